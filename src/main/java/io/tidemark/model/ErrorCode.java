@@ -22,7 +22,9 @@ public enum ErrorCode {
   NO_ROW_KEY(1),
   BAD_SNAPSHOT(1),
   WRITER_ACTIVE(1),
-  WRITER_DISPLACED(1);
+  WRITER_DISPLACED(1),
+  WAREHOUSE_ALTERED(1),
+  LOG_FULL(1);
 
   private final int exitCode;
 
