@@ -110,9 +110,10 @@ public final class Database implements AutoCloseable {
   public <T> T snapshot(Work<T> work) {
     return call(
         sql -> {
+          int usual = sql.connection().getTransactionIsolation();
           sql.connection().setTransactionIsolation(dialect().snapshotIsolation());
           T result = inTransaction(sql, work);
-          sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+          sql.connection().setTransactionIsolation(usual);
           return result;
         });
   }
@@ -120,6 +121,11 @@ public final class Database implements AutoCloseable {
   /** Whether a fault that work has caught may pass, and so says nothing about the statement. */
   public static boolean passes(SQLException fault) {
     return Faults.passes(fault);
+  }
+
+  /** Whether one row's value can be the cause, as with a division by zero or a failed cast. */
+  public static boolean isValueError(SQLException fault) {
+    return Faults.isValueError(fault);
   }
 
   private static <T> T inTransaction(Sql sql, Work<T> work) throws SQLException {
@@ -171,7 +177,11 @@ public final class Database implements AutoCloseable {
     current.set(connection);
     failIfClosed();
     connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-    new Sql(connection, dialect(), queryTimeout).execute(dialect().sessionSettings(lockTimeout));
+    Sql sql = new Sql(connection, dialect(), queryTimeout);
+    sql.execute(dialect().sessionSettings(lockTimeout));
+    if (endpoint.role().equals("source")) {
+      dialect().giveWay(sql);
+    }
     return connection;
   }
 

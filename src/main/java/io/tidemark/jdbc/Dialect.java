@@ -4,6 +4,7 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 
@@ -71,6 +72,15 @@ public enum Dialect {
     @Override
     int snapshotIsolation() {
       return com.microsoft.sqlserver.jdbc.ISQLServerConnection.TRANSACTION_SNAPSHOT;
+    }
+
+    @Override
+    void giveWay(Sql session) throws SQLException {
+      session.execute("SET DEADLOCK_PRIORITY LOW");
+      String state = "SELECT snapshot_isolation_state FROM sys.databases WHERE name = DB_NAME()";
+      if (session.number(state) == 1) {
+        session.connection().setTransactionIsolation(snapshotIsolation());
+      }
     }
 
     @Override
@@ -156,6 +166,11 @@ public enum Dialect {
     }
 
     @Override
+    void giveWay(Sql session) throws SQLException {
+      session.connection().setTransactionIsolation(snapshotIsolation());
+    }
+
+    @Override
     String sessionSettings(Duration lockTimeout) {
       return "SET TIME ZONE 'UTC'; SET jit = off; SET work_mem = '128MB'; SET lock_timeout = "
           + lockTimeout.toMillis();
@@ -226,6 +241,13 @@ public enum Dialect {
   public abstract String now();
 
   abstract int snapshotIsolation();
+
+  /**
+   * Keeps a session out of the way of the application, capture and cleanup. Where the database
+   * allows it, each statement reads a snapshot of its own and so neither takes nor awaits row
+   * locks.
+   */
+  abstract void giveWay(Sql session) throws SQLException;
 
   /** They also keep an expression's value from depending on the login or the JVM. */
   abstract String sessionSettings(Duration lockTimeout);

@@ -24,6 +24,14 @@ final class Faults {
   private static final int SQL_SERVER_RESOURCE_SEVERITY = 17;
 
   private static final Set<Integer> SQL_SERVER_OVERFLOW = Set.of(220, 232, 2628, 8115, 8152);
+
+  /** Failed conversions, overflows, division by zero, and bad arguments of built-in functions. */
+  private static final Set<Integer> SQL_SERVER_BAD_VALUE =
+      Set.of(
+          220, 232, 234, 235, 236, 237, 241, 242, 244, 245, 248, 281, 289, 292, 293, 294, 295, 296,
+          298, 517, 535, 536, 537, 2628, 3623, 8114, 8115, 8134, 8152, 8169, 8170, 9807, 9812, 9813,
+          9819, 13609);
+
   private static final int SQL_SERVER_LOGIN_FAILED = 18456;
 
   /** Connection, rollback, resources, locks, shutdown, I/O, a standby, an ended idle session. */
@@ -84,6 +92,12 @@ final class Faults {
     // A plan cached before a column was retyped fails once.
     boolean stalePlan = String.valueOf(fault.getMessage()).contains("cached plan must not change");
     return hasState(fault, PASSING_STATES) || isTimeout(fault) || stalePlan;
+  }
+
+  static boolean isValueError(SQLException fault) {
+    return fault instanceof SQLServerException
+        ? SQL_SERVER_BAD_VALUE.contains(fault.getErrorCode())
+        : hasState(fault, List.of("22"));
   }
 
   private static boolean isRefusedLogin(SQLException fault) {
