@@ -1,6 +1,7 @@
 package io.tidemark.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 
 /** Runs statements and the SQL scripts among this package's resources. */
 final class Sql {
@@ -45,23 +47,26 @@ final class Sql {
     }
   }
 
-  /** Runs the scripts in one transaction, unless the schema that they create exists. */
+  /**
+   * Creates the schema or brings it up to date, in one transaction. So each script must also run
+   * over what any earlier release made of it. The schema's comment tells whether these have run.
+   */
   static void installSchema(
       Connection connection, String schema, List<String> scripts, Map<String, String> placeholders)
       throws SQLException {
-    if (!strings(connection, "SELECT 1 FROM pg_namespace WHERE nspname = ?", schema).isEmpty()) {
-      return;
+    String sql = scripts.stream().map(script -> read(script + ".sql")).collect(joining("\n"));
+    for (Map.Entry<String, String> placeholder : placeholders.entrySet()) {
+      sql = sql.replace(placeholder.getKey(), placeholder.getValue());
     }
-    connection.setAutoCommit(false);
-    for (String script : scripts) {
-      String sql = read(script + ".sql");
-      for (Map.Entry<String, String> placeholder : placeholders.entrySet()) {
-        sql = sql.replace(placeholder.getKey(), placeholder.getValue());
-      }
+    String version = UUID.nameUUIDFromBytes(sql.getBytes(UTF_8)).toString();
+    String comment = "SELECT obj_description(to_regnamespace(?), 'pg_namespace')";
+    if (!strings(connection, comment, schema).contains(version)) {
+      connection.setAutoCommit(false);
       execute(connection, sql);
+      execute(connection, "COMMENT ON SCHEMA " + schema + " IS '" + version + "'");
+      connection.commit();
+      connection.setAutoCommit(true);
     }
-    connection.commit();
-    connection.setAutoCommit(true);
   }
 
   private static String read(String resource) {

@@ -1,35 +1,63 @@
 -- Catalog views in SQL Server's shape. A bit is 0 or 1, so that `= 1` works on both servers.
-CREATE FUNCTION pg_catalog.db_name() RETURNS text LANGUAGE sql STABLE AS
+CREATE OR REPLACE FUNCTION pg_catalog.db_name() RETURNS text LANGUAGE sql STABLE AS
 $$ SELECT current_database()::text $$;
 
-CREATE FUNCTION pg_catalog.db_id() RETURNS int LANGUAGE sql STABLE AS
+CREATE OR REPLACE FUNCTION pg_catalog.db_id() RETURNS int LANGUAGE sql STABLE AS
 $$ SELECT oid::int FROM pg_database WHERE datname = current_database() $$;
 
-CREATE FUNCTION pg_catalog.getdate() RETURNS timestamp LANGUAGE sql STABLE AS
+CREATE OR REPLACE FUNCTION pg_catalog.getdate() RETURNS timestamp LANGUAGE sql STABLE AS
 $$ SELECT cdc_capture.server_time(statement_timestamp()) $$;
 
-CREATE FUNCTION pg_catalog.getutcdate() RETURNS timestamp LANGUAGE sql STABLE AS
+CREATE OR REPLACE FUNCTION pg_catalog.getutcdate() RETURNS timestamp LANGUAGE sql STABLE AS
 $$ SELECT statement_timestamp() AT TIME ZONE 'UTC' $$;
 
-CREATE VIEW sys.databases AS
-SELECT db_name() AS name, db_id() AS database_id, enabled::int AS is_cdc_enabled,
-       1 AS snapshot_isolation_state, 1 AS is_read_committed_snapshot_on
-FROM cdc_capture.job;
+-- Settings that PostgreSQL lacks. They show in the catalog and change nothing else.
+CREATE TABLE IF NOT EXISTS sys.database_options (delayed_durability int NOT NULL);
+INSERT INTO sys.database_options SELECT 0 WHERE NOT EXISTS (SELECT FROM sys.database_options);
+CREATE TABLE IF NOT EXISTS sys.masks (source_table oid, column_id int, PRIMARY KEY (source_table, column_id));
 
-CREATE VIEW sys.schemas AS
+CREATE OR REPLACE PROCEDURE sys.sp_set_delayed_durability(setting int) LANGUAGE plpgsql AS $$
+BEGIN
+  IF (setting BETWEEN 0 AND 2) IS NOT TRUE THEN
+    RAISE EXCEPTION 'Delayed durability is 0 (disabled), 1 (allowed) or 2 (forced), not %.', setting;
+  END IF;
+  UPDATE sys.database_options SET delayed_durability = setting;
+END $$;
+
+CREATE OR REPLACE PROCEDURE sys.sp_mask_column(
+  source_schema text, source_name text, column_name text, masked boolean DEFAULT true)
+LANGUAGE plpgsql AS $$
+DECLARE
+  source regclass := sys.find_table(source_schema, source_name);
+  wanted text := sys.match_name(
+    column_name, ARRAY(SELECT name FROM cdc_capture.source_columns WHERE source_table = source),
+    format('column of %s', source));
+  id int := (SELECT column_id FROM cdc_capture.source_columns WHERE source_table = source AND name = wanted);
+BEGIN
+  DELETE FROM sys.masks WHERE source_table = source AND column_id = id;
+  INSERT INTO sys.masks SELECT source, id WHERE masked;
+END $$;
+
+CREATE OR REPLACE VIEW sys.databases AS
+SELECT db_name() AS name, db_id() AS database_id, enabled::int AS is_cdc_enabled,
+       1 AS snapshot_isolation_state, 1 AS is_read_committed_snapshot_on, delayed_durability
+FROM cdc_capture.job, sys.database_options;
+
+CREATE OR REPLACE VIEW sys.schemas AS
 SELECT oid::int AS schema_id, nspname::text AS name
 FROM pg_namespace WHERE nspname NOT LIKE 'pg\_%' AND nspname <> 'cdc_capture';
 
 -- Object ids below 16384 are PostgreSQL's own.
-CREATE VIEW sys.tables AS
+CREATE OR REPLACE VIEW sys.tables AS
 SELECT c.oid::int AS object_id, c.relname::text AS name, c.relnamespace::int AS schema_id,
        EXISTS (SELECT FROM cdc_capture.instances WHERE source_table = c.oid)::int AS is_tracked_by_cdc
 FROM pg_class c
 WHERE c.oid >= 16384 AND c.relkind IN ('r', 'p') AND c.relpersistence <> 't'
   AND c.relnamespace NOT IN ('sys'::regnamespace, 'cdc_capture'::regnamespace);
 
-CREATE TABLE sys.type_equivalents (
+CREATE TABLE IF NOT EXISTS sys.type_equivalents (
   type_id oid PRIMARY KEY, system_type_id int, name text, max_length int, precision int, scale int);
+DELETE FROM sys.type_equivalents;
 INSERT INTO sys.type_equivalents VALUES
   ('uuid'::regtype,         36, 'uniqueidentifier', 16,  0,  0),
   ('date'::regtype,         40, 'date',              3, 10,  0),
@@ -51,7 +79,7 @@ INSERT INTO sys.type_equivalents VALUES
   ('xml'::regtype,         241, 'xml',              -1,  0,  0);
 
 -- A type with no equivalent keeps its name, under an id clear of SQL Server's.
-CREATE VIEW sys.types AS
+CREATE OR REPLACE VIEW sys.types AS
 SELECT DISTINCT system_type_id AS user_type_id, system_type_id, name FROM sys.type_equivalents
 UNION ALL
 SELECT t.oid::int + 1000, coalesce(e.system_type_id, coalesce(nullif(t.typbasetype, 0), t.oid)::int + 1000),
@@ -59,7 +87,7 @@ SELECT t.oid::int + 1000, coalesce(e.system_type_id, coalesce(nullif(t.typbasety
 FROM pg_type t LEFT JOIN sys.type_equivalents e ON e.type_id = t.typbasetype
 WHERE t.oid NOT IN (SELECT type_id FROM sys.type_equivalents);
 
-CREATE VIEW sys.columns AS
+CREATE OR REPLACE VIEW sys.columns AS
 SELECT t.oid::int AS object_id, c.name, c.column_id,
        coalesce(e.system_type_id, c.base_type_id::int + 1000) AS system_type_id,
        CASE WHEN c.type_id = e.type_id THEN e.system_type_id ELSE c.type_id::int + 1000 END AS user_type_id,
@@ -74,7 +102,10 @@ SELECT t.oid::int AS object_id, c.name, c.column_id,
             WHEN e.scale = 6 AND c.modifier >= 0 THEN c.modifier
             ELSE coalesce(e.scale, 0) END AS scale,
        (SELECT collname::text FROM pg_collation WHERE oid = c.collation_id) AS collation_name,
-       c.is_nullable::int AS is_nullable, c.is_computed::int AS is_computed, 0 AS is_masked
+       c.is_nullable::int AS is_nullable, c.is_computed::int AS is_computed,
+       EXISTS (SELECT FROM sys.masks m WHERE m.source_table = t.oid AND m.column_id = c.column_id)::int AS is_masked,
+       coalesce((SELECT d.oid::int FROM pg_attrdef d
+                 WHERE d.adrelid = t.oid AND d.adnum = c.column_id AND NOT c.is_computed), 0) AS default_object_id
 FROM pg_class t
 -- OFFSET 0 keeps this an index lookup for each table that passes the caller's filter.
 CROSS JOIN LATERAL (SELECT * FROM cdc_capture.source_columns WHERE source_table = t.oid OFFSET 0) c

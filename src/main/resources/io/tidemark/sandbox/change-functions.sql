@@ -1,5 +1,5 @@
 -- Generates cdc.fn_cdc_get_all_changes_<instance> and cdc.fn_cdc_get_net_changes_<instance>.
-CREATE FUNCTION sys.check_range(instance text, from_lsn bytea, to_lsn bytea, option_is_known boolean)
+CREATE OR REPLACE FUNCTION sys.check_range(instance text, from_lsn bytea, to_lsn bytea, option_is_known boolean)
 RETURNS void LANGUAGE plpgsql STABLE AS $$
 DECLARE
   low_mark bytea := sys.fn_cdc_get_min_lsn(instance);
@@ -14,7 +14,7 @@ BEGIN
   END IF;
 END $$;
 
-CREATE FUNCTION sys.mask_or(a bytea, b bytea) RETURNS bytea LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+CREATE OR REPLACE FUNCTION sys.mask_or(a bytea, b bytea) RETURNS bytea LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
   FOR i IN 0..length(a) - 1 LOOP
     a := set_byte(a, i, get_byte(a, i) | get_byte(b, i));
@@ -22,12 +22,12 @@ BEGIN
   RETURN a;
 END $$;
 
-CREATE AGGREGATE sys.mask_union(bytea) (SFUNC = sys.mask_or, STYPE = bytea);
+CREATE OR REPLACE AGGREGATE sys.mask_union(bytea) (SFUNC = sys.mask_or, STYPE = bytea);
 
-CREATE FUNCTION sys.change_function_name(kind text, instance text) RETURNS text LANGUAGE sql IMMUTABLE AS
+CREATE OR REPLACE FUNCTION sys.change_function_name(kind text, instance text) RETURNS text LANGUAGE sql IMMUTABLE AS
 $$ SELECT format('cdc.%I', sys.physical_name(format('fn_cdc_get_%s_changes_%s', kind, instance))) $$;
 
-CREATE FUNCTION sys.create_change_functions(id int) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION sys.create_change_functions(id int) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   instance record;
   names text;
@@ -69,7 +69,7 @@ BEGIN
   END IF;
 END $$;
 
-CREATE FUNCTION sys.drop_change_functions(id int) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION sys.drop_change_functions(id int) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   instance record;
 BEGIN

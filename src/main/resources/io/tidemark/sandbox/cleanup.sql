@@ -2,7 +2,7 @@
 
 -- Inside a caller's transaction the steps cannot commit one by one, and become part of it. Only the
 -- wording of the refusal tells that case from the one that this block itself provokes.
-CREATE PROCEDURE sys.commit_step() LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.commit_step() LANGUAGE plpgsql AS $$
 BEGIN
   BEGIN
     COMMIT;
@@ -14,7 +14,7 @@ BEGIN
   COMMIT;
 END $$;
 
-CREATE PROCEDURE sys.delete_below(target regclass, lsn_column text, mark bytea, threshold bigint)
+CREATE OR REPLACE PROCEDURE sys.delete_below(target regclass, lsn_column text, mark bytea, threshold bigint)
 LANGUAGE plpgsql AS $$
 DECLARE
   deleted bigint;
@@ -30,7 +30,7 @@ BEGIN
 END $$;
 
 -- Purges one instance, or all when the id is NULL. The newest mapping row stays, as it is the maximum.
-CREATE PROCEDURE sys.purge(id int, mark bytea, threshold bigint) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.purge(id int, mark bytea, threshold bigint) LANGUAGE plpgsql AS $$
 DECLARE
   instance record;
 BEGIN
@@ -44,7 +44,7 @@ BEGIN
   CALL sys.delete_below('cdc.lsn_time_mapping', 'start_lsn', mark, threshold);
 END $$;
 
-CREATE PROCEDURE sys.sp_cdc_cleanup_change_table(
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_cleanup_change_table(
   capture_instance text, low_water_mark bytea, threshold bigint DEFAULT 5000)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -70,7 +70,7 @@ BEGIN
 END $$;
 
 -- Retention counts back from the newest commit, not from the clock.
-CREATE PROCEDURE sys.sp_cdc_cleanup_job() LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_cleanup_job() LANGUAGE plpgsql AS $$
 DECLARE
   settings sys.cleanup_settings := (SELECT s FROM sys.cleanup_settings s);
   mark bytea;

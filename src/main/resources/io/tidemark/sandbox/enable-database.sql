@@ -1,15 +1,15 @@
 -- Turning CDC on and off for the database, and controlling its jobs.
-CREATE TABLE sys.cleanup_settings (retention bigint NOT NULL, threshold bigint NOT NULL);
-INSERT INTO sys.cleanup_settings VALUES (4320, 5000);
+CREATE TABLE IF NOT EXISTS sys.cleanup_settings (retention bigint NOT NULL, threshold bigint NOT NULL);
+INSERT INTO sys.cleanup_settings SELECT 4320, 5000 WHERE NOT EXISTS (SELECT FROM sys.cleanup_settings);
 
-CREATE PROCEDURE sys.require_cdc() LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.require_cdc() LANGUAGE plpgsql AS $$
 BEGIN
   IF NOT (SELECT enabled FROM cdc_capture.job) THEN
     RAISE EXCEPTION 'Msg 22901: CDC is not enabled in database %. Run CALL sys.sp_cdc_enable_db() first.', db_name();
   END IF;
 END $$;
 
-CREATE PROCEDURE sys.sp_cdc_enable_db() LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_enable_db() LANGUAGE plpgsql AS $$
 BEGIN
   IF (cdc_capture.lock_job()).enabled THEN
     RETURN;
@@ -45,7 +45,7 @@ BEGIN
   PERFORM cdc_capture.request_dummy_entry();
 END $$;
 
-CREATE PROCEDURE sys.sp_cdc_disable_db() LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_disable_db() LANGUAGE plpgsql AS $$
 BEGIN
   IF (cdc_capture.lock_job()).enabled THEN
     PERFORM sys.drop_instance(object_id) FROM cdc.change_tables;
@@ -54,7 +54,7 @@ BEGIN
   END IF;
 END $$;
 
-CREATE PROCEDURE sys.set_capture_running(job_type text, wanted boolean) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.set_capture_running(job_type text, wanted boolean) LANGUAGE plpgsql AS $$
 BEGIN
   CALL sys.require_cdc();
   IF lower(job_type) IS DISTINCT FROM 'capture' THEN
@@ -64,13 +64,13 @@ BEGIN
   UPDATE cdc_capture.job SET running = wanted;
 END $$;
 
-CREATE PROCEDURE sys.sp_cdc_stop_job(job_type text DEFAULT 'capture') LANGUAGE sql AS
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_stop_job(job_type text DEFAULT 'capture') LANGUAGE sql AS
 $$ CALL sys.set_capture_running(job_type, false) $$;
 
-CREATE PROCEDURE sys.sp_cdc_start_job(job_type text DEFAULT 'capture') LANGUAGE sql AS
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_start_job(job_type text DEFAULT 'capture') LANGUAGE sql AS
 $$ CALL sys.set_capture_running(job_type, true) $$;
 
-CREATE PROCEDURE sys.sp_cdc_change_job(job_type text, retention bigint DEFAULT NULL, threshold bigint DEFAULT NULL)
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_change_job(job_type text, retention bigint DEFAULT NULL, threshold bigint DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 BEGIN
   CALL sys.require_cdc();

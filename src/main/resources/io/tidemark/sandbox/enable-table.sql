@@ -1,5 +1,5 @@
 -- Creating and dropping capture instances.
-CREATE FUNCTION sys.find_instance(typed text) RETURNS int LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION sys.find_instance(typed text) RETURNS int LANGUAGE plpgsql AS $$
 DECLARE
   name text := sys.match_name(typed, ARRAY(SELECT capture_instance::text FROM cdc.change_tables), 'capture instance');
 BEGIN
@@ -7,7 +7,7 @@ BEGIN
 END $$;
 
 -- The named unique index, or else the primary key. A table with neither has no key columns.
-CREATE FUNCTION sys.find_key(source regclass, typed text, OUT name text, OUT column_ids int[])
+CREATE OR REPLACE FUNCTION sys.find_key(source regclass, typed text, OUT name text, OUT column_ids int[])
 LANGUAGE plpgsql AS $$
 BEGIN
   IF typed IS NOT NULL THEN
@@ -22,14 +22,14 @@ BEGIN
   column_ids := coalesce(column_ids, '{}');
 END $$;
 
-CREATE FUNCTION sys.find_columns(source regclass, list text) RETURNS int[] LANGUAGE sql AS $$
+CREATE OR REPLACE FUNCTION sys.find_columns(source regclass, list text) RETURNS int[] LANGUAGE sql AS $$
   WITH present AS (SELECT name, column_id FROM cdc_capture.source_columns WHERE source_table = source)
   SELECT array_agg(column_id) FROM present WHERE list IS NULL OR name IN (
     SELECT sys.match_name(typed, ARRAY(SELECT name FROM present), format('column of %s', source))
     FROM sys.split_names(list) typed)
 $$;
 
-CREATE FUNCTION sys.create_change_table(source regclass, instance text, column_ids int[]) RETURNS regclass
+CREATE OR REPLACE FUNCTION sys.create_change_table(source regclass, instance text, column_ids int[]) RETURNS regclass
 LANGUAGE plpgsql AS $$
 DECLARE
   target text := format('cdc.%I', sys.physical_name(instance || '_CT'));
@@ -43,7 +43,7 @@ BEGIN
   RETURN target;
 END $$;
 
-CREATE PROCEDURE sys.sp_cdc_enable_table(
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_enable_table(
   source_schema text, source_name text, role_name text, capture_instance text DEFAULT NULL,
   captured_column_list text DEFAULT NULL, index_name text DEFAULT NULL, allow_partition_switch int DEFAULT 1,
   supports_net_changes int DEFAULT NULL)
@@ -94,7 +94,7 @@ BEGIN
   PERFORM sys.create_change_functions(target::int);
 END $$;
 
-CREATE FUNCTION sys.drop_instance(id int) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION sys.drop_instance(id int) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM cdc_capture.untrack(id);
   PERFORM sys.drop_change_functions(id);
@@ -105,7 +105,7 @@ BEGIN
   END IF;
 END $$;
 
-CREATE PROCEDURE sys.sp_cdc_disable_table(source_schema text, source_name text, capture_instance text)
+CREATE OR REPLACE PROCEDURE sys.sp_cdc_disable_table(source_schema text, source_name text, capture_instance text)
 LANGUAGE plpgsql AS $$
 DECLARE
   source regclass := sys.find_table(source_schema, source_name);
@@ -122,15 +122,16 @@ BEGIN
   END IF;
 END $$;
 
-CREATE FUNCTION sys.follow_dropped_table() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
+CREATE OR REPLACE FUNCTION sys.follow_dropped_table() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
 BEGIN
   PERFORM sys.drop_instance(change_table::int) FROM cdc_capture.instances WHERE source_table IN (
     SELECT objid FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table');
 END $$;
 
+DROP EVENT TRIGGER IF EXISTS cdc_follow_dropped_table;
 CREATE EVENT TRIGGER cdc_follow_dropped_table ON sql_drop EXECUTE FUNCTION sys.follow_dropped_table();
 
-CREATE FUNCTION sys.follow_retyped_change_table() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
+CREATE OR REPLACE FUNCTION sys.follow_retyped_change_table() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
 DECLARE
   id int;
 BEGIN
@@ -145,5 +146,6 @@ BEGIN
   END LOOP;
 END $$;
 
+DROP EVENT TRIGGER IF EXISTS cdc_follow_retyped_change_table;
 CREATE EVENT TRIGGER cdc_follow_retyped_change_table ON ddl_command_end WHEN TAG IN ('ALTER TABLE')
 EXECUTE FUNCTION sys.follow_retyped_change_table();

@@ -1,10 +1,10 @@
 -- The sys.fn_cdc_* functions. They are PL/pgSQL because schema cdc does not exist yet.
-CREATE FUNCTION sys.fn_cdc_get_max_lsn() RETURNS bytea LANGUAGE plpgsql STABLE SECURITY DEFINER AS $$
+CREATE OR REPLACE FUNCTION sys.fn_cdc_get_max_lsn() RETURNS bytea LANGUAGE plpgsql STABLE SECURITY DEFINER AS $$
 BEGIN
   RETURN (SELECT start_lsn FROM cdc.lsn_time_mapping ORDER BY start_lsn DESC LIMIT 1);
 END $$;
 
-CREATE FUNCTION sys.may_read(source oid, target oid, gate text) RETURNS boolean LANGUAGE sql STABLE AS $$
+CREATE OR REPLACE FUNCTION sys.may_read(source oid, target oid, gate text) RETURNS boolean LANGUAGE sql STABLE AS $$
   SELECT (gate IS NULL OR pg_has_role(session_user, gate, 'MEMBER')) AND (
     has_table_privilege(session_user, source, 'SELECT') OR NOT EXISTS (
       SELECT FROM cdc_capture.columns
@@ -12,7 +12,7 @@ CREATE FUNCTION sys.may_read(source oid, target oid, gate text) RETURNS boolean 
 $$;
 
 -- Ten zero bytes for an instance that is unknown, or that the caller may not read.
-CREATE FUNCTION sys.fn_cdc_get_min_lsn(capture_instance text) RETURNS bytea
+CREATE OR REPLACE FUNCTION sys.fn_cdc_get_min_lsn(capture_instance text) RETURNS bytea
 LANGUAGE plpgsql STABLE SECURITY DEFINER AS $$
 DECLARE
   low_mark bytea;
@@ -22,7 +22,7 @@ BEGIN
   RETURN CASE WHEN FOUND THEN low_mark ELSE cdc_capture.lsn(0, 0) END;
 END $$;
 
-CREATE FUNCTION sys.fn_cdc_increment_lsn(lsn bytea) RETURNS bytea LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+CREATE OR REPLACE FUNCTION sys.fn_cdc_increment_lsn(lsn bytea) RETURNS bytea LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
   FOR i IN REVERSE 9..0 LOOP
     lsn := set_byte(lsn, i, (get_byte(lsn, i) + 1) % 256);
@@ -31,13 +31,13 @@ BEGIN
   RETURN lsn;
 END $$;
 
-CREATE FUNCTION sys.fn_cdc_map_lsn_to_time(lsn bytea) RETURNS timestamp
+CREATE OR REPLACE FUNCTION sys.fn_cdc_map_lsn_to_time(lsn bytea) RETURNS timestamp
 LANGUAGE plpgsql STABLE SECURITY DEFINER AS $$
 BEGIN
   RETURN (SELECT tran_end_time FROM cdc.lsn_time_mapping WHERE start_lsn = lsn);
 END $$;
 
-CREATE FUNCTION sys.fn_cdc_map_time_to_lsn(relational_operator text, tracking_time timestamp) RETURNS bytea
+CREATE OR REPLACE FUNCTION sys.fn_cdc_map_time_to_lsn(relational_operator text, tracking_time timestamp) RETURNS bytea
 LANGUAGE plpgsql STABLE SECURITY DEFINER AS $$
 DECLARE
   comparison text := CASE lower(btrim(relational_operator))
@@ -54,11 +54,11 @@ BEGIN
   RETURN lsn;
 END $$;
 
-CREATE FUNCTION sys.lsn_text(lsn bytea) RETURNS text LANGUAGE sql IMMUTABLE AS
+CREATE OR REPLACE FUNCTION sys.lsn_text(lsn bytea) RETURNS text LANGUAGE sql IMMUTABLE AS
 $$ SELECT regexp_replace(upper(encode(lsn, 'hex')), '(.{8})(.{8})', '\1:\2:') $$;
 
 -- Ordinal 1 is the lowest bit of the mask's last byte.
-CREATE FUNCTION sys.fn_cdc_is_bit_set(ordinal int, mask bytea) RETURNS int LANGUAGE sql IMMUTABLE STRICT AS $$
+CREATE OR REPLACE FUNCTION sys.fn_cdc_is_bit_set(ordinal int, mask bytea) RETURNS int LANGUAGE sql IMMUTABLE STRICT AS $$
   SELECT CASE WHEN ordinal > 8 * length(mask) THEN 0
               ELSE (get_byte(mask, length(mask) - 1 - (ordinal - 1) / 8) >> ((ordinal - 1) % 8)) & 1 END
 $$;

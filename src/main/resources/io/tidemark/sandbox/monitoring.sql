@@ -1,9 +1,9 @@
 -- The log's end, and the views of the capture job's progress. Both views start afresh with the server.
-CREATE FUNCTION sys.dm_db_log_stats(id int) RETURNS TABLE (database_id int, log_end_lsn text)
+CREATE OR REPLACE FUNCTION sys.dm_db_log_stats(id int) RETURNS TABLE (database_id int, log_end_lsn text)
 LANGUAGE sql SECURITY DEFINER AS
 $$ SELECT id, sys.lsn_text(cdc_capture.lsn(cdc_capture.log_end(), 0)) $$;
 
-CREATE VIEW sys.dm_cdc_errors AS
+CREATE OR REPLACE VIEW sys.dm_cdc_errors AS
 SELECT session_id, 7 AS phase_number, cdc_capture.server_time(happened) AS entry_time,
        CASE sql_state WHEN '22001' THEN 2628 WHEN '22003' THEN 8115 WHEN '22007' THEN 241
                       WHEN '22P02' THEN 245 WHEN '42846' THEN 8114 WHEN '40P01' THEN 1205
@@ -13,7 +13,7 @@ SELECT session_id, 7 AS phase_number, cdc_capture.server_time(happened) AS entry
 FROM cdc_capture.errors, sys.lsn_text(cdc_capture.lsn(0, 0)) none
 WHERE happened >= pg_postmaster_start_time();
 
-CREATE VIEW sys.dm_cdc_log_scan_sessions AS
+CREATE OR REPLACE VIEW sys.dm_cdc_log_scan_sessions AS
 WITH recent AS (SELECT * FROM cdc_capture.scans WHERE started >= pg_postmaster_start_time()),
 sessions AS (
   SELECT * FROM recent
@@ -38,7 +38,7 @@ FROM sessions s,
 
 -- An estimate, as on SQL Server. The planner's comes first, because the live count takes rows twice
 -- when ANALYZE sees them before their insert is reported.
-CREATE VIEW sys.partitions AS
+CREATE OR REPLACE VIEW sys.partitions AS
 SELECT t.object_id, 1 AS index_id, 1 AS partition_number,
        CASE WHEN c.reltuples > 0 AND c.relpages > 0
             THEN (c.reltuples::float8 / c.relpages * pg_relation_size(c.oid) / current_setting('block_size')::int)::bigint

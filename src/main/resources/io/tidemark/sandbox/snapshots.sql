@@ -1,9 +1,9 @@
 -- The stand-in for a database snapshot: copies of the captured tables as of one LSN.
-CREATE TABLE sys.snapshots (name text PRIMARY KEY, lsn bytea NOT NULL, schemas text[] NOT NULL);
+CREATE TABLE IF NOT EXISTS sys.snapshots (name text PRIMARY KEY, lsn bytea NOT NULL, schemas text[] NOT NULL);
 
 -- Lets go and tries again well before a writer that takes the tables in another order would be
 -- chosen as a deadlock's victim.
-CREATE FUNCTION sys.lock_out_writers() RETURNS void LANGUAGE plpgsql SET lock_timeout = '100ms' AS $$
+CREATE OR REPLACE FUNCTION sys.lock_out_writers() RETURNS void LANGUAGE plpgsql SET lock_timeout = '100ms' AS $$
 DECLARE
   tables text := (SELECT string_agg(DISTINCT source_table::regclass::text, ', ') FROM cdc_capture.instances);
 BEGIN
@@ -17,7 +17,7 @@ BEGIN
   END LOOP;
 END $$;
 
-CREATE PROCEDURE sys.sp_create_snapshot(snapshot_name text) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.sp_create_snapshot(snapshot_name text) LANGUAGE plpgsql AS $$
 DECLARE
   snapshot text := sys.fold(sys.unquote(snapshot_name));
   source record;
@@ -45,14 +45,14 @@ BEGIN
   PERFORM cdc_capture.request_dummy_entry();
 END $$;
 
-CREATE FUNCTION sys.find_snapshot(typed text) RETURNS sys.snapshots LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION sys.find_snapshot(typed text) RETURNS sys.snapshots LANGUAGE plpgsql AS $$
 DECLARE
   wanted text := sys.match_name(typed, ARRAY(SELECT name FROM sys.snapshots), 'database snapshot');
 BEGIN
   RETURN (SELECT s FROM sys.snapshots s WHERE name = wanted);
 END $$;
 
-CREATE PROCEDURE sys.sp_drop_snapshot(snapshot_name text) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE sys.sp_drop_snapshot(snapshot_name text) LANGUAGE plpgsql AS $$
 DECLARE
   snapshot sys.snapshots := sys.find_snapshot(snapshot_name);
   home text;
@@ -64,6 +64,6 @@ BEGIN
 END $$;
 
 -- A function, because that is what the PostgreSQL driver makes of JDBC's {call ...}.
-CREATE FUNCTION sys.sp_cdc_dbsnapshotlsn(db_snapshot text, OUT last_lsn bytea, OUT last_lsn_text text)
+CREATE OR REPLACE FUNCTION sys.sp_cdc_dbsnapshotlsn(db_snapshot text, OUT last_lsn bytea, OUT last_lsn_text text)
 LANGUAGE sql SECURITY DEFINER AS
 $$ SELECT lsn, sys.lsn_text(lsn) FROM sys.find_snapshot(db_snapshot) $$;

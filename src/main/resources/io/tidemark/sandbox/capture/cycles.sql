@@ -1,5 +1,5 @@
 -- The end of a capture cycle, and the record of past cycles.
-CREATE UNLOGGED TABLE cdc_capture.scans (
+CREATE UNLOGGED TABLE IF NOT EXISTS cdc_capture.scans (
   session_id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   started timestamptz NOT NULL,
   ended timestamptz NOT NULL,
@@ -12,7 +12,7 @@ CREATE UNLOGGED TABLE cdc_capture.scans (
   empty_scan_count int NOT NULL
 );
 
-CREATE UNLOGGED TABLE cdc_capture.errors (
+CREATE UNLOGGED TABLE IF NOT EXISTS cdc_capture.errors (
   id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   session_id int NOT NULL,
   happened timestamptz NOT NULL,
@@ -20,11 +20,11 @@ CREATE UNLOGGED TABLE cdc_capture.errors (
   message text
 );
 
-CREATE FUNCTION cdc_capture.commit_time(micros bigint) RETURNS timestamptz LANGUAGE sql STABLE AS
+CREATE OR REPLACE FUNCTION cdc_capture.commit_time(micros bigint) RETURNS timestamptz LANGUAGE sql STABLE AS
 $$ SELECT timestamptz '2000-01-01 00:00+00' + micros * interval '1 microsecond' $$;
 
 -- A commit reaches the log a moment before other sessions can see it.
-CREATE FUNCTION cdc_capture.await_visible(xids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION cdc_capture.await_visible(xids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   WHILE EXISTS (
     SELECT FROM pg_current_snapshot() snapshot,
@@ -38,7 +38,7 @@ BEGIN
 END $$;
 
 -- The arrays hold one element for each commit. A dummy entry has the transaction id 0.
-CREATE FUNCTION cdc_capture.finish_cycle(
+CREATE OR REPLACE FUNCTION cdc_capture.finish_cycle(
   commits bigint[], begins bigint[], xids bigint[], times bigint[], commands bigint, schema_changes int)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -68,7 +68,7 @@ BEGIN
   END IF;
 END $$;
 
-CREATE FUNCTION cdc_capture.record_error(sql_state text, message text) RETURNS void LANGUAGE sql AS $$
+CREATE OR REPLACE FUNCTION cdc_capture.record_error(sql_state text, message text) RETURNS void LANGUAGE sql AS $$
   INSERT INTO cdc_capture.errors
   VALUES (DEFAULT, (SELECT coalesce(max(session_id), 0) + 1 FROM cdc_capture.scans), now(), $1, $2);
   DELETE FROM cdc_capture.errors WHERE id <= (SELECT max(id) - 32 FROM cdc_capture.errors);

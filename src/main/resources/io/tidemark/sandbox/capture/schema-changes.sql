@@ -1,5 +1,5 @@
 -- ALTER TABLE is noted in the log, and reaches the change table when capture reads the note.
-CREATE FUNCTION cdc_capture.note_schema_change() RETURNS event_trigger
+CREATE OR REPLACE FUNCTION cdc_capture.note_schema_change() RETURNS event_trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog AS $$
 DECLARE
   instance cdc_capture.instances;
@@ -28,10 +28,11 @@ BEGIN
   END LOOP;
 END $$;
 
+DROP EVENT TRIGGER IF EXISTS cdc_note_schema_change;
 CREATE EVENT TRIGGER cdc_note_schema_change ON ddl_command_end WHEN TAG IN ('ALTER TABLE')
 EXECUTE FUNCTION cdc_capture.note_schema_change();
 
-CREATE FUNCTION cdc_capture.apply_schema_change(note json, committed bigint) RETURNS void
+CREATE OR REPLACE FUNCTION cdc_capture.apply_schema_change(note json, committed bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   target oid := note ->> 'change_table';

@@ -1,19 +1,19 @@
 -- Starting and ending the capture of a table into a change table.
-CREATE FUNCTION cdc_capture.refuse_truncate() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION cdc_capture.refuse_truncate() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   RAISE EXCEPTION 'Msg 4711: % cannot be truncated while its changes are captured. Use DELETE.',
     TG_RELID::regclass;
 END $$;
 
 -- The log does not show where statements begin, which the order of key changes depends on.
-CREATE FUNCTION cdc_capture.mark_update() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION cdc_capture.mark_update() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM pg_logical_emit_message(true, 'cdc_update', TG_RELID::text);
   RETURN NULL;
 END $$;
 
 -- Captures the columns that the two tables share by name, and returns the instance's first LSN.
-CREATE FUNCTION cdc_capture.track(source regclass, target regclass, key_columns int[]) RETURNS bytea
+CREATE OR REPLACE FUNCTION cdc_capture.track(source regclass, target regclass, key_columns int[]) RETURNS bytea
 LANGUAGE plpgsql AS $$
 DECLARE
   log_end bigint;
@@ -46,7 +46,7 @@ BEGIN
   RETURN cdc_capture.lsn(log_end, 0);
 END $$;
 
-CREATE FUNCTION cdc_capture.untrack(target oid) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION cdc_capture.untrack(target oid) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   -- NULL once the source table has been dropped.
   source regclass := (SELECT c.oid FROM cdc_capture.instances JOIN pg_class c ON c.oid = source_table
