@@ -13,6 +13,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import java.sql.SQLException;

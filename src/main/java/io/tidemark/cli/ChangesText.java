@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.cdc.Change;
 import io.tidemark.cdc.JsonValues;
+import io.tidemark.model.Printable;
 import java.io.PrintWriter;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;

@@ -6,6 +6,7 @@ import io.tidemark.check.Findings;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Printable;
 import io.tidemark.pipeline.Checkup;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +45,7 @@ final class CheckCommand extends PipelineCommand {
 
   private void print(Finding finding) {
     String label = finding.level().name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    for (String line : finding.message().lines().toList()) {
+    for (String line : Printable.lines(finding.message()).lines().toList()) {
       out().println(label + " ".repeat(LABEL_WIDTH - label.length()) + line);
       label = "";
     }

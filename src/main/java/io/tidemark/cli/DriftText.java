@@ -7,6 +7,7 @@ import io.tidemark.jdbc.Values;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Key;
 import io.tidemark.model.Mark;
+import io.tidemark.model.Printable;
 import io.tidemark.pipeline.Verification;
 import io.tidemark.reconcile.Difference;
 import java.io.PrintWriter;

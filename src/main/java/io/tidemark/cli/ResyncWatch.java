@@ -4,6 +4,7 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Pause;
+import io.tidemark.model.Printable;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.Failures;
 import io.tidemark.warehouse.Failures.Failure;
@@ -57,7 +58,9 @@ final class ResyncWatch {
         return report(request);
       }
       if (failure.isPresent() && !failure.equals(earlier)) {
-        err.printf("The job has ended. [%s] %s%n", failure.get().code(), failure.get().message());
+        err.printf(
+            "The job has ended. [%s] %s%n",
+            failure.get().code(), Printable.lines(failure.get().message()));
         return leavePending();
       }
       if (running) {

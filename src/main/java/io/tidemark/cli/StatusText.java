@@ -6,6 +6,7 @@ import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
+import io.tidemark.model.Printable;
 import io.tidemark.model.Spans;
 import io.tidemark.pipeline.Health;
 import io.tidemark.pipeline.Lags;
@@ -40,7 +41,9 @@ final class StatusText {
     Health health = status.health();
     StatusText page = new StatusText();
     page.text.append(
-        "%s: %s. %s\n".formatted(status.pipeline(), health.verdict().label(), health.reason()));
+        "%s: %s. %s\n"
+            .formatted(
+                status.pipeline(), health.verdict().label(), Printable.lines(health.reason())));
     Lags lags = health.lags();
     page.line(
         "Lag",
@@ -138,7 +141,9 @@ final class StatusText {
     for (Resyncs.Request request : stored.ledger().resyncs()) {
       line(
           "Resync",
-          request.id() + " is pending" + (request.reason() == null ? "" : ": " + request.reason()));
+          request.id()
+              + " is pending"
+              + (request.reason() == null ? "" : ": " + Printable.of(request.reason())));
     }
     Report report = stored.report();
     if (report != null && report.lastFault() != null) {
@@ -194,7 +199,7 @@ final class StatusText {
     text.append('\n')
         .append(label)
         .append(" ".repeat(LABEL_WIDTH - label.length()))
-        .append(value.lines().collect(joining("\n" + " ".repeat(LABEL_WIDTH))));
+        .append(Printable.lines(value).lines().collect(joining("\n" + " ".repeat(LABEL_WIDTH))));
   }
 
   private static String ago(Instant time, InWarehouse stored) {

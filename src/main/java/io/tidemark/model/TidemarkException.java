@@ -17,9 +17,9 @@ public final class TidemarkException extends RuntimeException {
   }
 
   public TidemarkException(ErrorCode code, String detail, @Nullable Throwable cause) {
-    super("[" + code + "] " + detail, cause);
+    super("[" + code + "] " + Printable.lines(detail), cause);
     this.code = code;
-    this.detail = detail;
+    this.detail = Printable.lines(detail);
   }
 
   public ErrorCode code() {
