@@ -7,7 +7,9 @@ import io.tidemark.model.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +68,7 @@ final class FactReader {
 
   private static List<JoinKey> keys(YamlValue key) {
     List<JoinKey> keys = new ArrayList<>();
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (YamlValue item : key.isList() ? key.items() : List.of(key)) {
       if (item.isMapping() && item.pairs().isEmpty()) {
         throw item.refuse(NO_KEY);
@@ -73,7 +76,7 @@ final class FactReader {
       for (Map.Entry<YamlValue, YamlValue> pair :
           item.isMapping() ? item.pairs() : List.of(Map.entry(item, item))) {
         String line = pair.getKey().as(FactReader::keyColumn);
-        if (keys.stream().anyMatch(earlier -> earlier.lineColumn().equalsIgnoreCase(line))) {
+        if (!seen.add(line)) {
           throw pair.getKey().refuse("`key` has the column " + line + " twice. Remove one.");
         }
         keys.add(new JoinKey(line, pair.getValue().as(FactReader::keyColumn)));

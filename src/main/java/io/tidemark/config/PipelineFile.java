@@ -3,9 +3,12 @@ package io.tidemark.config;
 import io.tidemark.model.TableName;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Reads a pipeline file, and checks all that can be checked without a database. */
@@ -19,8 +22,16 @@ public final class PipelineFile {
   private static final List<String> WAREHOUSE_KEYS =
       Stream.concat(Endpoints.KEYS.stream(), Stream.of("audit-table", "hwm-table")).toList();
 
+  /** The view and the functions that each fact gets. */
+  private static final List<String> VIEW_SUFFIXES = List.of("_Current", "_AsOf", "_AsOfAudit");
+
+  /** SQL Server ignores the spaces that end a name. */
+  private static final Comparator<TableName> BY_NAME =
+      Comparator.comparing(TableName::schema, String.CASE_INSENSITIVE_ORDER)
+          .thenComparing(table -> table.name().stripTrailing(), String.CASE_INSENSITIVE_ORDER);
+
   /** What each name in the warehouse is already used for. */
-  private final Map<TableName, String> taken = new LinkedHashMap<>();
+  private final Map<TableName, String> taken = new TreeMap<>(BY_NAME);
 
   private PipelineFile() {}
 
@@ -82,7 +93,7 @@ public final class PipelineFile {
     YamlValue typed = fact.required("table");
     TableName table = typed.as(Names::table);
     claim(table, "the fact table on line " + typed.line(), typed);
-    for (String suffix : List.of("_Current", "_AsOf")) {
+    for (String suffix : VIEW_SUFFIXES) {
       claim(
           table.withSuffix(suffix),
           "a name that the fact on line " + typed.line() + " needs",
@@ -98,20 +109,18 @@ public final class PipelineFile {
               + table.name()
               + " in another schema.");
     }
-    taken.forEach(
-        (other, otherUse) -> {
-          if (other.matches(table)) {
-            throw where.refuse(table + " is already " + otherUse + ". Choose another name.");
-          }
-        });
-    taken.put(table, use);
+    String otherUse = taken.putIfAbsent(table, use);
+    if (otherUse != null) {
+      throw where.refuse(table + " is already " + otherUse + ". Choose another name.");
+    }
   }
 
   private static List<TableName> archived(YamlValue archive) {
     List<TableName> tables = new ArrayList<>();
+    Set<TableName> seen = new TreeSet<>(BY_NAME);
     for (YamlValue item : new Section(archive, List.of("tables")).items("tables")) {
       TableName table = item.as(Names::table);
-      if (tables.stream().anyMatch(table::matches)) {
+      if (!seen.add(table)) {
         throw item.refuse(table + " is archived twice. Remove one.");
       }
       tables.add(table);

@@ -66,6 +66,7 @@ final class SqlFunctions {
           TIMEOFDAY TRANSACTION_TIMESTAMP USER_ID USER_NAME
           """);
 
+  private static final Set<String> BY_LANGUAGE = words("ISDATE PARSE TRY_PARSE");
   private static final Set<String> WEEK_PARTS = words("WEEK WK WW WEEKDAY DW W");
   private static final Set<String> MONTH_PARTS = words("MONTH MM M");
 
@@ -106,6 +107,12 @@ final class SqlFunctions {
     }
     if (function.isAny(OVER_MANY_ROWS)) {
       throw overManyRows(function.upper());
+    }
+    if (function.isAny(BY_LANGUAGE)) {
+      throw new IllegalArgumentException(
+          function.upper()
+              + "() can depend on the session's language. Use TRY_CONVERT with a style, like"
+              + " TRY_CONVERT(date, Shipped, 23). It gives NULL for text that it cannot convert.");
     }
     if (function.isAny(CHANGING) || function.isAny(CHANGING_KEYWORDS)) {
       throw new IllegalArgumentException(changes(function.upper() + "()"));

@@ -15,6 +15,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -25,7 +27,10 @@ import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
@@ -75,7 +80,32 @@ final class YamlFile {
           "A second YAML document starts here. Remove the --- above it, or give each pipeline its"
               + " own file.");
     }
+    requireSmallWhenWrittenOut(file, documents.get(0));
     return new YamlValue(file, documents.get(0), "The file");
+  }
+
+  /** The parser limits only the aliases of lists and mappings, and none by their size. */
+  private static void requireSmallWhenWrittenOut(Path file, Node document) {
+    Deque<Node> unseen = new ArrayDeque<>(List.of(document));
+    long size = 0;
+    while (!unseen.isEmpty()) {
+      Node node = unseen.pop();
+      if (node instanceof ScalarNode scalar) {
+        size += scalar.getValue().length();
+      } else if (node instanceof SequenceNode list) {
+        size += list.getValue().size();
+        unseen.addAll(list.getValue());
+      } else if (node instanceof MappingNode mapping) {
+        size += mapping.getValue().size();
+        mapping
+            .getValue()
+            .forEach(pair -> unseen.addAll(List.of(pair.getKeyNode(), pair.getValueNode())));
+      }
+      if (size > MAX_BYTES) {
+        throw refusal(
+            file, "With its aliases written out, the file is larger than 1 MiB. Use fewer.");
+      }
+    }
   }
 
   static TidemarkException refusal(Path file, int line, String message) {

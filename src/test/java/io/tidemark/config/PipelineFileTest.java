@@ -161,7 +161,8 @@ class PipelineFileTest {
   void refusesClockLiteralsOnlyWhereTheyAreTheClock() throws IOException {
     String text = edit("11", "where: Due < 'today'");
     assertThat(read(text).facts().get(0).where()).isEqualTo(new Expression("Due < 'today'"));
-    assertThatThrownBy(() -> read(text.replace("jdbc:sqlserver:", "jdbc:postgresql:")))
+    assertThatThrownBy(
+            () -> read(text.replace("sqlserver://oltp;databaseName=", "postgresql://oltp/")))
         .hasMessageContainingAll("line 11:", "'today'");
   }
 
