@@ -4,6 +4,8 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.pipeline.Submission;
+import io.tidemark.reconcile.TemporaryFolder;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +21,6 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.ExceptionUtils;
-import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The job on a Flink of its own in this process, with the web UI on loopback. */
@@ -27,36 +28,48 @@ public final class LocalJob implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
 
   private static final Map<String, String> DEFAULTS =
-      Map.of(
-          "parallelism.default", "1",
-          "execution.checkpointing.interval", "400ms",
-          "restart-strategy.type", "exponential-delay",
-          "restart-strategy.exponential-delay.max-backoff", "30s",
-          "rest.bind-address", LOOPBACK,
-          "rest.bind-port", "0",
-          "jobmanager.bind-host", LOOPBACK,
-          "taskmanager.bind-host", LOOPBACK,
-          "web.submit.enable", "false");
+      Map.ofEntries(
+          Map.entry("parallelism.default", "1"),
+          Map.entry("execution.checkpointing.interval", "400ms"),
+          // A barrier waits behind a publish, and a load is one publish.
+          Map.entry("execution.checkpointing.timeout", "1h"),
+          // In one process, a restart mends nothing that fails a checkpoint, such as a full disk.
+          // It would only end the heartbeat that reports the stall.
+          Map.entry(
+              "execution.checkpointing.tolerable-failed-checkpoints",
+              String.valueOf(Integer.MAX_VALUE)),
+          Map.entry("restart-strategy.type", "exponential-delay"),
+          Map.entry("restart-strategy.exponential-delay.max-backoff", "30s"),
+          Map.entry("rest.bind-address", LOOPBACK),
+          Map.entry("rest.bind-port", "0"),
+          Map.entry("jobmanager.bind-host", LOOPBACK),
+          Map.entry("taskmanager.bind-host", LOOPBACK),
+          Map.entry("web.submit.enable", "false"));
 
   private final MiniCluster cluster;
-  private final Path folder;
+  private final TemporaryFolder folder;
+  private final FolderWatch watch;
   private final CompletableFuture<JobResult> result;
 
-  private LocalJob(MiniCluster cluster, Path folder, CompletableFuture<JobResult> result) {
+  private LocalJob(
+      MiniCluster cluster, TemporaryFolder folder, CompletableFuture<JobResult> result) {
     this.cluster = cluster;
     this.folder = folder;
+    this.watch = new FolderWatch(folder);
     this.result = result;
   }
 
   /** Takes Flink's own configuration keys in {@code settings}. */
   public static LocalJob start(
       PipelineConfig config, boolean takeOver, Map<String, String> settings) throws Exception {
-    Path folder = Files.createTempDirectory("tidemark-flink");
+    TemporaryFolder folder = createFolder();
     Configuration configuration = Configuration.fromMap(DEFAULTS);
     // Without a folder Flink keeps checkpoints in memory, up to 5 MB: less than a slice's windows.
-    configuration.setString("execution.checkpointing.dir", folder.toUri().toString());
+    configuration.setString("execution.checkpointing.dir", folder.path().toUri().toString());
     // The default is one folder for all users, and only the first of them could write to it.
-    configuration.setString("web.tmpdir", folder.toString());
+    configuration.setString("web.tmpdir", folder.path().toString());
+    // Flink unpacks a large jar here, which would otherwise stay behind after a kill.
+    configuration.setString("io.tmp.dirs", folder.path().toString());
     settings.forEach(configuration::setString);
     MiniCluster cluster = null;
     try {
@@ -72,8 +85,29 @@ public final class LocalJob implements AutoCloseable {
       cluster.submitJob(graph).get();
       return new LocalJob(cluster, folder, cluster.requestJobResult(graph.getJobID()));
     } catch (Exception e) {
+      Optional<String> trouble = folder.trouble();
       release(cluster, folder);
+      if (trouble.isPresent() && !(e instanceof TidemarkException)) {
+        throw new TidemarkException(
+            ErrorCode.CHECK_FAILED, "Flink cannot start: %s\n%s".formatted(e, trouble.get()), e);
+      }
       throw e;
+    }
+  }
+
+  private static TemporaryFolder createFolder() {
+    try {
+      return TemporaryFolder.create("flink");
+    } catch (IOException e) {
+      Path parent = TemporaryFolder.parent();
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "Flink needs the temporary folder %s, which %s. %s"
+              .formatted(
+                  parent,
+                  Files.exists(parent) ? "cannot be written: " + e : "does not exist",
+                  TemporaryFolder.FIX),
+          e);
     }
   }
 
@@ -127,17 +161,22 @@ public final class LocalJob implements AutoCloseable {
     return new IllegalStateException("The job failed: " + root, failure);
   }
 
+  Path folder() {
+    return folder.path();
+  }
+
   MiniCluster cluster() {
     return cluster;
   }
 
   @Override
   public void close() {
+    watch.close();
     release(cluster, folder);
   }
 
   /** What was read but not published is read again by the next start. */
-  private static void release(@Nullable MiniCluster cluster, Path folder) {
+  private static void release(@Nullable MiniCluster cluster, TemporaryFolder folder) {
     if (cluster != null) {
       if (cluster.isRunning()) {
         // Cancelling first lets the source hand the pipeline back.
@@ -153,6 +192,6 @@ public final class LocalJob implements AutoCloseable {
       }
       cluster.closeAsync().join();
     }
-    FileUtils.deleteDirectoryQuietly(folder.toFile());
+    folder.close();
   }
 }

@@ -5,19 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Row;
 import io.tidemark.model.TidemarkException;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The memory that each set of totals may take, and a private folder for what does not fit. */
 final class Workspace implements AutoCloseable {
   private final long bytesEach;
   private final Thread onInterrupt = new Thread(this::deleteFolder, "tidemark-temporary-files");
-  private volatile @Nullable Path folder;
+  private volatile @Nullable TemporaryFolder folder;
   private long files;
 
   Workspace(long bytesEach) {
@@ -40,17 +35,17 @@ final class Workspace implements AutoCloseable {
   }
 
   RowFile newFile() {
-    Path parent = folder;
+    TemporaryFolder parent = folder;
     if (parent == null) {
       try {
-        parent = Files.createTempDirectory("tidemark-totals");
+        parent = TemporaryFolder.create("totals");
       } catch (IOException e) {
         throw failed(e);
       }
       folder = parent;
       Runtime.getRuntime().addShutdownHook(onInterrupt);
     }
-    return new RowFile(parent.resolve(Long.toString(files++)));
+    return new RowFile(parent.path().resolve(Long.toString(files++)));
   }
 
   static TidemarkException failed(IOException cause) {
@@ -71,11 +66,6 @@ final class Workspace implements AutoCloseable {
   }
 
   private void deleteFolder() {
-    File directory = requireNonNull(folder).toFile();
-    // Moved first, so that a scan which is still running cannot add to it.
-    File moved = new File(directory + ".done");
-    File doomed = directory.renameTo(moved) ? moved : directory;
-    Stream.of(Objects.requireNonNullElse(doomed.listFiles(), new File[0])).forEach(File::delete);
-    doomed.delete();
+    requireNonNull(folder).close();
   }
 }
