@@ -9,6 +9,7 @@ import io.tidemark.pipeline.Cleanup;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -19,7 +20,11 @@ import picocli.CommandLine.Option;
           + " consumer. Purging needs db_owner on the source."
     },
     footerHeading = "%nExamples:%n",
-    footer = {"  tidemark cleanup", "  tidemark cleanup --keep 24h --apply"})
+    footer = {
+      "  tidemark cleanup",
+      "  tidemark cleanup --keep 24h --apply",
+      "  tidemark cleanup --apply --admin-user sa --admin-password-env SA_PASSWORD"
+    })
 final class CleanupCommand extends PipelineCommand {
   @Option(names = "--apply", description = "Purge the rows. Without it, the SQL is only printed.")
   private boolean apply;
@@ -33,8 +38,17 @@ final class CleanupCommand extends PipelineCommand {
               + " restored from a backup needs the changes since.")
   private Duration keep = Duration.ZERO;
 
+  @Mixin private AdminOptions administrator = new AdminOptions();
+
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
+    try (Database admin = administrator.source(config)) {
+      clean(config, admin, warehouse);
+    }
+    return 0;
+  }
+
+  private void clean(PipelineConfig config, Database source, Database warehouse) {
     List<Cleanup.Step> steps = Cleanup.plan(source, warehouse, config, keep);
     err()
         .println(
@@ -60,13 +74,10 @@ final class CleanupCommand extends PipelineCommand {
       }
       out().flush();
     }
-    return 0;
   }
 
   private static void apply(PipelineConfig config, Database source, Purge purge) {
-    source.run(
-        sql ->
-            sql.withTimeout(config.tuning().scanTimeout()).execute(purge.statement(sql.dialect())));
+    source.run(sql -> purge.apply(sql.withTimeout(config.tuning().scanTimeout())));
     // The procedure can report a failed delete by its return code alone.
     long left = rowsLeft(config, source, purge);
     if (left > 0) {

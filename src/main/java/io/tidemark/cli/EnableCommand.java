@@ -3,11 +3,11 @@ package io.tidemark.cli;
 import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.Platform;
 import io.tidemark.config.Durations;
-import io.tidemark.config.Endpoint;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.enable.EnableOptions;
 import io.tidemark.enable.EnableScript;
 import io.tidemark.enable.SourceNames;
+import io.tidemark.enable.WantedTable;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.PassingFault;
 import io.tidemark.model.ErrorCode;
@@ -20,6 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -40,10 +41,19 @@ final class EnableCommand extends PipelineCommand {
 
   @Option(
       names = "--marker",
+      negatable = true,
       description =
-          "Create the table tidemark.Marker. It spares a load up to five minutes on an idle"
-              + " server, and the login a server-wide right.")
-  private boolean marker;
+          "Create the table tidemark.Marker. It spares a load up to five minutes on an idle server,"
+              + " and the login a server-wide right. Delayed durability needs it, and it is the"
+              + " default on Azure SQL Database.")
+  private @Nullable Boolean marker;
+
+  @Option(
+      names = "--allow-partition-switch",
+      description =
+          "Let newly captured tables switch partitions. CDC does not record a switch, so each"
+              + " needs a resync.")
+  private boolean partitionSwitch;
 
   @Option(
       names = "--authors",
@@ -84,27 +94,11 @@ final class EnableCommand extends PipelineCommand {
       description = "One of ${COMPLETION-CANDIDATES} (default: ask the source).")
   private @Nullable Platform platform;
 
-  @Option(
-      names = "--admin-user",
-      paramLabel = "NAME",
-      description = "Connect as this login instead of the pipeline's.")
-  private @Nullable String adminUser;
-
-  @Option(
-      names = "--admin-password-env",
-      paramLabel = "VARIABLE",
-      description = "The environment variable that holds its password.")
-  private @Nullable String adminPasswordEnv;
-
-  @Option(
-      names = "--admin-password-file",
-      paramLabel = "FILE",
-      description = "The file that holds its password.")
-  private @Nullable String adminPasswordFile;
+  @Mixin private AdminOptions administrator = new AdminOptions();
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
-    try (Database admin = new Database(administrator(config.source()), config.tuning())) {
+    try (Database admin = administrator.source(config)) {
       if (apply) {
         apply(config, admin);
       } else {
@@ -143,7 +137,7 @@ final class EnableCommand extends PipelineCommand {
     return script(config, SourceNames.spelled(config, known, problems), admin.call(Platform::of));
   }
 
-  private EnableScript script(PipelineConfig config, List<TableName> tables, Platform found) {
+  private EnableScript script(PipelineConfig config, List<WantedTable> tables, Platform found) {
     Platform chosen = platform == null ? found : platform;
     if (apply && (chosen == Platform.SANDBOX) != (found == Platform.SANDBOX)) {
       throw usage("The script for " + chosen + " cannot run on source.url. Leave --platform out.");
@@ -151,21 +145,15 @@ final class EnableCommand extends PipelineCommand {
     String member = login == null ? config.source().username() : login;
     return new EnableScript(
         tables,
-        new EnableOptions(chosen, role, member, retention, pollingInterval, marker, authors));
-  }
-
-  private Endpoint administrator(Endpoint source) {
-    if (adminPasswordEnv != null && adminPasswordFile != null) {
-      throw usage("Give --admin-password-env or --admin-password-file, not both.");
-    }
-    if (adminUser != null) {
-      return new Endpoint(
-          source.role(), source.url(), adminUser, adminPasswordEnv, adminPasswordFile);
-    }
-    if (adminPasswordEnv != null || adminPasswordFile != null) {
-      throw usage("Name the login that the password belongs to, with --admin-user.");
-    }
-    return source;
+        new EnableOptions(
+            chosen,
+            role,
+            member,
+            retention,
+            pollingInterval,
+            marker == null ? chosen == Platform.AZURE_SQL : marker,
+            authors,
+            partitionSwitch));
   }
 
   private void say(String line) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param pollingInterval in whole seconds; null leaves it as it is
  * @param marker whether to create the marker table, in place of the right to read the log's end
  * @param authors whether to add the triggers that note who makes each transaction, and why
+ * @param partitionSwitch whether new capture instances allow it, though they do not record it
  */
 public record EnableOptions(
     Platform platform,
@@ -21,4 +22,5 @@ public record EnableOptions(
     @Nullable Duration retention,
     @Nullable Duration pollingInterval,
     boolean marker,
-    boolean authors) {}
+    boolean authors,
+    boolean partitionSwitch) {}

@@ -7,6 +7,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The script for the sandbox, which is PostgreSQL. */
 final class SandboxSteps implements Steps {
@@ -35,6 +36,12 @@ final class SandboxSteps implements Steps {
         tables.stream().map(table -> "SELECT " + find(table) + ";").collect(joining("\n")));
   }
 
+  /** The sandbox captures values of any size. */
+  @Override
+  public List<Step> protectWrites(List<WantedTable> tables) {
+    return List.of();
+  }
+
   @Override
   public List<Step> prepareDatabase() {
     return List.of(
@@ -52,15 +59,86 @@ final class SandboxSteps implements Steps {
   }
 
   @Override
-  public Step capture(TableName table) {
+  public Step capture(WantedTable table) {
+    TableName name = table.name();
+    // PostgreSQL cuts names at 63 bytes, and an instance's functions have its name at their end.
+    String body =
+        """
+        DECLARE
+          source regclass := %1$s;
+          used int[] := ARRAY(SELECT column_id FROM sys.columns WHERE object_id = source::int
+            AND sys.fold(name) IN (SELECT sys.fold(typed) FROM unnest(ARRAY[%2$s]::text[]) typed));
+          wanted int[] := %3$s;
+          row_key text := (
+            SELECT c.relname FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+            WHERE i.indrelid = source AND i.indisunique AND i.indpred IS NULL AND i.indexprs IS NULL
+              AND NOT EXISTS (
+                SELECT FROM pg_attribute WHERE attrelid = source AND (NOT attnotnull OR attgenerated <> '')
+                  AND attnum IN (SELECT unnest(i.indkey::int2[]) LIMIT i.indnkeyatts))
+            ORDER BY i.indisprimary DESC, c.relname LIMIT 1);
+          stem text := %4$s;
+          instance text := stem;
+          suffix int := 1;
+          instances int;
+          usable boolean;
+          serves boolean;
+        BEGIN
+          SELECT count(*), bool_or(ids @> used), bool_or(ids @> wanted AND (keyed OR row_key IS NULL))
+          INTO instances, usable, serves
+          FROM cdc.change_tables t,
+            LATERAL (SELECT array_agg(column_id) AS ids FROM cdc.captured_columns WHERE object_id = t.object_id) a,
+            LATERAL (SELECT coalesce(max(c.is_computed) = 0, false) AS keyed FROM cdc.index_columns k
+                     JOIN sys.columns c ON c.object_id = source::int AND c.column_id = k.column_id
+                     WHERE k.object_id = t.object_id) b
+          WHERE t.source_object_id = source::int;
+          IF serves THEN
+            RETURN;
+          ELSIF instances > 1 AND usable THEN
+            RAISE NOTICE USING MESSAGE = %5$s;
+            RETURN;
+          ELSIF instances > 1 THEN
+            RAISE EXCEPTION USING MESSAGE = %6$s;
+          END IF;
+          WHILE octet_length(instance) > 60 OR EXISTS (
+            SELECT FROM cdc.change_tables t WHERE sys.fold('fn_cdc_get_all_changes_' || t.capture_instance)::name
+                                                = sys.fold('fn_cdc_get_all_changes_' || instance)::name)
+          LOOP
+            WHILE octet_length(stem) > 36 LOOP
+              stem := left(stem, -1);
+            END LOOP;
+            suffix := suffix + 1;
+            instance := stem || '_' || suffix;
+          END LOOP;
+          CALL sys.sp_cdc_enable_table(%7$s, %8$s, %9$s, instance,
+            index_name => row_key, supports_net_changes => 0, allow_partition_switch => %10$s);
+        END;
+        """
+            .formatted(
+                find(name),
+                table.columns().stream().map(SQL::literal).collect(joining(", ")),
+                table.archived()
+                    ? "ARRAY(SELECT column_id FROM sys.columns WHERE object_id = source::int)"
+                    : "used",
+                SQL.literal(table.defaultInstance()),
+                SQL.literal(EnableScript.NO_BETTER_INSTANCE.formatted(name)),
+                SQL.literal(
+                    EnableScript.NO_FREE_INSTANCE.formatted(
+                        name, String.join(", ", table.columns()))),
+                SQL.literal(name.schema()),
+                SQL.literal(name.name()),
+                SQL.literal(options.role()),
+                options.partitionSwitch() ? 1 : 0);
+    return new Step(EnableScript.CAPTURE_COMMENT.formatted(SQL.quote(name)), block(body));
+  }
+
+  @Override
+  public Step captureOwn(TableName table) {
     return new Step(
-        "Capture %s, unless it is captured already.\nWithout a primary key, a unique index on NOT NULL columns identifies its rows."
-            .formatted(SQL.quote(table)),
+        "Capture %s, unless it is captured already.".formatted(table),
         block(
             """
-            IF NOT EXISTS (SELECT FROM cdc.change_tables WHERE source_object_id = %1$s::int) THEN
-              CALL sys.sp_cdc_enable_table(%2$s, %3$s, %4$s,
-                index_name => sys.spare_key(%1$s), supports_net_changes => 0, allow_partition_switch => 0);
+            IF NOT EXISTS (SELECT FROM cdc.change_tables WHERE source_object_id = %s::int) THEN
+              CALL sys.sp_cdc_enable_table(%s, %s, %s, supports_net_changes => 0, allow_partition_switch => 0);
             END IF;
             """
                 .formatted(
@@ -138,9 +216,12 @@ final class SandboxSteps implements Steps {
   }
 
   @Override
-  public Step setPollingInterval(Duration interval) {
-    throw EnableScript.refuse(
-        "The sandbox's polling is set when it starts. Leave --polling-interval out.");
+  public List<Step> runCapture(@Nullable Duration pollingInterval) {
+    if (pollingInterval != null) {
+      throw EnableScript.refuse(
+          "The sandbox's polling is set when it starts. Leave --polling-interval out.");
+    }
+    return List.of(new Step("Start capture, unless it runs.", "CALL sys.sp_cdc_start_job();"));
   }
 
   private static String ifNoRole(String name, String create) {

@@ -1,6 +1,6 @@
 package io.tidemark.enable;
 
-import io.tidemark.config.FactConfig;
+import io.tidemark.cdc.TableUse;
 import io.tidemark.config.Names;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
@@ -10,30 +10,39 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The source tables that a pipeline reads: its facts' tables, join parents and archived tables. */
 public final class SourceNames {
   private SourceNames() {}
 
   /** Each once, as the pipeline file first spells it. */
-  public static List<TableName> typed(PipelineConfig config) {
-    List<TableName> all = new ArrayList<>();
-    for (FactConfig fact : config.facts()) {
-      all.add(fact.from());
-      fact.joins().forEach(join -> all.add(join.from()));
+  public static List<WantedTable> typed(PipelineConfig config) {
+    List<TableUse> uses = TableUse.in(config);
+    List<WantedTable> tables = new ArrayList<>();
+    for (TableUse use : uses) {
+      TableName name = use.table();
+      if (tables.stream().noneMatch(earlier -> earlier.name().matches(name))) {
+        List<String> columns =
+            uses.stream()
+                .filter(other -> other.table().matches(name))
+                .flatMap(other -> Stream.ofNullable(other.columns()).flatMap(List::stream))
+                .distinct()
+                .toList();
+        tables.add(
+            new WantedTable(
+                name, columns, config.archivedTables().stream().anyMatch(name::matches)));
+      }
     }
-    all.addAll(config.archivedTables());
-    return all.stream()
-        .map(table -> all.stream().filter(table::matches).findFirst().orElseThrow())
-        .distinct()
-        .toList();
+    return tables;
   }
 
   /** As {@code known} spells them. One that it lacks stays as typed, and is a problem. */
-  public static List<TableName> spelled(
+  public static List<WantedTable> spelled(
       PipelineConfig config, List<TableName> known, Problems problems) {
-    List<TableName> tables = new ArrayList<>();
-    for (TableName typed : typed(config)) {
+    List<WantedTable> tables = new ArrayList<>();
+    for (WantedTable table : typed(config)) {
+      TableName typed = table.name();
       Optional<TableName> found =
           known.stream().filter(typed::matches).max(Comparator.comparing(typed::equals));
       if (found.isEmpty()) {
@@ -47,7 +56,7 @@ public final class SourceNames {
                         .map(nearest -> "Did you mean " + nearest + "?")
                         .orElse("Check its name, and the database in source.url.")));
       }
-      tables.add(found.orElse(typed));
+      tables.add(new WantedTable(found.orElse(typed), table.columns(), table.archived()));
     }
     return tables;
   }

@@ -61,7 +61,6 @@ final class SqlServerAuthorSteps implements AuthorSteps {
 
   @Override
   public Step createTrigger(TableName table) {
-    String trigger = SQL.quote(table.withSuffix("_tidemark_author"));
     return new Step(
         """
         Note the author of each change to %s.
@@ -69,11 +68,23 @@ final class SqlServerAuthorSteps implements AuthorSteps {
         and later writes such statements unless its model declares the trigger.\
         """
             .formatted(SQL.quote(table)),
-        "IF OBJECT_ID(%s, N'TR') IS NULL\n  EXEC (%s);"
+        // A table that was renamed away keeps its trigger, and the trigger its name.
+        """
+        DECLARE @table int = %s;
+        DECLARE @schema nvarchar(300) = %s;
+        DECLARE @name sysname = LEFT(%s, 100) + N'_tidemark_author';
+        IF OBJECT_ID(@schema + QUOTENAME(@name)) IS NOT NULL
+          SET @name = CONCAT(@name, N'_', @table);
+        DECLARE @create nvarchar(max) = N'CREATE TRIGGER ' + @schema + QUOTENAME(@name) + %s;
+        IF NOT EXISTS (SELECT 1 FROM sys.triggers WHERE parent_id = @table AND CHARINDEX(N'_tidemark_author', name) > 0)
+          EXEC (@create);
+        """
             .formatted(
-                SQL.literal(trigger),
+                SqlServerSteps.id(table),
+                SQL.literal(SQL.quote(table.schema()) + "."),
+                SQL.literal(table.name()),
                 SQL.literal(
-                    "CREATE TRIGGER %s ON %s\n    AFTER INSERT, UPDATE, DELETE AS SET NOCOUNT ON; EXEC %s;"
-                        .formatted(trigger, SQL.quote(table), ROUTINE))));
+                    " ON %s\n    AFTER INSERT, UPDATE, DELETE AS SET NOCOUNT ON; EXEC %s;"
+                        .formatted(SQL.quote(table), ROUTINE))));
   }
 }

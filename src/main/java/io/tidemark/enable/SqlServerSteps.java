@@ -9,6 +9,7 @@ import io.tidemark.model.TableName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The script in T-SQL. */
 final class SqlServerSteps implements Steps {
@@ -45,9 +46,23 @@ final class SqlServerSteps implements Steps {
     return """
     Run it in the source database as %s:
       sqlcmd -S <server> -d <database> -b -x -f 65001 -i <this file>
-    It does not grant db_owner, which `cleanup --apply` needs and `resync --db-snapshot` may need.\
+    It does not grant db_owner, which `cleanup --apply` needs and `resync --db-snapshot` may need.
+
+    What CDC costs the application, on each captured table:
+      TRUNCATE TABLE fails with error 4711, and a captured column cannot be renamed.
+      %s
+      An unpartitioned table can always be switched. CDC records no switch, so each needs a resync.
+      DDL needs sysadmin, db_owner or db_ddladmin. A grant on the table is no longer enough.
+      It cannot have a clustered columnstore index.
+      Indexes must be rebuilt offline. An online operation can halt capture with error 18773.
+      The database's log cannot be reused until capture has read it.\
     """
-        .formatted(administrator);
+        .formatted(
+            administrator,
+            options.partitionSwitch()
+                ? "Partitions can still be switched, as --allow-partition-switch asks."
+                : "Switching a partition fails. `tidemark enable --allow-partition-switch` allows"
+                    + " it.");
   }
 
   @Override
@@ -108,35 +123,18 @@ final class SqlServerSteps implements Steps {
   }
 
   @Override
-  public Step capture(TableName table) {
-    return new Step(
-        """
-        Capture %s, unless it is captured already.
-        Without a primary key, a unique index on NOT NULL columns identifies its rows. A partition
-        switch would bypass CDC, so it is forbidden; an unpartitioned table gets warning 22857.\
-        """
-            .formatted(SQL.quote(table)),
-        """
-        DECLARE @table int = %s;
-        DECLARE @index sysname = (
-          SELECT MIN(i.name) FROM sys.indexes i
-          WHERE i.object_id = @table AND i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0
-            AND NOT EXISTS (SELECT 1 FROM sys.indexes WHERE object_id = @table AND is_primary_key = 1)
-            AND NOT EXISTS (
-              SELECT 1 FROM sys.index_columns k
-              JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id
-              WHERE k.object_id = @table AND k.index_id = i.index_id
-                AND (c.is_nullable = 1 OR c.is_computed = 1)));
-        IF NOT EXISTS (SELECT 1 FROM cdc.change_tables WHERE source_object_id = @table)
-          EXEC sys.sp_cdc_enable_table
-            @source_schema = %s, @source_name = %s, @role_name = %s,
-            @index_name = @index, @supports_net_changes = 0, @allow_partition_switch = 0;
-        """
-            .formatted(
-                id(table),
-                SQL.literal(table.schema()),
-                SQL.literal(table.name()),
-                SQL.literal(options.role())));
+  public List<Step> protectWrites(List<WantedTable> tables) {
+    return List.of(SqlServerCapture.protectWrites(tables));
+  }
+
+  @Override
+  public Step capture(WantedTable table) {
+    return new SqlServerCapture(options).capture(table);
+  }
+
+  @Override
+  public Step captureOwn(TableName table) {
+    return new SqlServerCapture(options).captureOwn(table);
   }
 
   @Override
@@ -286,35 +284,18 @@ final class SqlServerSteps implements Steps {
   }
 
   @Override
-  public Step setPollingInterval(Duration interval) {
-    if (options.platform() == Platform.AZURE_SQL) {
+  public List<Step> runCapture(@Nullable Duration pollingInterval) {
+    if (options.platform() != Platform.AZURE_SQL) {
+      return List.of(SqlServerAgent.runCapture(pollingInterval));
+    }
+    if (pollingInterval != null) {
       throw EnableScript.refuse(
           "Azure SQL Database captures every 20 seconds. Leave --polling-interval out.");
     }
-    return new Step(
-        """
-        Set the seconds that capture pauses between scans, and restart it so that they apply.
-        Agent starts and stops a job in the background, hence the waits. If the start is refused,
-        run sys.sp_cdc_start_job again.\
-        """,
-        """
-        DECLARE @jobs TABLE (
-          job_id uniqueidentifier, job_type nvarchar(20), job_name sysname, maxtrans int, maxscans int,
-          continuous bit, pollinginterval bigint, retention bigint, threshold bigint);
-        INSERT INTO @jobs EXEC sys.sp_cdc_help_jobs;
-        IF EXISTS (SELECT 1 FROM @jobs WHERE job_type = N'capture' AND pollinginterval <> %1$s)
-        BEGIN
-          EXEC sys.sp_cdc_change_job @job_type = N'capture', @pollinginterval = %1$s;
-          WAITFOR DELAY '00:00:05';
-          EXEC sys.sp_cdc_stop_job @job_type = N'capture';
-          WAITFOR DELAY '00:00:10';
-          EXEC sys.sp_cdc_start_job @job_type = N'capture';
-        END;
-        """
-            .formatted(interval.toSeconds()));
+    return List.of();
   }
 
-  private static String id(TableName table) {
+  static String id(TableName table) {
     return "OBJECT_ID(" + SQL.literal(SQL.quote(table)) + ", N'U')";
   }
 }

@@ -3,6 +3,7 @@ package io.tidemark.enable;
 import io.tidemark.model.TableName;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How one kind of server spells each part of the script. Names are as its catalog has them. */
 interface Steps {
@@ -11,12 +12,19 @@ interface Steps {
   /** Stops the script before it changes the wrong database. */
   Step requireTables(List<TableName> tables);
 
+  /** Stops the script before it makes the application's writes fail. */
+  List<Step> protectWrites(List<WantedTable> tables);
+
   /** CDC and snapshot isolation. */
   List<Step> prepareDatabase();
 
   Step createRole();
 
-  Step capture(TableName table);
+  /** Adds a capture instance, unless the table has one that serves. */
+  Step capture(WantedTable table);
+
+  /** The marker or the context table, whose instance has the default name. */
+  Step captureOwn(TableName table);
 
   /** The schema of the marker and context tables. */
   Step createOwnSchema();
@@ -31,5 +39,6 @@ interface Steps {
 
   Step setRetention(Duration retention);
 
-  Step setPollingInterval(Duration interval);
+  /** Leaves capture running, with the polling interval if one is given. */
+  List<Step> runCapture(@Nullable Duration pollingInterval);
 }

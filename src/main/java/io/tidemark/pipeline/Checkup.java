@@ -4,6 +4,7 @@ import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.GapTest;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
+import io.tidemark.cdc.TableUse;
 import io.tidemark.check.CaptureCheck;
 import io.tidemark.check.ConnectionCheck;
 import io.tidemark.check.Finding;

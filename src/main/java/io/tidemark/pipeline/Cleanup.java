@@ -1,6 +1,10 @@
 package io.tidemark.pipeline;
 
+import io.tidemark.cdc.CaptureFence;
 import io.tidemark.cdc.CaptureInstance;
+import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.Catalog.InstanceRow;
+import io.tidemark.cdc.ChangeContext;
 import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.CommitLog.Commit;
 import io.tidemark.cdc.GapTest;
@@ -13,6 +17,7 @@ import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
+import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.Captures;
 import io.tidemark.warehouse.Format;
@@ -24,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +80,55 @@ public final class Cleanup {
         }
       }
     }
+    steps.addAll(source.call(sql -> ofOwnTables(sql, gap, mark.lsn(), keep, steps)));
     return steps;
+  }
+
+  /** The marker and context tables, which all pipelines of the source share. */
+  private static List<Step> ofOwnTables(
+      Sql source, GapTest gap, Lsn published, Duration keep, List<Step> planned)
+      throws SQLException {
+    List<CaptureInstance> markers = ownInstance(source, CaptureFence.MARKER_TABLE);
+    List<CaptureInstance> notes = ownInstance(source, ChangeContext.TABLE);
+    List<Step> steps = new ArrayList<>();
+    for (CaptureInstance marker : markers) {
+      steps.add(
+          new Step(marker.name(), purge(source, marker, gap, published, keep).orElse(null), null));
+    }
+    // A note stays for as long as any change table may have the change that it explains.
+    Lsn oldestChange = published;
+    for (InstanceRow row : gap.instances()) {
+      Lsn low = lowMarkAfter(planned, row);
+      boolean own =
+          Stream.concat(markers.stream(), notes.stream()).anyMatch(each -> row.is(each.identity()));
+      if (!own && low != null && oldestChange.isAfter(low)) {
+        oldestChange = low;
+      }
+    }
+    for (CaptureInstance note : notes) {
+      Optional<Purge> purge = purge(source, note, gap, oldestChange, Duration.ZERO);
+      steps.add(new Step(note.name(), purge.orElse(null), null));
+    }
+    return steps;
+  }
+
+  /** The instance that {@code enable} makes, if it is there. Any other is another tool's. */
+  private static List<CaptureInstance> ownInstance(Sql source, TableName table)
+      throws SQLException {
+    return new Catalog(source)
+        .table(table).stream()
+            .flatMap(found -> found.instances().stream())
+            .filter(each -> each.name().equalsIgnoreCase(table.schema() + "_" + table.name()))
+            .toList();
+  }
+
+  private static @Nullable Lsn lowMarkAfter(List<Step> planned, InstanceRow row) {
+    return planned.stream()
+        .flatMap(step -> Stream.ofNullable(step.purge()))
+        .filter(purge -> row.is(purge.instance().identity()))
+        .findFirst()
+        .map(Purge::lowMark)
+        .orElse(row.lowMark());
   }
 
   private static boolean isRebuildDue(Ledger ledger, Plan plan) {

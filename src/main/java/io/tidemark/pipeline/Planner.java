@@ -6,6 +6,7 @@ import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.InputResolver;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
+import io.tidemark.cdc.TableUse;
 import io.tidemark.config.Expression;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FactConfig.Entry;

@@ -40,14 +40,18 @@ class SqlServerScriptTest {
             "OBJECT_ID(N'[Sales].[O''Neil]] Lines]', N'U')",
             "@source_name = N'O''Neil] Lines', @role_name = N'readers'",
             "GRANT SELECT, VIEW DEFINITION ON [Sales].[O'Neil]] Lines] TO [readers];",
-            "N'CREATE TRIGGER [Sales].[O''Neil]] Lines_tidemark_author] ON",
+            "LEFT(N'O''Neil] Lines', 100) + N'_tidemark_author'",
+            "N' ON [Sales].[O''Neil]] Lines]\n",
+            "IN (N'it''s')",
             "SUSER_SID(N''CORP\\o''''b'')",
             "@retention = 10080;");
   }
 
   private static String script(Platform platform, boolean marker) {
     EnableOptions options =
-        new EnableOptions(platform, "readers", "CORP\\o'b", Duration.ofDays(7), null, marker, true);
-    return new EnableScript(List.of(TABLE), options).toString();
+        new EnableOptions(
+            platform, "readers", "CORP\\o'b", Duration.ofDays(7), null, marker, true, false);
+    return new EnableScript(List.of(new WantedTable(TABLE, List.of("it's"), false)), options)
+        .toString();
   }
 }

@@ -1,7 +1,5 @@
-package io.tidemark.pipeline;
+package io.tidemark.cdc;
 
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceTable;
 import io.tidemark.config.Expression;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FactConfig.Entry;
@@ -18,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns as typed; null for all of them
  */
-record TableUse(TableName table, @Nullable List<String> columns) {
-  static List<TableUse> in(PipelineConfig config) {
+public record TableUse(TableName table, @Nullable List<String> columns) {
+  public static List<TableUse> in(PipelineConfig config) {
     return Stream.concat(
             config.facts().stream().flatMap(TableUse::in),
             config.archivedTables().stream().map(table -> new TableUse(table, null)))
         .toList();
   }
 
-  static Stream<TableUse> in(FactConfig fact) {
+  public static Stream<TableUse> in(FactConfig fact) {
     TableUse lines =
         of(
             fact.from(),
@@ -52,7 +50,7 @@ record TableUse(TableName table, @Nullable List<String> columns) {
     return new TableUse(table, Stream.concat(keys, inExpressions).toList());
   }
 
-  List<SourceColumn> columnsOf(SourceTable found) {
+  public List<SourceColumn> columnsOf(SourceTable found) {
     return columns == null
         ? found.columns()
         : columns.stream().flatMap(name -> found.column(name).stream()).toList();

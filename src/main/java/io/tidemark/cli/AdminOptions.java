@@ -1,0 +1,53 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.Endpoint;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The login for commands that need more rights on the source than the pipeline has. */
+final class AdminOptions {
+  @Option(
+      names = "--admin-user",
+      paramLabel = "NAME",
+      description = "Connect as this login instead of the pipeline's.")
+  private @Nullable String adminUser;
+
+  @Option(
+      names = "--admin-password-env",
+      paramLabel = "VARIABLE",
+      description = "The environment variable that holds its password.")
+  private @Nullable String adminPasswordEnv;
+
+  @Option(
+      names = "--admin-password-file",
+      paramLabel = "FILE",
+      description = "The file that holds its password.")
+  private @Nullable String adminPasswordFile;
+
+  /** As the pipeline's own login, unless another is named. */
+  Database source(PipelineConfig config) {
+    return new Database(administrator(config.source()), config.tuning());
+  }
+
+  private Endpoint administrator(Endpoint source) {
+    if (adminPasswordEnv != null && adminPasswordFile != null) {
+      throw usage("Give --admin-password-env or --admin-password-file, not both.");
+    }
+    if (adminUser != null) {
+      return new Endpoint(
+          source.role(), source.url(), adminUser, adminPasswordEnv, adminPasswordFile);
+    }
+    if (adminPasswordEnv != null || adminPasswordFile != null) {
+      throw usage("Name the login that the password belongs to, with --admin-user.");
+    }
+    return source;
+  }
+
+  private static TidemarkException usage(String message) {
+    return new TidemarkException(ErrorCode.BAD_PIPELINE, message);
+  }
+}
