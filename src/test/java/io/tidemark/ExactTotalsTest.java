@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The facts equal the source, and no reader sees part of a source transaction. */
 class ExactTotalsTest {
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
 
   @Test
   void northwindHalfLoadedAndHalfStreamedGivesItsKnownTotals() {

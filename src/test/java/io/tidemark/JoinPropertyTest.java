@@ -55,7 +55,7 @@ class JoinPropertyTest {
               "Orders", new TreeMap<>(Map.of("Person", 3, "Status", 5)),
               "Rates", new TreeMap<>(Map.of("Product", 3, "Region", 2, "Band", 2))));
 
-  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().define(FACT);
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().awkward().define(FACT);
 
   private final Random random = new Random(SEED);
 

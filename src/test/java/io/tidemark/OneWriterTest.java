@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class OneWriterTest {
   private static final int ROWS = 100;
 
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
   @TempDir Path savepoints;
 
   private final Jobs jobs = new Jobs(pipeline);

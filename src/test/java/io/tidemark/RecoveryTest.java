@@ -20,7 +20,7 @@ class RecoveryTest {
   private static final int ROWS = 100;
   private static final String RESTORE = "DELETE FROM %1$s; INSERT INTO %1$s TABLE %2$s";
 
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
   @TempDir Path savepoints;
 
   private final Jobs jobs = new Jobs(pipeline);

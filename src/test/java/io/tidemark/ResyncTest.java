@@ -25,7 +25,7 @@ class ResyncTest {
   private static final String APPENDING = " f) s GROUP BY";
   private static final String MARKING_DONE = "Resync SET AuditID";
 
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
 
   private int lastProduct = 900;
 

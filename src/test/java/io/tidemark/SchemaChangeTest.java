@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The source's table and its capture instances change under the job. */
 class SchemaChangeTest {
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
 
   @Test
   void aSecondCaptureInstanceTakesOverAndEachChangeCountsOnce() {

@@ -26,7 +26,7 @@ class VerifyTest {
           Sales.insert(1003, 50, 503, 3, "30"),
           Sales.insert(1004, 50, 504, 4, "40"));
 
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
 
   @Test
   void underConstantWritesOnlyRealDamageIsNamedAndCorrected() throws IOException {

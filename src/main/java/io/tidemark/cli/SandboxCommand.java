@@ -39,6 +39,13 @@ final class SandboxCommand implements Callable<Integer> {
       description = "Where the data is kept (default: ${DEFAULT-VALUE}).")
   private Path directory = Path.of("sandbox");
 
+  @Option(
+      names = "--awkward",
+      description =
+          "Also imitate SQL Server's read locks, its updates that are recorded as deletes and"
+              + " inserts, and its NULL for an added column's default.")
+  private boolean awkward;
+
   @Mixin private PgBinOption postgres;
 
   @Override
@@ -49,7 +56,8 @@ final class SandboxCommand implements Callable<Integer> {
     }
     PrintWriter out = spec.commandLine().getOut();
     try (StopSignal stop = new StopSignal();
-        Sandbox sandbox = Sandbox.start(postgres.sandboxIn(directory).withPort(port))) {
+        Sandbox sandbox =
+            Sandbox.start(postgres.sandboxIn(directory).withPort(port).withAwkward(awkward))) {
       // In one piece, since a script may stop reading once it has seen the first line.
       out.printf(
           "The sandbox is ready on port %s. Ctrl-C stops it.%n%s%s",

@@ -25,7 +25,12 @@ import org.slf4j.LoggerFactory;
 public final class Capture implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
   private static final List<String> SCRIPTS =
-      List.of("capture/state", "capture/cycles", "capture/tracking", "capture/schema-changes");
+      List.of(
+          "capture/state",
+          "capture/cycles",
+          "capture/tracking",
+          "capture/locking",
+          "capture/schema-changes");
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
 
   private final String jdbcUrl;

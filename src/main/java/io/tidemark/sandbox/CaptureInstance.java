@@ -12,12 +12,14 @@ import java.util.List;
  *
  * @param changeTable its name, quoted for SQL
  * @param enabledAt the log position before which changes are ignored
+ * @param splitsUpdates whether an update of several rows is recorded as deletes and inserts
  */
 record CaptureInstance(
     String changeTable,
     long sourceTable,
     long enabledAt,
     boolean keyIsDeferrable,
+    boolean splitsUpdates,
     List<Column> columns) {
 
   /** A captured column. One that is computed or has been dropped has no values. */
@@ -26,7 +28,7 @@ record CaptureInstance(
   private static final String QUERY =
       """
       SELECT change_table::regclass::text, source_table::bigint, enabled_at, key_is_deferrable,
-             ordinal, name, is_max, is_key, has_values
+             (SELECT awkward FROM cdc_capture.job), ordinal, name, is_max, is_key, has_values
       FROM cdc_capture.instances JOIN cdc_capture.columns USING (change_table)
       ORDER BY instances.change_table, ordinal
       """;
@@ -45,6 +47,7 @@ record CaptureInstance(
                   rows.getLong(2),
                   rows.getLong(3),
                   rows.getBoolean(4),
+                  rows.getBoolean(5),
                   columns));
         }
         columns.add(

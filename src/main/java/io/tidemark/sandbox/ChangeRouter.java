@@ -17,6 +17,10 @@ final class ChangeRouter implements PgOutput.Listener, AutoCloseable {
   private final Map<Long, List<String>> loggedColumns = new HashMap<>();
   private final Map<Long, List<ChangeWriter>> writersByTable = new HashMap<>();
   private final List<ChangeWriter> writers = new ArrayList<>();
+
+  /** By table, the added columns whose default was never written to the row that changes next. */
+  private final Map<Long, List<String>> unfilledColumns = new HashMap<>();
+
   private long catalogVersion = -1;
   private Cycle cycle = new Cycle();
   private @Nullable LoggedTransaction open;
@@ -58,6 +62,11 @@ final class ChangeRouter implements PgOutput.Listener, AutoCloseable {
   @Override
   public void change(long table, long position, @Nullable Row before, @Nullable Row after)
       throws SQLException, IOException {
+    List<String> unfilled = unfilledColumns.remove(table);
+    if (unfilled != null && before != null) {
+      List<String> columns = Objects.requireNonNull(loggedColumns.get(table));
+      unfilled.forEach(name -> before.setNull(columns.indexOf(name)));
+    }
     byte[] seqval = transaction().nextSeqval(position);
     for (ChangeWriter writer : writersOf(table)) {
       if (position >= writer.instance().enabledAt()) {
@@ -71,6 +80,12 @@ final class ChangeRouter implements PgOutput.Listener, AutoCloseable {
     switch (prefix) {
       case "cdc_dummy" -> transaction().markDummy();
       case "cdc_update" -> endStatement(writersOf(Long.parseLong(content)));
+      case "cdc_unfilled" -> {
+        String[] tableAndColumn = content.split(" ", 2);
+        unfilledColumns
+            .computeIfAbsent(Long.parseLong(tableAndColumn[0]), table -> new ArrayList<>())
+            .add(tableAndColumn[1]);
+      }
       case "cdc_schema" -> applySchemaChange(content);
       default -> {
         // Other programs may write messages to the log too.
@@ -105,8 +120,10 @@ final class ChangeRouter implements PgOutput.Listener, AutoCloseable {
   }
 
   private void endStatement(List<ChangeWriter> affected) throws SQLException, IOException {
+    // A trigger may have cancelled the change that a note was for.
+    unfilledColumns.clear();
     for (ChangeWriter writer : affected) {
-      writer.releaseInserts(transaction());
+      writer.endStatement(transaction());
     }
   }
 

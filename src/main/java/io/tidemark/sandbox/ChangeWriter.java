@@ -19,6 +19,10 @@ final class ChangeWriter implements AutoCloseable {
   private static final int AFTER_UPDATE = 4;
   private static final int FLUSH_BYTES = 1 << 20;
 
+  /** One row's update. The mask has the columns whose values differ. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Update(byte[] seqval, int commandId, byte[] mask, Row before, Row after) {}
+
   private final Connection connection;
   private final CaptureInstance instance;
   private final List<Column> columns;
@@ -26,11 +30,16 @@ final class ChangeWriter implements AutoCloseable {
   private final CopyText pending = new CopyText();
   private final CopyText scratch = new CopyText();
 
-  /** The second halves of key changes, which follow all of their statement's first halves. */
+  /** The second halves of split updates, which follow all of their statement's first halves. */
   private final SpillQueue heldInserts = new SpillQueue();
 
   /** Where each captured column is in a logged row, or -1. */
   private final int[] loggedIndex;
+
+  /** A statement's first update, while it is open whether the statement has more. */
+  private @Nullable Update undecided;
+
+  private int updatesInStatement;
 
   ChangeWriter(Connection connection, CaptureInstance instance) {
     this.connection = connection;
@@ -59,7 +68,7 @@ final class ChangeWriter implements AutoCloseable {
     if (before != null && after != null) {
       update(transaction, seqval, before, after);
     } else {
-      releaseInserts(transaction);
+      endStatement(transaction);
       if (before != null) {
         encode(pending, transaction, seqval, DELETE, fullMask, before);
       } else if (after != null) {
@@ -70,7 +79,13 @@ final class ChangeWriter implements AutoCloseable {
     flushIfLarge();
   }
 
-  void releaseInserts(LoggedTransaction transaction) throws SQLException, IOException {
+  void endStatement(LoggedTransaction transaction) throws SQLException, IOException {
+    settleUndecided(transaction, false);
+    updatesInStatement = 0;
+    releaseInserts(transaction);
+  }
+
+  private void releaseInserts(LoggedTransaction transaction) throws SQLException, IOException {
     for (byte[] row = heldInserts.poll(); row != null; row = heldInserts.poll()) {
       pending.append(row);
       pending.endRow(transaction.nextCommandId());
@@ -108,22 +123,42 @@ final class ChangeWriter implements AutoCloseable {
         keyChanged |= columns.get(i).isKey();
       }
     }
-    if (keyChanged) {
-      encode(pending, transaction, seqval, DELETE, fullMask, before);
-      pending.endRow(transaction.nextCommandId());
-      encode(scratch, transaction, seqval, INSERT, fullMask, after);
+    if (!changed) {
+      return;
+    }
+    boolean mayBeSplit = keyChanged || instance.splitsUpdates();
+    // A cascading foreign key updates moved rows without starting a statement. Only a deferrable
+    // key, which no foreign key can reference, needs the inserts held past this point.
+    if (!mayBeSplit && !instance.keyIsDeferrable()) {
+      releaseInserts(transaction);
+    }
+    Update update = new Update(seqval, transaction.nextCommandId(), mask, before, after);
+    if (instance.splitsUpdates() && updatesInStatement++ == 0 && !keyChanged) {
+      undecided = update;
+    } else {
+      settleUndecided(transaction, true);
+      add(transaction, update, mayBeSplit);
+    }
+  }
+
+  private void settleUndecided(LoggedTransaction transaction, boolean split) throws IOException {
+    if (undecided != null) {
+      add(transaction, undecided, split);
+      undecided = null;
+    }
+  }
+
+  private void add(LoggedTransaction transaction, Update update, boolean split) throws IOException {
+    if (split) {
+      encode(pending, transaction, update.seqval(), DELETE, fullMask, update.before());
+      pending.endRow(update.commandId());
+      encode(scratch, transaction, update.seqval(), INSERT, fullMask, update.after());
       heldInserts.add(scratch.drain());
-    } else if (changed) {
-      // A cascading foreign key updates moved rows without starting a statement. Only a deferrable
-      // key, which no foreign key can reference, needs the inserts held past this point.
-      if (!instance.keyIsDeferrable()) {
-        releaseInserts(transaction);
-      }
-      int commandId = transaction.nextCommandId();
-      encode(pending, transaction, seqval, BEFORE_UPDATE, mask, before);
-      pending.endRow(commandId);
-      encode(pending, transaction, seqval, AFTER_UPDATE, mask, after);
-      pending.endRow(commandId);
+    } else {
+      encode(pending, transaction, update.seqval(), BEFORE_UPDATE, update.mask(), update.before());
+      pending.endRow(update.commandId());
+      encode(pending, transaction, update.seqval(), AFTER_UPDATE, update.mask(), update.after());
+      pending.endRow(update.commandId());
     }
   }
 

@@ -23,6 +23,10 @@ final class PgOutput {
     byte @Nullable [] value(int index) {
       return index < 0 ? null : values[index];
     }
+
+    void setNull(int index) {
+      values[index] = null;
+    }
   }
 
   /** Receives whole transactions in commit order. */

@@ -12,8 +12,10 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -36,6 +38,7 @@ public final class Sandbox implements AutoCloseable {
           "catalog",
           "lsn-functions",
           "monitoring",
+          "awkward",
           "enable-database",
           "change-functions",
           "enable-table",
@@ -55,6 +58,10 @@ public final class Sandbox implements AutoCloseable {
   private final SandboxOptions options;
   private final PostgresServer server;
   private final Map<String, Capture> captures = new HashMap<>();
+
+  /** The sources that have got the option. A restart of the server keeps what they chose since. */
+  private final Set<String> configured = new HashSet<>();
+
   private final ScheduledExecutorService cleaner =
       Executors.newSingleThreadScheduledExecutor(
           task -> {
@@ -116,6 +123,7 @@ public final class Sandbox implements AutoCloseable {
 
   /** Drops a database, if it exists, and ends its sessions. */
   public synchronized void drop(String name) {
+    configured.remove(name);
     Capture capture = captures.remove(name);
     if (capture != null) {
       capture.close();
@@ -196,6 +204,9 @@ public final class Sandbox implements AutoCloseable {
     try (Connection connection = connect(name)) {
       Capture.install(connection, CDC_SCHEMA);
       Sql.installSchema(connection, "sys", IMITATION_SCRIPTS, Map.of());
+      if (configured.add(name)) {
+        Sql.execute(connection, "CALL sys.sp_set_awkward(" + options.awkward() + ")");
+      }
       captures.put(
           name,
           Capture.start(

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param fsync whether the data must also survive a power cut
  * @param pollInterval the pause between capture cycles
  * @param dummyInterval how long the log may be idle before it gets a dummy entry
+ * @param awkward whether each source starts with {@code sys.sp_set_awkward} on
  * @param settings further PostgreSQL settings
  */
 public record SandboxOptions(
@@ -25,6 +26,7 @@ public record SandboxOptions(
     boolean fsync,
     Duration pollInterval,
     Duration dummyInterval,
+    boolean awkward,
     Map<String, String> settings) {
 
   public SandboxOptions {
@@ -41,32 +43,43 @@ public record SandboxOptions(
   /** The defaults: a free port, the bundled PostgreSQL, fsync on, 100 ms polls, 1 s dummies. */
   public static SandboxOptions in(Path directory) {
     return new SandboxOptions(
-        directory, 0, null, true, Duration.ofMillis(100), Duration.ofSeconds(1), Map.of());
+        directory, 0, null, true, Duration.ofMillis(100), Duration.ofSeconds(1), false, Map.of());
   }
 
   public SandboxOptions withPort(int port) {
-    return new SandboxOptions(directory, port, pgBin, fsync, pollInterval, dummyInterval, settings);
+    return new SandboxOptions(
+        directory, port, pgBin, fsync, pollInterval, dummyInterval, awkward, settings);
   }
 
   public SandboxOptions withPgBin(@Nullable Path pgBin) {
-    return new SandboxOptions(directory, port, pgBin, fsync, pollInterval, dummyInterval, settings);
+    return new SandboxOptions(
+        directory, port, pgBin, fsync, pollInterval, dummyInterval, awkward, settings);
   }
 
   public SandboxOptions withFsync(boolean fsync) {
-    return new SandboxOptions(directory, port, pgBin, fsync, pollInterval, dummyInterval, settings);
+    return new SandboxOptions(
+        directory, port, pgBin, fsync, pollInterval, dummyInterval, awkward, settings);
   }
 
   public SandboxOptions withPollInterval(Duration pollInterval) {
-    return new SandboxOptions(directory, port, pgBin, fsync, pollInterval, dummyInterval, settings);
+    return new SandboxOptions(
+        directory, port, pgBin, fsync, pollInterval, dummyInterval, awkward, settings);
   }
 
   public SandboxOptions withDummyInterval(Duration dummyInterval) {
-    return new SandboxOptions(directory, port, pgBin, fsync, pollInterval, dummyInterval, settings);
+    return new SandboxOptions(
+        directory, port, pgBin, fsync, pollInterval, dummyInterval, awkward, settings);
+  }
+
+  public SandboxOptions withAwkward(boolean awkward) {
+    return new SandboxOptions(
+        directory, port, pgBin, fsync, pollInterval, dummyInterval, awkward, settings);
   }
 
   public SandboxOptions withSetting(String name, String value) {
     Map<String, String> extended = new HashMap<>(settings);
     extended.put(name.toLowerCase(Locale.ROOT), value);
-    return new SandboxOptions(directory, port, pgBin, fsync, pollInterval, dummyInterval, extended);
+    return new SandboxOptions(
+        directory, port, pgBin, fsync, pollInterval, dummyInterval, awkward, extended);
   }
 }

@@ -40,16 +40,18 @@ END $$;
 
 CREATE OR REPLACE VIEW sys.databases AS
 SELECT db_name() AS name, db_id() AS database_id, enabled::int AS is_cdc_enabled,
-       1 AS snapshot_isolation_state, 1 AS is_read_committed_snapshot_on, delayed_durability
+       1 AS snapshot_isolation_state, (NOT awkward)::int AS is_read_committed_snapshot_on, delayed_durability
 FROM cdc_capture.job, sys.database_options;
 
 CREATE OR REPLACE VIEW sys.schemas AS
 SELECT oid::int AS schema_id, nspname::text AS name
-FROM pg_namespace WHERE nspname NOT LIKE 'pg\_%' AND nspname <> 'cdc_capture';
+FROM pg_namespace WHERE nspname NOT LIKE 'pg\_%' AND nspname NOT IN ('cdc_capture', 'cdc_stored');
 
 -- Object ids below 16384 are PostgreSQL's own.
 CREATE OR REPLACE VIEW sys.tables AS
-SELECT c.oid::int AS object_id, c.relname::text AS name, c.relnamespace::int AS schema_id,
+SELECT c.oid::int AS object_id, c.relname::text AS name,
+       CASE c.relnamespace WHEN to_regnamespace('cdc_stored') THEN to_regnamespace('cdc')::int
+                           ELSE c.relnamespace::int END AS schema_id,
        EXISTS (SELECT FROM cdc_capture.instances WHERE source_table = c.oid)::int AS is_tracked_by_cdc
 FROM pg_class c
 WHERE c.oid >= 16384 AND c.relkind IN ('r', 'p') AND c.relpersistence <> 't'

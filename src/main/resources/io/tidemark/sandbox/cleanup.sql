@@ -41,7 +41,7 @@ BEGIN
   END LOOP;
   mark := least(coalesce((SELECT start_lsn FROM cdc.change_tables ORDER BY start_lsn LIMIT 1), mark),
                 sys.fn_cdc_get_max_lsn());
-  CALL sys.delete_below('cdc.lsn_time_mapping', 'start_lsn', mark, threshold);
+  CALL sys.delete_below(sys.stored_table('lsn_time_mapping'), 'start_lsn', mark, threshold);
 END $$;
 
 CREATE OR REPLACE PROCEDURE sys.sp_cdc_cleanup_change_table(

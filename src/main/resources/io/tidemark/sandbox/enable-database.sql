@@ -42,6 +42,7 @@ BEGIN
     SELECT db_id(), 'cleanup', md5('cleanup' || db_id())::uuid, 0, 0, 0, 0, retention, threshold
     FROM sys.cleanup_settings;
   UPDATE cdc_capture.job SET enabled = true;
+  CALL sys.apply_locking_reads();
   PERFORM cdc_capture.request_dummy_entry();
 END $$;
 
@@ -49,7 +50,7 @@ CREATE OR REPLACE PROCEDURE sys.sp_cdc_disable_db() LANGUAGE plpgsql AS $$
 BEGIN
   IF (cdc_capture.lock_job()).enabled THEN
     PERFORM sys.drop_instance(object_id) FROM cdc.change_tables;
-    DROP SCHEMA cdc CASCADE;
+    DROP SCHEMA IF EXISTS cdc, cdc_stored CASCADE;
     UPDATE cdc_capture.job SET enabled = false, running = true;
   END IF;
 END $$;

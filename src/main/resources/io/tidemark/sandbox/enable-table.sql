@@ -71,6 +71,9 @@ BEGIN
     RAISE EXCEPTION 'At least one column of % must be captured.', source;
   ELSIF net = 1 AND key.name IS NULL THEN
     RAISE EXCEPTION 'Msg 22939: net changes need a primary key or a unique index on %.', source;
+  ELSIF EXISTS (SELECT FROM cdc_capture.source_columns
+                WHERE source_table = source AND column_id = ANY (key.column_ids) AND is_nullable) THEN
+    RAISE EXCEPTION 'Msg 22838: index % cannot be the capture key of %, since a column of it allows NULL.', key.name, source;
   ELSIF NOT column_ids @> key.column_ids THEN
     RAISE EXCEPTION 'The captured column list must include every column of the key %.', key.name;
   END IF;
@@ -92,6 +95,7 @@ BEGIN
   SELECT target::int, c.name, array_position(key.column_ids, c.column_id), c.column_id
   FROM cdc_capture.columns c WHERE c.change_table = target AND c.is_key;
   PERFORM sys.create_change_functions(target::int);
+  CALL sys.apply_locking_reads();
 END $$;
 
 CREATE OR REPLACE FUNCTION sys.drop_instance(id int) RETURNS void LANGUAGE plpgsql AS $$
@@ -101,7 +105,7 @@ BEGIN
   DELETE FROM cdc.change_tables WHERE object_id = id;
   -- DROP SCHEMA or a DROP TABLE of both tables can have taken the change table already.
   IF EXISTS (SELECT FROM pg_class WHERE oid = id) THEN
-    EXECUTE format('DROP TABLE %s', id::regclass);
+    EXECUTE format('DROP TABLE %s CASCADE', id::regclass);
   END IF;
 END $$;
 
@@ -130,6 +134,28 @@ END $$;
 
 DROP EVENT TRIGGER IF EXISTS cdc_follow_dropped_table;
 CREATE EVENT TRIGGER cdc_follow_dropped_table ON sql_drop EXECUTE FUNCTION sys.follow_dropped_table();
+
+CREATE OR REPLACE FUNCTION sys.keep_capture_key() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
+DECLARE
+  key record;
+BEGIN
+  IF to_regclass('cdc.change_tables') IS NULL THEN
+    RETURN;
+  END IF;
+  SELECT c.oid::regclass AS source, t.index_name, d.original INTO key
+  FROM pg_event_trigger_dropped_objects() d
+  JOIN cdc.change_tables t ON d.object_type = 'index' AND t.index_name = d.object_name
+  JOIN pg_class c ON c.oid = t.source_object_id AND c.relnamespace = to_regnamespace(quote_ident(d.schema_name));
+  IF FOUND THEN
+    -- An index that goes with its constraint has another number.
+    RAISE EXCEPTION 'Msg %: index % is the capture key of %. Disable the capture instance first.',
+      CASE WHEN key.original THEN 22983 ELSE 22979 END, key.index_name, key.source;
+  END IF;
+END $$;
+
+DROP EVENT TRIGGER IF EXISTS cdc_keep_capture_key;
+CREATE EVENT TRIGGER cdc_keep_capture_key ON sql_drop WHEN TAG IN ('DROP INDEX', 'ALTER TABLE')
+EXECUTE FUNCTION sys.keep_capture_key();
 
 CREATE OR REPLACE FUNCTION sys.follow_retyped_change_table() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
 DECLARE

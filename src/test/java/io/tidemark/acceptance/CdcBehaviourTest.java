@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.jdbc.Database;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -22,6 +25,11 @@ class CdcBehaviourTest {
   private static final String NO_PROCEDURES = "Babelfish has none of CDC's procedures or rules";
 
   @RegisterExtension static final Site site = new Site();
+
+  @BeforeAll
+  static void beAwkward() {
+    site.servers.source().setAwkward(site.source, true);
+  }
 
   @Test
   void anUpdateIsABeforeAndAnAfterImageThatShareTheirPosition() {
@@ -173,6 +181,25 @@ class CdcBehaviourTest {
   }
 
   @Test
+  void theCatalogShowsTrackedTablesDefaultsAndDurability() {
+    site.capture("pin", "Tracked", NUMBERS + " DEFAULT 7");
+    site.write("CREATE TABLE pin.Untracked (ID int)");
+
+    assertThat(
+            site.sourceRows(
+                "SELECT LOWER(name), CAST(is_tracked_by_cdc AS int) FROM sys.tables"
+                    + " WHERE LOWER(name) LIKE '%tracked'"))
+        .containsExactlyInAnyOrder("tracked|1", "untracked|0");
+    assertThat(
+            site.sourceRows(
+                "SELECT LOWER(name) FROM sys.columns WHERE default_object_id <> 0 AND object_id = "
+                    + instance("Tracked", "source_object_id")))
+        .containsExactly("n");
+    assertThat(site.sourceRows("SELECT delayed_durability FROM sys.databases WHERE name = DB_NAME()"))
+        .containsExactly("0");
+  }
+
+  @Test
   void aSnapshotsFirstReadFixesItsViewOfEveryTable() {
     site.capture("pin", "Seen", NUMBERS);
     site.capture("pin", "Unseen", NUMBERS);
@@ -277,6 +304,114 @@ class CdcBehaviourTest {
     assertThatThrownBy(() -> site.write("TRUNCATE TABLE pin.Kept"))
         .hasCauseInstanceOf(SQLException.class)
         .hasMessageContaining("truncate");
+  }
+
+  @Test
+  void anUpdateOfAUniqueColumnInSeveralRowsIsAllItsDeletesAndThenItsInserts() {
+    site.skipIfSourceIs(BABELFISH, NO_PROCEDURES);
+    site.capture("pin", "Split", NUMBERS + " UNIQUE");
+    site.write("INSERT INTO pin.Split VALUES (1, 10), (2, 20)", "UPDATE pin.Split SET N = N + 1");
+
+    assertThat(changes("Split", "__$operation")).containsExactly("2", "2", "1", "1", "2", "2");
+    assertThat(changes("Split", "__$operation, ID, N").subList(2, 6))
+        .containsExactlyInAnyOrder("1|1|10", "1|2|20", "2|1|11", "2|2|21");
+  }
+
+  @Test
+  void anAddedColumnsDefaultIsNullInOlderRowsUntilARebuild() {
+    site.skipIfSourceIs(BABELFISH, NO_PROCEDURES);
+    site.capture("pin", "Filled", NUMBERS);
+    site.write(
+        "INSERT INTO pin.Filled VALUES (1, 10), (2, 20)",
+        "ALTER TABLE pin.Filled ADD Added int NOT NULL DEFAULT 7",
+        "EXEC sys.sp_cdc_enable_table 'pin', 'Filled', @role_name = NULL,"
+            + " @capture_instance = 'pin_Refilled'",
+        "DELETE FROM pin.Filled WHERE ID = 1",
+        "ALTER TABLE pin.Filled REBUILD",
+        "DELETE FROM pin.Filled WHERE ID = 2");
+
+    assertThat(changes("Refilled", "ID, Added")).containsExactly("1|NULL", "2|7");
+  }
+
+  @Test
+  void aCaptureKeyAllowsNoNullAndCannotBeDropped() {
+    site.skipIfSourceIs(BABELFISH, NO_PROCEDURES);
+    site.capture("pin", "Keyed", "A int NOT NULL, B int");
+    site.write(
+        "CREATE UNIQUE INDEX by_a ON pin.Keyed (A)", "CREATE UNIQUE INDEX by_b ON pin.Keyed (B)");
+    String enable =
+        "EXEC sys.sp_cdc_enable_table 'pin', 'Keyed', @role_name = NULL,"
+            + " @capture_instance = 'pin_Rekeyed', @index_name = ";
+
+    assertRefused(enable + "'by_b'", 22838);
+    site.write(enable + "'by_a'", "DROP INDEX by_b ON pin.Keyed");
+    assertRefused("DROP INDEX by_a ON pin.Keyed", 22983);
+  }
+
+  @Test
+  void onlyASnapshotReadsPastAnOpenCaptureCycle() throws SQLException {
+    site.skipIfSourceIs(BABELFISH, NO_PROCEDURES);
+    site.capture("pin", "Early", NUMBERS);
+    site.capture("pin", "Late", NUMBERS);
+    site.pipeline.awaitCaptured();
+
+    // The cycle writes the first change table, and then cannot go on to the second.
+    try (Connection blocker = inOpenTransaction("SELECT * FROM cdc.pin_Late_CT WITH (TABLOCKX)")) {
+      site.write(
+          "BEGIN TRANSACTION; INSERT INTO pin.Early VALUES (1, 1);"
+              + " INSERT INTO pin.Late VALUES (1, 1); COMMIT");
+
+      assertOnlyASnapshotReads("cdc.pin_Early_CT", 0);
+      blocker.rollback();
+    }
+    assertThat(changes("Early", "ID")).containsExactly("1");
+  }
+
+  @Test
+  void onlyASnapshotReadsPastAnOpenCleanup() throws SQLException {
+    site.skipIfSourceIs(BABELFISH, NO_PROCEDURES);
+    site.capture("pin", "Swept", NUMBERS);
+    site.write("INSERT INTO pin.Swept VALUES (1, 10)");
+    site.pipeline.awaitCaptured();
+    site.write("INSERT INTO pin.Swept VALUES (2, 20)");
+    String mark = changes("Swept", "__$start_lsn").get(1).substring(2);
+
+    try (Connection cleanup =
+        inOpenTransaction(
+            "EXEC sys.sp_cdc_cleanup_change_table 'pin_Swept', 0x%s, 5000".formatted(mark))) {
+      assertOnlyASnapshotReads("cdc.pin_Swept_CT", 2);
+      assertOnlyASnapshotReads("cdc.change_tables WHERE capture_instance = 'pin_Swept'", 1);
+      cleanup.rollback();
+    }
+  }
+
+  private static Connection inOpenTransaction(String tsql) throws SQLException {
+    Connection connection = site.source.connect();
+    connection.setAutoCommit(false);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(site.servers.source().sql(tsql));
+    }
+    return connection;
+  }
+
+  private static void assertOnlyASnapshotReads(String rows, long count) {
+    String query = "SELECT COUNT(*) FROM " + rows;
+    site.pipeline.eventually(
+        () ->
+            assertThatThrownBy(() -> site.write("SET LOCK_TIMEOUT 50; " + query))
+                .hasMessageMatching("(?is).*lock (request )?time ?out.*"));
+    try (Database source = site.openSource()) {
+      assertThat(source.<Long>snapshot(sql -> sql.number(query))).isEqualTo(count);
+    }
+  }
+
+  /** The sandbox has the error's number in its text. */
+  private static void assertRefused(String tsql, int number) {
+    assertThatThrownBy(() -> site.write(tsql))
+        .cause()
+        .isInstanceOfSatisfying(
+            SQLException.class,
+            e -> assertThat(e.getErrorCode() + " " + e.getMessage()).contains("" + number));
   }
 
   private static Predicate<String> isUpTo(String bound) {

@@ -26,6 +26,9 @@ interface Server {
   /** The names are bare, and the capture instance is named {@code schema_table}. */
   void enableCdc(Db source, String schema, String table);
 
+  /** Turns on those of SQL Server's ways that an imitation leaves off by default. */
+  default void setAwkward(Db source, boolean awkward) {}
+
   /** The suite's T-SQL, in this server's spelling. */
   default String sql(String tsql) {
     return tsql;

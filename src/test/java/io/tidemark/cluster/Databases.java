@@ -67,6 +67,7 @@ final class Databases implements AutoCloseable {
             SandboxOptions.in(directory)
                 .withPgBin(programs)
                 .withFsync(false)
+                .withAwkward(true)
                 .withPollInterval(Duration.ofMillis(200))
                 .withSetting("hba_file", accessRules.toString()));
     new Db(sandbox.jdbcUrl("postgres"))

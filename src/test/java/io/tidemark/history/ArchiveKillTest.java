@@ -31,7 +31,7 @@ class ArchiveKillTest {
       CREATE TRIGGER trap AFTER INSERT ON tidemark.ChangeArchive EXECUTE FUNCTION trap()\
       """;
 
-  @RegisterExtension final TestPipeline pipeline = Items.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Items.pipeline().awkward();
   @TempDir Path directory;
 
   @Test

@@ -107,6 +107,7 @@ class ChangesCommandTest {
 
   @Test
   void netChangesAreThoseOfTheServersOwnFunction() {
+    pipeline.awkward();
     pipeline.source.execute("INSERT INTO shop.Items SELECT n, 'x', n FROM generate_series(0, 9) n");
     Random random = new Random(6);
     List<String> writes = new ArrayList<>();

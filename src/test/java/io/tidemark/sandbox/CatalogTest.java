@@ -34,6 +34,18 @@ class CatalogTest extends SourceFixture {
     assertThat(columnsWhere("default_object_id > 0")).containsExactly("b");
   }
 
+  @Test
+  void aCapturedPrimaryKeyGoesOnlyWithItsTableOrItsInstance() throws SQLException {
+    db.captureTable("id int PRIMARY KEY, n int");
+    db.refuses("ALTER TABLE t DROP CONSTRAINT t_pkey", "Msg 22979");
+    db.refuses("ALTER TABLE t DROP COLUMN id", "Msg 22979");
+    db.run("ALTER TABLE t ALTER id TYPE bigint", "DROP TABLE t");
+
+    db.captureTable("id int PRIMARY KEY, n int");
+    db.run("CALL sys.sp_cdc_disable_table('public', 't', 'all')", "ALTER TABLE t DROP COLUMN id");
+    assertThat(columnsWhere("true")).containsExactly("n");
+  }
+
   private List<String> columnsWhere(String condition) throws SQLException {
     return db.rows(
         "SELECT name FROM sys.columns WHERE object_id = 't'::regclass::int AND %s ORDER BY name"

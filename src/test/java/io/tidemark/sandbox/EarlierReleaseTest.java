@@ -47,6 +47,9 @@ class EarlierReleaseTest {
         assertThat(db.rows("SELECT is_cdc_enabled, delayed_durability FROM sys.databases"))
             .containsExactly("1 0");
         assertThat(db.rows(OBJECTS)).containsExactlyElementsOf(fresh.rows(OBJECTS));
+
+        db.run("CALL sys.sp_set_awkward(true)", "INSERT INTO t VALUES (2)", "UPDATE t SET n = 9");
+        assertThat(db.changes("id, n")).endsWith("1 1 8", "1 2 7", "2 1 9", "2 2 9");
       }
     }
   }

@@ -37,7 +37,8 @@ public final class SalesWriter {
 
   /**
    * Moves revenue between keys, so that the grand total is the same after each transaction. The ids
-   * 1 to {@code rows} must exist and have a revenue, as after {@link Sales#insertMany}.
+   * 1 to {@code rows}, at least two, must exist and have a revenue, as after {@link
+   * Sales#insertMany}.
    */
   public static Background transfers(Db source, int rows, long seed) {
     SalesWriter writer = new SalesWriter(seed);
@@ -90,13 +91,20 @@ public final class SalesWriter {
 
   private List<String> transfer(int rows) {
     BigDecimal amount = amount();
-    String one = "ID = " + (1 + random.nextInt(rows));
+    int id = 1 + random.nextInt(rows);
+    String one = "ID = " + id;
     int pair = FIRST_PAIR_ID + 2 * random.nextInt(20);
     String deletePair = delete("ID IN (" + pair + ", " + (pair + 1) + ")");
     return switch (random.nextInt(6)) {
       case 0 -> List.of(update(anyKey(), one));
       case 1 -> List.of(deletePair, insert(pair, 1, amount), insert(pair + 1, -1, amount.negate()));
       case 2 -> List.of(deletePair);
+      // In one statement, which the awkward sandbox records as deletes and inserts.
+      case 3 ->
+          List.of(
+              update(
+                  "Revenue = Revenue + CASE WHEN %s THEN %s ELSE -%2$s END".formatted(one, amount),
+                  "ID IN (%s, %s)".formatted(id, id % rows + 1)));
       default ->
           List.of(
               update("Revenue = Revenue - " + amount, one),

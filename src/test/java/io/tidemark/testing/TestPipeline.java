@@ -81,6 +81,12 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
         () -> List.of(source, warehouse).forEach(sandbox::drop));
   }
 
+  /** Turns on the source's {@code sys.sp_set_awkward}, which docs/sandbox.md describes. */
+  public TestPipeline awkward() {
+    source.execute("CALL sys.sp_set_awkward(true)");
+    return this;
+  }
+
   /** Sets the file's {@code facts} and {@code archive}. By default it has {@link Sales#FACT}. */
   public TestPipeline define(String yaml) {
     body = yaml;

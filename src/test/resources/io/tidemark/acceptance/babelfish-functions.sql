@@ -28,16 +28,24 @@ BEGIN
   RETURN NEXT;
 END $$;
 
--- The server's own view has a constant 0 here.
+-- The server's own views have a constant 0 here. They must not depend on cdc_capture, which is dropped.
 DO $$
 DECLARE
-  before text := pg_get_viewdef('sys.databases'::regclass);
-  after text := replace(before, '(0)::sys."bit" AS is_cdc_enabled',
-    '(to_regnamespace(quote_ident(d.name::text || ''_cdc'')) IS NOT NULL)::int::sys."bit" AS is_cdc_enabled');
+  view regclass;
+  flag text;
+  condition text;
+  patched text;
 BEGIN
-  IF after <> before THEN
-    EXECUTE 'CREATE OR REPLACE VIEW sys.databases AS ' || after;
-  END IF;
+  FOR view, flag, condition IN VALUES
+    ('sys.databases', 'is_cdc_enabled', 'to_regnamespace(quote_ident(d.name::text || ''_cdc'')) IS NOT NULL'),
+    ('sys.tables', 'is_tracked_by_cdc', 'EXISTS (SELECT FROM pg_publication_rel WHERE prrelid = t.oid)')
+  LOOP
+    patched := replace(pg_get_viewdef(view), '(0)::sys."bit" AS ' || flag,
+                       format('(%s)::int::sys."bit" AS %s', condition, flag));
+    IF patched <> pg_get_viewdef(view) THEN
+      EXECUTE format('CREATE OR REPLACE VIEW %s AS %s', view, patched);
+    END IF;
+  END LOOP;
 END $$;
 
 CREATE PROCEDURE cdc_capture.enable_table(schema_name text, table_name text) LANGUAGE plpgsql AS $$

@@ -39,6 +39,7 @@ DECLARE
   source oid := (SELECT source_table FROM cdc_capture.instances WHERE change_table = target);
   col record;
   retype text;
+  had_view boolean;
 BEGIN
   IF source IS NULL THEN
     RETURN;
@@ -54,6 +55,8 @@ BEGIN
         declaration = coalesce(col.declaration, declaration), is_max = coalesce(col.is_max, is_max)
     WHERE change_table = target AND ordinal = col.ordinal;
     CONTINUE WHEN col.type IS NULL;
+    -- A column that a view shows cannot change its type.
+    had_view := cdc_capture.set_locking_reads(target, false);
     retype := format('ALTER TABLE %s ALTER %I TYPE %s', target::regclass, col.name, col.declaration);
     -- An explicit cast cuts text short in silence, so it is only for types with no other conversion.
     BEGIN
@@ -61,6 +64,7 @@ BEGIN
     EXCEPTION WHEN datatype_mismatch THEN
       EXECUTE retype || format(' USING %I::%s', col.name, col.type);
     END;
+    PERFORM cdc_capture.set_locking_reads(target, had_view);
   END LOOP;
   INSERT INTO ${cdc}.ddl_history
     (source_object_id, object_id, required_column_update, ddl_command, ddl_lsn, ddl_time)

@@ -17,6 +17,7 @@ CREATE TABLE IF NOT EXISTS cdc_capture.job (
   poll_millis bigint,
   max_transactions int
 );
+ALTER TABLE cdc_capture.job ADD IF NOT EXISTS awkward boolean NOT NULL DEFAULT false;
 INSERT INTO cdc_capture.job SELECT WHERE NOT EXISTS (SELECT FROM cdc_capture.job);
 
 CREATE TABLE IF NOT EXISTS cdc_capture.instances (
