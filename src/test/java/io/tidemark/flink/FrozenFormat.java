@@ -12,6 +12,7 @@ import io.tidemark.model.Row;
 import io.tidemark.model.StagedRows;
 import io.tidemark.model.TableName;
 import io.tidemark.testing.Gate;
+import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -38,6 +39,31 @@ final class FrozenFormat {
 
   /** In a window of the savepoint, under an increment that was never closed. */
   static final String OPEN = Sales.insert(3, 3, 1003, 7, "70.0007") + "; " + Gate.at(3);
+
+  /** The folder of a second savepoint and dump, of a pipeline with a join and an archive. */
+  static final String JOINED = "joined/";
+
+  static final String JOINED_FACTS = Orders.FACT + "archive: {tables: [sales.Orders, sales.Lines]}";
+
+  /** In the dump's load. Order 3 is cancelled, and line 5 has no order. */
+  static final String JOINED_LOADED =
+      """
+      INSERT INTO sales.Orders VALUES
+        (1, 11, '2024-03-01 10:00', 1), (2, 12, '2024-03-02 11:00', 1), (3, 13, '2024-03-03 12:00', 6);
+      INSERT INTO sales.Lines VALUES
+        (1, 1, 101, 2, 199.98), (2, 1, 102, 1, 5), (3, 2, 101, 3, 30.0003), (4, 3, 103, 4, 40), (5, 4, 104, 5, 50)\
+      """;
+
+  /** In the dump's facts, hidden tables and archive, as an increment. */
+  static final String JOINED_PUBLISHED =
+      "UPDATE sales.Lines SET Revenue = 179.98 WHERE LineID = 1;"
+          + " UPDATE sales.Orders SET SalesPersonID = NULL WHERE OrderID = 1";
+
+  /** Staged in the dump, and a committable in the savepoint. */
+  static final String JOINED_STAGED =
+      "UPDATE sales.Orders SET SalesPersonID = 22 WHERE OrderID = 2;"
+          + " INSERT INTO sales.Lines VALUES (6, 2, 102, 6, 60);"
+          + " DELETE FROM sales.Lines WHERE LineID = 2";
 
   private static final IncrementId ID = new IncrementId(0x1122334455667788L, 9);
   private static final Lsn LSN = Lsn.parse("0x8000002D00000588FFFE");

@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Leftovers;
+import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
 import io.tidemark.testing.TestPipeline;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * Writes the files of the current format version. Run it for a new version, and never again once
@@ -22,23 +26,24 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * later on the path.
  */
 class FrozenFormatGenerator {
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
-
   /** A savepoint records where it was written, so the folder has a fixed and neutral name. */
   private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "tidemark-formats");
 
   private final Path target = FrozenFormat.ROOT.resolve(Integer.toString(Codec.VERSION));
 
-  @Test
-  void generate() throws Exception {
-    Scratch.delete(target);
-    Files.createDirectories(target.resolve(FrozenFormat.SAVEPOINT));
+  @BeforeEach
+  void createFolders() throws IOException {
+    Files.createDirectories(target);
     Files.createDirectories(scratch);
-    try {
-      writeSavepointAndDump();
-    } finally {
-      Scratch.delete(scratch);
-    }
+  }
+
+  @AfterEach
+  void deleteScratch() {
+    Scratch.delete(scratch);
+  }
+
+  @Test
+  void codecs() throws IOException {
     List<String> lines = new ArrayList<>();
     for (FrozenFormat.Sample<?> sample : FrozenFormat.samples()) {
       lines.add(sample.name() + "=" + HexFormat.of().formatHex(sample.bytes()));
@@ -46,13 +51,11 @@ class FrozenFormatGenerator {
     Files.write(target.resolve(FrozenFormat.CODECS), lines);
   }
 
-  private void writeSavepointAndDump() throws Exception {
-    Jobs jobs = new Jobs(pipeline);
-    jobs.checkpointByHand();
-    pipeline.source.execute(FrozenFormat.PUBLISHED);
-    try (Gate gate = new Gate(pipeline, FrozenFormat.FACTS)) {
-      pipeline.flink("parallelism.default", "2").init().start();
-      jobs.checkpointUntil(() -> assertThat(pipeline.mark()).isNotEqualTo("NULL"));
+  @Test
+  void plainFacts() throws Exception {
+    try (TestPipeline pipeline = Sales.pipeline();
+        Gate gate = new Gate(pipeline, FrozenFormat.FACTS)) {
+      Jobs jobs = load(pipeline, FrozenFormat.PUBLISHED);
       pipeline.source.execute(FrozenFormat.STAGED);
       pipeline.eventually(
           () -> {
@@ -61,19 +64,51 @@ class FrozenFormatGenerator {
           });
       pipeline.source.execute(FrozenFormat.OPEN);
       gate.awaitReached();
-
-      // State this small lies inside the metadata file.
-      Path savepoint = Path.of(URI.create(jobs.savepoint(scratch)));
-      Files.copy(
-          savepoint.resolve("_metadata"), target.resolve(FrozenFormat.SAVEPOINT + "/_metadata"));
-      pipeline.stop();
+      freeze(pipeline, target);
     }
-    // The row names the process and the machine that ran the job.
-    pipeline.warehouse.execute("UPDATE tidemark.Writer SET Description = 'the generator'");
-    Files.write(target.resolve(FrozenFormat.WAREHOUSE), dump());
   }
 
-  private List<String> dump() throws Exception {
+  @Test
+  void joinAndArchive() throws Exception {
+    try (TestPipeline pipeline = Orders.pipeline().define(FrozenFormat.JOINED_FACTS)) {
+      Jobs jobs = load(pipeline, FrozenFormat.JOINED_LOADED);
+      pipeline.source.execute(FrozenFormat.JOINED_PUBLISHED);
+      String captured = pipeline.awaitCaptured();
+      jobs.checkpointUntil(() -> assertThat(pipeline.mark()).isGreaterThanOrEqualTo(captured));
+      pipeline.source.execute(FrozenFormat.JOINED_STAGED);
+      pipeline.eventually(
+          () -> {
+            jobs.savepoint(scratch);
+            assertThat(Leftovers.stagingTables(pipeline))
+                .allMatch(table -> pipeline.warehouse.count(table) > 0);
+          });
+      freeze(pipeline, target.resolve(FrozenFormat.JOINED));
+    }
+  }
+
+  private static Jobs load(TestPipeline pipeline, String rows) {
+    Jobs jobs = new Jobs(pipeline);
+    jobs.checkpointByHand();
+    pipeline.source.execute(rows);
+    pipeline.flink("parallelism.default", "2").init().start();
+    jobs.checkpointUntil(() -> assertThat(pipeline.mark()).isNotEqualTo("NULL"));
+    return jobs;
+  }
+
+  private void freeze(TestPipeline pipeline, Path folder) throws Exception {
+    // State this small lies inside the metadata file.
+    Path savepoint = Path.of(URI.create(new Jobs(pipeline).savepoint(scratch)));
+    Files.copy(
+        savepoint.resolve("_metadata"),
+        Files.createDirectories(folder.resolve(FrozenFormat.SAVEPOINT)).resolve("_metadata"),
+        StandardCopyOption.REPLACE_EXISTING);
+    pipeline.stop();
+    // The row names the process and the machine that ran the job.
+    pipeline.warehouse.execute("UPDATE tidemark.Writer SET Description = 'the generator'");
+    Files.write(folder.resolve(FrozenFormat.WAREHOUSE), dump(pipeline));
+  }
+
+  private List<String> dump(TestPipeline pipeline) throws Exception {
     Path dump = scratch.resolve("dump.sql");
     String url = pipeline.warehouse.url().substring("jdbc:".length());
     Process process =

@@ -2,6 +2,7 @@ package io.tidemark.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
@@ -22,16 +23,22 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What earlier releases stored still opens whole. {@link FrozenFormatGenerator} made the files. */
 class FrozenFormatTest {
   static IntStream versions() {
     return IntStream.rangeClosed(1, Codec.VERSION);
+  }
+
+  static Stream<Arguments> versionsWithAndWithoutInit() {
+    return versions().boxed().flatMap(v -> Stream.of(arguments(v, true), arguments(v, false)));
   }
 
   @ParameterizedTest
@@ -64,15 +71,17 @@ class FrozenFormatTest {
    * looked at before its source begins, and then goes on through a resync.
    */
   @ParameterizedTest
-  @MethodSource("versions")
-  void aSavepointAndItsWarehouseAreRestored(int version, @TempDir Path savepoints)
+  @MethodSource("versionsWithAndWithoutInit")
+  void aSavepointAndItsWarehouseAreRestored(int version, boolean init, @TempDir Path savepoints)
       throws Exception {
     try (TestPipeline pipeline = Sales.pipeline();
         Gate gate = new Gate(pipeline, FrozenFormat.FACTS)) {
       gate.open();
       pipeline.source.execute(FrozenFormat.PUBLISHED, FrozenFormat.STAGED, FrozenFormat.OPEN);
       pipeline.warehouse.execute(Files.readString(file(version, FrozenFormat.WAREHOUSE)));
-      pipeline.init();
+      if (init) {
+        pipeline.init();
+      }
       assertThat(facts(pipeline)).containsExactly("load|1001|2|199.98");
       Jobs jobs = new Jobs(pipeline);
       jobs.checkpointByHand();
@@ -115,7 +124,7 @@ class FrozenFormatTest {
             + " JOIN tidemark.Publish USING (AuditID) ORDER BY AuditID, ProductID");
   }
 
-  private static Path file(int version, String name) {
+  static Path file(int version, String name) {
     return FrozenFormat.ROOT.resolve(version + "/" + name);
   }
 }
