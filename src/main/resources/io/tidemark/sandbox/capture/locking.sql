@@ -47,7 +47,9 @@ BEGIN
   SELECT relnamespace::regnamespace::text = 'cdc_stored', format('${cdc}.%I', relname) INTO was, front
   FROM pg_class WHERE oid = target;
   IF wanted AND NOT was THEN
-    CREATE SCHEMA IF NOT EXISTS cdc_stored;
+    IF to_regnamespace('cdc_stored') IS NULL THEN
+      CREATE SCHEMA cdc_stored;
+    END IF;
     EXECUTE format('ALTER TABLE %s SET SCHEMA cdc_stored', target);
     EXECUTE format('CREATE TRIGGER hold_off_readers BEFORE INSERT OR UPDATE OR DELETE ON %s
                     EXECUTE FUNCTION cdc_capture.hold_off_readers()', target);
