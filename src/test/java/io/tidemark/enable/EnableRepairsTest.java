@@ -125,6 +125,20 @@ class EnableRepairsTest {
   }
 
   @Test
+  void theMarkerServesADatabaseWithDelayedDurability() {
+    Sales.createTable(pipeline.source);
+    pipeline.source.execute(
+        "CALL sys.sp_set_delayed_durability(2)", Sales.insert(1, 1, 1, 1, "100"));
+    enableTwice();
+
+    pipeline.cli("enable", "--apply", "--marker").exitsWith(0);
+
+    pipeline.cli("check").exitsWith(0);
+    Sales.assertTotalsMatch(pipeline.init().start());
+    assertThat(pipeline.source.count("cdc.tidemark_Marker_CT")).isPositive();
+  }
+
+  @Test
   void theMarkerIsTheDefaultOnAzure() {
     String creation = "CREATE TABLE [tidemark].[Marker]";
 
