@@ -25,10 +25,7 @@ class InitialLoadTest {
     pipeline.start();
     pipeline.eventually(
         () ->
-            assertThat(
-                    pipeline.source.count(
-                        Leftovers.sessions()
-                            + " AND state = 'idle in transaction' AND query LIKE '%SUM(%'"))
+            assertThat(Leftovers.waitingScans(pipeline))
                 .as("scans that wait for capture")
                 .isPositive());
     jobs.awaitCheckpoints(10);

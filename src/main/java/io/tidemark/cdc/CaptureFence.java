@@ -1,12 +1,13 @@
 package io.tidemark.cdc;
 
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.Dialect;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -18,6 +19,11 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 public final class CaptureFence {
   public static final TableName MARKER_TABLE = new TableName("tidemark", "Marker");
+
+  public static final String NEEDS_MARKER =
+      "The source has delayed durability, so the log's end can trail a commit that is visible. A"
+          + " load, a resync and verify then need a marker table that this login may write to. Run"
+          + " `tidemark enable --marker --apply`.";
 
   private final Database.Work<Optional<Lsn>> reached;
 
@@ -31,6 +37,9 @@ public final class CaptureFence {
     if (marker.isPresent()) {
       return byMarker(sql, marker.get());
     }
+    if (hasDelayedDurability(sql)) {
+      throw new TidemarkException(ErrorCode.CHECK_FAILED, NEEDS_MARKER);
+    }
     Lsn logEnd = new CommitLog(sql).logEnd();
     return new CaptureFence(
         later ->
@@ -39,20 +48,23 @@ public final class CaptureFence {
 
   /** The marker table's capture instance, if a fence would be set with it. */
   public static Optional<CaptureInstance> marker(Sql sql) throws SQLException {
-    Optional<CaptureInstance> marker =
-        new Catalog(sql)
-            .table(MARKER_TABLE)
-            .flatMap(table -> table.instances().stream().findFirst());
-    // A read-only replica sees the table but cannot write to it.
-    return marker.isPresent() && isWritable(sql) ? marker : Optional.empty();
+    SourceTable table = new Catalog(sql).table(MARKER_TABLE).orElse(null);
+    SourceDialect source = SourceDialect.of(sql.dialect());
+    if (table == null || table.instances().isEmpty() || source.isReadOnly(sql)) {
+      return Optional.empty();
+    }
+    for (String right : List.of("SELECT", "INSERT", "DELETE")) {
+      if (!source.hasRight(sql, table.name(), right)) {
+        return Optional.empty();
+      }
+    }
+    // The older instance is the surer to have begun.
+    return Optional.of(table.instances().get(table.instances().size() - 1));
   }
 
-  static boolean isWritable(Sql sql) throws SQLException {
-    return sql.dialect() != Dialect.SQL_SERVER
-        || sql.first(
-                "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(20))",
-                row -> !"READ_ONLY".equals(row.getString(1)))
-            .orElseThrow();
+  /** Whether a commit may be visible before it is in the log. */
+  public static boolean hasDelayedDurability(Sql sql) throws SQLException {
+    return sql.number("SELECT delayed_durability FROM sys.databases WHERE name = DB_NAME()") != 0;
   }
 
   private static CaptureFence byMarker(Sql sql, CaptureInstance marker) throws SQLException {
@@ -68,8 +80,7 @@ public final class CaptureFence {
           boolean whole = GapTest.after(later, before).passes(marker);
           Optional<Lsn> found = later.first(query, row -> Lsn.of(row.getBytes(1)), before, token);
           if (found.isEmpty() && !whole) {
-            throw new PassingFault(
-                "Cleanup may have purged the marker of the scan, which must start over.");
+            throw new ScanVoid("Cleanup may have purged the marker of the scan");
           }
           return found;
         });

@@ -10,10 +10,15 @@ import java.util.Optional;
  * A capture instance and the shape of its change table.
  *
  * @param columns in the order of the update mask
- * @param rowKey the columns that identify a row; empty for a table without a key
+ * @param rowKey the columns that identify a row; empty if there is no key, or none that it records
+ * @param unrecordedKey the columns of its key that it records as NULL, and that rows differ by
  */
 public record CaptureInstance(
-    Capture identity, TableName changeTable, List<CapturedColumn> columns, List<String> rowKey) {
+    Capture identity,
+    TableName changeTable,
+    List<CapturedColumn> columns,
+    List<String> rowKey,
+    List<String> unrecordedKey) {
 
   /** The id is the source column's, which a dropped and re-added column does not keep. */
   public record CapturedColumn(String name, int id, int ordinal) {}
@@ -28,5 +33,19 @@ public record CaptureInstance(
 
   public boolean captures(Collection<SourceColumn> needed) {
     return needed.stream().allMatch(column -> find(column).isPresent());
+  }
+
+  /** Why it has no {@link #rowKey}, and the cure. */
+  public String whyNoKey(TableName table) {
+    return unrecordedKey.isEmpty()
+        ? "CDC knows no key of %s. Give it a primary key, and then a new capture instance."
+            .formatted(table)
+        : "CDC records NULL for %s, a part of the key of %s. Give it a unique index on other columns, and then a new capture instance with that @index_name."
+            .formatted(String.join(", ", unrecordedKey), table);
+  }
+
+  /** The columns of {@code table} that it captures. */
+  public List<SourceColumn> capturedOf(SourceTable table) {
+    return table.columns().stream().filter(column -> find(column).isPresent()).toList();
   }
 }

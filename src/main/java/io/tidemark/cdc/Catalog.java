@@ -10,8 +10,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What the source says about its tables and capture instances. */
 public final class Catalog {
   private static final String TABLES =
-      "SELECT t.object_id, s.name, t.name FROM sys.tables t"
+      "SELECT t.object_id, s.name, t.name, t.is_tracked_by_cdc FROM sys.tables t"
           + " JOIN sys.schemas s ON s.schema_id = t.schema_id";
 
   private final Sql sql;
@@ -34,8 +36,12 @@ public final class Catalog {
     }
   }
 
-  /** An ALTER statement that changed the type of a captured column. */
+  /** An ALTER statement that changed the type or the collation of a captured column. */
   public record Retype(int sourceObjectId, Lsn lsn, String statement) {
+    public boolean namesACollation() {
+      return statement.toUpperCase(Locale.ROOT).contains("COLLATE");
+    }
+
     public boolean isOf(SourceTable table, SourceColumn column) {
       return sourceObjectId == table.objectId()
           && Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(column.name()) + "(?!\\w)")
@@ -44,9 +50,10 @@ public final class Catalog {
     }
   }
 
-  private record TableRow(int objectId, TableName name) {
+  private record TableRow(int objectId, TableName name, boolean tracked) {
     static TableRow read(ResultSet row) throws SQLException {
-      return new TableRow(row.getInt(1), new TableName(row.getString(2), row.getString(3)));
+      return new TableRow(
+          row.getInt(1), new TableName(row.getString(2), row.getString(3)), row.getBoolean(4));
     }
   }
 
@@ -67,10 +74,7 @@ public final class Catalog {
 
   /** Finds a table by its name in any letter case. */
   public Optional<SourceTable> table(TableName typed) throws SQLException {
-    Optional<TableRow> found =
-        sql.list(TABLES, TableRow::read).stream()
-            .filter(row -> row.name().matches(typed))
-            .max(Comparator.comparing(row -> row.name().equals(typed)));
+    Optional<TableRow> found = tableRow(typed);
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), typed));
   }
 
@@ -80,14 +84,50 @@ public final class Catalog {
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), capture.table()));
   }
 
-  /** Whether the table still has the same columns, and the same ones among {@code instances}. */
+  /**
+   * Whether a captured table is as it was described, with the same ones among {@code instances}.
+   */
   public boolean isUnchanged(SourceTable table, List<InstanceRow> instances) throws SQLException {
     List<InstanceRow> own =
         instances.stream().filter(row -> row.sourceObjectId() == table.objectId()).toList();
     return own.size() == table.instances().size()
         && table.instances().stream()
             .allMatch(known -> own.stream().anyMatch(row -> row.is(known.identity())))
-        && columns(table.objectId()).equals(table.columns());
+        && columnsNow(table).filter(table.columns()::equals).isPresent();
+  }
+
+  /** Whether SQL that was written for these columns of a captured table still means the same. */
+  public boolean stillHas(SourceTable table, Collection<SourceColumn> columns) throws SQLException {
+    return columnsNow(table).filter(now -> now.containsAll(columns)).isPresent();
+  }
+
+  /** Empty if the table is gone, untracked or renamed, or another has taken its earlier name. */
+  private Optional<List<SourceColumn>> columnsNow(SourceTable table) throws SQLException {
+    boolean same =
+        tableRow(table.objectId())
+                .equals(Optional.of(new TableRow(table.objectId(), table.name(), true)))
+            && (table.name().matches(table.typedName()) || tableRow(table.typedName()).isEmpty());
+    return same ? Optional.of(columns(table.objectId(), table.name())) : Optional.empty();
+  }
+
+  /** The instances that CDC lists for a table although it no longer fills them. */
+  public List<String> abandonedInstances(SourceTable table) throws SQLException {
+    boolean tracked = tableRow(table.objectId()).filter(TableRow::tracked).isPresent();
+    return tracked
+        ? List.of()
+        : instancesOf(table.objectId()).stream().map(InstanceRow::name).toList();
+  }
+
+  /** A computed column's formula, if this login may see it. */
+  Optional<String> formula(int objectId, SourceColumn column) throws SQLException {
+    return IfAllowed.list(
+            sql,
+            "SELECT definition FROM sys.computed_columns"
+                + " WHERE object_id = ? AND column_id = ? AND definition IS NOT NULL",
+            row -> row.getString(1),
+            objectId,
+            column.id())
+        .flatMap(found -> found.stream().findFirst());
   }
 
   /** Every capture instance of the database, newest first. None if it has CDC off. */
@@ -117,7 +157,7 @@ public final class Catalog {
     return sql
         .list(
             "SELECT source_object_id, ddl_lsn, ddl_command FROM cdc.ddl_history WHERE"
-                + " required_column_update = 1",
+                + " required_column_update = 1 OR UPPER(ddl_command) LIKE '%ALTER%COLLATE%'",
             row ->
                 new Retype(
                     row.getInt(1),
@@ -136,22 +176,33 @@ public final class Catalog {
     return sql.first(TABLES + " WHERE t.object_id = ?", TableRow::read, objectId);
   }
 
-  private SourceTable describe(TableRow table, TableName typed) throws SQLException {
-    List<CaptureInstance> instances = new ArrayList<>();
-    for (InstanceRow row : instances()) {
-      if (row.sourceObjectId() == table.objectId()) {
-        Optional<TableRow> changeTable = tableRow(row.objectId());
-        if (changeTable.isPresent()) {
-          instances.add(describe(row, typed, changeTable.get().name()));
-        }
-      }
-    }
-    return new SourceTable(table.objectId(), table.name(), columns(table.objectId()), instances);
+  private Optional<TableRow> tableRow(TableName typed) throws SQLException {
+    return sql.list(TABLES, TableRow::read).stream()
+        .filter(row -> row.name().matches(typed))
+        .max(Comparator.comparing(row -> row.name().equals(typed)));
   }
 
-  private CaptureInstance describe(InstanceRow instance, TableName typed, TableName changeTable)
+  private List<InstanceRow> instancesOf(int objectId) throws SQLException {
+    return instances().stream().filter(row -> row.sourceObjectId() == objectId).toList();
+  }
+
+  private SourceTable describe(TableRow table, TableName typed) throws SQLException {
+    List<SourceColumn> columns = columns(table.objectId(), table.name());
+    List<CaptureInstance> instances = new ArrayList<>();
+    for (InstanceRow row : instancesOf(table.objectId())) {
+      Optional<TableRow> changeTable = tableRow(row.objectId());
+      if (table.tracked() && changeTable.isPresent()) {
+        instances.add(describe(row, typed, changeTable.get().name(), columns));
+      }
+    }
+    return new SourceTable(table.objectId(), table.name(), typed, columns, instances);
+  }
+
+  private CaptureInstance describe(
+      InstanceRow instance, TableName typed, TableName changeTable, List<SourceColumn> columns)
       throws SQLException {
     int id = instance.objectId();
+    RecordedKey key = RecordedKey.read(sql, instance, columns);
     return new CaptureInstance(
         new Capture(typed, instance.sourceObjectId(), instance.name(), id, instance.created()),
         changeTable,
@@ -160,17 +211,30 @@ public final class Catalog {
                 + " WHERE object_id = ? ORDER BY column_ordinal",
             row -> new CapturedColumn(row.getString(1), row.getInt(2), row.getInt(3)),
             id),
-        sql.list(
-            "SELECT column_name FROM cdc.index_columns WHERE object_id = ? ORDER BY index_ordinal",
-            row -> row.getString(1),
-            id));
+        key.columns(),
+        key.missing());
   }
 
-  private List<SourceColumn> columns(int objectId) throws SQLException {
+  /** The right to unmask is asked for each time, since it can be revoked under a running job. */
+  private List<SourceColumn> columns(int objectId, TableName name) throws SQLException {
+    List<SourceColumn> columns = declaredColumns(objectId);
+    if (columns.stream().noneMatch(SourceColumn::masked)) {
+      return columns;
+    }
+    List<TableName> tables = new ArrayList<>(List.of(name));
+    for (InstanceRow instance : instancesOf(objectId)) {
+      tableRow(instance.objectId()).ifPresent(changeTable -> tables.add(changeTable.name()));
+    }
+    return SourceDialect.of(sql.dialect()).mayUnmask(sql, tables)
+        ? columns.stream().map(SourceColumn::unmasked).toList()
+        : columns;
+  }
+
+  private List<SourceColumn> declaredColumns(int objectId) throws SQLException {
     return sql.list(
         """
         SELECT c.name, c.column_id, t.name, c.max_length, c.precision, c.scale,
-               c.collation_name, c.is_nullable, c.is_computed
+               c.collation_name, c.is_nullable, c.is_computed, c.is_masked
         FROM sys.columns c LEFT JOIN sys.types t ON t.user_type_id = c.system_type_id
         WHERE c.object_id = ? ORDER BY c.column_id\
         """,
@@ -184,7 +248,8 @@ public final class Catalog {
                 row.getInt(6),
                 row.getString(7),
                 row.getBoolean(8),
-                row.getBoolean(9)),
+                row.getBoolean(9),
+                row.getBoolean(10)),
         objectId);
   }
 }

@@ -60,14 +60,15 @@ public record ChangeQuery(SourceTable table, List<InstanceRange> ranges, boolean
   }
 
   private RowKey rowKey(Dialect dialect) {
-    return RowKey.of(dialect, table, ranges.get(ranges.size() - 1).instance())
+    CaptureInstance last = ranges.get(ranges.size() - 1).instance();
+    return RowKey.of(dialect, table, last)
         .filter(key -> ranges.stream().allMatch(range -> range.instance().captures(key.columns())))
         .orElseThrow(
             () ->
                 new TidemarkException(
                     ErrorCode.NO_ROW_KEY,
-                    "CDC knows no key of %s, so its changes cannot be netted. Leave out --net."
-                        .formatted(table.name())));
+                    "The changes to %s cannot be netted. Leave out --net. %s"
+                        .formatted(table.name(), last.whyNoKey(table.name()))));
   }
 
   private void read(Sql sql, String rowNumber, String orderFirst, ChangeDecoder.Handler out)

@@ -2,6 +2,7 @@ package io.tidemark.cdc;
 
 import io.tidemark.cdc.Catalog.InstanceRow;
 import io.tidemark.cdc.CommitLog.Commit;
+import io.tidemark.jdbc.PassingFault;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
@@ -38,11 +39,11 @@ public final class GapTest {
   public static GapTest after(Sql sql, Mark mark) throws SQLException {
     Optional<Commit> found = new CommitLog(sql).atOrBefore(mark.lsn());
     GapTest test = after(sql, mark.lsn());
-    if (test.contradicts(mark, found)) {
+    if (test.isRestored(sql, mark, found)) {
       throw new TidemarkException(
           ErrorCode.SOURCE_RESTORED,
           ("The source no longer has the commit at the mark %s (%s). It was restored from a backup,"
-                  + " or this is another server or a replica that lags. %s")
+                  + " or this is another server. %s")
               .formatted(mark.lsn(), mark.time(), RESYNC));
     }
     return test;
@@ -50,7 +51,23 @@ public final class GapTest {
 
   public static boolean isRestored(Sql sql, Mark mark) throws SQLException {
     Optional<Commit> found = new CommitLog(sql).atOrBefore(mark.lsn());
-    return after(sql, mark.lsn()).contradicts(mark, found);
+    return after(sql, mark.lsn()).isRestored(sql, mark, found);
+  }
+
+  /** A replica that has not reached the mark is waited for. Once it has, it can be judged. */
+  private boolean isRestored(Sql sql, Mark mark, Optional<Commit> found) throws SQLException {
+    if (!contradicts(mark, found)) {
+      return false;
+    }
+    CommitLog log = new CommitLog(sql);
+    if (SourceDialect.of(sql.dialect()).isReadOnly(sql)
+        && (mark.lsn().isAfter(log.capturedMax()) || !log.atOrBefore(mark.lsn()).equals(found))) {
+      throw new PassingFault(
+          ("The source is a read-only replica that is behind the mark %s. If it does not catch"
+                  + " up, point source.url at the primary.")
+              .formatted(mark.lsn()));
+    }
+    return true;
   }
 
   private boolean contradicts(Mark mark, Optional<Commit> found) {
@@ -81,13 +98,11 @@ public final class GapTest {
   }
 
   /**
-   * The newest instance that has the columns and every change. Both of a table's instances get each
+   * The best instance that has the columns and every change. Both of a table's instances get each
    * change, so reading moves to a new one as soon as the position has reached its start.
    */
   public Optional<CaptureInstance> newestWhole(SourceTable table, Collection<SourceColumn> needed) {
-    return table.instances().stream()
-        .filter(instance -> instance.captures(needed) && passes(instance))
-        .findFirst();
+    return table.instancesWith(needed).stream().filter(this::passes).findFirst();
   }
 
   /** As {@link #newestWhole}, for a table that was read up to the position through {@code used}. */
@@ -99,7 +114,7 @@ public final class GapTest {
     if (recreated || table.objectId() != used.sourceObjectId()) {
       throw new TidemarkException(
           ErrorCode.CAPTURE_RECREATED,
-          "The capture instance %s or its table %s was dropped and created again, so changes after %s may be lost. %s"
+          "The capture instance %s or its table %s was replaced by another of that name, so changes after %s may be lost. %s"
               .formatted(used.instance(), used.table(), from, RESYNC));
     }
     return newestWhole(table, needed)

@@ -2,6 +2,7 @@ package io.tidemark.cdc;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.config.Expression;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
@@ -20,6 +21,7 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param used the columns in that SQL, in the order of the definition's columns
  */
 public record InputQuery(
+    TableName fact,
     SourceTable table,
     InputDefinition definition,
     List<String> keys,
@@ -79,7 +82,18 @@ public record InputQuery(
             definition.dimensions(),
             definition.measures(),
             columns);
-    return new InputQuery(table, tolerant, keys, measures, where, used);
+    return new InputQuery(fact, table, tolerant, keys, measures, where, used);
+  }
+
+  /** The canonical text of each expression that does more with the column than pass it on. */
+  public List<String> expressionsOver(SourceColumn column) {
+    String bare = Expression.column(column.name()).canonical();
+    return Stream.concat(
+            Stream.concat(definition.keys().stream(), definition.measures().stream())
+                .map(Field::expression),
+            Stream.of(definition.where()))
+        .filter(expression -> expression.contains(bare) && !expression.equals(bare))
+        .toList();
   }
 
   /** A select list with the used columns. A star would leave out hidden ones. */
@@ -176,8 +190,11 @@ public record InputQuery(
     return new TidemarkException(
         ErrorCode.UNEXPECTED_NULL,
         ("A change to %s holds NULL in the NOT NULL column %s. CDC does this for rows that are"
-             + " older than a column added with a default; rebuilding the clustered index cures it."
-             + " %s")
-            .formatted(definition.source(), column.name(), GapTest.RESYNC));
+                + " older than a column added with a default. %s\nSo that it does not recur: %s")
+            .formatted(
+                definition.source(),
+                column.name(),
+                GapTest.RESYNC,
+                SourceColumn.ALTER_WITHOUT_CDC));
   }
 }

@@ -36,7 +36,7 @@ public final class InputResolver {
   private final SourceTable table;
   private final TableName typedName;
   private final List<SourceTable> joined;
-  private final String context;
+  private final TableName fact;
   private final Problems problems;
   private final Set<SourceColumn> used = new TreeSet<>(Comparator.comparing(SourceColumn::name));
   private boolean failed;
@@ -66,7 +66,7 @@ public final class InputResolver {
     this.sql = sql;
     this.table = table;
     this.typedName = typedName;
-    this.context = fact + ": ";
+    this.fact = fact;
     this.problems = problems;
   }
 
@@ -89,6 +89,7 @@ public final class InputResolver {
     }
     return Optional.of(
         new InputQuery(
+            fact,
             table,
             new InputDefinition(
                 typedName,
@@ -263,29 +264,19 @@ public final class InputResolver {
           "%s is a computed column, which CDC records as NULL. Write its formula instead%s"
               .formatted(
                   name,
-                  formula(column)
+                  new Catalog(sql)
+                      .formula(table.objectId(), column)
                       .map(formula -> ":\n  - " + name + ": " + formula)
                       .orElse(". With VIEW DEFINITION on the table, it would be shown here.")));
     }
     if (column.isLegacyLargeObject()) {
       return refuse(
           ErrorCode.BAD_PIPELINE,
-          "CDC does not record the old value of %s, whose type is %s. Change it to a (max) type."
-              .formatted(name, column.type()));
+          "CDC does not record the old value of %s, whose type is %s. Change it to a (max) type. %s"
+              .formatted(name, column.type(), SourceColumn.ALTER_WITHOUT_CDC));
     }
     used.add(column);
     return true;
-  }
-
-  private Optional<String> formula(SourceColumn column) throws SQLException {
-    return IfAllowed.list(
-            sql,
-            "SELECT definition FROM sys.computed_columns"
-                + " WHERE object_id = ? AND column_id = ? AND definition IS NOT NULL",
-            row -> row.getString(1),
-            table.objectId(),
-            column.id())
-        .flatMap(found -> found.stream().findFirst());
   }
 
   private void requireOneInstanceWithAllColumns() {
@@ -294,8 +285,9 @@ public final class InputResolver {
       CaptureInstance newest = table.instances().get(0);
       refuse(
           ErrorCode.CAPTURE_MISSING,
-          ("the capture instance %s does not capture %s. Add a second instance of %s that does,"
-                  + " with sys.sp_cdc_enable_table and a new instance name.")
+          ("the capture instance %s does not capture %s. `tidemark enable` prints the SQL that"
+               + " gives %s a second instance that does. A fact that was loaded before then needs"
+               + " `tidemark resync`.")
               .formatted(
                   newest.name(),
                   used.stream()
@@ -330,7 +322,7 @@ public final class InputResolver {
   }
 
   private boolean refuse(ErrorCode code, String message) {
-    problems.add(code, context + message);
+    problems.add(code, fact + ": " + message);
     failed = true;
     return false;
   }

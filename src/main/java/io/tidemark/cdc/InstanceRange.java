@@ -11,12 +11,12 @@ public record InstanceRange(CaptureInstance instance, Lsn first, Lsn last) {
 
   /**
    * All that a table's instances have and will have after a position, in the order of the log. The
-   * newer one is read from its very start, since it may have columns that the older lacks.
+   * better one is read from its very start, since it may have columns that the other lacks.
    */
   public static List<InstanceRange> after(Lsn position, SourceTable table, GapTest marks) {
     List<InstanceRange> ranges = new ArrayList<>();
     Lsn last = END_OF_LOG;
-    for (CaptureInstance instance : table.instances()) {
+    for (CaptureInstance instance : table.instancesForRows()) {
       Lsn low = marks.lowMark(instance).orElse(null);
       if (low != null && !low.isAfter(last)) {
         ranges.add(0, new InstanceRange(instance, low, last));

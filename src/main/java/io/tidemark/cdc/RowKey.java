@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Values;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.model.ValueType.Kind;
 import java.sql.ResultSet;
@@ -30,12 +33,11 @@ public final class RowKey {
     this.columns = columns;
   }
 
-  /** Empty if the instance has no key, or the table has lost a column of it. */
+  /** Empty if the instance has no key that it records. */
   public static Optional<RowKey> of(Dialect dialect, SourceTable table, CaptureInstance instance) {
     List<SourceColumn> columns =
         instance.rowKey().stream().flatMap(name -> table.column(name).stream()).toList();
-    boolean whole = !columns.isEmpty() && columns.size() == instance.rowKey().size();
-    return whole ? Optional.of(new RowKey(dialect, columns)) : Optional.empty();
+    return columns.isEmpty() ? Optional.empty() : Optional.of(new RowKey(dialect, columns));
   }
 
   public List<SourceColumn> columns() {
@@ -58,11 +60,19 @@ public final class RowKey {
     return named ? " COLLATE " + column.collation() : "";
   }
 
-  /** Reads a result of {@link #list}. */
-  public List<Part> read(ResultSet row) throws SQLException {
+  /** Reads a result of {@link #list}. A NULL would match no row, and so count that row twice. */
+  public List<Part> read(ResultSet row, TableName table) throws SQLException {
     List<Part> parts = new ArrayList<>();
     for (int i = 1; i <= columns.size(); i++) {
-      parts.add(read(row, i));
+      Part part = read(row, i);
+      if (part.value() == null) {
+        throw new TidemarkException(
+            ErrorCode.NO_ROW_KEY,
+            ("%s changed during the scan, and CDC recorded NULL for %s, a part of its key. Pause"
+                    + " its writers and try again, or use `tidemark resync --db-snapshot NAME`.")
+                .formatted(table, columns.get(i - 1).name()));
+      }
+      parts.add(part);
     }
     return parts;
   }

@@ -1,6 +1,7 @@
 package io.tidemark.cdc;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the name of its system type
  * @param maxLength in bytes; -1 for a {@code (max)} type
+ * @param masked whether this login would read a mask in place of its values
  */
 public record SourceColumn(
     String name,
@@ -18,7 +20,18 @@ public record SourceColumn(
     int scale,
     @Nullable String collation,
     boolean nullable,
-    boolean computed) {
+    boolean computed,
+    boolean masked) {
+
+  /** The safe way to alter a captured table. An online rebuild can halt capture with 18773. */
+  public static final String ALTER_WITHOUT_CDC =
+      "Turn CDC off for the table first, rebuild its clustered index or heap offline, and then run"
+          + " `tidemark enable --apply` and `tidemark resync`.";
+
+  SourceColumn unmasked() {
+    return new SourceColumn(
+        name, id, type, maxLength, precision, scale, collation, nullable, computed, false);
+  }
 
   /** CDC leaves such a value out of an update's before-image, unless the update changed it. */
   public boolean isMax() {
@@ -32,5 +45,13 @@ public record SourceColumn(
   /** CDC records no reliable before-image of these. */
   public boolean isLegacyLargeObject() {
     return type.equals("xml") || (!isMax() && List.of("text", "ntext", "image").contains(type));
+  }
+
+  public boolean hasTypeOf(SourceColumn other) {
+    return type.equals(other.type)
+        && maxLength == other.maxLength
+        && precision == other.precision
+        && scale == other.scale
+        && Objects.equals(collation, other.collation);
   }
 }

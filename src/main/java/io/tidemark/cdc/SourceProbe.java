@@ -133,7 +133,9 @@ public final class SourceProbe {
                 new Session(
                     row.getObject(1, LocalDateTime.class), row.getInt(2) > 0, row.getLong(3) == 0));
     scansRefused = sessions.isEmpty();
-    boolean secondary = sessions.filter(List::isEmpty).isPresent() && !CaptureFence.isWritable(sql);
+    boolean secondary =
+        sessions.filter(List::isEmpty).isPresent()
+            && SourceDialect.of(sql.dialect()).isReadOnly(sql);
     return secondary ? Optional.empty() : sessions;
   }
 

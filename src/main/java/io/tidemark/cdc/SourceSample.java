@@ -89,9 +89,14 @@ public record SourceSample(
     return time.isAfter(now) ? Duration.ZERO : Duration.between(time, now);
   }
 
+  /** The server times dummy entries by its local clock, so they pause in the hour that repeats. */
   private boolean isEntryOverdue() {
-    return newestEntry != null
-        && age(newestEntry).compareTo(ENTRY_OVERDUE.plus(jobs.pollInterval())) > 0;
+    if (newestEntry == null) {
+      return false;
+    }
+    Duration limit = ENTRY_OVERDUE.plus(jobs.pollInterval());
+    Duration localAge = Duration.between(newestEntry.toLocalDateTime(), now.toLocalDateTime());
+    return age(newestEntry).compareTo(limit) > 0 && localAge.compareTo(limit) > 0;
   }
 
   private boolean isRecent(@Nullable OffsetDateTime time) {

@@ -2,18 +2,25 @@ package io.tidemark.cdc;
 
 import io.tidemark.model.Capture;
 import io.tidemark.model.TableName;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A source table as the catalog had it at one moment.
  *
  * @param name as the catalog spells it
+ * @param typedName as the pipeline file does, which a table that has been renamed keeps
  * @param instances newest first
  */
 public record SourceTable(
-    int objectId, TableName name, List<SourceColumn> columns, List<CaptureInstance> instances) {
+    int objectId,
+    TableName name,
+    TableName typedName,
+    List<SourceColumn> columns,
+    List<CaptureInstance> instances) {
 
   /** Prefers the exact spelling, since a case-sensitive database can have both. */
   public Optional<SourceColumn> column(String typed) {
@@ -22,12 +29,49 @@ public record SourceTable(
         .max(Comparator.comparing(column -> column.name().equals(typed)));
   }
 
-  /** Its own among the captures in use: under its name, or under an earlier one. */
+  /** The capture in use for its name; failing that, its own under an earlier name. */
   public Optional<Capture> among(List<Capture> used) {
-    TableName typed = instances.get(0).identity().table();
     return used.stream()
-        .filter(capture -> capture.table().matches(typed) || capture.sourceObjectId() == objectId)
-        .findFirst();
+        .filter(capture -> capture.table().matches(typedName))
+        .findFirst()
+        .or(
+            () ->
+                used.stream().filter(capture -> capture.sourceObjectId() == objectId).findFirst());
+  }
+
+  /** The instances that have these columns, best first: one with a row key, and then the newer. */
+  public List<CaptureInstance> instancesWith(Collection<SourceColumn> needed) {
+    return instances.stream()
+        .filter(instance -> instance.captures(needed))
+        .sorted(Comparator.comparing(instance -> instance.rowKey().isEmpty()))
+        .toList();
+  }
+
+  /** For whole rows, best first. The newer must lose no column that the older has. */
+  public List<CaptureInstance> instancesForRows() {
+    List<CaptureInstance> best =
+        instances.isEmpty()
+            ? List.of()
+            : instancesWith(instances.get(instances.size() - 1).capturedOf(this));
+    return Stream.concat(best.stream(), instances.stream()).distinct().toList();
+  }
+
+  /** A problem if masks hide one of these columns or a key, by which a load finds changed rows. */
+  public Optional<String> maskProblem(Collection<SourceColumn> used) {
+    List<String> masked =
+        columns.stream()
+            .filter(column -> column.masked() && (used.contains(column) || isKey(column)))
+            .map(SourceColumn::name)
+            .toList();
+    return masked.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "This login would read masks for the values of %s in %s. Grant it UNMASK, or drop the masks."
+                .formatted(String.join(", ", masked), name));
+  }
+
+  public boolean isKey(SourceColumn column) {
+    return instances.stream().anyMatch(each -> each.rowKey().contains(column.name()));
   }
 
   /** The columns that no capture instance has. SQL Server does not mention them. */

@@ -1,8 +1,10 @@
 package io.tidemark.check;
 
 import io.tidemark.cdc.CaptureFence;
+import io.tidemark.cdc.CaptureInstance;
 import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.CommitLog;
+import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.check.Finding.Level;
 import io.tidemark.jdbc.Dialect;
@@ -10,6 +12,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -76,9 +79,9 @@ public final class SourceCheck {
   }
 
   /** Whether the login may read the table itself, as binding its expressions does. */
-  public boolean mayRead(SourceTable table) throws SQLException {
-    if (!table.instances().isEmpty()) {
-      Optional<String> refusal = refusalToRead(table.instances().get(0).changeTable());
+  public boolean mayRead(SourceTable table, Collection<SourceColumn> used) throws SQLException {
+    for (CaptureInstance instance : table.instancesWith(used)) {
+      Optional<String> refusal = refusalToRead(instance.changeTable());
       if (refusal.isPresent()) {
         findings.problem(
             "This login may not read the changes of %s: %s\n  %s"
@@ -119,26 +122,18 @@ public final class SourceCheck {
 
   private void fence(Level level) throws SQLException {
     if (CaptureFence.marker(sql).isPresent()) {
-      TableName marker = new Catalog(sql).table(CaptureFence.MARKER_TABLE).orElseThrow().name();
-      List<String> missing =
-          findings
-              .ask(
-                  "The rights on " + marker,
-                  () -> rights.missing(marker, List.of("SELECT", "INSERT", "DELETE")))
-              .orElse(List.of());
-      if (!missing.isEmpty()) {
-        findings.add(
-            level,
-            "This login may not write the marker that a load, a resync and verify wait for.\n  "
-                + rights.grant(marker, missing));
-      }
+      return;
+    }
+    if (CaptureFence.hasDelayedDurability(sql)) {
+      findings.add(level, CaptureFence.NEEDS_MARKER);
       return;
     }
     Optional<String> refusal = Findings.refusal(() -> new CommitLog(sql).logEnd());
     if (refusal.isEmpty()) {
       findings.ok(
           "The log's end can be read. On an idle SQL Server a load waits up to five minutes for"
-              + " capture to pass it, unless `tidemark enable --marker` has run.");
+              + " capture to pass it, unless it may write the table that `tidemark enable --marker`"
+              + " makes.");
     } else {
       findings.add(
           level,

@@ -37,7 +37,8 @@ public final class TableCheck {
       rowKey();
       partitionSwitching();
     }
-    masks();
+    table.maskProblem(used).ifPresent(findings::problem);
+    defaults();
     largeObjects();
     if (sql.dialect() == Dialect.SQL_SERVER) {
       largeObjectLimit();
@@ -47,12 +48,14 @@ public final class TableCheck {
   }
 
   private void rowKey() {
-    if (table.instances().get(0).rowKey().isEmpty()) {
-      findings.warning(
-          ("CDC knows no key of %s, so a load, a resync and verify fail if it changes meanwhile."
-                  + " Give it a primary key, and then a new capture instance.")
-              .formatted(table.name()));
-    }
+    table.instancesWith(used).stream()
+        .findFirst()
+        .filter(instance -> instance.rowKey().isEmpty())
+        .ifPresent(
+            instance ->
+                findings.warning(
+                    instance.whyNoKey(table.name())
+                        + " Until then a load, a resync and verify fail if it changes meanwhile."));
   }
 
   private void partitionSwitching() throws SQLException {
@@ -70,45 +73,27 @@ public final class TableCheck {
     }
   }
 
-  private void masks() throws SQLException {
-    List<Integer> masked =
+  /** Where the column is NOT NULL, the job notices such a NULL by itself. */
+  private void defaults() throws SQLException {
+    List<Integer> withDefault =
         findings
             .ask(
-                "Masked columns of " + table.name(),
+                "The defaults of " + table.name(),
                 () ->
                     sql.list(
-                        "SELECT column_id FROM sys.columns WHERE object_id = ? AND is_masked = 1",
+                        "SELECT column_id FROM sys.columns WHERE object_id = ? AND"
+                            + " default_object_id <> 0",
                         row -> row.getInt(1),
                         table.objectId()))
             .orElse(List.of());
-    // A load finds changed rows by their key, so that must be seen as it is too.
-    String names =
-        names(
-            table.columns(),
-            column -> masked.contains(column.id()) && (used.contains(column) || isKey(column)));
-    if (!names.isEmpty() && !mayUnmask()) {
-      findings.problem(
-          "This login would read masks for the values of %s in %s.\n  %s"
-              .formatted(names, table.name(), new Rights(sql).grant("UNMASK")));
+    String names = names(used, column -> column.nullable() && withDefault.contains(column.id()));
+    if (!names.isEmpty()) {
+      findings.warning(
+          ("%s of %s allows NULL and has a default. If it was added WITH VALUES, CDC records NULL"
+               + " for the older rows, and the totals drift as those change. Unless the table has"
+               + " been rebuilt since: %s")
+              .formatted(names, table.name(), SourceColumn.ALTER_WITHOUT_CDC));
     }
-  }
-
-  private boolean isKey(SourceColumn column) {
-    return table.instances().stream().anyMatch(each -> each.rowKey().contains(column.name()));
-  }
-
-  private boolean mayUnmask() throws SQLException {
-    if (sql.dialect() != Dialect.SQL_SERVER) {
-      return false;
-    }
-    Rights rights = new Rights(sql);
-    List<String> unmask = List.of("UNMASK");
-    // From SQL Server 2022, it can also be granted table by table.
-    boolean onEachTable = rights.missing(table.name(), unmask).isEmpty();
-    for (CaptureInstance instance : table.instances()) {
-      onEachTable &= rights.missing(instance.changeTable(), unmask).isEmpty();
-    }
-    return onEachTable || rights.missingOnDatabase(unmask).isEmpty();
   }
 
   /** A fact that uses one of the legacy types is refused when it is bound. */
@@ -116,8 +101,8 @@ public final class TableCheck {
     String legacy = names(used, SourceColumn::isLegacyLargeObject);
     if (!legacy.isEmpty()) {
       findings.warning(
-          "CDC does not record the old values of %s in %s. Change the type to a (max) one."
-              .formatted(legacy, table.name()));
+          "CDC does not record the old values of %s in %s. Change the type to a (max) one. %s"
+              .formatted(legacy, table.name(), SourceColumn.ALTER_WITHOUT_CDC));
     }
     String max = names(used, column -> column.isMax() && !column.isLegacyLargeObject());
     if (!max.isEmpty()) {
@@ -168,15 +153,15 @@ public final class TableCheck {
         names(
             table.columns(),
             column ->
-                (used.contains(column) || isKey(column))
+                (used.contains(column) || table.isKey(column))
                     && List.of("char", "varchar").contains(column.type())
                     && !ofDatabase.equalsIgnoreCase(column.collation()));
     if (!foreign.isEmpty()) {
       findings.warning(
           ("CDC can corrupt characters beyond ASCII in %s of %s, whose collation is not the"
                   + " database's. If there are any, change the type to nvarchar or the collation"
-                  + " to %s.")
-              .formatted(foreign, table.name(), ofDatabase));
+                  + " to %s. %s")
+              .formatted(foreign, table.name(), ofDatabase, SourceColumn.ALTER_WITHOUT_CDC));
     }
   }
 

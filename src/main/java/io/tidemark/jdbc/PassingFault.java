@@ -3,7 +3,7 @@ package io.tidemark.jdbc;
 import org.jspecify.annotations.Nullable;
 
 /** A database fault that may pass by itself, such as a deadlock, a failover or a lost socket. */
-public final class PassingFault extends RuntimeException {
+public class PassingFault extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final boolean timeout;

@@ -75,8 +75,7 @@ final class ArchiveJump {
             : "Cleanup purged these changes unread, or their capture instance was dropped.";
     LOG.warn("The archive of {} lacks changes after {}. {}", table.name(), mark.lsn(), why);
     return ChangeArchive.lost(
-        new ChangeArchive.Position(
-            table.instances().get(0).identity().table(), from.next(), 0, mark.time()),
+        new ChangeArchive.Position(table.typedName(), from.next(), 0, mark.time()),
         resumes,
         why,
         restored);

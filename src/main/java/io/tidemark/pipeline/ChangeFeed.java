@@ -1,9 +1,13 @@
 package io.tidemark.pipeline;
 
 import io.tidemark.cdc.CaptureInstance;
+import io.tidemark.cdc.FailingExpression;
 import io.tidemark.cdc.GapTest;
+import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.InputQuery.Counts;
+import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
 import java.sql.SQLException;
@@ -29,14 +33,23 @@ interface ChangeFeed {
     @Override
     public Counts read(Sql sql, Lsn from, Lsn to, boolean summed, Consumer<Row> out)
         throws SQLException {
-      return planned
-          .query()
-          .read(
-              sql,
-              planned.query().changes(sql.dialect(), instance, from, to),
-              summed,
-              out,
-              rows -> {});
+      InputQuery query = planned.query();
+      try {
+        return query.read(
+            sql, query.changes(sql.dialect(), instance, from, to), summed, out, rows -> {});
+      } catch (SQLException e) {
+        if (!Database.isValueError(e)) {
+          throw e;
+        }
+        throw new FailingExpression(sql, query, instance)
+            .inChanges(
+                from,
+                to,
+                "22003".equals(e.getSQLState())
+                    ? ErrorCode.VALUE_OVERFLOW
+                    : ErrorCode.DATABASE_ERROR)
+            .orElseThrow(() -> e);
+      }
     }
 
     @Override

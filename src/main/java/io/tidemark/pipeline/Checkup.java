@@ -170,7 +170,7 @@ public final class Checkup {
     }
     for (Map.Entry<SourceTable, List<SourceColumn>> each : used.entrySet()) {
       new TableCheck(sql, findings, each.getKey(), each.getValue()).run();
-      if (!check.mayRead(each.getKey())) {
+      if (!check.mayRead(each.getKey(), each.getValue())) {
         unreadable.add(each.getKey().name());
       }
     }

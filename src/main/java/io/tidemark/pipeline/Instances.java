@@ -22,4 +22,8 @@ public record Instances(Map<Integer, CaptureInstance> byTable) {
   public boolean pass(GapTest gap) {
     return byTable.values().stream().allMatch(gap::passes);
   }
+
+  boolean cover(List<SourceTable> tables) {
+    return tables.stream().allMatch(table -> byTable.containsKey(table.objectId()));
+  }
 }

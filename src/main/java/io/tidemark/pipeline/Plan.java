@@ -51,7 +51,14 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
       }
     }
     problems.throwIfAny();
-    return new Plan(inputs, Archive.bind(source, planner.archived(problems), ledger));
+    Plan plan = new Plan(inputs, Archive.bind(source, planner.archived(problems), ledger));
+    for (SourceTable table : plan.tables()) {
+      table
+          .maskProblem(plan.columnsRead(table))
+          .ifPresent(problem -> problems.add(ErrorCode.CHECK_FAILED, problem));
+    }
+    problems.throwIfAny();
+    return plan;
   }
 
   private static boolean isSame(StoredFact stored, FactDefinition now, Problems problems) {
@@ -107,6 +114,15 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
     return List.copyOf(byId.values());
   }
 
+  /** Those that the facts use, and for an archived table all that its changes are read with. */
+  public List<SourceColumn> columnsRead(SourceTable table) {
+    List<SourceColumn> read = new ArrayList<>(columnsUsed(table));
+    if (archive.tables().stream().anyMatch(archived -> archived.objectId() == table.objectId())) {
+      read.addAll(table.instancesForRows().get(0).capturedOf(table));
+    }
+    return read;
+  }
+
   public List<SourceColumn> columnsUsed(SourceTable table) {
     return inputs.stream()
         .filter(input -> input.table().objectId() == table.objectId())
@@ -121,7 +137,8 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
   public Instances require(GapTest gap, List<Capture> used) {
     Map<Integer, CaptureInstance> chosen = new HashMap<>();
     for (SourceTable table : factTables()) {
-      Capture before = table.among(used).orElse(table.instances().get(0).identity());
+      Capture before =
+          table.among(used).orElse(table.instancesWith(columnsUsed(table)).get(0).identity());
       chosen.put(table.objectId(), gap.require(table, columnsUsed(table), before));
     }
     return new Instances(chosen);

@@ -76,7 +76,7 @@ public final class Planner {
                 used.computeIfAbsent(input.table(), any -> new ArrayList<>()).addAll(input.used()));
     used.forEach(
         (table, columns) -> {
-          if (table.instances().stream().noneMatch(instance -> instance.captures(columns))) {
+          if (table.instancesWith(columns).isEmpty()) {
             problems.add(
                 ErrorCode.CAPTURE_MISSING,
                 "No one capture instance of %s has all the columns that its facts use: %s. Replace one with an instance that does."
@@ -129,17 +129,44 @@ public final class Planner {
                       .orElse(
                           "Check its name in the pipeline file, and the database in source.url.")));
     } else if (table.get().instances().isEmpty()) {
+      explainUncaptured(table.get(), problems);
+    }
+    return table.filter(found -> !found.instances().isEmpty());
+  }
+
+  private void explainUncaptured(SourceTable table, Problems problems) throws SQLException {
+    TableName name = table.typedName();
+    Catalog catalog = new Catalog(sql);
+    Capture used = ledger.capture(name).orElse(null);
+    Optional<SourceTable> earlier =
+        used == null || used.sourceObjectId() == table.objectId()
+            ? Optional.empty()
+            : catalog.table(used);
+    List<String> abandoned = catalog.abandonedInstances(table);
+    if (earlier.isPresent()) {
+      problems.add(
+          ErrorCode.CAPTURE_RECREATED,
+          ("%s is now another table, without CDC. The one that was read has been renamed to %s. Run"
+                  + " `tidemark enable --apply`. %s")
+              .formatted(name, earlier.get().name(), GapTest.RESYNC));
+    } else if (!abandoned.isEmpty()) {
+      problems.add(
+          ErrorCode.CAPTURE_MISSING,
+          ("%s is not tracked by CDC, so its capture instance %s gets no changes. Drop that with"
+                  + " sys.sp_cdc_disable_table, and run `tidemark enable --apply`.%s")
+              .formatted(
+                  name, String.join(" and ", abandoned), used == null ? "" : " " + GapTest.RESYNC));
+    } else {
       problems.add(
           ErrorCode.CAPTURE_MISSING,
           "%s does not have CDC on. `tidemark enable` prints the SQL that turns it on.%s"
               .formatted(
                   name,
-                  ledger.capture(name).isPresent()
-                      ? " Its capture instance was dropped, so changes may be lost. "
-                          + GapTest.RESYNC
-                      : ""));
+                  used == null
+                      ? ""
+                      : " Its capture instance was dropped, so changes may be lost. "
+                          + GapTest.RESYNC));
     }
-    return table.filter(found -> !found.instances().isEmpty());
   }
 
   private Optional<SourceTable> table(TableName name) throws SQLException {
@@ -226,7 +253,7 @@ public final class Planner {
       }
       for (UsedColumn used : input.columns()) {
         Optional<SourceColumn> column = table.column(used.name());
-        if (column.isEmpty() || table.uncapturedColumns().contains(column.get().name())) {
+        if (column.isEmpty() || isAddedAgain(table, column.get())) {
           return Optional.of(ErrorCode.COLUMN_DROPPED);
         }
         if (!InputResolver.typeOf(sql, table, column.get()).widens(used.type())) {
@@ -235,5 +262,13 @@ public final class Planner {
       }
     }
     return Optional.empty();
+  }
+
+  /** An instance still lists its name, and takes it for another column. */
+  private static boolean isAddedAgain(SourceTable table, SourceColumn column) {
+    return table.uncapturedColumns().contains(column.name())
+        && table.instances().stream()
+            .flatMap(instance -> instance.columns().stream())
+            .anyMatch(captured -> captured.name().equalsIgnoreCase(column.name()));
   }
 }

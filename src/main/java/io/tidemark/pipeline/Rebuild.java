@@ -4,9 +4,9 @@ import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.CommitLog.Commit;
 import io.tidemark.cdc.DatabaseSnapshot;
 import io.tidemark.cdc.GapTest;
+import io.tidemark.cdc.ScanVoid;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
@@ -47,7 +47,7 @@ final class Rebuild {
   private final Progress progress;
 
   /** The totals at {@code commit} have been emitted under {@code increment}. */
-  record Scanned(OpenIncrement increment, Commit commit, Instances instances) {}
+  record Scanned(OpenIncrement increment, Commit commit, Plan plan, Instances instances) {}
 
   private record Start(Commit commit, Plan plan, Instances instances) {}
 
@@ -102,7 +102,7 @@ final class Rebuild {
     LOG.info("{} at {}.", request == null ? "Loading" : "Resyncing", start.commit().lsn());
 
     OpenIncrement increment = chain.open();
-    Scanned scanned = new Scanned(increment, start.commit(), start.instances());
+    Scanned scanned = new Scanned(increment, start.commit(), start.plan(), start.instances());
     List<OpenIncrement.Packer> packers = new ArrayList<>();
     List<Scan> scans = new ArrayList<>();
     for (PlannedInput planned : start.plan().inputs()) {
@@ -135,9 +135,7 @@ final class Rebuild {
             && error.code() == ErrorCode.DATABASE_ERROR
             && !source.call(
                 sql -> scanned.instances().pass(GapTest.after(sql, scanned.commit().lsn())));
-    return instanceLost
-        ? new PassingFault("A capture instance went away during the scan, which must start over.")
-        : failure;
+    return instanceLost ? new ScanVoid("A capture instance went away during the scan") : failure;
   }
 
   /** The position to take totals at, once capture has got far enough for there to be one. */
@@ -177,7 +175,7 @@ final class Rebuild {
       // The range grew for as long as the scan took.
       reader.read(
           sql.withTimeout(config.tuning().scanTimeout()),
-          schema.plan().of(facts).on(scanned.instances()),
+          scanned.plan().on(scanned.instances()),
           List.of(scannedAt.lsn(), to.lsn()),
           scanned.increment());
     }
@@ -191,8 +189,10 @@ final class Rebuild {
     GapTest sinceScan = GapTest.after(sql, scannedAt);
     Plan plan = schema.check(sql, sinceScan);
     if (!scanned.instances().pass(sinceScan)) {
-      throw new PassingFault(
-          "Cleanup passed " + scannedAt.lsn() + " during the scan, which must start over.");
+      throw new ScanVoid("Cleanup passed " + scannedAt.lsn() + " during the scan");
+    }
+    if (!scanned.instances().cover(plan.of(facts).tables())) {
+      throw new ScanVoid("A table was replaced during the scan");
     }
     Map<Integer, Capture> captures = new HashMap<>();
     if (!others.isEmpty()) {

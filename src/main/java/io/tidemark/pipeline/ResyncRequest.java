@@ -4,6 +4,8 @@ import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.CommitLog.Commit;
 import io.tidemark.cdc.DatabaseSnapshot;
 import io.tidemark.cdc.GapTest;
+import io.tidemark.check.Findings;
+import io.tidemark.check.SourceCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
@@ -30,6 +32,10 @@ public record ResyncRequest(long id, boolean repeated) {
     Plan plan = Preflight.beforeResync(source, warehouse, config);
     if (dbSnapshot != null) {
       source.run(sql -> requireUsable(sql, DatabaseSnapshot.find(sql, dbSnapshot), plan));
+    } else {
+      Findings findings = new Findings();
+      source.run(sql -> new SourceCheck(sql, findings).scanning(SourceCheck.Cdc.ON, true));
+      findings.throwIfProblems();
     }
     return warehouse.call(
         sql -> {

@@ -93,9 +93,12 @@ public record SchemaReport(List<Table> tables, @Nullable TidemarkException probl
     if (plan == null) {
       return new OldInstance(old, false, "the pipeline does not fit the source as it is now");
     }
-    List<String> lacking = lacking(newer, plan.columnsUsed(table));
+    List<String> lacking = lacking(newer, plan.columnsRead(table));
     if (!lacking.isEmpty()) {
       return new OldInstance(old, false, newer.name() + " lacks " + String.join(", ", lacking));
+    }
+    if (newer.rowKey().isEmpty() && !table.instances().get(1).rowKey().isEmpty()) {
+      return new OldInstance(old, false, newer.name() + " has no key");
     }
     return newer.identity().isSameInstance(used)
         ? new OldInstance(old, true, "this pipeline has moved to " + newer.name())

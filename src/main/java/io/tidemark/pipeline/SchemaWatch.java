@@ -1,9 +1,11 @@
 package io.tidemark.pipeline;
 
+import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.GapTest;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Lsn;
 import io.tidemark.warehouse.Ledger;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -21,6 +23,7 @@ final class SchemaWatch {
   private final Chain chain;
   private final RunStatus status;
   private final Set<String> reported = new HashSet<>();
+  private final RetypeWatch retypes = new RetypeWatch();
   private Plan plan;
 
   SchemaWatch(PipelineConfig config, Ledger atStart, Chain chain, Plan plan, RunStatus status) {
@@ -50,7 +53,7 @@ final class SchemaWatch {
   /** Returns whether the plan has changed. */
   synchronized boolean rebind(Sql source) throws SQLException {
     Plan before = plan;
-    plan =
+    Plan now =
         Plan.bind(
             source,
             config,
@@ -60,8 +63,15 @@ final class SchemaWatch {
                 chain.captures(),
                 List.of(),
                 atStart.archiveInput()));
+    retypes.compare(before, now);
+    plan = now;
     reportUncaptured();
-    return !plan.equals(before);
+    return !now.equals(before);
+  }
+
+  /** Takes the history as it was read before the last {@link #check}. */
+  synchronized void checkHistory(List<Catalog.Retype> history, Set<Integer> facts, Lsn mark) {
+    retypes.check(history, plan.of(facts), mark);
   }
 
   private void reportUncaptured() {

@@ -38,7 +38,7 @@ final class Tail {
   private final Pacing pacing;
   private final ChangeReader reader;
   private final int readers;
-  private final RetypeWatch retypes = new RetypeWatch();
+
   private Instant nextIdleCheck = Instant.EPOCH;
 
   Tail(
@@ -107,7 +107,7 @@ final class Tail {
       GapTest after = GapTest.after(sql, from);
       Plan now = schema.check(sql, after);
       now.of(facts).require(after, chain.captures());
-      retypes.check(history, now.of(facts), from.lsn());
+      schema.checkHistory(history, facts, from.lsn());
       plan.archive().confirm(now.archive(), archived, after);
       if (!instances.pass(after)) {
         throw new PassingFault("A capture instance went away during a read; another takes over");
@@ -158,8 +158,7 @@ final class Tail {
           .forEach(
               capture ->
                   LOG.info(
-                      "Now reading {} from {}. The old instance {} can be dropped once the"
-                          + " high-water mark table no longer lists it.",
+                      "Now reading {} from {}. `tidemark status` says when {} may be dropped.",
                       capture.table(),
                       capture.instance(),
                       old.instance()));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidemark.cdc.GapTest;
 import io.tidemark.cdc.InputQuery;
+import io.tidemark.cdc.ScanVoid;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.PassingFault;
@@ -151,6 +152,8 @@ public final class Verification {
           mark.lsn(),
           instances::of);
       return true;
+    } catch (ScanVoid e) {
+      return false;
     } catch (PassingFault e) {
       if (source.call(sql -> instances.pass(GapTest.after(sql, mark)))) {
         throw e;

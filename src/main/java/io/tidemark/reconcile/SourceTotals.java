@@ -2,14 +2,19 @@ package io.tidemark.reconcile;
 
 import io.tidemark.cdc.CaptureFence;
 import io.tidemark.cdc.CaptureInstance;
+import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.ChangeTable;
+import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.DatabaseSnapshot;
+import io.tidemark.cdc.FailingExpression;
 import io.tidemark.cdc.GapTest;
 import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.InputQuery.Rows;
 import io.tidemark.cdc.RowKey;
 import io.tidemark.cdc.RowKey.Part;
+import io.tidemark.cdc.ScanVoid;
 import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
@@ -17,7 +22,6 @@ import io.tidemark.jdbc.PassingFault;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
-import io.tidemark.model.Pause;
 import io.tidemark.model.Row;
 import io.tidemark.model.TidemarkException;
 import java.sql.SQLException;
@@ -40,12 +44,12 @@ import org.jspecify.annotations.Nullable;
  * is taken out and the row's first before-image is put back.
  */
 public final class SourceTotals {
-  private static final Duration PAUSE = Duration.ofMillis(100);
 
   private final Database scanning;
   private final Database watching;
   private final Duration scanTimeout;
   private final Progress progress;
+  private final CaptureWait wait;
 
   /** An input, the instance that has its changes, who receives its rows, and which of them. */
   public record Scan(
@@ -81,33 +85,79 @@ public final class SourceTotals {
     this.watching = watching;
     this.scanTimeout = scanTimeout;
     this.progress = progress;
+    this.wait = new CaptureWait(watching, progress);
   }
 
   /**
    * Reads the totals at {@code position}, which capture must have reached.
    *
-   * @throws PassingFault if cleanup passed the position meanwhile; the rows sent are then void
+   * @throws PassingFault if the rows sent are void; a {@link ScanVoid} if the source is well
    */
   public void at(Lsn position, List<Scan> scans) {
-    scanning.snapshot(
-        snapshot -> {
-          Sql sql = snapshot.withTimeout(scanTimeout);
-          fixView(sql, scans);
-          CaptureFence fence = watching.call(CaptureFence::setNow);
-          for (Scan scan : scans) {
-            sum(sql, scan, Rows.of(sql.dialect(), scan.query().table().name()));
-          }
-          Lsn captured = await(fence::reached, "waiting for capture to pass the scan");
-          for (Scan scan : scans) {
-            windBack(sql, scan, position, captured);
-          }
-          return true;
-        });
-    GapTest after = watching.call(sql -> GapTest.after(sql, position));
-    if (!scans.stream().allMatch(scan -> after.passes(scan.instance()))) {
-      throw new PassingFault(
-          "Cleanup passed " + position + " during the scan, which must start over.");
+    Optional<CaptureFence> notReached;
+    try {
+      notReached =
+          scanning.snapshot(snapshot -> scan(snapshot.withTimeout(scanTimeout), position, scans));
+    } catch (TidemarkException e) {
+      throw explain(e, position, scans);
     }
+    if (notReached.isPresent()) {
+      await(notReached.get()::reached, "waiting for capture, to scan again");
+      throw new ScanVoid("Capture was too far behind to keep a snapshot open for it");
+    }
+    GapTest after = wait.ask(sql -> GapTest.after(sql, position));
+    for (Scan scan : scans) {
+      if (!after.passes(scan.instance())) {
+        throw new ScanVoid("Cleanup passed " + position + " during the scan");
+      }
+      SourceTable table = scan.query().table();
+      List<SourceColumn> read =
+          table.columns().stream()
+              .filter(column -> scan.query().used().contains(column) || table.isKey(column))
+              .toList();
+      if (!wait.ask(sql -> new Catalog(sql).stillHas(table, read))) {
+        throw new ScanVoid(table.name() + " was altered or replaced during the scan");
+      }
+    }
+  }
+
+  /** Returns the fence if capture did not reach it in time. An open snapshot costs the source. */
+  private Optional<CaptureFence> scan(Sql snapshot, Lsn position, List<Scan> scans)
+      throws SQLException {
+    fixView(snapshot, scans);
+    CaptureFence fence = wait.ask(CaptureFence::setNow);
+    for (Scan scan : scans) {
+      sum(snapshot, scan, Rows.of(snapshot.dialect(), scan.query().table().name()));
+    }
+    Optional<Lsn> captured = wait.forFence(fence, scanTimeout);
+    if (captured.isEmpty()) {
+      return Optional.of(fence);
+    }
+    for (Scan scan : scans) {
+      windBack(snapshot, scan, position, captured.get());
+    }
+    return Optional.empty();
+  }
+
+  private TidemarkException explain(TidemarkException failure, Lsn position, List<Scan> scans) {
+    if (!(failure.getCause() instanceof SQLException cause && Database.isValueError(cause))) {
+      return failure;
+    }
+    return watching.call(
+        sql -> {
+          for (Scan scan : scans) {
+            FailingExpression search =
+                new FailingExpression(sql.withTimeout(scanTimeout), scan.query(), scan.instance());
+            Optional<TidemarkException> found = search.inTable(failure.code());
+            if (found.isEmpty()) {
+              found = search.inChanges(position, new CommitLog(sql).capturedMax(), failure.code());
+            }
+            if (found.isPresent()) {
+              return found.get();
+            }
+          }
+          return failure;
+        });
   }
 
   /** Reads the totals that a database snapshot holds. */
@@ -139,14 +189,7 @@ public final class SourceTotals {
 
   /** Polls the source until it has an answer. */
   public <T> T await(Database.Work<Optional<T>> question, String description) {
-    while (true) {
-      Optional<T> answer = watching.call(question);
-      if (answer.isPresent()) {
-        return answer.get();
-      }
-      progress.step(description);
-      Pause.of(PAUSE);
-    }
+    return wait.until(question, description);
   }
 
   /** Beginning a snapshot transaction does not fix its view; the first real read does. */
@@ -194,7 +237,7 @@ public final class SourceTotals {
     sql.stream(
         "SELECT DISTINCT " + key.list() + " FROM (" + changes + ") c",
         row -> {
-          keys.add(key.read(row));
+          keys.add(key.read(row, scan.query().table().name()));
           if (keys.size() == key.keysPerLookup()) {
             takeOut(snapshot, scan, key, keys);
           }
@@ -220,10 +263,11 @@ public final class SourceTotals {
         == 1) {
       throw new TidemarkException(
           ErrorCode.NO_ROW_KEY,
-          ("%s changed during the scan, and its capture instance has no key to match the changed"
-               + " rows by. Give it a primary key and a new capture instance, pause its writers, or"
-               + " use `tidemark resync --db-snapshot NAME`.")
-              .formatted(scan.query().definition().source()));
+          ("%s changed during the scan, and the changed rows cannot be matched. %s Or pause its"
+                  + " writers, or use `tidemark resync --db-snapshot NAME`.")
+              .formatted(
+                  scan.query().definition().source(),
+                  scan.instance().whyNoKey(scan.query().table().name())));
     }
   }
 }

@@ -195,7 +195,8 @@ class CdcBehaviourTest {
                 "SELECT LOWER(name) FROM sys.columns WHERE default_object_id <> 0 AND object_id = "
                     + instance("Tracked", "source_object_id")))
         .containsExactly("n");
-    assertThat(site.sourceRows("SELECT delayed_durability FROM sys.databases WHERE name = DB_NAME()"))
+    assertThat(
+            site.sourceRows("SELECT delayed_durability FROM sys.databases WHERE name = DB_NAME()"))
         .containsExactly("0");
   }
 

@@ -146,7 +146,7 @@ class CheckTest {
     pipeline.source.execute(
         """
         ALTER VIEW sys.databases RENAME TO plain_databases;
-        CREATE VIEW sys.databases AS SELECT name, is_cdc_enabled, 0 AS snapshot_isolation_state FROM sys.plain_databases;
+        CREATE VIEW sys.databases AS SELECT name, is_cdc_enabled, delayed_durability, 0 AS snapshot_isolation_state FROM sys.plain_databases;
         ALTER VIEW sys.columns RENAME TO plain_columns;
         ALTER VIEW sys.plain_columns RENAME is_masked TO never_masked;
         CREATE VIEW sys.columns AS SELECT *, (name IN ('revenue', 'note'))::int AS is_masked FROM sys.plain_columns;

@@ -84,6 +84,32 @@ class HealthTest {
                 RETENTION.minusSeconds(mark - entry)));
   }
 
+  /** The last entry is from 02:58 summer time. The server adds the next at 03:03 winter time. */
+  @ParameterizedTest
+  @CsvSource({
+    "02:10, true, SOURCE_IDLE",
+    "03:02, true, SOURCE_IDLE",
+    "02:40, false, IDLE_OR_STALLED",
+    "03:10, true, CAPTURE_STALLED"
+  })
+  void dummyEntriesPauseInTheHourThatRepeats(String time, boolean scansSeen, Verdict verdict) {
+    OffsetDateTime entry = OffsetDateTime.parse("2024-10-27T02:58+02:00");
+    OffsetDateTime now = OffsetDateTime.parse("2024-10-27T" + time + "+01:00");
+    SourceSample.Scans scans = new SourceSample.Scans(now.minusSeconds(3), null, false);
+    SourceSample sample =
+        new SourceSample(now, MARK, null, entry, null, scansSeen ? scans : null, JOBS, true, null);
+
+    assertThat(
+            Health.of(
+                    sample,
+                    Duration.ZERO,
+                    new Mark(MARK, "commit", entry),
+                    Duration.ZERO,
+                    Duration.ofSeconds(30))
+                .verdict())
+        .isEqualTo(verdict);
+  }
+
   @Test
   void aTroubleIsLoggedOnceWhenItBeginsAndOnceWhenItEnds() {
     HealthLog healthLog = new HealthLog();

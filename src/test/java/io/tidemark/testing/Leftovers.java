@@ -36,4 +36,10 @@ public final class Leftovers {
     return pipeline.warehouse.rows(
         "SELECT 'tidemark.' || tablename FROM pg_tables WHERE tablename ~ '^stage_[0-9]+$'");
   }
+
+  /** The snapshots that have summed a table and are still open. */
+  public static long waitingScans(TestPipeline pipeline) {
+    return pipeline.source.count(
+        sessions() + " AND state = 'idle in transaction' AND query LIKE '%SUM(%'");
+  }
 }
