@@ -40,6 +40,7 @@ final class ChangeSource extends SourceBase<StreamItem>
 
   private final PipelineConfig config;
   private final Submission submission;
+  private final JobAge age = JobAge.startingNow();
 
   private transient ListState<SourceState> stored;
   private transient SourceState state;
@@ -98,7 +99,10 @@ final class ChangeSource extends SourceBase<StreamItem>
             + ManagementFactory.getRuntimeMXBean().getName();
     try {
       run.run(
-          new Slicer(context), description, state.mark().equals(Lsn.ZERO) ? null : state.mark());
+          new Slicer(context),
+          description,
+          state.mark().equals(Lsn.ZERO) ? null : state.mark(),
+          age.hasRunBefore(getRuntimeContext().getTaskInfo().getAttemptNumber()));
     } catch (TidemarkException e) {
       throw Fatal.end(config, e);
     } catch (RuntimeException e) {

@@ -21,7 +21,7 @@ final class PublishingCommitter implements Committer<Committable> {
   private final long restoredCheckpoint;
 
   PublishingCommitter(PipelineConfig config, CommitterInitContext context) {
-    this.connection = new SinkConnection(config, context.metricGroup());
+    this.connection = new SinkConnection(config, context);
     this.publisher = new Publisher(connection.database(), config);
     this.factRows = context.metricGroup().addGroup("tidemark").counter("factRows");
     this.restoredCheckpoint = context.getRestoredCheckpointId().orElse(-1);

@@ -1,10 +1,10 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.Endpoint;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Retries;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.connector.jdbc.JdbcConnectionOptions;
 import org.apache.flink.connector.jdbc.datasource.connections.SimpleJdbcConnectionProvider;
 import org.apache.flink.metrics.Counter;
@@ -34,21 +35,38 @@ final class SinkConnection implements AutoCloseable {
             return thread;
           });
 
+  /** For a staging task. It gets rows only after the source has reached the warehouse. */
   SinkConnection(PipelineConfig config, MetricGroup metrics) {
+    this(config, metrics, true);
+  }
+
+  /**
+   * For the committer. In a job that starts from a savepoint it can be the first to connect, and
+   * must not wait for a wrong password to pass: the source, which reports that, waits for it.
+   */
+  SinkConnection(PipelineConfig config, CommitterInitContext context) {
+    this(
+        config,
+        context.metricGroup(),
+        context.getRestoredCheckpointId().isEmpty()
+            || context.getTaskInfo().getAttemptNumber() > 0);
+  }
+
+  private SinkConnection(PipelineConfig config, MetricGroup metrics, boolean reachedBefore) {
     this.config = config;
     Counter retried = metrics.addGroup("tidemark").counter("retries");
-    Retries retries = Retries.forUpTo(config.tuning().retryFor(), fault -> retried.inc());
-    this.database =
-        new Database(config.warehouse(), config.tuning(), retries, SinkConnection::open);
+    Retries retries =
+        Retries.forUpTo(config.tuning().retryFor(), fault -> retried.inc(), reachedBefore);
+    this.database = new Database(config.warehouse(), config.tuning(), retries, this::open);
   }
 
   /** A provider for each connection: one that is asked twice would reconnect in silence. */
-  private static Connection open(Endpoint endpoint, Properties properties)
+  private Connection open(String url, Properties properties)
       throws SQLException, ClassNotFoundException {
     JdbcConnectionOptions.JdbcConnectionOptionsBuilder options =
         new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
-            .withUrl(endpoint.url())
-            .withDriverName(Dialect.of(endpoint).driverClass());
+            .withUrl(url)
+            .withDriverName(Dialect.of(config.warehouse()).driverClass());
     properties
         .stringPropertyNames()
         .forEach(name -> options.withProperty(name, properties.getProperty(name)));
@@ -60,12 +78,13 @@ final class SinkConnection implements AutoCloseable {
     return database;
   }
 
-  /** Ends the job on an error that needs a person. */
+  /** Ends the job on an error that needs a person. Only the source ends it for a refused login. */
   <T> T call(Supplier<T> work) throws InterruptedException {
     try {
       return worker.submit(work::get).get();
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof TidemarkException error) {
+      if (e.getCause() instanceof TidemarkException error
+          && error.code() != ErrorCode.UNREACHABLE) {
         throw Fatal.end(config, error);
       }
       throw Restart.because(

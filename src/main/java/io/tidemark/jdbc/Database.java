@@ -24,10 +24,13 @@ public final class Database implements AutoCloseable {
   private final Endpoint endpoint;
   private final Duration queryTimeout;
   private final Duration lockTimeout;
+  private final boolean impatient;
   private final Retries retries;
   private final Opener opener;
   private final AtomicReference<Connection> current = new AtomicReference<>();
+  private volatile Wire wire = new Wire();
   private volatile boolean closed;
+  private boolean readsSnapshots;
 
   @FunctionalInterface
   public interface Work<T> {
@@ -41,8 +44,7 @@ public final class Database implements AutoCloseable {
 
   @FunctionalInterface
   public interface Opener {
-    Connection open(Endpoint endpoint, Properties properties)
-        throws SQLException, ClassNotFoundException;
+    Connection open(String url, Properties properties) throws SQLException, ClassNotFoundException;
   }
 
   /** Without retries. */
@@ -51,29 +53,32 @@ public final class Database implements AutoCloseable {
   }
 
   public Database(Endpoint endpoint, Tuning tuning, Retries retries) {
-    this(endpoint, tuning, retries, Database::openWithDriver);
+    this(endpoint, tuning, retries, DriverManager::getConnection);
   }
 
   public Database(Endpoint endpoint, Tuning tuning, Retries retries, Opener opener) {
-    this(endpoint, tuning.queryTimeout(), tuning.lockTimeout(), retries, opener);
+    this(endpoint, tuning.queryTimeout(), tuning.lockTimeout(), false, retries, opener);
   }
 
   private Database(
       Endpoint endpoint,
       Duration queryTimeout,
       Duration lockTimeout,
+      boolean impatient,
       Retries retries,
       Opener opener) {
     this.endpoint = endpoint;
     this.queryTimeout = queryTimeout;
     this.lockTimeout = lockTimeout;
+    this.impatient = impatient;
     this.retries = retries;
     this.opener = opener;
   }
 
   /** For the last words of a task, which must end soon even if the server is silent. */
   public static Database impatient(Endpoint endpoint, Duration timeout) {
-    return new Database(endpoint, timeout, timeout, Retries.NONE, Database::openWithDriver);
+    return new Database(
+        endpoint, timeout, timeout, true, Retries.NONE, DriverManager::getConnection);
   }
 
   public Dialect dialect() {
@@ -125,7 +130,7 @@ public final class Database implements AutoCloseable {
 
   /** Whether one row's value can be the cause, as with a division by zero or a failed cast. */
   public static boolean isValueError(SQLException fault) {
-    return Faults.isValueError(fault);
+    return Cause.BAD_VALUE.explains(fault);
   }
 
   private static <T> T inTransaction(Sql sql, Work<T> work) throws SQLException {
@@ -137,18 +142,15 @@ public final class Database implements AutoCloseable {
   }
 
   private <T> T attempt(Work<T> work) {
-    boolean connecting = true;
     boolean succeeded = false;
-    Connection connection = null;
     try {
-      connection = connect();
-      connecting = false;
-      T result = work.on(new Sql(connection, dialect(), queryTimeout));
+      T result = onSession(connect(), work);
       succeeded = true;
       return result;
-    } catch (SQLException e) {
+    } catch (RuntimeException e) {
+      // A driver whose socket was closed under it fails in any way.
       failIfClosed();
-      throw Faults.translate(endpoint, e, connecting);
+      throw e;
     } finally {
       if (!succeeded) {
         // Ending the session is the one rollback that also works when it hangs.
@@ -157,39 +159,71 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private Connection connect() throws SQLException {
+  private <T> T onSession(Connection connection, Work<T> work) {
+    try {
+      return work.on(new Sql(connection, dialect(), queryTimeout));
+    } catch (SQLException e) {
+      boolean sessionAtFault =
+          hasEnded(connection)
+              || (Cause.SNAPSHOTS_NOT_ALLOWED.explains(e) && snapshotsWereTurnedOff());
+      throw Faults.ofStatement(endpoint, e, sessionAtFault);
+    }
+  }
+
+  /** If so, the fault was in the old session's setting, and a new session can do the work. */
+  private boolean snapshotsWereTurnedOff() {
+    if (!readsSnapshots) {
+      return false;
+    }
+    disconnect();
+    connect();
+    return !readsSnapshots;
+  }
+
+  private static boolean hasEnded(Connection connection) {
+    try {
+      return connection.isClosed();
+    } catch (SQLException e) {
+      return true;
+    }
+  }
+
+  private Connection connect() {
     failIfClosed();
     Connection connection = current.get();
     if (connection != null) {
       return connection;
     }
-    Properties properties = new Properties();
-    properties.putAll(dialect().driverProperties(queryTimeout));
-    if (endpoint.username() != null) {
-      properties.setProperty("user", endpoint.username());
-    }
-    Passwords.read(endpoint).ifPresent(password -> properties.setProperty("password", password));
     try {
-      connection = opener.open(endpoint, properties);
-    } catch (ClassNotFoundException e) {
-      throw new IllegalStateException("The job's jar lacks a JDBC driver", e);
+      connection = logIn();
+      current.set(connection);
+      failIfClosed();
+      Sql sql = new Sql(connection, dialect(), queryTimeout);
+      sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      sql.execute(dialect().sessionSettings(lockTimeout));
+      readsSnapshots = endpoint.role().equals("source") && dialect().giveWay(sql);
+    } catch (SQLException e) {
+      throw Faults.ofLogin(endpoint, e, retries.hasReached(endpoint));
     }
-    current.set(connection);
-    failIfClosed();
-    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-    Sql sql = new Sql(connection, dialect(), queryTimeout);
-    sql.execute(dialect().sessionSettings(lockTimeout));
-    if (endpoint.role().equals("source")) {
-      dialect().giveWay(sql);
-    }
+    retries.reached(endpoint);
     return connection;
   }
 
-  private static Connection openWithDriver(Endpoint endpoint, Properties properties)
-      throws SQLException, ClassNotFoundException {
-    // On a cluster, DriverManager does not find the drivers in a job's jar by itself.
-    Class.forName(Dialect.of(endpoint).driverClass());
-    return DriverManager.getConnection(endpoint.url(), properties);
+  private Connection logIn() throws SQLException {
+    Wire fresh = new Wire();
+    wire = fresh;
+    failIfClosed();
+    try {
+      // On a cluster, DriverManager does not find the drivers in a job's jar by itself.
+      Class.forName(dialect().driverClass());
+      Login login = new Login(endpoint, queryTimeout, impatient, fresh);
+      dialect().prepare(login);
+      return opener.open(login.url(), login.properties());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("The job's jar lacks a JDBC driver", e);
+    } finally {
+      fresh.withdraw();
+    }
   }
 
   private void failIfClosed() {
@@ -199,13 +233,14 @@ public final class Database implements AutoCloseable {
   }
 
   private void disconnect() {
+    wire.cut();
     Connection connection = current.getAndSet(null);
     if (connection != null) {
       try {
         connection.abort(Runnable::run);
         // Only this makes PostgreSQL's driver let go of its timer thread.
         connection.close();
-      } catch (SQLException e) {
+      } catch (SQLException | RuntimeException e) {
         LOG.debug("The connection to the {} did not close cleanly", endpoint.role(), e);
       }
     }

@@ -6,7 +6,6 @@ import io.tidemark.model.ValueType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Map;
 
 /** How the two servers spell the SQL that both the source and the warehouse side need. */
 public enum Dialect {
@@ -75,12 +74,14 @@ public enum Dialect {
     }
 
     @Override
-    void giveWay(Sql session) throws SQLException {
+    boolean giveWay(Sql session) throws SQLException {
       session.execute("SET DEADLOCK_PRIORITY LOW");
       String state = "SELECT snapshot_isolation_state FROM sys.databases WHERE name = DB_NAME()";
-      if (session.number(state) == 1) {
+      boolean allowed = session.number(state) == 1;
+      if (allowed) {
         session.connection().setTransactionIsolation(snapshotIsolation());
       }
+      return allowed;
     }
 
     @Override
@@ -90,17 +91,13 @@ public enum Dialect {
     }
 
     @Override
-    Map<String, String> driverProperties(Duration timeout) {
-      return Map.of(
-          "applicationName",
-          APPLICATION,
-          "loginTimeout",
-          Long.toString(loginSeconds(timeout)),
-          "socketTimeout",
-          Long.toString(timeout.toMillis()),
-          // A silent reconnect could put the two gap tests of one read on different servers.
-          "connectRetryCount",
-          "0");
+    void prepare(Login login) throws SQLException {
+      login.forSqlServer();
+    }
+
+    @Override
+    boolean streamsInFetches() {
+      return false;
     }
   },
 
@@ -166,8 +163,9 @@ public enum Dialect {
     }
 
     @Override
-    void giveWay(Sql session) throws SQLException {
+    boolean giveWay(Sql session) throws SQLException {
       session.connection().setTransactionIsolation(snapshotIsolation());
+      return true;
     }
 
     @Override
@@ -177,24 +175,15 @@ public enum Dialect {
     }
 
     @Override
-    Map<String, String> driverProperties(Duration timeout) {
-      return Map.of(
-          "ApplicationName",
-          APPLICATION,
-          "connectTimeout",
-          Long.toString(loginSeconds(timeout)),
-          // This bounds the login; each statement then sets its own.
-          "socketTimeout",
-          Long.toString(loginSeconds(timeout)),
-          "tcpKeepAlive",
-          "true",
-          // Otherwise an error would quote the rows that were sent.
-          "logServerErrorDetail",
-          "false");
+    void prepare(Login login) throws SQLException {
+      login.forPostgres();
+    }
+
+    @Override
+    boolean streamsInFetches() {
+      return true;
     }
   };
-
-  private static final String APPLICATION = "tidemark";
 
   private final String driverClass;
 
@@ -246,15 +235,19 @@ public enum Dialect {
    * Keeps a session out of the way of the application, capture and cleanup. Where the database
    * allows it, each statement reads a snapshot of its own and so neither takes nor awaits row
    * locks.
+   *
+   * @return whether it does allow that
    */
-  abstract void giveWay(Sql session) throws SQLException;
+  abstract boolean giveWay(Sql session) throws SQLException;
 
   /** They also keep an expression's value from depending on the login or the JVM. */
   abstract String sessionSettings(Duration lockTimeout);
 
-  abstract Map<String, String> driverProperties(Duration timeout);
+  abstract void prepare(Login login) throws SQLException;
 
-  private static long loginSeconds(Duration timeout) {
-    return Math.max(1, Math.min(10, timeout.toSeconds()));
-  }
+  /**
+   * Whether the driver streams a result as fetches of many rows, and only inside a transaction.
+   * Otherwise it reads each row from the socket when asked.
+   */
+  abstract boolean streamsInFetches();
 }

@@ -1,118 +1,111 @@
 package io.tidemark.jdbc;
 
-import com.microsoft.sqlserver.jdbc.SQLServerError;
 import com.microsoft.sqlserver.jdbc.SQLServerException;
 import io.tidemark.config.Endpoint;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Printable;
 import io.tidemark.model.TidemarkException;
-import java.net.SocketTimeoutException;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
-import java.util.List;
-import java.util.Set;
 
-/** Sorts the drivers' exceptions into those that pass and those that need a person. */
+/**
+ * Turns a driver's exception into a fault that passes, or into one that tells a person what to do.
+ */
 final class Faults {
-  /** Deadlock, lock timeout, snapshot conflicts, failover, recovery and Azure's throttling. */
-  private static final Set<Integer> SQL_SERVER_PASSING =
-      Set.of(
-          64, 233, 539, 596, 601, 921, 922, 927, 942, 952, 976, 978, 983, 988, 1205, 1222, 3906,
-          3960, 3961, 4060, 4221, 6005, 10053, 10054, 10928, 10929, 18401, 40020, 40143, 40166,
-          40197, 40501, 40540, 40613, 42108, 42109, 49918, 49919, 49920);
-
-  /** From this severity on, SQL Server blames its own resources and not the statement. */
-  private static final int SQL_SERVER_RESOURCE_SEVERITY = 17;
-
-  private static final Set<Integer> SQL_SERVER_OVERFLOW = Set.of(220, 232, 2628, 8115, 8152);
-
-  /** Failed conversions, overflows, division by zero, and bad arguments of built-in functions. */
-  private static final Set<Integer> SQL_SERVER_BAD_VALUE =
-      Set.of(
-          220, 232, 234, 235, 236, 237, 241, 242, 244, 245, 248, 281, 289, 292, 293, 294, 295, 296,
-          298, 517, 535, 536, 537, 2628, 3623, 8114, 8115, 8134, 8152, 8169, 8170, 9807, 9812, 9813,
-          9819, 13609);
-
-  private static final int SQL_SERVER_LOGIN_FAILED = 18456;
-
-  /** Connection, rollback, resources, locks, shutdown, I/O, a standby, an ended idle session. */
-  private static final List<String> PASSING_STATES =
-      List.of("08", "40", "53", "55P03", "57", "58", "25006", "25P03", "HY008");
-
-  private static final List<String> OVERFLOW_STATES = List.of("22001", "22003", "22021");
-
   private Faults() {}
 
-  static RuntimeException translate(Endpoint endpoint, SQLException fault, boolean connecting) {
-    String said = fault.getMessage();
-    if (connecting) {
-      String message =
-          "Cannot connect to the %s at %s: %s\nCheck %s in the pipeline file, and that the server is up."
-              .formatted(
-                  endpoint.role(),
-                  endpoint.url(),
-                  said,
-                  isRefusedLogin(fault)
-                      ? "the username and the password"
-                      : endpoint.role() + ".url");
-      return passes(fault) && !isRefusedLogin(fault)
-          ? new PassingFault(message, fault, false)
-          : new TidemarkException(ErrorCode.UNREACHABLE, message, fault);
+  /**
+   * A login that has worked can fail in countless ways while a server restarts or fails over, even
+   * as a wrong password. So once a job has reached the database, every such fault passes.
+   */
+  static RuntimeException ofLogin(Endpoint endpoint, SQLException fault, boolean reached) {
+    boolean refused = Cause.REFUSED_LOGIN.explains(fault);
+    boolean noDatabase = Cause.NO_DATABASE.explains(fault);
+    String advice;
+    if (noDatabase) {
+      advice =
+          "Check the database's name in %s.url, that it is online, and that the login may use it."
+              .formatted(endpoint.role());
+    } else {
+      advice =
+          "Check %s in the pipeline file, and that the server is up."
+              .formatted(refused ? "the username and the password" : endpoint.role() + ".url");
     }
-    if (passes(fault)) {
+    String message =
+        "Cannot connect to the %s at %s: %s\n%s"
+            .formatted(endpoint.role(), endpoint.url(), said(fault), advice);
+    boolean misconfigured = refused || noDatabase || Cause.REFUSED_CERTIFICATE.explains(fault);
+    return reached || (passes(fault) && !misconfigured)
+        ? new PassingFault(message, fault, false)
+        : new TidemarkException(ErrorCode.UNREACHABLE, message, fault);
+  }
+
+  /** With {@code sessionAtFault}, as when the error ended the session, an unknown one passes. */
+  static RuntimeException ofStatement(
+      Endpoint endpoint, SQLException fault, boolean sessionAtFault) {
+    String role = endpoint.role();
+    String said = said(fault);
+    if (Cause.NO_ROOM.explains(fault)) {
+      return PassingFault.forLackOfRoom(
+          "The " + role + " has no room in its log or on its disk: " + said, fault);
+    }
+    if (sessionAtFault || passes(fault)) {
       return new PassingFault(
-          "The " + endpoint.role() + " failed: " + said, fault, isTimeout(fault));
+          "The " + role + " failed: " + said, fault, Cause.TIMEOUT.explains(fault));
     }
-    if (SQL_SERVER_OVERFLOW.contains(fault.getErrorCode()) || hasState(fault, OVERFLOW_STATES)) {
+    if (Cause.OVERFLOW.explains(fault)) {
       return new TidemarkException(
           ErrorCode.VALUE_OVERFLOW,
           ("A value does not fit its column in the %s: %s\n"
-               + "Nothing was written. Run `tidemark init --widen` or correct the source row, then"
-               + " `tidemark resync`, and start the job.")
-              .formatted(endpoint.role(), said),
+                  + "Nothing was written. %s or correct the source row, then `tidemark resync`, and"
+                  + " start the job.")
+              .formatted(
+                  role,
+                  said,
+                  role.equals("source")
+                      ? "Cast to a wider type in the pipeline file"
+                      : "Run `tidemark init --widen`"),
           fault);
     }
     return new TidemarkException(
         ErrorCode.DATABASE_ERROR,
-        "The %s refused a statement: %s\nRun `tidemark check` to look for the cause."
-            .formatted(endpoint.role(), said),
+        "The %s refused a statement: %s\n%s".formatted(role, said, advice(fault)),
         fault);
   }
 
+  /** On one line. A server quotes the value that it refuses, which may hold anything. */
+  private static String said(SQLException fault) {
+    // PostgreSQL's driver puts each further field of an error on an indented line.
+    return Printable.of(String.valueOf(fault.getMessage()).replaceAll("\n  (?=[\\p{L} ]+: )", " "));
+  }
+
+  private static String advice(SQLException fault) {
+    if (Cause.MISSING_RIGHT_OR_OBJECT.explains(fault)) {
+      return "Run `tidemark check` to look for the cause.";
+    }
+    if (Cause.BAD_VALUE.explains(fault)) {
+      return "A value in one row is the cause. Correct that source row, or make the expression"
+          + " accept it. The change table keeps the old value, so then run `tidemark resync`.";
+    }
+    if (Cause.CONSTRAINT.explains(fault)) {
+      return "A constraint or a unique index refuses a row. Drop it, or add what it asks for, and"
+          + " try again. No resync is needed.";
+    }
+    return "Remove the cause that the server names, and try again. Its own log may say more.";
+  }
+
   static boolean passes(SQLException fault) {
-    if (fault instanceof SQLServerException driverFault
-        && driverFault.getSQLServerError() != null) {
-      SQLServerError error = driverFault.getSQLServerError();
-      return SQL_SERVER_PASSING.contains(error.getErrorNumber())
-          || error.getErrorSeverity() >= SQL_SERVER_RESOURCE_SEVERITY;
-    }
-    // Bulk copy wraps a fault of its metadata queries in one that has neither number nor state.
-    if (fault.getSQLState() == null && fault.getCause() instanceof SQLException wrapped) {
-      return passes(wrapped);
-    }
-    // A plan cached before a column was retyped fails once.
-    boolean stalePlan = String.valueOf(fault.getMessage()).contains("cached plan must not change");
-    return hasState(fault, PASSING_STATES) || isTimeout(fault) || stalePlan;
+    return Cause.UNAVAILABLE.explains(fault)
+        || Cause.TIMEOUT.explains(fault)
+        || Cause.NO_ROOM.explains(fault)
+        || Cause.anyIn(fault, Faults::isPassingWithoutNumber);
   }
 
-  static boolean isValueError(SQLException fault) {
-    return fault instanceof SQLServerException
-        ? SQL_SERVER_BAD_VALUE.contains(fault.getErrorCode())
-        : hasState(fault, List.of("22"));
-  }
-
-  private static boolean isRefusedLogin(SQLException fault) {
-    return fault.getErrorCode() == SQL_SERVER_LOGIN_FAILED
-        || hasState(fault, List.of("28", "08004"));
-  }
-
-  private static boolean isTimeout(SQLException fault) {
-    return fault instanceof SQLTimeoutException
-        || fault.getCause() instanceof SocketTimeoutException
-        || hasState(fault, List.of("57014", "HY008"));
-  }
-
-  private static boolean hasState(SQLException fault, List<String> prefixes) {
-    String state = fault.getSQLState();
-    return state != null && prefixes.stream().anyMatch(state::startsWith);
+  private static boolean isPassingWithoutNumber(Throwable fault) {
+    // From severity 17 on, SQL Server blames its own resources and not the statement.
+    return (fault instanceof SQLServerException driver
+            && driver.getSQLServerError() != null
+            && driver.getSQLServerError().getErrorSeverity() >= 17)
+        // A plan cached before a column was retyped fails once.
+        || String.valueOf(fault.getMessage()).contains("cached plan must not change");
   }
 }

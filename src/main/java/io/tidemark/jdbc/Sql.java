@@ -89,7 +89,10 @@ public final class Sql {
     return first(query, row -> row.getLong(1), parameters).orElse(0L);
   }
 
-  /** Hands over rows as they arrive. The handler must not use this connection. */
+  /**
+   * Hands over rows as they arrive, with only some megabytes of them in memory. The handler must
+   * not use this connection. If it throws, the statement is cancelled and the work must end.
+   */
   public void stream(String query, RowHandler handler, @Nullable Object... parameters)
       throws SQLException {
     stream(FETCH_ROWS, query, handler, parameters);
@@ -99,21 +102,39 @@ public final class Sql {
   public void stream(
       int fetchRows, String query, RowHandler handler, @Nullable Object... parameters)
       throws SQLException {
-    // PostgreSQL's driver streams only inside a transaction.
-    boolean ownTransaction = dialect == Dialect.POSTGRES && connection.getAutoCommit();
+    boolean ownTransaction = dialect.streamsInFetches() && connection.getAutoCommit();
     if (ownTransaction) {
       connection.setAutoCommit(false);
     }
     try (PreparedStatement statement = connection().prepareStatement(query)) {
-      statement.setFetchSize(fetchRows);
+      statement.setFetchSize(Math.min(fetchRows, FetchSize.FIRST_ROWS));
       try (ResultSet result = bind(statement, parameters).executeQuery()) {
+        FetchSize fetches = dialect.streamsInFetches() ? new FetchSize(result, fetchRows) : null;
         while (result.next()) {
-          handler.handle(result);
+          if (fetches != null) {
+            fetches.adjust();
+          }
+          try {
+            handler.handle(result);
+          } catch (SQLException | RuntimeException | Error e) {
+            cancel(statement, e);
+            throw e;
+          }
         }
       }
     }
     if (ownTransaction) {
       connection.setAutoCommit(true);
+    }
+  }
+
+  /** SQL Server's driver reads a result to its end in order to close it, unless it is cancelled. */
+  private void cancel(Statement statement, Throwable reason) {
+    try {
+      connection.setNetworkTimeout(Runnable::run, (int) NETWORK_SLACK.toMillis());
+      statement.cancel();
+    } catch (SQLException e) {
+      reason.addSuppressed(e);
     }
   }
 

@@ -45,10 +45,11 @@ public final class PipelineRun {
    *
    * @param description where the job runs, for people
    * @param readBefore the mark in restored state, if any
+   * @param hasRunBefore whether this is a restart, after which a refused login may pass
    */
-  public void run(Output output, String description, @Nullable Lsn readBefore)
+  public void run(Output output, String description, @Nullable Lsn readBefore, boolean hasRunBefore)
       throws InterruptedException {
-    Retries retries = Retries.forUpTo(config.tuning().retryFor(), status::retried);
+    Retries retries = Retries.forUpTo(config.tuning().retryFor(), status::retried, hasRunBefore);
     try (Resources resources = new Resources(config, retries)) {
       endOnFailure(resources, () -> read(resources, output, description, readBefore));
       ended.get();

@@ -43,7 +43,7 @@ final class Resources implements AutoCloseable {
 
   /** It does not retry: a read that fails has emitted rows, and must start a new increment. */
   Database source() {
-    return track(new Database(config.source(), config.tuning()));
+    return track(new Database(config.source(), config.tuning(), retries.leftToCaller()));
   }
 
   Database warehouse() {

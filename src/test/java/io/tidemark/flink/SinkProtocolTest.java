@@ -175,7 +175,7 @@ class SinkProtocolTest {
     FutureTask<Boolean> reading =
         new FutureTask<>(
             () -> {
-              run.run(recording, "a test", null);
+              run.run(recording, "a test", null, false);
               return true;
             });
     new Thread(reading).start();

@@ -3,6 +3,7 @@ package io.tidemark.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.Closeable;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -23,9 +24,13 @@ import org.apache.flink.util.IOUtils;
 public final class TcpProxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
+  /** Its length, and PostgreSQL's code for it. */
+  private static final long SSL_REQUEST = (8L << 32) | 80877103;
+
   private final ServerSocket listener;
   private final String targetUrl;
   private final int targetPort;
+  private final boolean tls;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final AtomicReference<Trap> trap = new AtomicReference<>();
   private final AtomicLong bytesUntilHang = new AtomicLong(Long.MAX_VALUE);
@@ -34,12 +39,23 @@ public final class TcpProxy implements AutoCloseable {
   private enum Fault {
     CUT,
     HANG,
+    FREEZE,
     LOSE_COMMIT_REPLY
   }
 
   private record Trap(String text, Fault fault, CompletableFuture<Boolean> sprung) {}
 
   public TcpProxy(Db target) {
+    this(target, false);
+  }
+
+  /** The client speaks TLS, which ends at the proxy. */
+  public static TcpProxy withTls(Db target) {
+    return new TcpProxy(target, true);
+  }
+
+  private TcpProxy(Db target, boolean tls) {
+    this.tls = tls;
     targetUrl = target.url();
     targetPort = URI.create(targetUrl.substring("jdbc:".length())).getPort();
     try {
@@ -54,7 +70,8 @@ public final class TcpProxy implements AutoCloseable {
   public String url() {
     return targetUrl.replaceFirst(":" + targetPort, ":" + listener.getLocalPort())
         + (targetUrl.contains("?") ? "&" : "?")
-        + "prepareThreshold=0&sslmode=disable";
+        + "prepareThreshold=0&sslmode="
+        + (tls ? "require" : "disable");
   }
 
   /** How many connections the client has not closed. */
@@ -92,6 +109,11 @@ public final class TcpProxy implements AutoCloseable {
     return set(text, Fault.HANG);
   }
 
+  /** Once, stops reading from a connection at a request that holds the text, so writes block. */
+  public CompletableFuture<Boolean> freezeAt(String text) {
+    return set(text, Fault.FREEZE);
+  }
+
   /** Once, lets a transaction that holds the text commit, and cuts it off from the reply. */
   public CompletableFuture<Boolean> loseCommitReplyAfter(String text) {
     return set(text, Fault.LOSE_COMMIT_REPLY);
@@ -109,7 +131,7 @@ public final class TcpProxy implements AutoCloseable {
       Socket client = null;
       try {
         client = listener.accept();
-        Link link = new Link(client, new Socket(LOOPBACK, targetPort));
+        Link link = new Link(tls ? secure(client) : client, new Socket(LOOPBACK, targetPort));
         links.add(link);
         spawn(link::passRequests);
         spawn(link::passReplies);
@@ -118,6 +140,15 @@ public final class TcpProxy implements AutoCloseable {
         IOUtils.closeQuietly(client);
       }
     }
+  }
+
+  private static Socket secure(Socket client) throws IOException {
+    DataInputStream request = new DataInputStream(client.getInputStream());
+    if (request.readLong() != SSL_REQUEST) {
+      throw new IOException("Not a request for TLS");
+    }
+    client.getOutputStream().write('S');
+    return LoopbackTls.accept(client, "TLSv1.3");
   }
 
   private static void spawn(Runnable work) {
@@ -135,6 +166,7 @@ public final class TcpProxy implements AutoCloseable {
   private final class Link implements Closeable {
     private final Socket client;
     private final Socket server;
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private volatile boolean silent;
     private volatile Trap awaitingCommit;
     private volatile boolean committing;
@@ -166,6 +198,10 @@ public final class TcpProxy implements AutoCloseable {
         switch (set.fault()) {
           case CUT -> close();
           case HANG -> silent = true;
+          case FREEZE -> {
+            set.sprung().complete(true);
+            closed.join();
+          }
           case LOSE_COMMIT_REPLY -> awaitingCommit = set;
         }
         if (awaitingCommit == null) {
@@ -209,6 +245,7 @@ public final class TcpProxy implements AutoCloseable {
     public void close() {
       links.remove(this);
       IOUtils.closeAllQuietly(client, server);
+      closed.complete(true);
     }
   }
 }

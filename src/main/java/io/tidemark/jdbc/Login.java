@@ -1,0 +1,120 @@
+package io.tidemark.jdbc;
+
+import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import io.tidemark.config.Endpoint;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Properties;
+import javax.net.SocketFactory;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.core.SocketFactoryFactory;
+
+/** What a driver is told for one connection: the user's URL, our defaults, and our sockets. */
+final class Login {
+  private static final String APPLICATION = "tidemark";
+  private static final int LONGEST_DEFAULT_SECONDS = 30;
+
+  private final Properties properties = new Properties();
+  private final long seconds;
+  private final boolean impatient;
+  private final Wire wire;
+  private String url;
+
+  /** An impatient login keeps to {@code timeout} even if SQL Server's URL asks for more. */
+  Login(Endpoint endpoint, Duration timeout, boolean impatient, Wire wire) {
+    this.url = endpoint.url();
+    this.seconds = Math.max(1, Math.min(LONGEST_DEFAULT_SECONDS, timeout.toSeconds()));
+    this.impatient = impatient;
+    this.wire = wire;
+    if (endpoint.username() != null) {
+      properties.setProperty("user", endpoint.username());
+    }
+    Passwords.read(endpoint).ifPresent(password -> properties.setProperty("password", password));
+  }
+
+  String url() {
+    return url;
+  }
+
+  Properties properties() {
+    return properties;
+  }
+
+  /** For this driver, properties beat the URL, and in the URL a later setting beats an earlier. */
+  void forSqlServer() throws SQLException {
+    url =
+        url.replaceFirst(
+            ";|$", ";applicationName=" + APPLICATION + ";loginTimeout=" + seconds + ";");
+    if (impatient) {
+      properties.setProperty("loginTimeout", Long.toString(seconds));
+    }
+    Properties asked = new Properties();
+    for (DriverPropertyInfo setting : new SQLServerDriver().getPropertyInfo(url, properties)) {
+      asked.setProperty(setting.name, Objects.requireNonNullElse(setting.value, ""));
+    }
+    // This bounds each read of the login; each statement then sets its own.
+    properties.setProperty("socketTimeout", millis(asked.getProperty("loginTimeout")));
+    // A silent reconnect could put the two gap tests of one read on different servers.
+    properties.setProperty("connectRetryCount", "0");
+    // Otherwise the driver holds a whole result, or many rows of it, in memory.
+    properties.setProperty("responseBuffering", "adaptive");
+    properties.setProperty("selectMethod", "direct");
+    if (WireFactory.isVisibleTo(SQLServerDriver.class)) {
+      SocketFactory users =
+          usersFactory(
+              asked.getProperty("socketFactoryClass"),
+              asked.getProperty("socketFactoryConstructorArg"));
+      properties.setProperty("socketFactoryClass", WireFactory.class.getName());
+      properties.setProperty("socketFactoryConstructorArg", wire.offer(users));
+    }
+  }
+
+  /** For this driver, the URL beats properties, and in it a later setting beats an earlier. */
+  void forPostgres() throws SQLException {
+    properties.setProperty("ApplicationName", APPLICATION);
+    properties.setProperty("connectTimeout", Long.toString(seconds));
+    // This bounds each read of the login; each statement then sets its own.
+    properties.setProperty("socketTimeout", Long.toString(seconds));
+    properties.setProperty("tcpKeepAlive", "true");
+    // Otherwise an error would quote the rows that were sent.
+    properties.setProperty("logServerErrorDetail", "false");
+    Properties asked = Driver.parseURL(url, properties);
+    if (asked != null && WireFactory.isVisibleTo(Driver.class)) {
+      SocketFactory users =
+          asked.containsKey("socketFactory") ? SocketFactoryFactory.getSocketFactory(asked) : null;
+      url +=
+          "%ssocketFactory=%s&socketFactoryArg=%s"
+              .formatted(
+                  url.contains("?") ? "&" : "?", WireFactory.class.getName(), wire.offer(users));
+    }
+  }
+
+  /** A login timeout that is no number is left for the driver to refuse. */
+  private String millis(String loginTimeout) {
+    long limit = loginTimeout.matches("[1-9]\\d{0,4}") ? Long.parseLong(loginTimeout) : seconds;
+    return Long.toString(Duration.ofSeconds(limit).toMillis());
+  }
+
+  private static @Nullable SocketFactory usersFactory(String className, String argument)
+      throws SQLException {
+    if (className.isEmpty()) {
+      return null;
+    }
+    try {
+      Class<? extends SocketFactory> type =
+          Class.forName(className, false, SQLServerDriver.class.getClassLoader())
+              .asSubclass(SocketFactory.class);
+      return argument.isEmpty()
+          ? type.getConstructor().newInstance()
+          : type.getConstructor(String.class).newInstance(argument);
+    } catch (ReflectiveOperationException | ClassCastException e) {
+      throw new SQLException(
+          "The socketFactoryClass %s cannot be created: %s"
+              .formatted(className, Objects.requireNonNullElse(e.getCause(), e)),
+          e);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.tidemark.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.testing.TestPipeline;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** A call that a server leaves waiting in its socket. */
+enum Blocked {
+  IN_A_READ("implRead", 1),
+  /** It sends more than the buffers of both sockets hold. */
+  IN_A_WRITE("implWrite", 32 << 20);
+
+  static final String STATEMENT = "UPDATE blocked";
+
+  /** No timeout ends a call within a test's patience. */
+  static final Tuning PATIENT = withQueryTimeout(Duration.ofHours(1));
+
+  static final Tuning HASTY = withQueryTimeout(Duration.ofSeconds(2));
+
+  private final String socketMethod;
+  private final int bytes;
+
+  Blocked(String socketMethod, int bytes) {
+    this.socketMethod = socketMethod;
+    this.bytes = bytes;
+  }
+
+  private static Tuning withQueryTimeout(Duration timeout) {
+    Tuning usual = Tuning.DEFAULTS;
+    return new Tuning(
+        usual.pollInterval(),
+        usual.sliceRows(),
+        usual.incrementRows(),
+        usual.sumInSource(),
+        usual.readers(),
+        timeout,
+        usual.scanTimeout(),
+        usual.lockTimeout(),
+        usual.retryFor(),
+        usual.writerTimeout());
+  }
+
+  private void call(Database database) {
+    database.run(sql -> sql.update(STATEMENT + " SET b = ?", (Object) new byte[bytes]));
+  }
+
+  /** Closes the database once the server has stopped and the call waits for it. */
+  void assertEndsOnClose(Database database, BooleanSupplier serverHasStopped) {
+    FutureTask<CancellationException> call =
+        new FutureTask<>(() -> assertThrows(CancellationException.class, () -> call(database)));
+    Thread caller = new Thread(call);
+    caller.setDaemon(true);
+    caller.start();
+    await()
+        .atMost(TestPipeline.PATIENCE)
+        .until(() -> call.isDone() || (serverHasStopped.getAsBoolean() && isInSocket(caller)));
+
+    assertTimeoutPreemptively(TestPipeline.PATIENCE, database::close);
+
+    assertThat(call).succeedsWithin(TestPipeline.PATIENCE);
+  }
+
+  private boolean isInSocket(Thread thread) {
+    return Stream.of(thread.getStackTrace())
+        .anyMatch(frame -> frame.getMethodName().equals(socketMethod));
+  }
+
+  void assertTimesOut(Database database) {
+    PassingFault fault =
+        assertTimeoutPreemptively(
+            TestPipeline.PATIENCE, () -> assertThrows(PassingFault.class, () -> call(database)));
+
+    assertThat(fault.isTimeout()).as(fault.getMessage()).isTrue();
+  }
+}
