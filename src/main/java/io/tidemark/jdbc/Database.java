@@ -133,6 +133,16 @@ public final class Database implements AutoCloseable {
     return Cause.BAD_VALUE.explains(fault);
   }
 
+  /** Whether a value is too large or too long for its type. */
+  public static boolean isOverflow(SQLException fault) {
+    return Cause.OVERFLOW.explains(fault);
+  }
+
+  /** What the server said, on one line and safe to print. */
+  public static String wordsOf(SQLException fault) {
+    return Faults.said(fault);
+  }
+
   private static <T> T inTransaction(Sql sql, Work<T> work) throws SQLException {
     sql.connection().setAutoCommit(false);
     T result = work.on(sql);

@@ -73,7 +73,7 @@ final class Faults {
   }
 
   /** On one line. A server quotes the value that it refuses, which may hold anything. */
-  private static String said(SQLException fault) {
+  static String said(SQLException fault) {
     // PostgreSQL's driver puts each further field of an error on an indented line.
     return Printable.of(String.valueOf(fault.getMessage()).replaceAll("\n  (?=[\\p{L} ]+: )", " "));
   }
