@@ -53,7 +53,7 @@ public final class ShapeCheck {
     requireAll(config.auditTable(), audit, List.of(AUDIT_ID, "CreateDate", "NumRecords"));
     if (audit.stream().anyMatch(column -> column.isAmong(List.of(AUDIT_ID)) && !column.filled())) {
       findings.problem(
-          "The AuditID of %s is no identity column. Make it one, or set warehouse.audit-table to a new table."
+          "The AuditID of %s is no identity column. Make it one, or set warehouse.audit-table to a new table and run `tidemark init`."
               .formatted(config.auditTable()));
     }
     requireAll(

@@ -8,6 +8,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.warehouse.Ledger;
 import io.tidemark.warehouse.Stage;
 import io.tidemark.warehouse.StoredFact;
+import io.tidemark.warehouse.TableShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,14 +111,11 @@ public final class WarehouseCheck {
   }
 
   public void rightsToPublish(Ledger ledger) throws SQLException {
-    List<TableName> visible =
-        sql.list(
-            "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES",
-            row -> new TableName(row.getString(1), row.getString(2)));
+
     List<Need> present = new ArrayList<>();
     List<Need> needs = needs(ledger);
     for (Need need : needs) {
-      Optional<TableName> table = visible.stream().filter(need.table()::matches).findFirst();
+      Optional<TableName> table = TableShape.locate(sql, need.table());
       if (table.isPresent()) {
         present.add(new Need(table.get(), need.rights()));
       } else {
@@ -143,13 +141,11 @@ public final class WarehouseCheck {
       if (config.facts().stream().anyMatch(listed -> listed.table().matches(fact.table()))) {
         needs.add(new Need(fact.table(), APPEND));
         for (Stage stage : fact.stages()) {
-          needs.add(own("Stage_" + stage.id(), REPLACE));
-          if (fact.definition().joins()) {
-            needs.add(own("Hidden_" + stage.id(), REPLACE));
-          }
+          stage.tables().forEach(table -> needs.add(new Need(table, REPLACE)));
         }
       }
     }
+
     if (!config.archivedTables().isEmpty() && ledger.archiveInput() != null) {
       needs.add(own("ChangeArchive", APPEND));
       needs.add(own("Stage_" + ledger.archiveInput(), REPLACE));

@@ -7,11 +7,13 @@ import io.tidemark.jdbc.Values;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Mark;
+import io.tidemark.model.TableName;
 import io.tidemark.pipeline.Verification;
 import io.tidemark.reconcile.Difference;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class DriftJson implements Verification.Report {
   private final JsonGenerator json;
   private final String pipeline;
+  private final List<TableName> skipped = new ArrayList<>();
   private List<Field> dimensions = List.of();
   private List<Field> measures = List.of();
 
@@ -69,20 +72,45 @@ final class DriftJson implements Verification.Report {
   }
 
   @Override
-  public void endFact(Difference.Counts counts) {
+  public void endFact(Difference.Counts counts, List<Verification.HiddenTable> hidden) {
     write(
         () -> {
           json.writeEndArray();
-          json.writeNumberField("keysCompared", counts.compared());
-          json.writeNumberField("keysDiffering", counts.differing());
+          writeCounts(counts);
+          if (!hidden.isEmpty()) {
+            json.writeArrayFieldStart("hiddenTables");
+            for (Verification.HiddenTable table : hidden) {
+              json.writeStartObject();
+              json.writeStringField("table", table.name());
+              json.writeStringField("source", table.source().toString());
+              writeCounts(table.counts());
+              json.writeEndObject();
+            }
+            json.writeEndArray();
+          }
           json.writeEndObject();
         });
+  }
+
+  private void writeCounts(Difference.Counts counts) throws IOException {
+    json.writeNumberField("keysCompared", counts.compared());
+    json.writeNumberField("keysDiffering", counts.differing());
+  }
+
+  @Override
+  public void skipped(TableName fact, String dimension) {
+    skipped.add(fact);
   }
 
   @Override
   public void end(boolean matches) {
     write(
         () -> {
+          json.writeEndArray();
+          json.writeArrayFieldStart("skipped");
+          for (TableName fact : skipped) {
+            json.writeString(fact.toString());
+          }
           json.writeEndArray();
           json.writeBooleanField("matches", matches);
           json.writeEndObject();

@@ -8,6 +8,7 @@ import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Key;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Printable;
+import io.tidemark.model.TableName;
 import io.tidemark.pipeline.Verification;
 import io.tidemark.reconcile.Difference;
 import java.io.PrintWriter;
@@ -55,7 +56,7 @@ final class DriftText implements Verification.Report {
   }
 
   @Override
-  public void endFact(Difference.Counts counts) {
+  public void endFact(Difference.Counts counts, List<Verification.HiddenTable> hidden) {
     FactDefinition done = requireNonNull(fact);
     if (counts.differing() == 0) {
       out.printf("%s matches the source. Keys compared: %s.%n", done.table(), counts.compared());
@@ -68,7 +69,23 @@ final class DriftText implements Verification.Report {
         out.printf("  and %s more.%n", counts.differing() - lowest.size());
       }
     }
+    for (Verification.HiddenTable table : hidden) {
+      if (table.counts().differing() > 0) {
+        out.printf(
+            "%s, from which the join of %s is kept up, differs from %s in %s of %s keys.%n",
+            table.name(),
+            done.table(),
+            table.source(),
+            table.counts().differing(),
+            table.counts().compared());
+      }
+    }
     out.flush();
+  }
+
+  @Override
+  public void skipped(TableName table, String dimension) {
+    out.printf("%s was not compared, since it has no dimension %s.%n", table, dimension);
   }
 
   @Override

@@ -26,13 +26,13 @@ final class InitCommand extends PipelineCommand {
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
-    Script script =
-        Setup.plan(source, warehouse, config, widen ? Set.of(Installer.Option.WIDEN) : Set.of());
+    Set<Installer.Option> options = widen ? Set.of(Installer.Option.WIDEN) : Set.of();
     if (print) {
-      out().print(script);
+      out().print(Setup.plan(source, warehouse, config, options));
       return 0;
     }
-    Setup.apply(warehouse, config, script);
+    Script script = Setup.run(source, warehouse, config, options);
+
     out().println("The warehouse is set up for the pipeline " + config.name() + ".");
     script.notes().forEach(out()::println);
     return 0;

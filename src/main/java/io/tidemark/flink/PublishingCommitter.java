@@ -1,9 +1,11 @@
 package io.tidemark.flink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.RestartNeeded;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.Publisher;
+import io.tidemark.warehouse.Refusal;
 import java.util.Collection;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
@@ -37,10 +39,11 @@ final class PublishingCommitter implements Committer<Committable> {
   private long publish(Committable committable) {
     try {
       return publisher.publish(committable.increments(), committable.staged());
-    } catch (RestartNeeded | TidemarkException e) {
-      if (committable.checkpoint() > restoredCheckpoint) {
-        throw e;
+    } catch (RuntimeException e) {
+      if (!maySkip(committable.checkpoint(), restoredCheckpoint, e)) {
+        throw e instanceof Refusal ? new RestartNeeded(requireNonNull(e.getMessage())) : e;
       }
+
       // Safe: the source has not begun, and will read on from wherever the warehouse then stands.
       LOG.info(
           "Restored checkpoint {} is not published again. {}",
@@ -48,6 +51,14 @@ final class PublishingCommitter implements Committer<Committable> {
           e.getMessage());
       return 0;
     }
+  }
+
+  /**
+   * A restored checkpoint that the warehouse rejects would stop every start, also the one that
+   * brings the repair. After any other failure it is kept, since it may hold hours of reading.
+   */
+  static boolean maySkip(long checkpoint, long restoredCheckpoint, RuntimeException failure) {
+    return checkpoint <= restoredCheckpoint && Publisher.isRejection(failure);
   }
 
   @Override

@@ -18,11 +18,13 @@ import io.tidemark.reconcile.Comparison.Subject;
 import io.tidemark.reconcile.Difference;
 import io.tidemark.reconcile.Progress;
 import io.tidemark.reconcile.SourceTotals;
+import io.tidemark.warehouse.FactTable;
 import io.tidemark.warehouse.Installer;
 import io.tidemark.warehouse.Ledger;
 import io.tidemark.warehouse.ProcedureTables;
 import io.tidemark.warehouse.Script;
 import io.tidemark.warehouse.StoredFact.State;
+import io.tidemark.warehouse.Visibility;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,6 +69,12 @@ public final class Adoption {
       FactDefinition definition = fact.definition();
       boolean ours = underWay && ledger.fact(definition.table()).isPresent();
       if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
+        warehouse.run(
+            sql ->
+                new Visibility(
+                        sql.withTimeout(config.tuning().scanTimeout()),
+                        FactTable.of(sql, definition))
+                    .requireWhole(List.of(), true));
         filled.add(fact);
         List<String> leftOut = warehouse.call(sql -> tables(sql).columnsLeftOut(definition));
         if (!leftOut.isEmpty()) {
@@ -86,7 +94,7 @@ public final class Adoption {
     }
     warehouse.run(sql -> tables(sql).requireAuditTable());
     if (underWay) {
-      Setup.apply(warehouse, config, setUp());
+      setUp(sql -> {});
       notes.add(
           "The pipeline has a mark of its own. When the job next starts, it appends what each"
               + " adopted table lacks at that mark.");
@@ -116,12 +124,8 @@ public final class Adoption {
           }
         });
     Map<TableName, State> states = compare(facts, new Instances(instances), mark, report);
-    Script script = setUp();
-    warehouse.runTransaction(
-        sql -> {
-          script.run(sql.withTimeout(config.tuning().scanTimeout()));
-          tables(sql).takeOver(found, mark, states);
-        });
+    Script script = setUp(sql -> tables(sql).takeOver(found, mark, states));
+
     notes.addAll(script.notes());
     return !states.containsValue(State.CHANGED);
   }
@@ -159,7 +163,9 @@ public final class Adoption {
   private Map<TableName, State> compare(
       List<PlannedFact> facts, Instances instances, Mark mark, Verification.Report report) {
     List<Subject> subjects =
-        facts.stream().map(fact -> new Subject(fact.definition(), fact.inputs(), null)).toList();
+        facts.stream()
+            .map(fact -> new Subject(fact.definition(), fact.inputs(), null, List.of()))
+            .toList();
     Map<TableName, State> states = new HashMap<>();
     try (Comparison comparison = new Comparison(subjects, progress);
         Database scanning = new Database(config.source(), config.tuning())) {
@@ -178,7 +184,7 @@ public final class Adoption {
                         sql.withTimeout(config.tuning().scanTimeout()),
                         (table, all) -> all,
                         report::difference));
-        report.endFact(counts);
+        report.endFact(counts, List.of());
         // A join needs the totals of each side, which the job's load fills in.
         State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
         states.put(subject.fact().table(), counts.differing() == 0 ? ifEqual : State.CHANGED);
@@ -187,8 +193,8 @@ public final class Adoption {
     return states;
   }
 
-  private Script setUp() {
-    return Setup.plan(source, warehouse, config, Set.of(Installer.Option.ADOPT));
+  private Script setUp(Database.Action more) {
+    return Setup.run(source, warehouse, config, Set.of(Installer.Option.ADOPT), more);
   }
 
   private ProcedureTables tables(Sql sql) {

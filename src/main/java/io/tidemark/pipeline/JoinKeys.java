@@ -14,6 +14,7 @@ import io.tidemark.model.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,8 @@ import java.util.stream.Stream;
  * columns are equal in the source.
  */
 record JoinKeys(List<Entry> ofLine, List<Entry> ofParent) {
+  private static final Set<String> INTEGERS = Set.of("tinyint", "smallint", "int", "bigint");
+  private static final Set<String> DECIMALS = Set.of("decimal", "numeric", "money", "smallmoney");
 
   static JoinKeys of(
       FactConfig fact, Join join, SourceTable lines, SourceTable parent, Problems problems) {
@@ -41,14 +44,24 @@ record JoinKeys(List<Entry> ofLine, List<Entry> ofParent) {
                 .formatted(fact.table(), key.lineColumn()));
       }
       boolean ignoresCase = collations.stream().anyMatch(name -> name.contains("_CI_"));
-      keys.ofLine.add(entry(key.lineColumn(), ignoresCase));
-      keys.ofParent.add(entry(key.parentColumn(), ignoresCase));
+      String lineType = typeOf(lines, key.lineColumn());
+      String parentType = typeOf(parent, key.parentColumn());
+      keys.ofLine.add(entry(key.lineColumn(), ignoresCase, lineType, parentType));
+      keys.ofParent.add(entry(key.parentColumn(), ignoresCase, parentType, lineType));
     }
     return keys;
   }
 
-  private static Entry entry(String column, boolean ignoresCase) {
+  private static String typeOf(SourceTable table, String column) {
+    return table.column(column).map(SourceColumn::type).orElse("");
+  }
+
+  private static Entry entry(String column, boolean ignoresCase, String type, String otherType) {
     Expression plain = Expression.column(column);
+    // With one kind on both sides, keys are equal in memory too, and either side's index serves.
+    if (INTEGERS.contains(type) && DECIMALS.contains(otherType)) {
+      return new Entry(column, new Expression("CAST(" + plain.text() + " AS decimal(19,0))"));
+    }
     return new Entry(column, ignoresCase ? new Expression("UPPER(" + plain.text() + ")") : plain);
   }
 

@@ -11,6 +11,7 @@ import io.tidemark.warehouse.Captures;
 import io.tidemark.warehouse.Ledger;
 import io.tidemark.warehouse.PipelineRow;
 import io.tidemark.warehouse.TableShape;
+import io.tidemark.warehouse.Unstager;
 import io.tidemark.warehouse.Writers;
 import io.tidemark.warehouse.Writers.Writer;
 import java.sql.SQLException;
@@ -55,6 +56,8 @@ final class Lease {
       if (warehouse.call(this::isFree)) {
         Optional<Ledger> ledger = warehouse.transaction(sql -> take(sql, description, facts));
         if (ledger.isPresent()) {
+          // Before anything is staged, so that loads which keep failing do not pile up.
+          warehouse.run(sql -> new Unstager(sql, this::beat).sweep(config.name()));
           return ledger.get();
         }
       }

@@ -9,11 +9,20 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Problems;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.AuditTable;
 import io.tidemark.warehouse.Captures;
 import io.tidemark.warehouse.FactTable;
 import io.tidemark.warehouse.Format;
+import io.tidemark.warehouse.HiddenTableGuard;
 import io.tidemark.warehouse.Ledger;
+import io.tidemark.warehouse.PipelineRow;
+import io.tidemark.warehouse.Stage;
 import io.tidemark.warehouse.StoredFact;
+import io.tidemark.warehouse.TableShape;
+import io.tidemark.warehouse.Visibility;
+import io.tidemark.warehouse.Writers;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -64,20 +73,34 @@ public final class Preflight {
     Plan plan = source.call(sql -> Plan.bind(sql, config, ledger));
     warehouse.run(
         sql -> {
-          Format.require(sql, config.name());
+          long lastAuditId = Format.require(sql, config.name()).lastAuditId();
           Problems problems = new Problems();
+          boolean resyncDue = resyncing || !ledger.resyncs().isEmpty();
           for (StoredFact fact : ledger.facts()) {
             if (plan.facts().contains(fact.id())) {
-              checkFact(sql, fact, resyncing || !ledger.resyncs().isEmpty(), problems);
+              checkFact(sql, config, fact, resyncDue, problems);
+              if (!resyncDue
+                  && fact.state() == StoredFact.State.LIVE
+                  && fact.definition().joins()
+                  && problems.all().isEmpty()) {
+                collect(
+                    sql.withTimeout(config.tuning().scanTimeout()),
+                    patient -> HiddenTableGuard.check(patient, config.name(), fact),
+                    problems);
+              }
             }
           }
-          checkSoleUserOfMarks(sql, config, plan, problems);
+          AuditTable audit = new AuditTable(TableShape.of(sql, config.auditTable()), config.name());
+          collect(sql, same -> audit.requireRisingIds(same, lastAuditId), problems);
+          collect(sql, same -> requireSoleUserOfMarks(same, config, plan.tables()), problems);
           problems.throwIfAny();
         });
+
     return plan;
   }
 
-  static void checkFact(Sql sql, StoredFact fact, boolean resyncing, Problems problems)
+  static void checkFact(
+      Sql sql, PipelineConfig config, StoredFact fact, boolean resyncing, Problems problems)
       throws SQLException {
     if (fact.state() == StoredFact.State.CHANGED && !resyncing) {
       problems.add(
@@ -87,7 +110,24 @@ public final class Preflight {
               + " follow an older definition, or were adopted with differences. Run `tidemark"
               + " resync`, then start the job.");
     }
-    List<String> misfits = FactTable.of(sql, fact.definition()).misfits();
+    for (Stage stage : fact.stages()) {
+      for (TableName own : stage.tables()) {
+        if (TableShape.locate(sql, own).isEmpty()) {
+          throw PipelineRow.notInitialized("the table " + own);
+        }
+      }
+    }
+    FactTable table = FactTable.of(sql, fact.definition());
+    boolean quiet =
+        new Writers(sql, config.name())
+            .current()
+            .filter(writer -> writer.isAlive(config.tuning().writerTimeout()))
+            .isEmpty();
+    collect(
+        sql.withTimeout(config.tuning().scanTimeout()),
+        patient -> new Visibility(patient, table).requireWhole(fact.stages(), quiet),
+        problems);
+    List<String> misfits = table.misfits();
     if (!misfits.isEmpty()) {
       problems.add(
           ErrorCode.NOT_INITIALIZED,
@@ -96,20 +136,22 @@ public final class Preflight {
     }
   }
 
-  private static void checkSoleUserOfMarks(
-      Sql sql, PipelineConfig config, Plan plan, Problems problems) throws SQLException {
+  static void requireSoleUserOfMarks(Sql sql, PipelineConfig config, List<SourceTable> tables)
+      throws SQLException {
     Captures captures = new Captures(sql, config.name());
-    for (SourceTable table : plan.tables()) {
+    for (SourceTable table : tables) {
       for (CaptureInstance instance : table.instances()) {
-        captures
-            .rivalFor(instance.name(), config.hwmTable())
-            .ifPresent(
-                rival ->
-                    problems.add(
-                        ErrorCode.BAD_PIPELINE,
-                        "The pipeline %s keeps its mark for %s in %s too. Set warehouse.hwm-table to another table, and run `tidemark init`."
-                            .formatted(rival, instance.name(), config.hwmTable())));
+        captures.requireSoleUser(instance.name(), config.hwmTable());
       }
+    }
+  }
+
+  private static void collect(Sql sql, Database.Action check, Problems problems)
+      throws SQLException {
+    try {
+      check.on(sql);
+    } catch (TidemarkException e) {
+      problems.add(e.code(), e.detail());
     }
   }
 }

@@ -49,10 +49,16 @@ public final class Verification {
 
     void difference(Difference difference);
 
-    void endFact(Difference.Counts counts);
+    void endFact(Difference.Counts counts, List<HiddenTable> hidden);
+
+    /** A fact that is left out, since it lacks the range's dimension. */
+    void skipped(TableName fact, String dimension);
 
     void end(boolean matches);
   }
+
+  /** How one of a join's hidden tables compares with the source table whose totals it holds. */
+  public record HiddenTable(String name, TableName source, Difference.Counts counts) {}
 
   public Verification(
       Database source, Database warehouse, PipelineConfig config, Progress progress) {
@@ -72,15 +78,27 @@ public final class Verification {
       Ledger ledger = warehouse.call(sql -> Ledger.read(sql, config.name()));
       Plan whole = source.call(sql -> Plan.bind(sql, config, ledger));
       Map<Integer, Subject> subjects = subjects(ledger, whole, tables, range);
-      // Read after the facts' states, so that a fact that was loaded by then is in this mark.
-      PipelineRow.State published = published();
-      Mark mark = requireNonNull(published.mark());
       try (Comparison comparison = new Comparison(List.copyOf(subjects.values()), progress)) {
+        // Read after the facts' states, so that a fact that was loaded by then is in this mark.
+        PipelineRow.State published =
+            warehouse.call(
+                sql ->
+                    comparison.readHidden(
+                        sql.withTimeout(config.tuning().scanTimeout()), config.name()));
+        Mark mark = requireNonNull(published.mark());
+
         if (readSource(comparison, whole.of(subjects.keySet()), ledger.captures(), mark)) {
           report.begin(mark);
           boolean matches = true;
           for (Subject subject : subjects.values()) {
             matches &= compare(comparison, subject, published.lastAuditId(), report);
+          }
+          for (TableName table : tables) {
+            if (range != null
+                && subjects.values().stream()
+                    .noneMatch(each -> each.fact().table().equals(table))) {
+              report.skipped(table, range.dimension());
+            }
           }
           report.end(matches);
           return matches;
@@ -112,7 +130,8 @@ public final class Verification {
       DimensionRange range = typed == null ? null : typed.of(now).orElse(null);
       if (typed == null || range != null) {
         requireComparable(fact);
-        subjects.put(fact.id(), new Subject(now, inputs, range));
+        subjects.put(
+            fact.id(), new Subject(now, inputs, range, now.joins() ? fact.stages() : List.of()));
       }
     }
     if (typed != null && subjects.isEmpty()) {
@@ -131,7 +150,7 @@ public final class Verification {
           fact.table() + " has not been loaded yet. Start the job, and wait for its load.");
     }
     Problems problems = new Problems();
-    warehouse.run(sql -> Preflight.checkFact(sql, fact, false, problems));
+    warehouse.run(sql -> Preflight.checkFact(sql, config, fact, false, problems));
     problems.throwIfAny();
   }
 
@@ -172,8 +191,17 @@ public final class Verification {
                     sql.withTimeout(config.tuning().scanTimeout()),
                     (table, rows) -> table.andNotPublishedAfter(rows, config.name(), auditId),
                     report::difference));
-    report.endFact(counts);
-    return counts.differing() == 0;
+    List<HiddenTable> hidden = new ArrayList<>();
+    for (int i = 0; i < subject.hidden().size(); i++) {
+      hidden.add(
+          new HiddenTable(
+              subject.hidden().get(i).hiddenTable(),
+              subject.fact().inputs().get(i).source(),
+              comparison.compareHidden(subject, i)));
+    }
+    report.endFact(counts, hidden);
+    return counts.differing() == 0
+        && hidden.stream().allMatch(each -> each.counts().differing() == 0);
   }
 
   private PipelineRow.State published() {

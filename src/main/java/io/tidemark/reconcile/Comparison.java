@@ -10,10 +10,14 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition;
+import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
 import io.tidemark.reconcile.SourceTotals.Scan;
 import io.tidemark.warehouse.FactTable;
 import io.tidemark.warehouse.FactTotals;
+import io.tidemark.warehouse.HiddenTotals;
+import io.tidemark.warehouse.PipelineRow;
+import io.tidemark.warehouse.Stage;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,24 +33,53 @@ public final class Comparison implements AutoCloseable {
   private final Workspace workspace;
   private final Progress progress;
   private final Map<Subject, LocalJoin> sources = new LinkedHashMap<>();
+  private final Map<Stage, Sides> hidden = new LinkedHashMap<>();
+
+  /** The totals of one input, as the source and as its hidden table have them. */
+  private record Sides(Totals source, Totals warehouse) {}
 
   /**
    * A fact to compare.
    *
    * @param inputs in the order of the definition's
+   * @param hidden for each input its hidden table, or none if those are not compared
    */
   public record Subject(
-      FactDefinition fact, List<InputQuery> inputs, @Nullable DimensionRange range) {}
+      FactDefinition fact,
+      List<InputQuery> inputs,
+      @Nullable DimensionRange range,
+      List<Stage> hidden) {}
 
   public Comparison(List<Subject> subjects, Progress progress) {
     this.workspace =
-        Workspace.sharedBy(subjects.stream().mapToInt(each -> 2 * each.inputs().size()).sum());
+        Workspace.sharedBy(
+            subjects.stream()
+                .mapToInt(each -> 2 * (each.inputs().size() + each.hidden().size()))
+                .sum());
     this.progress = progress;
     for (Subject subject : subjects) {
       List<Integer> joinKeys =
           subject.fact().inputs().stream().skip(1).map(each -> each.joinKeys().size()).toList();
       sources.put(subject, new LocalJoin(workspace, joinKeys));
+      subject
+          .hidden()
+          .forEach(
+              stage -> hidden.put(stage, new Sides(new Totals(workspace), new Totals(workspace))));
     }
+  }
+
+  /** Reads the hidden tables, and returns the position that everything must be compared at. */
+  public PipelineRow.State readHidden(Sql warehouse, String pipeline) throws SQLException {
+    List<HiddenTotals.Reader> readers = new ArrayList<>();
+    hidden.forEach(
+        (stage, sides) ->
+            readers.add(
+                new HiddenTotals.Reader(
+                    stage, sides.warehouse().andThen(row -> progress.summed(1)))));
+    if (!readers.isEmpty()) {
+      progress.step("reading the hidden tables of the joins");
+    }
+    return new HiddenTotals(readers).read(warehouse, pipeline);
   }
 
   /** Reads all facts' sources in one scan, since each scan has to wait for capture. */
@@ -61,7 +94,9 @@ public final class Comparison implements AutoCloseable {
                 new Scan(
                     query,
                     instances.apply(query.table()),
-                    join.input(i),
+                    subject.hidden().isEmpty()
+                        ? join.input(i)
+                        : join.input(i).andThen(sides(subject, i).source()),
                     covering(subject.range(), query, totals.dialect())));
           }
         });
@@ -104,6 +139,36 @@ public final class Comparison implements AutoCloseable {
     Totals source = requireNonNull(sources.get(subject)).finish();
     return Difference.between(
         source, facts, key -> range == null || range.contains(key), progress, out);
+  }
+
+  /** Counts the keys in which an input's hidden table differs from its source table. */
+  public Difference.Counts compareHidden(Subject subject, int input) {
+    Sides sides = sides(subject, input);
+    return Difference.between(
+        sides.source(),
+        sides.warehouse(),
+        key -> isInRange(subject, input, key),
+        progress,
+        any -> {});
+  }
+
+  private static boolean isInRange(Subject subject, int input, Key key) {
+    DimensionRange range = subject.range();
+    List<InputDefinition> inputs = subject.fact().inputs();
+    if (range == null || !inputs.get(input).dimensions().contains(range.dimension())) {
+      return true;
+    }
+    // The range judges a key of the fact, in which the earlier inputs' dimensions come first.
+    List<@Nullable Object> values = new ArrayList<>();
+    inputs
+        .subList(0, input)
+        .forEach(earlier -> earlier.dimensions().forEach(any -> values.add(null)));
+    key.values().stream().skip(inputs.get(input).joinKeys().size()).forEach(values::add);
+    return range.contains(Key.of(values));
+  }
+
+  private Sides sides(Subject subject, int input) {
+    return requireNonNull(hidden.get(subject.hidden().get(input)));
   }
 
   @Override

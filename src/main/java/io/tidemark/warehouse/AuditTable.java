@@ -1,20 +1,65 @@
 package io.tidemark.warehouse;
 
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Mark;
+import io.tidemark.model.TidemarkException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The audit rows, and what Tidemark records beside each. */
-record AuditTable(TableShape shape, String pipeline) {
+public record AuditTable(TableShape shape, String pipeline) {
 
   /** Adds a row before its facts, which may refer to it by a foreign key. */
-  long open(Sql sql) throws SQLException {
-    return sql.insert(
-        "INSERT INTO %s (%s, %s) VALUES (CURRENT_TIMESTAMP, 0)"
-            .formatted(shape.quoted(), shape.quoted("CreateDate"), shape.quoted("NumRecords")),
-        shape.nameOf(FactTable.AUDIT_ID));
+  long open(Sql sql, long lastAuditId) throws SQLException {
+    long id =
+        WarehouseDialect.of(sql.dialect())
+            .insertReturning(
+                sql,
+                "%s (%s, %s)"
+                    .formatted(
+                        shape.quoted(), shape.quoted("CreateDate"), shape.quoted("NumRecords")),
+                "CURRENT_TIMESTAMP, 0",
+                shape.nameOf(FactTable.AUDIT_ID));
+    if (!rises(id, lastAuditId)) {
+      throw fallenBack(lastAuditId);
+    }
+    return id;
+  }
+
+  /** Takes no id, and so passes a table whose next one cannot be looked up. */
+  public void requireRisingIds(Sql sql, long lastAuditId) throws SQLException {
+    if (hasFallenBack(sql, lastAuditId)) {
+      throw fallenBack(lastAuditId);
+    }
+  }
+
+  boolean hasFallenBack(Sql sql, long lastAuditId) throws SQLException {
+    return lastAuditId > 0
+        && shape.find(FactTable.AUDIT_ID).isPresent()
+        && WarehouseDialect.of(sql.dialect())
+            .nextIdentity(sql, shape.quoted(), shape.nameOf(FactTable.AUDIT_ID))
+            .filter(next -> !rises(next, lastAuditId))
+            .isPresent();
+  }
+
+  /**
+   * The history of the facts, and {@code verify}, cut the rows at an audit id. 0 stands for none
+   * yet.
+   */
+  private static boolean rises(long id, long lastAuditId) {
+    return lastAuditId == 0 || id > lastAuditId;
+  }
+
+  private TidemarkException fallenBack(long lastAuditId) {
+    return new TidemarkException(
+        ErrorCode.WAREHOUSE_ALTERED,
+        ("The next AuditID of %s is not above %s, which the pipeline has already used. The table"
+             + " has been replaced or reseeded. Nothing was written. Run `tidemark init`, which"
+             + " moves an identity column on, then start the job. A sequence of your own you must"
+             + " restart yourself.")
+            .formatted(shape.name(), lastAuditId));
   }
 
   void discard(Sql sql, long auditId) throws SQLException {

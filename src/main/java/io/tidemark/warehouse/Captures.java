@@ -4,6 +4,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -125,6 +126,43 @@ public final class Captures {
         pipeline,
         instance,
         hwmTable.toString());
+  }
+
+  /**
+   * Fails if there is a {@linkplain #rivalFor rival}, since each would take the other's mark for
+   * damage.
+   */
+  public void requireSoleUser(String instance, TableName hwmTable) throws SQLException {
+    Optional<String> rival = rivalFor(instance, hwmTable);
+    if (rival.isPresent()) {
+      throw shared(rival.get(), instance, hwmTable);
+    }
+  }
+
+  /** The same for rivals that have not been loaded, of which only the source tables are known. */
+  void requireNoneWaiting(List<TableName> sources, TableName hwmTable) throws SQLException {
+    for (String other :
+        sql.list(
+            "SELECT Name FROM tidemark.Pipeline WHERE Name <> ? AND MarkLSN IS NULL AND"
+                + " LOWER(HwmTable) = LOWER(?)",
+            row -> row.getString(1),
+            pipeline,
+            hwmTable.toString())) {
+      for (StoredFact fact : new Definitions(sql, other).facts()) {
+        for (InputDefinition input : fact.definition().inputs()) {
+          if (sources.stream().anyMatch(input.source()::matches)) {
+            throw shared(other, input.source().toString(), hwmTable);
+          }
+        }
+      }
+    }
+  }
+
+  private static TidemarkException shared(String rival, String what, TableName hwmTable) {
+    return new TidemarkException(
+        ErrorCode.BAD_PIPELINE,
+        "The pipeline %s keeps its mark for %s in %s too. Set warehouse.hwm-table to another table, and run `tidemark init`."
+            .formatted(rival, what, hwmTable));
   }
 
   /** The name and mark of the other pipeline that is furthest behind on the capture's table. */

@@ -111,18 +111,18 @@ public final class ChangeArchive {
   }
 
   /** Moves staged rows to the archive. The caller holds the pipeline's lock. */
-  static void append(Sql sql, String pipeline, Stage stage, String staged, boolean rebuild)
+  static void append(PublishSql sql, String pipeline, Stage stage, Query staged, boolean rebuild)
       throws SQLException {
     List<Stage.Column> keys = stage.keys();
     int last = keys.size() - 1;
-    long timeline = timeline(sql, pipeline);
+    long timeline = timeline(sql.sql(), pipeline);
     if (rebuild) {
-      timeline += sql.number("SELECT MAX(%s) FROM (%s) s".formatted(keys.get(last).name(), staged));
+      timeline += sql.number(Query.of("SELECT MAX(%s) FROM (%s) s", keys.get(last).name(), staged));
     }
     sql.update(
-        "INSERT INTO tidemark.ChangeArchive (Pipeline, Timeline, %s) SELECT ?, ?, %s FROM (%s) s"
-            .formatted(COLUMNS, Stage.names(keys.subList(0, last)), staged),
-        pipeline,
-        timeline);
+        Query.of(
+            "INSERT INTO tidemark.ChangeArchive (Pipeline, Timeline, %s) SELECT %s, %s, %s FROM"
+                + " (%s) s",
+            COLUMNS, Query.value(pipeline), timeline, Stage.names(keys.subList(0, last)), staged));
   }
 }

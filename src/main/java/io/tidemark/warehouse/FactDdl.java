@@ -36,10 +36,23 @@ final class FactDdl {
   }
 
   void plan(Optional<TableShape> existing, String pipeline) throws SQLException {
+    requireJoinableMeasures();
     FactViews views =
         new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()));
     TableShape shape = existing.isPresent() ? alter(existing.get(), views) : create();
     views.create(new FactTable(fact, shape), pipeline);
+  }
+
+  private void requireJoinableMeasures() {
+    int most = WarehouseDialect.of(dialect).mostJoinedDecimals();
+    for (Field measure : fact.measures()) {
+      if (fact.joins() && measure.type().scale() > most) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "%s: the measure %s has %s decimals, and this warehouse can keep %s in a join. Cast it to fewer in the pipeline file."
+                .formatted(fact.table(), measure.name(), measure.type().scale(), most));
+      }
+    }
   }
 
   private TableShape create() {
@@ -124,7 +137,14 @@ final class FactDdl {
   }
 
   private TableShape.Column column(String typed, ValueType type) {
-    return new TableShape.Column(script.nameFor(typed), dialect.storable(type), true);
+    String name = script.nameFor(typed);
+    if (WarehouseDialect.of(dialect).isSystemColumn(name)) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "%s: the warehouse keeps the name %s for a system column of every table. Give the entry another name in the pipeline file, as in `- Source_%s: %s`."
+              .formatted(fact.table(), name, typed, typed));
+    }
+    return new TableShape.Column(name, dialect.storable(type), true);
   }
 
   private String definition(TableShape.Column column) {

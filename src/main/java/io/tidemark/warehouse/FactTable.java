@@ -24,28 +24,28 @@ public record FactTable(FactDefinition definition, TableShape shape) {
   }
 
   /** Appends the signed rows that a query gives, netted, and returns how many that made. */
-  long append(Sql sql, String rows, long auditId) throws SQLException {
-    return insert(sql, Netted.select(keys(), measures(), Long.toString(auditId), rows));
+  long append(PublishSql sql, Query rows, long auditId) throws SQLException {
+    return insert(sql, Netted.select(keys(), measures(), auditId, rows));
   }
 
   /** The same for rows that are known to be one for each key, and not all zero. */
-  long appendNetted(Sql sql, String rows, long auditId) throws SQLException {
-    return insert(sql, "SELECT s.*, %s FROM (%s) s".formatted(auditId, rows));
+  long appendNetted(PublishSql sql, Query rows, long auditId) throws SQLException {
+    return insert(sql, Query.of("SELECT s.*, %s FROM (%s) s", auditId, rows));
   }
 
-  private long insert(Sql sql, String select) throws SQLException {
+  private long insert(PublishSql sql, Query select) throws SQLException {
     String columns =
         fields().stream().map(field -> shape.quoted(field.name()) + ", ").collect(joining());
     return sql.update(
-        "INSERT INTO %s (%s%s) %s"
-            .formatted(shape.quoted(), columns, shape.quoted(AUDIT_ID), select));
+        Query.of(
+            "INSERT INTO %s (%s%s) %s", shape.quoted(), columns, shape.quoted(AUDIT_ID), select));
   }
 
   /**
    * Signed rows with the decimals of this table's columns, which may be more. SQL Server would
    * round a union of two 38-digit types to the lesser scale.
    */
-  String atOwnScale(String rows) {
+  Query atOwnScale(Query rows) {
     Dialect dialect = shape.dialect();
     List<Stage.Column> columns = numberedColumns();
     StringJoiner select = new StringJoiner(", ");
@@ -55,7 +55,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
       boolean decimal = stored.kind() == ValueType.Kind.DECIMAL;
       select.add(decimal ? dialect.widened(name, stored) + " AS " + name : name);
     }
-    return "SELECT " + select + " FROM (" + rows + ") n";
+    return Query.of("SELECT %s FROM (%s) n", select, rows);
   }
 
   /** A query for the table's own rows, as signed rows with the given sign. */
@@ -82,7 +82,8 @@ public record FactTable(FactDefinition definition, TableShape shape) {
 
   /** A query for the totals per key of the rows that meet a condition on {@code f}. */
   String totals(String condition) {
-    return Netted.select(keys(), measures(), "", rows("") + " WHERE " + condition);
+    return Netted.select(keys(), measures(), null, Query.of("%s WHERE %s", rows(""), condition))
+        .text();
   }
 
   /** The same, under the fact's own column names. */
@@ -150,7 +151,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     return columnType(field).orElse(field.type());
   }
 
-  private List<Field> fields() {
+  List<Field> fields() {
     return Stream.concat(definition.dimensions().stream(), definition.measures().stream()).toList();
   }
 

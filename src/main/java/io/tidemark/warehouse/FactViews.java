@@ -19,11 +19,10 @@ final class FactViews {
 
   private static final String REFUSE =
       """
-      CREATE OR REPLACE FUNCTION tidemark.Refuse(message text) RETURNS int
-      LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+
       BEGIN
         RAISE EXCEPTION '%', message USING ERRCODE = 'invalid_parameter_value';
-      END $$\
+      END \
       """;
 
   private final Sql sql;
@@ -61,29 +60,74 @@ final class FactViews {
     if (current().filter(view -> !hasColumns(view, wanted)).isPresent()) {
       drop();
     }
-    define("VIEW", CURRENT, " AS " + fact.namedTotals("1 = 1"));
+    String totals = fact.namedTotals("1 = 1");
     FactHistory history = new FactHistory(fact, pipeline);
     if (dialect == Dialect.SQL_SERVER) {
       String function = "(%s) RETURNS TABLE AS RETURN (%s)";
+      define("VIEW", CURRENT, " AS " + totals);
       define("FUNCTION", AS_OF, function.formatted("@time datetimeoffset", history.asOf("@time")));
       define("FUNCTION", AS_OF_AUDIT, function.formatted("@id bigint", history.asOfAudit("@id")));
     } else {
-      script.add(REFUSE);
-      define("FUNCTION", AS_OF, postgresFunction("timestamptz", history.asOf("$1")));
-      define("FUNCTION", AS_OF_AUDIT, postgresFunction("bigint", history.asOfAudit("$1")));
+      if (dropped || !isPostgresView(totals, fact.shape())) {
+        script.add("CREATE OR REPLACE VIEW " + name(CURRENT) + " AS " + totals);
+      }
+      if (!isPostgresFunction("tidemark.Refuse", "text", REFUSE)) {
+        script.add(
+            "CREATE OR REPLACE FUNCTION tidemark.Refuse(message text) RETURNS int\n"
+                + "LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$"
+                + REFUSE
+                + "$$");
+      }
+      definePostgresFunction(AS_OF, "timestamptz", history.asOf("$1"));
+      definePostgresFunction(AS_OF_AUDIT, "bigint", history.asOfAudit("$1"));
     }
   }
 
-  private String postgresFunction(String parameter, String query) {
-    return "(%s) RETURNS SETOF %s LANGUAGE sql STABLE AS %s"
-        .formatted(parameter, name(CURRENT), dialect.literal(query));
+  /**
+   * Whether the view has this query already, since replacing it would wait for its readers.
+   * PostgreSQL rewords a view's text, so the two plans are compared.
+   */
+  private boolean isPostgresView(String query, TableShape fact) throws SQLException {
+    if (current().isEmpty() || TableShape.locate(sql, table).isEmpty()) {
+      return false;
+    }
+    String mayRead =
+        "SELECT (has_table_privilege(?, 'SELECT') AND has_table_privilege(?, 'SELECT'))::int";
+    return sql.number(mayRead, name(CURRENT), fact.quoted()) == 1
+        && plan(name(CURRENT)).equals(plan("(" + query + ")"));
+  }
+
+  private List<String> plan(String rows) throws SQLException {
+    return sql
+        .list("EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM " + rows + " v", row -> row.getString(1))
+        .stream()
+        .filter(line -> !line.startsWith("Query Identifier"))
+        .toList();
+  }
+
+  private boolean isPostgresFunction(String name, String parameter, String source)
+      throws SQLException {
+    return current().isPresent()
+        && sql.number(
+                "SELECT COUNT(*) FROM pg_proc WHERE oid = to_regprocedure(?) AND prosrc = ?",
+                name + "(" + parameter + ")",
+                source)
+            == 1;
+  }
+
+  private void definePostgresFunction(String suffix, String parameter, String query)
+      throws SQLException {
+    if (dropped || !isPostgresFunction(name(suffix), parameter, query)) {
+      script.add(
+          "CREATE OR REPLACE FUNCTION %s(%s) RETURNS SETOF %s LANGUAGE sql STABLE AS %s"
+              .formatted(name(suffix), parameter, name(CURRENT), dialect.literal(query)));
+    }
   }
 
   private void define(String kind, String suffix, String body) throws SQLException {
     String definition = kind + " " + name(suffix) + body;
-    if (dialect == Dialect.POSTGRES) {
-      script.add("CREATE OR REPLACE " + definition);
-    } else if (dropped || !storedDefinition(suffix).contains(body)) {
+    if (dropped || !storedDefinition(suffix).contains(body)) {
+
       // The script decides, since the login that prints it may not see what exists.
       script.add(
           "IF OBJECT_ID(%s) IS NULL EXEC (%s) ELSE EXEC (%s)"

@@ -1,11 +1,14 @@
 package io.tidemark.warehouse;
 
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.DefinitionChanges;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.StoredFact.State;
@@ -13,6 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Works out the script that brings a warehouse in line with a pipeline. It drops no fact row. */
 public final class Installer {
@@ -50,6 +54,16 @@ public final class Installer {
     return installer.script;
   }
 
+  /** Does the work while no other session sets the warehouse up. The database must not retry. */
+  public static <T> T alone(Database warehouse, Database.Work<T> transaction) {
+    WarehouseDialect dialect = WarehouseDialect.of(warehouse.dialect());
+    // The lock is the session's, which any failure ends.
+    warehouse.run(dialect::lockSetup);
+    T result = warehouse.transaction(transaction);
+    warehouse.run(dialect::unlockSetup);
+    return result;
+  }
+
   private void plan(List<FactDefinition> facts) throws SQLException {
     int format = Format.of(sql);
     script.schema("tidemark");
@@ -57,26 +71,32 @@ public final class Installer {
     if (format == 0) {
       script.add(FreshnessView.create(dialect));
     }
-    boolean known = format > 0 && new PipelineRow(sql, config.name()).find().isPresent();
-    registerPipeline(known);
-    createIfMissing(
-        config.auditTable(),
-        "AuditID ${identity} PRIMARY KEY, CreateDate ${auditTime} NOT NULL, NumRecords bigint NOT"
-            + " NULL");
-    createIfMissing(
-        config.hwmTable(),
-        "captureInstance ${name} NOT NULL PRIMARY KEY, maxLSN varchar(42) NOT NULL, numRecords"
-            + " bigint NOT NULL");
+    Optional<PipelineRow.State> row =
+        format > 0 ? new PipelineRow(sql, config.name()).find() : Optional.empty();
+    boolean known = row.isPresent();
+    SharedTablesDdl shared = new SharedTablesDdl(sql, script, config);
+    shared.planAudit(row.map(PipelineRow.State::lastAuditId).orElse(0L));
+    TableShape hwm = shared.planMarks();
+    boolean newToHwm = true;
+    if (known) {
+      script.lockWith(
+          "UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = " + pipeline);
+      newToHwm = moveMarks(shared, hwm, row.get().lsn());
+    } else {
+      script.add(
+          "INSERT INTO tidemark.Pipeline (Name, HwmTable) VALUES (%s, %s)"
+              .formatted(pipeline, dialect.literal(config.hwmTable().toString())));
+    }
 
     List<StoredFact> stored = known ? new Definitions(sql, config.name()).facts() : List.of();
     if (format > 0) {
       lastFactId = (int) sql.number("SELECT MAX(FactID) FROM tidemark.Fact");
       lastInputId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
     }
-    if (!config.archivedTables().isEmpty()
-        && (!known || ChangeArchive.input(sql, config.name()).isEmpty())) {
-      createStage("NULL", ChangeArchive.LAYOUT);
+    if (!config.archivedTables().isEmpty()) {
+      planArchive(known ? ChangeArchive.input(sql, config.name()) : Optional.empty());
     }
+
     for (FactDefinition fact : facts) {
       Optional<StoredFact> before =
           stored.stream().filter(each -> each.table().matches(fact.table())).findFirst();
@@ -88,32 +108,59 @@ public final class Installer {
       if (before.isEmpty()) {
         add(fact);
       } else {
-        update(before.get(), fact, existing.isEmpty());
+        update(before.get(), fact, existing.isEmpty() || isAnyLost(before.get().stages()));
       }
     }
-  }
-
-  private void registerPipeline(boolean known) {
-    String hwm = dialect.literal(config.hwmTable().toString());
-    if (known) {
-      // This also takes the pipeline's lock.
-      script.add("UPDATE tidemark.Pipeline SET HwmTable = " + hwm + " WHERE Name = " + pipeline);
-    } else {
-      script.add(
-          "INSERT INTO tidemark.Pipeline (Name, HwmTable) VALUES (%s, %s)"
-              .formatted(pipeline, hwm));
+    if (format > 0 && newToHwm) {
+      Stream<TableName> read =
+          facts.stream().flatMap(fact -> fact.inputs().stream()).map(InputDefinition::source);
+      new Captures(sql, config.name())
+          .requireNoneWaiting(
+              Stream.concat(read, config.archivedTables().stream()).toList(), config.hwmTable());
     }
   }
 
-  private void createIfMissing(TableName table, String columns) throws SQLException {
-    if (TableShape.find(sql, table).isEmpty()) {
-      script.add(
-          "CREATE TABLE "
-              + dialect.quote(script.place(table))
-              + " ("
-              + script.withTypes(columns)
-              + ")");
+  /** Returns whether the file names another high-water mark table than before. */
+  private boolean moveMarks(SharedTablesDdl shared, TableShape hwm, Lsn published)
+      throws SQLException {
+    String former =
+        sql.first(
+                "SELECT HwmTable FROM tidemark.Pipeline WHERE Name = ?",
+                row -> row.getString(1),
+                config.name())
+            .orElseThrow();
+    String now = config.hwmTable().toString();
+    if (former.equalsIgnoreCase(now)) {
+      return false;
     }
+    endRun("warehouse.hwm-table has changed, but a job still writes to " + former);
+    script.add(
+        "UPDATE tidemark.Pipeline SET HwmTable = %s WHERE Name = %s"
+            .formatted(dialect.literal(now), pipeline));
+    shared.carryMarks(former, hwm, published);
+    return true;
+  }
+
+  private void planArchive(Optional<Integer> input) throws SQLException {
+    if (input.isEmpty()) {
+      createStage("NULL", ChangeArchive.LAYOUT);
+      return;
+    }
+    Stage stage = new Stage(input.get(), ChangeArchive.LAYOUT);
+    if (isAnyLost(List.of(stage))) {
+      WarehouseDialect.of(dialect).createStage(stage).forEach(script::add);
+    }
+  }
+
+  private boolean isAnyLost(List<Stage> stages) throws SQLException {
+    for (Stage stage : stages) {
+      for (TableName table : stage.tables()) {
+        if (TableShape.locate(sql, table).isEmpty()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private void requireFree(FactDefinition fact, Optional<TableShape> existing, int format)
@@ -166,12 +213,9 @@ public final class Installer {
     boolean stagesSuit =
         options.contains(Option.WIDEN) ? stored.hasStagesOf(fact) : stored.canStage(fact);
     if (!sameMeaning || !stagesSuit || tableLost) {
-      endRun(fact);
+      endRun(fact.table() + " has changed, but a job still writes to it");
       for (Stage stage : stored.stages()) {
-        script.add("DROP TABLE " + stage.table());
-        if (stage.layout().hashed()) {
-          script.add("DROP TABLE " + stage.hiddenTable());
-        }
+        stage.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
       }
       script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
       createStages(stored.id(), fact);
@@ -179,12 +223,14 @@ public final class Installer {
         set += ", State = '" + State.CHANGED + "'";
         script.note(fact.table() + " has changed. Run `tidemark resync`, then start the job.");
       }
+    } else if (stored.definition().equals(fact)) {
+      return;
     }
     script.add("UPDATE tidemark.Fact SET " + set + " WHERE FactID = " + stored.id());
   }
 
   /** Nothing read under the old definition may be published, not even from a savepoint. */
-  private void endRun(FactDefinition fact) throws SQLException {
+  private void endRun(String conflict) throws SQLException {
     Optional<Writers.Writer> writer =
         new Writers(sql, config.name())
             .current()
@@ -192,8 +238,7 @@ public final class Installer {
     if (writer.isPresent()) {
       throw new TidemarkException(
           ErrorCode.WRITER_ACTIVE,
-          "%s has changed, but a job still writes to it: %s. Stop that job first."
-              .formatted(fact.table(), writer.get().description()));
+          "%s: %s. Stop that job first.".formatted(conflict, writer.get().description()));
     }
     script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + pipeline);
   }

@@ -2,10 +2,7 @@ package io.tidemark.warehouse;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.jdbc.Dialect;
-import io.tidemark.jdbc.Sql;
 import io.tidemark.model.FactDefinition;
-import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,73 +19,75 @@ import java.util.stream.IntStream;
  * the later ones as they were before. Last, the changes are folded into the rows they supersede.
  */
 final class JoinedFact {
-  private final Sql sql;
+  private final PublishSql sql;
   private final StoredFact fact;
   private final List<Stage> stages;
   private final long version;
 
-  JoinedFact(Sql sql, StoredFact fact, long publishes) {
+  JoinedFact(PublishSql sql, StoredFact fact, long publishes) {
     this.sql = sql;
     this.fact = fact;
     this.stages = fact.stages();
-    // The odd number after it labels the folded rows.
-    this.version = 2 * (publishes + 1);
+    this.version = versionAfter(publishes);
+  }
+
+  /**
+   * The version of the next publish's changes. It is even, and the rows that it folds get the next.
+   */
+  static long versionAfter(long publishes) {
+    return 2 * (publishes + 1);
   }
 
   /** Appends what the staged changes do to the join. */
-  long appendChanges(FactTable table, Map<Stage, String> staged, long auditId) throws SQLException {
-    WarehouseDialect warehouse = WarehouseDialect.of(sql.dialect());
-    warehouse.preferIndexes(sql, true);
+  long appendChanges(FactTable table, Map<Stage, Query> staged, long auditId) throws SQLException {
+    sql.warehouse().preferIndexes(sql.sql(), true);
     List<Stage> changed = new ArrayList<>();
     for (Stage stage : stages) {
-      String rows = staged.get(stage);
+      Query rows = staged.get(stage);
       if (rows != null && add(stage, rows, version) > 0) {
         changed.add(stage);
       }
     }
     long appended = 0;
     if (!changed.isEmpty()) {
-      String change =
-          changed.stream()
-              .map(stage -> changeOf(stages.indexOf(stage)))
-              .collect(joining(" UNION ALL "));
-      appended = table.append(sql, change, auditId);
+      List<Query> changes = changed.stream().map(stage -> changeOf(stages.indexOf(stage))).toList();
+      appended = table.append(sql, Query.join(" UNION ALL ", changes), auditId);
     }
     for (Stage stage : changed) {
       fold(stage);
     }
-    warehouse.preferIndexes(sql, false);
+    sql.warehouse().preferIndexes(sql.sql(), false);
     return appended;
   }
 
   /** Replaces the hidden tables by the staged totals, and returns a query for their join. */
-  String replace(Map<Stage, String> staged) throws SQLException {
+  Query replace(Map<Stage, Query> staged) throws SQLException {
     for (Stage stage : stages) {
-      sql.update("DELETE FROM " + stage.hiddenTable());
-      String rows = staged.get(stage);
+      sql.update(Query.of("DELETE FROM %s", stage.hiddenTable()));
+      Query rows = staged.get(stage);
       if (rows != null) {
         add(stage, rows, version);
       }
     }
-    return join();
+    return Query.of("%s", join());
   }
 
-  private long add(Stage stage, String rows, long label) throws SQLException {
+  private long add(Stage stage, Query rows, long label) throws SQLException {
     return sql.update(
-        "INSERT INTO %s (%s, Version) %s"
-            .formatted(
-                stage.hiddenTable(),
-                Stage.names(stage.columns()),
-                Netted.select(stage.groups(), stage.measures(), Long.toString(label), rows)));
+        Query.of(
+            "INSERT INTO %s (%s, Version) %s",
+            stage.hiddenTable(),
+            Stage.names(stage.columns()),
+            Netted.select(stage.groups(), stage.measures(), label, rows)));
   }
 
-  private String changeOf(int input) {
-    StringJoiner versions = new StringJoiner(" AND ", " WHERE ", "");
-    versions.add("i" + input + ".Version = " + version);
+  private Query changeOf(int input) {
+    List<Query> versions = new ArrayList<>();
+    versions.add(Query.of("i%s.Version = %s", input, version));
     for (int later = input + 1; later < stages.size(); later++) {
-      versions.add("i" + later + ".Version < " + version);
+      versions.add(Query.of("i%s.Version < %s", later, version));
     }
-    return join() + versions;
+    return Query.of("%s WHERE %s", join(), Query.join(" AND ", versions));
   }
 
   private String join() {
@@ -132,21 +131,19 @@ final class JoinedFact {
   private String timesParents(Stage.Column measure) {
     String count =
         IntStream.range(1, stages.size()).mapToObj(i -> "i" + i + ".m0").collect(joining(" * "));
-    ValueType type = sql.dialect().storable(measure.type());
-    if (sql.dialect() == Dialect.SQL_SERVER && type.kind() == ValueType.Kind.DECIMAL) {
-      // A product that could need more than 38 digits would be rounded to six decimals.
-      return "CAST(i0.%s AS decimal(31,%s)) * CAST(%s AS decimal(6,0))"
-          .formatted(measure.name(), type.scale(), count);
-    }
-    return "i0." + measure.name() + " * " + count;
+    return sql.warehouse().times("i0." + measure.name(), measure.type(), count);
   }
 
   private void fold(Stage stage) throws SQLException {
-    String superseded =
-        ("%1$s WHERE Version <= %2$s AND %3$s IN (SELECT n.%3$s FROM %1$s n JOIN %1$s o"
-                + " ON o.%3$s = n.%3$s AND o.Version < %2$s WHERE n.Version = %2$s)")
-            .formatted(stage.hiddenTable(), version, Stage.HASH);
-    add(stage, "SELECT * FROM " + superseded, version + 1);
-    sql.update("DELETE FROM " + superseded);
+    Query hashes =
+        Query.of(
+            "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s WHERE"
+                + " n.Version = %s",
+            stage.hiddenTable(), stage.hiddenTable(), version, version);
+    Query superseded =
+        Query.of(
+            "%s WHERE Version <= %s AND KeyHash IN (%s)", stage.hiddenTable(), version, hashes);
+    add(stage, Query.of("SELECT * FROM %s", superseded), version + 1);
+    sql.update(Query.of("DELETE FROM %s", superseded));
   }
 }

@@ -4,26 +4,27 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL that nets signed rows to one for each key, without those that cancel out. */
 final class Netted {
   private Netted() {}
 
-  /** Selects the groups, the sums and then {@code more} from {@code rows}, a query. */
-  static String select(
-      List<Stage.Column> groups, List<Stage.Column> measures, String more, String rows) {
+  /** Selects the groups, the sums and then the label, if there is one. */
+  static Query select(
+      List<Stage.Column> groups, List<Stage.Column> measures, @Nullable Long label, Query rows) {
     List<String> sums = measures.stream().map(measure -> "SUM(" + measure.name() + ")").toList();
     StringJoiner select = new StringJoiner(", ");
     groups.forEach(group -> select.add(group.name()));
     for (int i = 0; i < sums.size(); i++) {
       select.add(sums.get(i) + " AS " + measures.get(i).name());
     }
-    return "SELECT %s%s FROM (%s) s%s HAVING %s"
-        .formatted(
-            select,
-            more.isEmpty() ? "" : ", " + more,
-            rows,
-            groups.isEmpty() ? "" : " GROUP BY " + Stage.names(groups),
-            sums.stream().map(sum -> sum + " <> 0").collect(joining(" OR ")));
+    return Query.of(
+        "SELECT %s%s FROM (%s) s%s HAVING %s",
+        select,
+        label == null ? "" : Query.of(", %s", label),
+        rows,
+        groups.isEmpty() ? "" : " GROUP BY " + Stage.names(groups),
+        sums.stream().map(sum -> sum + " <> 0").collect(joining(" OR ")));
   }
 }

@@ -46,15 +46,16 @@ public final class PipelineRow {
 
   public Optional<State> find() throws SQLException {
     return sql.first(
-        "SELECT * FROM tidemark.Pipeline WHERE Name = ?",
-        row ->
-            new State(
-                row.getLong("Run"),
-                new IncrementId(row.getLong("LastRun"), row.getLong("LastIncrement")),
-                mark(row),
-                row.getLong("Publishes"),
-                row.getLong("LastAuditID")),
-        pipeline);
+        "SELECT * FROM tidemark.Pipeline WHERE Name = ?", PipelineRow::state, pipeline);
+  }
+
+  static State state(ResultSet row) throws SQLException {
+    return new State(
+        row.getLong("Run"),
+        new IncrementId(row.getLong("LastRun"), row.getLong("LastIncrement")),
+        mark(row),
+        row.getLong("Publishes"),
+        row.getLong("LastAuditID"));
   }
 
   public State read() throws SQLException {

@@ -7,12 +7,15 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
+import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,11 @@ import org.jspecify.annotations.Nullable;
  * cost a few pages each and leave no dead row per key behind.
  */
 final class PostgresWarehouse implements WarehouseDialect {
+  private static final int BATCHES_PER_DELETE = 50;
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+  private static final String SETUP_LOCK = "hashtext('tidemark init')";
+
   @Override
   public String nameFor(String typed) {
     if (!typed.matches("[\\p{L}_][\\p{L}\\p{N}_$]*")) {
@@ -78,6 +86,9 @@ final class PostgresWarehouse implements WarehouseDialect {
     for (Row row : rows) {
       List<@Nullable Object> values = stage.values(row);
       for (int i = 0; i < values.size(); i++) {
+        if (values.get(i) instanceof String text && text.indexOf('\0') >= 0) {
+          throw new UnstorableText(i, text);
+        }
         appendElement(arrays.get(i), values.get(i));
       }
     }
@@ -108,13 +119,22 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public String stagedRows(Stage stage, String condition) {
+  public Query stagedRows(Stage stage, Query condition) {
     String columns =
         stage.columns().stream()
             .map(
                 c -> "unnest(" + c.name() + ")" + c.collation(Dialect.POSTGRES) + " AS " + c.name())
             .collect(joining(", "));
-    return "SELECT " + columns + " FROM " + stage.table() + " WHERE " + condition;
+    return Query.of("SELECT %s FROM %s WHERE %s", columns, stage.table(), condition);
+  }
+
+  @Override
+  public boolean unstageSome(Sql sql, Stage stage, Query condition) throws SQLException {
+    Query delete =
+        Query.of(
+            "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
+            stage.table(), stage.table(), condition, BATCHES_PER_DELETE);
+    return sql.update(delete.text(), delete.parameters().toArray()) == BATCHES_PER_DELETE;
   }
 
   @Override
@@ -125,7 +145,12 @@ final class PostgresWarehouse implements WarehouseDialect {
   @Override
   public void prepareToLock(Sql sql, Duration writerTimeout) throws SQLException {
     // A frozen job must not hold the lock for good, or no other could replace it.
-    sql.execute("SET LOCAL idle_in_transaction_session_timeout = " + writerTimeout.toMillis());
+    sql.execute(
+        "SET LOCAL idle_in_transaction_session_timeout = "
+            + writerTimeout.toMillis()
+            // A plan that was made for any id, or while the tables were small, would outlive its
+            // use.
+            + "; SET LOCAL plan_cache_mode = force_custom_plan");
   }
 
   @Override
@@ -136,5 +161,89 @@ final class PostgresWarehouse implements WarehouseDialect {
         Stream.of("enable_seqscan", "enable_hashjoin", "enable_mergejoin")
             .map(setting -> "SET LOCAL " + setting + " TO " + value)
             .collect(joining("; ")));
+  }
+
+  @Override
+  public String planHint(boolean bulk) {
+    return "";
+  }
+
+  @Override
+  public String times(String measure, ValueType type, String count) {
+    return measure + " * " + count;
+  }
+
+  @Override
+  public int mostJoinedDecimals() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public boolean isSystemColumn(String name) {
+    return SYSTEM_COLUMNS.contains(name);
+  }
+
+  @Override
+  public List<TableName> tablesLike(Sql sql, TableName typed) throws SQLException {
+    // By length, since what lower() does to a letter beyond ASCII depends on the locale.
+    return sql.list(
+        "SELECT table_schema, table_name FROM information_schema.tables WHERE"
+            + " char_length(table_name) = char_length(?)",
+        row -> new TableName(row.getString(1), row.getString(2)),
+        typed.name());
+  }
+
+  @Override
+  public long insertReturning(Sql sql, String into, String values, String column)
+      throws SQLException {
+    return sql.insert("INSERT INTO %s VALUES (%s)".formatted(into, values), column);
+  }
+
+  @Override
+  public Optional<Long> nextIdentity(Sql sql, String table, String column) throws SQLException {
+    Optional<String> sequence =
+        sql.first(
+            "SELECT s FROM pg_get_serial_sequence(?, ?) s WHERE has_sequence_privilege(s,"
+                + " 'SELECT')",
+            row -> row.getString(1),
+            table,
+            column);
+    return sequence.isEmpty()
+        ? Optional.empty()
+        : Optional.of(sql.number("SELECT last_value + is_called::int FROM " + sequence.get()));
+  }
+
+  @Override
+  public String raiseAuditIds(TableShape audit, long used) {
+    return "SELECT setval(s, GREATEST(nextval(s), %s)) FROM pg_get_serial_sequence(%s, %s) s"
+        .formatted(
+            used,
+            Dialect.POSTGRES.literal(audit.quoted()),
+            Dialect.POSTGRES.literal(audit.nameOf(FactTable.AUDIT_ID)));
+  }
+
+  @Override
+  public boolean hidesRows(Sql sql, String table, boolean quiet) throws SQLException {
+    return sql.number("SELECT row_security_active(?)::int", table) == 1;
+  }
+
+  @Override
+  public String howToShowAllRows(String user) {
+    return "This exempts it from every policy:\n  ALTER ROLE " + user + " BYPASSRLS;";
+  }
+
+  @Override
+  public List<String> maskedColumns(Sql sql, String table) {
+    return List.of();
+  }
+
+  @Override
+  public void lockSetup(Sql sql) throws SQLException {
+    sql.execute("SELECT pg_advisory_lock(" + SETUP_LOCK + ")");
+  }
+
+  @Override
+  public void unlockSetup(Sql sql) throws SQLException {
+    sql.execute("SELECT pg_advisory_unlock(" + SETUP_LOCK + ")");
   }
 }

@@ -1,7 +1,5 @@
 package io.tidemark.warehouse;
 
-import static java.util.stream.Collectors.joining;
-
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.StagedRows;
@@ -22,7 +20,8 @@ record Publication(List<Increment> increments, List<StagedRows> staged) {
 
   /**
    * A rebuild is published by itself, since it has an audit row of its own. So is a large
-   * increment, which alone may need no second netting.
+   * increment, which alone may need no second netting. A gap in the numbers also ends a
+   * publication, so that one range picks its staged rows.
    */
   static List<Publication> split(List<Increment> increments, List<StagedRows> staged) {
     Map<IncrementId, Long> rowsOf =
@@ -36,7 +35,8 @@ record Publication(List<Increment> increments, List<StagedRows> staged) {
     for (int end = 1; end <= increments.size(); end++) {
       if (end == increments.size()
           || alone.test(increments.get(end))
-          || alone.test(increments.get(start))) {
+          || alone.test(increments.get(start))
+          || increments.get(end).id().number() != increments.get(end - 1).id().number() + 1) {
         List<Increment> part = increments.subList(start, end);
         Set<IncrementId> ids = part.stream().map(Increment::id).collect(Collectors.toSet());
         publications.add(
@@ -68,15 +68,18 @@ record Publication(List<Increment> increments, List<StagedRows> staged) {
     return in(stage).reduce(StagedRows::plus).map(StagedRows::onePerKey).orElse(false);
   }
 
-  /** The condition that picks its rows from a staging table that has some. */
-  String condition(Stage stage) {
-    return condition(in(stage).map(rows -> rows.increment().number()).distinct().toList());
+  boolean isBulk() {
+    return last().isRebuild() || rows() >= ROWS_TO_GO_ALONE;
   }
 
-  String condition(List<Long> numbers) {
-    return "Run = "
-        + first().id().run()
-        + numbers.stream().map(String::valueOf).collect(joining(", ", " AND Increment IN (", ")"));
+  /** The condition that picks its rows from a staging table. */
+  Query condition() {
+    return condition(first().id().number(), last().id().number());
+  }
+
+  Query condition(long firstNumber, long lastNumber) {
+    return Query.of(
+        "Run = %s AND Increment BETWEEN %s AND %s", first().id().run(), firstNumber, lastNumber);
   }
 
   List<Long> abandoned() {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Statements that set a warehouse up, to run or to hand to its administrator. */
 public final class Script {
@@ -40,6 +41,7 @@ public final class Script {
   private final List<String> statements = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final List<String> schemas;
+  private final List<String> locks = new ArrayList<>();
 
   Script(Sql sql) throws SQLException {
     this.dialect = sql.dialect();
@@ -52,6 +54,19 @@ public final class Script {
 
   void add(String statement) {
     statements.add(statement.strip());
+  }
+
+  /** Adds a statement that comes first, and only if the script has anything to do. */
+  void lockWith(String statement) {
+    locks.add(statement);
+  }
+
+  public boolean isEmpty() {
+    return statements.isEmpty();
+  }
+
+  private List<String> all() {
+    return isEmpty() ? List.of() : Stream.concat(locks.stream(), statements.stream()).toList();
   }
 
   /** For our own text only: it fills in the dialect's {@code ${...}} types. */
@@ -103,7 +118,7 @@ public final class Script {
   }
 
   public void run(Sql sql) throws SQLException {
-    for (String statement : statements) {
+    for (String statement : all()) {
       sql.execute(statement);
     }
   }
@@ -111,11 +126,14 @@ public final class Script {
   /** As one transaction, for any SQL client. */
   @Override
   public String toString() {
+    if (isEmpty()) {
+      return "-- The warehouse needs no change.\n";
+    }
     if (dialect == Dialect.POSTGRES) {
-      return statements.stream().collect(joining(";\n", "BEGIN;\n", ";\nCOMMIT;\n"));
+      return all().stream().collect(joining(";\n", "BEGIN;\n", ";\nCOMMIT;\n"));
     }
     // One batch, because a client goes on to the next after an error, outside the transaction.
-    return statements.stream()
+    return all().stream()
         .map(
             each ->
                 NEEDS_OWN_BATCH.matcher(each).lookingAt()

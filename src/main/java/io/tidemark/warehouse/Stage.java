@@ -6,6 +6,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Row;
+import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,8 +64,16 @@ public record Stage(int id, Layout layout) {
     return "tidemark.Stage_" + id;
   }
 
+  /** The staging table, and the hidden table if there is one. */
+  public List<TableName> tables() {
+    TableName staging = new TableName("tidemark", "Stage_" + id);
+    return layout.hashed()
+        ? List.of(staging, new TableName("tidemark", "Hidden_" + id))
+        : List.of(staging);
+  }
+
   /** For an input of a join, the table that holds its totals. */
-  String hiddenTable() {
+  public String hiddenTable() {
     return "tidemark.Hidden_" + id;
   }
 

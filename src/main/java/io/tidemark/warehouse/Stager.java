@@ -31,10 +31,15 @@ public final class Stager {
     }
     long batch = ThreadLocalRandom.current().nextLong();
     AtomicBoolean tried = new AtomicBoolean();
-    warehouse.runTransaction(
-        sql ->
-            WarehouseDialect.of(sql.dialect())
-                .stage(sql, stage, increment, batch, rows, tried.getAndSet(true)));
+    try {
+      warehouse.runTransaction(
+          sql ->
+              WarehouseDialect.of(sql.dialect())
+                  .stage(sql, stage, increment, batch, rows, tried.getAndSet(true)));
+    } catch (UnstorableText e) {
+      throw e.explain(stage, warehouse.call(sql -> new Definitions(sql, pipeline).facts()));
+    }
+
     return true;
   }
 

@@ -22,15 +22,16 @@ public record TableShape(Dialect dialect, TableName name, List<Column> columns) 
   /** Its type is null if it can be neither key nor measure. */
   public record Column(String name, @Nullable ValueType type, boolean nullable) {}
 
+  /** A spelling of the name that the server knows. It does not read the table. */
+  public static Optional<TableName> locate(Sql sql, TableName typed) throws SQLException {
+    return WarehouseDialect.of(sql.dialect()).tablesLike(sql, typed).stream()
+        .filter(typed::matches)
+        .max(Comparator.comparing(typed::equals));
+  }
+
   public static Optional<TableShape> find(Sql sql, TableName typed) throws SQLException {
-    Optional<TableName> found =
-        sql
-            .list(
-                "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES",
-                row -> new TableName(row.getString(1), row.getString(2)))
-            .stream()
-            .filter(typed::matches)
-            .max(Comparator.comparing(typed::equals));
+    Optional<TableName> found = locate(sql, typed);
+
     if (found.isEmpty()) {
       return Optional.empty();
     }

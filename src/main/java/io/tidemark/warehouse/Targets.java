@@ -22,7 +22,8 @@ record Targets(
     TableShape hwm,
     Map<StoredFact, FactTable> facts,
     Collection<Stage> stages,
-    @Nullable Stage archive) {
+    @Nullable Stage archive,
+    HiddenTableGuard hidden) {
 
   static Targets read(Sql sql, PipelineConfig config, long run) throws SQLException {
     Definitions definitions = new Definitions(sql, config.name());
@@ -39,7 +40,8 @@ record Targets(
         TableShape.of(sql, config.hwmTable()),
         facts,
         stages.values(),
-        ChangeArchive.input(sql, config.name()).map(stages::get).orElse(null));
+        ChangeArchive.input(sql, config.name()).map(stages::get).orElse(null),
+        new HiddenTableGuard(config.tuning().scanTimeout()));
   }
 
   boolean changesAParent(Publication publication) {
@@ -49,13 +51,14 @@ record Targets(
   }
 
   /** Appends the publication to the archive and every fact, and counts the new fact rows. */
-  long append(Sql sql, Publication publication, long publishes, long auditId) throws SQLException {
-    WarehouseDialect dialect = WarehouseDialect.of(sql.dialect());
-    Map<Stage, String> staged = new HashMap<>();
+  long append(PublishSql sql, Publication publication, long publishes, long auditId)
+      throws SQLException {
+    Map<Stage, Query> staged = new HashMap<>();
     stages.stream()
         .filter(stage -> publication.rows(stage) > 0)
         .forEach(
-            stage -> staged.put(stage, dialect.stagedRows(stage, publication.condition(stage))));
+            stage -> staged.put(stage, sql.warehouse().stagedRows(stage, publication.condition())));
+
     if (archive != null && staged.containsKey(archive)) {
       ChangeArchive.append(
           sql, audit.pipeline(), archive, staged.remove(archive), publication.last().isRebuild());
@@ -65,13 +68,19 @@ record Targets(
     long records = 0;
     for (Map.Entry<StoredFact, FactTable> entry : facts.entrySet()) {
       StoredFact fact = entry.getKey();
-      boolean rebuild = rebuilt.remove(fact.id());
-      Stage own = fact.stages().get(0);
-      if (!rebuild && !fact.definition().joins() && publication.hasOneRowPerKey(own)) {
-        records += entry.getValue().appendNetted(sql, requireNonNull(staged.get(own)), auditId);
-      } else if (rebuild || fact.stages().stream().anyMatch(staged::containsKey)) {
-        JoinedFact joined = fact.definition().joins() ? new JoinedFact(sql, fact, publishes) : null;
-        records += append(sql, fact, entry.getValue(), joined, staged, rebuild, auditId);
+      FactTable table = entry.getValue();
+      if (rebuilt.remove(fact.id())) {
+        Query totals =
+            fact.definition().joins()
+                ? new JoinedFact(sql, fact, publishes).replace(staged)
+                : staged.get(fact.stages().get(0));
+        records += rebuild(sql, fact, table, totals, auditId);
+        hidden.afterRebuild(fact);
+      } else if (fact.stages().stream().anyMatch(staged::containsKey)) {
+        records +=
+            fact.definition().joins()
+                ? appendJoined(sql, fact, table, staged, publishes, auditId)
+                : appendPlain(sql, publication, fact.stages().get(0), table, staged, auditId);
       }
       fact.stages().forEach(staged::remove);
     }
@@ -81,23 +90,47 @@ record Targets(
     return records;
   }
 
-  private static long append(
-      Sql sql,
-      StoredFact fact,
+  private static long appendPlain(
+      PublishSql sql,
+      Publication publication,
+      Stage stage,
       FactTable table,
-      @Nullable JoinedFact joined,
-      Map<Stage, String> staged,
-      boolean rebuild,
+      Map<Stage, Query> staged,
       long auditId)
       throws SQLException {
-    if (joined != null && !rebuild) {
-      return joined.appendChanges(table, staged, auditId);
-    }
-    String rows = joined != null ? joined.replace(staged) : staged.get(fact.stages().get(0));
-    if (rebuild) {
-      // The source's totals less the facts', taken under the lock: nothing in flight counts twice.
-      rows = (rows == null ? "" : table.atOwnScale(rows) + " UNION ALL ") + table.rows("-");
-    }
-    return table.append(sql, requireNonNull(rows), auditId);
+    Query rows = requireNonNull(staged.get(stage));
+    return publication.hasOneRowPerKey(stage)
+        ? table.appendNetted(sql, rows, auditId)
+        : table.append(sql, rows, auditId);
+  }
+
+  private long appendJoined(
+      PublishSql sql,
+      StoredFact fact,
+      FactTable table,
+      Map<Stage, Query> staged,
+      long publishes,
+      long auditId)
+      throws SQLException {
+    hidden.beforeChanges(sql.sql(), fact, table, publishes);
+    long records = new JoinedFact(sql, fact, publishes).appendChanges(table, staged, auditId);
+    hidden.afterChanges(sql, fact, staged.keySet(), publishes);
+    return records;
+  }
+
+  /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
+  private static long rebuild(
+      PublishSql sql, StoredFact fact, FactTable table, @Nullable Query totals, long auditId)
+      throws SQLException {
+    Visibility visibility = new Visibility(sql.sql(), table);
+    visibility.requireWhole(fact.stages(), true);
+    Query rows =
+        Query.of(
+            "%s%s",
+            totals == null ? "" : Query.of("%s UNION ALL ", table.atOwnScale(totals)),
+            table.rows("-"));
+    long records = table.append(sql, rows, auditId);
+    visibility.requireAppended(auditId, records);
+    return records;
   }
 }

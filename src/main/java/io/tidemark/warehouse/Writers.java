@@ -111,7 +111,6 @@ public final class Writers {
         Sql.moment(currentAsOf));
     new PipelineRow(sql, pipeline).handTo(run);
     new Absences(sql, pipeline).note(facts, archivedTables);
-    Publisher.sweep(sql, new Definitions(sql, pipeline).stages().values(), run);
   }
 
   /** Returns false if the run is no longer the writer. */

@@ -67,7 +67,7 @@ public final class Demo implements AutoCloseable {
   /** All that comes before the job starts. */
   public void prepare() {
     shop.open(EARLIER_SALES);
-    Setup.apply(warehouse, config, Setup.plan(source, warehouse, config, Set.of()));
+    Setup.run(source, warehouse, config, Set.of());
     out.printf(
         Locale.ROOT,
         "staging.SalesDetailSource has %,d sales. Starting the job on Flink.%n",

@@ -1,0 +1,27 @@
+package io.tidemark.warehouse;
+
+import io.tidemark.jdbc.Sql;
+import java.sql.SQLException;
+
+/**
+ * Runs the statements of a publish whose best plan depends on how many rows it has.
+ *
+ * @param bulk whether it is a rebuild or a large increment
+ */
+record PublishSql(Sql sql, boolean bulk) {
+  long update(Query change) throws SQLException {
+    return sql.update(hinted(change), change.parameters().toArray());
+  }
+
+  long number(Query query) throws SQLException {
+    return sql.number(hinted(query), query.parameters().toArray());
+  }
+
+  WarehouseDialect warehouse() {
+    return WarehouseDialect.of(sql.dialect());
+  }
+
+  private String hinted(Query query) {
+    return query.text() + warehouse().planHint(bulk);
+  }
+}
