@@ -38,9 +38,9 @@ public record CaptureInstance(
   /** Why it has no {@link #rowKey}, and the cure. */
   public String whyNoKey(TableName table) {
     return unrecordedKey.isEmpty()
-        ? "CDC knows no key of %s. Give it a primary key, and then a new capture instance."
+        ? "CDC knows no key of %s. Give it a primary key, and then `tidemark enable` adds a capture instance with it."
             .formatted(table)
-        : "CDC records NULL for %s, a part of the key of %s. Give it a unique index on other columns, and then a new capture instance with that @index_name."
+        : "CDC records NULL for %s, a part of the key of %s. Give it a unique index on other columns, and then `tidemark enable` adds a capture instance with it."
             .formatted(String.join(", ", unrecordedKey), table);
   }
 

@@ -100,7 +100,7 @@ public final class FailingExpression {
                         query.fact(),
                         suspect.label(),
                         firstFailing(suspect, rows),
-                        Printable.of(String.valueOf(fault.getMessage())),
+                        Database.wordsOf(fault),
                         cure),
                 fault));
       }

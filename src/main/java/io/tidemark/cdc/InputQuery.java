@@ -190,11 +190,7 @@ public record InputQuery(
     return new TidemarkException(
         ErrorCode.UNEXPECTED_NULL,
         ("A change to %s holds NULL in the NOT NULL column %s. CDC does this for rows that are"
-                + " older than a column added with a default. %s\nSo that it does not recur: %s")
-            .formatted(
-                definition.source(),
-                column.name(),
-                GapTest.RESYNC,
-                SourceColumn.ALTER_WITHOUT_CDC));
+                + " older than a column added with a default. Nothing was written. %s")
+            .formatted(definition.source(), column.name(), SourceColumn.ALTER_WITHOUT_CDC));
   }
 }

@@ -15,6 +15,9 @@ final class Errors {
   /** What shells report for a command whose reader has gone. */
   private static final int CLOSED_PIPE = 141;
 
+  /** The JVM would exit with 1, which from verify means drift. */
+  private static final int OUT_OF_MEMORY = 4;
+
   private Errors() {}
 
   static int reportUsage(ParameterException error) {
@@ -32,7 +35,13 @@ final class Errors {
     return ExitCode.USAGE;
   }
 
-  static int report(Exception error, PrintWriter err, boolean verbose) {
+  static int report(Throwable error, PrintWriter err, boolean verbose) {
+    if (error instanceof OutOfMemoryError) {
+      err.println(
+          "The command ran out of memory. Give it more, as with TIDEMARK_JAVA_OPTS=-Xmx2g.");
+      err.flush();
+      return OUT_OF_MEMORY;
+    }
     if (error instanceof StandardOutput.Failure failure && failure.isClosedPipe()) {
       return CLOSED_PIPE;
     }

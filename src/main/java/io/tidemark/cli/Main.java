@@ -89,7 +89,7 @@ public final class Main {
       int exitCode = new RunLast().execute(parsed);
       command.getOut().flush();
       return exitCode;
-    } catch (StandardOutput.Failure e) {
+    } catch (StandardOutput.Failure | OutOfMemoryError e) {
       return Errors.report(e, command.getErr(), verbose);
     }
   }

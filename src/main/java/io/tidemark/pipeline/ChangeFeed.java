@@ -45,9 +45,7 @@ interface ChangeFeed {
             .inChanges(
                 from,
                 to,
-                "22003".equals(e.getSQLState())
-                    ? ErrorCode.VALUE_OVERFLOW
-                    : ErrorCode.DATABASE_ERROR)
+                Database.isOverflow(e) ? ErrorCode.VALUE_OVERFLOW : ErrorCode.DATABASE_ERROR)
             .orElseThrow(() -> e);
       }
     }

@@ -13,6 +13,7 @@ import io.tidemark.model.Mark;
 import io.tidemark.model.Pause;
 import io.tidemark.model.Spans;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.reconcile.TemporaryFolder;
 import io.tidemark.warehouse.Ledger;
 import io.tidemark.warehouse.PipelineRow;
 import io.tidemark.warehouse.WriterReports;
@@ -100,7 +101,7 @@ public final class Monitor {
     followMark(warehouse);
     WriterReports reports = new WriterReports(warehouse, config.name());
     Instant now = reports.now();
-    Health health = health();
+    Health health = withFolderTrouble(health());
     Duration lag = health.lags().total();
     RunStatus.Retried retried = status.lastRetried();
     reports.write(
@@ -117,6 +118,16 @@ public final class Monitor {
                 : new Fault(retried.message(), now.minus(since(retried.nanoTime())))),
         config.tuning().writerTimeout());
     log.note(health, retention());
+  }
+
+  /** A job in a process of its own keeps its checkpoints in a temporary folder. */
+  private static Health withFolderTrouble(Health health) {
+    if (health.verdict() != Verdict.JOB_STALLED && health.verdict() != Verdict.CATCHING_UP) {
+      return health;
+    }
+    return TemporaryFolder.anyTrouble()
+        .map(why -> new Health(Verdict.JOB_STALLED, health.reason() + " " + why, health.lags()))
+        .orElse(health);
   }
 
   private void followMark(Sql warehouse) throws SQLException {

@@ -24,6 +24,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
 import io.tidemark.model.TidemarkException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -165,6 +166,8 @@ public final class SourceTotals {
     try {
       scanning.run(
           sql -> {
+            // It never changes, and need not allow snapshot isolation.
+            sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             for (Scan scan : scans) {
               Rows rows = snapshot.rows(sql.dialect(), scan.query().table().name());
               sum(sql.withTimeout(scanTimeout), scan, rows);

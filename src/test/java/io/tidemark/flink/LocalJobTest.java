@@ -58,7 +58,7 @@ class LocalJobTest {
           assertThat(
                   graph().getCheckpointStatsSnapshot().getCounts().getNumberOfFailedCheckpoints())
               .isGreaterThan(10);
-          assertThat(pipeline.cli("status").out()).contains("without a publish");
+          assertThat(pipeline.cli("status").out()).contains("job stalled", folder.toString());
         });
     Files.delete(folder);
     Files.createDirectories(folder);

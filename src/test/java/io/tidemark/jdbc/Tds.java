@@ -20,6 +20,7 @@ final class Tds {
 
   private final ByteArrayOutputStream tokens = new ByteArrayOutputStream();
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Packet(int type, boolean last, byte[] body) {
     static Packet read(InputStream from) throws IOException {
       DataInputStream in = new DataInputStream(from);
