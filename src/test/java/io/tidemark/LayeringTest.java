@@ -17,13 +17,18 @@ class LayeringTest {
       List.of(
           "model",
           "config",
+          "protocol",
           "jdbc",
           "cdc",
           "enable",
           "warehouse",
-          "reconcile",
+          "plan",
+          "read",
+          "status",
           "check",
-          "pipeline",
+          "verify",
+          "admin",
+          "run",
           "flink",
           "cli");
 

@@ -6,6 +6,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.ScanVoid;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,8 @@ public final class CaptureFence {
   public static final String NEEDS_MARKER =
       "The source has delayed durability, so the log's end can trail a commit that is visible. A"
           + " load, a resync and verify then need a marker table that this login may write to. Run"
-          + " `tidemark enable --marker --apply`.";
+          + " `tidemark enable --marker --apply`, and if this is a read-only replica, point"
+          + " source.url at the primary.";
 
   private final Database.Work<Optional<Lsn>> reached;
 
@@ -77,7 +79,7 @@ public final class CaptureFence {
             .formatted(sql.dialect().quote(marker.changeTable()));
     return new CaptureFence(
         later -> {
-          boolean whole = GapTest.after(later, before).passes(marker);
+          boolean whole = new Catalog(later).lowMarksAfter(before).pass(marker.identity());
           Optional<Lsn> found = later.first(query, row -> Lsn.of(row.getBytes(1)), before, token);
           if (found.isEmpty() && !whole) {
             throw new ScanVoid("Cleanup may have purged the marker of the scan");

@@ -6,6 +6,8 @@ import io.tidemark.jdbc.Values;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
+import io.tidemark.protocol.InstanceRow;
+import io.tidemark.protocol.LowMarks;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -17,7 +19,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** What the source says about its tables and capture instances. */
 public final class Catalog {
@@ -27,24 +28,17 @@ public final class Catalog {
 
   private final Sql sql;
 
-  /** A row of {@code cdc.change_tables}. Its low mark is null until capture has first run. */
-  public record InstanceRow(
-      int objectId, int sourceObjectId, String name, String created, @Nullable Lsn lowMark) {
-
-    public boolean is(Capture capture) {
-      return objectId == capture.objectId() && created.equals(capture.created());
-    }
-  }
-
   /** An ALTER statement that changed the type or the collation of a captured column. */
-  public record Retype(int sourceObjectId, Lsn lsn, String statement) {
+  public record Retype(int sourceObjectId, Lsn lsn, String statement, boolean changesAType) {
     public boolean namesACollation() {
       return statement.toUpperCase(Locale.ROOT).contains("COLLATE");
     }
 
     public boolean isOf(SourceTable table, SourceColumn column) {
+      // Unless a type has changed, the statement may only add a column that has a collation.
+      String before = changesAType ? "(?<!\\w)" : "\\bALTER\\s+(?:COLUMN\\s+)?[\\[\"]?";
       return sourceObjectId == table.objectId()
-          && Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(column.name()) + "(?!\\w)")
+          && Pattern.compile("(?iU)" + before + Pattern.quote(column.name()) + "(?!\\w)")
               .matcher(statement)
               .find();
     }
@@ -119,7 +113,7 @@ public final class Catalog {
   }
 
   /** A computed column's formula, if this login may see it. */
-  Optional<String> formula(int objectId, SourceColumn column) throws SQLException {
+  public Optional<String> formula(int objectId, SourceColumn column) throws SQLException {
     return IfAllowed.list(
             sql,
             "SELECT definition FROM sys.computed_columns"
@@ -152,17 +146,24 @@ public final class Catalog {
                 Values.lsn(row, 5)));
   }
 
+  /** The gap test for a position. See {@link LowMarks} for where to take it. */
+  public LowMarks lowMarksAfter(Lsn from) throws SQLException {
+    return new LowMarks(from, enabledInstances());
+  }
+
   /** Each once, though the history has a row for each of a table's instances. */
   public List<Retype> retypes() throws SQLException {
     return sql
         .list(
-            "SELECT source_object_id, ddl_lsn, ddl_command FROM cdc.ddl_history WHERE"
-                + " required_column_update = 1 OR UPPER(ddl_command) LIKE '%ALTER%COLLATE%'",
+            "SELECT source_object_id, ddl_lsn, ddl_command, required_column_update FROM"
+                + " cdc.ddl_history WHERE required_column_update = 1 OR UPPER(ddl_command) LIKE"
+                + " '%ALTER%COLLATE%'",
             row ->
                 new Retype(
                     row.getInt(1),
                     Lsn.of(row.getBytes(2)),
-                    Objects.requireNonNullElse(row.getString(3), "")))
+                    Objects.requireNonNullElse(row.getString(3), ""),
+                    row.getBoolean(4)))
         .stream()
         .distinct()
         .toList();

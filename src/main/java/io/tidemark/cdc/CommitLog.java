@@ -3,8 +3,9 @@ package io.tidemark.cdc;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
+import io.tidemark.model.Commit;
+import io.tidemark.model.CommitTimes;
 import io.tidemark.model.Lsn;
-import io.tidemark.model.Mark;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -13,7 +14,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The source's record of captured commits, {@code cdc.lsn_time_mapping}. */
 public final class CommitLog {
@@ -21,21 +21,6 @@ public final class CommitLog {
       "SELECT start_lsn, tran_end_time, tran_id FROM cdc.lsn_time_mapping";
 
   private final Sql sql;
-
-  /** Its time is the server's local time, which can tie and step back. */
-  public record Commit(Lsn lsn, LocalDateTime localTime, String transactionId) {
-    static Commit read(ResultSet row) throws SQLException {
-      byte[] id = row.getBytes(3);
-      return new Commit(
-          Lsn.of(row.getBytes(1)),
-          row.getObject(2, LocalDateTime.class),
-          id == null ? "" : HexFormat.of().formatHex(id));
-    }
-
-    public String identity() {
-      return Values.text(localTime) + " " + transactionId;
-    }
-  }
 
   public CommitLog(Sql sql) {
     this.sql = sql;
@@ -65,7 +50,7 @@ public final class CommitLog {
     return sql.first(
         COMMITS
             + " WHERE start_lsn <= ? ORDER BY start_lsn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY",
-        Commit::read,
+        CommitLog::read,
         lsn);
   }
 
@@ -88,7 +73,7 @@ public final class CommitLog {
             : "CAST(? AS timestamp)";
     return sql.first(
         COMMITS + " WHERE " + search.formatted(parameter) + " OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY",
-        Commit::read,
+        CommitLog::read,
         bound,
         Values.text(time));
   }
@@ -99,7 +84,7 @@ public final class CommitLog {
         COMMITS
             + " WHERE start_lsn > ? AND start_lsn <= ?"
             + " ORDER BY start_lsn OFFSET ? ROWS FETCH NEXT 1 ROWS ONLY",
-        Commit::read,
+        CommitLog::read,
         from,
         max,
         count - 1);
@@ -123,7 +108,7 @@ public final class CommitLog {
             + " WHERE start_lsn <= ? ORDER BY start_lsn DESC OFFSET 0 ROWS FETCH NEXT "
             + count
             + " ROWS ONLY",
-        Commit::read,
+        CommitLog::read,
         max);
   }
 
@@ -137,10 +122,11 @@ public final class CommitLog {
         .orElseThrow();
   }
 
-  /** The commit as the mark that follows {@code previous}. */
-  public Mark mark(Commit commit, @Nullable Mark previous) throws SQLException {
-    OffsetDateTime time =
-        CommitTimes.resolve(commit.localTime(), now(), previous == null ? null : previous.time());
-    return new Mark(commit.lsn(), commit.identity(), time);
+  private static Commit read(ResultSet row) throws SQLException {
+    byte[] id = row.getBytes(3);
+    return new Commit(
+        Lsn.of(row.getBytes(1)),
+        row.getObject(2, LocalDateTime.class),
+        id == null ? "" : HexFormat.of().formatHex(id));
   }
 }

@@ -3,6 +3,7 @@ package io.tidemark.cdc;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Expression;
+import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
@@ -15,6 +16,7 @@ import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
+import io.tidemark.protocol.Counts;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;
@@ -48,15 +50,6 @@ public record InputQuery(
 
     public static Rows of(Dialect dialect, TableName table) {
       return new Rows(dialect.quote(table), NEVER, List.of());
-    }
-  }
-
-  /** How many rows the source looked at, and how many it sent. */
-  public record Counts(long examined, long sent) {
-    public static final Counts NONE = new Counts(0, 0);
-
-    public Counts plus(Counts other) {
-      return new Counts(examined + other.examined, sent + other.sent);
     }
   }
 
@@ -101,6 +94,25 @@ public record InputQuery(
     return used.isEmpty()
         ? "1 AS one"
         : used.stream().map(column -> dialect.quote(column.name())).collect(joining(", "));
+  }
+
+  /** As {@link #read}, for the changes in {@code (from, to]}. */
+  public Counts readChanges(
+      Sql sql, CaptureInstance instance, Lsn from, Lsn to, boolean summed, Consumer<Row> out)
+      throws SQLException {
+    try {
+      return read(sql, changes(sql.dialect(), instance, from, to), summed, out, rows -> {});
+    } catch (SQLException e) {
+      if (!Database.isValueError(e)) {
+        throw e;
+      }
+      throw new FailingExpression(sql, this, instance)
+          .inChanges(
+              from,
+              to,
+              Database.isOverflow(e) ? ErrorCode.VALUE_OVERFLOW : ErrorCode.DATABASE_ERROR)
+          .orElseThrow(() -> e);
+    }
   }
 
   /** The changes in {@code (from, to]}. */

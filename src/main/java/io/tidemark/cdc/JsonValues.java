@@ -24,7 +24,7 @@ public final class JsonValues {
   private static final Set<String> FLOATING = Set.of("real", "float", "float4", "float8");
 
   @FunctionalInterface
-  interface Reader {
+  public interface Reader {
     @Nullable Object read(ResultSet row) throws SQLException;
   }
 
@@ -40,7 +40,7 @@ public final class JsonValues {
   }
 
   /** Goes by the result's own type, since a change table is retyped later than its source. */
-  static Reader reader(ResultSetMetaData result, int column) throws SQLException {
+  public static Reader reader(ResultSetMetaData result, int column) throws SQLException {
     Optional<ValueType.Kind> kind = Values.typeOf(result, column).map(ValueType::kind);
     if (kind.isPresent()) {
       return row -> {

@@ -1,8 +1,8 @@
 package io.tidemark.cdc;
 
-import io.tidemark.cdc.Catalog.InstanceRow;
 import io.tidemark.config.Expression;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.protocol.InstanceRow;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,14 @@
 package io.tidemark.cdc;
 
-import io.tidemark.cdc.CommitLog.Commit;
 import io.tidemark.cdc.SourceSample.Scans;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
+import io.tidemark.model.Commit;
+import io.tidemark.model.CommitTimes;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
+import io.tidemark.model.TransientFault;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -87,7 +88,7 @@ public final class SourceProbe {
         TableName table =
             new Catalog(sql)
                 .changeTable(capture)
-                .orElseThrow(() -> new PassingFault(capture.instance() + " is gone"));
+                .orElseThrow(() -> new TransientFault(capture.instance() + " is gone"));
         rows +=
             sql.withTimeout(COUNT_TIMEOUT)
                 .number(

@@ -2,6 +2,8 @@ package io.tidemark.cdc;
 
 import io.tidemark.model.Capture;
 import io.tidemark.model.TableName;
+import io.tidemark.model.TransientFault;
+import io.tidemark.protocol.FollowedTable;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -29,14 +31,18 @@ public record SourceTable(
         .max(Comparator.comparing(column -> column.name().equals(typed)));
   }
 
-  /** The capture in use for its name; failing that, its own under an earlier name. */
-  public Optional<Capture> among(List<Capture> used) {
-    return used.stream()
-        .filter(capture -> capture.table().matches(typedName))
+  /** As the protocol sees it, with some of its instances. */
+  public FollowedTable followedThrough(List<CaptureInstance> bestFirst) {
+    return new FollowedTable(
+        objectId, typedName, bestFirst.stream().map(CaptureInstance::identity).toList());
+  }
+
+  /** Its own among the instances that were chosen for a read, perhaps from an older catalog. */
+  public CaptureInstance instanceAmong(List<Capture> chosen) {
+    return instances.stream()
+        .filter(instance -> chosen.stream().anyMatch(instance.identity()::isSameInstance))
         .findFirst()
-        .or(
-            () ->
-                used.stream().filter(capture -> capture.sourceObjectId() == objectId).findFirst());
+        .orElseThrow(() -> new TransientFault("A capture instance of " + name + " went away"));
   }
 
   /** The instances that have these columns, best first: one with a row key, and then the newer. */

@@ -3,10 +3,10 @@ package io.tidemark.check;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.tidemark.config.Endpoint;
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ public final class ConnectionCheck {
     try {
       database.run(sql -> describe(sql, endpoint, findings));
       return true;
-    } catch (PassingFault e) {
+    } catch (TransientFault e) {
       findings.problem(
           ErrorCode.UNREACHABLE, withTlsAdvice(endpoint, String.valueOf(e.getMessage())));
     } catch (TidemarkException e) {

@@ -6,7 +6,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.TableShape;
+import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

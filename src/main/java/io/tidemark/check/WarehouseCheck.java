@@ -5,10 +5,10 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.Ledger;
-import io.tidemark.warehouse.Stage;
-import io.tidemark.warehouse.StoredFact;
-import io.tidemark.warehouse.TableShape;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,10 +110,10 @@ public final class WarehouseCheck {
     return grants;
   }
 
-  public void rightsToPublish(Ledger ledger) throws SQLException {
+  public void rightsToPublish(PipelineState state) throws SQLException {
 
     List<Need> present = new ArrayList<>();
-    List<Need> needs = needs(ledger);
+    List<Need> needs = needs(state);
     for (Need need : needs) {
       Optional<TableName> table = TableShape.locate(sql, need.table());
       if (table.isPresent()) {
@@ -135,20 +135,20 @@ public final class WarehouseCheck {
     }
   }
 
-  private List<Need> needs(Ledger ledger) {
+  private List<Need> needs(PipelineState state) {
     List<Need> needs = new ArrayList<>();
-    for (StoredFact fact : ledger.facts()) {
+    for (StoredFact fact : state.facts()) {
       if (config.facts().stream().anyMatch(listed -> listed.table().matches(fact.table()))) {
         needs.add(new Need(fact.table(), APPEND));
-        for (Stage stage : fact.stages()) {
+        for (StagingTable stage : fact.stages()) {
           stage.tables().forEach(table -> needs.add(new Need(table, REPLACE)));
         }
       }
     }
 
-    if (!config.archivedTables().isEmpty() && ledger.archiveInput() != null) {
+    if (!config.archivedTables().isEmpty() && state.archiveStaging() != null) {
       needs.add(own("ChangeArchive", APPEND));
-      needs.add(own("Stage_" + ledger.archiveInput(), REPLACE));
+      needs.add(own("Stage_" + state.archiveStaging(), REPLACE));
     }
     needs.add(new Need(config.auditTable(), WRITE));
     needs.add(new Need(config.hwmTable(), WRITE));

@@ -1,8 +1,8 @@
 package io.tidemark.cli;
 
+import io.tidemark.admin.Adoption;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.pipeline.Adoption;
 import picocli.CommandLine.Command;
 
 @Command(

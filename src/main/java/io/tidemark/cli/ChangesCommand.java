@@ -1,12 +1,12 @@
 package io.tidemark.cli;
 
-import io.tidemark.cdc.Bound;
 import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.Change;
 import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.JsonValues;
-import io.tidemark.cdc.KeptChanges;
 import io.tidemark.cdc.SourceTable;
+import io.tidemark.cdc.changes.Bound;
+import io.tidemark.cdc.changes.Change;
+import io.tidemark.cdc.changes.KeptChanges;
 import io.tidemark.config.Names;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;

@@ -2,8 +2,8 @@ package io.tidemark.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.Change;
 import io.tidemark.cdc.JsonValues;
+import io.tidemark.cdc.changes.Change;
 import io.tidemark.model.Printable;
 import java.io.PrintWriter;
 import java.time.LocalDateTime;

@@ -1,5 +1,6 @@
 package io.tidemark.cli;
 
+import io.tidemark.check.Checkup;
 import io.tidemark.check.Finding;
 import io.tidemark.check.Finding.Level;
 import io.tidemark.check.Findings;
@@ -7,7 +8,6 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Printable;
-import io.tidemark.pipeline.Checkup;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;

@@ -1,11 +1,11 @@
 package io.tidemark.cli;
 
+import io.tidemark.admin.Cleanup;
 import io.tidemark.cdc.Purge;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.pipeline.Cleanup;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -9,11 +9,11 @@ import io.tidemark.enable.EnableScript;
 import io.tidemark.enable.SourceNames;
 import io.tidemark.enable.WantedTable;
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Problems;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -120,7 +120,7 @@ final class EnableCommand extends PipelineCommand {
   private void print(PipelineConfig config, Database admin) {
     try {
       admin.call(sql -> sql.number("SELECT 1"));
-    } catch (PassingFault | TidemarkException e) {
+    } catch (TransientFault | TidemarkException e) {
       Platform assumed = config.source().isSqlServer() ? Platform.SQL_SERVER : Platform.SANDBOX;
       out().print(script(config, SourceNames.typed(config), assumed));
       err().println(e.getMessage());

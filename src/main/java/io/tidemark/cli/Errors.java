@@ -1,8 +1,8 @@
 package io.tidemark.cli;
 
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import io.tidemark.sandbox.SandboxException;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -47,7 +47,7 @@ final class Errors {
     }
     boolean expected =
         error instanceof TidemarkException
-            || error instanceof PassingFault
+            || error instanceof TransientFault
             || error instanceof SandboxException
             || error instanceof StandardOutput.Failure;
     if (verbose) {
@@ -61,6 +61,6 @@ final class Errors {
     if (error instanceof TidemarkException known) {
       return known.code().exitCode();
     }
-    return error instanceof PassingFault ? ErrorCode.UNREACHABLE.exitCode() : ExitCode.SOFTWARE;
+    return error instanceof TransientFault ? ErrorCode.UNREACHABLE.exitCode() : ExitCode.SOFTWARE;
   }
 }

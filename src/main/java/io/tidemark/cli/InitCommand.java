@@ -1,10 +1,10 @@
 package io.tidemark.cli;
 
+import io.tidemark.admin.Setup;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.pipeline.Setup;
-import io.tidemark.warehouse.Installer;
-import io.tidemark.warehouse.Script;
+import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.Script;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

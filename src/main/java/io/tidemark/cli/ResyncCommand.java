@@ -1,8 +1,8 @@
 package io.tidemark.cli;
 
+import io.tidemark.admin.ResyncRequest;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.pipeline.ResyncRequest;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -6,10 +6,10 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Pause;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.warehouse.Failures;
-import io.tidemark.warehouse.Failures.Failure;
-import io.tidemark.warehouse.Resyncs;
-import io.tidemark.warehouse.Writers;
+import io.tidemark.warehouse.control.Failures;
+import io.tidemark.warehouse.control.Failures.Failure;
+import io.tidemark.warehouse.control.LeaseTable;
+import io.tidemark.warehouse.control.Resyncs;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +39,7 @@ final class ResyncWatch {
 
   boolean isJobRunning() {
     return warehouse
-        .call(sql -> new Writers(sql, config.name()).current())
+        .call(sql -> new LeaseTable(sql, config.name()).current())
         .filter(writer -> writer.isAlive(config.tuning().writerTimeout()))
         .isPresent();
   }

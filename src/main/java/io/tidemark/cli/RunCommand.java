@@ -1,9 +1,9 @@
 package io.tidemark.cli;
 
+import io.tidemark.check.Preflight;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.jdbc.Database;
-import io.tidemark.pipeline.Preflight;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -7,18 +7,18 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.pipeline.Lags;
-import io.tidemark.pipeline.PipelineStatus;
-import io.tidemark.pipeline.PipelineStatus.InSource;
-import io.tidemark.pipeline.PipelineStatus.InWarehouse;
-import io.tidemark.pipeline.SchemaReport;
-import io.tidemark.warehouse.Failures;
-import io.tidemark.warehouse.Ledger;
-import io.tidemark.warehouse.Resyncs;
-import io.tidemark.warehouse.StoredFact;
-import io.tidemark.warehouse.WriterReports.Rebuilding;
-import io.tidemark.warehouse.WriterReports.Report;
-import io.tidemark.warehouse.Writers.Writer;
+import io.tidemark.protocol.Writer;
+import io.tidemark.status.Lags;
+import io.tidemark.status.PipelineStatus;
+import io.tidemark.status.PipelineStatus.InSource;
+import io.tidemark.status.PipelineStatus.InWarehouse;
+import io.tidemark.status.SchemaReport;
+import io.tidemark.warehouse.control.Failures;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.Resyncs;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.WriterReports.Rebuilding;
+import io.tidemark.warehouse.control.WriterReports.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -41,8 +41,8 @@ final class StatusJson {
   static JsonNode of(PipelineStatus status) {
     Lags lags = status.health().lags();
     Optional<InWarehouse> stored = Optional.ofNullable(status.warehouse());
-    Optional<Ledger> ledger = stored.map(InWarehouse::ledger);
-    Optional<Mark> mark = ledger.map(each -> each.row().mark());
+    Optional<PipelineState> state = stored.map(InWarehouse::state);
+    Optional<Mark> mark = state.map(each -> each.row().mark());
     Optional<InSource> source = Optional.ofNullable(status.source());
     Optional<SchemaReport> schema = Optional.ofNullable(status.schema());
     StatusJson json =
@@ -58,15 +58,15 @@ final class StatusJson {
             .put("mark", mark.map(Mark::lsn))
             .put("markTime", mark.map(each -> each.time().toInstant()))
             .put("publishedAt", stored.map(InWarehouse::lastPublish))
-            .put("publishes", ledger.map(each -> each.row().publishes()))
+            .put("publishes", state.map(each -> each.row().publishes()))
             .put("capture", source.map(each -> capture(each.sample())))
             .put("writer", stored.flatMap(StatusJson::writer))
             .put("progress", stored.map(InWarehouse::rebuilding).map(StatusJson::progress))
             .put(
                 "pendingResyncs",
-                ledger.map(each -> each.resyncs().stream().map(StatusJson::resync).toList()))
+                state.map(each -> each.resyncs().stream().map(StatusJson::resync).toList()))
             .put("lastFailure", stored.map(InWarehouse::lastFailure).map(StatusJson::failure))
-            .put("facts", ledger.map(each -> each.facts().stream().map(StatusJson::fact).toList()))
+            .put("facts", state.map(each -> each.facts().stream().map(StatusJson::fact).toList()))
             .put(
                 "tables",
                 schema.map(each -> each.tables().stream().map(StatusJson::table).toList()))

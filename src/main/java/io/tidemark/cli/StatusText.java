@@ -8,20 +8,19 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Printable;
 import io.tidemark.model.Spans;
-import io.tidemark.pipeline.Health;
-import io.tidemark.pipeline.Lags;
-import io.tidemark.pipeline.PipelineStatus;
-import io.tidemark.pipeline.PipelineStatus.InSource;
-import io.tidemark.pipeline.PipelineStatus.InWarehouse;
-import io.tidemark.pipeline.SchemaReport;
-import io.tidemark.warehouse.Failures.Failure;
-import io.tidemark.warehouse.PipelineRow;
-import io.tidemark.warehouse.Resyncs;
-import io.tidemark.warehouse.StoredFact;
-import io.tidemark.warehouse.WriterReports.Rebuilding;
-import io.tidemark.warehouse.WriterReports.Report;
-import io.tidemark.warehouse.Writers;
-import io.tidemark.warehouse.Writers.Writer;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.Writer;
+import io.tidemark.status.Health;
+import io.tidemark.status.Lags;
+import io.tidemark.status.PipelineStatus;
+import io.tidemark.status.PipelineStatus.InSource;
+import io.tidemark.status.PipelineStatus.InWarehouse;
+import io.tidemark.status.SchemaReport;
+import io.tidemark.warehouse.control.Failures.Failure;
+import io.tidemark.warehouse.control.Resyncs;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.WriterReports.Rebuilding;
+import io.tidemark.warehouse.control.WriterReports.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -55,7 +54,7 @@ final class StatusText {
     if (status.warehouse() != null) {
       page.published(status.warehouse());
       page.job(status.warehouse());
-      status.warehouse().ledger().facts().forEach(page::fact);
+      status.warehouse().state().facts().forEach(page::fact);
     }
     SchemaReport schema = status.schema();
     if (schema != null) {
@@ -98,7 +97,7 @@ final class StatusText {
   }
 
   private void published(InWarehouse stored) {
-    PipelineRow.State row = stored.ledger().row();
+    Published row = stored.state().row();
     Mark mark = row.mark();
     line(
         "Mark",
@@ -119,7 +118,7 @@ final class StatusText {
                   writer.description(),
                   stored.alive()
                       ? "active"
-                      : writer.state() == Writers.State.ACTIVE ? "silent" : "stopped",
+                      : writer.state() == Writer.State.ACTIVE ? "silent" : "stopped",
                   time(writer.since()),
                   span(writer.silence())));
     }
@@ -138,7 +137,7 @@ final class StatusText {
                       ? ""
                       : ", about " + span(rebuilding.timeLeft()) + " left"));
     }
-    for (Resyncs.Request request : stored.ledger().resyncs()) {
+    for (Resyncs.Request request : stored.state().resyncs()) {
       line(
           "Resync",
           request.id()

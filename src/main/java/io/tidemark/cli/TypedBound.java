@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.cdc.Bound;
+import io.tidemark.cdc.changes.Bound;
 import io.tidemark.config.Durations;
 import io.tidemark.model.Lsn;
 import java.time.DateTimeException;

@@ -3,8 +3,8 @@ package io.tidemark.enable;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.cdc.CaptureFence;
-import io.tidemark.cdc.ChangeContext;
 import io.tidemark.cdc.Platform;
+import io.tidemark.cdc.changes.ChangeContext;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;

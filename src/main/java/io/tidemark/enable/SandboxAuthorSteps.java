@@ -1,6 +1,6 @@
 package io.tidemark.enable;
 
-import io.tidemark.cdc.ChangeContext;
+import io.tidemark.cdc.changes.ChangeContext;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 

@@ -6,15 +6,16 @@ import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.StreamItem;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.pipeline.Output;
-import io.tidemark.pipeline.PipelineRun;
-import io.tidemark.pipeline.RunStatus;
-import io.tidemark.pipeline.Submission;
+import io.tidemark.protocol.Output;
+import io.tidemark.protocol.Slicer;
+import io.tidemark.protocol.SourceState;
+import io.tidemark.protocol.Submission;
+import io.tidemark.run.PipelineRun;
+import io.tidemark.status.RunStatus;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ListState;
@@ -27,28 +28,25 @@ import org.apache.flink.streaming.api.operators.util.SimpleVersionedListState;
 import org.apache.flink.streaming.api.watermark.Watermark;
 
 /**
- * The shell that puts a {@link PipelineRun} into Flink: it cuts the rows into slices, and keeps the
- * mark in state. It holds the checkpoint lock only to emit.
+ * The shell that puts a {@link PipelineRun} into Flink: it hands rows to the {@link Slicer}, and
+ * keeps the mark in state. It holds the checkpoint lock only to emit.
  */
 @SuppressWarnings("NullAway.Init") // Flink fills the transient fields through its life cycle.
 final class ChangeSource extends SourceBase<StreamItem>
     implements CheckpointedFunction, CheckpointListener {
   private static final long serialVersionUID = 1L;
 
-  /** Bounds one publish, which must end well within the checkpoint timeout. */
-  private static final long INCREMENTS_PER_CHECKPOINT = 50;
-
   private final PipelineConfig config;
   private final Submission submission;
   private final JobAge age = JobAge.startingNow();
 
   private transient ListState<SourceState> stored;
-  private transient SourceState state;
+  private transient Slicer slicer;
   private transient PipelineRun run;
   private transient RunStatus status;
   private transient SourceMetrics metrics;
-  private transient CountDownLatch settled;
-  private transient AtomicLong rowsSinceCheckpoint;
+  private transient CountDownLatch mayBegin;
+
   private transient volatile boolean stopped;
 
   ChangeSource(PipelineConfig config, Submission submission) {
@@ -65,15 +63,12 @@ final class ChangeSource extends SourceBase<StreamItem>
                 .getListState(
                     new ListStateDescriptor<>("mark", BytePrimitiveArraySerializer.INSTANCE)),
             new VersionedSerializer<>(Codecs.SOURCE_STATE));
-    state = SourceState.INITIAL;
-    for (SourceState restored : stored.get()) {
-      // The open slice's windows hold rows of an increment that is now abandoned.
-      state = restored.nextSlice();
+    SourceState restored = context.isRestored() ? SourceState.INITIAL : null;
+    for (SourceState state : stored.get()) {
+      restored = state;
     }
-    // Restored committables are published while tasks start, and so before any checkpoint
-    // completes.
-    settled = new CountDownLatch(context.isRestored() ? 1 : 0);
-    rowsSinceCheckpoint = new AtomicLong();
+    slicer = new Slicer(config.tuning(), restored);
+    mayBegin = new CountDownLatch(slicer.mayBegin() ? 0 : 1);
     status = new RunStatus();
     run = new PipelineRun(config, submission, status);
   }
@@ -88,7 +83,7 @@ final class ChangeSource extends SourceBase<StreamItem>
 
   @Override
   public void run(SourceContext<StreamItem> context) throws InterruptedException {
-    settled.await();
+    mayBegin.await();
     if (stopped) {
       return;
     }
@@ -97,11 +92,12 @@ final class ChangeSource extends SourceBase<StreamItem>
             + getRuntimeContext().getJobInfo().getJobId()
             + " in process "
             + ManagementFactory.getRuntimeMXBean().getName();
+    Lsn readBefore = slicer.state().mark();
     try {
       run.run(
-          new Slicer(context),
+          new Emitter(context),
           description,
-          state.mark().equals(Lsn.ZERO) ? null : state.mark(),
+          readBefore.equals(Lsn.ZERO) ? null : readBefore,
           age.hasRunBefore(getRuntimeContext().getTaskInfo().getAttemptNumber()));
     } catch (TidemarkException e) {
       throw Fatal.end(config, e);
@@ -114,13 +110,13 @@ final class ChangeSource extends SourceBase<StreamItem>
 
   @Override
   public void snapshotState(FunctionSnapshotContext context) throws Exception {
-    stored.update(List.of(state));
+    stored.update(List.of(slicer.state()));
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpoint) {
-    rowsSinceCheckpoint.set(0);
-    settled.countDown();
+    slicer.checkpointCompleted();
+    mayBegin.countDown();
   }
 
   @Override
@@ -129,7 +125,7 @@ final class ChangeSource extends SourceBase<StreamItem>
     // Flink can cancel a task that has not yet been initialized.
     if (run != null) {
       run.stop();
-      settled.countDown();
+      mayBegin.countDown();
     }
   }
 
@@ -140,56 +136,45 @@ final class ChangeSource extends SourceBase<StreamItem>
     }
   }
 
-  private final class Slicer implements Output {
+  private final class Emitter implements Output, Slicer.Downstream {
     private final SourceContext<StreamItem> context;
-    private long rowsInSlice;
 
-    Slicer(SourceContext<StreamItem> context) {
+    Emitter(SourceContext<StreamItem> context) {
       this.context = context;
     }
 
     @Override
     public void emit(Batch batch) {
-      long weight = batch.weight();
       synchronized (context.getCheckpointLock()) {
-        collect(batch);
+        slicer.emit(batch, this);
         metrics.emitted(batch);
-        rowsInSlice += weight;
-        if (rowsInSlice >= config.tuning().sliceRows()) {
-          endSlice();
-        }
       }
-      rowsSinceCheckpoint.addAndGet(batch.rows().size());
     }
 
-    /** Under one hold of the lock, so that no barrier can part a marker from its rows. */
     @Override
     public void close(Increment increment) {
       synchronized (context.getCheckpointLock()) {
-        collect(increment);
+        slicer.close(increment, this);
         metrics.closed(increment);
-        state = new SourceState(increment.to().lsn(), increment.id(), state.slice());
-        endSlice();
       }
     }
 
     @Override
     public boolean isBackedUp() {
-      return rowsSinceCheckpoint.get()
-          > INCREMENTS_PER_CHECKPOINT * config.tuning().incrementRows();
+      return slicer.isBackedUp();
     }
 
-    private void collect(StreamItem item) {
+    @Override
+    public void collect(StreamItem item, long slice) {
       if (stopped) {
         throw new CancellationException("The source has stopped");
       }
-      context.collectWithTimestamp(item, state.slice());
+      context.collectWithTimestamp(item, slice);
     }
 
-    private void endSlice() {
-      context.emitWatermark(new Watermark(state.slice()));
-      state = state.nextSlice();
-      rowsInSlice = 0;
+    @Override
+    public void endSlice(long slice) {
+      context.emitWatermark(new Watermark(slice));
     }
   }
 }

@@ -68,7 +68,7 @@ interface Codec<T> {
   }
 
   @FunctionalInterface
-  interface Reader<E> {
+  public interface Reader<E> {
     E read(DataInput in) throws IOException;
   }
 }

@@ -4,6 +4,7 @@ import io.tidemark.model.Batch;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.PackedRows;
 import io.tidemark.model.StreamItem;
+import io.tidemark.protocol.Netting;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;

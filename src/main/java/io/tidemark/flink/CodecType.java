@@ -1,6 +1,7 @@
 package io.tidemark.flink;
 
 import io.tidemark.model.StreamItem;
+import io.tidemark.protocol.Netting;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;

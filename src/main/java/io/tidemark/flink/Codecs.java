@@ -10,6 +10,9 @@ import io.tidemark.model.PackedRows;
 import io.tidemark.model.StagedRows;
 import io.tidemark.model.StreamItem;
 import io.tidemark.model.TableName;
+import io.tidemark.protocol.Committable;
+import io.tidemark.protocol.Netting;
+import io.tidemark.protocol.SourceState;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -55,7 +58,7 @@ final class Codecs {
     if (item instanceof Batch batch) {
       out.writeByte(BATCH);
       writeId(batch.increment(), out);
-      out.writeInt(batch.input());
+      out.writeInt(batch.staging());
       out.writeInt(batch.shard());
       batch.rows().write(out);
       out.writeLong(batch.rowsRead());
@@ -122,7 +125,7 @@ final class Codecs {
 
   private static void writeStaged(StagedRows staged, DataOutput out) throws IOException {
     writeId(staged.increment(), out);
-    out.writeInt(staged.input());
+    out.writeInt(staged.staging());
     out.writeLong(staged.rows());
     out.writeLong(staged.rowsRead());
     out.writeLong(staged.shards());

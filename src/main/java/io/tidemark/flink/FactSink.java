@@ -2,6 +2,7 @@ package io.tidemark.flink;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.StreamItem;
+import io.tidemark.protocol.Committable;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.SinkWriter;
@@ -24,6 +25,7 @@ final class FactSink extends SinkBase<StreamItem>
   private static final long serialVersionUID = 1L;
 
   private final PipelineConfig config;
+  private final JobAge age = JobAge.startingNow();
 
   FactSink(PipelineConfig config) {
     this.config = config;
@@ -31,7 +33,7 @@ final class FactSink extends SinkBase<StreamItem>
 
   @Override
   public SinkWriter<StreamItem> createWriter(WriterInitContext context) {
-    return new StagingWriter(config, context.metricGroup());
+    return new StagingTask(config, context.metricGroup());
   }
 
   @Override
@@ -49,7 +51,7 @@ final class FactSink extends SinkBase<StreamItem>
 
   @Override
   public Committer<Committable> createCommitter(CommitterInitContext context) {
-    return new PublishingCommitter(config, context);
+    return new PublishingCommitter(config, context, age);
   }
 
   @Override

@@ -2,11 +2,11 @@ package io.tidemark.flink;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.warehouse.Failures;
-import io.tidemark.warehouse.Format;
+import io.tidemark.model.TransientFault;
+import io.tidemark.warehouse.control.Failures;
+import io.tidemark.warehouse.control.Format;
 import java.time.Duration;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.slf4j.Logger;
@@ -31,7 +31,7 @@ final class Fatal {
                 new Failures(sql, config.name()).record(error);
               }
             });
-      } catch (PassingFault | TidemarkException e) {
+      } catch (TransientFault | TidemarkException e) {
         LOG.debug("The error could not be recorded in the warehouse", e);
       }
     }

@@ -1,6 +1,7 @@
 package io.tidemark.flink;
 
 import io.tidemark.model.StreamItem;
+import io.tidemark.protocol.Netting;
 import java.time.Duration;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.typeinfo.Types;

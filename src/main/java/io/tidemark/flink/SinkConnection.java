@@ -4,8 +4,9 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Retries;
-import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Warehouse;
+import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -41,15 +42,15 @@ final class SinkConnection implements AutoCloseable {
   }
 
   /**
-   * For the committer. In a job that starts from a savepoint it can be the first to connect, and
-   * must not wait for a wrong password to pass: the source, which reports that, waits for it.
+   * For the committer. In a job that starts from a savepoint it can be the first to connect, and so
+   * must not wait for a wrong password to pass.
    */
-  SinkConnection(PipelineConfig config, CommitterInitContext context) {
+  SinkConnection(PipelineConfig config, CommitterInitContext context, JobAge age) {
     this(
         config,
         context.metricGroup(),
         context.getRestoredCheckpointId().isEmpty()
-            || context.getTaskInfo().getAttemptNumber() > 0);
+            || age.hasRunBefore(context.getTaskInfo().getAttemptNumber()));
   }
 
   private SinkConnection(PipelineConfig config, MetricGroup metrics, boolean reachedBefore) {
@@ -57,34 +58,42 @@ final class SinkConnection implements AutoCloseable {
     Counter retried = metrics.addGroup("tidemark").counter("retries");
     Retries retries =
         Retries.forUpTo(config.tuning().retryFor(), fault -> retried.inc(), reachedBefore);
-    this.database = new Database(config.warehouse(), config.tuning(), retries, this::open);
+    this.database =
+        new Database(config.warehouse(), config.tuning(), retries, new ConnectorOpener());
   }
 
   /** A provider for each connection: one that is asked twice would reconnect in silence. */
-  private Connection open(String url, Properties properties)
-      throws SQLException, ClassNotFoundException {
-    JdbcConnectionOptions.JdbcConnectionOptionsBuilder options =
-        new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
-            .withUrl(url)
-            .withDriverName(Dialect.of(config.warehouse()).driverClass());
-    properties
-        .stringPropertyNames()
-        .forEach(name -> options.withProperty(name, properties.getProperty(name)));
-    return new SimpleJdbcConnectionProvider(options.build()).getOrEstablishConnection();
+  private final class ConnectorOpener implements Database.Opener {
+    @Override
+    public Class<?> driverFinder() {
+      return SimpleJdbcConnectionProvider.class;
+    }
+
+    @Override
+    public Connection open(String url, Properties properties)
+        throws SQLException, ClassNotFoundException {
+      JdbcConnectionOptions.JdbcConnectionOptionsBuilder options =
+          new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
+              .withUrl(url)
+              .withDriverName(Dialect.of(config.warehouse()).driverClass());
+      properties
+          .stringPropertyNames()
+          .forEach(name -> options.withProperty(name, properties.getProperty(name)));
+      return new SimpleJdbcConnectionProvider(options.build()).getOrEstablishConnection();
+    }
   }
 
   /** Use it only inside {@link #call}. */
-  Database database() {
-    return database;
+  Warehouse warehouse() {
+    return new JdbcWarehouse(database, config);
   }
 
-  /** Ends the job on an error that needs a person. Only the source ends it for a refused login. */
+  /** Ends the job on an error that needs a person. */
   <T> T call(Supplier<T> work) throws InterruptedException {
     try {
       return worker.submit(work::get).get();
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof TidemarkException error
-          && error.code() != ErrorCode.UNREACHABLE) {
+      if (e.getCause() instanceof TidemarkException error) {
         throw Fatal.end(config, error);
       }
       throw Restart.because(

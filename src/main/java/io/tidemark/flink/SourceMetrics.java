@@ -2,12 +2,12 @@ package io.tidemark.flink;
 
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
-import io.tidemark.pipeline.Lags;
-import io.tidemark.pipeline.Monitor;
-import io.tidemark.pipeline.RunStatus;
-import io.tidemark.pipeline.Verdict;
-import io.tidemark.warehouse.PipelineRow;
-import io.tidemark.warehouse.WriterReports.Rebuilding;
+import io.tidemark.protocol.Published;
+import io.tidemark.status.Lags;
+import io.tidemark.status.Monitor;
+import io.tidemark.status.RunStatus;
+import io.tidemark.status.Verdict;
+import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.Locale;
@@ -60,11 +60,11 @@ final class SourceMetrics {
     seconds(own, "secondsUntilCleanup", () -> lags().map(Lags::untilCleanup));
     seconds(own, "retentionSeconds", () -> status.monitor().map(Monitor::retention));
     seconds(own, "secondsSincePublish", () -> status.monitor().map(Monitor::sincePublish));
-    gauge(own, "publishes", () -> published().map(PipelineRow.State::publishes));
+    gauge(own, "publishes", () -> published().map(Published::publishes));
     gauge(
         own,
         "markEpochSeconds",
-        () -> published().map(PipelineRow.State::mark).map(mark -> mark.time().toEpochSecond()));
+        () -> published().map(Published::mark).map(mark -> mark.time().toEpochSecond()));
     gauge(own, "loadRowsDone", () -> rebuilding().map(Rebuilding::rowsDone));
     gauge(own, "loadRowsTotal", () -> rebuilding().map(Rebuilding::rowsTotal));
     seconds(own, "loadSecondsLeft", () -> rebuilding().map(Rebuilding::timeLeft));
@@ -94,7 +94,6 @@ final class SourceMetrics {
     lastRead =
         new Read(increment.to().time(), Objects.requireNonNullElse(firstRowsArrived, now), now);
     firstRowsArrived = null;
-    status.monitor().ifPresent(monitor -> monitor.closed(increment));
   }
 
   private Optional<Long> eventTimeLag(Function<Read, Long> when) {
@@ -115,7 +114,7 @@ final class SourceMetrics {
     return status.monitor().map(monitor -> monitor.health().lags());
   }
 
-  private Optional<PipelineRow.State> published() {
+  private Optional<Published> published() {
     return status.monitor().map(Monitor::published);
   }
 

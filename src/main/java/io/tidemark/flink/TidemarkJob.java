@@ -2,7 +2,7 @@ package io.tidemark.flink;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
-import io.tidemark.pipeline.Submission;
+import io.tidemark.protocol.Submission;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;

@@ -4,7 +4,7 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.StreamItem;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.pipeline.Submission;
+import io.tidemark.protocol.Submission;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.RuntimeExecutionMode;

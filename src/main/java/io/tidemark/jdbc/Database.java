@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One connection, opened when first needed and replaced after any failure. Work sees SQLException;
- * callers see {@link PassingFault} or {@link TidemarkException}.
+ * callers see {@link TransientFault} or {@link TidemarkException}.
  *
  * <p>For one thread at a time, but any thread may close it, which ends a call that hangs.
  */
@@ -45,6 +45,11 @@ public final class Database implements AutoCloseable {
   @FunctionalInterface
   public interface Opener {
     Connection open(String url, Properties properties) throws SQLException, ClassNotFoundException;
+
+    /** The class that picks the driver. A cluster's own copy of it picks the cluster's driver. */
+    default Class<?> driverFinder() {
+      return Database.class;
+    }
   }
 
   /** Without retries. */
@@ -171,7 +176,11 @@ public final class Database implements AutoCloseable {
 
   private <T> T onSession(Connection connection, Work<T> work) {
     try {
-      return work.on(new Sql(connection, dialect(), queryTimeout));
+      try {
+        return work.on(new Sql(connection, dialect(), queryTimeout));
+      } catch (Sql.Unchecked wrapped) {
+        throw wrapped.fault;
+      }
     } catch (SQLException e) {
       boolean sessionAtFault =
           hasEnded(connection)
@@ -226,7 +235,7 @@ public final class Database implements AutoCloseable {
     try {
       // On a cluster, DriverManager does not find the drivers in a job's jar by itself.
       Class.forName(dialect().driverClass());
-      Login login = new Login(endpoint, queryTimeout, impatient, fresh);
+      Login login = new Login(endpoint, queryTimeout, impatient, fresh, opener.driverFinder());
       dialect().prepare(login);
       return opener.open(login.url(), login.properties());
     } catch (ClassNotFoundException e) {
@@ -254,6 +263,10 @@ public final class Database implements AutoCloseable {
         LOG.debug("The connection to the {} did not close cleanly", endpoint.role(), e);
       }
     }
+  }
+
+  public boolean isClosed() {
+    return closed;
   }
 
   @Override

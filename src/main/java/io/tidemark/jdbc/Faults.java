@@ -5,6 +5,7 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import java.sql.SQLException;
 
 /**
@@ -35,7 +36,7 @@ final class Faults {
             .formatted(endpoint.role(), endpoint.url(), said(fault), advice);
     boolean misconfigured = refused || noDatabase || Cause.REFUSED_CERTIFICATE.explains(fault);
     return reached || (passes(fault) && !misconfigured)
-        ? new PassingFault(message, fault, false)
+        ? new TransientFault(message, fault, false)
         : new TidemarkException(ErrorCode.UNREACHABLE, message, fault);
   }
 
@@ -45,11 +46,11 @@ final class Faults {
     String role = endpoint.role();
     String said = said(fault);
     if (Cause.NO_ROOM.explains(fault)) {
-      return PassingFault.forLackOfRoom(
+      return TransientFault.forLackOfRoom(
           "The " + role + " has no room in its log or on its disk: " + said, fault);
     }
     if (sessionAtFault || passes(fault)) {
-      return new PassingFault(
+      return new TransientFault(
           "The " + role + " failed: " + said, fault, Cause.TIMEOUT.explains(fault));
     }
     if (Cause.OVERFLOW.explains(fault)) {

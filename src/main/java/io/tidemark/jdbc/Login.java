@@ -21,10 +21,12 @@ final class Login {
   private final long seconds;
   private final boolean impatient;
   private final Wire wire;
+  private final Class<?> driverFinder;
   private String url;
 
   /** An impatient login keeps to {@code timeout} even if SQL Server's URL asks for more. */
-  Login(Endpoint endpoint, Duration timeout, boolean impatient, Wire wire) {
+  Login(Endpoint endpoint, Duration timeout, boolean impatient, Wire wire, Class<?> driverFinder) {
+    this.driverFinder = driverFinder;
     this.url = endpoint.url();
     this.seconds = Math.max(1, Math.min(LONGEST_DEFAULT_SECONDS, timeout.toSeconds()));
     this.impatient = impatient;
@@ -62,7 +64,7 @@ final class Login {
     // Otherwise the driver holds a whole result, or many rows of it, in memory.
     properties.setProperty("responseBuffering", "adaptive");
     properties.setProperty("selectMethod", "direct");
-    if (WireFactory.isVisibleTo(SQLServerDriver.class)) {
+    if (mayUseOurSockets(SQLServerDriver.class)) {
       SocketFactory users =
           usersFactory(
               asked.getProperty("socketFactoryClass"),
@@ -82,7 +84,7 @@ final class Login {
     // Otherwise an error would quote the rows that were sent.
     properties.setProperty("logServerErrorDetail", "false");
     Properties asked = Driver.parseURL(url, properties);
-    if (asked != null && WireFactory.isVisibleTo(Driver.class)) {
+    if (asked != null && mayUseOurSockets(Driver.class)) {
       SocketFactory users =
           asked.containsKey("socketFactory") ? SocketFactoryFactory.getSocketFactory(asked) : null;
       url +=
@@ -116,5 +118,9 @@ final class Login {
               .formatted(className, Objects.requireNonNullElse(e.getCause(), e)),
           e);
     }
+  }
+
+  private boolean mayUseOurSockets(Class<?> driver) {
+    return WireFactory.isVisibleTo(driver) && WireFactory.isVisibleTo(driverFinder);
   }
 }

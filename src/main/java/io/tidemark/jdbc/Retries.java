@@ -8,6 +8,7 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Repeats work that met a {@link PassingFault}, with back-off, and remembers which databases the
+ * Repeats work that met a {@link TransientFault}, with back-off, and remembers which databases the
  * job has reached.
  */
 public final class Retries {
@@ -66,24 +67,24 @@ public final class Retries {
    *     run
    */
   public static Retries forUpTo(
-      Duration limit, Consumer<PassingFault> counter, boolean reachedBefore) {
+      Duration limit, Consumer<TransientFault> counter, boolean reachedBefore) {
     // Long enough for a log backup or a checkpoint to make room.
     Duration pauseForRoom = limit.dividedBy(TRIES_WITHOUT_ROOM + 1);
     RetryPolicy<Object> policy =
         RetryPolicy.builder()
-            .handle(PassingFault.class)
+            .handle(TransientFault.class)
             .withMaxRetries(-1)
             .withBackoff(FIRST_PAUSE, LONGEST_PAUSE)
             .withDelayFn(
                 attempts ->
-                    attempts.getLastException() instanceof PassingFault fault
+                    attempts.getLastException() instanceof TransientFault fault
                             && fault.isLackOfRoom()
                         ? pauseForRoom
                         : USUAL_PAUSE)
             .withJitter(0.2)
             .onRetryScheduled(
                 event -> {
-                  PassingFault fault = (PassingFault) event.getLastException();
+                  TransientFault fault = (TransientFault) event.getLastException();
                   counter.accept(fault);
                   LOG.warn(
                       "Retrying in {} ms. {}", event.getDelay().toMillis(), fault.getMessage());
@@ -131,7 +132,7 @@ public final class Retries {
           }
           try {
             return work.get();
-          } catch (PassingFault e) {
+          } catch (TransientFault e) {
             throw e.isLackOfRoom() && withoutRoom.incrementAndGet() >= triesWithoutRoom
                 ? logFull(e)
                 : e;
@@ -139,7 +140,7 @@ public final class Retries {
         });
   }
 
-  private static TidemarkException logFull(PassingFault fault) {
+  private static TidemarkException logFull(TransientFault fault) {
     return new TidemarkException(
         ErrorCode.LOG_FULL,
         fault.getMessage()

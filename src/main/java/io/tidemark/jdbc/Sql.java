@@ -196,4 +196,23 @@ public final class Sql {
   public int timeoutSeconds() {
     return (int) Math.max(1, Math.min(Integer.MAX_VALUE / 1000, timeout.toSeconds()));
   }
+
+  /** For work behind an interface that knows no JDBC. {@link Database} unwraps its fault. */
+  public <T> T unchecked(Database.Work<T> work) {
+    try {
+      return work.on(this);
+    } catch (SQLException e) {
+      throw new Unchecked(e);
+    }
+  }
+
+  static final class Unchecked extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final SQLException fault;
+
+    Unchecked(SQLException fault) {
+      this.fault = fault;
+    }
+  }
 }

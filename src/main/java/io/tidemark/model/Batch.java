@@ -5,7 +5,7 @@ package io.tidemark.model;
  *
  * @param rowsRead how many rows the source emitted for these, before netting
  */
-public record Batch(IncrementId increment, int input, int shard, PackedRows rows, long rowsRead)
+public record Batch(IncrementId increment, int staging, int shard, PackedRows rows, long rowsRead)
     implements StreamItem {
   private static final int BYTES_PER_ROW = 128;
 

@@ -8,13 +8,13 @@ package io.tidemark.model;
  * @param onePerKey whether no shard gave rows twice, so that they need no second netting
  */
 public record StagedRows(
-    IncrementId increment, int input, long rows, long rowsRead, long shards, boolean onePerKey) {
+    IncrementId increment, int staging, long rows, long rowsRead, long shards, boolean onePerKey) {
 
   /** The count of a batch that a window has netted. */
   public static StagedRows of(Batch batch) {
     return new StagedRows(
         batch.increment(),
-        batch.input(),
+        batch.staging(),
         batch.rows().size(),
         batch.rowsRead(),
         1L << batch.shard(),
@@ -24,7 +24,7 @@ public record StagedRows(
   public StagedRows plus(StagedRows more) {
     return new StagedRows(
         increment,
-        input,
+        staging,
         rows + more.rows,
         rowsRead + more.rowsRead,
         shards | more.shards,

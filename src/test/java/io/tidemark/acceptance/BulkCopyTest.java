@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.warehouse.Stager;
+import io.tidemark.model.TransientFault;
+import io.tidemark.protocol.Warehouse;
+import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -33,7 +34,7 @@ class BulkCopyTest {
 
   @RegisterExtension static final Site site = new Site();
   private final Database warehouse = site.openWarehouse();
-  private final Stager stager = new Stager(warehouse, "sales");
+  private final Warehouse stager = new JdbcWarehouse(warehouse, site.pipeline.config());
 
   @BeforeAll
   static void createStage() {
@@ -81,7 +82,7 @@ class BulkCopyTest {
       holder.setAutoCommit(false);
       statement.execute("ALTER TABLE tidemark.Stage_1 ADD Held int");
 
-      assertThatThrownBy(() -> stage(List.of(row(1, "1")))).isInstanceOf(PassingFault.class);
+      assertThatThrownBy(() -> stage(List.of(row(1, "1")))).isInstanceOf(TransientFault.class);
       holder.rollback();
     }
 

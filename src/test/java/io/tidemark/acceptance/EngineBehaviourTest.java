@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -99,7 +99,7 @@ class EngineBehaviourTest {
           .isInstanceOf(
               site.servers.warehouse().kind() == BABELFISH
                   ? TidemarkException.class
-                  : PassingFault.class)
+                  : TransientFault.class)
           .hasMessageMatching("(?is).*lock.*time.*");
       holder.rollback();
     }

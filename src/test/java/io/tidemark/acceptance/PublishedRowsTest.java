@@ -3,12 +3,12 @@ package io.tidemark.acceptance;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.Change;
-import io.tidemark.cdc.ChangeQuery;
 import io.tidemark.cdc.InputQuery;
-import io.tidemark.cdc.InstanceRange;
+import io.tidemark.cdc.changes.Change;
+import io.tidemark.cdc.changes.ChangeQuery;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Lsn;
+import io.tidemark.protocol.InstanceRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -126,7 +126,8 @@ class PublishedRowsTest {
     List<Change> changes = new ArrayList<>();
     try (Database source = site.openSource()) {
       InputQuery input = site.inputs(source).get(0);
-      InstanceRange all = new InstanceRange(input.table().instances().get(0), Lsn.ZERO, END);
+      InstanceRange all =
+          new InstanceRange(input.table().instances().get(0).identity(), Lsn.ZERO, END);
       source.run(sql -> new ChangeQuery(input.table(), List.of(all), false).all(sql, changes::add));
     }
     return changes;

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tidemark.cdc.InputQuery;
 import io.tidemark.jdbc.Database;
-import io.tidemark.pipeline.Planner;
+import io.tidemark.plan.Planner;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.TestPipeline;
-import io.tidemark.warehouse.Ledger;
+import io.tidemark.warehouse.control.PipelineState;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -123,7 +123,9 @@ final class Site
 
   /** What the job would read for each fact of the pipeline file. */
   List<InputQuery> inputs(Database opened) {
-    return opened.call(sql -> new Planner(sql, pipeline.config(), Ledger.EMPTY).facts()).stream()
+    return opened
+        .call(sql -> new Planner(sql, pipeline.config(), PipelineState.EMPTY).facts())
+        .stream()
         .flatMap(fact -> fact.inputs().stream())
         .toList();
   }

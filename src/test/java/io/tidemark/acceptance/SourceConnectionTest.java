@@ -8,8 +8,8 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.PassingFault;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import io.tidemark.testing.TestPipeline;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -69,9 +69,9 @@ class SourceConnectionTest {
   @Test
   void aStatementThatWaitsEndsAtItsTimeout() throws SQLException {
     try (Connection writer = holdingRowOf("dbo.Slow")) {
-      PassingFault fault =
+      TransientFault fault =
           assertThrows(
-              PassingFault.class,
+              TransientFault.class,
               () ->
                   source.run(
                       sql ->
@@ -123,7 +123,7 @@ class SourceConnectionTest {
                       site.source.execute("KILL " + killed);
                       sql.number("SELECT 1");
                     }))
-        .isInstanceOf(PassingFault.class);
+        .isInstanceOf(TransientFault.class);
 
     assertThat(number("SELECT 1")).isOne();
   }

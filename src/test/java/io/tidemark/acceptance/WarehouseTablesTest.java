@@ -7,9 +7,9 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
-import io.tidemark.warehouse.FactTable;
-import io.tidemark.warehouse.Ledger;
-import io.tidemark.warehouse.Visibility;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.publish.Visibility;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -148,7 +148,7 @@ class WarehouseTablesTest {
         "GRANT SELECT TO loader");
     Database.Action askAsLoader =
         sql -> {
-          FactDefinition fact = Ledger.read(sql, "sales").facts().get(0).definition();
+          FactDefinition fact = PipelineState.read(sql, "sales").facts().get(0).definition();
           sql.execute("EXECUTE AS USER = 'loader'");
           new Visibility(sql, FactTable.of(sql, fact)).requireWhole(List.of(), true);
         };

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidemark.cdc.CommitLog;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Values;
+import io.tidemark.model.Commit;
 import io.tidemark.model.Lsn;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Orders;
@@ -82,7 +83,7 @@ class FrozenJoinTest {
     }
     try (Database source = new Database(pipeline.config().source(), pipeline.config().tuning())) {
       String max = pipeline.source.value("SELECT sys.fn_cdc_get_max_lsn()");
-      CommitLog.Commit commit =
+      Commit commit =
           source.call(sql -> new CommitLog(sql).atOrBefore(Lsn.parse(max))).orElseThrow();
       pipeline.warehouse.execute(
           "UPDATE tidemark.Pipeline SET MarkLSN = '%s', MarkCommit = '%s'; UPDATE util.HWM SET maxLSN = '%1$s'"

@@ -3,7 +3,7 @@ package io.tidemark.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
-import io.tidemark.pipeline.Submission;
+import io.tidemark.protocol.Submission;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;

@@ -2,6 +2,7 @@ package io.tidemark.flink;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.StreamItem;
+import io.tidemark.protocol.Committable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.config.PipelineFile;
-import io.tidemark.pipeline.Submission;
+import io.tidemark.protocol.Submission;
 import io.tidemark.testing.Sales;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.tidemark.config.Tuning;
+import io.tidemark.model.TransientFault;
 import io.tidemark.testing.TestPipeline;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -74,10 +75,20 @@ enum Blocked {
         .anyMatch(frame -> frame.getMethodName().equals(socketMethod));
   }
 
+  /** On a busy machine, the hasty timeout can also cut a login short. */
+  static void logIn(Database database) {
+    await()
+        .atMost(TestPipeline.PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .ignoreException(TransientFault.class)
+        .until(() -> database.call(sql -> true));
+  }
+
   void assertTimesOut(Database database) {
-    PassingFault fault =
+    logIn(database);
+    TransientFault fault =
         assertTimeoutPreemptively(
-            TestPipeline.PATIENCE, () -> assertThrows(PassingFault.class, () -> call(database)));
+            TestPipeline.PATIENCE, () -> assertThrows(TransientFault.class, () -> call(database)));
 
     assertThat(fault.isTimeout()).as(fault.getMessage()).isTrue();
   }

@@ -9,6 +9,7 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.config.Tuning;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import io.tidemark.testing.LogLines;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
@@ -33,7 +34,7 @@ class FaultsTest {
 
   private final TdsServer server = new TdsServer();
   private final Endpoint source = server.endpoint("source", "");
-  private final List<PassingFault> retried = new ArrayList<>();
+  private final List<TransientFault> retried = new ArrayList<>();
 
   @AfterEach
   void close() {
@@ -73,7 +74,7 @@ class FaultsTest {
   void errorsOfReplicasAndRowVersionsPass(int number) {
     server.on(QUERY, error(number, 16, "not now"));
 
-    assertThat(failure(source, Retries.NONE)).isInstanceOf(PassingFault.class);
+    assertThat(failure(source, Retries.NONE)).isInstanceOf(TransientFault.class);
   }
 
   @ParameterizedTest
@@ -151,14 +152,14 @@ class FaultsTest {
             session.send(
                 new Tds().error(54321, 16, "new").error(596, 21, "killed").doneWithError()));
 
-    assertThat(failure(source, Retries.NONE)).isInstanceOf(PassingFault.class);
+    assertThat(failure(source, Retries.NONE)).isInstanceOf(TransientFault.class);
   }
 
   @Test
   void aReplyThatTheDriverCannotReadPasses() {
     server.on(QUERY, session -> session.send(new Tds().prelogin()));
 
-    assertThat(failure(source, Retries.NONE)).isInstanceOf(PassingFault.class);
+    assertThat(failure(source, Retries.NONE)).isInstanceOf(TransientFault.class);
   }
 
   @Test
@@ -185,10 +186,10 @@ class FaultsTest {
         Database database =
             Database.impatient(
                 endpoint(url.formatted(silent.getLocalPort())), Duration.ofSeconds(1))) {
-      PassingFault fault =
+      TransientFault fault =
           assertTimeoutPreemptively(
               TestPipeline.PATIENCE,
-              () -> assertThrows(PassingFault.class, () -> database.call(Sql::timeout)));
+              () -> assertThrows(TransientFault.class, () -> database.call(Sql::timeout)));
 
       assertThat(fault).hasMessageContaining("Cannot connect to the source");
     }
@@ -215,6 +216,6 @@ class FaultsTest {
   }
 
   private static String outcome(RuntimeException fault) {
-    return fault instanceof PassingFault ? "retried" : ((TidemarkException) fault).code().name();
+    return fault instanceof TransientFault ? "retried" : ((TidemarkException) fault).code().name();
   }
 }

@@ -37,6 +37,7 @@ class PostgresTlsTest {
       blocked.assertTimesOut(database);
 
       assertThat(frozen).isDone();
+      Blocked.logIn(database);
       long answer = database.call(sql -> sql.number("SELECT 42"));
       assertThat(answer).isEqualTo(42);
     }

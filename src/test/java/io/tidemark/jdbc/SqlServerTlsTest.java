@@ -11,6 +11,7 @@ import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.Tuning;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import io.tidemark.testing.LogLines;
 import io.tidemark.testing.TestPipeline;
 import java.sql.SQLException;
@@ -34,7 +35,7 @@ class SqlServerTlsTest {
   @RegisterExtension final LogLines log = new LogLines();
 
   private final TdsServer server = new TdsServer();
-  private final List<PassingFault> retried = new ArrayList<>();
+  private final List<TransientFault> retried = new ArrayList<>();
   private final Retries retries = Retries.forUpTo(TestPipeline.PATIENCE, retried::add, false);
   private Database database;
 
@@ -184,7 +185,12 @@ class SqlServerTlsTest {
       throws SQLException {
     Wire wire = new Wire();
     Login login =
-        new Login(server.endpoint("source", setting), Duration.ofHours(1), impatient, wire);
+        new Login(
+            server.endpoint("source", setting),
+            Duration.ofHours(1),
+            impatient,
+            wire,
+            Database.class);
 
     login.forSqlServer();
     wire.withdraw();

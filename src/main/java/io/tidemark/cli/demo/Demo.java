@@ -1,10 +1,10 @@
 package io.tidemark.cli.demo;
 
+import io.tidemark.admin.Setup;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Lsn;
-import io.tidemark.pipeline.Setup;
 import io.tidemark.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.PrintWriter;

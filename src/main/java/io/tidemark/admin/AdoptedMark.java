@@ -1,0 +1,68 @@
+package io.tidemark.admin;
+
+import io.tidemark.cdc.CaptureInstance;
+import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.ChangeTable;
+import io.tidemark.cdc.CommitLog;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Commit;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
+import io.tidemark.protocol.LowMarks;
+import io.tidemark.warehouse.install.ProcedureTables;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Chooses where a job goes on from a stored procedure. The procedure's mark is its table's last
+ * change, so on a quiet table cleanup passes it and nothing is lost. The position then is the last
+ * one before the changes that are still unread. Only a comparison of totals can tell if that is so.
+ */
+final class AdoptedMark {
+  private AdoptedMark() {}
+
+  static Mark choose(Sql source, Map<CaptureInstance, Lsn> marks) throws SQLException {
+    CommitLog log = new CommitLog(source);
+    Lsn max = log.capturedMax();
+    Lsn latest = Collections.max(marks.values());
+    if (latest.isAfter(max)) {
+      throw ProcedureTables.refusal(
+          "The procedure's mark %s is beyond what the source has captured, %s. Is source.url the database that the procedure reads?"
+              .formatted(latest, max));
+    }
+    LowMarks gap = new Catalog(source).lowMarksAfter(latest);
+    Lsn readable = Lsn.ZERO;
+    List<Lsn> beforeUnread = new ArrayList<>(List.of(max));
+    for (Map.Entry<CaptureInstance, Lsn> each : marks.entrySet()) {
+      CaptureInstance instance = each.getKey();
+      Lsn purged =
+          gap.of(instance.identity())
+              .filter(low -> !low.isAfter(max))
+              .orElseThrow(
+                  () ->
+                      ProcedureTables.refusal(
+                          "Capture has not yet run for %s. Start it.".formatted(instance.name())))
+              .previous();
+      readable = later(readable, purged);
+      ChangeTable.firstChange(source, instance, later(each.getValue(), purged), max)
+          .ifPresent(first -> beforeUnread.add(first.previous()));
+    }
+    Lsn position =
+        readable.isAfter(latest) ? later(readable, Collections.min(beforeUnread)) : latest;
+    Optional<Commit> commit = log.atOrBefore(position);
+    if (commit.isPresent() && !readable.isAfter(commit.get().lsn())) {
+      return commit.get().asMark(log.now(), null);
+    }
+    // The oldest commit that CDC has kept is itself unread.
+    Commit next = log.after(position, 1, max).orElseThrow();
+    return Mark.betweenCommits(position, next.asMark(log.now(), null).time());
+  }
+
+  private static Lsn later(Lsn one, Lsn other) {
+    return one.isAfter(other) ? one : other;
+  }
+}

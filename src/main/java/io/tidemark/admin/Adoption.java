@@ -1,0 +1,210 @@
+package io.tidemark.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.cdc.CaptureInstance;
+import io.tidemark.cdc.CaptureWait;
+import io.tidemark.cdc.Progress;
+import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceTable;
+import io.tidemark.cdc.SourceTotals;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
+import io.tidemark.model.TableName;
+import io.tidemark.plan.Archive;
+import io.tidemark.plan.Plan;
+import io.tidemark.plan.PlannedFact;
+import io.tidemark.plan.PlannedInput;
+import io.tidemark.plan.Planner;
+import io.tidemark.verify.Comparison;
+import io.tidemark.verify.Comparison.Subject;
+import io.tidemark.verify.Difference;
+import io.tidemark.verify.Verification;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.ProcedureTables;
+import io.tidemark.warehouse.install.Script;
+import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.publish.Visibility;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Takes over the tables that a stored procedure has been filling. It trusts the procedure's mark
+ * only once the totals agree, and writes in one transaction at the end.
+ */
+public final class Adoption {
+  private final Database source;
+  private final Database warehouse;
+  private final PipelineConfig config;
+  private final Progress progress;
+
+  /**
+   * What was done.
+   *
+   * @param adopted empty if the pipeline has all its tables already
+   * @param matches false if a resync must come before the job starts
+   */
+  public record Outcome(List<TableName> adopted, boolean matches, List<String> notes) {}
+
+  public Adoption(Database source, Database warehouse, PipelineConfig config, Progress progress) {
+    this.source = source;
+    this.warehouse = warehouse;
+    this.config = config;
+    this.progress = progress;
+  }
+
+  /** The report hears of each fact and its differences. */
+  public Outcome run(Verification.Report report) {
+    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
+    boolean underWay = state.row().mark() != null;
+    List<String> notes = new ArrayList<>();
+    List<PlannedFact> filled = new ArrayList<>();
+    for (PlannedFact fact : source.call(sql -> new Planner(sql, config, state).facts())) {
+      FactDefinition definition = fact.definition();
+      boolean ours = underWay && state.fact(definition.table()).isPresent();
+      if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
+        warehouse.run(
+            sql ->
+                new Visibility(
+                        sql.withTimeout(config.tuning().scanTimeout()),
+                        FactTable.of(sql, definition))
+                    .requireWhole(List.of(), true));
+        filled.add(fact);
+        List<String> leftOut = warehouse.call(sql -> tables(sql).columnsLeftOut(definition));
+        if (!leftOut.isEmpty()) {
+          notes.add(
+              "The pipeline file leaves out %s of %s, so new rows get the default there."
+                  .formatted(String.join(", ", leftOut), definition.table()));
+        }
+      }
+    }
+    List<TableName> names = filled.stream().map(fact -> fact.definition().table()).toList();
+    if (filled.isEmpty()) {
+      if (underWay) {
+        return new Outcome(names, true, notes);
+      }
+      throw ProcedureTables.refusal(
+          "No fact table of the pipeline file has rows. To start afresh, run `tidemark init`.");
+    }
+    warehouse.run(sql -> tables(sql).requireAuditTable());
+    if (underWay) {
+      setUp(sql -> {});
+      notes.add(
+          "The pipeline has a mark of its own. When the job next starts, it appends what each"
+              + " adopted table lacks at that mark.");
+      return new Outcome(names, true, notes);
+    }
+    return new Outcome(names, takeOver(filled, report, notes), notes);
+  }
+
+  private boolean takeOver(
+      List<PlannedFact> facts, Verification.Report report, List<String> notes) {
+    List<PlannedInput> inputs =
+        facts.stream()
+            .flatMap(fact -> fact.inputs().stream())
+            .map(q -> new PlannedInput(0, 0, q))
+            .toList();
+    Map<CaptureInstance, Lsn> marks = procedureMarks(new Plan(inputs, Archive.NONE));
+    Mark mark = source.call(sql -> AdoptedMark.choose(sql, marks));
+
+    Map<Capture, Lsn> found = new HashMap<>();
+    marks.forEach(
+        (instance, lsn) -> {
+          found.put(instance.identity(), lsn);
+          if (mark.lsn().isAfter(lsn)) {
+            notes.add(
+                "The mark of %s moves from %s to %s.".formatted(instance.name(), lsn, mark.lsn()));
+          }
+        });
+    Map<TableName, State> states = compare(facts, List.copyOf(found.keySet()), mark, report);
+    Script script = setUp(sql -> tables(sql).takeOver(found, mark, states));
+
+    notes.addAll(script.notes());
+    return !states.containsValue(State.CHANGED);
+  }
+
+  /** For each source table, the instance that the procedure reads and how far it has come. */
+  private Map<CaptureInstance, Lsn> procedureMarks(Plan plan) {
+    Map<CaptureInstance, Lsn> marks = new LinkedHashMap<>();
+    for (SourceTable table : plan.tables()) {
+      Map.Entry<CaptureInstance, Lsn> mark =
+          warehouse.call(sql -> procedureMark(sql, table, plan.columnsUsed(table)));
+      marks.put(mark.getKey(), mark.getValue());
+    }
+    return marks;
+  }
+
+  private Map.Entry<CaptureInstance, Lsn> procedureMark(
+      Sql sql, SourceTable table, List<SourceColumn> needed) throws SQLException {
+    List<CaptureInstance> usable =
+        table.instances().stream().filter(instance -> instance.captures(needed)).toList();
+    for (CaptureInstance instance : usable) {
+      Optional<Lsn> mark = tables(sql).mark(instance.name());
+      if (mark.isPresent()) {
+        return Map.entry(instance, mark.get());
+      }
+    }
+    throw ProcedureTables.refusal(
+        "%s has no row for %s, so nothing says how far %s has been read. Add one; if the LSN is unknown, give it %s."
+            .formatted(
+                config.hwmTable(),
+                usable.stream().map(CaptureInstance::name).collect(joining(" or ")),
+                table.name(),
+                Lsn.ZERO));
+  }
+
+  private Map<TableName, State> compare(
+      List<PlannedFact> facts, List<Capture> through, Mark mark, Verification.Report report) {
+    List<Subject> subjects =
+        facts.stream()
+            .map(fact -> new Subject(fact.definition(), fact.inputs(), null, List.of()))
+            .toList();
+    Map<TableName, State> states = new HashMap<>();
+    try (Comparison comparison = new Comparison(subjects, progress);
+        Database scanning = new Database(config.source(), config.tuning())) {
+      comparison.readSource(
+          new SourceTotals(
+              scanning, new CaptureWait(source, progress), config.tuning().scanTimeout()),
+          mark.lsn(),
+          through);
+      report.begin(mark);
+      for (Subject subject : subjects) {
+        report.beginFact(subject.fact());
+        Difference.Counts counts =
+            warehouse.call(
+                sql ->
+                    comparison.compare(
+                        subject,
+                        sql.withTimeout(config.tuning().scanTimeout()),
+                        (table, all) -> all,
+                        report::difference));
+        report.endFact(counts, List.of());
+        // A join needs the totals of each side, which the job's load fills in.
+        State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
+        states.put(subject.fact().table(), counts.differing() == 0 ? ifEqual : State.CHANGED);
+      }
+    }
+    return states;
+  }
+
+  private Script setUp(Database.Action more) {
+    return Setup.run(source, warehouse, config, Set.of(Installer.Option.ADOPT), more);
+  }
+
+  private ProcedureTables tables(Sql sql) {
+    return new ProcedureTables(sql, config);
+  }
+}

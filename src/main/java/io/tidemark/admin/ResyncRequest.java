@@ -1,0 +1,69 @@
+package io.tidemark.admin;
+
+import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.CommitLog;
+import io.tidemark.cdc.DatabaseSnapshot;
+import io.tidemark.check.Findings;
+import io.tidemark.check.Preflight;
+import io.tidemark.check.SourceCheck;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Commit;
+import io.tidemark.model.Lsn;
+import io.tidemark.plan.Plan;
+import io.tidemark.warehouse.control.Resyncs;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A resync that the job has been asked for.
+ *
+ * @param repeated whether an equal request was already pending, which this one is
+ */
+public record ResyncRequest(long id, boolean repeated) {
+  /** Refuses what the job could not do, so that the user hears of it at once. */
+  public static ResyncRequest make(
+      Database source,
+      Database warehouse,
+      PipelineConfig config,
+      @Nullable String reason,
+      @Nullable String dbSnapshot) {
+    Plan plan = Preflight.beforeResync(source, warehouse, config);
+    if (dbSnapshot != null) {
+      source.run(sql -> requireUsable(sql, DatabaseSnapshot.find(sql, dbSnapshot), plan));
+    } else {
+      Findings findings = new Findings();
+      source.run(sql -> new SourceCheck(sql, findings).scanning(SourceCheck.Cdc.ON, true));
+      findings.throwIfProblems();
+    }
+    return warehouse.call(
+        sql -> {
+          Resyncs resyncs = new Resyncs(sql, config.name());
+          Optional<Resyncs.Request> equal =
+              resyncs.pending().stream()
+                  .filter(
+                      pending ->
+                          Objects.equals(pending.reason(), reason)
+                              && Objects.equals(pending.dbSnapshot(), dbSnapshot))
+                  .findFirst();
+          return equal.isPresent()
+              ? new ResyncRequest(equal.get().id(), true)
+              : new ResyncRequest(resyncs.request(reason, dbSnapshot), false);
+        });
+  }
+
+  private static void requireUsable(Sql sql, DatabaseSnapshot snapshot, Plan plan)
+      throws SQLException {
+    CommitLog log = new CommitLog(sql);
+    if (snapshot.lsn().isAfter(log.capturedMax())) {
+      return;
+    }
+    Lsn position = log.atOrBefore(snapshot.lsn()).map(Commit::lsn).orElse(Lsn.ZERO);
+    if (new Catalog(sql).lowMarksAfter(position).choose(plan.followed()).isEmpty()) {
+      throw snapshot.tooOld(sql);
+    }
+  }
+}

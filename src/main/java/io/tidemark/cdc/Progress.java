@@ -1,0 +1,10 @@
+package io.tidemark.cdc;
+
+/** Hears how a long scan is going. Either method may throw to end the scan. */
+public interface Progress {
+  /** What the scan is doing now, in words. It is repeated while the scan waits. */
+  void step(String description);
+
+  /** More source rows have been summed. */
+  void summed(long rows);
+}

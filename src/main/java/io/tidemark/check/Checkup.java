@@ -1,0 +1,261 @@
+package io.tidemark.check;
+
+import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.JdbcSourceLog;
+import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceTable;
+import io.tidemark.cdc.TableUse;
+import io.tidemark.check.SourceCheck.Cdc;
+import io.tidemark.config.Endpoint;
+import io.tidemark.config.FactConfig;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Mark;
+import io.tidemark.model.Problems;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TransientFault;
+import io.tidemark.plan.Plan;
+import io.tidemark.plan.PlannedFact;
+import io.tidemark.plan.Planner;
+import io.tidemark.protocol.Archiving;
+import io.tidemark.protocol.LowMarks;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.install.Installer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Runs every check of a pipeline that earlier findings leave possible. It only reads. */
+public final class Checkup {
+  private final PipelineConfig config;
+  private final Database source;
+  private final Database warehouse;
+  private final Findings findings = new Findings();
+  private final List<FactDefinition> soundFacts = new ArrayList<>();
+  private Cdc cdc = Cdc.UNREADABLE;
+  private boolean fileFitsSource;
+
+  private Checkup(PipelineConfig config, Database source, Database warehouse) {
+    this.config = config;
+    this.source = source;
+    this.warehouse = warehouse;
+  }
+
+  /** For {@code tidemark check}. One database is checked even if the other is away. */
+  public static Findings all(PipelineConfig config, Database source, Database warehouse) {
+    Checkup checkup = new Checkup(config, source, warehouse);
+    try {
+      checkup.checkAll();
+    } catch (TransientFault e) {
+      checkup.findings.problem(
+          ErrorCode.UNREACHABLE, e.getMessage() + "\nThe checks ended here. Run them again.");
+    }
+    return checkup.findings;
+  }
+
+  private void checkAll() {
+    boolean hasSource = ConnectionCheck.run(config.source(), source, findings);
+    Optional<PipelineState> state =
+        ConnectionCheck.run(config.warehouse(), warehouse, findings)
+            ? readLedger()
+            : Optional.empty();
+    if (hasSource) {
+      checkSource(state.orElse(PipelineState.EMPTY), isScanDue(state.orElse(PipelineState.EMPTY)));
+    } else {
+      findings.notChecked("CDC, the source's tables and the facts.");
+    }
+    if (cdc == Cdc.ON) {
+      attempt(source, sql -> new CaptureCheck(sql, findings).run());
+    }
+    if (state.isEmpty()) {
+      findings.notChecked("The warehouse's settings and tables.");
+      return;
+    }
+    checkWarehouse(state.get());
+    checkSetup(state.get());
+  }
+
+  private Optional<PipelineState> readLedger() {
+    Optional<PipelineState> state =
+        findings.attempt(() -> warehouse.call(sql -> PipelineState.read(sql, config.name())));
+    if (state.isEmpty()) {
+      attempt(
+          warehouse,
+          sql -> new WarehouseCheck(sql, findings, config).rightsToPublish(PipelineState.EMPTY));
+    }
+    return state;
+  }
+
+  /**
+   * For a job that is starting. It leaves out the mark, which the job tests at every read. A
+   * stalled capture is only a warning here, since the job waits for it.
+   */
+  static Findings beforeStart(
+      PipelineConfig config,
+      Database source,
+      Database warehouse,
+      PipelineState state,
+      boolean resyncing) {
+    Checkup checkup = new Checkup(config, source, warehouse);
+    checkup.checkSource(state, !resyncing && checkup.isScanDue(state));
+    checkup.checkWarehouse(state);
+    for (Endpoint endpoint : List.of(config.source(), config.warehouse())) {
+      checkup.attempt(
+          source, sql -> ConnectionCheck.exposure(endpoint).ifPresent(checkup.findings::warning));
+    }
+    if (checkup.fileFitsSource) {
+      Findings capture = new Findings();
+      capture.attempt(
+          () ->
+              source.call(
+                  sql -> {
+                    new CaptureCheck(sql, capture).run();
+                    return true;
+                  }));
+      capture.all().stream()
+          .filter(finding -> finding.level() != Finding.Level.OK)
+          .forEach(finding -> checkup.findings.warning(finding.message()));
+    }
+    return checkup.findings;
+  }
+
+  /** Whether the job's next work is to scan the live tables. */
+  private boolean isScanDue(PipelineState state) {
+    if (!state.resyncs().isEmpty()) {
+      return state.resyncs().get(0).dbSnapshot() == null;
+    }
+    return config.facts().stream().anyMatch(fact -> live(state, fact).isEmpty());
+  }
+
+  private static Optional<StoredFact> live(PipelineState state, FactConfig fact) {
+    return state.fact(fact.table()).filter(stored -> stored.state() == StoredFact.State.LIVE);
+  }
+
+  private void checkSource(PipelineState state, boolean scanDue) {
+    attempt(
+        source,
+        sql -> {
+          SourceCheck check = new SourceCheck(sql, findings);
+          cdc = check.cdc();
+          if (cdc == Cdc.UNREADABLE) {
+            findings.notChecked("Capture, the source's tables and the facts.");
+            return;
+          }
+          check.scanning(cdc, scanDue);
+          checkFile(sql, state, checkTables(sql, check));
+        });
+  }
+
+  /** Returns the tables that the login may not read. */
+  private List<TableName> checkTables(Sql sql, SourceCheck check) throws SQLException {
+    List<TableName> unreadable = new ArrayList<>();
+    Map<SourceTable, List<SourceColumn>> used = new LinkedHashMap<>();
+    for (TableUse use : TableUse.in(config)) {
+      Optional<SourceTable> table = new Catalog(sql).table(use.table());
+      if (table.isPresent()) {
+        used.computeIfAbsent(table.get(), key -> new ArrayList<>())
+            .addAll(use.columnsOf(table.get()));
+      }
+    }
+    for (Map.Entry<SourceTable, List<SourceColumn>> each : used.entrySet()) {
+      new TableCheck(sql, findings, each.getKey(), each.getValue()).run();
+      if (!check.mayRead(each.getKey(), each.getValue())) {
+        unreadable.add(each.getKey().name());
+      }
+    }
+    return unreadable;
+  }
+
+  private void checkFile(Sql sql, PipelineState state, List<TableName> unreadable)
+      throws SQLException {
+    Planner planner = new Planner(sql, config, state);
+    Problems problems = new Problems();
+    List<PlannedFact> planned = new ArrayList<>();
+    for (FactConfig fact : config.facts()) {
+      if (TableUse.in(fact).anyMatch(use -> unreadable.stream().anyMatch(use.table()::matches))) {
+        findings.notChecked("The columns of " + fact.table() + ", whose source cannot be read.");
+      } else {
+        planner.fact(fact, problems).ifPresent(planned::add);
+      }
+    }
+    Planner.requireOneInstancePerTable(planned, problems);
+    planned.forEach(fact -> soundFacts.add(fact.definition()));
+    planner.archived(problems);
+    soundFacts.forEach(fact -> findings.ok(fact.table() + " can be built from the source."));
+    problems.all().forEach(problem -> findings.problem(problem.code(), problem.message()));
+    fileFitsSource = unreadable.isEmpty() && problems.all().isEmpty();
+  }
+
+  private void checkWarehouse(PipelineState state) {
+    attempt(
+        warehouse,
+        sql -> {
+          WarehouseCheck check = new WarehouseCheck(sql, findings, config);
+          check.isolation();
+          if (state.equals(PipelineState.EMPTY)) {
+            check.rightsToInitialize();
+          } else {
+            check.rightsToPublish(state);
+          }
+          ShapeCheck shapes = new ShapeCheck(sql, findings);
+          shapes.auditAndMarks(config);
+          for (FactDefinition fact : soundFacts) {
+            shapes.fact(fact);
+          }
+        });
+  }
+
+  /** Asks what {@code init} would ask of new facts, and what the job would of known ones. */
+  private void checkSetup(PipelineState state) {
+    boolean hasNew =
+        config.facts().stream().anyMatch(fact -> state.fact(fact.table()).isEmpty())
+            || (!config.archivedTables().isEmpty() && state.archiveStaging() == null);
+    for (FactDefinition fact : soundFacts) {
+      if (state.fact(fact.table()).isEmpty()) {
+        attempt(warehouse, sql -> Installer.plan(sql, config, List.of(fact), Set.of()));
+      }
+    }
+    if (hasNew) {
+      findings.warning("The warehouse is not set up for this file yet. Run `tidemark init`.");
+    } else if (!fileFitsSource) {
+      findings.notChecked("Whether the job can go on from the warehouse's mark.");
+    } else {
+      findings
+          .attempt(() -> Preflight.bind(source, warehouse, config, state, false))
+          .ifPresent(plan -> attempt(source, sql -> checkMark(plan, state)));
+    }
+  }
+
+  private void checkMark(Plan plan, PipelineState state) {
+    Mark mark = state.row().mark();
+    if (mark == null || !state.resyncs().isEmpty()) {
+      findings.ok("The warehouse is set up, and the job's next work is a load or a resync.");
+      return;
+    }
+    List<Integer> live =
+        config.facts().stream()
+            .flatMap(fact -> live(state, fact).stream())
+            .map(StoredFact::id)
+            .toList();
+    LowMarks marks = LowMarks.after(new JdbcSourceLog(source), mark);
+    marks.require(plan.of(live).followed(), state.captures());
+    Archiving.require(plan.archive().followed(), marks, state.captures());
+    findings.ok("The source has every change after the mark " + mark.lsn() + ".");
+  }
+
+  private void attempt(Database database, Database.Action action) {
+    findings.attempt(
+        () -> {
+          database.run(action);
+          return true;
+        });
+  }
+}

@@ -1,0 +1,334 @@
+package io.tidemark.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.cdc.CaptureInstance;
+import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.InputQuery;
+import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceTable;
+import io.tidemark.config.Expression;
+import io.tidemark.config.FactConfig.Entry;
+import io.tidemark.config.Names;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Values;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.InputDefinition.UsedColumn;
+import io.tidemark.model.Problems;
+import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the entries of a pipeline file to one table's columns, and has the source type them. */
+public final class InputResolver {
+  private static final Set<String> NOT_JOINABLE =
+      Set.of("float", "real", "binary", "varbinary", "timestamp", "sql_variant");
+
+  private final Sql sql;
+  private final SourceTable table;
+  private final TableName typedName;
+  private final List<SourceTable> joined;
+  private final TableName fact;
+  private final Problems problems;
+  private final Set<SourceColumn> used = new TreeSet<>(Comparator.comparing(SourceColumn::name));
+  private boolean failed;
+
+  /** What a fact asks of the table. */
+  public record Request(
+      List<Entry> joinKeys,
+      List<Entry> dimensions,
+      List<Entry> measures,
+      @Nullable Expression where) {}
+
+  private record Resolved(String sql, Field field) {}
+
+  /**
+   * Adds what it finds wrong to {@code problems}, naming {@code fact} there.
+   *
+   * @param joined all tables of the fact
+   */
+  public InputResolver(
+      Sql sql,
+      SourceTable table,
+      TableName typedName,
+      List<SourceTable> joined,
+      TableName fact,
+      Problems problems) {
+    this.joined = joined;
+    this.sql = sql;
+    this.table = table;
+    this.typedName = typedName;
+    this.fact = fact;
+    this.problems = problems;
+  }
+
+  /** Empty if there was a problem. Keys get the nearest type that {@code warehouse} has. */
+  public Optional<InputQuery> resolve(Request request, Dialect warehouse) throws SQLException {
+    List<Resolved> joinKeys = keys(joinable(request.joinKeys(), warehouse), warehouse);
+    List<Resolved> dimensions = keys(request.dimensions(), warehouse);
+    List<Resolved> measures = measures(request.measures());
+    Expression where = request.where();
+    List<String> conditions = new ArrayList<>();
+    if (where != null) {
+      condition(where).ifPresent(conditions::add);
+    }
+    // In SQL a NULL key joins nothing.
+    joinKeys.forEach(key -> conditions.add(key.sql() + " IS NOT NULL"));
+    requireOneInstanceWithAllColumns();
+    List<UsedColumn> columns = failed ? List.of() : usedColumns();
+    if (failed) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new InputQuery(
+            fact,
+            table,
+            new InputDefinition(
+                typedName,
+                where == null ? "" : where.canonical(),
+                fields(joinKeys),
+                fields(dimensions),
+                fields(measures),
+                columns),
+            Stream.concat(joinKeys.stream(), dimensions.stream()).map(Resolved::sql).toList(),
+            measures.stream().map(Resolved::sql).toList(),
+            String.join(" AND ", conditions),
+            List.copyOf(used)));
+  }
+
+  private static List<Field> fields(List<Resolved> resolved) {
+    return resolved.stream().map(Resolved::field).toList();
+  }
+
+  /** A join key must be a column, so a formula or a cast cannot mend these. */
+  private List<Entry> joinable(List<Entry> keys, Dialect warehouse) throws SQLException {
+    List<Entry> joinable = new ArrayList<>();
+    for (Entry key : keys) {
+      SourceColumn column = table.column(key.name()).orElse(null);
+      if (column != null && column.computed()) {
+        refuseJoin(key, "is a computed column, which CDC records as NULL");
+      } else if (column != null && NOT_JOINABLE.contains(column.type())) {
+        refuseJoin(key, "has the type " + column.type() + ", which the warehouse cannot match");
+      } else if (column != null && losesDigits(typeOf(sql, table, column), warehouse)) {
+        refuseJoin(key, "is a time with more digits than the warehouse keeps");
+      } else {
+        joinable.add(key);
+      }
+    }
+    return joinable;
+  }
+
+  private static boolean losesDigits(ValueType type, Dialect warehouse) {
+    return warehouse.storable(type).scale() < type.scale();
+  }
+
+  private void refuseJoin(Entry key, String reason) {
+    refuse(
+        ErrorCode.BAD_PIPELINE,
+        "the join key %s %s. Join %s on another column.".formatted(key.name(), reason, typedName));
+  }
+
+  private List<Resolved> keys(List<Entry> entries, Dialect warehouse) throws SQLException {
+    List<Resolved> keys = new ArrayList<>();
+    for (Entry entry : entries) {
+      typed(entry, "cannot be a key", "nvarchar(100)", type -> true)
+          .ifPresent(
+              key -> {
+                ValueType type = key.field().type();
+                keys.add(
+                    resolved(entry, key.sql(), type.summable() ? type : warehouse.storable(type)));
+              });
+    }
+    return keys;
+  }
+
+  private List<Resolved> measures(List<Entry> entries) throws SQLException {
+    List<Resolved> measures = new ArrayList<>();
+    for (Entry entry : entries) {
+      typed(entry, "cannot be summed exactly", "decimal(19,4)", ValueType::summable)
+          .ifPresent(measures::add);
+    }
+    return measures;
+  }
+
+  private static Resolved resolved(Entry entry, String sql, ValueType type) {
+    return new Resolved(sql, new Field(entry.name(), entry.expression().canonical(), type));
+  }
+
+  private Optional<Resolved> typed(
+      Entry entry, String refusal, String castTo, Predicate<ValueType> allowed)
+      throws SQLException {
+    Optional<String> bound = bind(entry.expression());
+    if (bound.isEmpty()) {
+      return Optional.empty();
+    }
+    return describe(
+        entry.expression(),
+        "SELECT " + bound.get() + " AS v FROM " + quotedTable() + " WHERE 1 = 0",
+        result -> {
+          Optional<ValueType> type = Values.typeOf(result.getMetaData(), 1).filter(allowed);
+          if (type.isEmpty()) {
+            refuse(
+                ErrorCode.BAD_PIPELINE,
+                "%s has the type %s, which %s. Write a cast, such as `%s: CAST(%s AS %s)`."
+                    .formatted(
+                        entry.name(),
+                        result.getMetaData().getColumnTypeName(1),
+                        refusal,
+                        entry.name(),
+                        entry.expression().text(),
+                        castTo));
+          }
+          return type.map(found -> resolved(entry, bound.get(), found));
+        });
+  }
+
+  private Optional<String> condition(Expression where) throws SQLException {
+    Optional<String> bound = bind(where);
+    if (bound.isEmpty()) {
+      return bound;
+    }
+    return describe(
+        where,
+        "SELECT 1 AS v FROM " + quotedTable() + " WHERE 1 = 0 AND " + bound.get(),
+        result -> bound);
+  }
+
+  private <T> Optional<T> describe(
+      Expression expression, String query, Sql.Mapper<Optional<T>> mapper) throws SQLException {
+    try {
+      return sql.describe(query, mapper);
+    } catch (SQLException e) {
+      if (Database.passes(e)) {
+        throw e;
+      }
+      refuse(
+          ErrorCode.BAD_PIPELINE,
+          "the source cannot evaluate `%s` on %s: %s"
+              .formatted(expression.text(), typedName, e.getMessage()));
+      return Optional.empty();
+    }
+  }
+
+  /** The expression with each column spelled as the catalog spells it. */
+  private Optional<String> bind(Expression expression) throws SQLException {
+    boolean usable = true;
+    for (String name : expression.names()) {
+      usable &= use(name, expression);
+    }
+    if (!usable) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "("
+            + expression.sql(name -> sql.dialect().quote(table.column(name).orElseThrow().name()))
+            + ")");
+  }
+
+  private boolean use(String name, Expression expression) throws SQLException {
+    SourceColumn column = table.column(name).orElse(null);
+    Optional<SourceTable> owner =
+        joined.stream().filter(other -> other.column(name).isPresent()).findFirst();
+    if (column == null && owner.isPresent()) {
+      return refuse(
+          ErrorCode.BAD_PIPELINE,
+          ("`%s` is over %s, but %s is a column of %s. An expression cannot mix tables, because"
+                  + " each table's changes are summed before the join. List %3$s as a dimension"
+                  + " under its own table, and combine them when querying the fact.")
+              .formatted(expression.text(), typedName, name, owner.get().name()));
+    }
+    if (column == null) {
+      List<String> known = table.columns().stream().map(SourceColumn::name).toList();
+      return refuse(
+          ErrorCode.BAD_PIPELINE,
+          "%s has no column %s. %s"
+              .formatted(
+                  typedName,
+                  name,
+                  Names.suggest(name, known)
+                      .map(nearest -> "Did you mean " + nearest + "?")
+                      .orElse(
+                          "An expression can use only these: " + String.join(", ", known) + ".")));
+    }
+    if (column.computed()) {
+      return refuse(
+          ErrorCode.BAD_PIPELINE,
+          "%s is a computed column, which CDC records as NULL. Write its formula instead%s"
+              .formatted(
+                  name,
+                  new Catalog(sql)
+                      .formula(table.objectId(), column)
+                      .map(formula -> ":\n  - " + name + ": " + formula)
+                      .orElse(". With VIEW DEFINITION on the table, it would be shown here.")));
+    }
+    if (column.isLegacyLargeObject()) {
+      return refuse(
+          ErrorCode.BAD_PIPELINE,
+          "CDC does not record the old value of %s, whose type is %s. Change it to a (max) type. %s"
+              .formatted(name, column.type(), SourceColumn.ALTER_WITHOUT_CDC));
+    }
+    used.add(column);
+    return true;
+  }
+
+  private void requireOneInstanceWithAllColumns() {
+    if (!table.instances().isEmpty()
+        && table.instances().stream().noneMatch(instance -> instance.captures(used))) {
+      CaptureInstance newest = table.instances().get(0);
+      refuse(
+          ErrorCode.CAPTURE_MISSING,
+          ("the capture instance %s does not capture %s. `tidemark enable` prints the SQL that"
+               + " gives %s a second instance that does. A fact that was loaded before then needs"
+               + " `tidemark resync`.")
+              .formatted(
+                  newest.name(),
+                  used.stream()
+                      .filter(column -> newest.find(column).isEmpty())
+                      .map(SourceColumn::name)
+                      .collect(joining(", ")),
+                  typedName));
+    }
+  }
+
+  private List<UsedColumn> usedColumns() throws SQLException {
+    List<UsedColumn> columns = new ArrayList<>();
+    for (SourceColumn column : used) {
+      columns.add(
+          new UsedColumn(
+              column.name(), typeOf(sql, table, column), column.nullable(), column.isUnicode()));
+    }
+    return columns;
+  }
+
+  /** A float or a binary, which only an expression can use, counts as unbounded text. */
+  public static ValueType typeOf(Sql sql, SourceTable table, SourceColumn column)
+      throws SQLException {
+    return sql.describe(
+        "SELECT %s FROM %s WHERE 1 = 0"
+            .formatted(sql.dialect().quote(column.name()), sql.dialect().quote(table.name())),
+        result -> Values.typeOf(result.getMetaData(), 1).orElse(ValueType.text(0)));
+  }
+
+  private String quotedTable() {
+    return sql.dialect().quote(table.name());
+  }
+
+  private boolean refuse(ErrorCode code, String message) {
+    problems.add(code, fact + ": " + message);
+    failed = true;
+    return false;
+  }
+}

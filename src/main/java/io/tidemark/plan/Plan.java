@@ -1,0 +1,140 @@
+package io.tidemark.plan;
+
+import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.InputQuery;
+import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceTable;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.DefinitionChanges;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Problems;
+import io.tidemark.model.TableName;
+import io.tidemark.protocol.FollowedTable;
+import io.tidemark.protocol.LowMarks;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The pipeline's inputs, checked against the definitions that the warehouse stores. */
+public record Plan(List<PlannedInput> inputs, Archive archive) {
+
+  /** Fails unless each fact of the file means what its stored rows mean. */
+  public static Plan bind(Sql source, PipelineConfig config, PipelineState state)
+      throws SQLException {
+    Problems problems = new Problems();
+    List<PlannedInput> inputs = new ArrayList<>();
+    Planner planner = new Planner(source, config, state);
+    for (PlannedFact planned : planner.facts()) {
+      TableName table = planned.definition().table();
+      StoredFact stored =
+          state.fact(table).orElseThrow(() -> PipelineRow.notInitialized(table.toString()));
+      if (isSame(stored, planned.definition(), problems)) {
+        for (int i = 0; i < planned.inputs().size(); i++) {
+          InputQuery query =
+              planned.inputs().get(i).allowingNullsOf(stored.definition().inputs().get(i));
+          inputs.add(new PlannedInput(stored.id(), stored.stages().get(i).id(), query));
+        }
+      }
+    }
+    problems.throwIfAny();
+    Plan plan = new Plan(inputs, Archive.bind(source, planner.archived(problems), state));
+    for (SourceTable table : plan.tables()) {
+      table
+          .maskProblem(plan.columnsRead(table))
+          .ifPresent(problem -> problems.add(ErrorCode.CHECK_FAILED, problem));
+    }
+    problems.throwIfAny();
+    return plan;
+  }
+
+  private static boolean isSame(StoredFact stored, FactDefinition now, Problems problems) {
+    String fix =
+        "\nNothing was written. Run `tidemark init` and `tidemark resync`, then start the job.";
+    DefinitionChanges changes = DefinitionChanges.between(stored.definition(), now);
+    if (!changes.edits().isEmpty()) {
+      problems.add(
+          ErrorCode.DEFINITION_CHANGED,
+          now.table()
+              + " is defined differently than its rows were built:\n  "
+              + String.join("\n  ", changes.edits())
+              + fix);
+    } else if (!changes.isEmpty() || !stored.canStage(now)) {
+      String what =
+          changes.isEmpty()
+              ? "a text has outgrown its staging column"
+              : String.join("; ", changes.retypes());
+      problems.add(
+          ErrorCode.COLUMN_RETYPED,
+          "A type that " + now.table() + " uses has changed: " + what + "." + fix);
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  public Set<Integer> facts() {
+    return inputs.stream().map(PlannedInput::fact).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The part that feeds these facts, without the archive. */
+  public Plan of(Collection<Integer> facts) {
+    return new Plan(
+        inputs.stream().filter(input -> facts.contains(input.fact())).toList(), Archive.NONE);
+  }
+
+  /** The facts' tables and the archived ones. */
+  public List<SourceTable> tables() {
+    return Stream.concat(factTables().stream(), archive.tables().stream()).distinct().toList();
+  }
+
+  private List<SourceTable> factTables() {
+    Map<Integer, SourceTable> byId = new LinkedHashMap<>();
+    inputs.forEach(input -> byId.putIfAbsent(input.table().objectId(), input.table()));
+    return List.copyOf(byId.values());
+  }
+
+  /** Those that the facts use, and for an archived table all that its changes are read with. */
+  public List<SourceColumn> columnsRead(SourceTable table) {
+    List<SourceColumn> read = new ArrayList<>(columnsUsed(table));
+    if (archive.tables().stream().anyMatch(archived -> archived.objectId() == table.objectId())) {
+      read.addAll(table.instancesForRows().get(0).capturedOf(table));
+    }
+    return read;
+  }
+
+  public List<SourceColumn> columnsUsed(SourceTable table) {
+    return inputs.stream()
+        .filter(input -> input.table().objectId() == table.objectId())
+        .flatMap(input -> input.query().used().stream())
+        .toList();
+  }
+
+  /** The facts' tables, each with the instances that have the columns used. */
+  public List<FollowedTable> followed() {
+    return factTables().stream()
+        .map(table -> table.followedThrough(table.instancesWith(columnsUsed(table))))
+        .toList();
+  }
+
+  /** Whether the source's catalog still is as it was when this was bound. */
+  public boolean isCurrent(Sql source, LowMarks gap) throws SQLException {
+    for (SourceTable table : tables()) {
+      if (!new Catalog(source).isUnchanged(table, gap.instances())) {
+        return false;
+      }
+    }
+    return archive.hasSameAuthors(gap);
+  }
+}

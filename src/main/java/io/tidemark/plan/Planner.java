@@ -1,0 +1,275 @@
+package io.tidemark.plan;
+
+import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.InputQuery;
+import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceTable;
+import io.tidemark.cdc.TableUse;
+import io.tidemark.config.Expression;
+import io.tidemark.config.FactConfig;
+import io.tidemark.config.FactConfig.Entry;
+import io.tidemark.config.FactConfig.Join;
+import io.tidemark.config.Names;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.InputDefinition.UsedColumn;
+import io.tidemark.model.Problems;
+import io.tidemark.model.TableName;
+import io.tidemark.protocol.LowMarks;
+import io.tidemark.warehouse.control.PipelineState;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Binds a pipeline file to the source's tables, and finds what is wrong with it. */
+public final class Planner {
+  private static final Entry COUNT = new Entry("rows", new Expression("1"));
+
+  private final Sql sql;
+  private final PipelineConfig config;
+  private final PipelineState state;
+  private final Map<TableName, Optional<SourceTable>> tables = new HashMap<>();
+
+  /** The warehouse's state tells a change in the source from a mistake in the file. */
+  public Planner(Sql source, PipelineConfig config, PipelineState state) {
+    this.sql = source;
+    this.config = config;
+    this.state = state;
+  }
+
+  /** Every fact, or an error that lists all problems. */
+  public List<PlannedFact> facts() throws SQLException {
+    Problems problems = new Problems();
+    List<PlannedFact> facts = facts(problems);
+    archived(problems);
+    problems.throwIfAny();
+    return facts;
+  }
+
+  /** The facts that have no problem. */
+  public List<PlannedFact> facts(Problems problems) throws SQLException {
+    List<PlannedFact> planned = new ArrayList<>();
+    for (FactConfig fact : config.facts()) {
+      fact(fact, problems).ifPresent(planned::add);
+    }
+    requireOneInstancePerTable(planned, problems);
+    return planned;
+  }
+
+  /** A table has one mark, so all of its facts are read through the same instance. */
+  public static void requireOneInstancePerTable(List<PlannedFact> facts, Problems problems) {
+    Map<SourceTable, List<SourceColumn>> used = new LinkedHashMap<>();
+    facts.stream()
+        .flatMap(fact -> fact.inputs().stream())
+        .forEach(
+            input ->
+                used.computeIfAbsent(input.table(), any -> new ArrayList<>()).addAll(input.used()));
+    used.forEach(
+        (table, columns) -> {
+          if (table.instancesWith(columns).isEmpty()) {
+            problems.add(
+                ErrorCode.CAPTURE_MISSING,
+                "No one capture instance of %s has all the columns that its facts use: %s. Replace one with an instance that does."
+                    .formatted(
+                        table.name(),
+                        String.join(
+                            ", ", columns.stream().map(SourceColumn::name).distinct().toList())));
+          }
+        });
+  }
+
+  /** Empty if the fact has a problem. */
+  public Optional<PlannedFact> fact(FactConfig fact, Problems problems) throws SQLException {
+    Problems own = new Problems();
+    Optional<PlannedFact> planned = plan(fact, own);
+    Optional<ErrorCode> sourceChange = own.all().isEmpty() ? Optional.empty() : sourceChange(fact);
+    own.all()
+        .forEach(problem -> problems.add(sourceChange.orElse(problem.code()), problem.message()));
+    sourceChange.ifPresent(
+        code ->
+            problems.add(
+                code,
+                "A column that %s uses has been dropped or retyped in the source. Nothing was written. Put that right in the source or the pipeline file, then run `tidemark init` and `tidemark resync`, and start the job."
+                    .formatted(fact.table())));
+    return planned;
+  }
+
+  /** The archived tables that have no problem. */
+  public List<SourceTable> archived(Problems problems) throws SQLException {
+    List<SourceTable> archived = new ArrayList<>();
+    for (TableName name : config.archivedTables()) {
+      capturedTable(name, problems).ifPresent(archived::add);
+    }
+    return archived;
+  }
+
+  /** The table, if it exists and has CDC on; otherwise adds the reason to {@code problems}. */
+  public Optional<SourceTable> capturedTable(TableName name, Problems problems)
+      throws SQLException {
+    Optional<SourceTable> table = table(name);
+    if (table.isEmpty()) {
+      List<String> known = new Catalog(sql).tableNames().stream().map(TableName::toString).toList();
+      problems.add(
+          state.capture(name).isPresent() ? ErrorCode.CAPTURE_MISSING : ErrorCode.BAD_PIPELINE,
+          "The source has no table %s that this user may read. %s"
+              .formatted(
+                  name,
+                  Names.suggest(name.toString(), known)
+                      .map(nearest -> "Did you mean " + nearest + "?")
+                      .orElse(
+                          "Check its name in the pipeline file, and the database in source.url.")));
+    } else if (table.get().instances().isEmpty()) {
+      explainUncaptured(table.get(), problems);
+    }
+    return table.filter(found -> !found.instances().isEmpty());
+  }
+
+  private void explainUncaptured(SourceTable table, Problems problems) throws SQLException {
+    TableName name = table.typedName();
+    Catalog catalog = new Catalog(sql);
+    Capture used = state.capture(name).orElse(null);
+    Optional<SourceTable> earlier =
+        used == null || used.sourceObjectId() == table.objectId()
+            ? Optional.empty()
+            : catalog.table(used);
+    List<String> abandoned = catalog.abandonedInstances(table);
+    if (earlier.isPresent()) {
+      problems.add(
+          ErrorCode.CAPTURE_RECREATED,
+          ("%s is now another table, without CDC. The one that was read has been renamed to %s. Run"
+                  + " `tidemark enable --apply`. %s")
+              .formatted(name, earlier.get().name(), LowMarks.RESYNC));
+    } else if (!abandoned.isEmpty()) {
+      problems.add(
+          ErrorCode.CAPTURE_MISSING,
+          ("%s is not tracked by CDC, so its capture instance %s gets no changes. Drop that with"
+                  + " sys.sp_cdc_disable_table, and run `tidemark enable --apply`.%s")
+              .formatted(
+                  name,
+                  String.join(" and ", abandoned),
+                  used == null ? "" : " " + LowMarks.RESYNC));
+    } else {
+      problems.add(
+          ErrorCode.CAPTURE_MISSING,
+          "%s does not have CDC on. `tidemark enable` prints the SQL that turns it on.%s"
+              .formatted(
+                  name,
+                  used == null
+                      ? ""
+                      : " Its capture instance was dropped, so changes may be lost. "
+                          + LowMarks.RESYNC));
+    }
+  }
+
+  private Optional<SourceTable> table(TableName name) throws SQLException {
+    Optional<SourceTable> table = tables.getOrDefault(name, Optional.empty());
+    if (table.isEmpty()) {
+      table = new Catalog(sql).table(name);
+      Optional<Capture> renamed = state.capture(name);
+      if (table.isEmpty() && renamed.isPresent()) {
+        table = new Catalog(sql).table(renamed.get());
+      }
+      tables.put(name, table);
+    }
+    return table;
+  }
+
+  private Optional<PlannedFact> plan(FactConfig fact, Problems problems) throws SQLException {
+    // The columns of a table without CDC are checked too, so that one run finds every mistake.
+    capturedTable(fact.from(), problems);
+    Optional<SourceTable> lines = table(fact.from());
+    List<SourceTable> parents = new ArrayList<>();
+    for (Join join : fact.joins()) {
+      capturedTable(join.from(), problems);
+      table(join.from()).ifPresent(parents::add);
+    }
+    if (lines.isEmpty() || parents.size() < fact.joins().size()) {
+      return Optional.empty();
+    }
+    List<InputQuery> inputs = new ArrayList<>();
+    List<Entry> lineKeys = new ArrayList<>();
+    for (int i = 0; i < parents.size(); i++) {
+      Join join = fact.joins().get(i);
+      JoinKeys keys = JoinKeys.of(fact, join, lines.get(), parents.get(i), problems);
+      lineKeys.addAll(keys.ofLine());
+      resolve(
+              fact,
+              join.from(),
+              parents.get(i),
+              problems,
+              new InputResolver.Request(
+                  keys.ofParent(), join.dimensions(), List.of(COUNT), join.where()))
+          .ifPresent(inputs::add);
+    }
+    resolve(
+            fact,
+            fact.from(),
+            lines.get(),
+            problems,
+            new InputResolver.Request(lineKeys, fact.dimensions(), fact.measures(), fact.where()))
+        .ifPresent(input -> inputs.add(0, input));
+    if (!problems.all().isEmpty()) {
+      return Optional.empty();
+    }
+    FactDefinition definition =
+        new FactDefinition(fact.table(), inputs.stream().map(InputQuery::definition).toList());
+    JoinKeys.requireComparable(definition, problems);
+    return problems.all().isEmpty()
+        ? Optional.of(new PlannedFact(definition, inputs))
+        : Optional.empty();
+  }
+
+  private Optional<InputQuery> resolve(
+      FactConfig fact,
+      TableName name,
+      SourceTable table,
+      Problems problems,
+      InputResolver.Request request)
+      throws SQLException {
+    List<SourceTable> joined = new ArrayList<>();
+    for (TableUse use : TableUse.in(fact).toList()) {
+      table(use.table()).ifPresent(joined::add);
+    }
+    return new InputResolver(sql, table, name, joined, fact.table(), problems)
+        .resolve(request, Dialect.of(config.warehouse()));
+  }
+
+  /** What has happened in the source to a column that the stored fact uses, if anything. */
+  private Optional<ErrorCode> sourceChange(FactConfig fact) throws SQLException {
+    for (InputDefinition input :
+        state.fact(fact.table()).map(stored -> stored.definition().inputs()).orElse(List.of())) {
+      SourceTable table =
+          table(input.source()).filter(found -> !found.instances().isEmpty()).orElse(null);
+      if (table == null) {
+        continue;
+      }
+      for (UsedColumn used : input.columns()) {
+        Optional<SourceColumn> column = table.column(used.name());
+        if (column.isEmpty() || isAddedAgain(table, column.get())) {
+          return Optional.of(ErrorCode.COLUMN_DROPPED);
+        }
+        if (!InputResolver.typeOf(sql, table, column.get()).widens(used.type())) {
+          return Optional.of(ErrorCode.COLUMN_RETYPED);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** An instance still lists its name, and takes it for another column. */
+  private static boolean isAddedAgain(SourceTable table, SourceColumn column) {
+    return table.uncapturedColumns().contains(column.name())
+        && table.instances().stream()
+            .flatMap(instance -> instance.columns().stream())
+            .anyMatch(captured -> captured.name().equalsIgnoreCase(column.name()));
+  }
+}

@@ -1,0 +1,24 @@
+package io.tidemark.protocol;
+
+import io.tidemark.model.Capture;
+import io.tidemark.model.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A source table that a pipeline reads.
+ *
+ * @param name as the pipeline file has it
+ * @param instances those that have the columns needed, best first
+ */
+public record FollowedTable(int objectId, TableName name, List<Capture> instances) {
+  /** The capture in use for its name; failing that, its own under an earlier name. */
+  public Optional<Capture> among(List<Capture> used) {
+    return used.stream()
+        .filter(capture -> capture.table().matches(name))
+        .findFirst()
+        .or(
+            () ->
+                used.stream().filter(capture -> capture.sourceObjectId() == objectId).findFirst());
+  }
+}

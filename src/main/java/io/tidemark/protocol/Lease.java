@@ -1,0 +1,133 @@
+package io.tidemark.protocol;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.RestartNeeded;
+import io.tidemark.model.TidemarkException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run's claim to be the pipeline's writer. It keeps two jobs from wasting each other's work.
+ * What keeps the facts right is that {@link Publisher} accepts only the writer's run.
+ */
+public final class Lease {
+  private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+  private static final Duration LONGEST_BEAT = Duration.ofSeconds(2);
+
+  /** A job that is being stopped can beat once or twice more. */
+  private static final int BEATS_BEFORE_GIVING_UP = 3;
+
+  private final String pipeline;
+  private final Duration writerTimeout;
+  private final Submission submission;
+  private final long run;
+  private final Set<Instant> rivalBeats = new HashSet<>();
+  private volatile boolean held;
+
+  public Lease(String pipeline, Tuning tuning, Submission submission, RandomGenerator random) {
+    this.pipeline = pipeline;
+    this.writerTimeout = tuning.writerTimeout();
+    this.submission = submission;
+    this.run = random.nextLong(1, Long.MAX_VALUE);
+  }
+
+  public static Duration beatInterval(Tuning tuning) {
+    return Collections.min(List.of(LONGEST_BEAT, tuning.writerTimeout().dividedBy(5)));
+  }
+
+  /** Makes this run the writer if it may be. If not, call it again within a beat. */
+  public Optional<Start> tryAcquire(Warehouse warehouse, String description, Set<Integer> facts) {
+    // Looking first, without the lock, keeps a waiting job out of the writer's way.
+    if (!isFree(warehouse.writers(submission.id()))) {
+      return Optional.empty();
+    }
+    Optional<Start> start = warehouse.transaction(locked -> take(locked, description, facts));
+    if (start.isPresent()) {
+      // Before anything is staged, so that loads which keep failing do not pile up.
+      Sweep.run(warehouse, () -> beat(warehouse));
+    }
+    return start;
+  }
+
+  private Optional<Start> take(Warehouse.Locked locked, String description, Set<Integer> facts) {
+    if (!isFree(locked.writers(submission.id()))) {
+      return Optional.empty();
+    }
+    held = true;
+    Start start = locked.handTo(run, submission, description, facts);
+    // A resync settles whatever moved the marks.
+    if (start.resyncs().isEmpty()) {
+      locked.requireMarksUnmoved();
+    }
+    return Optional.of(start);
+  }
+
+  private boolean isFree(List<Writer> writers) {
+    failIfDisplaced(writers);
+    Writer rival =
+        writers.stream()
+            .filter(writer -> !isOwn(writer) && writer.isAlive(writerTimeout))
+            .findFirst()
+            .orElse(null);
+    // A job that has been the writer and now has a rival was displaced, so no restart takes over
+    // twice.
+    if (rival == null || submission.takeOver()) {
+      return true;
+    }
+    if (rivalBeats.isEmpty()) {
+      LOG.info("Waiting for the heartbeat of {} to go stale.", rival.description());
+    }
+    rivalBeats.add(rival.heartbeat());
+    if (rivalBeats.size() > BEATS_BEFORE_GIVING_UP) {
+      throw new TidemarkException(
+          ErrorCode.WRITER_ACTIVE,
+          "Another job writes to the pipeline %s: %s, since %s. Stop it, or start this one with --take-over."
+              .formatted(pipeline, rival.description(), rival.since()));
+    }
+    return false;
+  }
+
+  /** Fails if this run is no longer the writer. */
+  public void beat(Warehouse warehouse) {
+    if (!warehouse.beat(run)) {
+      failIfDisplaced(warehouse.writers(submission.id()));
+      throw new RestartNeeded("The warehouse no longer knows this run. It may have been restored.");
+    }
+  }
+
+  private void failIfDisplaced(List<Writer> writers) {
+    if (writers.stream()
+        .anyMatch(writer -> isOwn(writer) && writer.state() == Writer.State.DISPLACED)) {
+      throw new TidemarkException(
+          ErrorCode.WRITER_DISPLACED,
+          "Another job has taken the pipeline %s over: %s. This one ends. Nothing is lost or doubled."
+              .formatted(
+                  pipeline,
+                  writers.stream()
+                      .filter(writer -> !isOwn(writer))
+                      .map(Writer::description)
+                      .findFirst()
+                      .orElse("it has since stopped")));
+    }
+  }
+
+  private boolean isOwn(Writer writer) {
+    return writer.id().equals(submission.id());
+  }
+
+  /** Spares the next job the wait. */
+  public void release(Warehouse warehouse) {
+    if (held) {
+      warehouse.release(run);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package io.tidemark.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Increment;
+import io.tidemark.model.RestartNeeded;
+import io.tidemark.model.TidemarkException;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Phase two: moves staged rows to the facts, with their audit row and the mark, in one transaction.
+ *
+ * <p>It assumes only that the increments it is given follow one another and that their counts are
+ * true. It publishes nothing that does not start exactly where the warehouse stands, so a replay,
+ * an old savepoint or a second job can at worst be refused.
+ */
+public final class Publisher {
+  private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
+
+  /** Errors that come of what was to be published, and not of the server's condition. */
+  private static final Set<ErrorCode> REJECTIONS =
+      Set.of(
+          ErrorCode.DATABASE_ERROR,
+          ErrorCode.MARK_MOVED,
+          ErrorCode.NOT_INITIALIZED,
+          ErrorCode.VALUE_OVERFLOW,
+          ErrorCode.WAREHOUSE_ALTERED);
+
+  private final Warehouse warehouse;
+  private final long restoredCheckpoint;
+  private final Interval sweep;
+
+  /** Takes -1 as {@code restoredCheckpoint} for a job that starts without state. */
+  public Publisher(Warehouse warehouse, Tuning tuning, Clock clock, long restoredCheckpoint) {
+    this.warehouse = warehouse;
+    this.restoredCheckpoint = restoredCheckpoint;
+    this.sweep = new Interval(clock, tuning.writerTimeout());
+  }
+
+  /**
+   * Returns how many fact rows this call appended. Increments that are already published are passed
+   * over.
+   *
+   * @throws RestartNeeded if they do not follow what is published, or their rows are not all there
+   */
+  public long publish(Committable committable) {
+    try {
+      return publishInTurn(Publication.split(committable.increments(), committable.staged()));
+    } catch (RuntimeException e) {
+      if (!maySkip(committable.checkpoint(), restoredCheckpoint, e)) {
+        throw e instanceof Refusal ? new RestartNeeded(requireNonNull(e.getMessage())) : e;
+      }
+      // Safe: the source has not begun, and will read on from wherever the warehouse then stands.
+      LOG.info(
+          "Restored checkpoint {} is not published again. {}",
+          committable.checkpoint(),
+          e.getMessage());
+      return 0;
+    }
+  }
+
+  /**
+   * A restored checkpoint that the warehouse rejects would stop every start, also the one that
+   * brings the repair. After an outage or a full log it is kept, since it may hold hours of
+   * reading.
+   */
+  static boolean maySkip(long checkpoint, long restoredCheckpoint, RuntimeException failure) {
+    return checkpoint <= restoredCheckpoint
+        && (failure instanceof Refusal
+            || (failure instanceof TidemarkException error && REJECTIONS.contains(error.code())));
+  }
+
+  private long publishInTurn(List<Publication> publications) {
+    long appended = 0;
+    for (int i = 0; i < publications.size(); i++) {
+      List<Publication> remaining = publications.subList(i, publications.size());
+      Increment last = remaining.get(0).last();
+      appended += warehouse.transaction(locked -> publishFirst(locked, remaining));
+      if (last.isRebuild()) {
+        LOG.info("The {} is published, at {}.", last.kind(), last.to().lsn());
+      }
+      // After the commit, since on SQL Server a large delete would lock the staging tasks out.
+      warehouse.unstage(remaining.get(0));
+      // A replaced job can stage for a moment after the sweep at its successor's start.
+      if (sweep.isDue()) {
+        Sweep.run(warehouse, () -> {});
+        sweep.restart();
+      }
+    }
+    return appended;
+  }
+
+  private static long publishFirst(Warehouse.Locked locked, List<Publication> remaining) {
+    Published before = locked.published();
+    // An earlier attempt got this far: its reply was lost, or the job failed afterwards.
+    if (remaining.stream().anyMatch(later -> later.last().id().equals(before.last()))) {
+      return 0;
+    }
+    Publication publication = remaining.get(0);
+    requireWriter(publication.first(), before);
+    requireFollows(publication.first(), before);
+    long records = locked.append(publication);
+    // Counted after the move, so that rows which vanish during it are noticed too.
+    requireAllStaged(locked, publication);
+    return records;
+  }
+
+  /** The fence. */
+  private static void requireWriter(Increment first, Published published) {
+    if (first.id().run() != published.run()) {
+      throw new Refusal("Increment " + first.id() + " is from a run that is no longer the writer.");
+    }
+  }
+
+  private static void requireFollows(Increment first, Published published) {
+    if (!first.follows().equals(published.last()) || !first.from().equals(published.lsn())) {
+      throw new Refusal(
+          "Increment %s follows %s at %s, but the warehouse has published %s at %s."
+              .formatted(
+                  first.id(), first.follows(), first.from(), published.last(), published.lsn()));
+    }
+  }
+
+  private static void requireAllStaged(Warehouse.Locked locked, Publication publication) {
+    for (int staging : publication.stagingTables()) {
+      long found = locked.countStaged(publication, staging);
+      if (found != publication.rows(staging)) {
+        throw new Refusal(
+            "tidemark.Stage_%s has %s rows up to increment %s, where %s were staged."
+                .formatted(staging, found, publication.last().id(), publication.rows(staging)));
+      }
+    }
+  }
+}

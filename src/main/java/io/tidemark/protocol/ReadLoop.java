@@ -1,0 +1,139 @@
+package io.tidemark.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.RestartNeeded;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Rebuild.Scanned;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides what a run reads next: changes, a load, or a resync. */
+public final class ReadLoop {
+  private static final Logger LOG = LoggerFactory.getLogger(ReadLoop.class);
+
+  private final Tuning tuning;
+  private final Ports ports;
+  private final Source source;
+  private final Chain chain;
+  private final Tail tail;
+  private final Interval requestPoll;
+
+  /** The facts that are exact at the mark, and so can follow changes. */
+  private final Set<Integer> live = new TreeSet<>();
+
+  /** A request is pending in the warehouse until its resync is published, well after it is read. */
+  private final Set<Long> requestsDone = new HashSet<>();
+
+  private List<PendingResync> requests;
+  private boolean tailing;
+  private @Nullable Running running;
+
+  private record Running(Rebuild rebuild, Tasks.Task<Scanned> scan) {}
+
+  public ReadLoop(Tuning tuning, Ports ports, Start start, Chain chain) {
+    this.tuning = tuning;
+    this.ports = ports;
+    this.source = ports.sources().get();
+    this.chain = chain;
+    this.tail = new Tail(tuning, ports, source, chain);
+    this.requestPoll = new Interval(ports.clock(), Lease.beatInterval(tuning));
+    this.requests = start.resyncs();
+    // A resync that waits at the start may be there because the changes cannot be followed.
+    if (requests.isEmpty()) {
+      live.addAll(start.liveFacts());
+      tailing = !live.isEmpty() || (chain.mark() != null && !source.archivedTables().isEmpty());
+    }
+  }
+
+  /**
+   * Returns whether there is more to do at once. After a transient fault it can be called again.
+   */
+  public boolean step() {
+    if (ports.output().isBackedUp()) {
+      return false;
+    }
+    if (running == null) {
+      running = nextRebuild().map(this::start).orElse(null);
+    }
+    if (running != null && running.scan().isDone() && finish(running)) {
+      return true;
+    }
+    return tailing && tail.step(live);
+  }
+
+  private Optional<Rebuild> nextRebuild() {
+    if (requestPoll.isDue()) {
+      requests = ports.warehouse().pendingResyncs();
+      requestPoll.restart();
+    }
+    PendingResync request =
+        requests.stream()
+            .filter(each -> !requestsDone.contains(each.id()))
+            .findFirst()
+            .orElse(null);
+    Set<Integer> facts = new TreeSet<>(source.facts());
+    if (request == null) {
+      facts.removeAll(live);
+      if (tailing && facts.isEmpty()) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(new Rebuild(facts, request, tuning, ports, chain));
+  }
+
+  private Running start(Rebuild rebuild) {
+    ports.watcher().begun(rebuild.requestId(), rebuild.facts(), !tailing);
+    return new Running(rebuild, ports.tasks().start(rebuild::scan));
+  }
+
+  /** Returns false while the tail has not yet reached the position of the scan. */
+  private boolean finish(Running done) {
+    Rebuild rebuild = done.rebuild();
+    Scanned scanned;
+    try {
+      scanned = done.scan().join();
+    } catch (TidemarkException e) {
+      if (rebuild.request() == null
+          || (e.code() != ErrorCode.BAD_SNAPSHOT && e.code() != ErrorCode.NO_ROW_KEY)) {
+        throw e;
+      }
+      giveUp(rebuild.requestId(), e);
+      return true;
+    }
+    // Changes that can still be followed go first, so that a resync holds only corrections.
+    if (!live.isEmpty() && scanned.commit().lsn().isAfter(requireNonNull(chain.mark()).lsn())) {
+      return false;
+    }
+    Set<Integer> others = new TreeSet<>(live);
+    others.removeAll(rebuild.facts());
+    running = null;
+    rebuild.finish(source, scanned, others);
+    ports.watcher().read();
+    live.addAll(rebuild.facts());
+    tailing = true;
+    requestsDone.add(rebuild.requestId());
+    return true;
+  }
+
+  /** A resync that cannot be done as it was asked for is no reason to stop a sound pipeline. */
+  private void giveUp(long request, TidemarkException cause) {
+    LOG.error("Resync {} is given up. {}", request, cause.getMessage());
+    ports.warehouse().giveUp(request, requireNonNull(cause.getMessage()));
+    ports.watcher().givenUp();
+    requestsDone.add(request);
+    running = null;
+    if (!tailing) {
+      throw new RestartNeeded(
+          "Starting again without resync " + request + ". " + cause.getMessage());
+    }
+  }
+}

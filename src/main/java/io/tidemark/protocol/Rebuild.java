@@ -1,0 +1,177 @@
+package io.tidemark.protocol;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.model.Capture;
+import io.tidemark.model.Commit;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A load or a resync: one increment that holds the source's totals for some facts. The publish
+ * subtracts what the facts already have.
+ *
+ * <p>The scan is a task of its own, so the tail can go on beside it. Its totals are then brought up
+ * to the tail's mark with the changes in between.
+ *
+ * @param request null for a load
+ */
+record Rebuild(
+    Set<Integer> facts, @Nullable PendingResync request, Tuning tuning, Ports ports, Chain chain) {
+  private static final Logger LOG = LoggerFactory.getLogger(Rebuild.class);
+  private static final Duration CAPTURE_POLL = Duration.ofMillis(100);
+
+  /** The totals at {@code commit} are emitted under {@code increment}. */
+  record Scanned(
+      OpenIncrement increment, Commit commit, List<Capture> through, long bindingVersion) {}
+
+  long requestId() {
+    return request == null ? 0 : request.id();
+  }
+
+  /** Starts over after any transient fault. */
+  Scanned scan() {
+    try (Source source = ports.sources().get()) {
+      return ports.tasks().retrying(() -> scan(source));
+    }
+  }
+
+  private Scanned scan(Source source) {
+    source.rebind();
+    String snapshot = request == null ? null : request.dbSnapshot();
+    Lsn snapshotAt = snapshot == null ? null : source.snapshotPosition(snapshot);
+    Optional<Scanned> begun = begin(source, snapshot, snapshotAt);
+    while (begun.isEmpty()) {
+      ports.watcher().waitingForCapture();
+      ports.clock().pause(CAPTURE_POLL);
+      begun = begin(source, snapshot, snapshotAt);
+    }
+    Scanned scanned = begun.get();
+    LOG.info("{} at {}.", request == null ? "Loading" : "Resyncing", scanned.commit().lsn());
+    // A pipeline that only archives needs the position alone.
+    if (!facts.isEmpty()) {
+      try {
+        source.readTotals(
+            selection(scanned), scanned.commit().lsn(), snapshot, scanned.increment());
+      } catch (RuntimeException e) {
+        throw abandon(source, scanned, e);
+      }
+    }
+    return scanned;
+  }
+
+  /**
+   * Chooses the position to take totals at, once capture has got far enough for there to be one.
+   */
+  private Optional<Scanned> begin(
+      Source source, @Nullable String snapshot, @Nullable Lsn snapshotAt) {
+    Lsn max = source.capturedMax();
+    Lsn position = snapshotAt == null ? max : snapshotAt;
+    if (position.isAfter(max)) {
+      return Optional.empty();
+    }
+    Optional<Commit> commit = source.atOrBefore(position);
+    LowMarks marks = LowMarks.after(source, commit.map(Commit::lsn).orElse(Lsn.ZERO));
+    source.checkCatalog(marks);
+    long version = source.bindingVersion();
+    Optional<Scanned> begun =
+        commit.flatMap(
+            found ->
+                marks
+                    .choose(source.tablesOf(facts))
+                    .map(through -> new Scanned(chain.open(), found, through, version)));
+    if (begun.isEmpty() && snapshot != null) {
+      throw source.snapshotTooOld(snapshot);
+    }
+    return begun;
+  }
+
+  /**
+   * Closes the increment, at the run's mark if that is the later position.
+   *
+   * @param others the facts that are not rebuilt; if there are any, the mark must be the later one
+   */
+  void finish(Source source, Scanned scanned, Set<Integer> others) {
+    try {
+      source.session(() -> close(source, scanned, others));
+    } catch (TransientFault | TidemarkException e) {
+      throw abandon(source, scanned, e);
+    }
+    LOG.info(
+        "The {} has been read, and is published at the next checkpoint.",
+        request == null ? "load" : "resync");
+  }
+
+  private Mark close(Source source, Scanned scanned, Set<Integer> others) {
+    Mark mark = chain.mark();
+    Mark scannedAt = scanned.commit().asMark(source.now(), mark);
+    Mark to = scannedAt;
+    if (mark != null
+        && !scannedAt.lsn().isAfter(mark.lsn())
+        && !LowMarks.isRestored(source, mark)) {
+      to = mark;
+    }
+    if (to.lsn().isAfter(scannedAt.lsn())) {
+      // The range grew for as long as the scan took, hence the scan's timeout.
+      source.readChanges(
+          selection(scanned),
+          scannedAt.lsn(),
+          to.lsn(),
+          true,
+          tuning.scanTimeout(),
+          scanned.increment());
+    }
+    Archiving archiving =
+        Archiving.catchUp(source, chain, to.lsn(), tuning.scanTimeout(), scanned.increment());
+    confirm(source, scanned, scannedAt);
+    List<Capture> captures = new ArrayList<>();
+    if (!others.isEmpty()) {
+      captures.addAll(
+          LowMarks.after(source, to).require(source.tablesOf(others), chain.captures()));
+    }
+    captures.addAll(scanned.through());
+    chain.close(
+        scanned.increment(), to, archiving.capturesWith(captures, to.lsn()), facts, requestId());
+    return to;
+  }
+
+  private void confirm(Source source, Scanned scanned, Mark scannedAt) {
+    LowMarks sinceScan = LowMarks.after(source, scannedAt);
+    source.checkCatalog(sinceScan);
+    if (!sinceScan.pass(scanned.through())) {
+      throw new ScanVoid("Cleanup passed " + scannedAt.lsn() + " during the scan");
+    }
+    List<Integer> read = scanned.through().stream().map(Capture::sourceObjectId).toList();
+    if (!source.tablesOf(facts).stream().allMatch(table -> read.contains(table.objectId()))) {
+      throw new ScanVoid("A table was replaced during the scan");
+    }
+  }
+
+  /**
+   * Returns what to throw. An old instance may be dropped under a scan, once the tail has left it.
+   */
+  private RuntimeException abandon(Source source, Scanned scanned, RuntimeException failure) {
+    chain.abandon(scanned.increment());
+    if (failure instanceof TidemarkException error && error.code() == ErrorCode.DATABASE_ERROR) {
+      source.rebind();
+      if (source.bindingVersion() != scanned.bindingVersion()) {
+        return new ScanVoid("A table or a capture instance changed during the scan");
+      }
+    }
+    return failure;
+  }
+
+  private Source.Selection selection(Scanned scanned) {
+    return new Source.Selection(facts, scanned.through(), List.of(), null);
+  }
+}

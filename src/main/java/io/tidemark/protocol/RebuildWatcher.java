@@ -1,0 +1,19 @@
+package io.tidemark.protocol;
+
+import java.util.Set;
+
+/** Hears of a run's loads and resyncs, one at a time. */
+public interface RebuildWatcher {
+  /**
+   * @param request the resync that it answers, or 0 for a load
+   * @param tailPaused whether the mark stands still meanwhile
+   */
+  void begun(long request, Set<Integer> facts, boolean tailPaused);
+
+  void waitingForCapture();
+
+  /** It has been read in full, and waits to be published. */
+  void read();
+
+  void givenUp();
+}

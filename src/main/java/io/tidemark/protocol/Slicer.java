@@ -1,0 +1,81 @@
+package io.tidemark.protocol;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.model.Batch;
+import io.tidemark.model.Increment;
+import io.tidemark.model.StreamItem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The source task's rules: when it may begin, where slices end, and what a checkpoint stores. The
+ * caller keeps checkpoints out during each call, so that no barrier parts an increment's end from
+ * its watermark.
+ */
+public final class Slicer {
+  /** Bounds one publish, which must end well within the checkpoint timeout. */
+  private static final long INCREMENTS_PER_CHECKPOINT = 50;
+
+  /** A slice's number is the event time of its items, and the watermark that ends it. */
+  public interface Downstream {
+    void collect(StreamItem item, long slice);
+
+    void endSlice(long slice);
+  }
+
+  private final Tuning tuning;
+  private SourceState state;
+  private long rowsInSlice;
+  private volatile long rowsSinceCheckpoint;
+  private volatile boolean settled;
+
+  /** Takes null for a job that starts without state. */
+  public Slicer(Tuning tuning, @Nullable SourceState restored) {
+    this.tuning = tuning;
+    // The open slice's windows hold rows of an increment that is now abandoned.
+    this.state = restored == null ? SourceState.INITIAL : restored.nextSlice();
+    this.settled = restored == null;
+  }
+
+  /**
+   * A new run would make the restored committables void. They are published while the tasks start,
+   * and so before any checkpoint completes.
+   */
+  public boolean mayBegin() {
+    return settled;
+  }
+
+  public void checkpointCompleted() {
+    rowsSinceCheckpoint = 0;
+    settled = true;
+  }
+
+  public SourceState state() {
+    return state;
+  }
+
+  public synchronized void emit(Batch batch, Downstream out) {
+    out.collect(batch, state.slice());
+    rowsSinceCheckpoint += batch.rows().size();
+    rowsInSlice += batch.weight();
+    if (rowsInSlice >= tuning.sliceRows()) {
+      endSlice(out);
+    }
+  }
+
+  public void close(Increment increment, Downstream out) {
+    out.collect(increment, state.slice());
+    state = new SourceState(increment.to().lsn(), increment.id(), state.slice());
+    endSlice(out);
+  }
+
+  /** As {@link Output#isBackedUp}. It may be asked at any time. */
+  public boolean isBackedUp() {
+    return rowsSinceCheckpoint > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
+  }
+
+  private void endSlice(Downstream out) {
+    out.endSlice(state.slice());
+    state = state.nextSlice();
+    rowsInSlice = 0;
+  }
+}

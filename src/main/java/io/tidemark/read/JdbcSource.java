@@ -1,0 +1,172 @@
+package io.tidemark.read;
+
+import io.tidemark.cdc.CaptureWait;
+import io.tidemark.cdc.DatabaseSnapshot;
+import io.tidemark.cdc.JdbcSourceLog;
+import io.tidemark.cdc.Progress;
+import io.tidemark.cdc.SourceTotals;
+import io.tidemark.cdc.SourceTotals.Scan;
+import io.tidemark.cdc.changes.ChangeQuery;
+import io.tidemark.config.Tuning;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.plan.Plan;
+import io.tidemark.plan.PlannedInput;
+import io.tidemark.protocol.ArchivePart;
+import io.tidemark.protocol.Archiving;
+import io.tidemark.protocol.Counts;
+import io.tidemark.protocol.FollowedTable;
+import io.tidemark.protocol.InstanceRange;
+import io.tidemark.protocol.LowMarks;
+import io.tidemark.protocol.OpenIncrement;
+import io.tidemark.protocol.Source;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The protocol's source, over one JDBC connection. A run's connections share one {@link
+ * SchemaWatch}.
+ */
+public final class JdbcSource extends JdbcSourceLog implements Source {
+  private final Supplier<Database> connections;
+  private final SchemaWatch schema;
+  private final Tuning tuning;
+  private final CaptureWait wait;
+
+  /** None of the {@code connections} may retry. */
+  public JdbcSource(
+      Supplier<Database> connections, SchemaWatch schema, Tuning tuning, Progress progress) {
+    super(connections.get());
+    this.connections = connections;
+    this.schema = schema;
+    this.tuning = tuning;
+    this.wait = new CaptureWait(database, progress);
+  }
+
+  @Override
+  public <T> T session(Supplier<T> work) {
+    return database.call(sql -> work.get());
+  }
+
+  @Override
+  public Set<Integer> facts() {
+    return schema.plan().facts();
+  }
+
+  @Override
+  public List<FollowedTable> tablesOf(Set<Integer> facts) {
+    return schema.plan().of(facts).followed();
+  }
+
+  @Override
+  public List<FollowedTable> archivedTables() {
+    return schema.plan().archive().followed();
+  }
+
+  @Override
+  public long bindingVersion() {
+    return schema.bindingVersion();
+  }
+
+  @Override
+  public void rebind() {
+    database.run(schema::rebind);
+  }
+
+  @Override
+  public void checkCatalog(LowMarks marks) {
+    database.run(sql -> schema.check(sql, marks));
+  }
+
+  @Override
+  public void checkCatalogHistory(LowMarks marks, Set<Integer> facts, Lsn mark) {
+    database.run(sql -> schema.checkHistory(sql, marks, facts, mark));
+  }
+
+  @Override
+  public Counts readChanges(
+      Selection selection, Lsn from, Lsn to, boolean summed, Duration timeout, OpenIncrement into) {
+    Plan plan = schema.plan();
+    return database.call(
+        connected -> {
+          Sql sql = connected.withTimeout(timeout);
+          Counts counts = Counts.NONE;
+          for (PlannedInput input : plan.of(selection.facts()).inputs()) {
+            OpenIncrement.Packer packer = into.packer(input.staging());
+            counts =
+                counts.plus(
+                    input
+                        .query()
+                        .readChanges(
+                            sql,
+                            input.table().instanceAmong(selection.through()),
+                            from,
+                            to,
+                            summed,
+                            packer));
+            packer.flush();
+          }
+          for (ArchivePart part : selection.archived()) {
+            OpenIncrement.Packer packer = into.packer(plan.archive().staging());
+            ChangeQuery query =
+                new ChangeQuery(
+                    plan.archive().table(part.table().name()),
+                    InstanceRange.within(part.ranges(), from.next(), to),
+                    plan.archive().withAuthors());
+            long rows = ArchiveRows.read(sql, query, selection.mark(), packer);
+            counts = counts.plus(new Counts(rows, rows));
+            packer.flush();
+          }
+          return counts;
+        });
+  }
+
+  @Override
+  public Lsn snapshotPosition(String snapshot) {
+    return database.call(sql -> DatabaseSnapshot.find(sql, snapshot)).lsn();
+  }
+
+  @Override
+  public TidemarkException snapshotTooOld(String snapshot) {
+    return database.call(sql -> DatabaseSnapshot.find(sql, snapshot).tooOld(sql));
+  }
+
+  @Override
+  public void readTotals(
+      Selection selection, Lsn position, @Nullable String snapshot, OpenIncrement into) {
+    List<OpenIncrement.Packer> packers = new ArrayList<>();
+    List<Scan> scans = new ArrayList<>();
+    for (PlannedInput input : schema.plan().of(selection.facts()).inputs()) {
+      OpenIncrement.Packer packer = into.packer(input.staging());
+      packers.add(packer);
+      scans.add(new Scan(input.query(), input.table().instanceAmong(selection.through()), packer));
+    }
+    try (Database scanning = connections.get()) {
+      SourceTotals totals = new SourceTotals(scanning, wait, tuning.scanTimeout());
+      if (snapshot == null) {
+        totals.at(position, scans);
+      } else {
+        totals.in(new DatabaseSnapshot(snapshot, position), scans);
+      }
+    }
+    packers.forEach(OpenIncrement.Packer::flush);
+  }
+
+  @Override
+  public void archiveLoss(Archiving.Loss loss, OpenIncrement into) {
+    OpenIncrement.Packer packer = into.packer(schema.plan().archive().staging());
+    packer.accept(ArchiveRows.of(loss));
+    packer.flush();
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

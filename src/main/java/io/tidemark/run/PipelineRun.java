@@ -1,0 +1,183 @@
+package io.tidemark.run;
+
+import io.tidemark.check.Preflight;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Retries;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.Pause;
+import io.tidemark.model.RestartNeeded;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
+import io.tidemark.plan.Plan;
+import io.tidemark.protocol.Chain;
+import io.tidemark.protocol.Lease;
+import io.tidemark.protocol.Output;
+import io.tidemark.protocol.Ports;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.ReadLoop;
+import io.tidemark.protocol.Start;
+import io.tidemark.protocol.Submission;
+import io.tidemark.protocol.Warehouse;
+import io.tidemark.read.JdbcSource;
+import io.tidemark.read.SchemaWatch;
+import io.tidemark.status.Monitor;
+import io.tidemark.status.RunStatus;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.publish.JdbcWarehouse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One life of the source, from a start or restore to a stop or failure. It checks the pipeline,
+ * becomes its writer, and reads on from the warehouse's mark.
+ *
+ * <p>All work is done on threads of its own, so that a stop never waits for a database.
+ */
+public final class PipelineRun {
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineRun.class);
+  private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(3);
+
+  private final PipelineConfig config;
+  private final RunStatus status;
+  private final Lease lease;
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+  public PipelineRun(PipelineConfig config, Submission submission, RunStatus status) {
+    this.config = config;
+    this.status = status;
+    this.lease = new Lease(config.name(), config.tuning(), submission, ThreadLocalRandom.current());
+  }
+
+  /**
+   * Returns after {@link #stop}, and throws on any failure.
+   *
+   * @param description where the job runs, for people
+   * @param readBefore the mark in restored state, if any
+   * @param hasRunBefore whether this is a restart, after which a refused login may pass
+   */
+  public void run(Output output, String description, @Nullable Lsn readBefore, boolean hasRunBefore)
+      throws InterruptedException {
+    Retries retries = Retries.forUpTo(config.tuning().retryFor(), status::retried, hasRunBefore);
+    try (Resources resources = new Resources(config, retries)) {
+      endOnFailure(resources, () -> read(resources, output, description, readBefore));
+      ended.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+
+  /** Does not block. */
+  public void stop() {
+    ended.complete(true);
+  }
+
+  /** Lets another job become the writer at once. Call it when nothing more will be published. */
+  public void release() {
+    try (Database warehouse = Database.impatient(config.warehouse(), RELEASE_TIMEOUT)) {
+      lease.release(new JdbcWarehouse(warehouse, config));
+    } catch (TransientFault | TidemarkException e) {
+      LOG.info("The next job must wait for this one's heartbeat to go stale. {}", e.getMessage());
+    }
+  }
+
+  private void read(
+      Resources resources, Output output, String description, @Nullable Lsn readBefore) {
+    Database warehouse = resources.warehouse();
+    Plan plan;
+    try (Database source = resources.source()) {
+      plan = resources.retrying(() -> Preflight.atStart(source, warehouse, config));
+    }
+    Start start = acquire(new JdbcWarehouse(warehouse, config), description, plan);
+    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
+    requireSameDefinitions(plan, state);
+    logStart(start.published(), readBefore);
+
+    Chain chain = new Chain(start, output);
+    SchemaWatch schema = new SchemaWatch(config, state, chain, plan, status::uncapturedColumns);
+    Ports ports =
+        new Ports(
+            () -> new JdbcSource(resources::source, schema, config.tuning(), status),
+            new JdbcWarehouse(resources.warehouse(), config),
+            output,
+            SystemClock.INSTANCE,
+            resources,
+            status);
+    Monitor monitor = new Monitor(config, status, start.published(), chain);
+    status.watchedBy(monitor);
+    endOnFailure(resources, () -> monitor.watch(resources.source(), schema::plan));
+    endOnFailure(resources, () -> beat(warehouse, monitor));
+
+    ReadLoop loop = new ReadLoop(config.tuning(), ports, start, chain);
+    while (true) {
+      if (!resources.retrying(loop::step)) {
+        Pause.of(config.tuning().pollInterval());
+      }
+    }
+  }
+
+  private Start acquire(Warehouse warehouse, String description, Plan plan) {
+    while (true) {
+      Optional<Start> start = lease.tryAcquire(warehouse, description, plan.facts());
+      if (start.isPresent()) {
+        return start.get();
+      }
+      Pause.of(Lease.beatInterval(config.tuning()).dividedBy(4));
+    }
+  }
+
+  /** The job may have waited to become the writer, and {@code init} may have run meanwhile. */
+  private static void requireSameDefinitions(Plan plan, PipelineState state) {
+    List<Integer> staging =
+        state.facts().stream()
+            .flatMap(fact -> fact.stages().stream())
+            .map(StagingTable::id)
+            .toList();
+    if (!plan.inputs().stream().allMatch(planned -> staging.contains(planned.staging()))) {
+      throw new RestartNeeded("A fact's definition changed while the job was starting.");
+    }
+  }
+
+  private void beat(Database database, Monitor monitor) {
+    Warehouse warehouse = new JdbcWarehouse(database, config);
+    while (true) {
+      Pause.of(Lease.beatInterval(config.tuning()));
+      lease.beat(warehouse);
+      database.run(monitor::report);
+    }
+  }
+
+  private void logStart(Published row, @Nullable Lsn readBefore) {
+    Lsn published = row.lsn();
+    if (readBefore != null && !readBefore.equals(published)) {
+      LOG.info(
+          "Flink's state has read up to {}, but the warehouse's mark is {}. The warehouse is"
+              + " right.",
+          readBefore,
+          published);
+    }
+    LOG.info(
+        "Pipeline {} starts {}.",
+        config.name(),
+        row.mark() == null ? "with a load" : "at " + published);
+  }
+
+  private void endOnFailure(Resources resources, Runnable work) {
+    resources.execute(
+        () -> {
+          try {
+            work.run();
+          } catch (RuntimeException | Error e) {
+            ended.completeExceptionally(e);
+          }
+        });
+  }
+}

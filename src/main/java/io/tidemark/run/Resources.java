@@ -1,0 +1,104 @@
+package io.tidemark.run;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Retries;
+import io.tidemark.protocol.Tasks;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A run's threads and connections, so that one call ends them all, even those that hang. */
+final class Resources implements Tasks, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Resources.class);
+  private static final int SECONDS_TO_END = 5;
+
+  private final PipelineConfig config;
+  private final Retries retries;
+  private final Set<Database> databases = new HashSet<>();
+  private final ExecutorService threads;
+  private boolean closed;
+
+  Resources(PipelineConfig config, Retries retries) {
+    this.config = config;
+    this.retries = retries;
+    this.threads =
+        Executors.newCachedThreadPool(
+            task -> {
+              Thread thread = new Thread(task, "tidemark-" + config.name());
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  @Override
+  public <T> T retrying(Supplier<T> work) {
+    return retries.call(work);
+  }
+
+  /** It does not retry: a read that fails has emitted rows, and must start a new increment. */
+  Database source() {
+    return track(new Database(config.source(), config.tuning(), retries.leftToCaller()));
+  }
+
+  Database warehouse() {
+    return track(new Database(config.warehouse(), config.tuning(), retries));
+  }
+
+  private synchronized Database track(Database database) {
+    databases.removeIf(Database::isClosed);
+    databases.add(database);
+    if (closed) {
+      database.close();
+    }
+    return database;
+  }
+
+  @Override
+  public <T> Task<T> start(Supplier<T> work) {
+    return new Started<>(CompletableFuture.supplyAsync(work, threads));
+  }
+
+  void execute(Runnable work) {
+    threads.execute(work);
+  }
+
+  private record Started<T>(CompletableFuture<T> result) implements Task<T> {
+    @Override
+    public boolean isDone() {
+      return result.isDone();
+    }
+
+    @Override
+    public T join() {
+      try {
+        return result.join();
+      } catch (CompletionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      databases.forEach(Database::close);
+    }
+    threads.shutdownNow();
+    try {
+      if (!threads.awaitTermination(SECONDS_TO_END, TimeUnit.SECONDS)) {
+        LOG.info("A thread is still connecting to a database. It ends at its timeout.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,219 @@
+package io.tidemark.status;
+
+import io.tidemark.cdc.JdbcSourceLog;
+import io.tidemark.cdc.SourceProbe;
+import io.tidemark.cdc.SourceSample;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Mark;
+import io.tidemark.model.Spans;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
+import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.control.Failures;
+import io.tidemark.warehouse.control.Failures.Failure;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.LeaseTable;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.WriterReports;
+import io.tidemark.warehouse.control.WriterReports.Report;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a pipeline stands, from its two databases alone.
+ *
+ * @param warehouse null if it could not be read
+ * @param source the same
+ * @param schema null unless both could be read
+ * @param errors why not
+ */
+public record PipelineStatus(
+    String pipeline,
+    Health health,
+    @Nullable InWarehouse warehouse,
+    @Nullable InSource source,
+    @Nullable SchemaReport schema,
+    List<TidemarkException> errors) {
+
+  /**
+   * What the warehouse records. Its times are by the warehouse's clock, the mark's aside.
+   *
+   * @param alive whether the writer's heartbeat goes on
+   */
+  public record InWarehouse(
+      Instant now,
+      PipelineState state,
+      @Nullable Instant lastPublish,
+      @Nullable Writer writer,
+      boolean alive,
+      @Nullable Report report,
+      @Nullable Failure lastFailure) {
+
+    /** Only a live job is in the middle of anything. */
+    public WriterReports.@Nullable Rebuilding rebuilding() {
+      return alive && report != null ? report.rebuilding() : null;
+    }
+  }
+
+  /**
+   * What the source shows.
+   *
+   * @param backlog change rows that are captured and not yet published
+   */
+  public record InSource(SourceSample sample, @Nullable Long backlog) {}
+
+  /** Reads what it can when a database is away. */
+  public static PipelineStatus read(PipelineConfig config, Database source, Database warehouse) {
+    List<TidemarkException> errors = new ArrayList<>();
+    InWarehouse stored = attempt(warehouse, sql -> readWarehouse(sql, config), errors);
+    PipelineState state = stored == null ? PipelineState.EMPTY : stored.state();
+    Mark mark = state.row().mark();
+    SourceSample sample = attempt(source, sql -> new SourceProbe().sample(sql, mark), errors);
+    boolean sourceAnswers = errors.stream().noneMatch(e -> e.code() == ErrorCode.UNREACHABLE);
+    SchemaReport schema =
+        stored != null && sourceAnswers
+            ? attempt(
+                source,
+                sql -> SchemaReport.read(sql, new JdbcSourceLog(source), config, state),
+                errors)
+            : null;
+    InSource seen = sample == null ? null : new InSource(sample, backlog(source, state, sample));
+    return new PipelineStatus(
+        config.name(), purged(judge(config, stored, sample), schema), stored, seen, schema, errors);
+  }
+
+  private static InWarehouse readWarehouse(Sql sql, PipelineConfig config) throws SQLException {
+    Format.require(sql, config.name());
+    WriterReports reports = new WriterReports(sql, config.name());
+    Writer writer = new LeaseTable(sql, config.name()).current().orElse(null);
+    Report report = writer == null ? null : reports.read(writer.id()).orElse(null);
+    Failure failure = new Failures(sql, config.name()).last().orElse(null);
+    Instant lastPublish = reports.lastPublish().orElse(null);
+    return new InWarehouse(
+        reports.now(),
+        PipelineState.read(sql, config.name()),
+        lastPublish,
+        writer,
+        writer != null && writer.isAlive(config.tuning().writerTimeout()),
+        report,
+        failure);
+  }
+
+  /** A change table that is locked or gone leaves the rest of the picture standing. */
+  private static @Nullable Long backlog(Database source, PipelineState state, SourceSample sample) {
+    return sample.hasMark()
+        ? attempt(
+            source,
+            sql -> SourceProbe.backlog(sql, state.captures(), state.row().lsn(), sample.max()),
+            new ArrayList<>())
+        : null;
+  }
+
+  private static <T> @Nullable T attempt(
+      Database database, Database.Work<T> work, List<TidemarkException> errors) {
+    try {
+      return database.call(work);
+    } catch (TransientFault e) {
+      errors.add(new TidemarkException(ErrorCode.UNREACHABLE, String.valueOf(e.getMessage()), e));
+    } catch (TidemarkException e) {
+      errors.add(e);
+    }
+    return null;
+  }
+
+  private static Health judge(
+      PipelineConfig config, @Nullable InWarehouse stored, @Nullable SourceSample sample) {
+    boolean stalled = sample != null && sample.captureState() == SourceSample.CaptureState.STALLED;
+    if (stored == null) {
+      Lags lags = sample == null ? Lags.UNKNOWN : Lags.of(sample, Duration.ZERO, null);
+      return sample != null && stalled
+          ? new Health(Verdict.CAPTURE_STALLED, Health.whyStalled(sample), lags)
+          : new Health(Verdict.UNKNOWN, "The warehouse's records cannot be read.", lags);
+    }
+    Report report = stored.report();
+    // Without the scans, one look cannot tell whether the maximum still rises. The job can.
+    if (stored.alive()
+        && sample != null
+        && sample.scans() == null
+        && sample.captureState() != SourceSample.CaptureState.RUNNING
+        && report != null
+        && report.reason().equals(Health.CAPTURE_BEHIND)) {
+      return new Health(
+          Verdict.CATCHING_UP,
+          Health.CAPTURE_BEHIND,
+          Lags.of(sample, Duration.ZERO, stored.state().row().mark()));
+    }
+    Health health =
+        sample == null
+            ? asReported(stored)
+            : Health.of(
+                sample,
+                Duration.ZERO,
+                stored.state().row().mark(),
+                report == null ? Duration.ZERO : report.stuck(),
+                config.tuning().queryTimeout());
+    if (!stored.alive()) {
+      String also = stalled ? " Capture has stalled too." : "";
+      return new Health(
+          Verdict.JOB_DOWN, whyDown(stored, config.tuning().writerTimeout()) + also, health.lags());
+    }
+    // The source may answer this command and not the job.
+    if (!stalled && report != null && Verdict.ofLabel(report.verdict()) == Verdict.JOB_STALLED) {
+      return new Health(Verdict.JOB_STALLED, report.reason(), health.lags());
+    }
+    return health;
+  }
+
+  private static Health asReported(InWarehouse stored) {
+    Report report = stored.report();
+    if (report == null) {
+      return new Health(Verdict.UNKNOWN, "The source cannot be read.", Lags.UNKNOWN);
+    }
+    Instant asOf = report.currentAsOf();
+    return new Health(
+        Verdict.ofLabel(report.verdict()),
+        "As the job last reported: " + report.reason(),
+        Lags.onlyTotal(asOf == null ? null : Lags.between(asOf, stored.now())));
+  }
+
+  private static String whyDown(InWarehouse stored, Duration writerTimeout) {
+    Writer writer = stored.writer();
+    Failure failure = stored.lastFailure();
+    // A failure that the writer outlived was another job's.
+    if (failure != null
+        && (writer == null
+            || (failure.time().isAfter(writer.since())
+                && failure.time().isAfter(writer.heartbeat().minus(writerTimeout))))) {
+      return "It ended with " + failure.code() + ".";
+    }
+    if (writer == null) {
+      return "No job has run this pipeline yet. Start one with `tidemark run`.";
+    }
+    return (writer.state() == Writer.State.RELEASED
+            ? "It has stopped or is restarting."
+            : "It was killed, or cannot reach the warehouse.")
+        + " Its last heartbeat was "
+        + Spans.text(writer.silence())
+        + " ago.";
+  }
+
+  /** A purge by hand does not wait for the retention. */
+  private static Health purged(Health health, @Nullable SchemaReport schema) {
+    TidemarkException problem = schema == null ? null : schema.problem();
+    if (problem == null || problem.code() != ErrorCode.CHANGES_PURGED) {
+      return health;
+    }
+    Lags lags = health.lags();
+    return new Health(
+        health.verdict(),
+        health.reason(),
+        new Lags(lags.total(), lags.capture(), lags.job(), Duration.ZERO));
+  }
+}

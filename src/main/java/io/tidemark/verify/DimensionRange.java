@@ -1,0 +1,141 @@
+package io.tidemark.verify;
+
+import io.tidemark.jdbc.Condition;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.Key;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.ValueType;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys whose value of one dimension lies between two bounds, both included. NULL is in no
+ * range.
+ *
+ * <p>The servers order some texts differently and round times differently. So {@link #contains}
+ * decides for both sides, and a server is only asked to leave out what is surely beyond the range.
+ */
+public final class DimensionRange {
+  private final Field dimension;
+  private final int index;
+  private final @Nullable Object lowest;
+  private final @Nullable Object highest;
+
+  /** A range as the user typed it. A missing bound leaves that end open. */
+  public record Typed(String dimension, @Nullable String from, @Nullable String to) {
+    /** Empty if the fact has no such dimension. */
+    public Optional<DimensionRange> of(FactDefinition fact) {
+      return fact.dimensions().stream()
+          .filter(field -> field.name().equalsIgnoreCase(dimension))
+          .findFirst()
+          .map(field -> new DimensionRange(field, fact.dimensions().indexOf(field), this));
+    }
+  }
+
+  private DimensionRange(Field dimension, int index, Typed typed) {
+    this.dimension = dimension;
+    this.index = index;
+    this.lowest = typed.from() == null ? null : parse(dimension, typed.from(), LocalTime.MIN);
+    this.highest = typed.to() == null ? null : parse(dimension, typed.to(), LocalTime.MAX);
+    if (lowest != null && highest != null && Key.compareValues(lowest, highest) > 0) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "The range is empty, since %s comes after %s. Swap them."
+              .formatted(typed.from(), typed.to()));
+    }
+  }
+
+  Field dimension() {
+    return dimension;
+  }
+
+  boolean contains(Key key) {
+    Object value = key.values().get(index);
+    return value != null
+        && (lowest == null || Key.compareValues(lowest, value) <= 0)
+        && (highest == null || Key.compareValues(value, highest) <= 0);
+  }
+
+  /** Holds for every key in the range, given the SQL of the dimension as it is grouped. */
+  Condition covering(String key) {
+    return bounded(bounded(Condition.ALWAYS, key, lowest, -1), key, highest, 1);
+  }
+
+  private static Condition bounded(Condition so, String key, @Nullable Object bound, int outward) {
+    String test = outward < 0 ? " >= ?" : " <= ?";
+    if (bound instanceof Number || bound instanceof LocalDate) {
+      return so.and(key + test, bound);
+    }
+    if (bound instanceof LocalDateTime time && time.getYear() > 1 && time.getYear() < 9999) {
+      return so.and(key + test, time.plusSeconds(outward));
+    }
+    if (bound instanceof OffsetDateTime time && time.getYear() > 1 && time.getYear() < 9999) {
+      return so.and(key + test, time.plusSeconds(outward));
+    }
+    // Only SQL Server pads with spaces and orders by UTF-16, neither of which shows in this test.
+    if (bound instanceof String text
+        && text.chars().allMatch(c -> c >= ' ' && c < Character.MIN_SURROGATE)) {
+      return so.and("LEFT(" + key + ", " + text.length() + ")" + test, text);
+    }
+    return so;
+  }
+
+  private static Object parse(Field dimension, String typed, LocalTime timeOfBareDate) {
+    String text = typed.strip();
+    try {
+      return switch (dimension.type().kind()) {
+        case TEXT -> typed.replaceFirst(" +$", "");
+        case INTEGER -> Long.valueOf(text);
+        case DECIMAL -> new BigDecimal(text);
+        case BOOLEAN -> truth(text);
+        case GUID -> UUID.fromString(text);
+        case DATE -> LocalDate.parse(text);
+        case TIME -> LocalTime.parse(text);
+        case TIMESTAMP ->
+            text.contains(":")
+                ? LocalDateTime.parse(text.replace(' ', 'T'))
+                : LocalDate.parse(text).atTime(timeOfBareDate);
+        case INSTANT ->
+            OffsetDateTime.parse(text.replaceFirst(" ", "T").replace(" ", ""))
+                .withOffsetSameInstant(ZoneOffset.UTC);
+      };
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "'%s' is not a value of %s, which is %s. Write it like %s."
+              .formatted(typed, dimension.name(), dimension.type(), example(dimension.type())),
+          e);
+    }
+  }
+
+  private static boolean truth(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "1", "true" -> true;
+      case "0", "false" -> false;
+      default -> throw new IllegalArgumentException(text);
+    };
+  }
+
+  private static String example(ValueType type) {
+    return switch (type.kind()) {
+      case BOOLEAN, INTEGER, TEXT -> "1";
+      case DECIMAL -> "19.99";
+      case GUID -> new UUID(0, 1).toString();
+      case DATE -> "2024-03-31";
+      case TIME -> "17:30";
+      case TIMESTAMP -> "2024-03-31 or 2024-03-31T17:30";
+      case INSTANT -> "2024-03-31T17:30+02:00";
+    };
+  }
+}

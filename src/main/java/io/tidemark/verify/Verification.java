@@ -1,0 +1,219 @@
+package io.tidemark.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.cdc.CaptureWait;
+import io.tidemark.cdc.InputQuery;
+import io.tidemark.cdc.JdbcSourceLog;
+import io.tidemark.cdc.Progress;
+import io.tidemark.cdc.SourceTotals;
+import io.tidemark.check.Preflight;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.model.Capture;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Mark;
+import io.tidemark.model.Problems;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
+import io.tidemark.plan.Plan;
+import io.tidemark.plan.PlannedInput;
+import io.tidemark.protocol.LowMarks;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.ScanVoid;
+import io.tidemark.protocol.SourceLog;
+import io.tidemark.verify.Comparison.Subject;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Compares source and facts at the published mark, while both move on. */
+public final class Verification {
+  /** Each starts from a newer mark, after cleanup has passed the one before. */
+  private static final int ATTEMPTS = 5;
+
+  private final Database source;
+  private final Database warehouse;
+  private final PipelineConfig config;
+  private final Progress progress;
+  private final CaptureWait wait;
+  private String lastSetback = "Cleanup passed the mark. Pause cleanup.";
+
+  /** Hears the outcome, fact by fact. */
+  public interface Report {
+    void begin(Mark mark);
+
+    void beginFact(FactDefinition fact);
+
+    void difference(Difference difference);
+
+    void endFact(Difference.Counts counts, List<HiddenTable> hidden);
+
+    /** A fact that is left out, since it lacks the range's dimension. */
+    void skipped(TableName fact, String dimension);
+
+    void end(boolean matches);
+  }
+
+  /** How one of a join's hidden tables compares with the source table whose totals it holds. */
+  public record HiddenTable(String name, TableName source, Difference.Counts counts) {}
+
+  public Verification(
+      Database source, Database warehouse, PipelineConfig config, Progress progress) {
+    this.source = source;
+    this.warehouse = warehouse;
+    this.config = config;
+    this.progress = progress;
+    this.wait = new CaptureWait(source, progress);
+  }
+
+  /**
+   * Returns whether everything matches.
+   *
+   * @param range also leaves out the facts that lack its dimension
+   */
+  public boolean run(List<TableName> tables, DimensionRange.@Nullable Typed range, Report report) {
+    for (int attempt = 1; ; attempt++) {
+      PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
+      Plan whole = source.call(sql -> Plan.bind(sql, config, state));
+      Map<Integer, Subject> subjects = subjects(state, whole, tables, range);
+      try (Comparison comparison = new Comparison(List.copyOf(subjects.values()), progress)) {
+        // Read after the facts' states, so that a fact that was loaded by then is in this mark.
+        Published published =
+            warehouse.call(
+                sql ->
+                    comparison.readHidden(
+                        sql.withTimeout(config.tuning().scanTimeout()), config.name()));
+        Mark mark = requireNonNull(published.mark());
+
+        if (readSource(comparison, whole.of(subjects.keySet()), state.captures(), mark)) {
+          report.begin(mark);
+          boolean matches = true;
+          for (Subject subject : subjects.values()) {
+            matches &= compare(comparison, subject, published.lastAuditId(), report);
+          }
+          for (TableName table : tables) {
+            if (range != null
+                && subjects.values().stream()
+                    .noneMatch(each -> each.fact().table().equals(table))) {
+              report.skipped(table, range.dimension());
+            }
+          }
+          report.end(matches);
+          return matches;
+        }
+      }
+      if (attempt == ATTEMPTS) {
+        throw new TidemarkException(
+            ErrorCode.CHECK_FAILED,
+            "Nothing could be compared in %s scans. Remove the cause, and try again. %s"
+                .formatted(ATTEMPTS, lastSetback));
+      }
+    }
+  }
+
+  private Map<Integer, Subject> subjects(
+      PipelineState state,
+      Plan plan,
+      List<TableName> tables,
+      DimensionRange.@Nullable Typed typed) {
+    Map<Integer, Subject> subjects = new LinkedHashMap<>();
+    List<String> dimensions = new ArrayList<>();
+    for (TableName table : tables) {
+      StoredFact fact = state.fact(table).orElseThrow();
+      List<InputQuery> inputs =
+          plan.inputs().stream()
+              .filter(planned -> planned.fact() == fact.id())
+              .map(PlannedInput::query)
+              .toList();
+      FactDefinition now =
+          new FactDefinition(table, inputs.stream().map(InputQuery::definition).toList());
+      now.dimensions().forEach(field -> dimensions.add(field.name()));
+      DimensionRange range = typed == null ? null : typed.of(now).orElse(null);
+      if (typed == null || range != null) {
+        requireComparable(fact);
+        subjects.put(
+            fact.id(), new Subject(now, inputs, range, now.joins() ? fact.stages() : List.of()));
+      }
+    }
+    if (typed != null && subjects.isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "There is no dimension %s. Choose one of %s."
+              .formatted(typed.dimension(), dimensions.stream().distinct().toList()));
+    }
+    return subjects;
+  }
+
+  private void requireComparable(StoredFact fact) {
+    if (fact.state() == StoredFact.State.UNLOADED) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          fact.table() + " has not been loaded yet. Start the job, and wait for its load.");
+    }
+    Problems problems = new Problems();
+    warehouse.run(sql -> Preflight.checkFact(sql, config, fact, false, problems));
+    problems.throwIfAny();
+  }
+
+  /** Returns false if cleanup has passed this mark, but perhaps not a newer one. */
+  private boolean readSource(Comparison comparison, Plan plan, List<Capture> captures, Mark mark) {
+    SourceLog log = new JdbcSourceLog(source);
+    List<Capture> through;
+    try {
+      through = LowMarks.after(log, mark).require(plan.followed(), captures);
+    } catch (TidemarkException e) {
+      if (published().lsn().equals(mark.lsn())) {
+        throw e;
+      }
+      return false;
+    }
+    try (Database scanning = new Database(config.source(), config.tuning())) {
+      comparison.readSource(
+          new SourceTotals(scanning, wait, config.tuning().scanTimeout()), mark.lsn(), through);
+      return true;
+    } catch (ScanVoid e) {
+      lastSetback = String.valueOf(e.getMessage());
+      return false;
+    } catch (TransientFault e) {
+      if (LowMarks.after(log, mark).pass(through)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private boolean compare(Comparison comparison, Subject subject, long auditId, Report report) {
+    report.beginFact(subject.fact());
+    Difference.Counts counts =
+        warehouse.call(
+            sql ->
+                comparison.compare(
+                    subject,
+                    sql.withTimeout(config.tuning().scanTimeout()),
+                    (table, rows) -> table.andNotPublishedAfter(rows, config.name(), auditId),
+                    report::difference));
+    List<HiddenTable> hidden = new ArrayList<>();
+    for (int i = 0; i < subject.hidden().size(); i++) {
+      hidden.add(
+          new HiddenTable(
+              subject.hidden().get(i).hiddenTable(),
+              subject.fact().inputs().get(i).source(),
+              comparison.compareHidden(subject, i)));
+    }
+    report.endFact(counts, hidden);
+    return counts.differing() == 0
+        && hidden.stream().allMatch(each -> each.counts().differing() == 0);
+  }
+
+  private Published published() {
+    return warehouse.call(sql -> Format.require(sql, config.name()));
+  }
+}

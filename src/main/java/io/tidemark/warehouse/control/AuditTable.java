@@ -1,0 +1,98 @@
+package io.tidemark.warehouse.control;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Increment;
+import io.tidemark.model.Mark;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.publish.FactTable;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The audit rows, and what Tidemark records beside each. */
+public record AuditTable(TableShape shape, String pipeline) {
+
+  /** Adds a row before its facts, which may refer to it by a foreign key. */
+  public long open(Sql sql, long lastAuditId) throws SQLException {
+    long id =
+        WarehouseDialect.of(sql.dialect())
+            .insertReturning(
+                sql,
+                "%s (%s, %s)"
+                    .formatted(
+                        shape.quoted(), shape.quoted("CreateDate"), shape.quoted("NumRecords")),
+                "CURRENT_TIMESTAMP, 0",
+                shape.nameOf(FactTable.AUDIT_ID));
+    if (!rises(id, lastAuditId)) {
+      throw fallenBack(lastAuditId);
+    }
+    return id;
+  }
+
+  /** Takes no id, and so passes a table whose next one cannot be looked up. */
+  public void requireRisingIds(Sql sql, long lastAuditId) throws SQLException {
+    if (hasFallenBack(sql, lastAuditId)) {
+      throw fallenBack(lastAuditId);
+    }
+  }
+
+  public boolean hasFallenBack(Sql sql, long lastAuditId) throws SQLException {
+    return lastAuditId > 0
+        && shape.find(FactTable.AUDIT_ID).isPresent()
+        && WarehouseDialect.of(sql.dialect())
+            .nextIdentity(sql, shape.quoted(), shape.nameOf(FactTable.AUDIT_ID))
+            .filter(next -> !rises(next, lastAuditId))
+            .isPresent();
+  }
+
+  /**
+   * The history of the facts, and {@code verify}, cut the rows at an audit id. 0 stands for none
+   * yet.
+   */
+  private static boolean rises(long id, long lastAuditId) {
+    return lastAuditId == 0 || id > lastAuditId;
+  }
+
+  private TidemarkException fallenBack(long lastAuditId) {
+    return new TidemarkException(
+        ErrorCode.WAREHOUSE_ALTERED,
+        ("The next AuditID of %s is not above %s, which the pipeline has already used. The table"
+             + " has been replaced or reseeded. Nothing was written. Run `tidemark init`, which"
+             + " moves an identity column on, then start the job. A sequence of your own you must"
+             + " restart yourself.")
+            .formatted(shape.name(), lastAuditId));
+  }
+
+  public void discard(Sql sql, long auditId) throws SQLException {
+    sql.update("DELETE FROM " + shape.quoted() + byId(), auditId);
+  }
+
+  public void close(Sql sql, long auditId, long records, @Nullable Mark from, Increment last)
+      throws SQLException {
+    sql.update(
+        "UPDATE " + shape.quoted() + " SET " + shape.quoted("NumRecords") + " = ?" + byId(),
+        records,
+        auditId);
+    sql.update(
+        """
+        INSERT INTO tidemark.Publish
+          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt)
+        VALUES (?, ?, ?, (SELECT Reason FROM tidemark.Resync WHERE RequestID = ?), ?, ?, ?, ?, %s)\
+        """
+            .formatted(sql.dialect().now()),
+        pipeline,
+        auditId,
+        last.kind(),
+        last.request(),
+        from == null ? null : from.lsn().toString(),
+        Sql.moment(from == null ? null : from.time()),
+        last.to().lsn().toString(),
+        last.to().time());
+  }
+
+  private String byId() {
+    return " WHERE " + shape.quoted(FactTable.AUDIT_ID) + " = ?";
+  }
+}

@@ -1,0 +1,201 @@
+package io.tidemark.warehouse.control;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The capture instances that a pipeline reads, and their rows in the high-water mark table. */
+public final class Captures {
+  private final Sql sql;
+  private final String pipeline;
+
+  public Captures(Sql sql, String pipeline) {
+    this.sql = sql;
+    this.pipeline = pipeline;
+  }
+
+  /** Those in use at the mark. */
+  public List<Capture> stored() throws SQLException {
+    return sql.list(
+        "SELECT SourceSchema, SourceTable, SourceObjectID, CaptureInstance, ObjectID, CreateDate"
+            + " FROM tidemark.Capture WHERE Pipeline = ?",
+        row ->
+            new Capture(
+                new TableName(row.getString(1), row.getString(2)),
+                row.getInt(3),
+                row.getString(4),
+                row.getInt(5),
+                row.getString(6)),
+        pipeline);
+  }
+
+  /** The table's text for an instance's mark. */
+  public Optional<String> highWaterMark(TableShape hwm, String instance) throws SQLException {
+    return highWaterMarks(hwm, instance).stream().findFirst();
+  }
+
+  /** Keeps others from moving an instance's mark until the open transaction ends. */
+  public void lock(TableShape hwm, String instance) throws SQLException {
+    sql.update(
+        "UPDATE %1$s SET %2$s = %2$s%3$s"
+            .formatted(hwm.quoted(), hwm.quoted("maxLSN"), ofInstance(hwm)),
+        instance);
+  }
+
+  /** A table that is older than Tidemark may have no key. */
+  public List<String> highWaterMarks(TableShape hwm, String instance) throws SQLException {
+    return sql.list(
+        "SELECT " + hwm.quoted("maxLSN") + " FROM " + hwm.quoted() + ofInstance(hwm),
+        row -> String.valueOf(row.getString(1)).strip(),
+        instance);
+  }
+
+  /** Moves every instance's mark, and fails if something else has moved one. */
+  public void advance(TableShape hwm, List<Capture> stored, Lsn from, Lsn to, long records)
+      throws SQLException {
+    String update =
+        "UPDATE %1$s SET %2$s = ?, %3$s = CASE WHEN ? > 0 THEN ? ELSE %3$s END%4$s AND UPPER(%2$s) = ?"
+            .formatted(
+                hwm.quoted(), hwm.quoted("maxLSN"), hwm.quoted("numRecords"), ofInstance(hwm));
+    for (Capture capture : stored) {
+      if (sql.update(update, to.toString(), records, records, capture.instance(), from.toString())
+          == 0) {
+        throw moved(hwm, capture, from);
+      }
+    }
+  }
+
+  /** Fails if something else has moved an instance's mark. */
+  public void requireAt(TableShape hwm, Lsn mark) throws SQLException {
+    for (Capture capture : stored()) {
+      if (highWaterMark(hwm, capture.instance())
+          .filter(mark.toString()::equalsIgnoreCase)
+          .isEmpty()) {
+        throw moved(hwm, capture, mark);
+      }
+    }
+  }
+
+  /** Makes these the instances in use, all at one mark, whatever the table said before. */
+  public void replace(TableShape hwm, List<Capture> captures, Lsn mark, long records)
+      throws SQLException {
+    for (Capture capture : Stream.concat(stored().stream(), captures.stream()).toList()) {
+      sql.update("DELETE FROM " + hwm.quoted() + ofInstance(hwm), capture.instance());
+    }
+    sql.update("DELETE FROM tidemark.Capture WHERE Pipeline = ?", pipeline);
+    for (Capture capture : captures) {
+      sql.update(
+          "INSERT INTO tidemark.Capture (Pipeline, SourceSchema, SourceTable, SourceObjectID,"
+              + " CaptureInstance, ObjectID, CreateDate) VALUES (?, ?, ?, ?, ?, ?, ?)",
+          pipeline,
+          capture.table().schema(),
+          capture.table().name(),
+          capture.sourceObjectId(),
+          capture.instance(),
+          capture.objectId(),
+          capture.created());
+      sql.update(
+          "INSERT INTO %s (%s, %s, %s) VALUES (?, ?, ?)"
+              .formatted(
+                  hwm.quoted(),
+                  hwm.quoted("captureInstance"),
+                  hwm.quoted("maxLSN"),
+                  hwm.quoted("numRecords")),
+          capture.instance(),
+          mark.toString(),
+          records);
+    }
+  }
+
+  /** Another pipeline that keeps its mark for this instance in the same table. */
+  public Optional<String> rivalFor(String instance, TableName hwmTable) throws SQLException {
+    return sql.first(
+        "SELECT p.Name FROM tidemark.Capture c JOIN tidemark.Pipeline p ON p.Name = c.Pipeline"
+            + " WHERE p.Name <> ? AND LOWER(c.CaptureInstance) = LOWER(?) AND LOWER(p.HwmTable) ="
+            + " LOWER(?)",
+        row -> row.getString(1),
+        pipeline,
+        instance,
+        hwmTable.toString());
+  }
+
+  /**
+   * Fails if there is a {@linkplain #rivalFor rival}, since each would take the other's mark for
+   * damage.
+   */
+  public void requireSoleUser(String instance, TableName hwmTable) throws SQLException {
+    Optional<String> rival = rivalFor(instance, hwmTable);
+    if (rival.isPresent()) {
+      throw shared(rival.get(), instance, hwmTable);
+    }
+  }
+
+  /** The same for rivals that have not been loaded, of which only the source tables are known. */
+  public void requireNoneWaiting(List<TableName> sources, TableName hwmTable) throws SQLException {
+    for (String other :
+        sql.list(
+            "SELECT Name FROM tidemark.Pipeline WHERE Name <> ? AND MarkLSN IS NULL AND"
+                + " LOWER(HwmTable) = LOWER(?)",
+            row -> row.getString(1),
+            pipeline,
+            hwmTable.toString())) {
+      for (StoredFact fact : new Definitions(sql, other).facts()) {
+        for (InputDefinition input : fact.definition().inputs()) {
+          if (sources.stream().anyMatch(input.source()::matches)) {
+            throw shared(other, input.source().toString(), hwmTable);
+          }
+        }
+      }
+    }
+  }
+
+  private static TidemarkException shared(String rival, String what, TableName hwmTable) {
+    return new TidemarkException(
+        ErrorCode.BAD_PIPELINE,
+        "The pipeline %s keeps its mark for %s in %s too. Set warehouse.hwm-table to another table, and run `tidemark init`."
+            .formatted(rival, what, hwmTable));
+  }
+
+  /** The name and mark of the other pipeline that is furthest behind on the capture's table. */
+  public Optional<Map.Entry<String, Lsn>> slowestOtherReader(Capture capture) throws SQLException {
+    return sql
+        .list(
+            "SELECT p.Name, p.MarkLSN FROM tidemark.Capture c JOIN tidemark.Pipeline p ON p.Name ="
+                + " c.Pipeline WHERE p.Name <> ? AND c.SourceObjectID = ?",
+            row -> Map.entry(row.getString(1), Lsn.parse(row.getString(2))),
+            pipeline,
+            capture.sourceObjectId())
+        .stream()
+        .min(Map.Entry.comparingByValue());
+  }
+
+  private static String ofInstance(TableShape hwm) {
+    // SQL Server locks each row that an update scans, so pipelines that share the table must seek.
+    return (hwm.dialect() == Dialect.SQL_SERVER ? " WHERE %s = ?" : " WHERE LOWER(%s) = LOWER(?)")
+        .formatted(hwm.quoted("captureInstance"));
+  }
+
+  private TidemarkException moved(TableShape hwm, Capture capture, Lsn mark) throws SQLException {
+    return new TidemarkException(
+        ErrorCode.MARK_MOVED,
+        ("%s has %s for %s, but the pipeline has published up to %s. Something else writes to it,"
+                + " perhaps a stored-procedure load: disable that. Nothing was written. Then run"
+                + " `tidemark resync` and start the job.")
+            .formatted(
+                hwm.name(),
+                highWaterMark(hwm, capture.instance()).orElse("no row"),
+                capture.instance(),
+                mark));
+  }
+}

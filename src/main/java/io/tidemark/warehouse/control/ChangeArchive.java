@@ -1,0 +1,136 @@
+package io.tidemark.warehouse.control;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Key;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.Row;
+import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.publish.PublishSql;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table {@code tidemark.ChangeArchive}. Its rows travel like a fact's: all columns are the key,
+ * which the LSN and the ordinal make unique, and the measure is a count of one.
+ */
+public final class ChangeArchive {
+  private static final String COLUMNS =
+      "SourceTable, LSN, Ordinal, CommitTime, Operation, LostUntilLSN, RowKey, BeforeJson,"
+          + " AfterJson, ChangedColumns, LoginName, AppUser, Reason";
+  private static final int TEXTS = 7;
+  private static final ValueType SHORT_TEXT = ValueType.text(300);
+
+  /** The types of {@link #COLUMNS}, then whether the row starts a new timeline. */
+  public static final StagingTable.Layout LAYOUT = layout();
+
+  private ChangeArchive() {}
+
+  /** What a change says, as JSON, and who made it. */
+  public record Content(
+      @Nullable String rowKey,
+      @Nullable String before,
+      @Nullable String after,
+      @Nullable String changedColumns,
+      @Nullable String login,
+      @Nullable String user,
+      @Nullable String reason) {}
+
+  /** A place in a table's history. */
+  public record Position(TableName table, Lsn lsn, long ordinal, OffsetDateTime time) {}
+
+  private static StagingTable.Layout layout() {
+    List<ValueType> keys =
+        new ArrayList<>(
+            List.of(
+                SHORT_TEXT,
+                SHORT_TEXT,
+                ValueType.BIGINT,
+                new ValueType(ValueType.Kind.INSTANT, 0, 7),
+                SHORT_TEXT,
+                SHORT_TEXT));
+    keys.addAll(Collections.nCopies(TEXTS, ValueType.text(0)));
+    keys.add(ValueType.INT);
+    return new StagingTable.Layout(List.copyOf(keys), List.of(ValueType.BIGINT), false);
+  }
+
+  public static Row change(Position at, String operation, Content content) {
+    return row(at, operation, null, content, false);
+  }
+
+  /**
+   * The row that stands for changes that cannot be had.
+   *
+   * @param until the first position that is archived again, if it is known
+   * @param restored whether the source will use LSNs again that the archive already has
+   */
+  public static Row lost(Position from, @Nullable Lsn until, String why, boolean restored) {
+    return row(from, "lost", until, new Content(null, null, null, null, null, null, why), restored);
+  }
+
+  private static Row row(
+      Position at, String operation, @Nullable Lsn until, Content content, boolean restored) {
+    List<@Nullable Object> values = new ArrayList<>();
+    Collections.addAll(
+        values, at.table().toString(), at.lsn().toString(), at.ordinal(), at.time(), operation);
+    values.add(until == null ? null : until.toString());
+    values.add(content.rowKey());
+    values.add(content.before());
+    values.add(content.after());
+    values.add(content.changedColumns());
+    values.add(storable(content.login()));
+    values.add(storable(content.user()));
+    values.add(storable(content.reason()));
+    values.add(restored ? 1L : 0L);
+    return new Row(Key.of(values), BigDecimal.ONE);
+  }
+
+  /** PostgreSQL has no text with a NUL, and any writer could stop the job with one. */
+  private static @Nullable String storable(@Nullable String text) {
+    return text == null ? null : text.replace('\0', ' ');
+  }
+
+  /** The id of the pipeline's staging input, once {@code init} has made one. */
+  public static Optional<Integer> input(Sql sql, String pipeline) throws SQLException {
+    return sql.first(
+        "SELECT InputID FROM tidemark.Input WHERE Pipeline = ? AND FactID IS NULL",
+        row -> row.getInt(1),
+        pipeline);
+  }
+
+  static long timeline(Sql sql, String pipeline) throws SQLException {
+    return Math.max(
+        1,
+        sql.number(
+            "SELECT MAX(Timeline) FROM tidemark.ChangeArchive WHERE Pipeline = ?", pipeline));
+  }
+
+  /** Moves staged rows to the archive. The caller holds the pipeline's lock. */
+  public static void append(
+      PublishSql sql, String pipeline, StagingTable stage, Query staged, boolean rebuild)
+      throws SQLException {
+    List<StagingTable.Column> keys = stage.keys();
+    int last = keys.size() - 1;
+    long timeline = timeline(sql.sql(), pipeline);
+    if (rebuild) {
+      timeline += sql.number(Query.of("SELECT MAX(%s) FROM (%s) s", keys.get(last).name(), staged));
+    }
+    sql.update(
+        Query.of(
+            "INSERT INTO tidemark.ChangeArchive (Pipeline, Timeline, %s) SELECT %s, %s, %s FROM"
+                + " (%s) s",
+            COLUMNS,
+            Query.value(pipeline),
+            timeline,
+            StagingTable.names(keys.subList(0, last)),
+            staged));
+  }
+}

@@ -1,0 +1,107 @@
+package io.tidemark.warehouse.control;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Values;
+import io.tidemark.model.TableName;
+import io.tidemark.protocol.Writer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The table {@code tidemark.Writer}. Heartbeats have a table of their own, since a long publish
+ * holds the lock on the pipeline's row.
+ */
+public final class LeaseTable {
+  private final Sql sql;
+  private final String pipeline;
+
+  public LeaseTable(Sql sql, String pipeline) {
+    this.sql = sql;
+    this.pipeline = pipeline;
+  }
+
+  /** The job that was last the writer. */
+  public Optional<Writer> current() throws SQLException {
+    return read("State <> ?", Writer.State.DISPLACED.name()).stream().findFirst();
+  }
+
+  /** That job, and the one with this id if it is another. */
+  public List<Writer> currentAnd(String id) throws SQLException {
+    return read("(State <> ? OR WriterID = ?)", Writer.State.DISPLACED.name(), id);
+  }
+
+  private List<Writer> read(String condition, String... parameters) throws SQLException {
+    return sql.list(
+        "SELECT WriterID, Description, State, Since, Heartbeat, %s AS ServerTime FROM tidemark.Writer WHERE Pipeline = ? AND %s"
+            .formatted(sql.dialect().now(), condition),
+        row -> {
+          Instant heartbeat = requireNonNull(Values.instant(row, "Heartbeat"));
+          return new Writer(
+              row.getString(1),
+              row.getString(2),
+              Writer.State.valueOf(row.getString(3)),
+              requireNonNull(Values.instant(row, "Since")),
+              heartbeat,
+              Duration.between(heartbeat, Values.instant(row, "ServerTime")));
+        },
+        Stream.concat(Stream.of(pipeline), Stream.of(parameters)).toArray());
+  }
+
+  /**
+   * Makes {@code run} the only one that may publish. The caller holds the pipeline's lock.
+   *
+   * @param facts those in the job's pipeline file. The mark is about to leave any others behind.
+   * @param archivedTables the same for the archive
+   */
+  public void begin(
+      String id, String description, long run, Set<Integer> facts, List<TableName> archivedTables)
+      throws SQLException {
+    OffsetDateTime currentAsOf = new WriterReports(sql, pipeline).currentAsOf();
+    sql.update("DELETE FROM tidemark.Writer WHERE Pipeline = ? AND WriterID = ?", pipeline, id);
+    sql.update(
+        "UPDATE tidemark.Writer SET State = ? WHERE Pipeline = ? AND State <> ?",
+        Writer.State.DISPLACED.name(),
+        pipeline,
+        Writer.State.DISPLACED.name());
+    sql.update(
+        ("INSERT INTO tidemark.Writer (Pipeline, WriterID, Run, Description, State, Since,"
+                + " Heartbeat, CurrentAsOf) VALUES (?, ?, ?, ?, ?, %1$s, %1$s, ?)")
+            .formatted(sql.dialect().now()),
+        pipeline,
+        id,
+        run,
+        description,
+        Writer.State.ACTIVE.name(),
+        Sql.moment(currentAsOf));
+    new PipelineRow(sql, pipeline).handTo(run);
+    new Absences(sql, pipeline).note(facts, archivedTables);
+  }
+
+  /** Returns false if the run is no longer the writer. */
+  public boolean beat(long run) throws SQLException {
+    return change("Heartbeat = " + sql.dialect().now(), run);
+  }
+
+  public void release(long run) throws SQLException {
+    change("State = '" + Writer.State.RELEASED + "'", run);
+  }
+
+  private boolean change(String assignment, long run) throws SQLException {
+    return sql.update(
+            "UPDATE tidemark.Writer SET "
+                + assignment
+                + " WHERE Pipeline = ? AND Run = ? AND State = ?",
+            pipeline,
+            run,
+            Writer.State.ACTIVE.name())
+        > 0;
+  }
+}

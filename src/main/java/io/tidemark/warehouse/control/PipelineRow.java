@@ -1,0 +1,116 @@
+package io.tidemark.warehouse.control;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.IncrementId;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
+import io.tidemark.protocol.Published;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A pipeline's row in the warehouse: what has been published, and which run may publish more. */
+public final class PipelineRow {
+  private static final int SQL_SERVER_LOCK_TIMEOUT = 1222;
+  private static final String POSTGRES_LOCK_TIMEOUT = "55P03";
+
+  private final Sql sql;
+  private final String pipeline;
+
+  public PipelineRow(Sql sql, String pipeline) {
+    this.sql = sql;
+    this.pipeline = pipeline;
+  }
+
+  public Optional<Published> find() throws SQLException {
+    return sql.first(
+        "SELECT * FROM tidemark.Pipeline WHERE Name = ?", PipelineRow::state, pipeline);
+  }
+
+  public static Published state(ResultSet row) throws SQLException {
+    return new Published(
+        row.getLong("Run"),
+        new IncrementId(row.getLong("LastRun"), row.getLong("LastIncrement")),
+        mark(row),
+        row.getLong("Publishes"),
+        row.getLong("LastAuditID"));
+  }
+
+  public Published read() throws SQLException {
+    return find().orElseThrow(() -> notInitialized("the pipeline " + pipeline));
+  }
+
+  public static TidemarkException notInitialized(String what) {
+    return new TidemarkException(
+        ErrorCode.NOT_INITIALIZED,
+        "The warehouse is not set up for " + what + ". Run `tidemark init`.");
+  }
+
+  /** Locks the row until the open transaction ends. Whoever changes a pipeline does this first. */
+  public Published lock(Duration writerTimeout) throws SQLException {
+    WarehouseDialect.of(sql.dialect()).prepareToLock(sql, writerTimeout);
+    try {
+      // An update locks on every server and at every isolation level, which a hint does not.
+      sql.update("UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = ?", pipeline);
+    } catch (SQLException e) {
+      if (!isLockTimeout(e)) {
+        throw e;
+      }
+      // SQL Server never ends an idle transaction, so only a person can free a frozen job's lock.
+      throw new TransientFault(
+          "Another session holds the lock on the pipeline "
+              + pipeline
+              + " in tidemark.Pipeline. A large publish does so until it ends. If a job has frozen"
+              + " in one, end its process or its session in the warehouse. Nothing is lost.");
+    }
+    return read();
+  }
+
+  private static boolean isLockTimeout(SQLException fault) {
+    return fault.getErrorCode() == SQL_SERVER_LOCK_TIMEOUT
+        || POSTGRES_LOCK_TIMEOUT.equals(fault.getSQLState());
+  }
+
+  public void handTo(long run) throws SQLException {
+    sql.update("UPDATE tidemark.Pipeline SET Run = ? WHERE Name = ?", run, pipeline);
+  }
+
+  public void advance(IncrementId last, Mark mark, long lastAuditId) throws SQLException {
+    sql.update(
+        """
+        UPDATE tidemark.Pipeline
+        SET LastRun = ?, LastIncrement = ?, MarkLSN = ?, MarkCommit = ?, MarkTime = ?,
+            MarkUtcOffset = ?, LastAuditID = ?, Publishes = Publishes + 1, PublishedAt = %s
+        WHERE Name = ?\
+        """
+            .formatted(sql.dialect().now()),
+        last.run(),
+        last.number(),
+        mark.lsn().toString(),
+        mark.commit(),
+        mark.time(),
+        mark.time().getOffset().getTotalSeconds(),
+        lastAuditId,
+        pipeline);
+  }
+
+  private static @Nullable Mark mark(ResultSet row) throws SQLException {
+    String lsn = row.getString("MarkLSN");
+    if (lsn == null) {
+      return null;
+    }
+    return new Mark(
+        Lsn.parse(lsn),
+        row.getString("MarkCommit"),
+        row.getObject("MarkTime", OffsetDateTime.class)
+            .withOffsetSameInstant(ZoneOffset.ofTotalSeconds(row.getInt("MarkUtcOffset"))));
+  }
+}

@@ -1,0 +1,104 @@
+package io.tidemark.warehouse.control;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.protocol.PendingResync;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Requests for a resync. The transaction that publishes one marks it done. */
+public final class Resyncs {
+  private static final String REQUESTS =
+      "SELECT RequestID, Reason, DbSnapshot, DoneAt, AuditID, NumRecords, Error, Progress FROM"
+          + " tidemark.Resync";
+
+  private final Sql sql;
+  private final String pipeline;
+
+  /**
+   * A row of the table.
+   *
+   * @param auditId 0 until it is done, and when nothing differed
+   * @param error why it was given up
+   * @param progress what the job last said of it
+   */
+  public record Request(
+      long id,
+      @Nullable String reason,
+      @Nullable String dbSnapshot,
+      boolean done,
+      long auditId,
+      long records,
+      @Nullable String error,
+      @Nullable String progress) {
+    public PendingResync pending() {
+      return new PendingResync(id, dbSnapshot);
+    }
+
+    static Request read(ResultSet row) throws SQLException {
+      return new Request(
+          row.getLong(1),
+          row.getString(2),
+          row.getString(3),
+          row.getObject(4) != null,
+          row.getLong(5),
+          row.getLong(6),
+          row.getString(7),
+          row.getString(8));
+    }
+  }
+
+  public Resyncs(Sql sql, String pipeline) {
+    this.sql = sql;
+    this.pipeline = pipeline;
+  }
+
+  public long request(@Nullable String reason, @Nullable String dbSnapshot) throws SQLException {
+    return sql.insert(
+        "INSERT INTO tidemark.Resync (Pipeline, Reason, DbSnapshot, RequestedAt) VALUES (?, ?, ?, "
+            + sql.dialect().now()
+            + ")",
+        WarehouseDialect.of(sql.dialect()).nameFor("RequestID"),
+        pipeline,
+        reason,
+        dbSnapshot);
+  }
+
+  /** Oldest first. */
+  public List<Request> pending() throws SQLException {
+    return sql.list(
+        REQUESTS + " WHERE Pipeline = ? AND DoneAt IS NULL ORDER BY RequestID",
+        Request::read,
+        pipeline);
+  }
+
+  public Optional<Request> find(long id) throws SQLException {
+    return sql.first(REQUESTS + " WHERE RequestID = ?", Request::read, id);
+  }
+
+  public void report(long id, String progress) throws SQLException {
+    sql.update("UPDATE tidemark.Resync SET Progress = ? WHERE RequestID = ?", progress, id);
+  }
+
+  public void giveUp(long id, String error) throws SQLException {
+    sql.update(
+        "UPDATE tidemark.Resync SET Error = ?, DoneAt = "
+            + sql.dialect().now()
+            + " WHERE RequestID = ? AND DoneAt IS NULL",
+        error,
+        id);
+  }
+
+  public void finish(long id, @Nullable Long auditId, long records) throws SQLException {
+    sql.update(
+        "UPDATE tidemark.Resync SET AuditID = ?, NumRecords = ?, DoneAt = "
+            + sql.dialect().now()
+            + " WHERE RequestID = ?",
+        auditId,
+        records,
+        id);
+  }
+}

@@ -1,0 +1,36 @@
+package io.tidemark.warehouse.control;
+
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.TableName;
+import io.tidemark.warehouse.dialect.StagingTable;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A fact as the warehouse knows it. */
+public record StoredFact(
+    int id, FactDefinition definition, State state, List<StagingTable> stages) {
+  public enum State {
+    /** Not at the mark: new, or left out of the pipeline file for a while. The job loads it. */
+    UNLOADED,
+    /** Its rows follow an older definition, until a resync. */
+    CHANGED,
+    /** Exact at the mark. */
+    LIVE
+  }
+
+  /** Whether its staging tables take each value of the definition. A sum that overflows is loud. */
+  public boolean canStage(FactDefinition other) {
+    return other.inputs().size() == stages.size()
+        && IntStream.range(0, stages.size())
+            .allMatch(i -> stages.get(i).layout().holds(other.inputs().get(i)));
+  }
+
+  /** Whether its staging tables are those that the definition would be given now. */
+  public boolean hasStagesOf(FactDefinition other) {
+    return StagingTable.Layout.of(other).equals(stages.stream().map(StagingTable::layout).toList());
+  }
+
+  public TableName table() {
+    return definition.table();
+  }
+}

@@ -1,0 +1,289 @@
+package io.tidemark.warehouse.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
+import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.IncrementId;
+import io.tidemark.model.Row;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TransientFault;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.publish.FactTable;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** SQL Server as a warehouse. Rows are staged by bulk copy. */
+final class SqlServerWarehouse implements WarehouseDialect {
+  /**
+   * With a page lock for each, still short of the 5,000 locks at which the whole table is locked.
+   */
+  private static final int ROWS_PER_DELETE = 2000;
+
+  /** A product keeps all its decimals if its factors have no more digits than this between them. */
+  private static final int FACTOR_DIGITS = 37;
+
+  /** Any product keeps so many. */
+  private static final int SAFE_DECIMALS = 6;
+
+  private static final String SETUP_LOCK = "@Resource = N'tidemark init', @LockOwner = N'Session'";
+
+  @Override
+  public String nameFor(String typed) {
+    return typed;
+  }
+
+  @Override
+  public Map<String, String> ddlTypes() {
+    return Map.of(
+        "name", "nvarchar(200)",
+        "text", "nvarchar(max)",
+        "moment", "datetimeoffset",
+        "auditTime", "datetime2(3)",
+        "identity", "bigint IDENTITY(1,1)");
+  }
+
+  @Override
+  public String alterColumn(String table, String column, String type) {
+    // An altered column allows NULL unless the statement forbids it.
+    return "ALTER TABLE %s ALTER COLUMN %s %s".formatted(table, column, type);
+  }
+
+  @Override
+  public List<String> createStage(StagingTable stage) {
+    String columns =
+        stage.columns().stream()
+            .map(column -> column.name() + " " + stagedType(column) + " NULL")
+            .collect(joining(", "));
+    return List.of(
+        "CREATE TABLE %s (Run bigint NOT NULL, Increment bigint NOT NULL, Batch bigint NOT NULL, %s)"
+            .formatted(stage.table(), columns),
+        "CREATE CLUSTERED INDEX ByIncrement ON " + stage.table() + " (Run, Increment, Batch)");
+  }
+
+  private static String stagedType(StagingTable.Column column) {
+    return BulkRows.travelsAsText(column.type())
+        ? "varchar(" + BulkRows.TEXT_FORM_LENGTH + ")"
+        : column.typeIn(Dialect.SQL_SERVER);
+  }
+
+  @Override
+  public void stage(
+      Sql sql, StagingTable stage, IncrementId increment, long batch, List<Row> rows, boolean again)
+      throws SQLException {
+    if (again) {
+      sql.update(
+          "DELETE FROM " + stage.table() + " WHERE Run = ? AND Increment = ? AND Batch = ?",
+          increment.run(),
+          increment.number(),
+          batch);
+    }
+    SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
+    options.setKeepNulls(true);
+    options.setBulkCopyTimeout(sql.timeoutSeconds());
+    try (SQLServerBulkCopy copy = new SQLServerBulkCopy(sql.connection())) {
+      copy.setBulkCopyOptions(options);
+      copy.setDestinationTableName(stage.table());
+      copy.writeToServer(new BulkRows(stage, increment, batch, rows));
+    }
+  }
+
+  @Override
+  public Query stagedRows(StagingTable stage, Query condition) {
+    String columns = stage.columns().stream().map(SqlServerWarehouse::typed).collect(joining(", "));
+    return Query.of("SELECT %s FROM %s WHERE %s", columns, stage.table(), condition);
+  }
+
+  @Override
+  public boolean unstageSome(Sql sql, StagingTable stage, Query condition) throws SQLException {
+    Query delete =
+        Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, stage.table(), condition);
+    return sql.update(delete.text(), delete.parameters().toArray()) == ROWS_PER_DELETE;
+  }
+
+  private static String typed(StagingTable.Column column) {
+    return BulkRows.travelsAsText(column.type())
+        ? "CAST(%1$s AS %2$s) AS %1$s".formatted(column.name(), column.typeIn(Dialect.SQL_SERVER))
+        : column.name();
+  }
+
+  @Override
+  public String countStaged() {
+    return Dialect.SQL_SERVER.countRows();
+  }
+
+  @Override
+  public void prepareToLock(Sql sql, Duration writerTimeout) throws SQLException {
+    // In a deadlock with a reader, we are the one that can simply try again.
+    sql.execute("SET DEADLOCK_PRIORITY LOW");
+  }
+
+  @Override
+  public void preferIndexes(Sql sql, boolean prefer) {
+    // There is no such setting, so planHint does it for each statement.
+  }
+
+  @Override
+  public String planHint(boolean bulk) {
+    // A bulk publish must neither use the plan of a small one nor leave it its own. The older
+    // estimator
+    // expects few rows for an id above those in the statistics, and so seeks where the newer may
+    // scan.
+    return bulk
+        ? " OPTION (RECOMPILE)"
+        : " OPTION (USE HINT ('FORCE_LEGACY_CARDINALITY_ESTIMATION'))";
+  }
+
+  @Override
+  public String times(String measure, ValueType type, String count) {
+    ValueType stored = Dialect.SQL_SERVER.storable(type);
+    int scale = stored.scale();
+    if (stored.kind() != ValueType.Kind.DECIMAL) {
+      return measure + " * " + count;
+    }
+    String factor =
+        "CAST(%s AS decimal(%s,0))"
+            .formatted(count, Math.min(ValueType.BIGINT.size(), FACTOR_DIGITS - scale));
+    if (scale <= SAFE_DECIMALS) {
+      return measure + " * " + factor;
+    }
+    // A longer product would be rounded, so the whole part and the fraction are multiplied apart.
+    return ("CAST(CAST(ROUND(%1$s, 0, 1) AS decimal(38,0)) * %2$s AS decimal(38,%3$s))"
+            + " + CAST(%1$s - ROUND(%1$s, 0, 1) AS decimal(%3$s,%3$s)) * %2$s")
+        .formatted(measure, factor, scale);
+  }
+
+  @Override
+  public int mostJoinedDecimals() {
+    return FACTOR_DIGITS - 1;
+  }
+
+  @Override
+  public boolean isSystemColumn(String name) {
+    return false;
+  }
+
+  @Override
+  public List<TableName> tablesLike(Sql sql, TableName typed) throws SQLException {
+    // Listing the catalog waits for anyone's open CREATE TABLE, and a lookup by name does not.
+    String quoted = Dialect.SQL_SERVER.quote(typed);
+    if (sql.number("SELECT COALESCE(OBJECT_ID(?, N'U'), OBJECT_ID(?, N'V'))", quoted, quoted)
+        != 0) {
+      return List.of(typed);
+    }
+    if (sql.number("SELECT CASE WHEN N'a' = N'A' THEN 1 ELSE 0 END") == 1) {
+      return List.of();
+    }
+
+    // Where case matters, only a listing finds a name that was typed in another.
+    return sql.list(
+        "SELECT s.name, o.name FROM sys.objects o WITH (NOLOCK) JOIN sys.schemas s WITH (NOLOCK)"
+            + " ON s.schema_id = o.schema_id WHERE o.type IN ('U', 'V')",
+        row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
+  @Override
+  public long insertReturning(Sql sql, String into, String values, String column)
+      throws SQLException {
+    // The driver's generated keys miss a value from a sequence, and a trigger forbids a bare
+    // OUTPUT.
+    return sql.number(
+        "DECLARE @new TABLE (id bigint); INSERT INTO %s OUTPUT INSERTED.%s INTO @new VALUES (%s); SELECT id FROM @new"
+            .formatted(into, Dialect.SQL_SERVER.quote(column), values));
+  }
+
+  @Override
+  public Optional<Long> nextIdentity(Sql sql, String table, String column) throws SQLException {
+    return sql.first(
+        "SELECT n FROM (SELECT IDENT_CURRENT(?) + IDENT_INCR(?) AS n FROM sys.columns WHERE"
+            + " object_id = OBJECT_ID(?) AND name = ? AND is_identity = 1) i WHERE n IS NOT NULL",
+        row -> row.getLong(1),
+        table,
+        table,
+        table,
+        column);
+  }
+
+  @Override
+  public String raiseAuditIds(TableShape audit, long used) {
+    // An identity follows a higher value that is inserted. A reseed could lower it, and needs more
+    // rights.
+    return ("SET IDENTITY_INSERT %1$s ON; INSERT INTO %1$s (%2$s, %3$s, %4$s) VALUES (%5$s,"
+            + " CURRENT_TIMESTAMP, 0); SET IDENTITY_INSERT %1$s OFF; DELETE FROM %1$s WHERE"
+            + " %2$s = %5$s")
+        .formatted(
+            audit.quoted(),
+            audit.quoted(FactTable.AUDIT_ID),
+            audit.quoted("CreateDate"),
+            audit.quoted("NumRecords"),
+            used + 1);
+  }
+
+  @Override
+  public boolean hidesRows(Sql sql, String table, boolean quiet) throws SQLException {
+    // A policy binds even dbo, but may let this login through, so the rows are counted. The
+    // catalog's
+    // count includes rows that are not committed yet.
+    return quiet
+        && sql.number("SELECT OBJECT_ID(N'sys.security_predicates')") != 0
+        && sql.number(
+                "SELECT COUNT(*) FROM sys.security_predicates WHERE target_object_id = OBJECT_ID(?)"
+                    + " AND predicate_type = 0",
+                table)
+            > 0
+        && sql.number("SELECT COUNT_BIG(*) FROM " + table)
+            < sql.number(
+                "SELECT SUM(rows) FROM sys.partitions WHERE object_id = OBJECT_ID(?) AND index_id"
+                    + " IN (0, 1)",
+                table);
+  }
+
+  @Override
+  public String howToShowAllRows(String user) {
+    return "Have the policy's filter function accept the user %s. If it already does, DBCC UPDATEUSAGE WITH COUNT_ROWS corrects the catalog's row count."
+        .formatted(user);
+  }
+
+  @Override
+  public List<String> maskedColumns(Sql sql, String table) throws SQLException {
+    List<String> masked = new ArrayList<>();
+    for (String column :
+        sql.list(
+            "SELECT name FROM sys.columns WHERE object_id = OBJECT_ID(?) AND is_masked = 1",
+            row -> row.getString(1),
+            table)) {
+      // Before SQL Server 2022 the right exists only for the database, and the first answer is
+      // NULL.
+      if (sql.number(
+                  "SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', N'UNMASK', ?, N'COLUMN')", table, column)
+              == 0
+          && sql.number("SELECT HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', N'UNMASK')")
+              == 0) {
+        masked.add(column);
+      }
+    }
+    return masked;
+  }
+
+  @Override
+  public void lockSetup(Sql sql) throws SQLException {
+    if (sql.number(
+            "DECLARE @result int; EXEC @result = sp_getapplock %s, @LockMode = N'Exclusive'; SELECT @result"
+                .formatted(SETUP_LOCK))
+        < 0) {
+      throw new TransientFault(
+          "Another `tidemark init` or `tidemark adopt` is at work. Try again when it has ended.");
+    }
+  }
+
+  @Override
+  public void unlockSetup(Sql sql) throws SQLException {
+    sql.execute("EXEC sp_releaseapplock " + SETUP_LOCK);
+  }
+}

@@ -1,0 +1,145 @@
+package io.tidemark.warehouse.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.IncrementId;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.Row;
+import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
+import io.tidemark.protocol.Publication;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The staging table of one input. Its columns are {@code k0..} for keys and {@code m0..} for
+ * measures, so that it needs none of the user's names.
+ */
+public record StagingTable(int id, Layout layout) {
+  public static final String HASH = "KeyHash";
+
+  /**
+   * The warehouse stores this as JSON.
+   *
+   * @param hashed whether each row also has its key's hash, by which a join's hidden table finds
+   *     the key although NULL equals nothing
+   */
+  public record Layout(List<ValueType> keys, List<ValueType> measures, boolean hashed) {
+    public static List<Layout> of(FactDefinition fact) {
+      return fact.inputs().stream().map(input -> of(input, fact.joins())).toList();
+    }
+
+    private static Layout of(InputDefinition input, boolean hashed) {
+      return new Layout(
+          input.keys().stream().map(key -> key.type().roomy()).toList(),
+          input.measures().stream().map(measure -> measure.type().sum()).toList(),
+          hashed);
+    }
+
+    public boolean holds(InputDefinition input) {
+      return holds(keys, input.keys()) && holds(measures, input.measures());
+    }
+
+    private static boolean holds(List<ValueType> columns, List<InputDefinition.Field> fields) {
+      return columns.size() == fields.size()
+          && IntStream.range(0, fields.size())
+              .allMatch(i -> columns.get(i).holds(fields.get(i).type()));
+    }
+  }
+
+  public record Column(String name, ValueType type) {
+    String collation(Dialect dialect) {
+      return type.kind() == ValueType.Kind.TEXT ? dialect.exactCollation() : "";
+    }
+
+    String typeIn(Dialect dialect) {
+      return dialect.typeName(type) + collation(dialect);
+    }
+  }
+
+  public String table() {
+    return name().toString();
+  }
+
+  /** The staging table, and the hidden table if there is one. */
+  public List<TableName> tables() {
+    return layout.hashed() ? List.of(name(), hiddenName()) : List.of(name());
+  }
+
+  public TableName name() {
+    return new TableName("tidemark", "Stage_" + id);
+  }
+
+  public TableName hiddenName() {
+    return new TableName("tidemark", "Hidden_" + id);
+  }
+
+  /** For an input of a join, the table that holds its totals. */
+  public String hiddenTable() {
+    return hiddenName().toString();
+  }
+
+  public List<Column> keys() {
+    return numbered("k", layout.keys());
+  }
+
+  public List<Column> measures() {
+    return numbered("m", layout.measures());
+  }
+
+  /** The keys, and their hash if there is one. */
+  public List<Column> groups() {
+    List<Column> groups = new ArrayList<>(keys());
+    if (layout.hashed()) {
+      groups.add(new Column(HASH, ValueType.BIGINT));
+    }
+    return groups;
+  }
+
+  public List<Column> columns() {
+    return Stream.concat(groups().stream(), measures().stream()).toList();
+  }
+
+  /** The row's value for each of {@link #columns}. */
+  List<@Nullable Object> values(Row row) {
+    List<@Nullable Object> values = row.key().values();
+    if (layout.hashed()) {
+      values.add((long) row.key().hashCode());
+    }
+    for (int i = 0; i < row.measureCount(); i++) {
+      values.add(row.measure(i));
+    }
+    return values;
+  }
+
+  public String columnDefinitions(Dialect dialect) {
+    return columns().stream()
+        .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
+        .collect(joining(", "));
+  }
+
+  public static String names(List<Column> columns) {
+    return columns.stream().map(Column::name).collect(joining(", "));
+  }
+
+  public static List<Column> numbered(String prefix, List<ValueType> types) {
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> new Column(prefix + i, types.get(i)))
+        .toList();
+  }
+
+  /** The condition that picks a publication's rows. */
+  public static Query rowsOf(Publication publication) {
+    return rowsOf(publication.first().id(), publication.last().id().number());
+  }
+
+  public static Query rowsOf(IncrementId first, long lastNumber) {
+    return Query.of(
+        "Run = %s AND Increment BETWEEN %s AND %s", first.run(), first.number(), lastNumber);
+  }
+}

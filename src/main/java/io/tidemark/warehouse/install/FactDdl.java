@@ -1,0 +1,161 @@
+package io.tidemark.warehouse.install;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.publish.FactTable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Creates a fact table, or alters one to suit a new definition. Columns are only added and widened:
+ * one that leaves the definition keeps its history, and is NULL from then on.
+ */
+final class FactDdl {
+  private final Sql sql;
+  private final Script script;
+  private final Dialect dialect;
+  private final FactDefinition fact;
+  private final boolean widenMeasures;
+
+  FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasures) {
+    this.sql = sql;
+    this.script = script;
+    this.dialect = sql.dialect();
+    this.fact = fact;
+    this.widenMeasures = widenMeasures;
+  }
+
+  void plan(Optional<TableShape> existing, String pipeline) throws SQLException {
+    requireJoinableMeasures();
+    FactViews views =
+        new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()));
+    TableShape shape = existing.isPresent() ? alter(existing.get(), views) : create();
+    views.create(new FactTable(fact, shape), pipeline);
+  }
+
+  private void requireJoinableMeasures() {
+    int most = WarehouseDialect.of(dialect).mostJoinedDecimals();
+    for (Field measure : fact.measures()) {
+      if (fact.joins() && measure.type().scale() > most) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "%s: the measure %s has %s decimals, and this warehouse can keep %s in a join. Cast it to fewer in the pipeline file."
+                .formatted(fact.table(), measure.name(), measure.type().scale(), most));
+      }
+    }
+  }
+
+  private TableShape create() {
+    TableName name = script.place(fact.table());
+    List<TableShape.Column> columns = new ArrayList<>();
+    fact.dimensions().forEach(field -> columns.add(column(field.name(), field.type())));
+    fact.measures().forEach(field -> columns.add(column(field.name(), field.type().sum())));
+    String definitions =
+        columns.stream().map(column -> definition(column) + ", ").collect(joining());
+    TableShape.Column auditId =
+        new TableShape.Column(script.nameFor(FactTable.AUDIT_ID), ValueType.BIGINT, false);
+    columns.add(auditId);
+    String auditColumn = dialect.quote(auditId.name());
+    script.add(
+        "CREATE TABLE %s (%s%s bigint NOT NULL)"
+            .formatted(dialect.quote(name), definitions, auditColumn));
+    // Rows arrive in audit order, so either index costs next to nothing to keep.
+    script.add(
+        (dialect == Dialect.SQL_SERVER
+                ? "CREATE CLUSTERED INDEX ByAudit ON %s (%s)"
+                : "CREATE INDEX ON %s USING brin (%s)")
+            .formatted(dialect.quote(name), auditColumn));
+    return new TableShape(dialect, name, columns);
+  }
+
+  private TableShape alter(TableShape shape, FactViews views) throws SQLException {
+    if (shape.find(FactTable.AUDIT_ID).isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          shape.name() + " has no AuditID column, so it is not a fact table. Name another table.");
+    }
+    List<TableShape.Column> wanted = new ArrayList<>();
+    List<String> misfits = new FactTable(fact, shape).misfits();
+    for (Field field : fact.dimensions()) {
+      wanted.add(wanted(shape, field.name(), field.type(), true));
+    }
+    for (Field field : fact.measures()) {
+      boolean change = widenMeasures || misfits.contains(field.name());
+      wanted.add(wanted(shape, field.name(), field.type().sum(), change));
+    }
+    List<TableShape.Column> changed =
+        wanted.stream().filter(column -> !shape.columns().contains(column)).toList();
+    if (!changed.isEmpty()) {
+      views.drop();
+    }
+    for (TableShape.Column column : changed) {
+      script.add(
+          shape.find(column.name()).isEmpty()
+              ? "ALTER TABLE " + shape.quoted() + " ADD " + definition(column)
+              : WarehouseDialect.of(dialect)
+                  .alterColumn(shape.quoted(), dialect.quote(column.name()), type(column)));
+    }
+    wanted.add(shape.find(FactTable.AUDIT_ID).orElseThrow());
+    return new TableShape(dialect, shape.name(), wanted);
+  }
+
+  /**
+   * The column as it must be to hold {@code needed}; as it is, unless {@code change} allows more.
+   */
+  private TableShape.Column wanted(
+      TableShape shape, String name, ValueType needed, boolean change) {
+    TableShape.Column existing = shape.find(name).orElse(null);
+    if (existing == null) {
+      return column(name, needed);
+    }
+    ValueType type = existing.type();
+    if (!change || (type != null && type.holds(dialect.storable(needed)))) {
+      return existing;
+    }
+    ValueType union =
+        Optional.ofNullable(type)
+            .flatMap(dialect.storable(needed)::union)
+            .orElseThrow(
+                () ->
+                    new TidemarkException(
+                        ErrorCode.DEFINITION_CHANGED,
+                        ("The column %s of %s cannot hold both its history and values of type %s."
+                             + " Give the entry a new name in the pipeline file, or cast it to the"
+                             + " old type.")
+                            .formatted(name, shape.name(), needed)));
+    return union.equals(type) ? existing : new TableShape.Column(existing.name(), union, true);
+  }
+
+  private TableShape.Column column(String typed, ValueType type) {
+    String name = script.nameFor(typed);
+    if (WarehouseDialect.of(dialect).isSystemColumn(name)) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "%s: the warehouse keeps the name %s for a system column of every table. Give the entry another name in the pipeline file, as in `- Source_%s: %s`."
+              .formatted(fact.table(), name, typed, typed));
+    }
+    return new TableShape.Column(name, dialect.storable(type), true);
+  }
+
+  private String definition(TableShape.Column column) {
+    return dialect.quote(column.name()) + " " + type(column) + " NULL";
+  }
+
+  private String type(TableShape.Column column) {
+    // In the database's own collation, so that analysts can join on it. Our queries name theirs.
+    return dialect.typeName(requireNonNull(column.type()));
+  }
+}

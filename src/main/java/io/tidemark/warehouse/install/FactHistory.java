@@ -1,0 +1,103 @@
+package io.tidemark.warehouse.install;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.TableName;
+import io.tidemark.warehouse.publish.FactTable;
+import java.util.Collections;
+
+/**
+ * The queries for a fact's past totals. Commit times in {@code tidemark.Publish} never fall as
+ * audit ids rise, so any time cuts the audit ids, and with them the log, in one place.
+ *
+ * <p>Where the totals are not known the query fails, since an empty result would read as zero.
+ */
+record FactHistory(FactTable fact, String pipeline) {
+  /** The rows before the first publish after the time, which include an adopted table's. */
+  String asOf(String time) {
+    String publishes = "FROM tidemark.Publish p WHERE p.Pipeline = " + dialect().literal(pipeline);
+    String later = publishes + " AND p.CommitTime > " + time;
+    String next =
+        "SELECT p.AuditID %s ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY"
+            .formatted(later);
+    String corrected =
+        """
+        SELECT CONCAT(%s, p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
+        FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (%s) AND p.Kind = 'resync' AND p.FromTime < %s\
+        """
+            .formatted(say("has no totals between "), next, time);
+    return totals(
+        "f.%s < COALESCE((%s), %s)".formatted(auditId(), next, Long.MAX_VALUE),
+        time,
+        "WHEN %s < x.LoadedTime THEN CONCAT(%s, x.LoadedTime, '.') ELSE COALESCE((%s), (%s))"
+            .formatted(
+                time, say("has no history before its load at "), absent(time, "Time"), corrected));
+  }
+
+  /** An adopted table has rows from before its load, and so can answer for their ids. */
+  String asOfAudit(String id) {
+    String upTo = "f." + auditId() + " <= " + id;
+    return totals(
+        upTo,
+        id,
+        ("WHEN %s < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM %s f WHERE %s)"
+                + " THEN CONCAT(%s, x.LoadedAuditID, '.') ELSE (%s)")
+            .formatted(
+                id,
+                fact.shape().quoted(),
+                upTo,
+                say("has no history before its load, audit id "),
+                absent(id, "AuditID")));
+  }
+
+  /** A message if the point lies in one of the fact's {@link Absences}, and otherwise NULL. */
+  private String absent(String point, String unit) {
+    return """
+    SELECT MIN(CONCAT(%1$s, b.From%2$s, ', when the pipeline file left it out, and its next load.'))
+    FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.From%2$s < %3$s AND (b.To%2$s IS NULL OR %3$s < b.To%2$s)\
+    """
+        .formatted(say("has no totals between "), unit, point);
+  }
+
+  /**
+   * {@code refusals} are branches of a CASE over {@code x}, the fact's row, that give a message.
+   */
+  private String totals(String condition, String argument, String refusals) {
+    TableName table = fact.definition().table();
+    String refusal =
+        """
+        (SELECT CASE WHEN %s IS NULL THEN %s WHEN x.LoadedTime IS NULL THEN %s
+          %s END
+        FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(%s) AND LOWER(x.TableName) = LOWER(%s))\
+        """
+            .formatted(
+                argument,
+                say("has no totals as of NULL."),
+                say("has not been loaded yet."),
+                refusals,
+                dialect().literal(table.schema()),
+                dialect().literal(table.name()));
+    String totals = "SELECT * FROM (" + fact.namedTotals(condition) + ") a\nWHERE ";
+    if (dialect() == Dialect.POSTGRES) {
+      return totals + "(SELECT tidemark.Refuse(" + refusal + ")) IS NULL";
+    }
+    // A function cannot THROW, but a failed conversion quotes its text. The second branch has it
+    // evaluated even where the optimizer finds first that there are no rows.
+    String failure = "CAST(CAST(" + refusal + " AS nvarchar(1000)) AS int)";
+    int columns = fact.definition().dimensions().size() + fact.definition().measures().size();
+    return "%s%s IS NULL\nUNION ALL SELECT %s WHERE %s = 0"
+        .formatted(
+            totals, failure, String.join(", ", Collections.nCopies(columns, "NULL")), failure);
+  }
+
+  private String say(String words) {
+    return dialect().literal(fact.definition().table() + " " + words);
+  }
+
+  private String auditId() {
+    return fact.shape().quoted(FactTable.AUDIT_ID);
+  }
+
+  private Dialect dialect() {
+    return fact.shape().dialect();
+  }
+}

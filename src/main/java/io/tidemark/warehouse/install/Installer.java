@@ -1,0 +1,276 @@
+package io.tidemark.warehouse.install;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.DefinitionChanges;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.ChangeArchive;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.LeaseTable;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Works out the script that brings a warehouse in line with a pipeline. It drops no fact row. */
+public final class Installer {
+  private final Sql sql;
+  private final Dialect dialect;
+  private final PipelineConfig config;
+  private final Set<Option> options;
+  private final Script script;
+  private final String pipeline;
+  private int lastFactId;
+  private int lastInputId;
+
+  public enum Option {
+    /** Gives every measure column the widest type. */
+    WIDEN,
+    /** Accepts fact tables that something else has filled. */
+    ADOPT
+  }
+
+  private Installer(Sql sql, PipelineConfig config, Set<Option> options) throws SQLException {
+    this.sql = sql;
+    this.dialect = sql.dialect();
+    this.config = config;
+    this.options = options;
+    this.script = new Script(sql);
+    this.pipeline = dialect.literal(config.name());
+  }
+
+  /** Reads only. */
+  public static Script plan(
+      Sql sql, PipelineConfig config, List<FactDefinition> facts, Set<Option> options)
+      throws SQLException {
+    Installer installer = new Installer(sql, config, options);
+    installer.plan(facts);
+    return installer.script;
+  }
+
+  /** Does the work while no other session sets the warehouse up. The database must not retry. */
+  public static <T> T alone(Database warehouse, Database.Work<T> transaction) {
+    WarehouseDialect dialect = WarehouseDialect.of(warehouse.dialect());
+    // The lock is the session's, which any failure ends.
+    warehouse.run(dialect::lockSetup);
+    T result = warehouse.transaction(transaction);
+    warehouse.run(dialect::unlockSetup);
+    return result;
+  }
+
+  private void plan(List<FactDefinition> facts) throws SQLException {
+    int format = Format.of(sql);
+    script.schema("tidemark");
+    Format.migration(format).forEach(script::addWithTypes);
+    if (format == 0) {
+      script.add(FreshnessView.create(dialect));
+    }
+    Optional<Published> row =
+        format > 0 ? new PipelineRow(sql, config.name()).find() : Optional.empty();
+    boolean known = row.isPresent();
+    SharedTablesDdl shared = new SharedTablesDdl(sql, script, config);
+    shared.planAudit(row.map(Published::lastAuditId).orElse(0L));
+    TableShape hwm = shared.planMarks();
+    boolean newToHwm = true;
+    if (known) {
+      script.lockWith(
+          "UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = " + pipeline);
+      newToHwm = moveMarks(shared, hwm, row.get().lsn());
+    } else {
+      script.add(
+          "INSERT INTO tidemark.Pipeline (Name, HwmTable) VALUES (%s, %s)"
+              .formatted(pipeline, dialect.literal(config.hwmTable().toString())));
+    }
+
+    List<StoredFact> stored = known ? new Definitions(sql, config.name()).facts() : List.of();
+    if (format > 0) {
+      lastFactId = (int) sql.number("SELECT MAX(FactID) FROM tidemark.Fact");
+      lastInputId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
+    }
+    if (!config.archivedTables().isEmpty()) {
+      planArchive(known ? ChangeArchive.input(sql, config.name()) : Optional.empty());
+    }
+
+    for (FactDefinition fact : facts) {
+      Optional<StoredFact> before =
+          stored.stream().filter(each -> each.table().matches(fact.table())).findFirst();
+      Optional<TableShape> existing = TableShape.find(sql, fact.table());
+      if (before.isEmpty()) {
+        requireFree(fact, existing, format);
+      }
+      new FactDdl(sql, script, fact, options.contains(Option.WIDEN)).plan(existing, config.name());
+      if (before.isEmpty()) {
+        add(fact);
+      } else {
+        update(before.get(), fact, existing.isEmpty() || isAnyLost(before.get().stages()));
+      }
+    }
+    if (format > 0 && newToHwm) {
+      Stream<TableName> read =
+          facts.stream().flatMap(fact -> fact.inputs().stream()).map(InputDefinition::source);
+      new Captures(sql, config.name())
+          .requireNoneWaiting(
+              Stream.concat(read, config.archivedTables().stream()).toList(), config.hwmTable());
+    }
+  }
+
+  /** Returns whether the file names another high-water mark table than before. */
+  private boolean moveMarks(SharedTablesDdl shared, TableShape hwm, Lsn published)
+      throws SQLException {
+    String former =
+        sql.first(
+                "SELECT HwmTable FROM tidemark.Pipeline WHERE Name = ?",
+                row -> row.getString(1),
+                config.name())
+            .orElseThrow();
+    String now = config.hwmTable().toString();
+    if (former.equalsIgnoreCase(now)) {
+      return false;
+    }
+    endRun("warehouse.hwm-table has changed, but a job still writes to " + former);
+    script.add(
+        "UPDATE tidemark.Pipeline SET HwmTable = %s WHERE Name = %s"
+            .formatted(dialect.literal(now), pipeline));
+    shared.carryMarks(former, hwm, published);
+    return true;
+  }
+
+  private void planArchive(Optional<Integer> input) throws SQLException {
+    if (input.isEmpty()) {
+      createStage("NULL", ChangeArchive.LAYOUT);
+      return;
+    }
+    StagingTable stage = new StagingTable(input.get(), ChangeArchive.LAYOUT);
+    if (isAnyLost(List.of(stage))) {
+      WarehouseDialect.of(dialect).createStage(stage).forEach(script::add);
+    }
+  }
+
+  private boolean isAnyLost(List<StagingTable> stages) throws SQLException {
+    for (StagingTable stage : stages) {
+      for (TableName table : stage.tables()) {
+        if (TableShape.locate(sql, table).isEmpty()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private void requireFree(FactDefinition fact, Optional<TableShape> existing, int format)
+      throws SQLException {
+    Optional<String> owner =
+        format == 0
+            ? Optional.empty()
+            : sql.first(
+                "SELECT Pipeline FROM tidemark.Fact WHERE LOWER(TableSchema) = LOWER(?) AND"
+                    + " LOWER(TableName) = LOWER(?)",
+                row -> row.getString(1),
+                fact.table().schema(),
+                fact.table().name());
+    if (owner.isPresent()) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "%s belongs to the pipeline %s. Use that name, or another table."
+              .formatted(fact.table(), owner.get()));
+    }
+    if (existing.isPresent() && !options.contains(Option.ADOPT) && existing.get().hasRows(sql)) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          fact.table()
+              + " already has rows. If a stored procedure filled it, run `tidemark adopt`;"
+              + " otherwise name another table.");
+    }
+  }
+
+  private void add(FactDefinition fact) {
+    int id = ++lastFactId;
+    script.add(
+        "INSERT INTO tidemark.Fact (FactID, Pipeline, TableSchema, TableName, Definition, State) VALUES (%s, %s, %s, %s, %s, '%s')"
+            .formatted(
+                id,
+                pipeline,
+                dialect.literal(fact.table().schema()),
+                dialect.literal(fact.table().name()),
+                dialect.literal(Definitions.toJson(fact)),
+                State.UNLOADED));
+    createStages(id, fact);
+    if (!options.contains(Option.ADOPT)) {
+      script.note(fact.table() + " is new. The job loads it when it next starts.");
+    }
+  }
+
+  private void update(StoredFact stored, FactDefinition fact, boolean tableLost)
+      throws SQLException {
+    boolean sameMeaning = DefinitionChanges.between(stored.definition(), fact).isEmpty();
+    String set = "Definition = " + dialect.literal(Definitions.toJson(fact));
+    boolean stagesSuit =
+        options.contains(Option.WIDEN) ? stored.hasStagesOf(fact) : stored.canStage(fact);
+    if (!sameMeaning || !stagesSuit || tableLost) {
+      endRun(fact.table() + " has changed, but a job still writes to it");
+      for (StagingTable stage : stored.stages()) {
+        stage.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
+      }
+      script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
+      createStages(stored.id(), fact);
+      if (stored.state() != State.UNLOADED) {
+        set += ", State = '" + State.CHANGED + "'";
+        script.note(fact.table() + " has changed. Run `tidemark resync`, then start the job.");
+      }
+    } else if (stored.definition().equals(fact)) {
+      return;
+    }
+    script.add("UPDATE tidemark.Fact SET " + set + " WHERE FactID = " + stored.id());
+  }
+
+  /** Nothing read under the old definition may be published, not even from a savepoint. */
+  private void endRun(String conflict) throws SQLException {
+    Optional<Writer> writer =
+        new LeaseTable(sql, config.name())
+            .current()
+            .filter(each -> each.isAlive(config.tuning().writerTimeout()));
+    if (writer.isPresent()) {
+      throw new TidemarkException(
+          ErrorCode.WRITER_ACTIVE,
+          "%s: %s. Stop that job first.".formatted(conflict, writer.get().description()));
+    }
+    script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + pipeline);
+  }
+
+  private void createStages(int factId, FactDefinition fact) {
+    List<StagingTable> stages =
+        StagingTable.Layout.of(fact).stream()
+            .map(layout -> createStage(Integer.toString(factId), layout))
+            .toList();
+    if (fact.joins()) {
+      HiddenTables.create(dialect, fact, stages).forEach(script::add);
+    }
+  }
+
+  private StagingTable createStage(String factId, StagingTable.Layout layout) {
+    StagingTable stage = new StagingTable(++lastInputId, layout);
+    script.add(
+        "INSERT INTO tidemark.Input (InputID, Pipeline, FactID, Layout) VALUES (%s, %s, %s, %s)"
+            .formatted(stage.id(), pipeline, factId, dialect.literal(Definitions.toJson(layout))));
+    WarehouseDialect.of(dialect).createStage(stage).forEach(script::add);
+    return stage;
+  }
+}

@@ -1,0 +1,145 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.protocol.Publication;
+import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.control.ChangeArchive;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Moves staged rows to the facts and the archive of one run. */
+record FactAppender(
+    long run,
+    AuditTable audit,
+    TableShape hwm,
+    Map<StoredFact, FactTable> facts,
+    Collection<StagingTable> stages,
+    @Nullable StagingTable archive,
+    HiddenTableGuard hidden) {
+
+  static FactAppender read(Sql sql, PipelineConfig config, long run) throws SQLException {
+    Definitions definitions = new Definitions(sql, config.name());
+    Map<StoredFact, FactTable> facts = new LinkedHashMap<>();
+    for (StoredFact fact : definitions.facts()) {
+      // A fact that has left the pipeline file may have been dropped.
+      TableShape.find(sql, fact.table())
+          .ifPresent(shape -> facts.put(fact, new FactTable(fact.definition(), shape)));
+    }
+    Map<Integer, StagingTable> stages = definitions.stages();
+    return new FactAppender(
+        run,
+        new AuditTable(TableShape.of(sql, config.auditTable()), config.name()),
+        TableShape.of(sql, config.hwmTable()),
+        facts,
+        stages.values(),
+        ChangeArchive.input(sql, config.name()).map(stages::get).orElse(null),
+        new HiddenTableGuard(config.tuning().scanTimeout()));
+  }
+
+  boolean changesAParent(Publication publication) {
+    return facts.keySet().stream()
+        .flatMap(fact -> fact.stages().stream().skip(1))
+        .anyMatch(stage -> publication.rows(stage.id()) > 0);
+  }
+
+  /** Appends the publication to the archive and every fact, and counts the new fact rows. */
+  long append(PublishSql sql, Publication publication, long publishes, long auditId)
+      throws SQLException {
+    Map<StagingTable, Query> staged = new HashMap<>();
+    stages.stream()
+        .filter(stage -> publication.rows(stage.id()) > 0)
+        .forEach(
+            stage ->
+                staged.put(
+                    stage, sql.warehouse().stagedRows(stage, StagingTable.rowsOf(publication))));
+
+    if (archive != null && staged.containsKey(archive)) {
+      ChangeArchive.append(
+          sql, audit.pipeline(), archive, staged.remove(archive), publication.last().isRebuild());
+    }
+    Set<Integer> rebuilt = new HashSet<>(publication.last().rebuiltFacts());
+
+    long records = 0;
+    for (Map.Entry<StoredFact, FactTable> entry : facts.entrySet()) {
+      StoredFact fact = entry.getKey();
+      FactTable table = entry.getValue();
+      if (rebuilt.remove(fact.id())) {
+        Query totals =
+            fact.definition().joins()
+                ? new JoinedFact(sql, fact, publishes).replace(staged)
+                : staged.get(fact.stages().get(0));
+        records += rebuild(sql, fact, table, totals, auditId);
+        hidden.afterRebuild(fact);
+      } else if (fact.stages().stream().anyMatch(staged::containsKey)) {
+        records +=
+            fact.definition().joins()
+                ? appendJoined(sql, fact, table, staged, publishes, auditId)
+                : appendPlain(sql, publication, fact.stages().get(0), table, staged, auditId);
+      }
+      fact.stages().forEach(staged::remove);
+    }
+    if (!staged.isEmpty() || !rebuilt.isEmpty()) {
+      throw PipelineRow.notInitialized("a fact table that has been dropped");
+    }
+    return records;
+  }
+
+  private static long appendPlain(
+      PublishSql sql,
+      Publication publication,
+      StagingTable stage,
+      FactTable table,
+      Map<StagingTable, Query> staged,
+      long auditId)
+      throws SQLException {
+    Query rows = requireNonNull(staged.get(stage));
+    return publication.hasOneRowPerKey(stage.id())
+        ? table.appendNetted(sql, rows, auditId)
+        : table.append(sql, rows, auditId);
+  }
+
+  private long appendJoined(
+      PublishSql sql,
+      StoredFact fact,
+      FactTable table,
+      Map<StagingTable, Query> staged,
+      long publishes,
+      long auditId)
+      throws SQLException {
+    hidden.beforeChanges(sql.sql(), fact, table, publishes);
+    long records = new JoinedFact(sql, fact, publishes).appendChanges(table, staged, auditId);
+    hidden.afterChanges(sql, fact, staged.keySet(), publishes);
+    return records;
+  }
+
+  /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
+  private static long rebuild(
+      PublishSql sql, StoredFact fact, FactTable table, @Nullable Query totals, long auditId)
+      throws SQLException {
+    Visibility visibility = new Visibility(sql.sql(), table);
+    visibility.requireWhole(fact.stages(), true);
+    Query rows =
+        Query.of(
+            "%s%s",
+            totals == null ? "" : Query.of("%s UNION ALL ", table.atOwnScale(totals)),
+            table.rows("-"));
+    long records = table.append(sql, rows, auditId);
+    visibility.requireAppended(auditId, records);
+    return records;
+  }
+}

@@ -1,0 +1,172 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The SQL over one fact table. Signed rows have the columns {@code k0..} and {@code m0..}. */
+public record FactTable(FactDefinition definition, TableShape shape) {
+  public static final String AUDIT_ID = "AuditID";
+
+  public static FactTable of(Sql sql, FactDefinition definition) throws SQLException {
+    return new FactTable(definition, TableShape.of(sql, definition.table()));
+  }
+
+  /** Appends the signed rows that a query gives, netted, and returns how many that made. */
+  long append(PublishSql sql, Query rows, long auditId) throws SQLException {
+    return insert(sql, Netted.select(keys(), measures(), auditId, rows));
+  }
+
+  /** The same for rows that are known to be one for each key, and not all zero. */
+  long appendNetted(PublishSql sql, Query rows, long auditId) throws SQLException {
+    return insert(sql, Query.of("SELECT s.*, %s FROM (%s) s", auditId, rows));
+  }
+
+  private long insert(PublishSql sql, Query select) throws SQLException {
+    String columns =
+        fields().stream().map(field -> shape.quoted(field.name()) + ", ").collect(joining());
+    return sql.update(
+        Query.of(
+            "INSERT INTO %s (%s%s) %s", shape.quoted(), columns, shape.quoted(AUDIT_ID), select));
+  }
+
+  /**
+   * Signed rows with the decimals of this table's columns, which may be more. SQL Server would
+   * round a union of two 38-digit types to the lesser scale.
+   */
+  Query atOwnScale(Query rows) {
+    Dialect dialect = shape.dialect();
+    List<StagingTable.Column> columns = numberedColumns();
+    StringJoiner select = new StringJoiner(", ");
+    for (int i = 0; i < columns.size(); i++) {
+      String name = columns.get(i).name();
+      ValueType stored = storedType(fields().get(i));
+      boolean decimal = stored.kind() == ValueType.Kind.DECIMAL;
+      select.add(decimal ? dialect.widened(name, stored) + " AS " + name : name);
+    }
+    return Query.of("SELECT %s FROM (%s) n", select, rows);
+  }
+
+  /** A query for the table's own rows, as signed rows with the given sign. */
+  String rows(String sign) {
+    Dialect dialect = shape.dialect();
+    StringJoiner select = new StringJoiner(", ");
+    List<Field> dimensions = definition.dimensions();
+    for (int i = 0; i < dimensions.size(); i++) {
+      Field field = dimensions.get(i);
+      select.add(dialect.asKey(shape.quoted(field.name()), storedType(field)) + " AS k" + i);
+    }
+    for (int i = 0; i < definition.measures().size(); i++) {
+      Field field = definition.measures().get(i);
+      // On SQL Server a plain 0 would make room for an int, at the cost of a long scale.
+      String value =
+          "COALESCE(%s, %s)"
+              .formatted(
+                  dialect.widened(shape.quoted(field.name()), storedType(field)),
+                  dialect.widened("0", storedType(field)));
+      select.add(sign + value + " AS m" + i);
+    }
+    return "SELECT " + select + " FROM " + shape.quoted() + " f";
+  }
+
+  /** A query for the totals per key of the rows that meet a condition on {@code f}. */
+  String totals(String condition) {
+    return Netted.select(keys(), measures(), null, Query.of("%s WHERE %s", rows(""), condition))
+        .text();
+  }
+
+  /** The same, under the fact's own column names. */
+  public String namedTotals(String condition) {
+    List<StagingTable.Column> columns = numberedColumns();
+    List<Field> fields = fields();
+    return IntStream.range(0, fields.size())
+        .mapToObj(
+            i ->
+                columns.get(i).name()
+                    + ownCollation(fields.get(i))
+                    + " AS "
+                    + shape.quoted(fields.get(i).name()))
+        .collect(joining(", ", "SELECT ", " FROM (" + totals(condition) + ") t"));
+  }
+
+  /** SQL Server refuses to join two columns whose collations differ. */
+  private String ownCollation(Field field) {
+    boolean text = field.type().kind() == ValueType.Kind.TEXT;
+    return text && shape.dialect() == Dialect.SQL_SERVER ? " COLLATE DATABASE_DEFAULT" : "";
+  }
+
+  /** The columns that could not take the source's values unchanged. */
+  public List<String> misfits() {
+    List<String> misfits = new ArrayList<>();
+    definition.dimensions().stream()
+        .filter(field -> !fitsKey(field))
+        .forEach(f -> misfits.add(f.name()));
+    definition.measures().stream()
+        .filter(field -> !fitsMeasure(field))
+        .forEach(f -> misfits.add(f.name()));
+    return misfits;
+  }
+
+  /** Too long a text or too large a number fails loudly, so only a silent change is a misfit. */
+  private boolean fitsKey(Field field) {
+    return columnType(field)
+        .filter(type -> type.kind() == field.type().kind() && keepsDigits(type, field))
+        .isPresent();
+  }
+
+  private boolean fitsMeasure(Field field) {
+    return columnType(field)
+        .filter(type -> type.summable() && keepsDigits(type, field))
+        .isPresent();
+  }
+
+  private boolean keepsDigits(ValueType column, Field field) {
+    ValueType needed = shape.dialect().storable(field.type());
+    return column.holds(needed)
+        || (column.kind() != ValueType.Kind.TIMESTAMP
+            && !isUnboundedDecimal(needed)
+            && column.scale() >= needed.scale());
+  }
+
+  private static boolean isUnboundedDecimal(ValueType type) {
+    return type.kind() == ValueType.Kind.DECIMAL && type.size() == 0;
+  }
+
+  private Optional<ValueType> columnType(Field field) {
+    return shape.find(field.name()).map(TableShape.Column::type);
+  }
+
+  ValueType storedType(Field field) {
+    return columnType(field).orElse(field.type());
+  }
+
+  List<Field> fields() {
+    return Stream.concat(definition.dimensions().stream(), definition.measures().stream()).toList();
+  }
+
+  private List<StagingTable.Column> numberedColumns() {
+    return Stream.concat(keys().stream(), measures().stream()).toList();
+  }
+
+  private List<StagingTable.Column> keys() {
+    return StagingTable.numbered("k", definition.dimensions().stream().map(Field::type).toList());
+  }
+
+  private List<StagingTable.Column> measures() {
+    return StagingTable.numbered("m", definition.measures().stream().map(Field::type).toList());
+  }
+}

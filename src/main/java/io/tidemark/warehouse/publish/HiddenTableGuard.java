@@ -1,0 +1,117 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Notices the damage to a join's hidden tables that costs only an index seek to see. {@code verify}
+ * finds the rest.
+ */
+public final class HiddenTableGuard {
+  /** Those that are known to be rightly empty, which spares a scan of the fact. */
+  private final Set<StagingTable> rightlyEmpty = new HashSet<>();
+
+  private final Duration scanTimeout;
+
+  HiddenTableGuard(Duration scanTimeout) {
+    this.scanTimeout = scanTimeout;
+  }
+
+  /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
+  public static void check(Sql sql, String pipeline, StoredFact fact) throws SQLException {
+    FactTable table = FactTable.of(sql, fact.definition());
+    for (StagingTable stage : fact.stages()) {
+      long newest = newestVersion(sql, stage);
+      // Read second, so that it covers every version that was seen.
+      requirePublished(stage, fact, newest, new PipelineRow(sql, pipeline).read().publishes());
+      if (newest == 0) {
+        requireNoTotals(sql, stage, table);
+      }
+    }
+  }
+
+  void beforeChanges(Sql sql, StoredFact fact, FactTable table, long publishes)
+      throws SQLException {
+    for (StagingTable stage : fact.stages()) {
+      long newest = newestVersion(sql, stage);
+      requirePublished(stage, fact, newest, publishes);
+      if (newest != 0) {
+        rightlyEmpty.remove(stage);
+      } else if (!rightlyEmpty.contains(stage)) {
+        requireNoTotals(sql.withTimeout(scanTimeout), stage, table);
+        rightlyEmpty.add(stage);
+      }
+    }
+  }
+
+  void afterChanges(PublishSql sql, StoredFact fact, Set<StagingTable> changed, long publishes)
+      throws SQLException {
+    for (StagingTable stage : fact.stages()) {
+      if (changed.contains(stage)) {
+        boolean parent = !stage.equals(fact.stages().get(0));
+        if (parent && lowestCount(sql, stage, publishes) < 0) {
+          throw altered(
+              stage, fact.table(), "lacks a row that the source has now changed or deleted");
+        }
+        if (newestVersion(sql.sql(), stage) == 0) {
+          rightlyEmpty.add(stage);
+        } else {
+          rightlyEmpty.remove(stage);
+        }
+      }
+    }
+  }
+
+  void afterRebuild(StoredFact fact) {
+    fact.stages().forEach(rightlyEmpty::remove);
+  }
+
+  /** 0 for an empty table. */
+  private static long newestVersion(Sql sql, StagingTable stage) throws SQLException {
+    return sql.number("SELECT MAX(Version) FROM " + stage.hiddenTable());
+  }
+
+  /** Among the parents that this publish has changed. */
+  private static long lowestCount(PublishSql sql, StagingTable parents, long publishes)
+      throws SQLException {
+    long version = JoinedFact.versionAfter(publishes);
+    return sql.number(
+        Query.of(
+            "SELECT MIN(m0) FROM %s WHERE Version IN (%s, %s)",
+            parents.hiddenTable(), version, version + 1));
+  }
+
+  private static void requirePublished(
+      StagingTable stage, StoredFact fact, long newestVersion, long publishes) {
+    if (newestVersion >= JoinedFact.versionAfter(publishes)) {
+      throw altered(stage, fact.table(), "has rows that no publish has written");
+    }
+  }
+
+  /** A join with an empty side is empty. One statement sees both tables at one publish. */
+  private static void requireNoTotals(Sql sql, StagingTable stage, FactTable table)
+      throws SQLException {
+    String contradiction =
+        "SELECT CASE WHEN NOT EXISTS (SELECT 1 FROM %s) AND EXISTS (%s) THEN 1 ELSE 0 END";
+    if (sql.number(contradiction.formatted(stage.hiddenTable(), table.totals("1 = 1"))) == 1) {
+      throw altered(stage, table.definition().table(), "is empty, although the fact has totals");
+    }
+  }
+
+  private static TidemarkException altered(StagingTable stage, TableName fact, String how) {
+    return new TidemarkException(
+        ErrorCode.WAREHOUSE_ALTERED,
+        "%s, which holds one side of the join of %s, %s. Something else has changed it. Nothing was written. Run `tidemark resync`, then start the job."
+            .formatted(stage.hiddenTable(), fact, how));
+  }
+}

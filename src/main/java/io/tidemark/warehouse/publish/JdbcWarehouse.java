@@ -1,0 +1,155 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.IncrementId;
+import io.tidemark.model.Row;
+import io.tidemark.protocol.PendingResync;
+import io.tidemark.protocol.Publication;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.Warehouse;
+import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.LeaseTable;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.Resyncs;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.UnstorableText;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The protocol's warehouse, over one JDBC connection. For one thread at a time. */
+public final class JdbcWarehouse implements Warehouse {
+  private final Database database;
+  private final PipelineConfig config;
+  private final RunTables tables;
+
+  public JdbcWarehouse(Database database, PipelineConfig config) {
+    this.database = database;
+    this.config = config;
+    this.tables = new RunTables(config);
+  }
+
+  @Override
+  public <T> T transaction(Function<Locked, T> work) {
+    return database.transaction(sql -> work.apply(new LockedPipeline(sql, config, tables)));
+  }
+
+  @Override
+  public Published published() {
+    return database.call(sql -> new PipelineRow(sql, config.name()).read());
+  }
+
+  @Override
+  public List<Writer> writers(String id) {
+    return database.call(sql -> new LeaseTable(sql, config.name()).currentAnd(id));
+  }
+
+  @Override
+  public boolean beat(long run) {
+    return database.call(sql -> new LeaseTable(sql, config.name()).beat(run));
+  }
+
+  @Override
+  public List<PendingResync> pendingResyncs() {
+    return database.call(
+        sql ->
+            new Resyncs(sql, config.name())
+                .pending().stream().map(Resyncs.Request::pending).toList());
+  }
+
+  @Override
+  public void release(long run) {
+    database.run(sql -> new LeaseTable(sql, config.name()).release(run));
+  }
+
+  @Override
+  public void giveUp(long request, String error) {
+    database.run(sql -> new Resyncs(sql, config.name()).giveUp(request, error));
+  }
+
+  @Override
+  public boolean stage(IncrementId increment, int staging, List<Row> rows) {
+    StagingTable table = database.call(sql -> tables.staging(sql, increment.run())).get(staging);
+    if (table == null) {
+      return false;
+    }
+    // Sent again under the same number, a batch counts once.
+    long batch = ThreadLocalRandom.current().nextLong();
+    AtomicBoolean tried = new AtomicBoolean();
+    try {
+      database.runTransaction(
+          sql -> dialect().stage(sql, table, increment, batch, rows, tried.getAndSet(true)));
+    } catch (UnstorableText e) {
+      throw e.explain(
+          table,
+          database.call(sql -> new Definitions(sql, config.name()).facts()).stream()
+              .collect(Collectors.toMap(StoredFact::definition, StoredFact::stages)));
+    }
+    return true;
+  }
+
+  @Override
+  public void unstage(Publication publication) {
+    long run = publication.first().id().run();
+    database.run(
+        sql -> {
+          for (StagingTable table : tables.staging(sql, run).values()) {
+            if (publication.rows(table.id()) > 0) {
+              deleteAll(sql, table, StagingTable.rowsOf(publication));
+            }
+            for (long number : publication.abandoned()) {
+              deleteAll(sql, table, StagingTable.rowsOf(new IncrementId(run, number), number));
+            }
+          }
+        });
+  }
+
+  private void deleteAll(Sql sql, StagingTable table, Query condition) throws SQLException {
+    while (dialect().unstageSome(sql, table, condition)) {
+      // In steps, since SQL Server would lock the whole table for one large delete.
+    }
+  }
+
+  @Override
+  public Set<Long> stagedRuns() {
+    return database.call(
+        sql -> {
+          Set<Long> runs = new TreeSet<>();
+          for (StagingTable table : new Definitions(sql, config.name()).stages().values()) {
+            // One seek for each run, where DISTINCT would read every row. No run has the number 0.
+            String next = "SELECT MIN(Run) FROM " + table.table() + " WHERE Run > ?";
+            for (long run = sql.number(next, 0L); run != 0; run = sql.number(next, run)) {
+              runs.add(run);
+            }
+          }
+          return runs;
+        });
+  }
+
+  @Override
+  public boolean unstageSome(long run) {
+    return database.call(
+        sql -> {
+          boolean more = false;
+          for (StagingTable table : tables.staging(sql, run).values()) {
+            more |= dialect().unstageSome(sql, table, Query.of("Run = %s", run));
+          }
+          return more;
+        });
+  }
+
+  private WarehouseDialect dialect() {
+    return WarehouseDialect.of(database.dialect());
+  }
+}

@@ -1,0 +1,157 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.Increment;
+import io.tidemark.protocol.Publication;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.Start;
+import io.tidemark.protocol.Submission;
+import io.tidemark.protocol.Warehouse;
+import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.LeaseTable;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.Resyncs;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** An open transaction that holds the pipeline's lock. */
+final class LockedPipeline implements Warehouse.Locked {
+  /** A publish gets a second more than a routine call for each so many rows. */
+  private static final long ROWS_PER_SECOND_AT_WORST = 5000;
+
+  private final Sql sql;
+  private final PipelineConfig config;
+  private final RunTables tables;
+  private final PipelineRow row;
+  private final Published before;
+
+  LockedPipeline(Sql sql, PipelineConfig config, RunTables tables) throws SQLException {
+    this.sql = sql;
+    this.config = config;
+    this.tables = tables;
+    this.row = new PipelineRow(sql, config.name());
+    this.before = row.lock(config.tuning().writerTimeout());
+  }
+
+  @Override
+  public Published published() {
+    return before;
+  }
+
+  @Override
+  public List<Writer> writers(String id) {
+    return sql.unchecked(same -> new LeaseTable(same, config.name()).currentAnd(id));
+  }
+
+  @Override
+  public Start handTo(long run, Submission submission, String description, Set<Integer> facts) {
+    PipelineState state =
+        sql.unchecked(
+            same -> {
+              new LeaseTable(same.withTimeout(config.tuning().scanTimeout()), config.name())
+                  .begin(submission.id(), description, run, facts, config.archivedTables());
+              return PipelineState.read(same, config.name());
+            });
+    return new Start(
+        state.row(),
+        state.captures(),
+        state.liveFacts(),
+        state.resyncs().stream().map(Resyncs.Request::pending).toList());
+  }
+
+  @Override
+  public void requireMarksUnmoved() {
+    sql.unchecked(
+        same -> {
+          new Captures(same, config.name())
+              .requireAt(TableShape.of(same, config.hwmTable()), before.lsn());
+          return true;
+        });
+  }
+
+  @Override
+  public long append(Publication publication) {
+    return sql.unchecked(same -> append(publication, tables.appender(same, before.run())));
+  }
+
+  private long append(Publication publication, FactAppender appender) throws SQLException {
+    Increment last = publication.last();
+    long records = 0;
+    long auditId = before.lastAuditId();
+    if (publication.rows() > 0 || last.isRebuild()) {
+      long opened = appender.audit().open(sql, before.lastAuditId());
+      records =
+          appender.append(patient(publication, appender), publication, before.publishes(), opened);
+      if (records == 0) {
+        appender.audit().discard(sql, opened);
+      } else {
+        appender.audit().close(sql, opened, records, before.mark(), last);
+        auditId = opened;
+      }
+    }
+    advanceCaptures(publication, appender.hwm(), records);
+    row.advance(last.id(), last.to(), auditId);
+    for (int fact : last.rebuiltFacts()) {
+      new Definitions(sql, config.name()).setLoaded(fact, last.to(), auditId);
+    }
+    if (last.request() != 0) {
+      new Resyncs(sql, config.name())
+          .finish(last.request(), records == 0 ? null : auditId, records);
+    }
+    return records;
+  }
+
+  @Override
+  public long countStaged(Publication publication, int staging) {
+    return sql.unchecked(
+        same -> {
+          StagingTable table = tables.staging(same, before.run()).get(staging);
+          PublishSql patient = patient(publication, tables.appender(same, before.run()));
+          return table == null
+              ? 0
+              : patient.number(
+                  Query.of(
+                      "SELECT %s FROM %s WHERE %s",
+                      patient.warehouse().countStaged(),
+                      table.table(),
+                      StagingTable.rowsOf(publication)));
+        });
+  }
+
+  private PublishSql patient(Publication publication, FactAppender appender) {
+    // These do work that the number of staged rows does not bound.
+    boolean unbounded = publication.last().isRebuild() || appender.changesAParent(publication);
+    Duration base = unbounded ? config.tuning().scanTimeout() : config.tuning().queryTimeout();
+    return new PublishSql(
+        sql.withTimeout(base.plusSeconds(publication.rows() / ROWS_PER_SECOND_AT_WORST)),
+        publication.isBulk());
+  }
+
+  private void advanceCaptures(Publication publication, TableShape hwm, long records)
+      throws SQLException {
+    Captures captures = new Captures(sql, config.name());
+    Increment last = publication.last();
+    List<Capture> stored = captures.stored();
+    // A resync settles whatever moved the mark.
+    boolean resync = last.request() != 0;
+    if (!resync) {
+      captures.advance(hwm, stored, publication.first().from(), last.to().lsn(), records);
+    }
+    if (resync || !Set.copyOf(stored).equals(Set.copyOf(last.captures()))) {
+      for (Capture capture : last.captures()) {
+        captures.requireSoleUser(capture.instance(), config.hwmTable());
+      }
+      captures.replace(hwm, last.captures(), last.to().lsn(), records);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.sql.SQLException;
+
+/**
+ * Runs the statements of a publish whose best plan depends on how many rows it has.
+ *
+ * @param bulk whether it is a rebuild or a large increment
+ */
+public record PublishSql(Sql sql, boolean bulk) {
+  public long update(Query change) throws SQLException {
+    return sql.update(hinted(change), change.parameters().toArray());
+  }
+
+  public long number(Query query) throws SQLException {
+    return sql.number(hinted(query), query.parameters().toArray());
+  }
+
+  WarehouseDialect warehouse() {
+    return WarehouseDialect.of(sql.dialect());
+  }
+
+  private String hinted(Query query) {
+    return query.text() + warehouse().planHint(bulk);
+  }
+}

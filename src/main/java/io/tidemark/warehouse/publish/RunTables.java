@@ -1,0 +1,36 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.dialect.StagingTable;
+import java.sql.SQLException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of the latest run, read once: {@code init} ends any run whose facts it changes. */
+final class RunTables {
+  private final PipelineConfig config;
+  private long run;
+  private @Nullable Map<Integer, StagingTable> staging;
+  private @Nullable FactAppender appender;
+
+  RunTables(PipelineConfig config) {
+    this.config = config;
+  }
+
+  Map<Integer, StagingTable> staging(Sql sql, long ofRun) throws SQLException {
+    if (staging == null || run != ofRun) {
+      staging = new Definitions(sql, config.name()).stages();
+      run = ofRun;
+    }
+    return staging;
+  }
+
+  FactAppender appender(Sql sql, long ofRun) throws SQLException {
+    if (appender == null || appender.run() != ofRun) {
+      appender = FactAppender.read(sql, config, ofRun);
+    }
+    return appender;
+  }
+}

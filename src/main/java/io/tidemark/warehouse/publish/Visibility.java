@@ -1,0 +1,95 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Whether this login sees a fact's rows as they are. A rebuild subtracts what it sees, so each one
+ * would append hidden totals once more.
+ */
+public record Visibility(Sql sql, FactTable fact) {
+  /**
+   * Asks the catalog about the fact's table and its hidden tables.
+   *
+   * @param quiet whether no publish is under way, so that row counts can be compared
+   */
+  public void requireWhole(List<StagingTable> stages, boolean quiet) throws SQLException {
+    requireWhole(
+        fact.definition().table().toString(),
+        fact.shape().quoted(),
+        Stream.concat(fact.fields().stream().map(Field::name), Stream.of(FactTable.AUDIT_ID))
+            .toList(),
+        quiet);
+    for (StagingTable stage : stages) {
+      if (stage.layout().hashed()) {
+        requireWhole(
+            stage.hiddenTable(),
+            stage.hiddenTable(),
+            stage.columns().stream().map(StagingTable.Column::name).toList(),
+            quiet);
+      }
+    }
+  }
+
+  private void requireWhole(String name, String quoted, List<String> used, boolean quiet)
+      throws SQLException {
+    if (warehouse().hidesRows(sql, quoted, quiet)) {
+      throw hidden("Row-level security can hide rows of " + name + " from this login");
+    }
+    List<String> masked =
+        warehouse().maskedColumns(sql, quoted).stream()
+            .filter(column -> used.stream().anyMatch(column::equalsIgnoreCase))
+            .toList();
+    if (!masked.isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.WAREHOUSE_ALTERED,
+          "This login reads masks for %s of %s, so a resync would append wrong totals. Nothing was written. Run this, then start the job:\n  GRANT UNMASK TO %s;"
+              .formatted(String.join(", ", masked), name, user()));
+    }
+  }
+
+  /**
+   * Finds a policy that the catalog does not show us: it hides the totals that were appended again.
+   */
+  void requireAppended(long auditId, long appended) throws SQLException {
+    if (appended == 0) {
+      return;
+    }
+    TableShape shape = fact.shape();
+    long seen =
+        sql.number(
+            "SELECT %s FROM %s WHERE %s = ?"
+                .formatted(
+                    sql.dialect().countRows(), shape.quoted(), shape.quoted(FactTable.AUDIT_ID)),
+            auditId);
+    if (seen != appended) {
+      throw hidden(
+          "%s shows this login %s rows where it appended %s. A security policy or a trigger is at work"
+              .formatted(fact.definition().table(), seen, appended));
+    }
+  }
+
+  private TidemarkException hidden(String cause) throws SQLException {
+    return new TidemarkException(
+        ErrorCode.WAREHOUSE_ALTERED,
+        "%s, so each resync would append the same totals again. Nothing was written. Let the login see every row, then start the job. %s"
+            .formatted(cause, warehouse().howToShowAllRows(user())));
+  }
+
+  private String user() throws SQLException {
+    return sql.dialect()
+        .quote(sql.first("SELECT CURRENT_USER", row -> row.getString(1)).orElseThrow());
+  }
+
+  private WarehouseDialect warehouse() {
+    return WarehouseDialect.of(sql.dialect());
+  }
+}

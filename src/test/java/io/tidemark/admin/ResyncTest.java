@@ -1,0 +1,123 @@
+package io.tidemark.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.testing.Background;
+import io.tidemark.testing.Cli;
+import io.tidemark.testing.Retention;
+import io.tidemark.testing.Sales;
+import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Stops;
+import io.tidemark.testing.TcpProxy;
+import io.tidemark.testing.TestPipeline;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A resync is published once, whatever interrupts it and whatever it reads. */
+class ResyncTest {
+  // Each of these is in the statement that the job sends at that step.
+  private static final String SCAN_IS_WOUND_BACK = "__$nth";
+  private static final String STAGING = "ON CONFLICT DO NOTHING";
+  private static final String APPENDING = " f) s GROUP BY";
+  private static final String MARKING_DONE = "Resync SET AuditID";
+
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
+
+  private int lastProduct = 900;
+
+  @BeforeEach
+  void sell() {
+    pipeline.source.execute(Sales.insertMany(1001, 1020, 5));
+    pipeline.init();
+  }
+
+  @Test
+  void aJobKilledAtEachStepPublishesItOnce() {
+    try (TcpProxy source = new TcpProxy(pipeline.source);
+        TcpProxy warehouse = new TcpProxy(pipeline.warehouse)) {
+      pipeline.connectThrough(source.url(), warehouse.url()).start().awaitPublished();
+      try (Background writer = SalesWriter.random(pipeline.source, SalesWriter.seed())) {
+        killResyncAt(source.hangAt(SCAN_IS_WOUND_BACK));
+        killResyncAt(warehouse.hangAt(APPENDING));
+        killResyncAt(warehouse.loseCommitReplyAfter(MARKING_DONE));
+        writer.awaitMore(1);
+      }
+
+      // With capture stopped not even a dummy entry comes, so each resync ends where it begins.
+      pipeline.source.execute("CALL sys.sp_create_snapshot('idle')");
+      pipeline.awaitCaptured();
+      pipeline.source.execute("CALL sys.sp_cdc_stop_job()");
+      String max = pipeline.source.value("SELECT sys.fn_cdc_get_max_lsn()");
+      pipeline.eventually(() -> assertThat(pipeline.mark()).isEqualTo(max));
+      killResyncAt(source.hangAt("\"idle.staging\""), "--db-snapshot=idle");
+      for (String step : List.of(STAGING, APPENDING, MARKING_DONE)) {
+        killResyncAt(warehouse.hangAt(step), "--db-snapshot=idle");
+      }
+      killResyncAt(warehouse.loseCommitReplyAfter(MARKING_DONE), "--db-snapshot=idle");
+      assertThat(pipeline.mark()).isEqualTo(max);
+
+      pipeline.source.execute("CALL sys.sp_cdc_start_job()", Sales.insert(2000, 1, 1, 1, "1"));
+      pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
+      assertThat(pipeline.warehouse.count("tidemark.Publish WHERE Kind = 'resync'"))
+          .isEqualTo(pipeline.warehouse.count("tidemark.Resync"));
+      pipeline.stop();
+    }
+  }
+
+  @Test
+  void aDatabaseSnapshotIsBroughtUpToTheMarkUnlessItIsTooOldOrGone() {
+    List<String> advice = resync("--db-snapshot=first").exitsWith(1).err().lines().toList();
+    assertThat(advice.get(0)).contains("BAD_SNAPSHOT");
+    pipeline.start().awaitPublished();
+    pipeline.source.execute(
+        advice.get(advice.size() - 1), "UPDATE " + Sales.TABLE + " SET Revenue = ID");
+    pipeline.awaitPublished();
+    String correction = damage();
+    assertThat(resync("--db-snapshot=first", "--wait").exitsWith(0).out()).contains("1 row");
+    assertThat(Stops.corrections(pipeline)).containsExactly(correction);
+    assertThat(resync("--wait").exitsWith(0).out()).contains("Nothing differed");
+
+    String later = Retention.laterCommit(pipeline);
+    pipeline.awaitPublished().stop();
+    Retention.purgeBelow(pipeline, later);
+    assertThat(resync("--db-snapshot=first").exitsWith(1).err()).contains("too old");
+
+    pipeline.source.execute("CALL sys.sp_create_snapshot('second')");
+    assertThat(resync("--db-snapshot=second").exitsWith(0).out()).contains("No job is running");
+    pipeline.tune("writer-timeout", "1s");
+    assertThat(resync("--db-snapshot=second", "--wait").exitsWith(1).out())
+        .contains("already requested", "No job is running");
+    pipeline.source.execute("CALL sys.sp_drop_snapshot('second')", Sales.insert(1, 1, 1, 1, "1"));
+    Stops.awaitResynced(pipeline.tune("writer-timeout", "5s").start());
+    assertThat(pipeline.warehouse.value("SELECT Error FROM tidemark.Resync WHERE Error <> ''"))
+        .contains("BAD_SNAPSHOT");
+    pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
+  }
+
+  private void killResyncAt(CompletableFuture<Boolean> step, String... options) {
+    String correction = damage();
+    resync(options).exitsWith(0);
+    pipeline.eventually(() -> assertThat(step).isDone());
+    Stops.awaitResynced(pipeline.failTasks());
+    // A resync that waits at a restart also takes in the sales that were not yet published.
+    assertThat(Stops.corrections(pipeline))
+        .filteredOn(row -> row.matches("9\\d\\d\\|.*"))
+        .containsExactly(correction);
+  }
+
+  /** Adds a row that the source lacks, and returns the correction that it needs. */
+  private String damage() {
+    pipeline.warehouse.execute(
+        "INSERT INTO fact.SalesDetail (ProductID, Revenue, AuditID) VALUES (%s, 5, 1)"
+            .formatted(++lastProduct));
+    return lastProduct + "|-5";
+  }
+
+  private Cli resync(String... options) {
+    return pipeline.cli(ArrayUtils.insert(0, options, "resync"));
+  }
+}

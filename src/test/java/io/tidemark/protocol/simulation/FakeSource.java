@@ -1,0 +1,241 @@
+package io.tidemark.protocol.simulation;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.model.Capture;
+import io.tidemark.model.Commit;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.TableName;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** A source database with CDC: tables, a log, a capture job that lags, and a cleanup job. */
+final class FakeSource {
+  static final int TABLES = 2;
+  private static final LocalDateTime EPOCH = LocalDateTime.parse("2024-03-01T00:00");
+
+  /** One half of a change. Its number counts the table's change rows, without holes. */
+  record ChangeRow(Sale sale, int sign, long number) {}
+
+  record Entry(Commit commit, List<ChangeRow> rows, List<Sale> tablesAfter) {}
+
+  /** Cleanup raises {@code low} first, and deletes up to it later. */
+  record Instance(Capture identity, Lsn low, Lsn deletedBelow) {}
+
+  /** All that a backup holds. */
+  static final class Contents {
+    final NavigableMap<Lsn, Entry> log = new TreeMap<>();
+
+    /** Newest first. */
+    final List<Instance> instances = new ArrayList<>();
+
+    List<Sale> tables = List.of();
+    long[] changeRows = new long[TABLES];
+    long end;
+    Lsn captured = Lsn.ZERO;
+
+    Contents copy() {
+      Contents copy = new Contents();
+      copy.log.putAll(log);
+      copy.instances.addAll(instances);
+      copy.tables = tables;
+      copy.changeRows = changeRows.clone();
+      copy.end = end;
+      copy.captured = captured;
+      return copy;
+    }
+  }
+
+  Contents now = new Contents();
+  Entry snapshot;
+
+  /** A restore ends every connection. */
+  int restores;
+
+  /** The last commit that changed a table. */
+  Lsn lastWrite = Lsn.ZERO;
+
+  private final World world;
+  private Contents backup;
+  private long serial;
+  private long clockShift;
+  private long stalledUntil;
+
+  FakeSource(World world) {
+    this.world = world;
+    for (int row = world.random.nextInt(4); row > 0; row--) {
+      write();
+    }
+    enable();
+    backup = now.copy();
+    world.add(new World.Actor(() -> !world.isCalm() && world.random.nextInt(3) == 0, this::write));
+    world.add(
+        new World.Actor(
+            () -> world.millis() >= stalledUntil && world.random.nextInt(3) == 0, this::capture));
+    world.add(new World.Actor(() -> world.random.nextInt(12) == 0, this::upkeep));
+  }
+
+  private void write() {
+    List<Sale> tables = new ArrayList<>(now.tables);
+    List<ChangeRow> rows = new ArrayList<>();
+    for (int statements = 1 + world.random.nextInt(3); statements > 0; statements--) {
+      int table = world.random.nextInt(TABLES);
+      int id = world.random.nextInt(4);
+      Sale old =
+          tables.stream()
+              .filter(sale -> sale.table() == table && sale.id() == id)
+              .findAny()
+              .orElse(null);
+      if (old != null) {
+        tables.remove(old);
+        rows.add(new ChangeRow(old, -1, ++now.changeRows[table]));
+      }
+      if (old == null || world.random.nextInt(4) != 0) {
+        Sale sale = new Sale(table, id, world.random.nextInt(4), 1 + world.random.nextInt(1000));
+        tables.add(sale);
+        rows.add(new ChangeRow(sale, 1, ++now.changeRows[table]));
+      }
+    }
+    now.tables = tables;
+    lastWrite = commit(rows);
+    world.say(
+        () ->
+            "source commits "
+                + now.end
+                + ": "
+                + rows.stream().map(FakeSource::describe).collect(joining(", ")));
+  }
+
+  private static String describe(ChangeRow row) {
+    return "table %s product %s %+d"
+        .formatted(row.sale().table(), row.sale().product(), row.sign() * row.sale().amount());
+  }
+
+  private Lsn commit(List<ChangeRow> rows) {
+    Commit commit =
+        new Commit(new Lsn(++now.end, 1), clock().toLocalDateTime(), Long.toString(++serial));
+    now.log.put(commit.lsn(), new Entry(commit, rows, now.tables));
+    world.oracle.committed(commit, now.tables);
+    return commit.lsn();
+  }
+
+  private void capture() {
+    if (now.captured.high() == now.end) {
+      // A dummy entry, as an idle server makes.
+      commit(List.of());
+    }
+    now.captured = new Lsn(world.random.nextLong(now.captured.high(), now.end) + 1, 1);
+    world.say(() -> "capture reaches " + now.captured.high());
+  }
+
+  /** Backups, the second half of cleanup, and a cleanup that spares what is not yet published. */
+  private void upkeep() {
+    now.instances.replaceAll(each -> new Instance(each.identity(), each.low(), each.low()));
+    now.instances.stream()
+        .map(Instance::low)
+        .min(Comparator.naturalOrder())
+        .ifPresent(low -> now.log.headMap(Collections.min(List.of(low, now.captured))).clear());
+    if (world.random.nextBoolean()) {
+      backup = now.copy();
+    } else {
+      raiseLowMarks(
+          Collections.min(List.of(world.warehouse.contents().published.lsn(), now.captured)));
+    }
+  }
+
+  private void raiseLowMarks(Lsn to) {
+    if (now.log.containsKey(to)) {
+      now.instances.replaceAll(
+          each ->
+              to.isAfter(each.low())
+                  ? new Instance(each.identity(), to, each.deletedBelow())
+                  : each);
+      world.say(() -> "cleanup raises the low marks to " + to.high());
+    }
+  }
+
+  void purgeAll() {
+    raiseLowMarks(now.captured);
+    if (world.random.nextBoolean()) {
+      now.instances.replaceAll(each -> new Instance(each.identity(), each.low(), each.low()));
+    }
+  }
+
+  /** As {@code tidemark enable}. */
+  void enable() {
+    for (int table = 0; table < TABLES; table++) {
+      if (instancesOf(table).isEmpty()) {
+        addInstance(table);
+      }
+    }
+  }
+
+  /** Returns false if the table has two. A name that has become free is used again. */
+  boolean addInstance(int table) {
+    List<Capture> own = instancesOf(table);
+    if (own.size() == 2) {
+      return false;
+    }
+    String name =
+        "t" + table + (own.stream().anyMatch(each -> each.instance().endsWith("a")) ? "b" : "a");
+    Lsn start = new Lsn(now.end + 1, 0);
+    now.instances.add(
+        0,
+        new Instance(
+            new Capture(nameOf(table), table, name, (int) ++serial, "created"), start, start));
+    world.say(() -> "instance " + name + " starts at " + start.high());
+    return true;
+  }
+
+  boolean dropInstance() {
+    if (now.instances.isEmpty()) {
+      return false;
+    }
+    Instance dropped = world.pick(now.instances);
+    world.say(() -> "instance " + dropped.identity().instance() + " is dropped");
+    return now.instances.remove(dropped);
+  }
+
+  List<Capture> instancesOf(int table) {
+    return now.instances.stream()
+        .map(Instance::identity)
+        .filter(each -> each.sourceObjectId() == table)
+        .toList();
+  }
+
+  static TableName nameOf(int table) {
+    return new TableName("dbo", "T" + table);
+  }
+
+  void restore() {
+    now = backup.copy();
+    snapshot = null;
+    restores++;
+    lastWrite = new Lsn(now.end, 1);
+    world.say(() -> "the source is back at " + now.end);
+  }
+
+  void takeSnapshot() {
+    snapshot = now.log.isEmpty() ? null : now.log.lastEntry().getValue();
+  }
+
+  void stallCapture() {
+    stalledUntil = world.millis() + world.random.nextInt(4000);
+  }
+
+  void stepClock() {
+    clockShift += world.random.nextLong(-3_600_000, 3_600_000);
+  }
+
+  OffsetDateTime clock() {
+    return EPOCH.plus(Duration.ofMillis(world.millis() + clockShift)).atOffset(ZoneOffset.UTC);
+  }
+}

@@ -1,0 +1,32 @@
+package io.tidemark.protocol.simulation;
+
+/** What can go wrong, or be done to a pipeline while it runs. Each run gets some of these. */
+enum Fault {
+  TASK_FAILS,
+  JOB_KILLED,
+  JOB_STOPPED,
+  JOB_FROZEN,
+  /** Flink gives a frozen TaskManager up and restarts the job, and then the old tasks wake. */
+  OLD_TASKS_WAKE,
+  SECOND_JOB,
+  TAKE_OVER,
+  OLD_SAVEPOINT,
+  CHECKPOINT_ABORTED,
+  NOTIFICATION_LOST,
+  RECORD_LOST,
+  SOURCE_CONNECTION_LOST,
+  COMMIT_REPLY_LOST,
+  WAREHOUSE_OUTAGE,
+  STAGED_ROWS_LOST,
+  CAPTURE_STALLED,
+  CLEANUP_OVERTAKES,
+  INSTANCE_ADDED,
+  INSTANCE_DROPPED,
+  SOURCE_RESTORED,
+  WAREHOUSE_RESTORED,
+  SOURCE_CLOCK_STEPS,
+  WAREHOUSE_CLOCK_STEPS,
+  RESYNC,
+  RESYNC_FROM_SNAPSHOT,
+  FACTS_EDITED
+}

@@ -1,0 +1,196 @@
+package io.tidemark.protocol.simulation;
+
+import static io.tidemark.protocol.simulation.FakeWarehouse.plus;
+import static io.tidemark.protocol.simulation.FakeWarehouse.without;
+
+import io.tidemark.model.Increment;
+import io.tidemark.model.IncrementId;
+import io.tidemark.model.Row;
+import io.tidemark.protocol.Publication;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.Start;
+import io.tidemark.protocol.Submission;
+import io.tidemark.protocol.Warehouse;
+import io.tidemark.protocol.Writer;
+import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
+import io.tidemark.protocol.simulation.FakeWarehouse.LeaseRow;
+import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** A transaction on the fake warehouse. What it has done is judged only if it commits. */
+record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable> afterCommit)
+    implements Warehouse.Locked {
+  @Override
+  public Published published() {
+    return next.published;
+  }
+
+  @Override
+  public List<Writer> writers(String id) {
+    return writers(next, id, world.warehouse.clock());
+  }
+
+  static List<Writer> writers(Contents contents, String id, long now) {
+    return contents.leases.stream()
+        .filter(row -> row.state() != Writer.State.DISPLACED || row.id().equals(id))
+        .map(
+            row ->
+                new Writer(
+                    row.id(),
+                    row.id(),
+                    row.state(),
+                    Instant.EPOCH,
+                    Instant.ofEpochMilli(row.heartbeat()),
+                    Duration.ofMillis(now - row.heartbeat())))
+        .toList();
+  }
+
+  @Override
+  public Start handTo(long run, Submission submission, String description, Set<Integer> facts) {
+    Published before = next.published;
+    next.leases =
+        plus(
+            next.leases.stream()
+                .filter(
+                    row ->
+                        !row.id().equals(submission.id()) && world.operator.mayStillRun(row.id()))
+                .map(
+                    row ->
+                        new LeaseRow(row.id(), row.run(), Writer.State.DISPLACED, row.heartbeat()))
+                .toList(),
+            new LeaseRow(submission.id(), run, Writer.State.ACTIVE, world.warehouse.clock()));
+    next.published =
+        new Published(run, before.last(), before.mark(), before.publishes(), before.lastAuditId());
+    next.live = without(next.live, fact -> !facts.contains(fact));
+    afterCommit.add(
+        () -> {
+          world.say(
+              () ->
+                  attempt
+                      + " becomes the writer, as run "
+                      + Long.toHexString(run)
+                      + " at "
+                      + before.lsn().high());
+          requireCheckpointKept(before);
+          world.warehouse.publishedByRun = new HashSet<>();
+        });
+    return new Start(next.published, next.captures, new TreeSet<>(next.live), next.resyncs);
+  }
+
+  /** What a restored checkpoint holds may be hours of reading, and cleanup may have passed it. */
+  private void requireCheckpointKept(Published before) {
+    Set<IncrementId> published = world.warehouse.publishedByRun;
+    for (IncrementId restored : attempt.restoredIncrements()) {
+      if (published != null && restored.run() == before.run() && !published.contains(restored)) {
+        throw new Violation(
+            "Checkpointed work is thrown away: " + restored + " could have been published");
+      }
+    }
+  }
+
+  @Override
+  public void requireMarksUnmoved() {
+    // Nothing else writes to this warehouse.
+  }
+
+  @Override
+  public long append(Publication publication) {
+    Published before = next.published;
+    Increment last = publication.last();
+    Map<Integer, Map<Long, Long>> totals = new TreeMap<>();
+    next.totals.forEach(
+        (fact, sums) ->
+            totals.put(fact, new TreeMap<>(last.rebuiltFacts().contains(fact) ? Map.of() : sums)));
+    List<Long> archived = new ArrayList<>();
+    long records = 0;
+    for (StagedBatch batch : next.staged) {
+      for (Row row : isOf(publication, batch) ? batch.rows() : List.<Row>of()) {
+        Long key = (Long) row.key().values().get(0);
+        if (batch.staging() == SourceConnection.ARCHIVE) {
+          archived.addAll(Collections.nCopies(row.measure(0).intValueExact(), key));
+        } else {
+          totals
+              .computeIfAbsent(batch.staging(), any -> new TreeMap<>())
+              .merge(
+                  key,
+                  row.measure(0).longValueExact(),
+                  (sum, more) -> sum + more == 0 ? null : sum + more);
+          records++;
+        }
+      }
+    }
+    next.totals = totals;
+    next.live = Stream.concat(next.live.stream(), last.rebuiltFacts().stream()).distinct().toList();
+    next.captures = last.captures();
+    next.resyncs = without(next.resyncs, each -> each.id() == last.request());
+    next.published = new Published(before.run(), last.id(), last.to(), before.publishes() + 1, 0);
+    afterCommit.add(() -> judge(publication, before, archived));
+    return records;
+  }
+
+  private void judge(Publication publication, Published before, List<Long> archived) {
+    Increment last = publication.last();
+    world.say(
+        () ->
+            "%s publishes %s up to %s, (%s, %s]: %s"
+                .formatted(
+                    attempt,
+                    last.kind(),
+                    last.id(),
+                    publication.first().from().high(),
+                    last.to().lsn().high(),
+                    next.totals));
+    world.warehouse.publishes++;
+    if (last.id().run() != before.run()) {
+      throw new Violation("Two writers: a run that has been replaced has published " + last.id());
+    }
+    world.oracle.check(next);
+    if (before.mark() != null && last.to().time().isBefore(before.mark().time())) {
+      throw new Violation("The mark's time has fallen, so totals as of a time are ambiguous");
+    }
+    if (world.warehouse.publishedByRun != null) {
+      publication.increments().forEach(each -> world.warehouse.publishedByRun.add(each.id()));
+    }
+    archived.stream().sorted().forEach(this::archive);
+  }
+
+  /** The archive has each change once, and no hole that it does not own up to. */
+  private void archive(long number) {
+    if (number < 0) {
+      next.archiveMaySkip = true;
+      // A restore also turns the numbers back, and goes unnoticed once cleanup has passed the mark.
+      next.archived = world.source.restores > 0 ? 0 : next.archived;
+    } else if (number == next.archived + 1 || (next.archiveMaySkip && number > next.archived)) {
+      next.archiveMaySkip = false;
+      next.archived = number;
+    } else {
+      throw new Violation("The archive has change row " + number + " after " + next.archived);
+    }
+  }
+
+  @Override
+  public long countStaged(Publication publication, int staging) {
+    return next.staged.stream()
+        .filter(batch -> batch.staging() == staging && isOf(publication, batch))
+        .mapToLong(batch -> batch.rows().size())
+        .sum();
+  }
+
+  /** By a range of numbers, as in SQL. */
+  static boolean isOf(Publication publication, StagedBatch batch) {
+    IncrementId id = batch.increment();
+    return id.run() == publication.first().id().run()
+        && id.number() >= publication.first().id().number()
+        && id.number() <= publication.last().id().number();
+  }
+}

@@ -1,0 +1,195 @@
+package io.tidemark.protocol.simulation;
+
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.RestartNeeded;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Submission;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** The people around a pipeline: they submit jobs, follow the runbook, and cause the faults. */
+final class Operator {
+  private static final int MOST_JOBS = 3;
+
+  /** Loud, and not for nothing: the faults that can explain each stop. */
+  private static final Map<ErrorCode, Set<Fault>> CAUSES =
+      Map.of(
+          ErrorCode.CHANGES_PURGED,
+              EnumSet.of(Fault.CLEANUP_OVERTAKES, Fault.WAREHOUSE_RESTORED, Fault.SOURCE_RESTORED),
+          ErrorCode.CAPTURE_MISSING, EnumSet.of(Fault.INSTANCE_DROPPED, Fault.SOURCE_RESTORED),
+          ErrorCode.CAPTURE_RECREATED, EnumSet.of(Fault.INSTANCE_DROPPED, Fault.SOURCE_RESTORED),
+          ErrorCode.SOURCE_RESTORED, EnumSet.of(Fault.SOURCE_RESTORED));
+
+  final boolean archives;
+  final List<Job> jobs = new ArrayList<>();
+
+  private final World world;
+  private final List<Attempt> givenUp = new ArrayList<>();
+  private final List<Checkpoint> savepoints = new ArrayList<>();
+  private Set<Integer> facts;
+  private Checkpoint resumeFrom;
+  private boolean resyncDue;
+  private int submitted;
+
+  Operator(World world) {
+    this.world = world;
+    this.archives = world.random.nextBoolean();
+    this.facts = someFacts();
+    world.add(new World.Actor(jobs::isEmpty, this::startAgain));
+  }
+
+  private Set<Integer> someFacts() {
+    Set<Integer> some = new TreeSet<>(List.of(1 + world.random.nextInt(3)));
+    IntStream.rangeClosed(1, 3).filter(fact -> world.random.nextBoolean()).forEach(some::add);
+    return some;
+  }
+
+  private void startAgain() {
+    if (resyncDue) {
+      resyncDue = false;
+      world.source.enable();
+      if (world.warehouse.contents().resyncs.isEmpty()) {
+        world.warehouse.requestResync(null);
+      }
+    }
+    submit(false, resumeFrom);
+    resumeFrom = null;
+  }
+
+  private boolean submit(boolean takeOver, Checkpoint savepoint) {
+    return jobs.size() < MOST_JOBS
+        && jobs.add(
+            new Job(world, new Submission("job" + ++submitted, takeOver), facts, savepoint));
+  }
+
+  void ended(Job job, TidemarkException error) {
+    jobs.remove(job);
+    if (error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED) {
+      return;
+    }
+    // A run that has been replaced reads on until its next heartbeat, behind its successor's
+    // cleanup.
+    if (!job.attempt.isReplaced()
+        && CAUSES.getOrDefault(error.code(), Set.of()).stream()
+            .noneMatch(world.struck::containsKey)) {
+      throw new Violation("Stopped for nothing: " + error.getMessage());
+    }
+    resyncDue = true;
+  }
+
+  /** So that the lease table need not remember every job of a long run. */
+  boolean mayStillRun(String submission) {
+    givenUp.removeIf(Attempt::hasEnded);
+    return jobs.stream().anyMatch(job -> job.submission.id().equals(submission))
+        || givenUp.stream().anyMatch(attempt -> attempt.belongsTo(submission));
+  }
+
+  void mayKeep(Checkpoint savepoint) {
+    if (savepoints.size() < 4) {
+      savepoints.add(savepoint);
+    } else if (world.random.nextBoolean()) {
+      savepoints.set(world.random.nextInt(savepoints.size()), savepoint);
+    }
+  }
+
+  void strike(Fault fault) {
+    if (happens(fault)) {
+      world.count(fault);
+    }
+  }
+
+  /** Returns false if the fault finds nothing to strike, or must wait for its moment. */
+  private boolean happens(Fault fault) {
+    FakeSource source = world.source;
+    FakeWarehouse warehouse = world.warehouse;
+    return switch (fault) {
+      case CHECKPOINT_ABORTED,
+          NOTIFICATION_LOST,
+          RECORD_LOST,
+          SOURCE_CONNECTION_LOST,
+          COMMIT_REPLY_LOST,
+          WAREHOUSE_OUTAGE -> {
+        world.arm(fault);
+        yield false;
+      }
+      case TASK_FAILS -> toAJob(job -> job.attempt.fail(new RestartNeeded("A task has failed")));
+      case JOB_KILLED ->
+          toAJob(job -> stop(job, false, world.random.nextBoolean() ? job.latest() : null));
+      case JOB_STOPPED -> toAJob(job -> stop(job, true, job.latest()));
+      case JOB_FROZEN -> toAJob(job -> job.attempt.freeze());
+      case OLD_TASKS_WAKE -> toAJob(this::failOver);
+      case SECOND_JOB -> submit(false, null);
+      case TAKE_OVER -> submit(true, null);
+      case OLD_SAVEPOINT ->
+          !savepoints.isEmpty() && toAJob(job -> stop(job, true, world.pick(savepoints)));
+      case FACTS_EDITED ->
+          toAJob(
+              job -> {
+                facts = someFacts();
+                stop(job, true, job.latest());
+              });
+      case STAGED_ROWS_LOST -> warehouse.loseStagedRows();
+      case INSTANCE_ADDED -> source.addInstance(world.random.nextInt(FakeSource.TABLES));
+      case INSTANCE_DROPPED -> source.dropInstance();
+      case CAPTURE_STALLED -> always(source::stallCapture);
+      case CLEANUP_OVERTAKES -> always(source::purgeAll);
+      case SOURCE_RESTORED -> always(source::restore);
+      case WAREHOUSE_RESTORED -> always(warehouse::restore);
+      case SOURCE_CLOCK_STEPS -> always(source::stepClock);
+      case WAREHOUSE_CLOCK_STEPS -> always(warehouse::stepClock);
+      case RESYNC -> mayAskForResync() && always(() -> warehouse.requestResync(null));
+      case RESYNC_FROM_SNAPSHOT ->
+          mayAskForResync()
+              && always(
+                  () -> {
+                    source.takeSnapshot();
+                    warehouse.requestResync(
+                        source.snapshot == null
+                            ? "none"
+                            : source.snapshot.commit().transactionId());
+                  });
+    };
+  }
+
+  private boolean mayAskForResync() {
+    return world.warehouse.contents().resyncs.size() < 2;
+  }
+
+  private static boolean always(Runnable deed) {
+    deed.run();
+    return true;
+  }
+
+  private boolean toAJob(Consumer<Job> deed) {
+    return !jobs.isEmpty() && always(() -> deed.accept(world.pick(jobs)));
+  }
+
+  private void stop(Job job, boolean orderly, Checkpoint next) {
+    world.say(() -> job.attempt + (orderly ? " is stopped" : " is killed"));
+    job.attempt.end(orderly);
+    jobs.remove(job);
+    resumeFrom = next;
+  }
+
+  /** Tasks that were given up never hear of it. Only the oldest of many lose their machine. */
+  private void failOver(Job job) {
+    givenUp.removeIf(Attempt::hasEnded);
+    if (givenUp.size() == MOST_JOBS) {
+      givenUp.remove(0).end(false);
+    }
+    job.attempt.freeze();
+    givenUp.add(job.attempt);
+    job.restart();
+  }
+
+  /** Once the faults have stopped, Flink ends the tasks that it gave up. */
+  void endOldTasks() {
+    givenUp.forEach(attempt -> attempt.end(false));
+  }
+}

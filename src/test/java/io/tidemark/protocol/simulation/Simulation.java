@@ -1,0 +1,191 @@
+package io.tidemark.protocol.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.tidemark.model.Mark;
+import io.tidemark.protocol.Lease;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.config.LoggerConfig;
+
+/** Runs the protocol under seeded faults, and then sees that the pipeline catches up. */
+public final class Simulation {
+  private static final int FAULTS_PER_RUN = 5;
+  private static final int STEPS_TO_CATCH_UP = 20_000;
+  private static final int TRACE_LINES = 150;
+
+  private final Map<Fault, Long> struck = new EnumMap<>(Fault.class);
+  private long steps;
+  private long publishes;
+
+  /** {@code .ci/simulate} calls it with RUNS [SEED], or with "long", FAULTS [SEED]. */
+  public static void main(String[] args) {
+    boolean oneLongRun = args[0].equals("long");
+    int at = oneLongRun ? 1 : 0;
+    long count = Long.parseLong(args[at]);
+    long seed =
+        args.length > at + 1
+            ? Long.parseLong(args[at + 1])
+            : new SplittableRandom().nextLong(1L << 48);
+    System.out.println("Seed " + seed);
+    Simulation simulation = new Simulation();
+    logTheProtocol(false);
+    try {
+      if (oneLongRun) {
+        simulation.runLong(seed, count);
+      } else {
+        simulation.run(seed, count);
+      }
+    } catch (Violation e) {
+      System.out.println(e.getMessage());
+      System.exit(1);
+    }
+    System.out.println(simulation);
+  }
+
+  /** Its warnings are expected here, by the thousand. */
+  static void logTheProtocol(boolean on) {
+    LoggerContext context = LoggerContext.getContext(false);
+    String name = Lease.class.getPackageName();
+    if (on) {
+      context.getConfiguration().removeLogger(name);
+    } else {
+      context.getConfiguration().addLogger(name, new LoggerConfig(name, Level.OFF, false));
+    }
+    context.updateLoggers();
+  }
+
+  /** Each run has the seed after the one before. */
+  void run(long firstSeed, long runs) {
+    for (long seed = firstSeed; seed < firstSeed + runs; seed++) {
+      long own = seed;
+      explaining(".ci/simulate 1 " + own, trace -> playShort(own, trace));
+    }
+  }
+
+  /** One pipeline, with every kind of fault. */
+  void runLong(long seed, long faults) {
+    explaining(
+        ".ci/simulate long " + faults + " " + seed,
+        trace -> {
+          World world = new World(seed, Long.MAX_VALUE, true, trace);
+          while (world.faultsStruck() < faults) {
+            world.step();
+          }
+          return catchUp(world);
+        });
+  }
+
+  static World playShort(long seed, Consumer<String> trace) {
+    World world = new World(seed, FAULTS_PER_RUN, false, trace);
+    while (!world.isCalm()) {
+      world.step();
+    }
+    return catchUp(world);
+  }
+
+  /** A failure is played again, this time with its trace. */
+  private void explaining(String replay, Function<Consumer<String>, World> play) {
+    try {
+      World world = play.apply(null);
+      world.struck.forEach((fault, count) -> struck.merge(fault, count, Long::sum));
+      steps += world.steps();
+      publishes += world.warehouse.publishes;
+    } catch (Violation | RuntimeException failure) {
+      Deque<String> trace = new ArrayDeque<>();
+      assertThrows(
+          failure.getClass(),
+          () ->
+              play.apply(
+                  line -> {
+                    trace.add(line);
+                    if (trace.size() > TRACE_LINES) {
+                      trace.remove();
+                    }
+                  }));
+      Violation explained =
+          new Violation(
+              "%s\n\n%s\nTo repeat it: %s"
+                  .formatted(
+                      String.join("\n", trace),
+                      failure instanceof Violation ? failure.getMessage() : failure,
+                      replay));
+      explained.initCause(failure);
+      throw explained;
+    }
+  }
+
+  private static World catchUp(World world) {
+    world.calmDown();
+    world.operator.endOldTasks();
+    world.say(() -> "the faults and the writes stop");
+    long deadline = world.steps() + STEPS_TO_CATCH_UP;
+    for (String lacking = lacking(world); lacking != null; lacking = lacking(world)) {
+      if (world.steps() > deadline) {
+        throw new Violation("Stuck: " + lacking);
+      }
+      world.step();
+    }
+    Oracle.requireTotals(world.warehouse.contents(), world.source.now.tables, "now");
+    return world;
+  }
+
+  /** Null once the pipeline has caught up. */
+  private static String lacking(World world) {
+    FakeWarehouse.Contents warehouse = world.warehouse.contents();
+    Mark mark = warehouse.published.mark();
+    FakeSource.Entry atMark = mark == null ? null : world.source.now.log.get(mark.lsn());
+    if (atMark == null
+        || world.source.lastWrite.isAfter(mark.lsn())
+        || !atMark.commit().identity().equals(mark.commit())) {
+      return "the last commit is not published";
+    }
+    if (world.operator.jobs.size() != 1
+        || warehouse.published.last().run() != warehouse.published.run()) {
+      return "no one job is publishing";
+    }
+    if (!warehouse.resyncs.isEmpty()
+        || !warehouse.live.containsAll(world.operator.jobs.get(0).facts)) {
+      return "a load or a resync is not done";
+    }
+    // A backup can hold rows that the run has since removed. They stay until it is replaced.
+    boolean restored = world.struck.containsKey(Fault.WAREHOUSE_RESTORED);
+    return warehouse.staged.stream()
+            .allMatch(batch -> restored && batch.increment().run() == warehouse.published.run())
+        ? null
+        : "staged rows are left behind";
+  }
+
+  Map<Fault, Long> struck() {
+    return struck;
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder();
+    struck.forEach(
+        (fault, count) ->
+            text.append(
+                String.format(
+                    Locale.ROOT,
+                    "%,12d  %s%n",
+                    count,
+                    fault.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
+    long faults = struck.values().stream().mapToLong(Long::longValue).sum();
+    return text
+        + String.format(
+            Locale.ROOT,
+            "%,d faults, %,d publishes, %,d steps. Every guarantee held.",
+            faults,
+            publishes,
+            steps);
+  }
+}

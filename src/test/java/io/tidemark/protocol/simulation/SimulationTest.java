@@ -1,0 +1,48 @@
+package io.tidemark.protocol.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class SimulationTest {
+  @BeforeAll
+  static void silence() {
+    Simulation.logTheProtocol(false);
+  }
+
+  @AfterAll
+  static void restoreTheLog() {
+    Simulation.logTheProtocol(true);
+  }
+
+  @Test
+  void theGuaranteesHoldInTenThousandRunsWithEveryKindOfFault() {
+    Simulation simulation = new Simulation();
+
+    simulation.run(Long.getLong("tidemark.seed", 1), 10_000);
+
+    assertThat(simulation.struck())
+        .containsOnlyKeys(Fault.values())
+        .allSatisfy((fault, count) -> assertThat(count).isGreaterThan(100));
+  }
+
+  @Test
+  void aSeedGivesTheSameTraceEachTimeAndAnotherSeedAnother() {
+    for (long seed = 1; seed <= 50; seed++) {
+      assertThat(trace(seed))
+          .anyMatch(line -> line.contains(" publishes "))
+          .isEqualTo(trace(seed))
+          .isNotEqualTo(trace(seed + 1));
+    }
+  }
+
+  private static List<String> trace(long seed) {
+    List<String> lines = new ArrayList<>();
+    Simulation.playShort(seed, lines::add);
+    return lines;
+  }
+}

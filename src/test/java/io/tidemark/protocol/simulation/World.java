@@ -1,0 +1,209 @@
+package io.tidemark.protocol.simulation;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.protocol.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * The scheduler and the virtual clock. Everything runs on one thread, and the seed picks each step.
+ *
+ * <p>Other things happen in the middle of a step too: each call to a fake database may first run
+ * further steps, of any actor that is not itself in the middle of one.
+ */
+final class World implements Clock {
+  private static final int DEEPEST_INTERLEAVING = 4;
+
+  final SplittableRandom random;
+  final Tuning tuning;
+  final Oracle oracle = new Oracle();
+  final FakeSource source;
+  final FakeWarehouse warehouse;
+  final Operator operator;
+  final Map<Fault, Long> struck = new EnumMap<>(Fault.class);
+
+  private final List<Fault> possible = new ArrayList<>();
+  private final Set<Fault> armed = EnumSet.noneOf(Fault.class);
+  private final List<Actor> actors = new ArrayList<>();
+  private final Consumer<String> trace;
+  private final int stepsPerFault;
+  private long faultsLeft;
+  private long faultsStruck;
+  private long steps;
+  private long millis;
+  private int depth;
+
+  /** Something that takes steps, one at a time. */
+  static final class Actor {
+    private final BooleanSupplier ready;
+    private final Runnable step;
+    private boolean busy;
+
+    Actor(BooleanSupplier ready, Runnable step) {
+      this.ready = ready;
+      this.step = step;
+    }
+  }
+
+  /** A null {@code trace} saves the cost of wording it. */
+  World(long seed, long faults, boolean everyKind, Consumer<String> trace) {
+    this.random = new SplittableRandom(seed);
+    this.trace = trace;
+    this.faultsLeft = faults;
+    this.stepsPerFault = 10 + random.nextInt(40);
+    // With few kinds in a run, a rare kind meets the same state again and again.
+    double share = everyKind ? 1 : 0.1 + 0.5 * random.nextDouble();
+    Stream.of(Fault.values()).filter(fault -> random.nextDouble() < share).forEach(possible::add);
+    Tuning usual = Tuning.DEFAULTS;
+    // Limits so low that a handful of rows makes several slices, parts and increments.
+    this.tuning =
+        new Tuning(
+            usual.pollInterval(),
+            1 + random.nextInt(8),
+            1 + random.nextInt(8),
+            usual.sumInSource(),
+            1 + random.nextInt(3),
+            usual.queryTimeout(),
+            usual.scanTimeout(),
+            usual.lockTimeout(),
+            usual.retryFor(),
+            Duration.ofSeconds(5));
+    this.source = new FakeSource(this);
+    this.warehouse = new FakeWarehouse(this);
+    this.operator = new Operator(this);
+  }
+
+  void add(Actor actor) {
+    actors.add(actor);
+  }
+
+  void remove(Collection<Actor> ended) {
+    actors.removeAll(ended);
+  }
+
+  void step() {
+    steps++;
+    millis += random.nextInt(100);
+    depth++;
+    try {
+      if (!isCalm() && random.nextInt(stepsPerFault) == 0) {
+        faultsLeft--;
+        if (!possible.isEmpty()) {
+          operator.strike(pick(possible));
+        }
+      } else {
+        stepAnActor();
+      }
+    } finally {
+      depth--;
+    }
+    oracle.check(warehouse.contents());
+  }
+
+  private void stepAnActor() {
+    for (int tries = 0; tries < 2 * actors.size(); tries++) {
+      Actor actor = pick(actors);
+      if (!actor.busy && actor.ready.getAsBoolean()) {
+        actor.busy = true;
+        try {
+          actor.step.run();
+        } finally {
+          actor.busy = false;
+        }
+        return;
+      }
+    }
+  }
+
+  /** Lets other actors run, now and then. */
+  void interleave() {
+    if (depth < DEEPEST_INTERLEAVING && random.nextInt(6) == 0) {
+      for (int more = random.nextInt(4); more >= 0; more--) {
+        step();
+      }
+    }
+  }
+
+  /** Whether the faults have stopped. */
+  boolean isCalm() {
+    return faultsLeft <= 0;
+  }
+
+  void calmDown() {
+    faultsLeft = 0;
+    armed.clear();
+  }
+
+  /** The fault strikes the next time that it can. */
+  void arm(Fault fault) {
+    armed.add(fault);
+  }
+
+  /** Whether an armed fault strikes here. */
+  boolean strikes(Fault fault) {
+    boolean now = armed.contains(fault) && random.nextInt(3) == 0;
+    if (now) {
+      armed.remove(fault);
+      count(fault);
+    }
+    return now;
+  }
+
+  void count(Fault fault) {
+    faultsStruck++;
+    struck.merge(fault, 1L, Long::sum);
+    say(() -> "FAULT " + fault);
+  }
+
+  long faultsStruck() {
+    return faultsStruck;
+  }
+
+  long steps() {
+    return steps;
+  }
+
+  void say(Supplier<String> event) {
+    if (trace != null) {
+      trace.accept(
+          String.format(
+              Locale.ROOT,
+              "%9.3f %s%s",
+              millis / 1000.0,
+              "| ".repeat(Math.max(0, depth - 1)),
+              event.get()));
+    }
+  }
+
+  <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  long millis() {
+    return millis;
+  }
+
+  @Override
+  public Duration elapsed() {
+    return Duration.ofMillis(millis);
+  }
+
+  @Override
+  public void pause(Duration span) {
+    for (long until = millis + span.toMillis(); millis < until; ) {
+      step();
+    }
+  }
+}
