@@ -33,7 +33,7 @@ public final class Netting {
     long rows;
     long rowsAfterFold;
 
-    public void add(Batch batch) {
+    void add(Batch batch) {
       batches.add(batch);
       rows += batch.rows().size();
       // Waiting for the rows to double keeps the work in proportion when keys do not repeat.

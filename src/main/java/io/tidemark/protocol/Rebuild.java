@@ -116,9 +116,11 @@ record Rebuild(
     Mark mark = chain.mark();
     Mark scannedAt = scanned.commit().asMark(source.now(), mark);
     Mark to = scannedAt;
+    // After a restore the mark moves back, but only if every live fact is rebuilt. Otherwise it
+    // stays, and the gap test for the other facts below reports the restore.
     if (mark != null
         && !scannedAt.lsn().isAfter(mark.lsn())
-        && !LowMarks.isRestored(source, mark)) {
+        && (!others.isEmpty() || !LowMarks.isRestored(source, mark))) {
       to = mark;
     }
     if (to.lsn().isAfter(scannedAt.lsn())) {

@@ -5,6 +5,8 @@ import java.util.Set;
 /** Hears of a run's loads and resyncs, one at a time. */
 public interface RebuildWatcher {
   /**
+   * It has begun to scan.
+   *
    * @param request the resync that it answers, or 0 for a load
    * @param tailPaused whether the mark stands still meanwhile
    */

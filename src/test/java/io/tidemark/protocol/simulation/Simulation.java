@@ -7,8 +7,10 @@ import io.tidemark.protocol.Lease;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -67,7 +69,7 @@ public final class Simulation {
   void run(long firstSeed, long runs) {
     for (long seed = firstSeed; seed < firstSeed + runs; seed++) {
       long own = seed;
-      explaining(".ci/simulate 1 " + own, trace -> playShort(own, trace));
+      explaining(".ci/simulate 1 " + own, trace -> playShort(own, Set.of(), trace));
     }
   }
 
@@ -76,7 +78,7 @@ public final class Simulation {
     explaining(
         ".ci/simulate long " + faults + " " + seed,
         trace -> {
-          World world = new World(seed, Long.MAX_VALUE, true, trace);
+          World world = new World(seed, Long.MAX_VALUE, EnumSet.allOf(Fault.class), trace);
           while (world.faultsStruck() < faults) {
             world.step();
           }
@@ -84,12 +86,20 @@ public final class Simulation {
         });
   }
 
-  static World playShort(long seed, Consumer<String> trace) {
-    World world = new World(seed, FAULTS_PER_RUN, false, trace);
+  static World playShort(long seed, Set<Fault> kinds, Consumer<String> trace) {
+    World world = new World(seed, FAULTS_PER_RUN, kinds, trace);
     while (!world.isCalm()) {
       world.step();
     }
     return catchUp(world);
+  }
+
+  /** Short runs with only these kinds, for a race that needs them close together. */
+  void runWith(Set<Fault> kinds, long runs) {
+    for (long seed = 1; seed <= runs; seed++) {
+      long own = seed;
+      explaining("run this test again; its seed was " + own, trace -> playShort(own, kinds, trace));
+    }
   }
 
   /** A failure is played again, this time with its trace. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,19 @@ class SimulationTest {
         .allSatisfy((fault, count) -> assertThat(count).isGreaterThan(100));
   }
 
+  /**
+   * Moving the mark back for a load would leave the other facts with sales that the source has
+   * lost.
+   */
+  @Test
+  void aRestoreDuringTheLoadOfANewFactIsNoticed() {
+    Simulation simulation = new Simulation();
+
+    simulation.runWith(Set.of(Fault.FACTS_EDITED, Fault.SOURCE_RESTORED), 1500);
+
+    assertThat(simulation.struck()).containsOnlyKeys(Fault.FACTS_EDITED, Fault.SOURCE_RESTORED);
+  }
+
   @Test
   void aSeedGivesTheSameTraceEachTimeAndAnotherSeedAnother() {
     for (long seed = 1; seed <= 50; seed++) {
@@ -42,7 +56,7 @@ class SimulationTest {
 
   private static List<String> trace(long seed) {
     List<String> lines = new ArrayList<>();
-    Simulation.playShort(seed, lines::add);
+    Simulation.playShort(seed, Set.of(), lines::add);
     return lines;
   }
 }

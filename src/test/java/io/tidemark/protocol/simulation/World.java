@@ -38,7 +38,7 @@ final class World implements Clock {
   private final Set<Fault> armed = EnumSet.noneOf(Fault.class);
   private final List<Actor> actors = new ArrayList<>();
   private final Consumer<String> trace;
-  private final int stepsPerFault;
+  private int stepsPerFault;
   private long faultsLeft;
   private long faultsStruck;
   private long steps;
@@ -57,15 +57,22 @@ final class World implements Clock {
     }
   }
 
-  /** A null {@code trace} saves the cost of wording it. */
-  World(long seed, long faults, boolean everyKind, Consumer<String> trace) {
+  /**
+   * A world with one job about to start.
+   *
+   * @param kinds empty to have the seed pick some
+   * @param trace null to save the cost of wording it
+   */
+  World(long seed, long faults, Set<Fault> kinds, Consumer<String> trace) {
     this.random = new SplittableRandom(seed);
     this.trace = trace;
     this.faultsLeft = faults;
     this.stepsPerFault = 10 + random.nextInt(40);
     // With few kinds in a run, a rare kind meets the same state again and again.
-    double share = everyKind ? 1 : 0.1 + 0.5 * random.nextDouble();
-    Stream.of(Fault.values()).filter(fault -> random.nextDouble() < share).forEach(possible::add);
+    double share = 0.1 + 0.5 * random.nextDouble();
+    Stream.of(Fault.values())
+        .filter(fault -> kinds.isEmpty() ? random.nextDouble() < share : kinds.contains(fault))
+        .forEach(possible::add);
     Tuning usual = Tuning.DEFAULTS;
     // Limits so low that a handful of rows makes several slices, parts and increments.
     this.tuning =
@@ -100,6 +107,10 @@ final class World implements Clock {
     try {
       if (!isCalm() && random.nextInt(stepsPerFault) == 0) {
         faultsLeft--;
+        // Storms and lulls, so that a long run also gets far between faults.
+        if (random.nextInt(16) == 0) {
+          stepsPerFault = 5 + random.nextInt(80);
+        }
         if (!possible.isEmpty()) {
           operator.strike(pick(possible));
         }
