@@ -1,18 +1,35 @@
 package io.tidemark;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaConstructorCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.tidemark.cli.Main;
+import io.tidemark.config.Tuning;
+import io.tidemark.model.Pause;
+import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.Timer;
+import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class LayeringTest {
-  /** In the order that the data flows. */
+  /** Each may use only those before it. */
   private static final List<String> LAYERS =
       List.of(
           "model",
@@ -21,7 +38,10 @@ class LayeringTest {
           "jdbc",
           "cdc",
           "enable",
-          "warehouse",
+          "warehouse.dialect",
+          "warehouse.control",
+          "warehouse.publish",
+          "warehouse.install",
           "plan",
           "read",
           "status",
@@ -31,6 +51,12 @@ class LayeringTest {
           "run",
           "flink",
           "cli");
+
+  private static final String PROTOCOL = "io.tidemark.protocol";
+
+  /** The dialects, and the interfaces that choose among them. */
+  private static final String DIALECTS =
+      "io\\.tidemark\\.(jdbc|cdc|enable|warehouse\\.dialect)\\.(\\w*Dialect|Steps|BulkRows|(SqlServer|Postgres|Sandbox)\\w+)(\\$.*)?";
 
   /** By location, since a build may put its test classes in any folder. */
   private static final JavaClasses PRODUCT =
@@ -68,6 +94,98 @@ class LayeringTest {
   @Test
   void onlyOnePackageKnowsFlink() {
     confine("org.apache.flink..", List.of("flink"));
+  }
+
+  @Test
+  void noPackageUsesOneThatUsesIt() {
+    slices().matching("io.tidemark.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void everyPackageStatesItsJob() {
+    assertThat(PRODUCT.stream().map(JavaClass::getPackageName).distinct())
+        .allSatisfy(
+            name ->
+                assertThat(Path.of("src/main/java", name.replace('.', '/'), "package-info.java"))
+                    .content()
+                    .startsWith("/**"));
+  }
+
+  /** A list of what it may use, so that a new way to do I/O fails too. Its log is the exception. */
+  @Test
+  void theProtocolUsesNoDatabaseFileThreadOrFlink() {
+    classes()
+        .that()
+        .resideInAPackage(PROTOCOL)
+        .should()
+        .onlyDependOnClassesThat(
+            resideInAnyPackage(
+                    PROTOCOL,
+                    "io.tidemark.model",
+                    "java.lang",
+                    "java.lang.invoke",
+                    "java.lang.runtime",
+                    "java.time",
+                    "java.util",
+                    "java.util.function",
+                    "java.util.stream",
+                    "org.slf4j",
+                    "org.jspecify..")
+                .or(belongToAnyOf(Tuning.class, RandomGenerator.class, Serializable.class))
+                .and(
+                    not(
+                        belongToAnyOf(
+                            Thread.class,
+                            System.class,
+                            Runtime.class,
+                            Process.class,
+                            ProcessBuilder.class,
+                            Timer.class,
+                            Random.class,
+                            SplittableRandom.class,
+                            java.time.Clock.class,
+                            Pause.class))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theProtocolTakesTimeAndChanceFromItsPorts() {
+    noClasses()
+        .that()
+        .resideInAPackage(PROTOCOL)
+        .should()
+        .accessTargetWhere(
+            describe(
+                "reads a clock, waits, draws a number or runs in parallel",
+                access ->
+                    access.getTargetOwner().getPackageName().startsWith("java.")
+                        && access
+                            .getName()
+                            .matches(
+                                "now|wait|random|randomUUID|getDefault|parallel|parallelStream")))
+        .check(PRODUCT);
+  }
+
+  /** So that the compiler lists all that another server needs. */
+  @Test
+  void onlyDialectsTellServersApart() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.tidemark.sandbox..")
+        .and()
+        .haveNameNotMatching(DIALECTS)
+        .should()
+        .accessTargetWhere(describe("tells servers apart", LayeringTest::tellsServersApart))
+        .check(PRODUCT);
+  }
+
+  /** A switch reads the constants too, in a class that the compiler makes. */
+  private static boolean tellsServersApart(JavaAccess<?> access) {
+    String target = access.getTargetOwner().getSimpleName() + "." + access.getName();
+    return target.matches(
+            "Dialect\\.(SQL_SERVER|POSTGRES|values|valueOf|name|ordinal)|Platform\\.SANDBOX|Endpoint\\.isSqlServer")
+        || (access instanceof JavaConstructorCall
+            && target.matches("(SqlServer|Postgres|Sandbox)(Source|Warehouse|Steps)\\..*"));
   }
 
   private void forbid(String user, List<String> used) {

@@ -1,0 +1,2 @@
+/** The commands that change a pipeline: init, adopt, resync and cleanup. */
+package io.tidemark.admin;

@@ -1,0 +1,2 @@
+/** Finds what would stop a job, before it runs. */
+package io.tidemark.check;

@@ -1,0 +1,2 @@
+/** The shop that {@code tidemark demo} runs. */
+package io.tidemark.cli.demo;

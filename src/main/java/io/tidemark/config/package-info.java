@@ -1,0 +1,2 @@
+/** Reads the pipeline file. */
+package io.tidemark.config;

@@ -1,0 +1,2 @@
+/** The script that prepares a source. */
+package io.tidemark.enable;

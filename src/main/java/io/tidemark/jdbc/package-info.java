@@ -1,0 +1,2 @@
+/** Connections, statements, timeouts, and which faults are transient. */
+package io.tidemark.jdbc;

@@ -1,0 +1,2 @@
+/** Gives the protocol its threads, its clock and its connections. */
+package io.tidemark.run;

@@ -1,0 +1,2 @@
+/** Judges how a pipeline is doing. */
+package io.tidemark.status;

@@ -1,0 +1,2 @@
+/** Compares the source with the facts. */
+package io.tidemark.verify;

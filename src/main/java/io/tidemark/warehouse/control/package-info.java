@@ -1,0 +1,2 @@
+/** Tidemark's own tables in the warehouse. */
+package io.tidemark.warehouse.control;

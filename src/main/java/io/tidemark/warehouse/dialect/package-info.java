@@ -1,0 +1,2 @@
+/** Every difference between warehouses. */
+package io.tidemark.warehouse.dialect;

@@ -1,0 +1,2 @@
+/** Creates and migrates tables and views. */
+package io.tidemark.warehouse.install;
