@@ -3,7 +3,6 @@ package io.tidemark.flink;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.protocol.Submission;
 import io.tidemark.status.TemporaryFolder;
 import java.io.IOException;
 import java.net.URI;
@@ -115,7 +114,7 @@ public final class LocalJob implements AutoCloseable {
       PipelineConfig config, boolean takeOver, Configuration configuration) {
     try {
       StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
-      Topology.build(env, config, Submission.create(takeOver));
+      Topology.build(env, config, takeOver);
       StreamGraph graph = env.getStreamGraph();
       graph.setJobName(Topology.jobName(config));
       return graph.getJobGraph();

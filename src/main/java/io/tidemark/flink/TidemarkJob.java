@@ -2,7 +2,6 @@ package io.tidemark.flink;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
-import io.tidemark.protocol.Submission;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -41,7 +40,7 @@ public final class TidemarkJob {
         PipelineFile.read(
             options.pipeline, Objects.requireNonNullElse(options.copy, options.pipeline));
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-    Topology.build(env, config, Submission.create(options.takeOver));
+    Topology.build(env, config, options.takeOver);
     if (options.dryRun) {
       env.getStreamGraph();
       System.out.println("Job name: " + Topology.jobName(config));

@@ -7,6 +7,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Submission;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -20,7 +21,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 final class Topology {
   private Topology() {}
 
-  static void build(StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
+  static void build(StreamExecutionEnvironment env, PipelineConfig config, boolean takeOver) {
+    Submission submission = new Submission(UUID.randomUUID().toString(), takeOver);
     requireAlignedExactlyOnce(env);
     Configuration strict = new Configuration();
     strict.set(PipelineOptions.GENERIC_TYPES, false);

@@ -3,7 +3,6 @@ package io.tidemark.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
-import io.tidemark.protocol.Submission;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
@@ -81,7 +80,7 @@ class SessionClusterTest {
         new StreamExecutionEnvironment(
             Configuration.fromMap(
                 Map.of("execution.checkpointing.interval", "50ms", "parallelism.default", "1")));
-    Topology.build(env, pipeline.config(), Submission.create(false));
+    Topology.build(env, pipeline.config(), false);
     JobGraph graph = env.getStreamGraph().getJobGraph();
     List<URL> jar =
         Stream.of(

@@ -18,6 +18,7 @@ import io.tidemark.testing.TestPipeline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -171,7 +172,9 @@ class SinkProtocolTest {
   /** What a new run emits up to now, and then for each of the further transactions. */
   private List<StreamItem> read(String... transactions) throws Exception {
     Recording recording = new Recording();
-    PipelineRun run = new PipelineRun(pipeline.config(), Submission.create(true), new RunStatus());
+    PipelineRun run =
+        new PipelineRun(
+            pipeline.config(), new Submission(UUID.randomUUID().toString(), true), new RunStatus());
     FutureTask<Boolean> reading =
         new FutureTask<>(
             () -> {

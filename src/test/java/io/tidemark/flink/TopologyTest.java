@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.config.PipelineFile;
-import io.tidemark.protocol.Submission;
 import io.tidemark.testing.Sales;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,7 +76,7 @@ class TopologyTest {
     Path file = Files.writeString(directory.resolve("pipeline.yaml"), yaml + Sales.FACT);
     StreamExecutionEnvironment env =
         new StreamExecutionEnvironment(Configuration.fromMap(settings));
-    Topology.build(env, PipelineFile.read(file), Submission.create(false));
+    Topology.build(env, PipelineFile.read(file), false);
     return env.getStreamGraph();
   }
 }
