@@ -1,6 +1,6 @@
 package io.tidemark.benchmark;
 
-import io.tidemark.cdc.ChangeTable;
+import io.tidemark.jdbc.StatementName;
 import io.tidemark.testing.Db;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -35,7 +35,7 @@ final class StartLine implements AutoCloseable {
         try (ResultSet waiting = watcher.executeQuery(WAITING)) {
           if (!waiting.next()) {
             Thread.sleep(20);
-          } else if (waiting.getString(1).contains(ChangeTable.IS_BEFORE_IMAGE)) {
+          } else if (waiting.getString(1).contains(StatementName.READ_CHANGES.comment())) {
             Instant released = Instant.now();
             execute("COMMIT");
             return released;

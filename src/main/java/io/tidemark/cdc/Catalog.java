@@ -1,5 +1,8 @@
 package io.tidemark.cdc;
 
+import static io.tidemark.jdbc.StatementName.READ_COLUMNS;
+import static io.tidemark.jdbc.StatementName.READ_INSTANCES;
+
 import io.tidemark.cdc.CaptureInstance.CapturedColumn;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
@@ -135,8 +138,9 @@ public final class Catalog {
   /** The same with one query less, for a database that is known to have CDC on. */
   public List<InstanceRow> enabledInstances() throws SQLException {
     return sql.list(
-        "SELECT object_id, source_object_id, capture_instance, create_date, start_lsn"
-            + " FROM cdc.change_tables ORDER BY create_date DESC, object_id DESC",
+        READ_INSTANCES.on(
+            "SELECT object_id, source_object_id, capture_instance, create_date, start_lsn"
+                + " FROM cdc.change_tables ORDER BY create_date DESC, object_id DESC"),
         row ->
             new InstanceRow(
                 row.getInt(1),
@@ -233,12 +237,13 @@ public final class Catalog {
 
   private List<SourceColumn> declaredColumns(int objectId) throws SQLException {
     return sql.list(
-        """
-        SELECT c.name, c.column_id, t.name, c.max_length, c.precision, c.scale,
-               c.collation_name, c.is_nullable, c.is_computed, c.is_masked
-        FROM sys.columns c LEFT JOIN sys.types t ON t.user_type_id = c.system_type_id
-        WHERE c.object_id = ? ORDER BY c.column_id\
-        """,
+        READ_COLUMNS.on(
+            """
+            SELECT c.name, c.column_id, t.name, c.max_length, c.precision, c.scale,
+                   c.collation_name, c.is_nullable, c.is_computed, c.is_masked
+            FROM sys.columns c LEFT JOIN sys.types t ON t.user_type_id = c.system_type_id
+            WHERE c.object_id = ? ORDER BY c.column_id\
+            """),
         row ->
             new SourceColumn(
                 row.getString(1),

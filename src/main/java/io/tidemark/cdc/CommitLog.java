@@ -1,5 +1,7 @@
 package io.tidemark.cdc;
 
+import static io.tidemark.jdbc.StatementName.READ_CAPTURED_MAX;
+
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
@@ -29,7 +31,7 @@ public final class CommitLog {
   /** How far capture has come, or {@link Lsn#ZERO} before its first scan. */
   public Lsn capturedMax() throws SQLException {
     return sql.first(
-            "SELECT sys.fn_cdc_get_max_lsn()",
+            READ_CAPTURED_MAX.on("SELECT sys.fn_cdc_get_max_lsn()"),
             row -> Objects.requireNonNullElse(Values.lsn(row, 1), Lsn.ZERO))
         .orElseThrow();
   }

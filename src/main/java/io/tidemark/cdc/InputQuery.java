@@ -1,11 +1,13 @@
 package io.tidemark.cdc;
 
+import static io.tidemark.jdbc.StatementName.READ_CHANGES;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Expression;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.StatementName;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.InputDefinition;
@@ -101,7 +103,8 @@ public record InputQuery(
       Sql sql, CaptureInstance instance, Lsn from, Lsn to, boolean summed, Consumer<Row> out)
       throws SQLException {
     try {
-      return read(sql, changes(sql.dialect(), instance, from, to), summed, out, rows -> {});
+      return read(
+          sql, READ_CHANGES, changes(sql.dialect(), instance, from, to), summed, out, rows -> {});
     } catch (SQLException e) {
       if (!Database.isValueError(e)) {
         throw e;
@@ -124,14 +127,20 @@ public record InputQuery(
   }
 
   /** Hands over signed rows, one for each source row or, if {@code summed}, one for each key. */
-  public Counts read(Sql sql, Rows rows, boolean summed, Consumer<Row> out, LongConsumer examined)
+  public Counts read(
+      Sql sql,
+      StatementName name,
+      Rows rows,
+      boolean summed,
+      Consumer<Row> out,
+      LongConsumer examined)
       throws SQLException {
     List<ValueType> keyTypes = definition.keys().stream().map(Field::type).toList();
     int nullColumn = keys.size() + measures.size() + 1;
     long[] examinedAndSent = new long[2];
     String signed = signedRows(sql.dialect(), rows);
     sql.stream(
-        summed ? sums(sql.dialect(), signed) : signed,
+        name.on(summed ? sums(sql.dialect(), signed) : signed),
         result -> {
           Row row = Values.row(result, keyTypes, measures.size());
           int falseNull = result.getInt(nullColumn);

@@ -1,11 +1,15 @@
 package io.tidemark.cdc;
 
+import static io.tidemark.jdbc.StatementName.SUM_TABLE;
+import static io.tidemark.jdbc.StatementName.WIND_BACK;
+
 import io.tidemark.cdc.InputQuery.Rows;
 import io.tidemark.cdc.RowKey.Part;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.StatementName;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
@@ -48,9 +52,11 @@ public final class SourceTotals {
       this(query, instance, out, Condition.ALWAYS);
     }
 
-    private void read(Sql sql, Rows rows, LongConsumer examined) throws SQLException {
+    private void read(Sql sql, StatementName name, Rows rows, LongConsumer examined)
+        throws SQLException {
       query.read(
           sql,
+          name,
           only.equals(Condition.ALWAYS) ? rows : narrowed(sql.dialect(), rows),
           true,
           out,
@@ -188,7 +194,7 @@ public final class SourceTotals {
 
   private void sum(Sql sql, Scan scan, Rows rows) throws SQLException {
     progress.step("summing " + scan.query().definition().source());
-    scan.read(sql, rows, progress::summed);
+    scan.read(sql, SUM_TABLE, rows, progress::summed);
   }
 
   private void windBack(Sql snapshot, Scan scan, Lsn position, Lsn captured) {
@@ -212,7 +218,7 @@ public final class SourceTotals {
                   .formatted(
                       key.get().list(), ChangeTable.ORDER, changes, ChangeTable.IS_BEFORE_IMAGE);
           Rows rows = new Rows(firstBeforeImages, Rows.NEVER, List.of(position, captured));
-          scan.read(sql, rows, count -> {});
+          scan.read(sql, WIND_BACK, rows, count -> {});
         });
   }
 
@@ -236,7 +242,7 @@ public final class SourceTotals {
       throws SQLException {
     if (!keys.isEmpty()) {
       Rows rows = key.negatedRows(scan.query(), keys);
-      scan.read(snapshot, rows, count -> {});
+      scan.read(snapshot, WIND_BACK, rows, count -> {});
       keys.clear();
     }
   }

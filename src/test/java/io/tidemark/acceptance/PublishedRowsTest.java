@@ -7,6 +7,7 @@ import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.changes.Change;
 import io.tidemark.cdc.changes.ChangeQuery;
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.StatementName;
 import io.tidemark.model.Lsn;
 import io.tidemark.protocol.InstanceRange;
 import java.util.ArrayList;
@@ -112,6 +113,7 @@ class PublishedRowsTest {
           sql ->
               input.read(
                   sql,
+                  StatementName.READ_CHANGES,
                   input.changes(sql.dialect(), input.table().instances().get(0), after, END),
                   true,
                   row ->

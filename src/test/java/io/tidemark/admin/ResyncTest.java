@@ -1,7 +1,13 @@
 package io.tidemark.admin;
 
+import static io.tidemark.jdbc.StatementName.APPEND_CORRECTIONS;
+import static io.tidemark.jdbc.StatementName.FINISH_RESYNC;
+import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
+import static io.tidemark.jdbc.StatementName.SUM_TABLE;
+import static io.tidemark.jdbc.StatementName.WIND_BACK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.jdbc.StatementName;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.Retention;
@@ -19,12 +25,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A resync is published once, whatever interrupts it and whatever it reads. */
 class ResyncTest {
-  // Each of these is in the statement that the job sends at that step.
-  private static final String SCAN_IS_WOUND_BACK = "__$nth";
-  private static final String STAGING = "ON CONFLICT DO NOTHING";
-  private static final String APPENDING = " f) s GROUP BY";
-  private static final String MARKING_DONE = "Resync SET AuditID";
-
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
 
   private int lastProduct = 900;
@@ -41,9 +41,9 @@ class ResyncTest {
         TcpProxy warehouse = new TcpProxy(pipeline.warehouse)) {
       pipeline.connectThrough(source.url(), warehouse.url()).start().awaitPublished();
       try (Background writer = SalesWriter.random(pipeline.source, SalesWriter.seed())) {
-        killResyncAt(source.hangAt(SCAN_IS_WOUND_BACK));
-        killResyncAt(warehouse.hangAt(APPENDING));
-        killResyncAt(warehouse.loseCommitReplyAfter(MARKING_DONE));
+        killResyncAt(source.hangAt(WIND_BACK));
+        killResyncAt(warehouse.hangAt(APPEND_CORRECTIONS));
+        killResyncAt(warehouse.loseCommitReplyAfter(FINISH_RESYNC));
         writer.awaitMore(1);
       }
 
@@ -53,11 +53,11 @@ class ResyncTest {
       pipeline.source.execute("CALL sys.sp_cdc_stop_job()");
       String max = pipeline.source.value("SELECT sys.fn_cdc_get_max_lsn()");
       pipeline.eventually(() -> assertThat(pipeline.mark()).isEqualTo(max));
-      killResyncAt(source.hangAt("\"idle.staging\""), "--db-snapshot=idle");
-      for (String step : List.of(STAGING, APPENDING, MARKING_DONE)) {
+      killResyncAt(source.hangAt(SUM_TABLE), "--db-snapshot=idle");
+      for (StatementName step : List.of(STAGE_ROWS, APPEND_CORRECTIONS, FINISH_RESYNC)) {
         killResyncAt(warehouse.hangAt(step), "--db-snapshot=idle");
       }
-      killResyncAt(warehouse.loseCommitReplyAfter(MARKING_DONE), "--db-snapshot=idle");
+      killResyncAt(warehouse.loseCommitReplyAfter(FINISH_RESYNC), "--db-snapshot=idle");
       assertThat(pipeline.mark()).isEqualTo(max);
 
       pipeline.source.execute("CALL sys.sp_cdc_start_job()", Sales.insert(2000, 1, 1, 1, "1"));

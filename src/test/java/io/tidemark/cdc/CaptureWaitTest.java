@@ -1,5 +1,6 @@
 package io.tidemark.cdc;
 
+import static io.tidemark.jdbc.StatementName.READ_CAPTURED_MAX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.jdbc.Database;
@@ -152,11 +153,10 @@ class CaptureWaitTest {
     pipeline.start();
     pipeline.eventually(() -> assertThat(Leftovers.waitingScans(pipeline)).isPositive());
 
-    pipeline.source.execute(
-        "SELECT pg_terminate_backend(pid) FROM "
-            + Leftovers.sessions()
-            + " AND query LIKE '%fn_cdc_get_max_lsn%'",
-        "CALL sys.sp_cdc_start_job()");
+    String endPolls =
+        "SELECT pg_terminate_backend(pid) FROM " + Leftovers.sessionsAt(READ_CAPTURED_MAX);
+    pipeline.eventually(() -> assertThat(pipeline.source.rows(endPolls)).isNotEmpty());
+    pipeline.source.execute("CALL sys.sp_cdc_start_job()");
 
     Sales.assertTotalsMatch(pipeline);
     assertThat(log.startingWith("INFO Loading at")).hasSize(1);

@@ -1,6 +1,8 @@
 package io.tidemark.cluster;
 
 import static io.tidemark.cluster.FlinkRest.patiently;
+import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
+import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Db;
@@ -18,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** What the soak does to a running job. Each fault returns only once it has really struck. */
 final class Faults {
-  static final String PUBLISH = "Publishes = Publishes + 1";
   private static final String CHANGE_TABLE = "cdc." + Sales.INSTANCE + "_CT";
 
   private final Deployment deployment;
@@ -57,16 +58,17 @@ final class Faults {
   List<Fault> all() {
     TcpProxy toSource = deployment.toSource;
     TcpProxy toWarehouse = deployment.toWarehouse;
-    String staging = "INSERT INTO " + deployment.stagingTable();
     return List.of(
         new Fault("source connections cut", 8, toSource::cut),
         new Fault("warehouse connections cut", 8, toWarehouse::cut),
-        new Fault("publish cut half way", 8, () -> await(toWarehouse.cutAt(PUBLISH))),
+        new Fault("publish cut half way", 8, () -> await(toWarehouse.cutAt(ADVANCE_MARK))),
         new Fault(
-            "reply to a publish lost", 10, () -> await(toWarehouse.loseCommitReplyAfter(PUBLISH))),
+            "reply to a publish lost",
+            10,
+            () -> await(toWarehouse.loseCommitReplyAfter(ADVANCE_MARK))),
         new Fault(
-            "reply to staging lost", 8, () -> await(toWarehouse.loseCommitReplyAfter(staging))),
-        new Fault("publish hangs", 2, () -> await(toWarehouse.hangAt(PUBLISH))),
+            "reply to staging lost", 8, () -> await(toWarehouse.loseCommitReplyAfter(STAGE_ROWS))),
+        new Fault("publish hangs", 2, () -> await(toWarehouse.hangAt(ADVANCE_MARK))),
         new Fault("change table locked", 4, () -> lockUntilTimeout(source, CHANGE_TABLE)),
         new Fault("audit table locked", 4, () -> lockUntilTimeout(warehouse, "dim.Audit")),
         new Fault("staged rows deleted", 6, this::deleteStagedRows),

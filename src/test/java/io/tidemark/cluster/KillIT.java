@@ -1,5 +1,7 @@
 package io.tidemark.cluster;
 
+import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
+import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -41,14 +43,13 @@ class KillIT {
     long failed = flink.rest().get(counts).at("/counts/failed").asLong();
 
     // The other writer reaches the barrier, and the checkpoint expires while this one hangs.
-    assertThat(deployment.toWarehouse.hangAt("INSERT INTO " + deployment.stagingTable()))
-        .succeedsWithin(FlinkRest.PATIENCE);
+    assertThat(deployment.toWarehouse.hangAt(STAGE_ROWS)).succeedsWithin(FlinkRest.PATIENCE);
     assertRecovers(job);
     assertThat(flink.rest().get(counts).at("/counts/failed").asLong()).isGreaterThan(failed);
     assertThat(flink.rest().restoredFrom(job)).isEmpty();
 
     List<String> busy = flink.rest().taskManagersOf(job);
-    assertThat(deployment.toWarehouse.hangAt(Faults.PUBLISH)).succeedsWithin(FlinkRest.PATIENCE);
+    assertThat(deployment.toWarehouse.hangAt(ADVANCE_MARK)).succeedsWithin(FlinkRest.PATIENCE);
     busy.forEach(flink::killTaskManager);
     assertRecovers(job);
     assertThat(flink.rest().restoredFrom(job)).contains("/checkpoints/");

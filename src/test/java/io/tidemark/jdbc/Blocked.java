@@ -20,7 +20,8 @@ enum Blocked {
   /** It sends more than the buffers of both sockets hold. */
   IN_A_WRITE("implWrite", 32 << 20);
 
-  static final String STATEMENT = "UPDATE blocked";
+  static final StatementName NAME = StatementName.STAGE_ROWS;
+  static final String STATEMENT = NAME.on("UPDATE blocked");
 
   /** No timeout ends a call within a test's patience. */
   static final Tuning PATIENT = withQueryTimeout(Duration.ofHours(1));

@@ -25,14 +25,14 @@ class PostgresTlsTest {
   @ParameterizedTest
   @EnumSource
   void closingEndsABlockedCall(Blocked blocked) {
-    blocked.assertEndsOnClose(open("", Blocked.PATIENT), proxy.freezeAt(Blocked.STATEMENT)::isDone);
+    blocked.assertEndsOnClose(open("", Blocked.PATIENT), proxy.freezeAt(Blocked.NAME)::isDone);
   }
 
   @ParameterizedTest
   @EnumSource
   void aBlockedCallTimesOutAndTheNextGetsANewSession(Blocked blocked) {
     try (Database database = open("", Blocked.HASTY)) {
-      var frozen = proxy.freezeAt(Blocked.STATEMENT);
+      var frozen = proxy.freezeAt(Blocked.NAME);
 
       blocked.assertTimesOut(database);
 
@@ -51,7 +51,7 @@ class PostgresTlsTest {
         "&socketFactory=%s&socketFactoryArg=%s".formatted(OwnSockets.class.getName(), argument);
 
     blocked.assertEndsOnClose(
-        open(settings, Blocked.PATIENT), proxy.freezeAt(Blocked.STATEMENT)::isDone);
+        open(settings, Blocked.PATIENT), proxy.freezeAt(Blocked.NAME)::isDone);
 
     assertThat(OwnSockets.USED).contains(argument);
   }

@@ -1,5 +1,11 @@
 package io.tidemark.jdbc;
 
+import static io.tidemark.jdbc.StatementName.READ_CHANGES;
+import static io.tidemark.jdbc.StatementName.READ_COLUMNS;
+import static io.tidemark.jdbc.StatementName.READ_INSTANCES;
+import static io.tidemark.jdbc.StatementName.RECORD_PUBLISH;
+import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
+import static io.tidemark.jdbc.StatementName.UNSTAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
@@ -28,13 +34,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Faults that pass by themselves are retried and counted, and cost no restart and no change. */
 class TransientFaultsTest {
   private static final int ROWS = 100;
-  private static final String STAGING = "INSERT INTO tidemark.Stage_";
-  private static final String CHANGE_READ = "__$start_lsn > ";
 
   @RegisterExtension final LogLines log = new LogLines();
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
@@ -53,9 +57,10 @@ class TransientFaultsTest {
 
   @AfterEach
   void closeProxies() {
-    pipeline.stop();
-    toSource.close();
-    toWarehouse.close();
+    try (toSource;
+        toWarehouse) {
+      pipeline.stop();
+    }
   }
 
   @Test
@@ -64,14 +69,14 @@ class TransientFaultsTest {
 
     underTransfers(
         () -> {
-          for (String statement : List.of(CHANGE_READ, "sys.columns", "cdc.change_tables")) {
+          for (StatementName statement : List.of(READ_CHANGES, READ_COLUMNS, READ_INSTANCES)) {
             retried(() -> happens(toSource.cutAt(statement)));
           }
           // While staging, and halfway through a publish.
-          for (String statement : List.of(STAGING, "DELETE FROM tidemark.Stage_")) {
+          for (StatementName statement : List.of(STAGE_ROWS, UNSTAGE_ROWS)) {
             retried(() -> happens(toWarehouse.cutAt(statement)));
           }
-          for (String statement : List.of(STAGING, "INSERT INTO tidemark.Publish")) {
+          for (StatementName statement : List.of(STAGE_ROWS, RECORD_PUBLISH)) {
             retried(() -> happens(toWarehouse.loseCommitReplyAfter(statement)));
           }
           retried(toSource::cut);
@@ -153,8 +158,8 @@ class TransientFaultsTest {
               pipeline.warehouse,
               "SELECT FROM tidemark.Pipeline FOR UPDATE",
               () -> awaitLogged("Another session holds the lock on the pipeline sales"));
-          retried(() -> happens(toSource.hangAt(CHANGE_READ)));
-          retried(() -> happens(toWarehouse.hangAt("INSERT INTO tidemark.Publish")));
+          retried(() -> happens(toSource.hangAt(READ_CHANGES)));
+          retried(() -> happens(toWarehouse.hangAt(RECORD_PUBLISH)));
         });
   }
 
@@ -187,13 +192,13 @@ class TransientFaultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {STAGING, "INSERT INTO tidemark.Publish"})
-  void aStopWorksWhileQueriesHangAndNoServerAnswers(String statement) {
+  @EnumSource(names = {"STAGE_ROWS", "RECORD_PUBLISH"})
+  void aStopWorksWhileQueriesHangAndNoServerAnswers(StatementName statement) {
     pipeline.tune("query-timeout", "1h").init().start().awaitPublished();
     CompletableFuture<Boolean> hung = toWarehouse.hangAt(statement);
     pipeline.source.execute(Sales.insert(0, 1, 1001, 1, "100"));
     happens(hung);
-    happens(toSource.hangAt(CHANGE_READ));
+    happens(toSource.hangAt(READ_CHANGES));
     toSource.hang();
     toWarehouse.hang();
 

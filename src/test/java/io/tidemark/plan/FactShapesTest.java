@@ -1,5 +1,6 @@
 package io.tidemark.plan;
 
+import static io.tidemark.jdbc.StatementName.SUM_TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.model.ErrorCode;
@@ -112,9 +113,8 @@ class FactShapesTest {
         () ->
             assertThat(
                     pipeline.source.count(
-                        Leftovers.sessions()
-                            + " AND backend_xmin IS NOT NULL AND state = 'idle in transaction' AND"
-                            + " query LIKE '%SUM(%'"))
+                        Leftovers.sessionsAt(SUM_TABLE)
+                            + " AND backend_xmin IS NOT NULL AND state = 'idle in transaction'"))
                 .isPositive());
     pipeline.source.execute("CALL sys.sp_cdc_start_job()");
 

@@ -1,5 +1,6 @@
 package io.tidemark.protocol;
 
+import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.flink.Jobs;
@@ -75,7 +76,7 @@ class OneWriterTest {
         sales.awaitMore(10);
         jobs.from(jobs.savepoint(savepoints));
         // It freezes inside a publish, and so with the pipeline's lock.
-        assertThat(network.hangAt("SET LastRun")).succeedsWithin(TestPipeline.PATIENCE);
+        assertThat(network.hangAt(ADVANCE_MARK)).succeedsWithin(TestPipeline.PATIENCE);
         network.hang();
 
         pipeline.connectThrough(pipeline.source.url(), pipeline.warehouse.url());

@@ -1,5 +1,7 @@
 package io.tidemark.status;
 
+import static io.tidemark.jdbc.StatementName.READ_CAPTURE_SCANS;
+import static io.tidemark.jdbc.StatementName.READ_LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -199,13 +201,13 @@ class StatusTest {
     try (TcpProxy source = new TcpProxy(pipeline.source);
         TcpProxy warehouse = new TcpProxy(pipeline.warehouse)) {
       pipeline.connectThrough(source.url(), warehouse.url());
-      var unusedWarehouseCut = warehouse.cutAt("tidemark.Writer");
+      var unusedWarehouseCut = warehouse.cutAt(READ_LEASE);
       JsonNode noWarehouse = json(pipeline.cli("status", "--json").exitsWith(3));
       assertThat(noWarehouse.get("verdict").asText()).isEqualTo("unknown");
       assertThat(noWarehouse.at("/errors/0/code").asText()).isEqualTo("UNREACHABLE");
       assertThat(noWarehouse.at("/capture/state").isTextual()).isTrue();
 
-      var unusedSourceCut = source.cutAt("dm_cdc_log_scan_sessions");
+      var unusedSourceCut = source.cutAt(READ_CAPTURE_SCANS);
       Cli noSource = pipeline.cli("status").exitsWith(3);
       assertThat(noSource.out()).startsWith("sales: job down.").contains(Sales.FACT_TABLE);
       assertThat(noSource.err()).contains("source");

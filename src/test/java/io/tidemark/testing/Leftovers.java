@@ -2,6 +2,7 @@ package io.tidemark.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.jdbc.StatementName;
 import java.util.List;
 
 /** What a job must not leave behind. */
@@ -28,6 +29,11 @@ public final class Leftovers {
     return "pg_stat_activity WHERE datname = current_database() AND application_name = 'tidemark'";
   }
 
+  /** Those of them whose current or last statement is this one. */
+  public static String sessionsAt(StatementName statement) {
+    return sessions() + " AND strpos(query, '" + statement.comment() + "') > 0";
+  }
+
   public static long stagedBatches(TestPipeline pipeline) {
     return stagingTables(pipeline).stream().mapToLong(pipeline.warehouse::count).sum();
   }
@@ -40,6 +46,6 @@ public final class Leftovers {
   /** The snapshots that have summed a table and are still open. */
   public static long waitingScans(TestPipeline pipeline) {
     return pipeline.source.count(
-        sessions() + " AND state = 'idle in transaction' AND query LIKE '%SUM(%'");
+        sessionsAt(StatementName.SUM_TABLE) + " AND state = 'idle in transaction'");
   }
 }

@@ -1,7 +1,9 @@
 package io.tidemark.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.jdbc.StatementName;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -10,16 +12,20 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.util.IOUtils;
 
 /**
  * A network that fails on request, in front of a PostgreSQL server on loopback. Give {@link #url}
- * to {@link TestPipeline#connectThrough}.
+ * to {@link TestPipeline#connectThrough}. Closing it fails the test if a fault that was set at a
+ * statement has not happened.
  */
 public final class TcpProxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
@@ -33,6 +39,7 @@ public final class TcpProxy implements AutoCloseable {
   private final boolean tls;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final AtomicReference<Trap> trap = new AtomicReference<>();
+  private final List<Trap> allTraps = new CopyOnWriteArrayList<>();
   private final AtomicLong bytesUntilHang = new AtomicLong(Long.MAX_VALUE);
   private volatile boolean hanging;
 
@@ -43,7 +50,7 @@ public final class TcpProxy implements AutoCloseable {
     LOSE_COMMIT_REPLY
   }
 
-  private record Trap(String text, Fault fault, CompletableFuture<Boolean> sprung) {}
+  private record Trap(StatementName statement, Fault fault, CompletableFuture<Boolean> sprung) {}
 
   public TcpProxy(Db target) {
     this(target, false);
@@ -99,29 +106,30 @@ public final class TcpProxy implements AutoCloseable {
     hanging = false;
   }
 
-  /** Once, closes a connection instead of passing on a request that holds the text. */
-  public CompletableFuture<Boolean> cutAt(String text) {
-    return set(text, Fault.CUT);
+  /** Once, closes a connection instead of passing on the statement. */
+  public CompletableFuture<Boolean> cutAt(StatementName statement) {
+    return set(statement, Fault.CUT);
   }
 
-  /** Once, passes on a request that holds the text, and nothing more on that connection. */
-  public CompletableFuture<Boolean> hangAt(String text) {
-    return set(text, Fault.HANG);
+  /** Once, passes on the statement, and nothing more on that connection. */
+  public CompletableFuture<Boolean> hangAt(StatementName statement) {
+    return set(statement, Fault.HANG);
   }
 
-  /** Once, stops reading from a connection at a request that holds the text, so writes block. */
-  public CompletableFuture<Boolean> freezeAt(String text) {
-    return set(text, Fault.FREEZE);
+  /** Once, stops reading from a connection at the statement, so writes block. */
+  public CompletableFuture<Boolean> freezeAt(StatementName statement) {
+    return set(statement, Fault.FREEZE);
   }
 
-  /** Once, lets a transaction that holds the text commit, and cuts it off from the reply. */
-  public CompletableFuture<Boolean> loseCommitReplyAfter(String text) {
-    return set(text, Fault.LOSE_COMMIT_REPLY);
+  /** Once, lets a transaction that holds the statement commit, and cuts it off from the reply. */
+  public CompletableFuture<Boolean> loseCommitReplyAfter(StatementName statement) {
+    return set(statement, Fault.LOSE_COMMIT_REPLY);
   }
 
   /** The future is done when the fault has happened. */
-  private CompletableFuture<Boolean> set(String text, Fault fault) {
-    Trap next = new Trap(text, fault, new CompletableFuture<>());
+  private CompletableFuture<Boolean> set(StatementName statement, Fault fault) {
+    Trap next = new Trap(statement, fault, new CompletableFuture<>());
+    allTraps.add(next);
     trap.set(next);
     return next.sprung();
   }
@@ -161,6 +169,12 @@ public final class TcpProxy implements AutoCloseable {
   public void close() {
     IOUtils.closeQuietly(listener);
     cut();
+    // A client can see a cut a moment before the proxy's thread has recorded it.
+    for (Trap each : allTraps) {
+      assertThat(each.sprung())
+          .as("the fault %s at %s", each.fault(), each.statement())
+          .succeedsWithin(Duration.ofSeconds(2));
+    }
   }
 
   private final class Link implements Closeable {
@@ -194,7 +208,9 @@ public final class TcpProxy implements AutoCloseable {
 
     private void springTrap(String request) {
       Trap set = trap.get();
-      if (set != null && request.contains(set.text()) && trap.compareAndSet(set, null)) {
+      if (set != null
+          && request.contains(set.statement().comment())
+          && trap.compareAndSet(set, null)) {
         switch (set.fault()) {
           case CUT -> close();
           case HANG -> silent = true;

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.control;
 
+import static io.tidemark.jdbc.StatementName.RECORD_PUBLISH;
+
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
@@ -76,12 +78,13 @@ public record AuditTable(TableShape shape, String pipeline) {
         records,
         auditId);
     sql.update(
-        """
-        INSERT INTO tidemark.Publish
-          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt)
-        VALUES (?, ?, ?, (SELECT Reason FROM tidemark.Resync WHERE RequestID = ?), ?, ?, ?, ?, %s)\
-        """
-            .formatted(sql.dialect().now()),
+        RECORD_PUBLISH.on(
+            """
+            INSERT INTO tidemark.Publish
+              (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt)
+            VALUES (?, ?, ?, (SELECT Reason FROM tidemark.Resync WHERE RequestID = ?), ?, ?, ?, ?, %s)\
+            """
+                .formatted(sql.dialect().now())),
         pipeline,
         auditId,
         last.kind(),

@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.control;
 
+import static io.tidemark.jdbc.StatementName.READ_LEASE;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.jdbc.Sql;
@@ -40,7 +41,10 @@ public final class LeaseTable {
 
   private List<Writer> read(String condition, String... parameters) throws SQLException {
     return sql.list(
-        "SELECT WriterID, Description, State, Since, Heartbeat, %s AS ServerTime FROM tidemark.Writer WHERE Pipeline = ? AND %s"
+        READ_LEASE
+            .on(
+                "SELECT WriterID, Description, State, Since, Heartbeat, %s AS ServerTime FROM"
+                    + " tidemark.Writer WHERE Pipeline = ? AND %s")
             .formatted(sql.dialect().now(), condition),
         row -> {
           Instant heartbeat = requireNonNull(Values.instant(row, "Heartbeat"));

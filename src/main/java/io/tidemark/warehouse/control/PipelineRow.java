@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.control;
 
+import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
+
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.IncrementId;
@@ -85,13 +87,14 @@ public final class PipelineRow {
 
   public void advance(IncrementId last, Mark mark, long lastAuditId) throws SQLException {
     sql.update(
-        """
-        UPDATE tidemark.Pipeline
-        SET LastRun = ?, LastIncrement = ?, MarkLSN = ?, MarkCommit = ?, MarkTime = ?,
-            MarkUtcOffset = ?, LastAuditID = ?, Publishes = Publishes + 1, PublishedAt = %s
-        WHERE Name = ?\
-        """
-            .formatted(sql.dialect().now()),
+        ADVANCE_MARK.on(
+            """
+            UPDATE tidemark.Pipeline
+            SET LastRun = ?, LastIncrement = ?, MarkLSN = ?, MarkCommit = ?, MarkTime = ?,
+                MarkUtcOffset = ?, LastAuditID = ?, Publishes = Publishes + 1, PublishedAt = %s
+            WHERE Name = ?\
+            """
+                .formatted(sql.dialect().now())),
         last.run(),
         last.number(),
         mark.lsn().toString(),

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.control;
 
+import static io.tidemark.jdbc.StatementName.FINISH_RESYNC;
+
 import io.tidemark.jdbc.Sql;
 import io.tidemark.protocol.PendingResync;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
@@ -94,7 +96,7 @@ public final class Resyncs {
 
   public void finish(long id, @Nullable Long auditId, long records) throws SQLException {
     sql.update(
-        "UPDATE tidemark.Resync SET AuditID = ?, NumRecords = ?, DoneAt = "
+        FINISH_RESYNC.on("UPDATE tidemark.Resync SET AuditID = ?, NumRecords = ?, DoneAt = ")
             + sql.dialect().now()
             + " WHERE RequestID = ?",
         auditId,

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.dialect;
 
+import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
+import static io.tidemark.jdbc.StatementName.UNSTAGE_ROWS;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
@@ -97,7 +99,8 @@ final class PostgresWarehouse implements WarehouseDialect {
         new ArrayList<>(List.of(increment.run(), increment.number(), batch, rows.size()));
     arrays.forEach(array -> parameters.add(array.append('}').toString()));
     sql.update(
-        "INSERT INTO %s VALUES (?, ?, ?, ?, %s) ON CONFLICT DO NOTHING"
+        STAGE_ROWS
+            .on("INSERT INTO %s VALUES (?, ?, ?, ?, %s) ON CONFLICT DO NOTHING")
             .formatted(
                 stage.table(),
                 columns.stream()
@@ -135,7 +138,8 @@ final class PostgresWarehouse implements WarehouseDialect {
         Query.of(
             "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
             stage.table(), stage.table(), condition, BATCHES_PER_DELETE);
-    return sql.update(delete.text(), delete.parameters().toArray()) == BATCHES_PER_DELETE;
+    return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
+        == BATCHES_PER_DELETE;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.dialect;
 
+import static io.tidemark.jdbc.StatementName.UNSTAGE_ROWS;
 import static java.util.stream.Collectors.joining;
 
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
@@ -104,7 +105,8 @@ final class SqlServerWarehouse implements WarehouseDialect {
   public boolean unstageSome(Sql sql, StagingTable stage, Query condition) throws SQLException {
     Query delete =
         Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, stage.table(), condition);
-    return sql.update(delete.text(), delete.parameters().toArray()) == ROWS_PER_DELETE;
+    return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
+        == ROWS_PER_DELETE;
   }
 
   private static String typed(StagingTable.Column column) {

@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.publish;
 
+import static io.tidemark.jdbc.StatementName.APPEND_CORRECTIONS;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.PipelineConfig;
@@ -135,7 +136,7 @@ record FactAppender(
     visibility.requireWhole(fact.stages(), true);
     Query rows =
         Query.of(
-            "%s%s",
+            APPEND_CORRECTIONS.on("%s%s"),
             totals == null ? "" : Query.of("%s UNION ALL ", table.atOwnScale(totals)),
             table.rows("-"));
     long records = table.append(sql, rows, auditId);
