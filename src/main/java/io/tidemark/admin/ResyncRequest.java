@@ -3,19 +3,20 @@ package io.tidemark.admin;
 import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.DatabaseSnapshot;
-import io.tidemark.check.Findings;
-import io.tidemark.check.Preflight;
+import io.tidemark.check.Checkup;
 import io.tidemark.check.SourceCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Commit;
+import io.tidemark.model.Findings;
 import io.tidemark.model.Lsn;
 import io.tidemark.plan.Plan;
 import io.tidemark.warehouse.control.Resyncs;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +31,9 @@ public record ResyncRequest(long id, boolean repeated) {
       Database warehouse,
       PipelineConfig config,
       @Nullable String reason,
-      @Nullable String dbSnapshot) {
-    Plan plan = Preflight.beforeResync(source, warehouse, config);
+      @Nullable String dbSnapshot,
+      Consumer<String> warnings) {
+    Plan plan = Checkup.beforeResync(config, source, warehouse, warnings);
     if (dbSnapshot != null) {
       source.run(sql -> requireUsable(sql, DatabaseSnapshot.find(sql, dbSnapshot), plan));
     } else {

@@ -1,10 +1,10 @@
 package io.tidemark.admin;
 
 import io.tidemark.cdc.SourceTable;
-import io.tidemark.check.Preflight;
+import io.tidemark.check.StateCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.model.Problems;
+import io.tidemark.model.Findings;
 import io.tidemark.plan.PlannedFact;
 import io.tidemark.plan.Planner;
 import io.tidemark.warehouse.control.Format;
@@ -65,14 +65,14 @@ public final class Setup {
     List<PlannedFact> facts = source.call(sql -> new Planner(sql, config, state).facts());
     List<SourceTable> tables =
         new ArrayList<>(
-            source.call(sql -> new Planner(sql, config, state).archived(new Problems())));
+            source.call(sql -> new Planner(sql, config, state).archived(new Findings())));
     facts.forEach(fact -> fact.inputs().forEach(input -> tables.add(input.table())));
     return sql -> {
       Script script =
           Installer.plan(
               sql, config, facts.stream().map(PlannedFact::definition).toList(), options);
       if (Format.of(sql) > 0) {
-        Preflight.requireSoleUserOfMarks(sql, config, tables);
+        StateCheck.requireSoleUserOfMarks(sql, config, tables);
       }
       return script;
     };

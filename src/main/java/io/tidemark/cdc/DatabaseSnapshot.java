@@ -1,7 +1,7 @@
 package io.tidemark.cdc;
 
-import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
@@ -31,9 +31,7 @@ public record DatabaseSnapshot(String name, Lsn lsn) {
       }
       return new DatabaseSnapshot(name, Lsn.of(lsn));
     } catch (SQLException e) {
-      if (Database.passes(e)) {
-        throw e;
-      }
+      Faults.throwIfTransient(e);
       throw unusable(sql, name, String.valueOf(e.getMessage()));
     }
   }

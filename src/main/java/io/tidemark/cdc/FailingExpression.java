@@ -2,7 +2,7 @@ package io.tidemark.cdc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.InputDefinition;
@@ -100,7 +100,7 @@ public final class FailingExpression {
                         query.fact(),
                         suspect.label(),
                         firstFailing(suspect, rows),
-                        Database.wordsOf(fault),
+                        Faults.said(fault),
                         cure),
                 fault));
       }
@@ -137,7 +137,7 @@ public final class FailingExpression {
           rows.parameters().toArray());
       return null;
     } catch (SQLException e) {
-      if (!Database.isValueError(e)) {
+      if (!Faults.isValueError(e)) {
         throw e;
       }
       return e;

@@ -1,6 +1,6 @@
 package io.tidemark.cdc;
 
-import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.List;
@@ -20,9 +20,7 @@ final class IfAllowed {
     try {
       return Optional.of(sql.list(query, mapper, parameters));
     } catch (SQLException e) {
-      if (Database.passes(e)) {
-        throw e;
-      }
+      Faults.throwIfTransient(e);
       LOG.debug("The source refuses {}", query, e);
       return Optional.empty();
     }

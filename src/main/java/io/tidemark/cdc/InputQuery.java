@@ -4,8 +4,8 @@ import static io.tidemark.jdbc.StatementName.READ_CHANGES;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Expression;
-import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.StatementName;
 import io.tidemark.jdbc.Values;
@@ -106,14 +106,12 @@ public record InputQuery(
       return read(
           sql, READ_CHANGES, changes(sql.dialect(), instance, from, to), summed, out, rows -> {});
     } catch (SQLException e) {
-      if (!Database.isValueError(e)) {
+      if (!Faults.isValueError(e)) {
         throw e;
       }
       throw new FailingExpression(sql, this, instance)
           .inChanges(
-              from,
-              to,
-              Database.isOverflow(e) ? ErrorCode.VALUE_OVERFLOW : ErrorCode.DATABASE_ERROR)
+              from, to, Faults.isOverflow(e) ? ErrorCode.VALUE_OVERFLOW : ErrorCode.DATABASE_ERROR)
           .orElseThrow(() -> e);
     }
   }

@@ -1,7 +1,7 @@
 package io.tidemark.cdc;
 
-import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
@@ -33,9 +33,7 @@ public record Purge(CaptureInstance instance, Lsn lowMark) {
     try {
       sql.execute(statement(sql.dialect()));
     } catch (SQLException e) {
-      if (Database.passes(e)) {
-        throw e;
-      }
+      Faults.throwIfTransient(e);
       throw new TidemarkException(
           ErrorCode.DATABASE_ERROR,
           """

@@ -8,6 +8,7 @@ import io.tidemark.cdc.RowKey.Part;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.StatementName;
 import io.tidemark.model.ErrorCode;
@@ -135,7 +136,7 @@ public final class SourceTotals {
   }
 
   private TidemarkException explain(TidemarkException failure, Lsn position, List<Scan> scans) {
-    if (!(failure.getCause() instanceof SQLException cause && Database.isValueError(cause))) {
+    if (!(failure.getCause() instanceof SQLException cause && Faults.isValueError(cause))) {
       return failure;
     }
     return watching.call(

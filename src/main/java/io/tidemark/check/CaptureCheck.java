@@ -5,6 +5,7 @@ import io.tidemark.cdc.Platform;
 import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Findings;
 import io.tidemark.model.Spans;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -62,8 +63,8 @@ public final class CaptureCheck {
 
   private String cause(SourceSample sample) throws SQLException {
     String lastError =
-        findings
-            .ask(
+        Refusals.ask(
+                findings,
                 "Capture's errors",
                 () ->
                     sql.first(
@@ -97,7 +98,8 @@ public final class CaptureCheck {
 
   private boolean isAgentStopped() throws SQLException {
     Optional<Long> stopped =
-        findings.ask(
+        Refusals.ask(
+            findings,
             "Whether SQL Server Agent runs",
             () ->
                 sql.number(

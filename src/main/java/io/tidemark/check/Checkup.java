@@ -13,12 +13,12 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Finding;
+import io.tidemark.model.Findings;
 import io.tidemark.model.Mark;
-import io.tidemark.model.Problems;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TransientFault;
 import io.tidemark.plan.Plan;
-import io.tidemark.plan.PlannedFact;
 import io.tidemark.plan.Planner;
 import io.tidemark.protocol.Archiving;
 import io.tidemark.protocol.LowMarks;
@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Runs every check of a pipeline that earlier findings leave possible. It only reads. */
 public final class Checkup {
@@ -65,7 +66,7 @@ public final class Checkup {
     boolean hasSource = ConnectionCheck.run(config.source(), source, findings);
     Optional<PipelineState> state =
         ConnectionCheck.run(config.warehouse(), warehouse, findings)
-            ? readLedger()
+            ? readState()
             : Optional.empty();
     if (hasSource) {
       checkSource(state.orElse(PipelineState.EMPTY), isScanDue(state.orElse(PipelineState.EMPTY)));
@@ -83,9 +84,9 @@ public final class Checkup {
     checkSetup(state.get());
   }
 
-  private Optional<PipelineState> readLedger() {
+  private Optional<PipelineState> readState() {
     Optional<PipelineState> state =
-        findings.attempt(() -> warehouse.call(sql -> PipelineState.read(sql, config.name())));
+        findings.attemptFor(() -> warehouse.call(sql -> PipelineState.read(sql, config.name())));
     if (state.isEmpty()) {
       attempt(
           warehouse,
@@ -94,37 +95,38 @@ public final class Checkup {
     return state;
   }
 
-  /**
-   * For a job that is starting. It leaves out the mark, which the job tests at every read. A
-   * stalled capture is only a warning here, since the job waits for it.
-   */
-  static Findings beforeStart(
-      PipelineConfig config,
-      Database source,
-      Database warehouse,
-      PipelineState state,
-      boolean resyncing) {
-    Checkup checkup = new Checkup(config, source, warehouse);
-    checkup.checkSource(state, !resyncing && checkup.isScanDue(state));
-    checkup.checkWarehouse(state);
+  /** Fails unless a job may become the writer. Warnings are handed over only if it may. */
+  public static Plan beforeStart(
+      PipelineConfig config, Database source, Database warehouse, Consumer<String> warnings) {
+    return new Checkup(config, source, warehouse).requireFit(false, warnings);
+  }
+
+  /** The same, for a job that will find a resync pending. */
+  public static Plan beforeResync(
+      PipelineConfig config, Database source, Database warehouse, Consumer<String> warnings) {
+    return new Checkup(config, source, warehouse).requireFit(true, warnings);
+  }
+
+  /** It leaves out the mark, which the job tests at every read. */
+  private Plan requireFit(boolean resyncing, Consumer<String> warnings) {
+    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
+    checkSource(state, !resyncing && isScanDue(state));
+    checkWarehouse(state);
     for (Endpoint endpoint : List.of(config.source(), config.warehouse())) {
-      checkup.attempt(
-          source, sql -> ConnectionCheck.exposure(endpoint).ifPresent(checkup.findings::warning));
+      attempt(source, sql -> ConnectionCheck.exposure(endpoint).ifPresent(findings::warning));
     }
-    if (checkup.fileFitsSource) {
+    if (fileFitsSource) {
+      // A stalled capture is only a warning here, since the job waits for it.
       Findings capture = new Findings();
-      capture.attempt(
-          () ->
-              source.call(
-                  sql -> {
-                    new CaptureCheck(sql, capture).run();
-                    return true;
-                  }));
+      capture.attempt(() -> source.run(sql -> new CaptureCheck(sql, capture).run()));
       capture.all().stream()
           .filter(finding -> finding.level() != Finding.Level.OK)
-          .forEach(finding -> checkup.findings.warning(finding.message()));
+          .forEach(finding -> findings.warning(finding.message()));
     }
-    return checkup.findings;
+    findings.throwIfProblems();
+    Plan plan = StateCheck.bind(source, warehouse, config, state, resyncing);
+    findings.of(Finding.Level.WARNING).forEach(warning -> warnings.accept(warning.message()));
+    return plan;
   }
 
   /** Whether the job's next work is to scan the live tables. */
@@ -176,22 +178,21 @@ public final class Checkup {
 
   private void checkFile(Sql sql, PipelineState state, List<TableName> unreadable)
       throws SQLException {
-    Planner planner = new Planner(sql, config, state);
-    Problems problems = new Problems();
-    List<PlannedFact> planned = new ArrayList<>();
+    List<FactConfig> readable = new ArrayList<>();
     for (FactConfig fact : config.facts()) {
       if (TableUse.in(fact).anyMatch(use -> unreadable.stream().anyMatch(use.table()::matches))) {
         findings.notChecked("The columns of " + fact.table() + ", whose source cannot be read.");
       } else {
-        planner.fact(fact, problems).ifPresent(planned::add);
+        readable.add(fact);
       }
     }
-    Planner.requireOneInstancePerTable(planned, problems);
-    planned.forEach(fact -> soundFacts.add(fact.definition()));
-    planner.archived(problems);
+    Planner planner = new Planner(sql, config, state);
+    Findings ofFile = new Findings();
+    planner.facts(readable, ofFile).forEach(fact -> soundFacts.add(fact.definition()));
+    planner.archived(ofFile);
     soundFacts.forEach(fact -> findings.ok(fact.table() + " can be built from the source."));
-    problems.all().forEach(problem -> findings.problem(problem.code(), problem.message()));
-    fileFitsSource = unreadable.isEmpty() && problems.all().isEmpty();
+    ofFile.all().forEach(problem -> findings.problem(problem.code(), problem.message()));
+    fileFitsSource = unreadable.isEmpty() && !ofFile.hasProblems();
   }
 
   private void checkWarehouse(PipelineState state) {
@@ -229,7 +230,7 @@ public final class Checkup {
       findings.notChecked("Whether the job can go on from the warehouse's mark.");
     } else {
       findings
-          .attempt(() -> Preflight.bind(source, warehouse, config, state, false))
+          .attemptFor(() -> StateCheck.bind(source, warehouse, config, state, false))
           .ifPresent(plan -> attempt(source, sql -> checkMark(plan, state)));
     }
   }
@@ -252,10 +253,6 @@ public final class Checkup {
   }
 
   private void attempt(Database database, Database.Action action) {
-    findings.attempt(
-        () -> {
-          database.run(action);
-          return true;
-        });
+    findings.attempt(() -> database.run(action));
   }
 }

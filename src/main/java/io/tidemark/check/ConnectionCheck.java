@@ -5,6 +5,7 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import java.sql.DatabaseMetaData;

@@ -4,6 +4,7 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -116,7 +117,7 @@ public final class ShapeCheck {
 
   /** None if there is no such table. */
   private List<Column> columns(TableName typed) throws SQLException {
-    return findings.ask("The columns of " + typed, () -> read(typed)).orElse(List.of());
+    return Refusals.ask(findings, "The columns of " + typed, () -> read(typed)).orElse(List.of());
   }
 
   private List<Column> read(TableName typed) throws SQLException {

@@ -6,10 +6,11 @@ import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
-import io.tidemark.check.Finding.Level;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Finding.Level;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -128,7 +129,7 @@ public final class SourceCheck {
       findings.add(level, CaptureFence.NEEDS_MARKER);
       return;
     }
-    Optional<String> refusal = Findings.refusal(() -> new CommitLog(sql).logEnd());
+    Optional<String> refusal = Refusals.of(() -> new CommitLog(sql).logEnd());
     if (refusal.isEmpty()) {
       findings.ok(
           "The log's end can be read. On an idle SQL Server a load waits up to five minutes for"
@@ -144,7 +145,7 @@ public final class SourceCheck {
   }
 
   private Optional<String> refusalToRead(TableName table) throws SQLException {
-    return Findings.refusal(
+    return Refusals.of(
         () -> sql.number("SELECT * FROM " + sql.dialect().quote(table) + " WHERE 1 = 0"));
   }
 

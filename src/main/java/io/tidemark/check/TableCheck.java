@@ -7,6 +7,7 @@ import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Findings;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -76,8 +77,8 @@ public final class TableCheck {
   /** Where the column is NOT NULL, the job notices such a NULL by itself. */
   private void defaults() throws SQLException {
     List<Integer> withDefault =
-        findings
-            .ask(
+        Refusals.ask(
+                findings,
                 "The defaults of " + table.name(),
                 () ->
                     sql.list(
@@ -125,8 +126,8 @@ public final class TableCheck {
       return;
     }
     long limit =
-        findings
-            .ask(
+        Refusals.ask(
+                findings,
                 "The size limit for captured values",
                 () ->
                     sql.number(
@@ -184,8 +185,8 @@ public final class TableCheck {
   }
 
   private long count(String what, String query) throws SQLException {
-    return findings
-        .ask(what + " on " + table.name(), () -> sql.number(query, table.objectId()))
+    return Refusals.ask(
+            findings, what + " on " + table.name(), () -> sql.number(query, table.objectId()))
         .orElse(0L);
   }
 

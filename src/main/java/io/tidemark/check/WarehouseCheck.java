@@ -4,6 +4,7 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
@@ -75,8 +76,7 @@ public final class WarehouseCheck {
   /** For a pipeline that the warehouse does not know yet. */
   public void rightsToInitialize() throws SQLException {
     List<String> grants =
-        findings
-            .ask("The rights that `tidemark init` needs", this::grantsToInitialize)
+        Refusals.ask(findings, "The rights that `tidemark init` needs", this::grantsToInitialize)
             .orElse(List.of());
     if (!grants.isEmpty()) {
       findings.warning(
@@ -126,7 +126,7 @@ public final class WarehouseCheck {
       }
     }
     Optional<List<String>> grants =
-        findings.ask("The login's rights in the warehouse", () -> grantsLacking(present));
+        Refusals.ask(findings, "The login's rights in the warehouse", () -> grantsLacking(present));
     if (grants.isPresent() && !grants.get().isEmpty()) {
       findings.problem(
           "This login lacks rights in the warehouse:\n  " + String.join("\n  ", grants.get()));

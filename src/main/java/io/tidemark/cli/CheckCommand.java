@@ -1,12 +1,12 @@
 package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
-import io.tidemark.check.Finding;
-import io.tidemark.check.Finding.Level;
-import io.tidemark.check.Findings;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Finding;
+import io.tidemark.model.Finding.Level;
+import io.tidemark.model.Findings;
 import io.tidemark.model.Printable;
 import java.util.List;
 import java.util.Locale;

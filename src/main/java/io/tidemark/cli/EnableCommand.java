@@ -10,7 +10,7 @@ import io.tidemark.enable.SourceNames;
 import io.tidemark.enable.WantedTable;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.Problems;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
@@ -109,9 +109,9 @@ final class EnableCommand extends PipelineCommand {
   }
 
   private void apply(PipelineConfig config, Database admin) {
-    Problems problems = new Problems();
-    EnableScript script = scriptFromCatalog(config, admin, problems);
-    problems.throwIfAny();
+    Findings findings = new Findings();
+    EnableScript script = scriptFromCatalog(config, admin, findings);
+    findings.throwIfProblems();
     admin.run(sql -> script.apply(sql.withTimeout(config.tuning().scanTimeout()), this::say));
     say("The source is ready. Next: `tidemark check`, then `tidemark init`.");
   }
@@ -127,14 +127,14 @@ final class EnableCommand extends PipelineCommand {
       err().println("The script was written without the source, from the pipeline file alone.");
       return;
     }
-    Problems problems = new Problems();
-    out().print(scriptFromCatalog(config, admin, problems));
-    problems.all().forEach(problem -> err().println("Warning: " + problem.message()));
+    Findings findings = new Findings();
+    out().print(scriptFromCatalog(config, admin, findings));
+    findings.all().forEach(problem -> err().println("Warning: " + problem.message()));
   }
 
-  private EnableScript scriptFromCatalog(PipelineConfig config, Database admin, Problems problems) {
+  private EnableScript scriptFromCatalog(PipelineConfig config, Database admin, Findings findings) {
     List<TableName> known = admin.call(sql -> new Catalog(sql).tableNames());
-    return script(config, SourceNames.spelled(config, known, problems), admin.call(Platform::of));
+    return script(config, SourceNames.spelled(config, known, findings), admin.call(Platform::of));
   }
 
   private EnableScript script(PipelineConfig config, List<WantedTable> tables, Platform found) {

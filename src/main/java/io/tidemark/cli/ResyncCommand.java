@@ -3,7 +3,10 @@ package io.tidemark.cli;
 import io.tidemark.admin.ResyncRequest;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.model.Printable;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,7 +52,10 @@ final class ResyncCommand extends PipelineCommand {
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
-    ResyncRequest request = ResyncRequest.make(source, warehouse, config, reason, dbSnapshot);
+    List<String> warnings = new ArrayList<>();
+    ResyncRequest request =
+        ResyncRequest.make(source, warehouse, config, reason, dbSnapshot, warnings::add);
+    warnings.forEach(warning -> err().println("Warning: " + Printable.lines(warning)));
     source.close();
     out()
         .printf(

@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.check.Preflight;
+import io.tidemark.check.Checkup;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.jdbc.Database;
@@ -35,7 +35,7 @@ final class RunCommand extends PipelineCommand {
   int run(PipelineConfig config, Database source, Database warehouse) throws Exception {
     // The job would wait for a server that is down, and record a mistake in the file as the
     // pipeline's failure. Whoever has just typed the command should hear of both at once.
-    Preflight.run(source, warehouse, config);
+    Checkup.beforeStart(config, source, warehouse, warning -> {});
     source.close();
     warehouse.close();
     try (StopSignal stop = new StopSignal();

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.cdc.CaptureFence;
 import io.tidemark.cdc.Platform;
 import io.tidemark.cdc.changes.ChangeContext;
-import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
@@ -127,9 +127,7 @@ public final class EnableScript {
       try {
         run(sql, step, progress);
       } catch (SQLException e) {
-        if (Database.passes(e)) {
-          throw e;
-        }
+        Faults.throwIfTransient(e);
         throw refused(step, e);
       }
     }

@@ -4,7 +4,7 @@ import io.tidemark.cdc.TableUse;
 import io.tidemark.config.Names;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.Problems;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,14 +39,14 @@ public final class SourceNames {
 
   /** As {@code known} spells them. One that it lacks stays as typed, and is a problem. */
   public static List<WantedTable> spelled(
-      PipelineConfig config, List<TableName> known, Problems problems) {
+      PipelineConfig config, List<TableName> known, Findings findings) {
     List<WantedTable> tables = new ArrayList<>();
     for (WantedTable table : typed(config)) {
       TableName typed = table.name();
       Optional<TableName> found =
           known.stream().filter(typed::matches).max(Comparator.comparing(typed::equals));
       if (found.isEmpty()) {
-        problems.add(
+        findings.problem(
             ErrorCode.BAD_PIPELINE,
             "The source has no table %s that this login can see. %s"
                 .formatted(

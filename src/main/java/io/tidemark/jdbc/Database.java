@@ -128,26 +128,6 @@ public final class Database implements AutoCloseable {
         });
   }
 
-  /** Whether a fault that work has caught may pass, and so says nothing about the statement. */
-  public static boolean passes(SQLException fault) {
-    return Faults.passes(fault);
-  }
-
-  /** Whether one row's value can be the cause, as with a division by zero or a failed cast. */
-  public static boolean isValueError(SQLException fault) {
-    return Cause.BAD_VALUE.explains(fault);
-  }
-
-  /** Whether a value is too large or too long for its type. */
-  public static boolean isOverflow(SQLException fault) {
-    return Cause.OVERFLOW.explains(fault);
-  }
-
-  /** What the server said, on one line and safe to print. */
-  public static String wordsOf(SQLException fault) {
-    return Faults.said(fault);
-  }
-
   private static <T> T inTransaction(Sql sql, Work<T> work) throws SQLException {
     sql.connection().setAutoCommit(false);
     T result = work.on(sql);

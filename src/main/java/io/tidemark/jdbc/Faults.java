@@ -8,15 +8,13 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import java.sql.SQLException;
 
-/**
- * Turns a driver's exception into a fault that passes, or into one that tells a person what to do.
- */
-final class Faults {
+/** Turns a driver's exception into a transient fault, or one that tells a person what to do. */
+public final class Faults {
   private Faults() {}
 
   /**
    * A login that has worked can fail in countless ways while a server restarts or fails over, even
-   * as a wrong password. So once a job has reached the database, every such fault passes.
+   * as a wrong password. So once a job has reached the database, every such fault is transient.
    */
   static RuntimeException ofLogin(Endpoint endpoint, SQLException fault, boolean reached) {
     boolean refused = Cause.REFUSED_LOGIN.explains(fault);
@@ -35,12 +33,12 @@ final class Faults {
         "Cannot connect to the %s at %s: %s\n%s"
             .formatted(endpoint.role(), endpoint.url(), said(fault), advice);
     boolean misconfigured = refused || noDatabase || Cause.REFUSED_CERTIFICATE.explains(fault);
-    return reached || (passes(fault) && !misconfigured)
+    return reached || (isTransient(fault) && !misconfigured)
         ? new TransientFault(message, fault, false)
         : new TidemarkException(ErrorCode.UNREACHABLE, message, fault);
   }
 
-  /** With {@code sessionAtFault}, as when the error ended the session, an unknown one passes. */
+  /** An unknown error is transient if {@code sessionAtFault}, as when it ended the session. */
   static RuntimeException ofStatement(
       Endpoint endpoint, SQLException fault, boolean sessionAtFault) {
     String role = endpoint.role();
@@ -49,7 +47,7 @@ final class Faults {
       return TransientFault.forLackOfRoom(
           "The " + role + " has no room in its log or on its disk: " + said, fault);
     }
-    if (sessionAtFault || passes(fault)) {
+    if (sessionAtFault || isTransient(fault)) {
       return new TransientFault(
           "The " + role + " failed: " + said, fault, Cause.TIMEOUT.explains(fault));
     }
@@ -73,8 +71,8 @@ final class Faults {
         fault);
   }
 
-  /** On one line. A server quotes the value that it refuses, which may hold anything. */
-  static String said(SQLException fault) {
+  /** The server's words on one line, made safe to print: it may quote any value that it refuses. */
+  public static String said(SQLException fault) {
     // PostgreSQL's driver puts each further field of an error on an indented line.
     return Printable.of(String.valueOf(fault.getMessage()).replaceAll("\n  (?=[\\p{L} ]+: )", " "));
   }
@@ -94,14 +92,32 @@ final class Faults {
     return "Remove the cause that the server names, and try again. Its own log may say more.";
   }
 
-  static boolean passes(SQLException fault) {
+  /** Whether one row's value can be the cause, as with a division by zero or a failed cast. */
+  public static boolean isValueError(SQLException fault) {
+    return Cause.BAD_VALUE.explains(fault);
+  }
+
+  /** Whether a value is too large or too long for its type. */
+  public static boolean isOverflow(SQLException fault) {
+    return Cause.OVERFLOW.explains(fault);
+  }
+
+  /** For work that handles a refusal itself, and must leave other faults to be retried. */
+  public static void throwIfTransient(SQLException fault) throws SQLException {
+    if (isTransient(fault)) {
+      throw fault;
+    }
+  }
+
+  /** Whether a fault can go away by itself, and so says nothing about the statement. */
+  public static boolean isTransient(SQLException fault) {
     return Cause.UNAVAILABLE.explains(fault)
         || Cause.TIMEOUT.explains(fault)
         || Cause.NO_ROOM.explains(fault)
-        || Cause.anyIn(fault, Faults::isPassingWithoutNumber);
+        || Cause.anyIn(fault, Faults::isTransientWithoutNumber);
   }
 
-  private static boolean isPassingWithoutNumber(Throwable fault) {
+  private static boolean isTransientWithoutNumber(Throwable fault) {
     // From severity 17 on, SQL Server blames its own resources and not the statement.
     return (fault instanceof SQLServerException driver
             && driver.getSQLServerError() != null

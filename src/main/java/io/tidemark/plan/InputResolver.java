@@ -10,15 +10,15 @@ import io.tidemark.cdc.SourceTable;
 import io.tidemark.config.Expression;
 import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.Names;
-import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.InputDefinition.UsedColumn;
-import io.tidemark.model.Problems;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
@@ -42,7 +42,7 @@ public final class InputResolver {
   private final TableName typedName;
   private final List<SourceTable> joined;
   private final TableName fact;
-  private final Problems problems;
+  private final Findings findings;
   private final Set<SourceColumn> used = new TreeSet<>(Comparator.comparing(SourceColumn::name));
   private boolean failed;
 
@@ -56,7 +56,7 @@ public final class InputResolver {
   private record Resolved(String sql, Field field) {}
 
   /**
-   * Adds what it finds wrong to {@code problems}, naming {@code fact} there.
+   * Adds what it finds wrong to {@code findings}, naming {@code fact} there.
    *
    * @param joined all tables of the fact
    */
@@ -66,13 +66,13 @@ public final class InputResolver {
       TableName typedName,
       List<SourceTable> joined,
       TableName fact,
-      Problems problems) {
+      Findings findings) {
     this.joined = joined;
     this.sql = sql;
     this.table = table;
     this.typedName = typedName;
     this.fact = fact;
-    this.problems = problems;
+    this.findings = findings;
   }
 
   /** Empty if there was a problem. Keys get the nearest type that {@code warehouse} has. */
@@ -212,9 +212,7 @@ public final class InputResolver {
     try {
       return sql.describe(query, mapper);
     } catch (SQLException e) {
-      if (Database.passes(e)) {
-        throw e;
-      }
+      Faults.throwIfTransient(e);
       refuse(
           ErrorCode.BAD_PIPELINE,
           "the source cannot evaluate `%s` on %s: %s"
@@ -327,7 +325,7 @@ public final class InputResolver {
   }
 
   private boolean refuse(ErrorCode code, String message) {
-    problems.add(code, fact + ": " + message);
+    findings.problem(code, fact + ": " + message);
     failed = true;
     return false;
   }

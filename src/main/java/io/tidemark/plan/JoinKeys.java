@@ -9,8 +9,8 @@ import io.tidemark.config.FactConfig.Join;
 import io.tidemark.config.FactConfig.JoinKey;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition.Field;
-import io.tidemark.model.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +26,7 @@ record JoinKeys(List<Entry> ofLine, List<Entry> ofParent) {
   private static final Set<String> DECIMALS = Set.of("decimal", "numeric", "money", "smallmoney");
 
   static JoinKeys of(
-      FactConfig fact, Join join, SourceTable lines, SourceTable parent, Problems problems) {
+      FactConfig fact, Join join, SourceTable lines, SourceTable parent, Findings findings) {
     JoinKeys keys = new JoinKeys(new ArrayList<>(), new ArrayList<>());
     for (JoinKey key : join.keys()) {
       List<String> collations =
@@ -36,7 +36,7 @@ record JoinKeys(List<Entry> ofLine, List<Entry> ofParent) {
               .distinct()
               .toList();
       if (collations.size() > 1 || collations.stream().anyMatch(name -> name.contains("_AI_"))) {
-        problems.add(
+        findings.problem(
             ErrorCode.BAD_PIPELINE,
             ("%s: the join key %s is text whose collation ignores accents or differs between the"
                  + " tables, so the warehouse cannot match it as the source does. Join on another"
@@ -65,7 +65,7 @@ record JoinKeys(List<Entry> ofLine, List<Entry> ofParent) {
     return new Entry(column, ignoresCase ? new Expression("UPPER(" + plain.text() + ")") : plain);
   }
 
-  static void requireComparable(FactDefinition fact, Problems problems) {
+  static void requireComparable(FactDefinition fact, Findings findings) {
     List<Field> ofLine = fact.inputs().get(0).joinKeys();
     List<Field> ofParents =
         fact.inputs().stream().skip(1).flatMap(input -> input.joinKeys().stream()).toList();
@@ -73,7 +73,7 @@ record JoinKeys(List<Entry> ofLine, List<Entry> ofParent) {
       Field line = ofLine.get(i);
       Field parent = ofParents.get(i);
       if (line.type().kind() != parent.type().kind()) {
-        problems.add(
+        findings.problem(
             ErrorCode.BAD_PIPELINE,
             "%s: the join compares %s, which is %s, with %s, which is %s. Join on columns of one kind of type."
                 .formatted(fact.table(), line.name(), line.type(), parent.name(), parent.type()));

@@ -9,7 +9,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.DefinitionChanges;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
-import io.tidemark.model.Problems;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.FollowedTable;
 import io.tidemark.protocol.LowMarks;
@@ -33,14 +33,14 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
   /** Fails unless each fact of the file means what its stored rows mean. */
   public static Plan bind(Sql source, PipelineConfig config, PipelineState state)
       throws SQLException {
-    Problems problems = new Problems();
+    Findings findings = new Findings();
     List<PlannedInput> inputs = new ArrayList<>();
     Planner planner = new Planner(source, config, state);
     for (PlannedFact planned : planner.facts()) {
       TableName table = planned.definition().table();
       StoredFact stored =
           state.fact(table).orElseThrow(() -> PipelineRow.notInitialized(table.toString()));
-      if (isSame(stored, planned.definition(), problems)) {
+      if (isSame(stored, planned.definition(), findings)) {
         for (int i = 0; i < planned.inputs().size(); i++) {
           InputQuery query =
               planned.inputs().get(i).allowingNullsOf(stored.definition().inputs().get(i));
@@ -48,23 +48,23 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
         }
       }
     }
-    problems.throwIfAny();
-    Plan plan = new Plan(inputs, Archive.bind(source, planner.archived(problems), state));
+    findings.throwIfProblems();
+    Plan plan = new Plan(inputs, Archive.bind(source, planner.archived(findings), state));
     for (SourceTable table : plan.tables()) {
       table
           .maskProblem(plan.columnsRead(table))
-          .ifPresent(problem -> problems.add(ErrorCode.CHECK_FAILED, problem));
+          .ifPresent(problem -> findings.problem(ErrorCode.CHECK_FAILED, problem));
     }
-    problems.throwIfAny();
+    findings.throwIfProblems();
     return plan;
   }
 
-  private static boolean isSame(StoredFact stored, FactDefinition now, Problems problems) {
+  private static boolean isSame(StoredFact stored, FactDefinition now, Findings findings) {
     String fix =
         "\nNothing was written. Run `tidemark init` and `tidemark resync`, then start the job.";
     DefinitionChanges changes = DefinitionChanges.between(stored.definition(), now);
     if (!changes.edits().isEmpty()) {
-      problems.add(
+      findings.problem(
           ErrorCode.DEFINITION_CHANGED,
           now.table()
               + " is defined differently than its rows were built:\n  "
@@ -75,7 +75,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
           changes.isEmpty()
               ? "a text has outgrown its staging column"
               : String.join("; ", changes.retypes());
-      problems.add(
+      findings.problem(
           ErrorCode.COLUMN_RETYPED,
           "A type that " + now.table() + " uses has changed: " + what + "." + fix);
     } else {

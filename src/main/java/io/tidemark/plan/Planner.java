@@ -16,9 +16,9 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.InputDefinition.UsedColumn;
-import io.tidemark.model.Problems;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.warehouse.control.PipelineState;
@@ -48,25 +48,25 @@ public final class Planner {
 
   /** Every fact, or an error that lists all problems. */
   public List<PlannedFact> facts() throws SQLException {
-    Problems problems = new Problems();
-    List<PlannedFact> facts = facts(problems);
-    archived(problems);
-    problems.throwIfAny();
+    Findings findings = new Findings();
+    List<PlannedFact> facts = facts(config.facts(), findings);
+    archived(findings);
+    findings.throwIfProblems();
     return facts;
   }
 
-  /** The facts that have no problem. */
-  public List<PlannedFact> facts(Problems problems) throws SQLException {
+  /** Those of the facts that have no problem. */
+  public List<PlannedFact> facts(List<FactConfig> facts, Findings findings) throws SQLException {
     List<PlannedFact> planned = new ArrayList<>();
-    for (FactConfig fact : config.facts()) {
-      fact(fact, problems).ifPresent(planned::add);
+    for (FactConfig fact : facts) {
+      fact(fact, findings).ifPresent(planned::add);
     }
-    requireOneInstancePerTable(planned, problems);
+    requireOneInstancePerTable(planned, findings);
     return planned;
   }
 
   /** A table has one mark, so all of its facts are read through the same instance. */
-  public static void requireOneInstancePerTable(List<PlannedFact> facts, Problems problems) {
+  private static void requireOneInstancePerTable(List<PlannedFact> facts, Findings findings) {
     Map<SourceTable, List<SourceColumn>> used = new LinkedHashMap<>();
     facts.stream()
         .flatMap(fact -> fact.inputs().stream())
@@ -76,7 +76,7 @@ public final class Planner {
     used.forEach(
         (table, columns) -> {
           if (table.instancesWith(columns).isEmpty()) {
-            problems.add(
+            findings.problem(
                 ErrorCode.CAPTURE_MISSING,
                 "No one capture instance of %s has all the columns that its facts use: %s. Replace one with an instance that does."
                     .formatted(
@@ -88,15 +88,16 @@ public final class Planner {
   }
 
   /** Empty if the fact has a problem. */
-  public Optional<PlannedFact> fact(FactConfig fact, Problems problems) throws SQLException {
-    Problems own = new Problems();
+  private Optional<PlannedFact> fact(FactConfig fact, Findings findings) throws SQLException {
+    Findings own = new Findings();
     Optional<PlannedFact> planned = plan(fact, own);
-    Optional<ErrorCode> sourceChange = own.all().isEmpty() ? Optional.empty() : sourceChange(fact);
+    Optional<ErrorCode> sourceChange = own.hasProblems() ? sourceChange(fact) : Optional.empty();
     own.all()
-        .forEach(problem -> problems.add(sourceChange.orElse(problem.code()), problem.message()));
+        .forEach(
+            problem -> findings.problem(sourceChange.orElse(problem.code()), problem.message()));
     sourceChange.ifPresent(
         code ->
-            problems.add(
+            findings.problem(
                 code,
                 "A column that %s uses has been dropped or retyped in the source. Nothing was written. Put that right in the source or the pipeline file, then run `tidemark init` and `tidemark resync`, and start the job."
                     .formatted(fact.table())));
@@ -104,21 +105,21 @@ public final class Planner {
   }
 
   /** The archived tables that have no problem. */
-  public List<SourceTable> archived(Problems problems) throws SQLException {
+  public List<SourceTable> archived(Findings findings) throws SQLException {
     List<SourceTable> archived = new ArrayList<>();
     for (TableName name : config.archivedTables()) {
-      capturedTable(name, problems).ifPresent(archived::add);
+      capturedTable(name, findings).ifPresent(archived::add);
     }
     return archived;
   }
 
-  /** The table, if it exists and has CDC on; otherwise adds the reason to {@code problems}. */
-  public Optional<SourceTable> capturedTable(TableName name, Problems problems)
+  /** The table, if it exists and has CDC on; otherwise adds the reason to {@code findings}. */
+  private Optional<SourceTable> capturedTable(TableName name, Findings findings)
       throws SQLException {
     Optional<SourceTable> table = table(name);
     if (table.isEmpty()) {
       List<String> known = new Catalog(sql).tableNames().stream().map(TableName::toString).toList();
-      problems.add(
+      findings.problem(
           state.capture(name).isPresent() ? ErrorCode.CAPTURE_MISSING : ErrorCode.BAD_PIPELINE,
           "The source has no table %s that this user may read. %s"
               .formatted(
@@ -128,12 +129,12 @@ public final class Planner {
                       .orElse(
                           "Check its name in the pipeline file, and the database in source.url.")));
     } else if (table.get().instances().isEmpty()) {
-      explainUncaptured(table.get(), problems);
+      explainUncaptured(table.get(), findings);
     }
     return table.filter(found -> !found.instances().isEmpty());
   }
 
-  private void explainUncaptured(SourceTable table, Problems problems) throws SQLException {
+  private void explainUncaptured(SourceTable table, Findings findings) throws SQLException {
     TableName name = table.typedName();
     Catalog catalog = new Catalog(sql);
     Capture used = state.capture(name).orElse(null);
@@ -143,13 +144,13 @@ public final class Planner {
             : catalog.table(used);
     List<String> abandoned = catalog.abandonedInstances(table);
     if (earlier.isPresent()) {
-      problems.add(
+      findings.problem(
           ErrorCode.CAPTURE_RECREATED,
           ("%s is now another table, without CDC. The one that was read has been renamed to %s. Run"
                   + " `tidemark enable --apply`. %s")
               .formatted(name, earlier.get().name(), LowMarks.RESYNC));
     } else if (!abandoned.isEmpty()) {
-      problems.add(
+      findings.problem(
           ErrorCode.CAPTURE_MISSING,
           ("%s is not tracked by CDC, so its capture instance %s gets no changes. Drop that with"
                   + " sys.sp_cdc_disable_table, and run `tidemark enable --apply`.%s")
@@ -158,7 +159,7 @@ public final class Planner {
                   String.join(" and ", abandoned),
                   used == null ? "" : " " + LowMarks.RESYNC));
     } else {
-      problems.add(
+      findings.problem(
           ErrorCode.CAPTURE_MISSING,
           "%s does not have CDC on. `tidemark enable` prints the SQL that turns it on.%s"
               .formatted(
@@ -183,13 +184,13 @@ public final class Planner {
     return table;
   }
 
-  private Optional<PlannedFact> plan(FactConfig fact, Problems problems) throws SQLException {
+  private Optional<PlannedFact> plan(FactConfig fact, Findings findings) throws SQLException {
     // The columns of a table without CDC are checked too, so that one run finds every mistake.
-    capturedTable(fact.from(), problems);
+    capturedTable(fact.from(), findings);
     Optional<SourceTable> lines = table(fact.from());
     List<SourceTable> parents = new ArrayList<>();
     for (Join join : fact.joins()) {
-      capturedTable(join.from(), problems);
+      capturedTable(join.from(), findings);
       table(join.from()).ifPresent(parents::add);
     }
     if (lines.isEmpty() || parents.size() < fact.joins().size()) {
@@ -199,13 +200,13 @@ public final class Planner {
     List<Entry> lineKeys = new ArrayList<>();
     for (int i = 0; i < parents.size(); i++) {
       Join join = fact.joins().get(i);
-      JoinKeys keys = JoinKeys.of(fact, join, lines.get(), parents.get(i), problems);
+      JoinKeys keys = JoinKeys.of(fact, join, lines.get(), parents.get(i), findings);
       lineKeys.addAll(keys.ofLine());
       resolve(
               fact,
               join.from(),
               parents.get(i),
-              problems,
+              findings,
               new InputResolver.Request(
                   keys.ofParent(), join.dimensions(), List.of(COUNT), join.where()))
           .ifPresent(inputs::add);
@@ -214,32 +215,32 @@ public final class Planner {
             fact,
             fact.from(),
             lines.get(),
-            problems,
+            findings,
             new InputResolver.Request(lineKeys, fact.dimensions(), fact.measures(), fact.where()))
         .ifPresent(input -> inputs.add(0, input));
-    if (!problems.all().isEmpty()) {
+    if (findings.hasProblems()) {
       return Optional.empty();
     }
     FactDefinition definition =
         new FactDefinition(fact.table(), inputs.stream().map(InputQuery::definition).toList());
-    JoinKeys.requireComparable(definition, problems);
-    return problems.all().isEmpty()
-        ? Optional.of(new PlannedFact(definition, inputs))
-        : Optional.empty();
+    JoinKeys.requireComparable(definition, findings);
+    return findings.hasProblems()
+        ? Optional.empty()
+        : Optional.of(new PlannedFact(definition, inputs));
   }
 
   private Optional<InputQuery> resolve(
       FactConfig fact,
       TableName name,
       SourceTable table,
-      Problems problems,
+      Findings findings,
       InputResolver.Request request)
       throws SQLException {
     List<SourceTable> joined = new ArrayList<>();
     for (TableUse use : TableUse.in(fact).toList()) {
       table(use.table()).ifPresent(joined::add);
     }
-    return new InputResolver(sql, table, name, joined, fact.table(), problems)
+    return new InputResolver(sql, table, name, joined, fact.table(), findings)
         .resolve(request, Dialect.of(config.warehouse()));
   }
 

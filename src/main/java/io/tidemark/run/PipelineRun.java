@@ -1,6 +1,6 @@
 package io.tidemark.run;
 
-import io.tidemark.check.Preflight;
+import io.tidemark.check.Checkup;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
@@ -94,7 +94,7 @@ public final class PipelineRun {
     Database warehouse = resources.warehouse();
     Plan plan;
     try (Database source = resources.source()) {
-      plan = resources.retrying(() -> Preflight.atStart(source, warehouse, config));
+      plan = resources.retrying(() -> Checkup.beforeStart(config, source, warehouse, LOG::warn));
     }
     Start start = acquire(new JdbcWarehouse(warehouse, config), description, plan);
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));

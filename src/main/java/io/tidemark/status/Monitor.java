@@ -4,6 +4,7 @@ import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Pause;
@@ -131,7 +132,7 @@ public final class Monitor {
       published = new PipelineRow(warehouse.withTimeout(MARK_TIMEOUT), config.name()).read();
     } catch (SQLException e) {
       // Without row versioning a long publish blocks this read, and the heartbeat must go on.
-      if (!Database.passes(e)) {
+      if (!Faults.isTransient(e)) {
         throw e;
       }
     }

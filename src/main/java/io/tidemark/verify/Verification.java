@@ -7,14 +7,14 @@ import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.JdbcSourceLog;
 import io.tidemark.cdc.Progress;
 import io.tidemark.cdc.SourceTotals;
-import io.tidemark.check.Preflight;
+import io.tidemark.check.StateCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Findings;
 import io.tidemark.model.Mark;
-import io.tidemark.model.Problems;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
@@ -158,9 +158,9 @@ public final class Verification {
           ErrorCode.CHECK_FAILED,
           fact.table() + " has not been loaded yet. Start the job, and wait for its load.");
     }
-    Problems problems = new Problems();
-    warehouse.run(sql -> Preflight.checkFact(sql, config, fact, false, problems));
-    problems.throwIfAny();
+    Findings findings = new Findings();
+    warehouse.run(sql -> StateCheck.checkFact(sql, config, fact, false, findings));
+    findings.throwIfProblems();
   }
 
   /** Returns false if cleanup has passed this mark, but perhaps not a newer one. */

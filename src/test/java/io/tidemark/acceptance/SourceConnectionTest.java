@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.testing.TestPipeline;
@@ -146,7 +147,7 @@ class SourceConnectionTest {
     TidemarkException error =
         assertThrows(TidemarkException.class, () -> number("SELECT " + expression));
 
-    assertThat(Database.isValueError((SQLException) error.getCause())).as(error.detail()).isTrue();
+    assertThat(Faults.isValueError((SQLException) error.getCause())).as(error.detail()).isTrue();
   }
 
   /** The table's one row holds 1, and the connection's open transaction has made it 2. */

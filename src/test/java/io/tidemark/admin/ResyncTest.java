@@ -98,6 +98,23 @@ class ResyncTest {
     pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
   }
 
+  /** The sandbox has no row-level security to report, so another of a table's warnings serves. */
+  @Test
+  void aRequestWarnsOfWhatCheckWarnsOf() {
+    String warning = "allows partition switching";
+    assertThat(resync().exitsWith(0).err()).doesNotContain(warning);
+    pipeline.source.execute(
+        """
+        CREATE OR REPLACE VIEW sys.partitions AS
+          SELECT object_id, 1 AS index_id, n AS partition_number, 0::bigint AS rows FROM sys.tables, generate_series(1, 2) n\
+        """);
+
+    Cli requested = resync().exitsWith(0);
+
+    assertThat(requested.err()).containsPattern("(?m)^Warning: .* " + warning);
+    assertThat(requested.out()).contains("requested").doesNotContain(warning);
+  }
+
   private void killResyncAt(CompletableFuture<Boolean> step, String... options) {
     String correction = damage();
     resync(options).exitsWith(0);

@@ -98,7 +98,7 @@ class FaultsTest {
 
     assertThat(fault).isInstanceOf(TidemarkException.class).hasMessageContaining(advice);
     assertThat(fault.getMessage().contains("check`")).isEqualTo(advice.contains("check`"));
-    assertThat(Database.isValueError((SQLException) fault.getCause())).isEqualTo(valueError);
+    assertThat(Faults.isValueError((SQLException) fault.getCause())).isEqualTo(valueError);
   }
 
   @ParameterizedTest

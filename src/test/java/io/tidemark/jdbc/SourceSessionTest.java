@@ -74,6 +74,6 @@ class SourceSessionTest {
     TidemarkException error =
         assertThrows(
             TidemarkException.class, () -> source.call(sql -> sql.number("SELECT " + expression)));
-    return Database.isValueError((SQLException) error.getCause());
+    return Faults.isValueError((SQLException) error.getCause());
   }
 }

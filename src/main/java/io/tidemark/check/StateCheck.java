@@ -6,7 +6,7 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.Problems;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.plan.Plan;
@@ -23,43 +23,12 @@ import io.tidemark.warehouse.publish.HiddenTableGuard;
 import io.tidemark.warehouse.publish.Visibility;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** What must hold before a job may become the writer. It only reads. */
-public final class Preflight {
-  private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
-
-  private Preflight() {}
-
-  public static Plan run(Database source, Database warehouse, PipelineConfig config) {
-    return run(source, warehouse, config, false, warning -> {});
-  }
-
-  /** The same, for the job itself, which logs what does not stop it. */
-  public static Plan atStart(Database source, Database warehouse, PipelineConfig config) {
-    return run(source, warehouse, config, false, warning -> LOG.warn("{}", warning.message()));
-  }
-
-  /** The same, for a job that will find a resync pending. */
-  public static Plan beforeResync(Database source, Database warehouse, PipelineConfig config) {
-    return run(source, warehouse, config, true, warning -> {});
-  }
-
-  private static Plan run(
-      Database source,
-      Database warehouse,
-      PipelineConfig config,
-      boolean resyncing,
-      Consumer<Finding> warnings) {
-    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
-    Findings findings = Checkup.beforeStart(config, source, warehouse, state, resyncing);
-    findings.throwIfProblems();
-    Plan plan = bind(source, warehouse, config, state, resyncing);
-    findings.of(Finding.Level.WARNING).forEach(warnings);
-    return plan;
-  }
+/**
+ * Whether the warehouse's tables and stored state let a job go on with this file. It only reads.
+ */
+public final class StateCheck {
+  private StateCheck() {}
 
   /** Fails unless the file means what the warehouse's tables and rows mean. */
   static Plan bind(
@@ -72,39 +41,39 @@ public final class Preflight {
     warehouse.run(
         sql -> {
           long lastAuditId = Format.require(sql, config.name()).lastAuditId();
-          Problems problems = new Problems();
+          Findings findings = new Findings();
           boolean resyncDue = resyncing || !state.resyncs().isEmpty();
           for (StoredFact fact : state.facts()) {
             if (plan.facts().contains(fact.id())) {
               for (StagingTable stage : fact.stages()) {
                 requireOwnTable(sql, stage.name());
               }
-              checkFact(sql, config, fact, resyncDue, problems);
+              checkFact(sql, config, fact, resyncDue, findings);
               if (!resyncDue
                   && fact.state() == StoredFact.State.LIVE
                   && fact.definition().joins()
-                  && problems.all().isEmpty()) {
+                  && !findings.hasProblems()) {
                 collect(
                     sql.withTimeout(config.tuning().scanTimeout()),
                     patient -> HiddenTableGuard.check(patient, config.name(), fact),
-                    problems);
+                    findings);
               }
             }
           }
           AuditTable audit = new AuditTable(TableShape.of(sql, config.auditTable()), config.name());
-          collect(sql, same -> audit.requireRisingIds(same, lastAuditId), problems);
-          collect(sql, same -> requireSoleUserOfMarks(same, config, plan.tables()), problems);
-          problems.throwIfAny();
+          collect(sql, same -> audit.requireRisingIds(same, lastAuditId), findings);
+          collect(sql, same -> requireSoleUserOfMarks(same, config, plan.tables()), findings);
+          findings.throwIfProblems();
         });
 
     return plan;
   }
 
   public static void checkFact(
-      Sql sql, PipelineConfig config, StoredFact fact, boolean resyncing, Problems problems)
+      Sql sql, PipelineConfig config, StoredFact fact, boolean resyncing, Findings findings)
       throws SQLException {
     if (fact.state() == StoredFact.State.CHANGED && !resyncing) {
-      problems.add(
+      findings.problem(
           ErrorCode.DEFINITION_CHANGED,
           "The rows of "
               + fact.table()
@@ -125,10 +94,10 @@ public final class Preflight {
     collect(
         sql.withTimeout(config.tuning().scanTimeout()),
         patient -> new Visibility(patient, table).requireWhole(fact.stages(), quiet),
-        problems);
+        findings);
     List<String> misfits = table.misfits();
     if (!misfits.isEmpty()) {
-      problems.add(
+      findings.problem(
           ErrorCode.NOT_INITIALIZED,
           "In %s, these columns are missing or would round the source's values: %s. Run `tidemark init`."
               .formatted(fact.table(), String.join(", ", misfits)));
@@ -145,12 +114,12 @@ public final class Preflight {
     }
   }
 
-  private static void collect(Sql sql, Database.Action check, Problems problems)
+  private static void collect(Sql sql, Database.Action check, Findings findings)
       throws SQLException {
     try {
       check.on(sql);
     } catch (TidemarkException e) {
-      problems.add(e.code(), e.detail());
+      findings.problem(e.code(), e.detail());
     }
   }
 

@@ -1,6 +1,4 @@
-package io.tidemark.check;
-
-import io.tidemark.model.ErrorCode;
+package io.tidemark.model;
 
 /**
  * The outcome of one check.
