@@ -7,15 +7,16 @@ import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
+import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Whether warehouse tables that someone else made or altered take the rows of a publish. */
-public final class ShapeCheck {
-  private static final String AUDIT_ID = "AuditID";
+public record ShapeCheck(Sql sql, Findings findings) {
   private static final String SQL_SERVER_COLUMNS =
       """
       SELECT name, is_nullable,
@@ -31,9 +32,6 @@ public final class ShapeCheck {
       WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum\
       """;
 
-  private final Sql sql;
-  private final Findings findings;
-
   /**
    * @param filled whether the server gives it a value when an insert does not
    * @param narrow whether it holds only the characters of one code page
@@ -44,36 +42,23 @@ public final class ShapeCheck {
     }
   }
 
-  public ShapeCheck(Sql sql, Findings findings) {
-    this.sql = sql;
-    this.findings = findings;
-  }
-
   public void auditAndMarks(PipelineConfig config) throws SQLException {
     List<Column> audit = columns(config.auditTable());
-    requireAll(config.auditTable(), audit, List.of(AUDIT_ID, "CreateDate", "NumRecords"));
-    if (audit.stream().anyMatch(column -> column.isAmong(List.of(AUDIT_ID)) && !column.filled())) {
+    requireAll(config.auditTable(), audit, AuditTable.COLUMNS);
+    if (audit.stream()
+        .anyMatch(column -> column.isAmong(List.of(AuditTable.ID)) && !column.filled())) {
       findings.problem(
           "The AuditID of %s is no identity column. Make it one, or set warehouse.audit-table to a new table and run `tidemark init`."
               .formatted(config.auditTable()));
     }
-    requireAll(
-        config.hwmTable(),
-        columns(config.hwmTable()),
-        List.of("captureInstance", "maxLSN", "numRecords"));
+    requireAll(config.hwmTable(), columns(config.hwmTable()), Captures.HWM_COLUMNS);
   }
 
   /** Columns that are missing or too coarse are left to {@code init}, which mends them. */
   public void fact(FactDefinition fact) throws SQLException {
     List<String> dimensions = fact.dimensions().stream().map(Field::name).toList();
     List<Column> columns = columns(fact.table());
-    requireOthersOptional(
-        fact.table(),
-        columns,
-        Stream.of(
-                dimensions.stream(), fact.measures().stream().map(Field::name), Stream.of(AUDIT_ID))
-            .flatMap(names -> names)
-            .toList());
+    requireOthersOptional(fact.table(), columns, FactTable.columnsOf(fact));
     for (Column column : columns) {
       if (column.narrow() && column.isAmong(dimensions)) {
         findings.warning(

@@ -45,8 +45,8 @@ public final class StateCheck {
           boolean resyncDue = resyncing || !state.resyncs().isEmpty();
           for (StoredFact fact : state.facts()) {
             if (plan.facts().contains(fact.id())) {
-              for (StagingTable stage : fact.stages()) {
-                requireOwnTable(sql, stage.name());
+              for (StagingTable staging : fact.stagingTables()) {
+                requireOwnTable(sql, staging.name());
               }
               checkFact(sql, config, fact, resyncDue, findings);
               if (!resyncDue
@@ -80,9 +80,9 @@ public final class StateCheck {
               + " follow an older definition, or were adopted with differences. Run `tidemark"
               + " resync`, then start the job.");
     }
-    for (StagingTable stage : fact.stages()) {
-      if (stage.layout().hashed()) {
-        requireOwnTable(sql, stage.hiddenName());
+    for (StagingTable staging : fact.stagingTables()) {
+      if (staging.layout().hashed()) {
+        requireOwnTable(sql, staging.hiddenName());
       }
     }
     FactTable table = FactTable.of(sql, fact.definition());
@@ -93,7 +93,7 @@ public final class StateCheck {
             .isEmpty();
     collect(
         sql.withTimeout(config.tuning().scanTimeout()),
-        patient -> new Visibility(patient, table).requireWhole(fact.stages(), quiet),
+        patient -> new Visibility(patient, table).requireWhole(fact.stagingTables(), quiet),
         findings);
     List<String> misfits = table.misfits();
     if (!misfits.isEmpty()) {

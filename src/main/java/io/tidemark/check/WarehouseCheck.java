@@ -140,8 +140,8 @@ public final class WarehouseCheck {
     for (StoredFact fact : state.facts()) {
       if (config.facts().stream().anyMatch(listed -> listed.table().matches(fact.table()))) {
         needs.add(new Need(fact.table(), APPEND));
-        for (StagingTable stage : fact.stages()) {
-          stage.tables().forEach(table -> needs.add(new Need(table, REPLACE)));
+        for (StagingTable staging : fact.stagingTables()) {
+          staging.tables().forEach(table -> needs.add(new Need(table, REPLACE)));
         }
       }
     }

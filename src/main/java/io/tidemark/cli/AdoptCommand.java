@@ -20,7 +20,7 @@ final class AdoptCommand extends PipelineCommand {
   int run(PipelineConfig config, Database source, Database warehouse) {
     Adoption.Outcome outcome =
         new Adoption(source, warehouse, config, new ProgressLines(err()))
-            .run(new DriftText(out(), DriftText.DEFAULT_LIMIT));
+            .run(new DifferenceText(out(), DifferenceText.DEFAULT_LIMIT));
     if (outcome.adopted().isEmpty()) {
       out().println("The pipeline " + config.name() + " has no table left to adopt.");
       return 0;

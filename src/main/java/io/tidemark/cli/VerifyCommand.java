@@ -35,7 +35,7 @@ final class VerifyCommand extends PipelineCommand {
       names = "--limit",
       paramLabel = "N",
       description = "List at most so many keys of each fact as text (default: ${DEFAULT-VALUE}).")
-  private int limit = DriftText.DEFAULT_LIMIT;
+  private int limit = DifferenceText.DEFAULT_LIMIT;
 
   @Option(names = "--fact", paramLabel = "TABLE", description = "Compare only this fact.")
   private @Nullable String fact;
@@ -67,7 +67,7 @@ final class VerifyCommand extends PipelineCommand {
             .run(
                 tables(config),
                 dimension == null ? null : new DimensionRange.Typed(dimension, from, to),
-                json ? new DriftJson(out(), config.name()) : new DriftText(out(), limit));
+                json ? new DifferenceJson(out(), config.name()) : new DifferenceText(out(), limit));
     return matches ? 0 : 1;
   }
 

@@ -2,6 +2,7 @@ package io.tidemark.model;
 
 import io.tidemark.model.InputDefinition.Field;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a fact table holds. The warehouse stores this as JSON.
@@ -15,6 +16,10 @@ public record FactDefinition(TableName table, List<InputDefinition> inputs) {
 
   public List<Field> measures() {
     return inputs.get(0).measures();
+  }
+
+  public List<Field> fields() {
+    return Stream.concat(dimensions().stream(), measures().stream()).toList();
   }
 
   public boolean joins() {

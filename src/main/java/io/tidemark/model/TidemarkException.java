@@ -30,4 +30,10 @@ public final class TidemarkException extends RuntimeException {
   public String detail() {
     return detail;
   }
+
+  public static TidemarkException notInitialized(String what) {
+    return new TidemarkException(
+        ErrorCode.NOT_INITIALIZED,
+        "The warehouse is not set up for " + what + ". Run `tidemark init`.");
+  }
 }

@@ -1,5 +1,7 @@
 package io.tidemark.plan;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
+
 import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.cdc.changes.ChangeContext;
@@ -7,7 +9,6 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.FollowedTable;
 import io.tidemark.protocol.LowMarks;
-import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import java.sql.SQLException;
 import java.util.List;
@@ -28,7 +29,7 @@ public record Archive(int staging, List<SourceTable> tables, boolean withAuthors
     }
     Integer staging = state.archiveStaging();
     if (staging == null) {
-      throw PipelineRow.notInitialized("the archive");
+      throw notInitialized("the archive");
     }
     return new Archive(staging, tables, ChangeContext.isAmong(new Catalog(source).instances()));
   }

@@ -1,5 +1,7 @@
 package io.tidemark.plan;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
+
 import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.SourceColumn;
@@ -13,7 +15,6 @@ import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.FollowedTable;
 import io.tidemark.protocol.LowMarks;
-import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import java.sql.SQLException;
@@ -38,13 +39,12 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
     Planner planner = new Planner(source, config, state);
     for (PlannedFact planned : planner.facts()) {
       TableName table = planned.definition().table();
-      StoredFact stored =
-          state.fact(table).orElseThrow(() -> PipelineRow.notInitialized(table.toString()));
+      StoredFact stored = state.fact(table).orElseThrow(() -> notInitialized(table.toString()));
       if (isSame(stored, planned.definition(), findings)) {
         for (int i = 0; i < planned.inputs().size(); i++) {
           InputQuery query =
               planned.inputs().get(i).allowingNullsOf(stored.definition().inputs().get(i));
-          inputs.add(new PlannedInput(stored.id(), stored.stages().get(i).id(), query));
+          inputs.add(new PlannedInput(stored.id(), stored.stagingTables().get(i).id(), query));
         }
       }
     }

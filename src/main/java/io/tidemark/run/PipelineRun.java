@@ -138,7 +138,7 @@ public final class PipelineRun {
   private static void requireSameDefinitions(Plan plan, PipelineState state) {
     List<Integer> staging =
         state.facts().stream()
-            .flatMap(fact -> fact.stages().stream())
+            .flatMap(fact -> fact.stagingTables().stream())
             .map(StagingTable::id)
             .toList();
     if (!plan.inputs().stream().allMatch(planned -> staging.contains(planned.staging()))) {

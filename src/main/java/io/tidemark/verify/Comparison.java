@@ -17,8 +17,6 @@ import io.tidemark.model.Lsn;
 import io.tidemark.protocol.Published;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.FactTable;
-import io.tidemark.warehouse.publish.FactTotals;
-import io.tidemark.warehouse.publish.HiddenTotals;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,7 +62,8 @@ public final class Comparison implements AutoCloseable {
       subject
           .hidden()
           .forEach(
-              stage -> hidden.put(stage, new Sides(new Totals(workspace), new Totals(workspace))));
+              staging ->
+                  hidden.put(staging, new Sides(new Totals(workspace), new Totals(workspace))));
     }
   }
 
@@ -72,10 +71,10 @@ public final class Comparison implements AutoCloseable {
   public Published readHidden(Sql warehouse, String pipeline) throws SQLException {
     List<HiddenTotals.Reader> readers = new ArrayList<>();
     hidden.forEach(
-        (stage, sides) ->
+        (staging, sides) ->
             readers.add(
                 new HiddenTotals.Reader(
-                    stage, sides.warehouse().andThen(row -> progress.summed(1)))));
+                    staging, sides.warehouse().andThen(row -> progress.summed(1)))));
     if (!readers.isEmpty()) {
       progress.step("reading the hidden tables of the joins");
     }
@@ -125,16 +124,17 @@ public final class Comparison implements AutoCloseable {
   public Difference.Counts compare(
       Subject subject,
       Sql warehouse,
-      BiFunction<FactTotals, Condition, Condition> rows,
+      BiFunction<FactTable, Condition, Condition> rows,
       Consumer<Difference> out)
       throws SQLException {
     progress.step("summing " + subject.fact().table());
     DimensionRange range = subject.range();
-    FactTotals table = new FactTotals(FactTable.of(warehouse, subject.fact()));
+    FactTable table = FactTable.of(warehouse, subject.fact());
     Condition covering =
         range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()));
     Totals facts = new Totals(workspace);
-    table.read(warehouse, rows.apply(table, covering), facts.andThen(row -> progress.summed(1)));
+    table.readTotals(
+        warehouse, rows.apply(table, covering), facts.andThen(row -> progress.summed(1)));
     Totals source = requireNonNull(sources.get(subject)).finish();
     return Difference.between(
         source, facts, key -> range == null || range.contains(key), progress, out);

@@ -9,6 +9,7 @@ import io.tidemark.cdc.Progress;
 import io.tidemark.cdc.SourceTotals;
 import io.tidemark.check.StateCheck;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
@@ -25,9 +26,11 @@ import io.tidemark.protocol.Published;
 import io.tidemark.protocol.ScanVoid;
 import io.tidemark.protocol.SourceLog;
 import io.tidemark.verify.Comparison.Subject;
+import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.publish.FactTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -140,7 +143,8 @@ public final class Verification {
       if (typed == null || range != null) {
         requireComparable(fact);
         subjects.put(
-            fact.id(), new Subject(now, inputs, range, now.joins() ? fact.stages() : List.of()));
+            fact.id(),
+            new Subject(now, inputs, range, now.joins() ? fact.stagingTables() : List.of()));
       }
     }
     if (typed != null && subjects.isEmpty()) {
@@ -198,7 +202,7 @@ public final class Verification {
                 comparison.compare(
                     subject,
                     sql.withTimeout(config.tuning().scanTimeout()),
-                    (table, rows) -> table.andNotPublishedAfter(rows, config.name(), auditId),
+                    (table, rows) -> notPublishedAfter(auditId, table, rows),
                     report::difference));
     List<HiddenTable> hidden = new ArrayList<>();
     for (int i = 0; i < subject.hidden().size(); i++) {
@@ -211,6 +215,15 @@ public final class Verification {
     report.endFact(counts, hidden);
     return counts.differing() == 0
         && hidden.stream().allMatch(each -> each.counts().differing() == 0);
+  }
+
+  /** Any other row counts, whatever its AuditID, so that one made by hand is seen. */
+  private Condition notPublishedAfter(long auditId, FactTable table, Condition rows) {
+    return rows.and(
+        "NOT EXISTS (SELECT 1 FROM tidemark.Publish p WHERE p.Pipeline = ? AND p.AuditID > ? AND p.AuditID = f.%s)"
+            .formatted(table.shape().quoted(AuditTable.ID)),
+        config.name(),
+        auditId);
   }
 
   private Published published() {

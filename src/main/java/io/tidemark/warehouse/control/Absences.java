@@ -14,19 +14,11 @@ import org.jspecify.annotations.Nullable;
  * The mark moves on without a fact or an archived table that the pipeline file no longer lists.
  * This records each such span, so that a history never has a hole that nothing shows.
  */
-final class Absences {
+record Absences(Sql sql, String pipeline) {
   private static final String OF_TABLE =
       " WHERE Pipeline = ? AND SourceSchema = ? AND SourceTable = ?";
 
-  private final Sql sql;
-  private final String pipeline;
-
   private record Archived(TableName table, @Nullable Lsn leftAt) {}
-
-  Absences(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
-  }
 
   /** Takes what a starting run's file lists. The caller holds the pipeline's lock. */
   void note(Set<Integer> facts, List<TableName> archivedTables) throws SQLException {

@@ -9,12 +9,16 @@ import io.tidemark.model.Mark;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
-import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The audit rows, and what Tidemark records beside each. */
 public record AuditTable(TableShape shape, String pipeline) {
+  /** The column that ties a fact's rows to their audit row, in both tables. */
+  public static final String ID = "AuditID";
+
+  public static final List<String> COLUMNS = List.of(ID, "CreateDate", "NumRecords");
 
   /** Adds a row before its facts, which may refer to it by a foreign key. */
   public long open(Sql sql, long lastAuditId) throws SQLException {
@@ -26,11 +30,15 @@ public record AuditTable(TableShape shape, String pipeline) {
                     .formatted(
                         shape.quoted(), shape.quoted("CreateDate"), shape.quoted("NumRecords")),
                 "CURRENT_TIMESTAMP, 0",
-                shape.nameOf(FactTable.AUDIT_ID));
+                shape.nameOf(ID));
     if (!rises(id, lastAuditId)) {
       throw fallenBack(lastAuditId);
     }
     return id;
+  }
+
+  public long highestId(Sql sql) throws SQLException {
+    return sql.number("SELECT MAX(" + shape.quoted(ID) + ") FROM " + shape.quoted());
   }
 
   /** Takes no id, and so passes a table whose next one cannot be looked up. */
@@ -42,9 +50,9 @@ public record AuditTable(TableShape shape, String pipeline) {
 
   public boolean hasFallenBack(Sql sql, long lastAuditId) throws SQLException {
     return lastAuditId > 0
-        && shape.find(FactTable.AUDIT_ID).isPresent()
+        && shape.find(ID).isPresent()
         && WarehouseDialect.of(sql.dialect())
-            .nextIdentity(sql, shape.quoted(), shape.nameOf(FactTable.AUDIT_ID))
+            .nextIdentity(sql, shape.quoted(), shape.nameOf(ID))
             .filter(next -> !rises(next, lastAuditId))
             .isPresent();
   }
@@ -96,6 +104,6 @@ public record AuditTable(TableShape shape, String pipeline) {
   }
 
   private String byId() {
-    return " WHERE " + shape.quoted(FactTable.AUDIT_ID) + " = ?";
+    return " WHERE " + shape.quoted(ID) + " = ?";
   }
 }

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.control;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
@@ -16,14 +18,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The capture instances that a pipeline reads, and their rows in the high-water mark table. */
-public final class Captures {
-  private final Sql sql;
-  private final String pipeline;
-
-  public Captures(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
-  }
+public record Captures(Sql sql, String pipeline) {
+  public static final List<String> HWM_COLUMNS = List.of("captureInstance", "maxLSN", "numRecords");
 
   /** Those in use at the mark. */
   public List<Capture> stored() throws SQLException {
@@ -43,6 +39,10 @@ public final class Captures {
   /** The table's text for an instance's mark. */
   public Optional<String> highWaterMark(TableShape hwm, String instance) throws SQLException {
     return highWaterMarks(hwm, instance).stream().findFirst();
+  }
+
+  public boolean isAt(TableShape hwm, String instance, Lsn mark) throws SQLException {
+    return highWaterMark(hwm, instance).filter(mark.toString()::equalsIgnoreCase).isPresent();
   }
 
   /** Keeps others from moving an instance's mark until the open transaction ends. */
@@ -79,9 +79,7 @@ public final class Captures {
   /** Fails if something else has moved an instance's mark. */
   public void requireAt(TableShape hwm, Lsn mark) throws SQLException {
     for (Capture capture : stored()) {
-      if (highWaterMark(hwm, capture.instance())
-          .filter(mark.toString()::equalsIgnoreCase)
-          .isEmpty()) {
+      if (!isAt(hwm, capture.instance(), mark)) {
         throw moved(hwm, capture, mark);
       }
     }
@@ -105,17 +103,14 @@ public final class Captures {
           capture.instance(),
           capture.objectId(),
           capture.created());
-      sql.update(
-          "INSERT INTO %s (%s, %s, %s) VALUES (?, ?, ?)"
-              .formatted(
-                  hwm.quoted(),
-                  hwm.quoted("captureInstance"),
-                  hwm.quoted("maxLSN"),
-                  hwm.quoted("numRecords")),
-          capture.instance(),
-          mark.toString(),
-          records);
+      sql.update(insertMark(hwm, "?, ?, ?"), capture.instance(), mark.toString(), records);
     }
+  }
+
+  /** The statement that adds a row, given the SQL of its {@link #HWM_COLUMNS}. */
+  public static String insertMark(TableShape hwm, String values) {
+    String columns = HWM_COLUMNS.stream().map(hwm::quoted).collect(joining(", "));
+    return "INSERT INTO %s (%s) VALUES (%s)".formatted(hwm.quoted(), columns, values);
   }
 
   /** Another pipeline that keeps its mark for this instance in the same table. */

@@ -6,9 +6,7 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
-import io.tidemark.warehouse.publish.PublishSql;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * which the LSN and the ordinal make unique, and the measure is a count of one.
  */
 public final class ChangeArchive {
-  private static final String COLUMNS =
+  public static final String COLUMNS =
       "SourceTable, LSN, Ordinal, CommitTime, Operation, LostUntilLSN, RowKey, BeforeJson,"
           + " AfterJson, ChangedColumns, LoginName, AppUser, Reason";
   private static final int TEXTS = 7;
@@ -93,44 +91,24 @@ public final class ChangeArchive {
     return new Row(Key.of(values), BigDecimal.ONE);
   }
 
-  /** PostgreSQL has no text with a NUL, and any writer could stop the job with one. */
+  /** PostgreSQL has no text with a NUL, and any application could stop the job with one. */
   private static @Nullable String storable(@Nullable String text) {
     return text == null ? null : text.replace('\0', ' ');
   }
 
-  /** The id of the pipeline's staging input, once {@code init} has made one. */
-  public static Optional<Integer> input(Sql sql, String pipeline) throws SQLException {
+  /** The id of the archive's staging table, once {@code init} has made one. */
+  public static Optional<Integer> staging(Sql sql, String pipeline) throws SQLException {
     return sql.first(
         "SELECT InputID FROM tidemark.Input WHERE Pipeline = ? AND FactID IS NULL",
         row -> row.getInt(1),
         pipeline);
   }
 
-  static long timeline(Sql sql, String pipeline) throws SQLException {
+  /** The newest. A restore of the source starts another, since LSNs are then used again. */
+  public static long timeline(Sql sql, String pipeline) throws SQLException {
     return Math.max(
         1,
         sql.number(
             "SELECT MAX(Timeline) FROM tidemark.ChangeArchive WHERE Pipeline = ?", pipeline));
-  }
-
-  /** Moves staged rows to the archive. The caller holds the pipeline's lock. */
-  public static void append(
-      PublishSql sql, String pipeline, StagingTable stage, Query staged, boolean rebuild)
-      throws SQLException {
-    List<StagingTable.Column> keys = stage.keys();
-    int last = keys.size() - 1;
-    long timeline = timeline(sql.sql(), pipeline);
-    if (rebuild) {
-      timeline += sql.number(Query.of("SELECT MAX(%s) FROM (%s) s", keys.get(last).name(), staged));
-    }
-    sql.update(
-        Query.of(
-            "INSERT INTO tidemark.ChangeArchive (Pipeline, Timeline, %s) SELECT %s, %s, %s FROM"
-                + " (%s) s",
-            COLUMNS,
-            Query.value(pipeline),
-            timeline,
-            StagingTable.names(keys.subList(0, last)),
-            staged));
   }
 }

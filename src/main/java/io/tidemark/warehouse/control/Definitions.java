@@ -13,22 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** What the warehouse stores about one pipeline's facts and their inputs. */
-public final class Definitions {
+/** What the warehouse stores about one pipeline's facts and staging tables. */
+public record Definitions(Sql sql, String pipeline) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final Sql sql;
-  private final String pipeline;
-
-  private record Input(int fact, StagingTable stage) {}
-
-  public Definitions(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
-  }
+  /** A row of {@code tidemark.Input}. The archive's has the fact 0. */
+  private record Staging(int fact, StagingTable table) {}
 
   public List<StoredFact> facts() throws SQLException {
-    List<Input> inputs = inputs();
+    List<Staging> all = stagingRows();
     return sql.list(
         "SELECT FactID, Definition, State FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
         row -> {
@@ -37,16 +30,16 @@ public final class Definitions {
               id,
               fromJson(row.getString(2), FactDefinition.class),
               StoredFact.State.valueOf(row.getString(3)),
-              inputs.stream().filter(input -> input.fact() == id).map(Input::stage).toList());
+              all.stream().filter(each -> each.fact() == id).map(Staging::table).toList());
         },
         pipeline);
   }
 
-  /** Every staging table of the pipeline, by the id of its input. */
-  public Map<Integer, StagingTable> stages() throws SQLException {
-    return inputs().stream()
-        .map(Input::stage)
-        .collect(Collectors.toMap(StagingTable::id, stage -> stage));
+  /** Every staging table of the pipeline, by its id. */
+  public Map<Integer, StagingTable> stagingTables() throws SQLException {
+    return stagingRows().stream()
+        .map(Staging::table)
+        .collect(Collectors.toMap(StagingTable::id, table -> table));
   }
 
   public void setState(int fact, StoredFact.State state) throws SQLException {
@@ -65,11 +58,11 @@ public final class Definitions {
         fact);
   }
 
-  private List<Input> inputs() throws SQLException {
+  private List<Staging> stagingRows() throws SQLException {
     return sql.list(
         "SELECT FactID, InputID, Layout FROM tidemark.Input WHERE Pipeline = ? ORDER BY InputID",
         row ->
-            new Input(
+            new Staging(
                 row.getInt(1),
                 new StagingTable(
                     row.getInt(2), fromJson(row.getString(3), StagingTable.Layout.class))),

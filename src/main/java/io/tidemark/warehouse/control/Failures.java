@@ -10,16 +10,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** The errors that ended a job, kept where they can be read while Flink is down. */
-public final class Failures {
-  private final Sql sql;
-  private final String pipeline;
-
+public record Failures(Sql sql, String pipeline) {
   public record Failure(String code, String message, Instant time) {}
-
-  public Failures(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
-  }
 
   public void record(TidemarkException error) throws SQLException {
     sql.update(

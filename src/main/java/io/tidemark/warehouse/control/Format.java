@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.control;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.jdbc.Sql;
@@ -44,7 +45,7 @@ public final class Format {
   /** The pipeline's row, from a warehouse that is ready for this release and this pipeline. */
   public static Published require(Sql sql, String pipeline) throws SQLException {
     if (of(sql) < CURRENT) {
-      throw PipelineRow.notInitialized("the pipeline " + pipeline);
+      throw notInitialized("the pipeline " + pipeline);
     }
     return new PipelineRow(sql, pipeline).read();
   }

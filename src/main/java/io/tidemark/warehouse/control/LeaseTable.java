@@ -20,15 +20,7 @@ import java.util.stream.Stream;
  * The table {@code tidemark.Writer}. Heartbeats have a table of their own, since a long publish
  * holds the lock on the pipeline's row.
  */
-public final class LeaseTable {
-  private final Sql sql;
-  private final String pipeline;
-
-  public LeaseTable(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
-  }
-
+public record LeaseTable(Sql sql, String pipeline) {
   /** The job that was last the writer. */
   public Optional<Writer> current() throws SQLException {
     return read("State <> ?", Writer.State.DISPLACED.name()).stream().findFirst();

@@ -1,13 +1,12 @@
 package io.tidemark.warehouse.control;
 
 import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
+import static io.tidemark.model.TidemarkException.notInitialized;
 
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.ErrorCode;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Published;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
@@ -20,17 +19,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's row in the warehouse: what has been published, and which run may publish more. */
-public final class PipelineRow {
+public record PipelineRow(Sql sql, String pipeline) {
   private static final int SQL_SERVER_LOCK_TIMEOUT = 1222;
   private static final String POSTGRES_LOCK_TIMEOUT = "55P03";
-
-  private final Sql sql;
-  private final String pipeline;
-
-  public PipelineRow(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
-  }
 
   public Optional<Published> find() throws SQLException {
     return sql.first(
@@ -48,12 +39,6 @@ public final class PipelineRow {
 
   public Published read() throws SQLException {
     return find().orElseThrow(() -> notInitialized("the pipeline " + pipeline));
-  }
-
-  public static TidemarkException notInitialized(String what) {
-    return new TidemarkException(
-        ErrorCode.NOT_INITIALIZED,
-        "The warehouse is not set up for " + what + ". Run `tidemark init`.");
   }
 
   /** Locks the row until the open transaction ends. Whoever changes a pipeline does this first. */

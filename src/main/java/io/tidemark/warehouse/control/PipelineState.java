@@ -47,7 +47,7 @@ public record PipelineState(
         new Definitions(sql, pipeline).facts(),
         new Captures(sql, pipeline).stored(),
         new Resyncs(sql, pipeline).pending(),
-        ChangeArchive.input(sql, pipeline).orElse(null));
+        ChangeArchive.staging(sql, pipeline).orElse(null));
   }
 
   public Optional<StoredFact> fact(TableName table) {

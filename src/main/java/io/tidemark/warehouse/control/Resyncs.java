@@ -12,13 +12,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Requests for a resync. The transaction that publishes one marks it done. */
-public final class Resyncs {
+public record Resyncs(Sql sql, String pipeline) {
   private static final String REQUESTS =
       "SELECT RequestID, Reason, DbSnapshot, DoneAt, AuditID, NumRecords, Error, Progress FROM"
           + " tidemark.Resync";
-
-  private final Sql sql;
-  private final String pipeline;
 
   /**
    * A row of the table.
@@ -51,11 +48,6 @@ public final class Resyncs {
           row.getString(7),
           row.getString(8));
     }
-  }
-
-  public Resyncs(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
   }
 
   public long request(@Nullable String reason, @Nullable String dbSnapshot) throws SQLException {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** A fact as the warehouse knows it. */
 public record StoredFact(
-    int id, FactDefinition definition, State state, List<StagingTable> stages) {
+    int id, FactDefinition definition, State state, List<StagingTable> stagingTables) {
   public enum State {
     /** Not at the mark: new, or left out of the pipeline file for a while. The job loads it. */
     UNLOADED,
@@ -20,14 +20,15 @@ public record StoredFact(
 
   /** Whether its staging tables take each value of the definition. A sum that overflows is loud. */
   public boolean canStage(FactDefinition other) {
-    return other.inputs().size() == stages.size()
-        && IntStream.range(0, stages.size())
-            .allMatch(i -> stages.get(i).layout().holds(other.inputs().get(i)));
+    return other.inputs().size() == stagingTables.size()
+        && IntStream.range(0, stagingTables.size())
+            .allMatch(i -> stagingTables.get(i).layout().holds(other.inputs().get(i)));
   }
 
   /** Whether its staging tables are those that the definition would be given now. */
-  public boolean hasStagesOf(FactDefinition other) {
-    return StagingTable.Layout.of(other).equals(stages.stream().map(StagingTable::layout).toList());
+  public boolean hasLayoutsOf(FactDefinition other) {
+    return StagingTable.Layout.of(other)
+        .equals(stagingTables.stream().map(StagingTable::layout).toList());
   }
 
   public TableName table() {

@@ -15,16 +15,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the writer records beside its heartbeat. Every time here is by the warehouse's clock. */
-public final class WriterReports {
-  private final Sql sql;
-  private final String pipeline;
-
+public record WriterReports(Sql sql, String pipeline) {
   /**
    * The job's view of the pipeline.
    *
    * @param currentAsOf the facts hold every commit made before this
    * @param stuck how long changes have waited without any publish
-   * @param retries of passing faults while reading, since the job last started
+   * @param retries of transient faults while reading, since the job last started
    */
   public record Report(
       String verdict,
@@ -44,11 +41,6 @@ public final class WriterReports {
       String step, long rowsDone, @Nullable Long rowsTotal, @Nullable Duration timeLeft) {}
 
   public record Fault(String message, Instant time) {}
-
-  public WriterReports(Sql sql, String pipeline) {
-    this.sql = sql;
-    this.pipeline = pipeline;
-  }
 
   public Instant now() throws SQLException {
     return sql.first(

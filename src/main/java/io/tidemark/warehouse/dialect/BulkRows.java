@@ -31,14 +31,14 @@ final class BulkRows implements ISQLServerBulkData {
   private int position = -1;
 
   /** Refuses a value here, since the driver would hide the reason behind an error of its own. */
-  BulkRows(StagingTable stage, IncrementId increment, long batch, List<Row> staged) {
+  BulkRows(StagingTable staging, IncrementId increment, long batch, List<Row> staged) {
     Stream.of("Run", "Increment", "Batch")
         .forEach(name -> columns.add(new StagingTable.Column(name, ValueType.BIGINT)));
-    columns.addAll(stage.columns());
+    columns.addAll(staging.columns());
     for (Row row : staged) {
       List<@Nullable Object> data =
           new ArrayList<>(List.of(increment.run(), increment.number(), batch));
-      for (Object value : stage.values(row)) {
+      for (Object value : staging.values(row)) {
         data.add(value == null ? null : fitted(value, type(data.size() + 1)));
       }
       rows.add(data.toArray());

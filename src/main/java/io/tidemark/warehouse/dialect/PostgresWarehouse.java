@@ -11,7 +11,6 @@ import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,18 +60,18 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public List<String> createStage(StagingTable stage) {
+  public List<String> createStaging(StagingTable staging) {
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner uncompressed = new StringJoiner(", ");
-    for (StagingTable.Column column : stage.columns()) {
+    for (StagingTable.Column column : staging.columns()) {
       columns.add(column.name() + " " + arrayType(column.type()));
       uncompressed.add("ALTER COLUMN " + column.name() + " SET STORAGE EXTERNAL");
     }
     return List.of(
         ("CREATE TABLE %s (Run bigint NOT NULL, Increment bigint NOT NULL, Batch bigint NOT NULL,"
                 + " BatchRows int NOT NULL, %s, PRIMARY KEY (Run, Increment, Batch))")
-            .formatted(stage.table(), columns),
-        "ALTER TABLE " + stage.table() + " " + uncompressed);
+            .formatted(staging.table(), columns),
+        "ALTER TABLE " + staging.table() + " " + uncompressed);
   }
 
   /** Without a length or scale: a cast to one would cut or round a value in silence. */
@@ -82,12 +81,17 @@ final class PostgresWarehouse implements WarehouseDialect {
 
   @Override
   public void stage(
-      Sql sql, StagingTable stage, IncrementId increment, long batch, List<Row> rows, boolean again)
+      Sql sql,
+      StagingTable staging,
+      IncrementId increment,
+      long batch,
+      List<Row> rows,
+      boolean again)
       throws SQLException {
-    List<StagingTable.Column> columns = stage.columns();
+    List<StagingTable.Column> columns = staging.columns();
     List<StringBuilder> arrays = columns.stream().map(any -> new StringBuilder("{")).toList();
     for (Row row : rows) {
-      List<@Nullable Object> values = stage.values(row);
+      List<@Nullable Object> values = staging.values(row);
       for (int i = 0; i < values.size(); i++) {
         if (values.get(i) instanceof String text && text.indexOf('\0') >= 0) {
           throw new UnstorableText(i, text);
@@ -102,7 +106,7 @@ final class PostgresWarehouse implements WarehouseDialect {
         STAGE_ROWS
             .on("INSERT INTO %s VALUES (?, ?, ?, ?, %s) ON CONFLICT DO NOTHING")
             .formatted(
-                stage.table(),
+                staging.table(),
                 columns.stream()
                     .map(column -> "CAST(? AS " + arrayType(column.type()) + ")")
                     .collect(joining(", "))),
@@ -123,21 +127,21 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public Query stagedRows(StagingTable stage, Query condition) {
+  public Query stagedRows(StagingTable staging, Query condition) {
     String columns =
-        stage.columns().stream()
+        staging.columns().stream()
             .map(
                 c -> "unnest(" + c.name() + ")" + c.collation(Dialect.POSTGRES) + " AS " + c.name())
             .collect(joining(", "));
-    return Query.of("SELECT %s FROM %s WHERE %s", columns, stage.table(), condition);
+    return Query.of("SELECT %s FROM %s WHERE %s", columns, staging.table(), condition);
   }
 
   @Override
-  public boolean unstageSome(Sql sql, StagingTable stage, Query condition) throws SQLException {
+  public boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException {
     Query delete =
         Query.of(
             "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
-            stage.table(), stage.table(), condition, BATCHES_PER_DELETE);
+            staging.table(), staging.table(), condition, BATCHES_PER_DELETE);
     return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
         == BATCHES_PER_DELETE;
   }
@@ -224,7 +228,7 @@ final class PostgresWarehouse implements WarehouseDialect {
         .formatted(
             used,
             Dialect.POSTGRES.literal(audit.quoted()),
-            Dialect.POSTGRES.literal(audit.nameOf(FactTable.AUDIT_ID)));
+            Dialect.POSTGRES.literal(audit.nameOf("AuditID")));
   }
 
   @Override

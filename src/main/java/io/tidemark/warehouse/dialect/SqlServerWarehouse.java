@@ -12,7 +12,6 @@ import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TransientFault;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,15 +56,15 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public List<String> createStage(StagingTable stage) {
+  public List<String> createStaging(StagingTable staging) {
     String columns =
-        stage.columns().stream()
+        staging.columns().stream()
             .map(column -> column.name() + " " + stagedType(column) + " NULL")
             .collect(joining(", "));
     return List.of(
         "CREATE TABLE %s (Run bigint NOT NULL, Increment bigint NOT NULL, Batch bigint NOT NULL, %s)"
-            .formatted(stage.table(), columns),
-        "CREATE CLUSTERED INDEX ByIncrement ON " + stage.table() + " (Run, Increment, Batch)");
+            .formatted(staging.table(), columns),
+        "CREATE CLUSTERED INDEX ByIncrement ON " + staging.table() + " (Run, Increment, Batch)");
   }
 
   private static String stagedType(StagingTable.Column column) {
@@ -76,11 +75,16 @@ final class SqlServerWarehouse implements WarehouseDialect {
 
   @Override
   public void stage(
-      Sql sql, StagingTable stage, IncrementId increment, long batch, List<Row> rows, boolean again)
+      Sql sql,
+      StagingTable staging,
+      IncrementId increment,
+      long batch,
+      List<Row> rows,
+      boolean again)
       throws SQLException {
     if (again) {
       sql.update(
-          "DELETE FROM " + stage.table() + " WHERE Run = ? AND Increment = ? AND Batch = ?",
+          "DELETE FROM " + staging.table() + " WHERE Run = ? AND Increment = ? AND Batch = ?",
           increment.run(),
           increment.number(),
           batch);
@@ -90,21 +94,22 @@ final class SqlServerWarehouse implements WarehouseDialect {
     options.setBulkCopyTimeout(sql.timeoutSeconds());
     try (SQLServerBulkCopy copy = new SQLServerBulkCopy(sql.connection())) {
       copy.setBulkCopyOptions(options);
-      copy.setDestinationTableName(stage.table());
-      copy.writeToServer(new BulkRows(stage, increment, batch, rows));
+      copy.setDestinationTableName(staging.table());
+      copy.writeToServer(new BulkRows(staging, increment, batch, rows));
     }
   }
 
   @Override
-  public Query stagedRows(StagingTable stage, Query condition) {
-    String columns = stage.columns().stream().map(SqlServerWarehouse::typed).collect(joining(", "));
-    return Query.of("SELECT %s FROM %s WHERE %s", columns, stage.table(), condition);
+  public Query stagedRows(StagingTable staging, Query condition) {
+    String columns =
+        staging.columns().stream().map(SqlServerWarehouse::typed).collect(joining(", "));
+    return Query.of("SELECT %s FROM %s WHERE %s", columns, staging.table(), condition);
   }
 
   @Override
-  public boolean unstageSome(Sql sql, StagingTable stage, Query condition) throws SQLException {
+  public boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException {
     Query delete =
-        Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, stage.table(), condition);
+        Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, staging.table(), condition);
     return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
         == ROWS_PER_DELETE;
   }
@@ -221,7 +226,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
             + " %2$s = %5$s")
         .formatted(
             audit.quoted(),
-            audit.quoted(FactTable.AUDIT_ID),
+            audit.quoted("AuditID"),
             audit.quoted("CreateDate"),
             audit.quoted("NumRecords"),
             used + 1);

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The staging table of one input. Its columns are {@code k0..} for keys and {@code m0..} for
- * measures, so that it needs none of the user's names.
+ * The staging table of one input, or of the archive. Its columns are {@code k0..} for keys and
+ * {@code m0..} for measures, so that it needs none of the user's names.
  */
 public record StagingTable(int id, Layout layout) {
   public static final String HASH = "KeyHash";

@@ -1,11 +1,12 @@
 package io.tidemark.warehouse.dialect;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
+
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.control.PipelineRow;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ public record TableShape(Dialect dialect, TableName name, List<Column> columns) 
   }
 
   public static TableShape of(Sql sql, TableName typed) throws SQLException {
-    return find(sql, typed).orElseThrow(() -> PipelineRow.notInitialized("the table " + typed));
+    return find(sql, typed).orElseThrow(() -> notInitialized("the table " + typed));
   }
 
   private static List<Column> columns(ResultSetMetaData result) throws SQLException {
@@ -65,7 +66,7 @@ public record TableShape(Dialect dialect, TableName name, List<Column> columns) 
 
   public String nameOf(String column) {
     return find(column)
-        .orElseThrow(() -> PipelineRow.notInitialized("the column " + column + " of " + name))
+        .orElseThrow(() -> notInitialized("the column " + column + " of " + name))
         .name();
   }
 

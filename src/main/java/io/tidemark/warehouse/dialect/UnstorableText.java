@@ -22,13 +22,13 @@ public final class UnstorableText extends RuntimeException {
     this.text = text.substring(0, Math.min(text.length(), CHARACTERS_SHOWN));
   }
 
-  /** Names the fact and the entry that the stage's key belongs to. */
+  /** Names the fact and the entry that the key belongs to. */
   public TidemarkException explain(
-      StagingTable stage, Map<FactDefinition, List<StagingTable>> facts) {
-    String place = stage.table();
+      StagingTable staging, Map<FactDefinition, List<StagingTable>> facts) {
+    String place = staging.table();
     for (Map.Entry<FactDefinition, List<StagingTable>> fact : facts.entrySet()) {
-      if (fact.getValue().contains(stage)) {
-        InputDefinition input = fact.getKey().inputs().get(fact.getValue().indexOf(stage));
+      if (fact.getValue().contains(staging)) {
+        InputDefinition input = fact.getKey().inputs().get(fact.getValue().indexOf(staging));
         place =
             "%s: %s, from %s,"
                 .formatted(fact.getKey().table(), input.keys().get(key).name(), input.source());

@@ -26,22 +26,27 @@ public interface WarehouseDialect {
 
   String alterColumn(String table, String column, String type);
 
-  List<String> createStage(StagingTable stage);
+  List<String> createStaging(StagingTable staging);
 
   /** Adds the rows in the open transaction. Sent again under the same id, they count once. */
   void stage(
-      Sql sql, StagingTable stage, IncrementId increment, long batch, List<Row> rows, boolean again)
+      Sql sql,
+      StagingTable staging,
+      IncrementId increment,
+      long batch,
+      List<Row> rows,
+      boolean again)
       throws SQLException;
 
   /**
-   * A query for the stage's columns, one result row for each staged row that meets the condition.
+   * A query for the table's columns, one result row for each staged row that meets the condition.
    */
-  Query stagedRows(StagingTable stage, Query condition);
+  Query stagedRows(StagingTable staging, Query condition);
 
   /**
    * Deletes a few of the staged rows that meet the condition, and says whether there may be more.
    */
-  boolean unstageSome(Sql sql, StagingTable stage, Query condition) throws SQLException;
+  boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException;
 
   /** The aggregate that counts a staging table's rows. */
   String countStaged();

@@ -11,6 +11,7 @@ import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.publish.FactTable;
@@ -23,21 +24,7 @@ import java.util.Optional;
  * Creates a fact table, or alters one to suit a new definition. Columns are only added and widened:
  * one that leaves the definition keeps its history, and is NULL from then on.
  */
-final class FactDdl {
-  private final Sql sql;
-  private final Script script;
-  private final Dialect dialect;
-  private final FactDefinition fact;
-  private final boolean widenMeasures;
-
-  FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasures) {
-    this.sql = sql;
-    this.script = script;
-    this.dialect = sql.dialect();
-    this.fact = fact;
-    this.widenMeasures = widenMeasures;
-  }
-
+record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasures) {
   void plan(Optional<TableShape> existing, String pipeline) throws SQLException {
     requireJoinableMeasures();
     FactViews views =
@@ -47,7 +34,7 @@ final class FactDdl {
   }
 
   private void requireJoinableMeasures() {
-    int most = WarehouseDialect.of(dialect).mostJoinedDecimals();
+    int most = WarehouseDialect.of(sql.dialect()).mostJoinedDecimals();
     for (Field measure : fact.measures()) {
       if (fact.joins() && measure.type().scale() > most) {
         throw new TidemarkException(
@@ -66,23 +53,23 @@ final class FactDdl {
     String definitions =
         columns.stream().map(column -> definition(column) + ", ").collect(joining());
     TableShape.Column auditId =
-        new TableShape.Column(script.nameFor(FactTable.AUDIT_ID), ValueType.BIGINT, false);
+        new TableShape.Column(script.nameFor(AuditTable.ID), ValueType.BIGINT, false);
     columns.add(auditId);
-    String auditColumn = dialect.quote(auditId.name());
+    String auditColumn = sql.dialect().quote(auditId.name());
     script.add(
         "CREATE TABLE %s (%s%s bigint NOT NULL)"
-            .formatted(dialect.quote(name), definitions, auditColumn));
+            .formatted(sql.dialect().quote(name), definitions, auditColumn));
     // Rows arrive in audit order, so either index costs next to nothing to keep.
     script.add(
-        (dialect == Dialect.SQL_SERVER
+        (sql.dialect() == Dialect.SQL_SERVER
                 ? "CREATE CLUSTERED INDEX ByAudit ON %s (%s)"
                 : "CREATE INDEX ON %s USING brin (%s)")
-            .formatted(dialect.quote(name), auditColumn));
-    return new TableShape(dialect, name, columns);
+            .formatted(sql.dialect().quote(name), auditColumn));
+    return new TableShape(sql.dialect(), name, columns);
   }
 
   private TableShape alter(TableShape shape, FactViews views) throws SQLException {
-    if (shape.find(FactTable.AUDIT_ID).isEmpty()) {
+    if (shape.find(AuditTable.ID).isEmpty()) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
           shape.name() + " has no AuditID column, so it is not a fact table. Name another table.");
@@ -105,11 +92,11 @@ final class FactDdl {
       script.add(
           shape.find(column.name()).isEmpty()
               ? "ALTER TABLE " + shape.quoted() + " ADD " + definition(column)
-              : WarehouseDialect.of(dialect)
-                  .alterColumn(shape.quoted(), dialect.quote(column.name()), type(column)));
+              : WarehouseDialect.of(sql.dialect())
+                  .alterColumn(shape.quoted(), sql.dialect().quote(column.name()), type(column)));
     }
-    wanted.add(shape.find(FactTable.AUDIT_ID).orElseThrow());
-    return new TableShape(dialect, shape.name(), wanted);
+    wanted.add(shape.find(AuditTable.ID).orElseThrow());
+    return new TableShape(sql.dialect(), shape.name(), wanted);
   }
 
   /**
@@ -122,12 +109,12 @@ final class FactDdl {
       return column(name, needed);
     }
     ValueType type = existing.type();
-    if (!change || (type != null && type.holds(dialect.storable(needed)))) {
+    if (!change || (type != null && type.holds(sql.dialect().storable(needed)))) {
       return existing;
     }
     ValueType union =
         Optional.ofNullable(type)
-            .flatMap(dialect.storable(needed)::union)
+            .flatMap(sql.dialect().storable(needed)::union)
             .orElseThrow(
                 () ->
                     new TidemarkException(
@@ -141,21 +128,21 @@ final class FactDdl {
 
   private TableShape.Column column(String typed, ValueType type) {
     String name = script.nameFor(typed);
-    if (WarehouseDialect.of(dialect).isSystemColumn(name)) {
+    if (WarehouseDialect.of(sql.dialect()).isSystemColumn(name)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
           "%s: the warehouse keeps the name %s for a system column of every table. Give the entry another name in the pipeline file, as in `- Source_%s: %s`."
               .formatted(fact.table(), name, typed, typed));
     }
-    return new TableShape.Column(name, dialect.storable(type), true);
+    return new TableShape.Column(name, sql.dialect().storable(type), true);
   }
 
   private String definition(TableShape.Column column) {
-    return dialect.quote(column.name()) + " " + type(column) + " NULL";
+    return sql.dialect().quote(column.name()) + " " + type(column) + " NULL";
   }
 
   private String type(TableShape.Column column) {
     // In the database's own collation, so that analysts can join on it. Our queries name theirs.
-    return dialect.typeName(requireNonNull(column.type()));
+    return sql.dialect().typeName(requireNonNull(column.type()));
   }
 }

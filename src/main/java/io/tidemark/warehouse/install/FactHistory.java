@@ -2,6 +2,7 @@ package io.tidemark.warehouse.install;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.publish.FactTable;
 import java.util.Collections;
 
@@ -83,7 +84,7 @@ record FactHistory(FactTable fact, String pipeline) {
     // A function cannot THROW, but a failed conversion quotes its text. The second branch has it
     // evaluated even where the optimizer finds first that there are no rows.
     String failure = "CAST(CAST(" + refusal + " AS nvarchar(1000)) AS int)";
-    int columns = fact.definition().dimensions().size() + fact.definition().measures().size();
+    int columns = fact.definition().fields().size();
     return "%s%s IS NULL\nUNION ALL SELECT %s WHERE %s = 0"
         .formatted(
             totals, failure, String.join(", ", Collections.nCopies(columns, "NULL")), failure);
@@ -94,7 +95,7 @@ record FactHistory(FactTable fact, String pipeline) {
   }
 
   private String auditId() {
-    return fact.shape().quoted(FactTable.AUDIT_ID);
+    return fact.shape().quoted(AuditTable.ID);
   }
 
   private Dialect dialect() {

@@ -8,7 +8,6 @@ import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What analysts read beside a fact table. These are dropped only when their columns change, since
@@ -55,8 +54,7 @@ final class FactViews {
 
   void create(FactTable fact, String pipeline) throws SQLException {
     List<String> wanted =
-        Stream.concat(
-                fact.definition().dimensions().stream(), fact.definition().measures().stream())
+        fact.definition().fields().stream()
             .map(field -> fact.shape().nameOf(field.name()))
             .toList();
     if (current().filter(view -> !hasColumns(view, wanted)).isPresent()) {

@@ -21,55 +21,58 @@ final class HiddenTables {
     this.dialect = dialect;
   }
 
-  static List<String> create(Dialect dialect, FactDefinition fact, List<StagingTable> stages) {
+  static List<String> create(
+      Dialect dialect, FactDefinition fact, List<StagingTable> stagingTables) {
     HiddenTables tables = new HiddenTables(dialect);
-    for (int input = 0; input < stages.size(); input++) {
-      StagingTable stage = stages.get(input);
-      tables.createTable(stage);
-      for (int parent = 1; parent < stages.size(); parent++) {
+    for (int input = 0; input < stagingTables.size(); input++) {
+      StagingTable staging = stagingTables.get(input);
+      tables.createTable(staging);
+      for (int parent = 1; parent < stagingTables.size(); parent++) {
         if (input == 0 || input == parent) {
           tables.indexJoin(
-              stage, JoinedFact.joinKeys(fact, stages, input, parent), fact.inputs().get(input));
+              staging,
+              JoinedFact.joinKeys(fact, stagingTables, input, parent),
+              fact.inputs().get(input));
         }
       }
     }
     return tables.statements;
   }
 
-  private void createTable(StagingTable stage) {
+  private void createTable(StagingTable staging) {
     statements.add(
         "CREATE TABLE %s (%s, Version bigint NOT NULL)"
-            .formatted(stage.hiddenTable(), stage.columnDefinitions(dialect)));
+            .formatted(staging.hiddenTable(), staging.columnDefinitions(dialect)));
     // SQL Server does not free the pages that deletes empty in a table without a clustered index.
     String kind = dialect == Dialect.SQL_SERVER ? "CLUSTERED INDEX" : "INDEX";
-    index(kind, stage, "(" + StagingTable.HASH + ", Version)");
-    index("INDEX", stage, "(Version)");
+    index(kind, staging, "(" + StagingTable.HASH + ", Version)");
+    index("INDEX", staging, "(Version)");
   }
 
   /** Leaves out texts that could outgrow the index, since that would fail a publish. */
   private void indexJoin(
-      StagingTable stage, List<StagingTable.Column> keys, InputDefinition input) {
+      StagingTable staging, List<StagingTable.Column> keys, InputDefinition input) {
     List<StagingTable.Column> fitting = new ArrayList<>();
     int room = INDEXED_CHARACTERS;
     for (StagingTable.Column key : keys) {
-      ValueType declared = input.keys().get(stage.keys().indexOf(key)).type();
+      ValueType declared = input.keys().get(staging.keys().indexOf(key)).type();
       if (declared.kind() != ValueType.Kind.TEXT) {
         fitting.add(key);
       } else if (declared.size() > 0 && declared.size() <= room) {
         fitting.add(key);
         room -= declared.size();
       } else if (dialect == Dialect.POSTGRES) {
-        index("INDEX", stage, "USING hash (" + key.name() + ")");
+        index("INDEX", staging, "USING hash (" + key.name() + ")");
       }
     }
     if (!fitting.isEmpty()) {
-      index("INDEX", stage, "(" + StagingTable.names(fitting) + ")");
+      index("INDEX", staging, "(" + StagingTable.names(fitting) + ")");
     }
   }
 
-  private void index(String kind, StagingTable stage, String columns) {
+  private void index(String kind, StagingTable staging, String columns) {
     statements.add(
         "CREATE %s Hidden_%s_%s ON %s %s"
-            .formatted(kind, stage.id(), statements.size(), stage.hiddenTable(), columns));
+            .formatted(kind, staging.id(), statements.size(), staging.hiddenTable(), columns));
   }
 }

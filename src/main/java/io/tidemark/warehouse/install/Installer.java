@@ -39,7 +39,7 @@ public final class Installer {
   private final Script script;
   private final String pipeline;
   private int lastFactId;
-  private int lastInputId;
+  private int lastStagingId;
 
   public enum Option {
     /** Gives every measure column the widest type. */
@@ -103,10 +103,10 @@ public final class Installer {
     List<StoredFact> stored = known ? new Definitions(sql, config.name()).facts() : List.of();
     if (format > 0) {
       lastFactId = (int) sql.number("SELECT MAX(FactID) FROM tidemark.Fact");
-      lastInputId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
+      lastStagingId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
     }
     if (!config.archivedTables().isEmpty()) {
-      planArchive(known ? ChangeArchive.input(sql, config.name()) : Optional.empty());
+      planArchive(known ? ChangeArchive.staging(sql, config.name()) : Optional.empty());
     }
 
     for (FactDefinition fact : facts) {
@@ -120,7 +120,7 @@ public final class Installer {
       if (before.isEmpty()) {
         add(fact);
       } else {
-        update(before.get(), fact, existing.isEmpty() || isAnyLost(before.get().stages()));
+        update(before.get(), fact, existing.isEmpty() || isAnyLost(before.get().stagingTables()));
       }
     }
     if (format > 0 && newToHwm) {
@@ -153,20 +153,20 @@ public final class Installer {
     return true;
   }
 
-  private void planArchive(Optional<Integer> input) throws SQLException {
-    if (input.isEmpty()) {
-      createStage("NULL", ChangeArchive.LAYOUT);
+  private void planArchive(Optional<Integer> id) throws SQLException {
+    if (id.isEmpty()) {
+      createStaging("NULL", ChangeArchive.LAYOUT);
       return;
     }
-    StagingTable stage = new StagingTable(input.get(), ChangeArchive.LAYOUT);
-    if (isAnyLost(List.of(stage))) {
-      WarehouseDialect.of(dialect).createStage(stage).forEach(script::add);
+    StagingTable staging = new StagingTable(id.get(), ChangeArchive.LAYOUT);
+    if (isAnyLost(List.of(staging))) {
+      WarehouseDialect.of(dialect).createStaging(staging).forEach(script::add);
     }
   }
 
-  private boolean isAnyLost(List<StagingTable> stages) throws SQLException {
-    for (StagingTable stage : stages) {
-      for (TableName table : stage.tables()) {
+  private boolean isAnyLost(List<StagingTable> stagingTables) throws SQLException {
+    for (StagingTable staging : stagingTables) {
+      for (TableName table : staging.tables()) {
         if (TableShape.locate(sql, table).isEmpty()) {
           return true;
         }
@@ -212,7 +212,7 @@ public final class Installer {
                 dialect.literal(fact.table().name()),
                 dialect.literal(Definitions.toJson(fact)),
                 State.UNLOADED));
-    createStages(id, fact);
+    createStagingTables(id, fact);
     if (!options.contains(Option.ADOPT)) {
       script.note(fact.table() + " is new. The job loads it when it next starts.");
     }
@@ -222,15 +222,15 @@ public final class Installer {
       throws SQLException {
     boolean sameMeaning = DefinitionChanges.between(stored.definition(), fact).isEmpty();
     String set = "Definition = " + dialect.literal(Definitions.toJson(fact));
-    boolean stagesSuit =
-        options.contains(Option.WIDEN) ? stored.hasStagesOf(fact) : stored.canStage(fact);
-    if (!sameMeaning || !stagesSuit || tableLost) {
+    boolean layoutsSuit =
+        options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
+    if (!sameMeaning || !layoutsSuit || tableLost) {
       endRun(fact.table() + " has changed, but a job still writes to it");
-      for (StagingTable stage : stored.stages()) {
-        stage.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
+      for (StagingTable staging : stored.stagingTables()) {
+        staging.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
       }
       script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
-      createStages(stored.id(), fact);
+      createStagingTables(stored.id(), fact);
       if (stored.state() != State.UNLOADED) {
         set += ", State = '" + State.CHANGED + "'";
         script.note(fact.table() + " has changed. Run `tidemark resync`, then start the job.");
@@ -255,22 +255,23 @@ public final class Installer {
     script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + pipeline);
   }
 
-  private void createStages(int factId, FactDefinition fact) {
-    List<StagingTable> stages =
+  private void createStagingTables(int factId, FactDefinition fact) {
+    List<StagingTable> stagingTables =
         StagingTable.Layout.of(fact).stream()
-            .map(layout -> createStage(Integer.toString(factId), layout))
+            .map(layout -> createStaging(Integer.toString(factId), layout))
             .toList();
     if (fact.joins()) {
-      HiddenTables.create(dialect, fact, stages).forEach(script::add);
+      HiddenTables.create(dialect, fact, stagingTables).forEach(script::add);
     }
   }
 
-  private StagingTable createStage(String factId, StagingTable.Layout layout) {
-    StagingTable stage = new StagingTable(++lastInputId, layout);
+  private StagingTable createStaging(String factId, StagingTable.Layout layout) {
+    StagingTable staging = new StagingTable(++lastStagingId, layout);
     script.add(
         "INSERT INTO tidemark.Input (InputID, Pipeline, FactID, Layout) VALUES (%s, %s, %s, %s)"
-            .formatted(stage.id(), pipeline, factId, dialect.literal(Definitions.toJson(layout))));
-    WarehouseDialect.of(dialect).createStage(stage).forEach(script::add);
-    return stage;
+            .formatted(
+                staging.id(), pipeline, factId, dialect.literal(Definitions.toJson(layout))));
+    WarehouseDialect.of(dialect).createStaging(staging).forEach(script::add);
+    return staging;
   }
 }

@@ -6,11 +6,11 @@ import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.IncrementId;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
@@ -22,31 +22,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The fact, audit and high-water mark tables as a stored-procedure load has left them. */
-public final class ProcedureTables {
-  private final Sql sql;
-  private final PipelineConfig config;
-
-  public ProcedureTables(Sql sql, PipelineConfig config) {
-    this.sql = sql;
-    this.config = config;
-  }
-
+public record ProcedureTables(Sql sql, PipelineConfig config) {
   /** Whether the fact's table exists and has rows. If so, it must have the fact's columns. */
   public boolean isFilled(FactDefinition fact) throws SQLException {
     Optional<TableShape> table = TableShape.find(sql, fact.table());
     if (table.isEmpty() || !table.get().hasRows(sql)) {
       return false;
     }
-    require(fact.table(), columnsOf(fact), "Name each entry in the pipeline file as its column.");
+    require(
+        fact.table(),
+        FactTable.columnsOf(fact),
+        "Name each entry in the pipeline file as its column.");
     return true;
   }
 
   /** The columns of a fact's table that the job would leave to their defaults. */
   public List<String> columnsLeftOut(FactDefinition fact) throws SQLException {
-    List<String> written = columnsOf(fact);
+    List<String> written = FactTable.columnsOf(fact);
     return TableShape.of(sql, fact.table()).columns().stream()
         .map(TableShape.Column::name)
         .filter(column -> written.stream().noneMatch(column::equalsIgnoreCase))
@@ -97,9 +91,7 @@ public final class ProcedureTables {
             "The procedure has run meanwhile. Disable it, and run `tidemark adopt` again.");
       }
     }
-    TableShape audit = audit();
-    long lastAuditId =
-        sql.number("SELECT MAX(" + audit.quoted(FactTable.AUDIT_ID) + ") FROM " + audit.quoted());
+    long lastAuditId = new AuditTable(audit(), config.name()).highestId(sql);
     captures.replace(hwm, List.copyOf(found.keySet()), mark.lsn(), 0);
     // A job that has begun to load must start over, from this mark.
     row.handTo(0);
@@ -127,20 +119,15 @@ public final class ProcedureTables {
   private TableShape audit() throws SQLException {
     return require(
         config.auditTable(),
-        List.of(FactTable.AUDIT_ID, "CreateDate", "NumRecords"),
+        AuditTable.COLUMNS,
         "Set warehouse.audit-table to the procedure's audit table.");
   }
 
   private TableShape hwm() throws SQLException {
     return require(
         config.hwmTable(),
-        List.of("captureInstance", "maxLSN", "numRecords"),
+        Captures.HWM_COLUMNS,
         "Set warehouse.hwm-table to the table that has the procedure's mark.");
-  }
-
-  private static List<String> columnsOf(FactDefinition fact) {
-    Stream<Field> fields = Stream.concat(fact.dimensions().stream(), fact.measures().stream());
-    return Stream.concat(fields.map(Field::name), Stream.of(FactTable.AUDIT_ID)).toList();
   }
 
   private TableShape require(TableName name, List<String> columns, String fix) throws SQLException {

@@ -9,7 +9,6 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
-import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,16 +28,9 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
                 "AuditID ${identity} PRIMARY KEY",
                 "CreateDate ${auditTime} NOT NULL",
                 "NumRecords bigint NOT NULL");
-    if (lastAuditId > 0
-        && (existing.isEmpty()
-            || new AuditTable(audit, config.name()).hasFallenBack(sql, lastAuditId))) {
-      long highest =
-          existing.isEmpty()
-              ? 0
-              : sql.number(
-                  "SELECT MAX(%s) FROM %s"
-                      .formatted(audit.quoted(FactTable.AUDIT_ID), audit.quoted()));
-      long used = Math.max(lastAuditId, highest);
+    AuditTable table = new AuditTable(audit, config.name());
+    if (lastAuditId > 0 && (existing.isEmpty() || table.hasFallenBack(sql, lastAuditId))) {
+      long used = Math.max(lastAuditId, existing.isEmpty() ? 0 : table.highestId(sql));
       script.add(WarehouseDialect.of(sql.dialect()).raiseAuditIds(audit, used));
       script.note("The audit ids in %s go on above %s.".formatted(config.auditTable(), used));
     }
@@ -66,11 +58,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
     boolean hwmExists = TableShape.locate(sql, config.hwmTable()).isPresent();
     for (Capture capture : captures.stored()) {
       String instance = capture.instance();
-      if (hwmExists
-          && captures
-              .highWaterMark(hwm, instance)
-              .filter(published.toString()::equalsIgnoreCase)
-              .isPresent()) {
+      if (hwmExists && captures.isAt(hwm, instance, published)) {
         continue;
       }
       Optional<String> mark =
@@ -79,15 +67,8 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
       script.add(
           "DELETE FROM %s WHERE LOWER(%s) = LOWER(%s)"
               .formatted(hwm.quoted(), hwm.quoted("captureInstance"), key));
-      script.add(
-          "INSERT INTO %s (%s, %s, %s) VALUES (%s, %s, 0)"
-              .formatted(
-                  hwm.quoted(),
-                  hwm.quoted("captureInstance"),
-                  hwm.quoted("maxLSN"),
-                  hwm.quoted("numRecords"),
-                  key,
-                  sql.dialect().literal(mark.orElse(published.toString()))));
+      String lsn = sql.dialect().literal(mark.orElse(published.toString()));
+      script.add(Captures.insertMark(hwm, key + ", " + lsn + ", 0"));
       script.note(
           "The mark of %s is now kept in %s. Its row in %s stays behind."
               .formatted(instance, config.hwmTable(), formerName));

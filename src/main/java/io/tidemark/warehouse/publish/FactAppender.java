@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.publish;
 
 import static io.tidemark.jdbc.StatementName.APPEND_CORRECTIONS;
+import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.PipelineConfig;
@@ -9,7 +10,6 @@ import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ record FactAppender(
     AuditTable audit,
     TableShape hwm,
     Map<StoredFact, FactTable> facts,
-    Collection<StagingTable> stages,
+    Collection<StagingTable> stagingTables,
     @Nullable StagingTable archive,
     HiddenTableGuard hidden) {
 
@@ -41,37 +42,37 @@ record FactAppender(
       TableShape.find(sql, fact.table())
           .ifPresent(shape -> facts.put(fact, new FactTable(fact.definition(), shape)));
     }
-    Map<Integer, StagingTable> stages = definitions.stages();
+    Map<Integer, StagingTable> stagingTables = definitions.stagingTables();
     return new FactAppender(
         run,
         new AuditTable(TableShape.of(sql, config.auditTable()), config.name()),
         TableShape.of(sql, config.hwmTable()),
         facts,
-        stages.values(),
-        ChangeArchive.input(sql, config.name()).map(stages::get).orElse(null),
+        stagingTables.values(),
+        ChangeArchive.staging(sql, config.name()).map(stagingTables::get).orElse(null),
         new HiddenTableGuard(config.tuning().scanTimeout()));
   }
 
   boolean changesAParent(Publication publication) {
     return facts.keySet().stream()
-        .flatMap(fact -> fact.stages().stream().skip(1))
-        .anyMatch(stage -> publication.rows(stage.id()) > 0);
+        .flatMap(fact -> fact.stagingTables().stream().skip(1))
+        .anyMatch(staging -> publication.rows(staging.id()) > 0);
   }
 
   /** Appends the publication to the archive and every fact, and counts the new fact rows. */
   long append(PublishSql sql, Publication publication, long publishes, long auditId)
       throws SQLException {
     Map<StagingTable, Query> staged = new HashMap<>();
-    stages.stream()
-        .filter(stage -> publication.rows(stage.id()) > 0)
+    stagingTables.stream()
+        .filter(staging -> publication.rows(staging.id()) > 0)
         .forEach(
-            stage ->
+            staging ->
                 staged.put(
-                    stage, sql.warehouse().stagedRows(stage, StagingTable.rowsOf(publication))));
+                    staging,
+                    sql.warehouse().stagedRows(staging, StagingTable.rowsOf(publication))));
 
     if (archive != null && staged.containsKey(archive)) {
-      ChangeArchive.append(
-          sql, audit.pipeline(), archive, staged.remove(archive), publication.last().isRebuild());
+      appendArchive(sql, archive, staged.remove(archive), publication.last().isRebuild());
     }
     Set<Integer> rebuilt = new HashSet<>(publication.last().rebuiltFacts());
 
@@ -83,19 +84,20 @@ record FactAppender(
         Query totals =
             fact.definition().joins()
                 ? new JoinedFact(sql, fact, publishes).replace(staged)
-                : staged.get(fact.stages().get(0));
+                : staged.get(fact.stagingTables().get(0));
         records += rebuild(sql, fact, table, totals, auditId);
         hidden.afterRebuild(fact);
-      } else if (fact.stages().stream().anyMatch(staged::containsKey)) {
+      } else if (fact.stagingTables().stream().anyMatch(staged::containsKey)) {
         records +=
             fact.definition().joins()
                 ? appendJoined(sql, fact, table, staged, publishes, auditId)
-                : appendPlain(sql, publication, fact.stages().get(0), table, staged, auditId);
+                : appendPlain(
+                    sql, publication, fact.stagingTables().get(0), table, staged, auditId);
       }
-      fact.stages().forEach(staged::remove);
+      fact.stagingTables().forEach(staged::remove);
     }
     if (!staged.isEmpty() || !rebuilt.isEmpty()) {
-      throw PipelineRow.notInitialized("a fact table that has been dropped");
+      throw notInitialized("a fact table that has been dropped");
     }
     return records;
   }
@@ -103,13 +105,13 @@ record FactAppender(
   private static long appendPlain(
       PublishSql sql,
       Publication publication,
-      StagingTable stage,
+      StagingTable staging,
       FactTable table,
       Map<StagingTable, Query> staged,
       long auditId)
       throws SQLException {
-    Query rows = requireNonNull(staged.get(stage));
-    return publication.hasOneRowPerKey(stage.id())
+    Query rows = requireNonNull(staged.get(staging));
+    return publication.hasOneRowPerKey(staging.id())
         ? table.appendNetted(sql, rows, auditId)
         : table.append(sql, rows, auditId);
   }
@@ -133,7 +135,7 @@ record FactAppender(
       PublishSql sql, StoredFact fact, FactTable table, @Nullable Query totals, long auditId)
       throws SQLException {
     Visibility visibility = new Visibility(sql.sql(), table);
-    visibility.requireWhole(fact.stages(), true);
+    visibility.requireWhole(fact.stagingTables(), true);
     Query rows =
         Query.of(
             APPEND_CORRECTIONS.on("%s%s"),
@@ -142,5 +144,25 @@ record FactAppender(
     long records = table.append(sql, rows, auditId);
     visibility.requireAppended(auditId, records);
     return records;
+  }
+
+  private void appendArchive(PublishSql sql, StagingTable staging, Query rows, boolean rebuild)
+      throws SQLException {
+    List<StagingTable.Column> keys = staging.keys();
+    int last = keys.size() - 1;
+    long timeline = ChangeArchive.timeline(sql.sql(), audit.pipeline());
+    if (rebuild) {
+      // The last key is 1 in a row that starts a new timeline, and otherwise 0.
+      timeline += sql.number(Query.of("SELECT MAX(%s) FROM (%s) s", keys.get(last).name(), rows));
+    }
+    sql.update(
+        Query.of(
+            "INSERT INTO tidemark.ChangeArchive (Pipeline, Timeline, %s) SELECT %s, %s, %s FROM"
+                + " (%s) s",
+            ChangeArchive.COLUMNS,
+            Query.value(audit.pipeline()),
+            timeline,
+            StagingTable.names(keys.subList(0, last)),
+            rows));
   }
 }

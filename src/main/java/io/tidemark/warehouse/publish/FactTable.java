@@ -2,11 +2,15 @@ package io.tidemark.warehouse.publish;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Values;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -15,13 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The SQL over one fact table. Signed rows have the columns {@code k0..} and {@code m0..}. */
 public record FactTable(FactDefinition definition, TableShape shape) {
-  public static final String AUDIT_ID = "AuditID";
-
   public static FactTable of(Sql sql, FactDefinition definition) throws SQLException {
     return new FactTable(definition, TableShape.of(sql, definition.table()));
   }
@@ -37,11 +40,8 @@ public record FactTable(FactDefinition definition, TableShape shape) {
   }
 
   private long insert(PublishSql sql, Query select) throws SQLException {
-    String columns =
-        fields().stream().map(field -> shape.quoted(field.name()) + ", ").collect(joining());
-    return sql.update(
-        Query.of(
-            "INSERT INTO %s (%s%s) %s", shape.quoted(), columns, shape.quoted(AUDIT_ID), select));
+    String columns = columnsOf(definition).stream().map(shape::quoted).collect(joining(", "));
+    return sql.update(Query.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, select));
   }
 
   /**
@@ -54,7 +54,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.get(i).name();
-      ValueType stored = storedType(fields().get(i));
+      ValueType stored = storedType(definition.fields().get(i));
       boolean decimal = stored.kind() == ValueType.Kind.DECIMAL;
       select.add(decimal ? dialect.widened(name, stored) + " AS " + name : name);
     }
@@ -65,10 +65,8 @@ public record FactTable(FactDefinition definition, TableShape shape) {
   String rows(String sign) {
     Dialect dialect = shape.dialect();
     StringJoiner select = new StringJoiner(", ");
-    List<Field> dimensions = definition.dimensions();
-    for (int i = 0; i < dimensions.size(); i++) {
-      Field field = dimensions.get(i);
-      select.add(dialect.asKey(shape.quoted(field.name()), storedType(field)) + " AS k" + i);
+    for (int i = 0; i < definition.dimensions().size(); i++) {
+      select.add(key(definition.dimensions().get(i)) + " AS k" + i);
     }
     for (int i = 0; i < definition.measures().size(); i++) {
       Field field = definition.measures().get(i);
@@ -89,10 +87,24 @@ public record FactTable(FactDefinition definition, TableShape shape) {
         .text();
   }
 
-  /** The same, under the fact's own column names. */
+  /** Reads such totals in one statement, which sees each publish whole or not at all. */
+  public void readTotals(Sql sql, Condition condition, Consumer<Row> out) throws SQLException {
+    List<ValueType> keyTypes = definition.dimensions().stream().map(this::storedType).toList();
+    sql.stream(
+        totals(condition.sql()),
+        result -> out.accept(Values.row(result, keyTypes, definition.measures().size())),
+        condition.parameters().toArray());
+  }
+
+  /** The SQL of a dimension as it is grouped. */
+  public String key(Field dimension) {
+    return shape.dialect().asKey(shape.quoted(dimension.name()), storedType(dimension));
+  }
+
+  /** As {@link #totals}, under the fact's own column names. */
   public String namedTotals(String condition) {
     List<StagingTable.Column> columns = numberedColumns();
-    List<Field> fields = fields();
+    List<Field> fields = definition.fields();
     return IntStream.range(0, fields.size())
         .mapToObj(
             i ->
@@ -150,12 +162,14 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     return shape.find(field.name()).map(TableShape.Column::type);
   }
 
-  ValueType storedType(Field field) {
+  private ValueType storedType(Field field) {
     return columnType(field).orElse(field.type());
   }
 
-  List<Field> fields() {
-    return Stream.concat(definition.dimensions().stream(), definition.measures().stream()).toList();
+  /** The columns that a publish writes. */
+  public static List<String> columnsOf(FactDefinition fact) {
+    return Stream.concat(fact.fields().stream().map(Field::name), Stream.of(AuditTable.ID))
+        .toList();
   }
 
   private List<StagingTable.Column> numberedColumns() {

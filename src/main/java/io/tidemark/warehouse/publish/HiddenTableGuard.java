@@ -30,55 +30,55 @@ public final class HiddenTableGuard {
   /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
   public static void check(Sql sql, String pipeline, StoredFact fact) throws SQLException {
     FactTable table = FactTable.of(sql, fact.definition());
-    for (StagingTable stage : fact.stages()) {
-      long newest = newestVersion(sql, stage);
+    for (StagingTable staging : fact.stagingTables()) {
+      long newest = newestVersion(sql, staging);
       // Read second, so that it covers every version that was seen.
-      requirePublished(stage, fact, newest, new PipelineRow(sql, pipeline).read().publishes());
+      requirePublished(staging, fact, newest, new PipelineRow(sql, pipeline).read().publishes());
       if (newest == 0) {
-        requireNoTotals(sql, stage, table);
+        requireNoTotals(sql, staging, table);
       }
     }
   }
 
   void beforeChanges(Sql sql, StoredFact fact, FactTable table, long publishes)
       throws SQLException {
-    for (StagingTable stage : fact.stages()) {
-      long newest = newestVersion(sql, stage);
-      requirePublished(stage, fact, newest, publishes);
+    for (StagingTable staging : fact.stagingTables()) {
+      long newest = newestVersion(sql, staging);
+      requirePublished(staging, fact, newest, publishes);
       if (newest != 0) {
-        rightlyEmpty.remove(stage);
-      } else if (!rightlyEmpty.contains(stage)) {
-        requireNoTotals(sql.withTimeout(scanTimeout), stage, table);
-        rightlyEmpty.add(stage);
+        rightlyEmpty.remove(staging);
+      } else if (!rightlyEmpty.contains(staging)) {
+        requireNoTotals(sql.withTimeout(scanTimeout), staging, table);
+        rightlyEmpty.add(staging);
       }
     }
   }
 
   void afterChanges(PublishSql sql, StoredFact fact, Set<StagingTable> changed, long publishes)
       throws SQLException {
-    for (StagingTable stage : fact.stages()) {
-      if (changed.contains(stage)) {
-        boolean parent = !stage.equals(fact.stages().get(0));
-        if (parent && lowestCount(sql, stage, publishes) < 0) {
+    for (StagingTable staging : fact.stagingTables()) {
+      if (changed.contains(staging)) {
+        boolean parent = !staging.equals(fact.stagingTables().get(0));
+        if (parent && lowestCount(sql, staging, publishes) < 0) {
           throw altered(
-              stage, fact.table(), "lacks a row that the source has now changed or deleted");
+              staging, fact.table(), "lacks a row that the source has now changed or deleted");
         }
-        if (newestVersion(sql.sql(), stage) == 0) {
-          rightlyEmpty.add(stage);
+        if (newestVersion(sql.sql(), staging) == 0) {
+          rightlyEmpty.add(staging);
         } else {
-          rightlyEmpty.remove(stage);
+          rightlyEmpty.remove(staging);
         }
       }
     }
   }
 
   void afterRebuild(StoredFact fact) {
-    fact.stages().forEach(rightlyEmpty::remove);
+    fact.stagingTables().forEach(rightlyEmpty::remove);
   }
 
   /** 0 for an empty table. */
-  private static long newestVersion(Sql sql, StagingTable stage) throws SQLException {
-    return sql.number("SELECT MAX(Version) FROM " + stage.hiddenTable());
+  private static long newestVersion(Sql sql, StagingTable staging) throws SQLException {
+    return sql.number("SELECT MAX(Version) FROM " + staging.hiddenTable());
   }
 
   /** Among the parents that this publish has changed. */
@@ -92,26 +92,26 @@ public final class HiddenTableGuard {
   }
 
   private static void requirePublished(
-      StagingTable stage, StoredFact fact, long newestVersion, long publishes) {
+      StagingTable staging, StoredFact fact, long newestVersion, long publishes) {
     if (newestVersion >= JoinedFact.versionAfter(publishes)) {
-      throw altered(stage, fact.table(), "has rows that no publish has written");
+      throw altered(staging, fact.table(), "has rows that no publish has written");
     }
   }
 
   /** A join with an empty side is empty. One statement sees both tables at one publish. */
-  private static void requireNoTotals(Sql sql, StagingTable stage, FactTable table)
+  private static void requireNoTotals(Sql sql, StagingTable staging, FactTable table)
       throws SQLException {
     String contradiction =
         "SELECT CASE WHEN NOT EXISTS (SELECT 1 FROM %s) AND EXISTS (%s) THEN 1 ELSE 0 END";
-    if (sql.number(contradiction.formatted(stage.hiddenTable(), table.totals("1 = 1"))) == 1) {
-      throw altered(stage, table.definition().table(), "is empty, although the fact has totals");
+    if (sql.number(contradiction.formatted(staging.hiddenTable(), table.totals("1 = 1"))) == 1) {
+      throw altered(staging, table.definition().table(), "is empty, although the fact has totals");
     }
   }
 
-  private static TidemarkException altered(StagingTable stage, TableName fact, String how) {
+  private static TidemarkException altered(StagingTable staging, TableName fact, String how) {
     return new TidemarkException(
         ErrorCode.WAREHOUSE_ALTERED,
         "%s, which holds one side of the join of %s, %s. Something else has changed it. Nothing was written. Run `tidemark resync`, then start the job."
-            .formatted(stage.hiddenTable(), fact, how));
+            .formatted(staging.hiddenTable(), fact, how));
   }
 }

@@ -94,7 +94,7 @@ public final class JdbcWarehouse implements Warehouse {
       throw e.explain(
           table,
           database.call(sql -> new Definitions(sql, config.name()).facts()).stream()
-              .collect(Collectors.toMap(StoredFact::definition, StoredFact::stages)));
+              .collect(Collectors.toMap(StoredFact::definition, StoredFact::stagingTables)));
     }
     return true;
   }
@@ -126,7 +126,7 @@ public final class JdbcWarehouse implements Warehouse {
     return database.call(
         sql -> {
           Set<Long> runs = new TreeSet<>();
-          for (StagingTable table : new Definitions(sql, config.name()).stages().values()) {
+          for (StagingTable table : new Definitions(sql, config.name()).stagingTables().values()) {
             // One seek for each run, where DISTINCT would read every row. No run has the number 0.
             String next = "SELECT MIN(Run) FROM " + table.table() + " WHERE Run > ?";
             for (long run = sql.number(next, 0L); run != 0; run = sql.number(next, run)) {

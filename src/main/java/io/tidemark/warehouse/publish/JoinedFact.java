@@ -24,13 +24,13 @@ import java.util.stream.IntStream;
 public final class JoinedFact {
   private final PublishSql sql;
   private final StoredFact fact;
-  private final List<StagingTable> stages;
+  private final List<StagingTable> stagingTables;
   private final long version;
 
   JoinedFact(PublishSql sql, StoredFact fact, long publishes) {
     this.sql = sql;
     this.fact = fact;
-    this.stages = fact.stages();
+    this.stagingTables = fact.stagingTables();
     this.version = versionAfter(publishes);
   }
 
@@ -46,19 +46,20 @@ public final class JoinedFact {
       throws SQLException {
     sql.warehouse().preferIndexes(sql.sql(), true);
     List<StagingTable> changed = new ArrayList<>();
-    for (StagingTable stage : stages) {
-      Query rows = staged.get(stage);
-      if (rows != null && add(stage, rows, version) > 0) {
-        changed.add(stage);
+    for (StagingTable staging : stagingTables) {
+      Query rows = staged.get(staging);
+      if (rows != null && add(staging, rows, version) > 0) {
+        changed.add(staging);
       }
     }
     long appended = 0;
     if (!changed.isEmpty()) {
-      List<Query> changes = changed.stream().map(stage -> changeOf(stages.indexOf(stage))).toList();
+      List<Query> changes =
+          changed.stream().map(staging -> changeOf(stagingTables.indexOf(staging))).toList();
       appended = table.append(sql, Query.join(" UNION ALL ", changes), auditId);
     }
-    for (StagingTable stage : changed) {
-      fold(stage);
+    for (StagingTable staging : changed) {
+      fold(staging);
     }
     sql.warehouse().preferIndexes(sql.sql(), false);
     return appended;
@@ -66,29 +67,29 @@ public final class JoinedFact {
 
   /** Replaces the hidden tables by the staged totals, and returns a query for their join. */
   Query replace(Map<StagingTable, Query> staged) throws SQLException {
-    for (StagingTable stage : stages) {
-      sql.update(Query.of("DELETE FROM %s", stage.hiddenTable()));
-      Query rows = staged.get(stage);
+    for (StagingTable staging : stagingTables) {
+      sql.update(Query.of("DELETE FROM %s", staging.hiddenTable()));
+      Query rows = staged.get(staging);
       if (rows != null) {
-        add(stage, rows, version);
+        add(staging, rows, version);
       }
     }
     return Query.of("%s", join());
   }
 
-  private long add(StagingTable stage, Query rows, long label) throws SQLException {
+  private long add(StagingTable staging, Query rows, long label) throws SQLException {
     return sql.update(
         Query.of(
             "INSERT INTO %s (%s, Version) %s",
-            stage.hiddenTable(),
-            StagingTable.names(stage.columns()),
-            Netted.select(stage.groups(), stage.measures(), label, rows)));
+            staging.hiddenTable(),
+            StagingTable.names(staging.columns()),
+            Netted.select(staging.groups(), staging.measures(), label, rows)));
   }
 
   private Query changeOf(int input) {
     List<Query> versions = new ArrayList<>();
     versions.add(Query.of("i%s.Version = %s", input, version));
-    for (int later = input + 1; later < stages.size(); later++) {
+    for (int later = input + 1; later < stagingTables.size(); later++) {
       versions.add(Query.of("i%s.Version < %s", later, version));
     }
     return Query.of("%s WHERE %s", join(), Query.join(" AND ", versions));
@@ -96,19 +97,19 @@ public final class JoinedFact {
 
   private String join() {
     StringJoiner select = new StringJoiner(", ");
-    StringBuilder from = new StringBuilder(stages.get(0).hiddenTable() + " i0");
+    StringBuilder from = new StringBuilder(stagingTables.get(0).hiddenTable() + " i0");
     int dimension = 0;
-    for (int i = 0; i < stages.size(); i++) {
-      List<StagingTable.Column> keys = stages.get(i).keys();
+    for (int i = 0; i < stagingTables.size(); i++) {
+      List<StagingTable.Column> keys = stagingTables.get(i).keys();
       int joinKeys = fact.definition().inputs().get(i).joinKeys().size();
       for (StagingTable.Column key : keys.subList(joinKeys, keys.size())) {
         select.add("i" + i + "." + key.name() + " AS k" + dimension++);
       }
       if (i > 0) {
-        from.append(" JOIN " + stages.get(i).hiddenTable() + " i" + i + " ON " + matches(i));
+        from.append(" JOIN " + stagingTables.get(i).hiddenTable() + " i" + i + " ON " + matches(i));
       }
     }
-    stages
+    stagingTables
         .get(0)
         .measures()
         .forEach(measure -> select.add(timesParents(measure) + " AS " + measure.name()));
@@ -116,8 +117,8 @@ public final class JoinedFact {
   }
 
   private String matches(int parent) {
-    List<StagingTable.Column> ofLine = joinKeys(fact.definition(), stages, 0, parent);
-    List<StagingTable.Column> ofParent = joinKeys(fact.definition(), stages, parent, parent);
+    List<StagingTable.Column> ofLine = joinKeys(fact.definition(), stagingTables, 0, parent);
+    List<StagingTable.Column> ofParent = joinKeys(fact.definition(), stagingTables, parent, parent);
     return IntStream.range(0, ofLine.size())
         .mapToObj(
             n -> "i0." + ofLine.get(n).name() + " = i" + parent + "." + ofParent.get(n).name())
@@ -126,28 +127,30 @@ public final class JoinedFact {
 
   /** The columns of {@code input} that join lines to {@code parent}. */
   public static List<StagingTable.Column> joinKeys(
-      FactDefinition fact, List<StagingTable> stages, int input, int parent) {
+      FactDefinition fact, List<StagingTable> stagingTables, int input, int parent) {
     int offset = input == 0 ? fact.joinKeyOffset(parent) : 0;
     int count = fact.inputs().get(parent).joinKeys().size();
-    return stages.get(input).keys().subList(offset, offset + count);
+    return stagingTables.get(input).keys().subList(offset, offset + count);
   }
 
   private String timesParents(StagingTable.Column measure) {
     String count =
-        IntStream.range(1, stages.size()).mapToObj(i -> "i" + i + ".m0").collect(joining(" * "));
+        IntStream.range(1, stagingTables.size())
+            .mapToObj(i -> "i" + i + ".m0")
+            .collect(joining(" * "));
     return sql.warehouse().times("i0." + measure.name(), measure.type(), count);
   }
 
-  private void fold(StagingTable stage) throws SQLException {
+  private void fold(StagingTable staging) throws SQLException {
     Query hashes =
         Query.of(
             "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s WHERE"
                 + " n.Version = %s",
-            stage.hiddenTable(), stage.hiddenTable(), version, version);
+            staging.hiddenTable(), staging.hiddenTable(), version, version);
     Query superseded =
         Query.of(
-            "%s WHERE Version <= %s AND KeyHash IN (%s)", stage.hiddenTable(), version, hashes);
-    add(stage, Query.of("SELECT * FROM %s", superseded), version + 1);
+            "%s WHERE Version <= %s AND KeyHash IN (%s)", staging.hiddenTable(), version, hashes);
+    add(staging, Query.of("SELECT * FROM %s", superseded), version + 1);
     sql.update(Query.of("DELETE FROM %s", superseded));
   }
 }

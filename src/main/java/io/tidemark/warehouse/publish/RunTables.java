@@ -21,7 +21,7 @@ final class RunTables {
 
   Map<Integer, StagingTable> staging(Sql sql, long ofRun) throws SQLException {
     if (staging == null || run != ofRun) {
-      staging = new Definitions(sql, config.name()).stages();
+      staging = new Definitions(sql, config.name()).stagingTables();
       run = ofRun;
     }
     return staging;

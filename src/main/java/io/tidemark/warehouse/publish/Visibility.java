@@ -2,14 +2,13 @@ package io.tidemark.warehouse.publish;
 
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Whether this login sees a fact's rows as they are. A rebuild subtracts what it sees, so each one
@@ -21,19 +20,18 @@ public record Visibility(Sql sql, FactTable fact) {
    *
    * @param quiet whether no publish is under way, so that row counts can be compared
    */
-  public void requireWhole(List<StagingTable> stages, boolean quiet) throws SQLException {
+  public void requireWhole(List<StagingTable> stagingTables, boolean quiet) throws SQLException {
     requireWhole(
         fact.definition().table().toString(),
         fact.shape().quoted(),
-        Stream.concat(fact.fields().stream().map(Field::name), Stream.of(FactTable.AUDIT_ID))
-            .toList(),
+        FactTable.columnsOf(fact.definition()),
         quiet);
-    for (StagingTable stage : stages) {
-      if (stage.layout().hashed()) {
+    for (StagingTable staging : stagingTables) {
+      if (staging.layout().hashed()) {
         requireWhole(
-            stage.hiddenTable(),
-            stage.hiddenTable(),
-            stage.columns().stream().map(StagingTable.Column::name).toList(),
+            staging.hiddenTable(),
+            staging.hiddenTable(),
+            staging.columns().stream().map(StagingTable.Column::name).toList(),
             quiet);
       }
     }
@@ -67,8 +65,7 @@ public record Visibility(Sql sql, FactTable fact) {
     long seen =
         sql.number(
             "SELECT %s FROM %s WHERE %s = ?"
-                .formatted(
-                    sql.dialect().countRows(), shape.quoted(), shape.quoted(FactTable.AUDIT_ID)),
+                .formatted(sql.dialect().countRows(), shape.quoted(), shape.quoted(AuditTable.ID)),
             auditId);
     if (seen != appended) {
       throw hidden(

@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Streams every difference as one JSON document. A run that fails leaves it unfinished. */
-final class DriftJson implements Verification.Report {
+final class DifferenceJson implements Verification.Report {
   private final JsonGenerator json;
   private final String pipeline;
   private final List<TableName> skipped = new ArrayList<>();
@@ -29,7 +29,7 @@ final class DriftJson implements Verification.Report {
     void run() throws IOException;
   }
 
-  DriftJson(PrintWriter out, String pipeline) throws IOException {
+  DifferenceJson(PrintWriter out, String pipeline) throws IOException {
     this.json =
         JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build().createGenerator(out);
     this.pipeline = pipeline;

@@ -1,5 +1,6 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.verify;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * be one statement: that sees each publish whole or not at all, even where snapshot transactions
  * are not allowed.
  */
-public final class HiddenTotals {
+record HiddenTotals(List<Reader> readers) {
   private static final List<String> PIPELINE_COLUMNS =
       List.of(
           "Run",
@@ -44,17 +45,11 @@ public final class HiddenTotals {
   /** The number of the branch that gives the pipeline's row. */
   private static final int PIPELINE = -1;
 
-  private final List<Reader> readers;
-
   /** A hidden table, and who receives its rows. */
-  public record Reader(StagingTable stage, Consumer<Row> out) {}
-
-  public HiddenTotals(List<Reader> readers) {
-    this.readers = readers;
-  }
+  record Reader(StagingTable staging, Consumer<Row> out) {}
 
   /** Returns the pipeline's row as it was for the rows that the readers got. */
-  public Published read(Sql sql, String pipeline) throws SQLException {
+  Published read(Sql sql, String pipeline) throws SQLException {
     List<Published> found = new ArrayList<>();
     sql.stream(
         IntStream.range(PIPELINE, readers.size())
@@ -69,9 +64,7 @@ public final class HiddenTotals {
           }
         },
         pipeline);
-    return found.stream()
-        .findFirst()
-        .orElseThrow(() -> PipelineRow.notInitialized("the pipeline " + pipeline));
+    return found.stream().findFirst().orElseThrow(() -> notInitialized("the pipeline " + pipeline));
   }
 
   /** Each table has columns of its own, which are NULL in the other branches. */
@@ -91,13 +84,13 @@ public final class HiddenTotals {
         + " FROM "
         + (branch == PIPELINE
             ? "tidemark.Pipeline WHERE Name = ?"
-            : readers.get(branch).stage().hiddenTable());
+            : readers.get(branch).staging().hiddenTable());
   }
 
   private Row row(ResultSet result, int branch) throws SQLException {
     int column =
         1 + PIPELINE_COLUMNS.size() + IntStream.range(0, branch).map(i -> columns(i).size()).sum();
-    StagingTable.Layout layout = readers.get(branch).stage().layout();
+    StagingTable.Layout layout = readers.get(branch).staging().layout();
     List<@Nullable Object> keys = new ArrayList<>();
     for (ValueType type : layout.keys()) {
       keys.add(Values.exact(result, ++column, type.kind()));
@@ -110,7 +103,7 @@ public final class HiddenTotals {
   }
 
   private List<StagingTable.Column> columns(int branch) {
-    StagingTable stage = readers.get(branch).stage();
-    return Stream.concat(stage.keys().stream(), stage.measures().stream()).toList();
+    StagingTable staging = readers.get(branch).staging();
+    return Stream.concat(staging.keys().stream(), staging.measures().stream()).toList();
   }
 }

@@ -20,7 +20,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, for people, the lowest keys that differ in each fact. */
-final class DriftText implements Verification.Report {
+final class DifferenceText implements Verification.Report {
   static final int DEFAULT_LIMIT = 50;
 
   private static final Comparator<Difference> BY_KEY =
@@ -31,7 +31,7 @@ final class DriftText implements Verification.Report {
   private final PriorityQueue<Difference> lowest = new PriorityQueue<>(BY_KEY.reversed());
   private @Nullable FactDefinition fact;
 
-  DriftText(PrintWriter out, int limit) {
+  DifferenceText(PrintWriter out, int limit) {
     this.out = out;
     this.limit = limit;
   }
