@@ -1,4 +1,4 @@
-package io.tidemark;
+package io.tidemark.warehouse.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.tidemark.history;
+package io.tidemark.warehouse.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +6,7 @@ import io.tidemark.cli.Main;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Db;
+import io.tidemark.testing.Items;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
 import io.tidemark.testing.TestPipeline;

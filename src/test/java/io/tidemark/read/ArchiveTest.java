@@ -1,9 +1,10 @@
-package io.tidemark.history;
+package io.tidemark.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.testing.Items;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,4 +1,4 @@
-package io.tidemark.history;
+package io.tidemark.testing;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,20 +8,19 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.tidemark.testing.TestPipeline;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A small archived table, and a short history of it. */
-final class Items {
-  static final String TABLE = "shop.Items";
-  static final String INSTANCE = "shop_Items";
-  static final String INSERT_TWO =
+public final class Items {
+  public static final String TABLE = "shop.Items";
+  public static final String INSTANCE = "shop_Items";
+  public static final String INSERT_TWO =
       "INSERT INTO shop.Items VALUES (1, 'bolt', 1.50), (2, 'nut', 0.25)";
-  static final String UPDATE_FIRST = "UPDATE shop.Items SET price = 1.75 WHERE id = 1";
-  static final String DELETE_SECOND = "DELETE FROM shop.Items WHERE id = 2";
+  public static final String UPDATE_FIRST = "UPDATE shop.Items SET price = 1.75 WHERE id = 1";
+  public static final String DELETE_SECOND = "DELETE FROM shop.Items WHERE id = 2";
 
   private static final JsonMapper JSON =
       JsonMapper.builder()
@@ -32,11 +31,11 @@ final class Items {
   private Items() {}
 
   /** A pipeline that only archives the table, not yet initialized. */
-  static TestPipeline pipeline() {
+  public static TestPipeline pipeline() {
     return in(TestPipeline.create());
   }
 
-  static TestPipeline in(TestPipeline pipeline) {
+  public static TestPipeline in(TestPipeline pipeline) {
     pipeline.source.execute(
         "CREATE SCHEMA shop",
         "CREATE TABLE shop.Items (id int PRIMARY KEY, name varchar(20), price decimal(9,2))",
@@ -46,7 +45,7 @@ final class Items {
   }
 
   /** Nineteen columns, of which the last two are of (max) types. */
-  static void createWide(TestPipeline pipeline) {
+  public static void createWide(TestPipeline pipeline) {
     pipeline.source.execute(
         "CREATE TABLE shop.Wide (id int PRIMARY KEY, %s, notes text, photo bytea)"
             .formatted(
@@ -54,14 +53,14 @@ final class Items {
         "CALL sys.sp_cdc_enable_table('shop', 'Wide', NULL)");
   }
 
-  static List<JsonNode> changes(TestPipeline pipeline, String table, String... options) {
+  public static List<JsonNode> changes(TestPipeline pipeline, String table, String... options) {
     String[] arguments =
         Stream.concat(Stream.of("changes", table, "--json"), Stream.of(options))
             .toArray(String[]::new);
     return pipeline.cli(arguments).exitsWith(0).out().lines().map(Items::json).toList();
   }
 
-  static JsonNode json(String text) {
+  public static JsonNode json(String text) {
     try {
       return JSON.readTree(text);
     } catch (JsonProcessingException e) {
@@ -70,14 +69,14 @@ final class Items {
   }
 
   /** Commits within one tick of the source's clock share their time. */
-  static void awaitNextTick(TestPipeline pipeline) {
+  public static void awaitNextTick(TestPipeline pipeline) {
     String now = pipeline.source.value("SELECT GETDATE() + interval '10 ms'");
     pipeline.eventually(
         () -> assertThat(pipeline.source.value("SELECT GETDATE() > '" + now + "'")).isEqualTo("t"));
   }
 
   /** Purges every change made so far, and returns the new low mark. */
-  static String purge(TestPipeline pipeline, String instance) {
+  public static String purge(TestPipeline pipeline, String instance) {
     awaitNextTick(pipeline);
     String now = pipeline.source.value("SELECT GETDATE()");
     pipeline.eventually(

@@ -1,7 +1,8 @@
-package io.tidemark.history;
+package io.tidemark.warehouse.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Items;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;

@@ -1,8 +1,9 @@
-package io.tidemark.history;
+package io.tidemark.warehouse.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.testing.Items;
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;

@@ -1,11 +1,11 @@
-package io.tidemark.history;
+package io.tidemark.cli;
 
-import static io.tidemark.history.Items.TABLE;
+import static io.tidemark.testing.Items.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidemark.cli.Main;
 import io.tidemark.testing.Cli;
+import io.tidemark.testing.Items;
 import io.tidemark.testing.TestPipeline;
 import java.io.PrintWriter;
 import java.io.StringWriter;

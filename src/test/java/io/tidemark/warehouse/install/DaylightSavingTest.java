@@ -1,10 +1,11 @@
-package io.tidemark.history;
+package io.tidemark.warehouse.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Db;
+import io.tidemark.testing.Items;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
 import io.tidemark.testing.TestPipeline;
