@@ -3,8 +3,6 @@ package io.tidemark.cli;
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.model.ErrorCode;
-import io.tidemark.model.TidemarkException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -35,19 +33,15 @@ final class AdminOptions {
 
   private Endpoint administrator(Endpoint source) {
     if (adminPasswordEnv != null && adminPasswordFile != null) {
-      throw usage("Give --admin-password-env or --admin-password-file, not both.");
+      throw Errors.usage("Give --admin-password-env or --admin-password-file, not both.");
     }
     if (adminUser != null) {
       return new Endpoint(
           source.role(), source.url(), adminUser, adminPasswordEnv, adminPasswordFile);
     }
     if (adminPasswordEnv != null || adminPasswordFile != null) {
-      throw usage("Name the login that the password belongs to, with --admin-user.");
+      throw Errors.usage("Name the login that the password belongs to, with --admin-user.");
     }
     return source;
-  }
-
-  private static TidemarkException usage(String message) {
-    return new TidemarkException(ErrorCode.BAD_PIPELINE, message);
   }
 }

@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
           + " source at the procedure's mark. If they differ it exits with 1, and a resync must"
           + " come before the job starts."
     },
-    footerHeading = "%nExamples:%n",
     footer = "  tidemark adopt --pipeline sales.yaml")
 final class AdoptCommand extends PipelineCommand {
   @Override

@@ -26,15 +26,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 @Command(
@@ -49,8 +45,6 @@ import picocli.CommandLine.TypeConversionException;
       "  tidemark changes staging.SalesDetailSource --net --from 2024-03-01 --json"
     })
 final class ChangesCommand extends PipelineCommand {
-  @Spec private CommandSpec spec;
-
   @Parameters(paramLabel = "TABLE", description = "Any source table that has CDC on.")
   private String typedTable = "";
 
@@ -100,55 +94,43 @@ final class ChangesCommand extends PipelineCommand {
     try {
       name = Names.table(typedTable);
     } catch (IllegalArgumentException e) {
-      throw usage(String.valueOf(e.getMessage()));
+      throw badArgument(String.valueOf(e.getMessage()));
     }
     try {
-      source.run(sql -> list(sql.withTimeout(config.tuning().scanTimeout()), name, source));
+      source.run(sql -> list(sql.withTimeout(config.tuning().scanTimeout()), name));
       return 0;
     } catch (KeptChanges.OutOfRange e) {
-      tell(String.valueOf(e.getMessage()));
+      err().println(e.getMessage());
       return 1;
     }
   }
 
-  private void list(Sql sql, TableName name, Database source) throws SQLException {
+  private void list(Sql sql, TableName name) throws SQLException {
     SourceTable table = capturedTable(new Catalog(sql), name);
     Optional<KeptChanges> found = KeptChanges.of(sql, table);
     if (found.isEmpty()) {
-      tell("Capture has not started on " + table.name() + " yet.");
+      err().println("Capture has not started on " + table.name() + " yet.");
       return;
     }
     KeptChanges kept = found.get();
     KeptChanges.Range range = range(kept, new CommitLog(sql).now());
     if (json) {
-      kept.read(range, net, hangingUp(source, change -> out().println(json(table.name(), change))));
+      kept.read(range, net, change -> out().println(json(table.name(), change)));
       return;
     }
     try (ChangesText text = new ChangesText(out(), kept.withAuthors())) {
-      kept.read(range, net, hangingUp(source, text));
+      kept.read(range, net, text);
       if (text.isEmpty()) {
-        tell("No changes. " + kept.describe());
+        err().println("No changes. " + kept.describe());
       }
     }
-  }
-
-  /** After {@code | head}, SQL Server's driver would read the rest of the result to close it. */
-  private static Consumer<Change> hangingUp(Database source, Consumer<Change> print) {
-    return change -> {
-      try {
-        print.accept(change);
-      } catch (StandardOutput.Failure e) {
-        source.close();
-        throw e;
-      }
-    };
   }
 
   private SourceTable capturedTable(Catalog catalog, TableName name) throws SQLException {
     SourceTable table = catalog.table(name).orElse(null);
     if (table == null) {
       List<TableName> known = catalog.tableNames();
-      throw usage(
+      throw badArgument(
           "The source has no table %s that this user may read.%s"
               .formatted(
                   name,
@@ -177,7 +159,7 @@ final class ChangesCommand extends PipelineCommand {
     ZonedDateTime now =
         clock.atZoneSameInstant(sourceZone == null ? clock.getOffset() : sourceZone);
     if (!now.getOffset().equals(clock.getOffset())) {
-      throw usage(
+      throw badArgument(
           "The source's clock is at offset %s, but %s is at %s."
               .formatted(clock.getOffset(), sourceZone, now.getOffset()));
     }
@@ -186,10 +168,12 @@ final class ChangesCommand extends PipelineCommand {
     KeptChanges.Range range = kept.range(first, last);
     // Two times in the right order also cross as LSNs, when no commit lies between them.
     if (range.first().isAfter(range.last()) && areReversed(first, last)) {
-      throw usage("--from is after --to.");
+      throw badArgument("--from is after --to.");
     }
     if (last instanceof Bound.AtTime at && at.time().isAfter(kept.until())) {
-      tell("Capture has got as far as " + Values.text(kept.until()) + ", where the list ends.");
+      err()
+          .println(
+              "Capture has got as far as " + Values.text(kept.until()) + ", where the list ends.");
     }
     return range;
   }
@@ -216,14 +200,5 @@ final class ChangesCommand extends PipelineCommand {
     line.put("user", change.author().user());
     line.put("reason", change.author().reason());
     return Printable.of(JsonValues.write(line));
-  }
-
-  private void tell(String note) {
-    err().println(note);
-    err().flush();
-  }
-
-  private ParameterException usage(String problem) {
-    return new ParameterException(spec.commandLine(), problem);
   }
 }

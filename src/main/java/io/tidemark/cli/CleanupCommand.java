@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
       "It spares what another pipeline in this warehouse has yet to read, but knows of no other"
           + " consumer. Purging needs db_owner on the source."
     },
-    footerHeading = "%nExamples:%n",
     footer = {
       "  tidemark cleanup",
       "  tidemark cleanup --keep 24h --apply",
@@ -54,7 +53,6 @@ final class CleanupCommand extends PipelineCommand {
         .println(
             "Warning: all consumers of a capture instance share its change table. A purge takes"
                 + " these rows from any that have not read them.");
-    err().flush();
     for (Cleanup.Step step : steps) {
       if (step.heldBy() != null) {
         out().printf("%s: the pipeline %s is further behind.%n", step.instance(), step.heldBy());
@@ -72,7 +70,6 @@ final class CleanupCommand extends PipelineCommand {
                 "%s: %s rows are published and can go. Add --apply, or run on the source:%n  %s%n",
                 step.instance(), rows, purge.statement(source.dialect()));
       }
-      out().flush();
     }
   }
 

@@ -5,20 +5,15 @@ import io.tidemark.cli.demo.View;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.sandbox.Sandbox;
 import java.io.Closeable;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
@@ -28,9 +23,7 @@ import picocli.CommandLine.Spec;
           + " source and facts, and exits 0 only if they match."
     },
     footer = {"  tidemark demo", "  tidemark demo --seconds 600"})
-final class DemoCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+final class DemoCommand extends Subcommand {
   @Option(
       names = "--seconds",
       paramLabel = "N",
@@ -42,8 +35,7 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (seconds < 1) {
-      throw new ParameterException(
-          spec.commandLine(), "--seconds must be 1 or more, not " + seconds + ".");
+      throw badArgument("--seconds must be 1 or more, not " + seconds + ".");
     }
     try (StopSignal stop = new StopSignal()) {
       Path directory = Files.createTempDirectory("tidemark-demo");
@@ -51,28 +43,27 @@ final class DemoCommand implements Callable<Integer> {
         return runIn(directory, stop) ? 0 : 1;
       }
     } catch (CancellationException e) {
-      spec.commandLine().getErr().println("\nThe demo was stopped, and its files are removed.");
+      err().println("\nThe demo was stopped, and its files are removed.");
       return StopSignal.INTERRUPTED;
     }
   }
 
   private boolean runIn(Path directory, StopSignal stop) throws Exception {
-    PrintWriter out = spec.commandLine().getOut();
-    out.println("Starting the sandbox: PostgreSQL that imitates SQL Server's CDC.");
+    out().println("Starting the sandbox: PostgreSQL that imitates SQL Server's CDC.");
     try (Sandbox sandbox = Sandbox.start(postgres.sandboxIn(directory).withFsync(false));
-        Demo demo = new Demo(sandbox, directory, out)) {
+        Demo demo = new Demo(sandbox, directory, out())) {
       demo.prepare();
       pause(stop, Duration.ZERO);
       try (LocalJob job = LocalJob.start(demo.config(), false, Map.of())) {
-        out.println();
-        out.println("  Flink's web UI  " + job.webUi());
-        out.println("  Source          " + SandboxCommand.psql(sandbox, Sandbox.SOURCE));
-        out.println("  Warehouse       " + SandboxCommand.psql(sandbox, Sandbox.WAREHOUSE));
-        out.println("  Pipeline file   " + demo.pipelineFile());
-        out.println();
+        out().println();
+        out().println("  Flink's web UI  " + job.webUi());
+        out().println("  Source          " + SandboxCommand.psql(sandbox, Sandbox.SOURCE));
+        out().println("  Warehouse       " + SandboxCommand.psql(sandbox, Sandbox.WAREHOUSE));
+        out().println("  Pipeline file   " + demo.pipelineFile());
+        out().println();
         return demo.run(
             Duration.ofSeconds(seconds),
-            View.on(out, spec.commandLine().getColorScheme().ansi()),
+            View.on(out(), spec.commandLine().getColorScheme().ansi()),
             length -> {
               pause(stop, length);
               if (job.hasEnded()) {

@@ -20,6 +20,11 @@ final class Errors {
 
   private Errors() {}
 
+  /** Options that do not fit each other or the pipeline file. */
+  static TidemarkException usage(String message) {
+    return new TidemarkException(ErrorCode.BAD_PIPELINE, message);
+  }
+
   static int reportUsage(ParameterException error) {
     CommandLine command = error.getCommandLine();
     PrintWriter err = command.getErr();
@@ -31,7 +36,6 @@ final class Errors {
     } else {
       command.usage(err);
     }
-    err.flush();
     return ExitCode.USAGE;
   }
 
@@ -39,7 +43,6 @@ final class Errors {
     if (error instanceof OutOfMemoryError) {
       err.println(
           "The command ran out of memory. Give it more, as with TIDEMARK_JAVA_OPTS=-Xmx2g.");
-      err.flush();
       return OUT_OF_MEMORY;
     }
     if (error instanceof StandardOutput.Failure failure && failure.isClosedPipe()) {
@@ -57,7 +60,6 @@ final class Errors {
     } else {
       err.println(error + "\nRun again with --verbose to see where it failed.");
     }
-    err.flush();
     if (error instanceof TidemarkException known) {
       return known.code().exitCode();
     }

@@ -3,17 +3,11 @@ package io.tidemark.cli;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
-import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** A command that works on a pipeline file. Each database is connected to only when it is used. */
-abstract class PipelineCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+abstract class PipelineCommand extends Subcommand {
   @Option(
       names = {"-f", "--pipeline"},
       paramLabel = "FILE",
@@ -33,13 +27,4 @@ abstract class PipelineCommand implements Callable<Integer> {
 
   /** Returns the exit code. */
   abstract int run(PipelineConfig config, Database source, Database warehouse) throws Exception;
-
-  PrintWriter out() {
-    return spec.commandLine().getOut();
-  }
-
-  /** For progress and warnings, which a pipe should not get. */
-  PrintWriter err() {
-    return spec.commandLine().getErr();
-  }
 }

@@ -39,7 +39,6 @@ final class ProgressLines implements Progress {
           Duration.ofNanos(now - start).toSeconds(),
           step,
           rows == 0 ? "" : "; " + rows + " rows so far");
-      err.flush();
     }
   }
 }

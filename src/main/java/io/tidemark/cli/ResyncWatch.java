@@ -18,6 +18,7 @@ import java.util.Optional;
 
 /** Follows a resync request through the warehouse, so it needs no way to reach Flink. */
 final class ResyncWatch {
+  /** Released versions of {@code deploy/resync} match its first words. */
   static final String NO_JOB = "No job is running. The resync is done when one starts.";
 
   private static final Duration POLL = Duration.ofMillis(200);
@@ -50,7 +51,6 @@ final class ResyncWatch {
     Optional<Failure> earlier = lastFailure();
     Instant jobLastSeen = Instant.now();
     for (boolean wasRunning = true; ; Pause.of(POLL)) {
-      out.flush();
       Optional<Failure> failure = lastFailure();
       boolean running = isJobRunning();
       Resyncs.Request request = request();
@@ -77,14 +77,12 @@ final class ResyncWatch {
 
   private boolean leavePending() {
     err.printf("Resync %s is still pending. Start the job to have it done.%n", id);
-    err.flush();
     return false;
   }
 
   private boolean report(Resyncs.Request request) {
     if (request.error() != null) {
       err.printf("Resync %s was given up, and wrote nothing. %s%n", id, request.error());
-      err.flush();
       return false;
     }
     if (request.records() == 0) {

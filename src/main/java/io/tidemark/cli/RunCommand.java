@@ -41,7 +41,6 @@ final class RunCommand extends PipelineCommand {
     try (StopSignal stop = new StopSignal();
         LocalJob job = LocalJob.start(config, takeOver, settings)) {
       out().println("Flink's web UI: " + job.webUi());
-      out().flush();
       while (!job.hasEnded()) {
         if (stop.await(POLL)) {
           err().println("Stopping. The next start goes on from the warehouse's mark.");

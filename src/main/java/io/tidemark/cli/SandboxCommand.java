@@ -1,15 +1,10 @@
 package io.tidemark.cli;
 
 import io.tidemark.sandbox.Sandbox;
-import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "sandbox",
@@ -22,10 +17,8 @@ import picocli.CommandLine.Spec;
       "  tidemark sandbox --port 5433 --dir sandbox",
       "  tidemark sandbox --pg-bin /usr/lib/postgresql/15/bin"
     })
-final class SandboxCommand implements Callable<Integer> {
+final class SandboxCommand extends Subcommand {
   private static final int LAST_PORT = 65_535;
-
-  @Spec private CommandSpec spec;
 
   @Option(
       names = "--port",
@@ -51,23 +44,21 @@ final class SandboxCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     if (port < 0 || port > LAST_PORT) {
-      throw new ParameterException(
-          spec.commandLine(), "--port must be from 0 to " + LAST_PORT + ", not " + port + ".");
+      throw badArgument("--port must be from 0 to " + LAST_PORT + ", not " + port + ".");
     }
-    PrintWriter out = spec.commandLine().getOut();
     try (StopSignal stop = new StopSignal();
         Sandbox sandbox =
             Sandbox.start(postgres.sandboxIn(directory).withPort(port).withAwkward(awkward))) {
       // In one piece, since a script may stop reading once it has seen the first line.
-      out.printf(
-          "The sandbox is ready on port %s. Ctrl-C stops it.%n%s%s",
-          sandbox.port(), address(sandbox, Sandbox.SOURCE), address(sandbox, Sandbox.WAREHOUSE));
-      out.flush();
+      out()
+          .printf(
+              "The sandbox is ready on port %s. Ctrl-C stops it.%n%s%s",
+              sandbox.port(),
+              address(sandbox, Sandbox.SOURCE),
+              address(sandbox, Sandbox.WAREHOUSE));
       stop.await();
     }
-    spec.commandLine()
-        .getErr()
-        .println("The sandbox has stopped. Its data is in " + directory.toAbsolutePath() + ".");
+    err().println("The sandbox has stopped. Its data is in " + directory.toAbsolutePath() + ".");
     return 0;
   }
 

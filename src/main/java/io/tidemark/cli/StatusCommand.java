@@ -35,11 +35,9 @@ final class StatusCommand extends PipelineCommand {
   int run(PipelineConfig config, Database source, Database warehouse) {
     PipelineStatus status = PipelineStatus.read(config, source, warehouse);
     out().println(json ? StatusJson.of(status).toPrettyString() : StatusText.of(status));
-    out().flush();
     status.errors().forEach(error -> err().println(error.getMessage()));
     Optional<String> breach = maxLag == null ? Optional.empty() : breach(status.health(), maxLag);
     breach.ifPresent(why -> err().println("--max-lag is not met: " + why + "."));
-    err().flush();
     return status.errors().stream()
         .mapToInt(error -> error.code().exitCode())
         .max()

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code status --json}. Scripts rely on the names. Each is always there, null when unknown. */
 final class StatusJson {
+  /** The warehouse has the id only within the writer's description, whatever its wording. */
   private static final Pattern FLINK_JOB_ID = Pattern.compile("\\b[0-9a-f]{32}\\b");
 
   private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();

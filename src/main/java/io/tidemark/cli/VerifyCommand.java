@@ -3,9 +3,7 @@ package io.tidemark.cli;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.verify.DimensionRange;
 import io.tidemark.verify.Verification;
 import java.io.IOException;
@@ -57,10 +55,10 @@ final class VerifyCommand extends PipelineCommand {
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) throws IOException {
     if (limit < 0) {
-      throw usage("--limit cannot be negative.");
+      throw Errors.usage("--limit cannot be negative.");
     }
     if ((dimension == null) != (from == null && to == null)) {
-      throw usage("A range needs --dimension, and --from or --to or both.");
+      throw Errors.usage("A range needs --dimension, and --from or --to or both.");
     }
     boolean matches =
         new Verification(source, warehouse, config, new ProgressLines(err()))
@@ -88,12 +86,9 @@ final class VerifyCommand extends PipelineCommand {
                                     || table.name().equalsIgnoreCase(name)))
             .toList();
     if (named.isEmpty()) {
-      throw usage("The pipeline file has no fact %s. Choose one of %s.".formatted(fact, all));
+      throw Errors.usage(
+          "The pipeline file has no fact %s. Choose one of %s.".formatted(fact, all));
     }
     return named;
-  }
-
-  private static TidemarkException usage(String message) {
-    return new TidemarkException(ErrorCode.BAD_PIPELINE, message);
   }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.cli.demo;
 
 import io.tidemark.admin.Setup;
+import io.tidemark.cdc.CommitLog;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
@@ -112,13 +113,7 @@ public final class Demo implements AutoCloseable {
 
   /** Waits until the mark has passed every commit made so far. */
   private void awaitPublished(Consumer<Duration> pause) {
-    Lsn end =
-        source.call(
-            sql ->
-                sql.first(
-                        "SELECT log_end_lsn FROM sys.dm_db_log_stats(DB_ID())",
-                        row -> Lsn.parse(row.getString(1)))
-                    .orElseThrow());
+    Lsn end = source.call(sql -> new CommitLog(sql).logEnd());
     while (end.isAfter(Standing.read(source, warehouse).mark())) {
       pause.accept(TICK);
     }

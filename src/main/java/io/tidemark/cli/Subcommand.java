@@ -1,0 +1,26 @@
+package io.tidemark.cli;
+
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** A command that returns its exit code. Both of its streams flush at the end of each line. */
+abstract class Subcommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+
+  /** For progress and warnings, which a pipe should not get. */
+  PrintWriter err() {
+    return spec.commandLine().getErr();
+  }
+
+  /** It is printed with a pointer to the command's help. */
+  ParameterException badArgument(String problem) {
+    return new ParameterException(spec.commandLine(), problem);
+  }
+}
