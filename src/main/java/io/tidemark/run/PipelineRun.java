@@ -37,8 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One life of the source, from a start or restore to a stop or failure. It checks the pipeline,
- * becomes its writer, and reads on from the warehouse's mark.
+ * One life of the job's source task, from a start or restore to a stop or failure. It checks the
+ * pipeline, becomes its writer, and reads on from the warehouse's mark.
  *
  * <p>All work is done on threads of its own, so that a stop never waits for a database.
  */
@@ -62,7 +62,8 @@ public final class PipelineRun {
    *
    * @param description where the job runs, for people
    * @param readBefore the mark in restored state, if any
-   * @param hasRunBefore whether this is a restart, after which a refused login may pass
+   * @param hasRunBefore whether this is a restart, after which a refused login counts as a
+   *     transient fault
    */
   public void run(Output output, String description, @Nullable Lsn readBefore, boolean hasRunBefore)
       throws InterruptedException {

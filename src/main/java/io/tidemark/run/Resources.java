@@ -43,7 +43,7 @@ final class Resources implements Tasks, AutoCloseable {
     return retries.call(work);
   }
 
-  /** It does not retry: a read that fails has emitted rows, and must start a new increment. */
+  /** It does not retry: a failed read may have emitted rows, so a new increment must begin. */
   Database source() {
     return track(new Database(config.source(), config.tuning(), retries.leftToCaller()));
   }

@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param reason a sentence or two for the person on call
  */
 public record Health(Verdict verdict, String reason, Lags lags) {
-  static final String CAPTURE_BEHIND = "Capture is working through older commits.";
+  Health with(Verdict other, String why) {
+    return new Health(other, why, lags);
+  }
 
   /**
    * Judges a pipeline whose job is alive.
    *
    * @param stuck how long changes have waited without any publish
-   * @param patience how long they may
+   * @param patience how long they may wait before the job counts as stalled
    */
   static Health of(
       SourceSample sample,
@@ -47,7 +49,7 @@ public record Health(Verdict verdict, String reason, Lags lags) {
           Verdict.CATCHING_UP, "The job is " + Spans.text(lags.job()) + " behind capture.", lags);
     }
     if (capture == CaptureState.BEHIND) {
-      return new Health(Verdict.CATCHING_UP, CAPTURE_BEHIND, lags);
+      return new Health(Verdict.CATCHING_UP, "Capture is working through older commits.", lags);
     }
     if (capture == CaptureState.UNCONFIRMED) {
       return new Health(
@@ -61,7 +63,7 @@ public record Health(Verdict verdict, String reason, Lags lags) {
         : new Health(Verdict.SOURCE_IDLE, "Capture is running and finds no changes.", lags);
   }
 
-  static String whyStalled(SourceSample sample) {
+  private static String whyStalled(SourceSample sample) {
     Duration lag = sample.captureLag();
     String since = lag == null ? "yet" : "for " + Spans.text(lag);
     SourceSample.Scans scans = sample.scans();

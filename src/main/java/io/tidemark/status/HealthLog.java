@@ -34,7 +34,7 @@ final class HealthLog {
     stall = now;
   }
 
-  /** The two limits differ so that a mark near one of them does not fill the log. */
+  /** Warns at a quarter and clears at half, so that a mark near one limit does not fill the log. */
   private void noteCleanup(Duration left, Duration retention) {
     if (!nearCleanup && left.compareTo(retention.dividedBy(4)) < 0) {
       nearCleanup = true;

@@ -34,7 +34,9 @@ public record Lags(
     }
     OffsetDateTime captured = sample.capturedThrough();
     OffsetDateTime proven = sample.max().isAfter(mark.lsn()) ? sample.firstUnpublished() : captured;
-    // After a purge or a restore, the entries that follow the mark are not all that was missed.
+    // If the source no longer lists the mark, after a purge or a restore, older commits than those
+    // it
+    // lists may be missing. Only the mark's own time is then certain.
     OffsetDateTime through =
         sample.hasMark() && proven != null && proven.isAfter(mark.time()) ? proven : mark.time();
     // Cleanup counts the retention back from the newest entry, not from the clock.
@@ -50,7 +52,7 @@ public record Lags(
                 mark.time().plus(sample.jobs().retention())));
   }
 
-  /** For when the source cannot be asked: only the total stays true as it ages. */
+  /** For when the source cannot be asked: the total grows with the clock, the rest is unknown. */
   static Lags onlyTotal(@Nullable Duration total) {
     return new Lags(total, null, null, null);
   }

@@ -67,7 +67,7 @@ public final class Monitor {
     this.chain = chain;
   }
 
-  /** Returns only when the run ends. The read loop is the one to act on a fault. */
+  /** Returns only when the run ends. It only notes a fault, since the read loop meets it too. */
   public void watch(Database source, Supplier<Plan> plan) {
     SourceProbe probe = new SourceProbe();
     while (true) {
@@ -116,13 +116,15 @@ public final class Monitor {
     status.reportRebuild(new Resyncs(warehouse, config.name()));
   }
 
-  /** A job in a process of its own keeps its checkpoints in a temporary folder. */
+  /**
+   * {@code tidemark run} keeps its checkpoints in a temporary folder, and stalls if that is full.
+   */
   private static Health withFolderTrouble(Health health) {
     if (health.verdict() != Verdict.JOB_STALLED && health.verdict() != Verdict.CATCHING_UP) {
       return health;
     }
     return TemporaryFolder.anyTrouble()
-        .map(why -> new Health(Verdict.JOB_STALLED, health.reason() + " " + why, health.lags()))
+        .map(why -> health.with(Verdict.JOB_STALLED, health.reason() + " " + why))
         .orElse(health);
   }
 

@@ -3,6 +3,7 @@ package io.tidemark.status;
 import io.tidemark.cdc.JdbcSourceLog;
 import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
+import io.tidemark.cdc.SourceSample.CaptureState;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
@@ -43,7 +44,7 @@ public record PipelineStatus(
     List<TidemarkException> errors) {
 
   /**
-   * What the warehouse records. Its times are by the warehouse's clock, the mark's aside.
+   * What the warehouse records. Its times are by the warehouse's clock, except the mark's.
    *
    * @param alive whether the writer's heartbeat goes on
    */
@@ -56,7 +57,7 @@ public record PipelineStatus(
       @Nullable Report report,
       @Nullable Failure lastFailure) {
 
-    /** Only a live job is in the middle of anything. */
+    /** Null once the job has died, though its last report may still show one under way. */
     public WriterReports.@Nullable Rebuilding rebuilding() {
       return alive && report != null ? report.rebuilding() : null;
     }
@@ -106,7 +107,7 @@ public record PipelineStatus(
         failure);
   }
 
-  /** A change table that is locked or gone leaves the rest of the picture standing. */
+  /** Null if a change table is locked or gone, which is not worth failing the command for. */
   private static @Nullable Long backlog(Database source, PipelineState state, SourceSample sample) {
     return sample.hasMark()
         ? attempt(
@@ -130,50 +131,50 @@ public record PipelineStatus(
 
   private static Health judge(
       PipelineConfig config, @Nullable InWarehouse stored, @Nullable SourceSample sample) {
-    boolean stalled = sample != null && sample.captureState() == SourceSample.CaptureState.STALLED;
-    if (stored == null) {
-      Lags lags = sample == null ? Lags.UNKNOWN : Lags.of(sample, Duration.ZERO, null);
-      return sample != null && stalled
-          ? new Health(Verdict.CAPTURE_STALLED, Health.whyStalled(sample), lags)
-          : new Health(Verdict.UNKNOWN, "The warehouse's records cannot be read.", lags);
-    }
-    Report report = stored.report();
-    // Without the scans, one look cannot tell whether the maximum still rises. The job can.
-    if (stored.alive()
-        && sample != null
-        && sample.scans() == null
-        && sample.captureState() != SourceSample.CaptureState.RUNNING
-        && report != null
-        && report.reason().equals(Health.CAPTURE_BEHIND)) {
-      return new Health(
-          Verdict.CATCHING_UP,
-          Health.CAPTURE_BEHIND,
-          Lags.of(sample, Duration.ZERO, stored.state().row().mark()));
-    }
-    Health health =
+    Report report = stored == null ? null : stored.report();
+    Health seen =
         sample == null
             ? asReported(stored)
             : Health.of(
                 sample,
                 Duration.ZERO,
-                stored.state().row().mark(),
+                stored == null ? null : stored.state().row().mark(),
                 report == null ? Duration.ZERO : report.stuck(),
                 config.tuning().queryTimeout());
+    boolean captureStalled = sample != null && sample.captureState() == CaptureState.STALLED;
+    if (stored == null) {
+      return captureStalled
+          ? seen
+          : seen.with(Verdict.UNKNOWN, "The warehouse's records cannot be read.");
+    }
     if (!stored.alive()) {
-      String also = stalled ? " Capture has stalled too." : "";
-      return new Health(
-          Verdict.JOB_DOWN, whyDown(stored, config.tuning().writerTimeout()) + also, health.lags());
+      String also = captureStalled ? " Capture has stalled too." : "";
+      return seen.with(Verdict.JOB_DOWN, whyDown(stored, config.tuning().writerTimeout()) + also);
     }
-    // The source may answer this command and not the job.
-    if (!stalled && report != null && Verdict.ofLabel(report.verdict()) == Verdict.JOB_STALLED) {
-      return new Health(Verdict.JOB_STALLED, report.reason(), health.lags());
+    if (report == null) {
+      return seen;
     }
-    return health;
+    Verdict reported = Verdict.ofLabel(report.verdict());
+    boolean jobKnowsBetter =
+        switch (reported) {
+          // The source may answer this command and not the job.
+          case JOB_STALLED -> !captureStalled;
+          // Without the scans, one look cannot tell a capture in a backlog from one that has
+          // stopped.
+          // The job samples often, and sees the captured maximum rise.
+          case CATCHING_UP ->
+              report.currentAsOf() != null
+                  && sample != null
+                  && sample.scans() == null
+                  && sample.captureState() != CaptureState.RUNNING;
+          default -> false;
+        };
+    return jobKnowsBetter ? seen.with(reported, report.reason()) : seen;
   }
 
-  private static Health asReported(InWarehouse stored) {
-    Report report = stored.report();
-    if (report == null) {
+  private static Health asReported(@Nullable InWarehouse stored) {
+    Report report = stored == null ? null : stored.report();
+    if (stored == null || report == null) {
       return new Health(Verdict.UNKNOWN, "The source cannot be read.", Lags.UNKNOWN);
     }
     Instant asOf = report.currentAsOf();
@@ -186,7 +187,7 @@ public record PipelineStatus(
   private static String whyDown(InWarehouse stored, Duration writerTimeout) {
     Writer writer = stored.writer();
     Failure failure = stored.lastFailure();
-    // A failure that the writer outlived was another job's.
+    // A failure from before the writer began, or well before its last heartbeat, is another job's.
     if (failure != null
         && (writer == null
             || (failure.time().isAfter(writer.since())
@@ -204,7 +205,7 @@ public record PipelineStatus(
         + " ago.";
   }
 
-  /** A purge by hand does not wait for the retention. */
+  /** Changes that were purged by hand leave no time until cleanup, whatever the retention is. */
   private static Health purged(Health health, @Nullable SchemaReport schema) {
     TidemarkException problem = schema == null ? null : schema.problem();
     if (problem == null || problem.code() != ErrorCode.CHANGES_PURGED) {

@@ -33,7 +33,8 @@ public final class TemporaryFolder implements AutoCloseable {
   private static final long NEARLY_FULL_BYTES = 32L << 20;
 
   /**
-   * Never tried for their lock: closing any channel to a file gives up the process's lock on it.
+   * This process's folders. Their locks are never tested, because closing any channel to a file
+   * gives up the process's lock on it.
    */
   private static final Map<Path, TemporaryFolder> OPEN = new ConcurrentHashMap<>();
 

@@ -17,6 +17,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What {@code status}, {@code tidemark.Freshness} and the log say about a real job. The sandbox's
@@ -60,6 +62,32 @@ class StatusTest {
     awaitCurrent();
     pipeline.eventually(() -> assertThat(log.startingWith("INFO Capture has rec")).isNotEmpty());
     Sales.assertTotalsMatch(pipeline);
+  }
+
+  /** The row is as the first release wrote it. Another release may word the reason otherwise. */
+  @ParameterizedTest
+  @ValueSource(strings = {"Capture is working through older commits.", "In other words."})
+  void withoutSightOfTheScansTheJobIsBelievedThatCaptureIsCatchingUp(String reason) {
+    String jobId = "6016be66033d5d032ed1325a5ec1b7e8";
+    pipeline.init().start().awaitPublished().stop();
+    pipeline.source.execute(
+        "CALL sys.sp_cdc_stop_job()",
+        "ALTER VIEW sys.dm_cdc_log_scan_sessions RENAME TO hidden",
+        "UPDATE cdc.lsn_time_mapping SET tran_end_time = tran_end_time - interval '1 hour'");
+    pipeline.warehouse.execute(
+        ("UPDATE tidemark.Writer SET State = 'ACTIVE', Heartbeat = now() + interval '1 hour',"
+                + " CurrentAsOf = now(), Verdict = 'current', Reason = '%s',"
+                + " Description = 'job %s in process 5476@etl1'")
+            .formatted(reason, jobId));
+    pipeline.eventually(
+        () -> assertThat(status().get("verdict").asText()).isEqualTo("capture stalled"));
+
+    pipeline.warehouse.execute("UPDATE tidemark.Writer SET Verdict = 'catching up'");
+
+    JsonNode status = status();
+    assertThat(status.get("verdict").asText()).isEqualTo("catching up");
+    assertThat(status.get("reason").asText()).isEqualTo(reason);
+    assertThat(status.at("/writer/jobId").asText()).isEqualTo(jobId);
   }
 
   @Test
