@@ -56,7 +56,7 @@ class LayeringTest {
 
   /** The dialects, and the interfaces that choose among them. */
   private static final String DIALECTS =
-      "io\\.tidemark\\.(jdbc|cdc|enable|warehouse\\.dialect)\\.(\\w*Dialect|Steps|BulkRows|(SqlServer|Postgres|Sandbox)\\w+)(\\$.*)?";
+      "io\\.tidemark\\.(config|jdbc|cdc|enable|check|warehouse\\.dialect)\\.(\\w*Dialect|Platform|Steps|BulkRows|(SqlServer|Postgres|Sandbox)\\w+)(\\$.*)?";
 
   /** By location, since a build may put its test classes in any folder. */
   private static final JavaClasses PRODUCT =
@@ -183,9 +183,9 @@ class LayeringTest {
   private static boolean tellsServersApart(JavaAccess<?> access) {
     String target = access.getTargetOwner().getSimpleName() + "." + access.getName();
     return target.matches(
-            "Dialect\\.(SQL_SERVER|POSTGRES|values|valueOf|name|ordinal)|Platform\\.SANDBOX|Endpoint\\.isSqlServer")
+            "(Config)?Dialect\\.(SQL_SERVER|POSTGRES|values|valueOf|name|ordinal)|Platform\\.([A-Z_]+|name|ordinal)")
         || (access instanceof JavaConstructorCall
-            && target.matches("(SqlServer|Postgres|Sandbox)(Source|Warehouse|Steps)\\..*"));
+            && target.matches("(SqlServer|Postgres|Sandbox)(Source|Warehouse|Steps|Checks)\\..*"));
   }
 
   private void forbid(String user, List<String> used) {

@@ -1,6 +1,5 @@
 package io.tidemark.cdc;
 
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,14 +21,12 @@ public record CaptureJobs(Duration pollInterval, Duration retention, boolean ret
   private record Job(String type, long pollSeconds, long retentionMinutes) {}
 
   static CaptureJobs read(Sql sql) throws SQLException {
-    boolean sqlServer = sql.dialect() == Dialect.SQL_SERVER;
-    boolean azure =
-        sqlServer && sql.number("SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)") == 5;
-    String query =
-        "SELECT job_type, pollinginterval, retention FROM "
-            + (sqlServer && !azure
-                ? "msdb.dbo.cdc_jobs WHERE database_id = DB_ID()"
-                : "cdc.cdc_jobs");
+    return SourceDialect.of(sql.dialect()).jobs(sql);
+  }
+
+  /** Without {@code pollsAsListed}, the server ignores the interval that it lists. */
+  static CaptureJobs read(Sql sql, String from, boolean pollsAsListed) throws SQLException {
+    String query = "SELECT job_type, pollinginterval, retention FROM " + from;
     List<Job> jobs =
         IfAllowed.list(sql, query, row -> new Job(row.getString(1), row.getLong(2), row.getLong(3)))
             .orElse(List.of());
@@ -37,7 +34,7 @@ public record CaptureJobs(Duration pollInterval, Duration retention, boolean ret
         job(jobs, "cleanup").map(job -> Duration.ofMinutes(job.retentionMinutes()));
     return new CaptureJobs(
         job(jobs, "capture")
-            .filter(job -> !azure)
+            .filter(job -> pollsAsListed)
             .map(job -> Duration.ofSeconds(job.pollSeconds()))
             .orElse(SLOWEST_POLL),
         retention.orElse(ASSUMED.retention()),

@@ -4,6 +4,7 @@ import static io.tidemark.jdbc.StatementName.READ_COLUMNS;
 import static io.tidemark.jdbc.StatementName.READ_INSTANCES;
 
 import io.tidemark.cdc.CaptureInstance.CapturedColumn;
+import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.Capture;
@@ -59,12 +60,10 @@ public final class Catalog {
   }
 
   public boolean isCdcEnabled() throws SQLException {
-    return sql.first(
-            "SELECT is_cdc_enabled FROM sys.databases WHERE name = DB_NAME()",
-            row -> row.getBoolean(1))
-        .orElse(false);
+    return sql.number("SELECT is_cdc_enabled FROM sys.databases WHERE name = DB_NAME()") == 1;
   }
 
+  /** On SQL Server it waits for anyone's open CREATE TABLE, so the job asks only after a miss. */
   public List<TableName> tableNames() throws SQLException {
     return sql.list(TABLES, row -> TableRow.read(row).name());
   }
@@ -129,10 +128,7 @@ public final class Catalog {
 
   /** Every capture instance of the database, newest first. None if it has CDC off. */
   public List<InstanceRow> instances() throws SQLException {
-    if (!isCdcEnabled()) {
-      return List.of();
-    }
-    return enabledInstances();
+    return isCdcEnabled() ? enabledInstances() : List.of();
   }
 
   /** The same with one query less, for a database that is known to have CDC on. */
@@ -182,7 +178,10 @@ public final class Catalog {
   }
 
   private Optional<TableRow> tableRow(TableName typed) throws SQLException {
-    return sql.list(TABLES, TableRow::read).stream()
+    Condition like = SourceDialect.of(sql.dialect()).tablesLike(sql, typed);
+    return sql
+        .list(TABLES + " WHERE " + like.sql(), TableRow::read, like.parameters().toArray())
+        .stream()
         .filter(row -> row.name().matches(typed))
         .max(Comparator.comparing(row -> row.name().equals(typed)));
   }

@@ -2,7 +2,6 @@ package io.tidemark.cdc;
 
 import static io.tidemark.jdbc.StatementName.READ_CAPTURED_MAX;
 
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.Commit;
@@ -49,11 +48,7 @@ public final class CommitLog {
   }
 
   public Optional<Commit> atOrBefore(Lsn lsn) throws SQLException {
-    return sql.first(
-        COMMITS
-            + " WHERE start_lsn <= ? ORDER BY start_lsn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY",
-        CommitLog::read,
-        lsn);
+    return latest(lsn, 1).stream().findFirst();
   }
 
   /** The last commit up to {@code max} that was made by a local time. */
@@ -66,13 +61,9 @@ public final class CommitLog {
     return byTime("start_lsn >= ? AND tran_end_time >= %s ORDER BY start_lsn", min, time);
   }
 
-  /** Only as a datetime does a time that was read from the table equal itself. */
   private Optional<Commit> byTime(String search, Lsn bound, LocalDateTime time)
       throws SQLException {
-    String parameter =
-        sql.dialect() == Dialect.SQL_SERVER
-            ? "CAST(CAST(? AS datetime2) AS datetime)"
-            : "CAST(? AS timestamp)";
+    String parameter = SourceDialect.of(sql.dialect()).commitTimeParameter();
     return sql.first(
         COMMITS + " WHERE " + search.formatted(parameter) + " OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY",
         CommitLog::read,

@@ -11,7 +11,6 @@ import java.sql.CallableStatement;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
-import java.util.Locale;
 
 /** A database snapshot, and the position in the log that it shows. */
 public record DatabaseSnapshot(String name, Lsn lsn) {
@@ -43,31 +42,13 @@ public record DatabaseSnapshot(String name, Lsn lsn) {
 
   /** The table as the snapshot has it. */
   public InputQuery.Rows rows(Dialect dialect, TableName table) {
-    String from =
-        dialect == Dialect.SQL_SERVER
-            ? dialect.quote(name) + "." + dialect.quote(table)
-            : dialect.quote(
-                new TableName(name.toLowerCase(Locale.ROOT) + "." + table.schema(), table.name()));
+    String from = SourceDialect.of(dialect).tableInSnapshot(name, table);
     return new InputQuery.Rows(from, InputQuery.Rows.NEVER, List.of());
   }
 
-  /** The SQL that creates a snapshot of this name. It puts a file beside each data file. */
+  /** The SQL that creates a snapshot of this name. */
   public static String creationSql(Sql sql, String name) throws SQLException {
-    Dialect dialect = sql.dialect();
-    if (dialect == Dialect.POSTGRES) {
-      return "CALL sys.sp_create_snapshot(" + dialect.literal(name) + ");";
-    }
-    List<String> files =
-        sql.list(
-            "SELECT name, physical_name FROM sys.database_files WHERE type = 0",
-            row ->
-                "(NAME = %s, FILENAME = %s)"
-                    .formatted(
-                        dialect.quote(row.getString(1)),
-                        dialect.literal(row.getString(2) + "." + name + ".ss")));
-    String database = sql.first("SELECT DB_NAME()", row -> row.getString(1)).orElseThrow();
-    return "CREATE DATABASE %s ON %s AS SNAPSHOT OF %s;"
-        .formatted(dialect.quote(name), String.join(", ", files), dialect.quote(database));
+    return SourceDialect.of(sql.dialect()).createSnapshot(sql, name);
   }
 
   private static TidemarkException unusable(Sql sql, String name, String cause)

@@ -47,10 +47,8 @@ public record Purge(CaptureInstance instance, Lsn lowMark) {
   }
 
   public String statement(Dialect dialect) {
-    return (dialect == Dialect.SQL_SERVER
-            ? "EXEC sys.sp_cdc_cleanup_change_table @capture_instance = %s, @low_water_mark = 0x%s,"
-                + " @threshold = %s;"
-            : "CALL sys.sp_cdc_cleanup_change_table(%s, decode('%s', 'hex'), %s);")
+    return SourceDialect.of(dialect)
+        .purgeFormat()
         .formatted(
             dialect.literal(instance.name()),
             HexFormat.of().withUpperCase().formatHex(lowMark.bytes()),

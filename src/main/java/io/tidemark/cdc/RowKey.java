@@ -28,7 +28,7 @@ public final class RowKey {
   /** A value, and the SQL that gives it the column's own type. */
   public record Part(String parameter, @Nullable Object value) {}
 
-  public RowKey(Dialect dialect, List<SourceColumn> columns) {
+  private RowKey(Dialect dialect, List<SourceColumn> columns) {
     this.dialect = dialect;
     this.columns = columns;
   }
@@ -51,13 +51,8 @@ public final class RowKey {
   /** The key's columns, to group or partition by. */
   public String list() {
     return columns.stream()
-        .map(column -> dialect.quote(column.name()) + collation(column))
+        .map(column -> dialect.quote(column.name()) + SourceDialect.of(dialect).collation(column))
         .collect(joining(", "));
-  }
-
-  private String collation(SourceColumn column) {
-    boolean named = dialect == Dialect.SQL_SERVER && column.collation() != null;
-    return named ? " COLLATE " + column.collation() : "";
   }
 
   /** Reads a result of {@link #list}. A NULL would match no row, and so count that row twice. */
@@ -82,17 +77,15 @@ public final class RowKey {
     if (kind == null || kind == Kind.INTEGER || kind == Kind.DECIMAL || kind == Kind.BOOLEAN) {
       return new Part("?", row.getObject(column));
     }
-    // As text, times pass no JVM time zone; cast, they equal the stored value and use its index.
+    // A time travels as text, so that the JVM's time zone cannot shift it. Cast back to the
+    // column's type, it equals the stored value, and the lookup uses the key's index.
     Object value = Values.exact(row, column, kind);
     String type = row.getMetaData().getColumnTypeName(column);
-    String parameter = "?";
-    if (kind == Kind.TEXT && dialect == Dialect.SQL_SERVER) {
-      type = type.startsWith("n") ? "nvarchar(4000)" : "varchar(8000)";
-      // Otherwise the cast would go through the database's code page, and not the column's.
-      parameter += collation(columns.get(column - 1));
-    }
-    return new Part(
-        "CAST(" + parameter + " AS " + type + ")", value == null ? null : Values.text(value));
+    String parameter =
+        kind == Kind.TEXT
+            ? SourceDialect.of(dialect).textParameter(columns.get(column - 1), type)
+            : "CAST(? AS " + type + ")";
+    return new Part(parameter, value == null ? null : Values.text(value));
   }
 
   /** The rows of the table that have these keys, negated. */

@@ -1,12 +1,70 @@
 package io.tidemark.cdc;
 
+import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 
 /** The sandbox as a source. */
 final class SandboxSource implements SourceDialect {
+  private static final Dialect SQL = Dialect.POSTGRES;
+
+  @Override
+  public List<Platform> platforms() {
+    return List.of(Platform.SANDBOX);
+  }
+
+  @Override
+  public Platform platform(Sql sql) {
+    return Platform.SANDBOX;
+  }
+
+  @Override
+  public CaptureJobs jobs(Sql sql) throws SQLException {
+    return CaptureJobs.read(sql, "cdc.cdc_jobs", true);
+  }
+
+  @Override
+  public Condition tablesLike(Sql sql, TableName typed) {
+    return new Condition(
+        "upper(t.name COLLATE \"und-x-icu\") = upper(? COLLATE \"und-x-icu\")",
+        List.of(typed.name()));
+  }
+
+  @Override
+  public String commitTimeParameter() {
+    return "CAST(? AS timestamp)";
+  }
+
+  @Override
+  public String collation(SourceColumn column) {
+    return "";
+  }
+
+  @Override
+  public String textParameter(SourceColumn column, String type) {
+    return "CAST(? AS " + type + ")";
+  }
+
+  @Override
+  public String tableInSnapshot(String snapshot, TableName table) {
+    String schema = snapshot.toLowerCase(Locale.ROOT) + "." + table.schema();
+    return SQL.quote(new TableName(schema, table.name()));
+  }
+
+  @Override
+  public String createSnapshot(Sql sql, String name) {
+    return "CALL sys.sp_create_snapshot(" + SQL.literal(name) + ");";
+  }
+
+  @Override
+  public String purgeFormat() {
+    return "CALL sys.sp_cdc_cleanup_change_table(%s, decode('%s', 'hex'), %s);";
+  }
+
   @Override
   public boolean isReadOnly(Sql sql) throws SQLException {
     return sql.number("SELECT current_setting('transaction_read_only')::boolean::int") == 1;

@@ -1,5 +1,6 @@
 package io.tidemark.cdc;
 
+import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
@@ -7,10 +8,40 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** What differs between SQL Server and the sandbox as a source. */
-interface SourceDialect {
+public interface SourceDialect {
   static SourceDialect of(Dialect dialect) {
-    return dialect == Dialect.SQL_SERVER ? new SqlServerSource() : new SandboxSource();
+    return switch (dialect) {
+      case SQL_SERVER -> new SqlServerSource();
+      case POSTGRES -> new SandboxSource();
+    };
   }
+
+  /** Where such a source can run, the usual place first. */
+  List<Platform> platforms();
+
+  Platform platform(Sql sql) throws SQLException;
+
+  CaptureJobs jobs(Sql sql) throws SQLException;
+
+  /** Narrows {@code sys.tables t} to a few that include each with this name in any letter case. */
+  Condition tablesLike(Sql sql, TableName typed) throws SQLException;
+
+  /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
+  String commitTimeParameter();
+
+  /** The clause that makes a change table's column compare as the source's does; or nothing. */
+  String collation(SourceColumn column);
+
+  /** A parameter for a key's text that compares as the column does. The type is the driver's. */
+  String textParameter(SourceColumn column, String type);
+
+  /** The quoted name of a table in a database snapshot. */
+  String tableInSnapshot(String snapshot, TableName table);
+
+  String createSnapshot(Sql sql, String name) throws SQLException;
+
+  /** A format that takes the instance as a literal, the low mark in hex, and rows per delete. */
+  String purgeFormat();
 
   /** Whether this session can write nothing, as on a readable secondary. */
   boolean isReadOnly(Sql sql) throws SQLException;

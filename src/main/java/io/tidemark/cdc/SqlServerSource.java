@@ -1,5 +1,7 @@
 package io.tidemark.cdc;
 
+import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
@@ -7,6 +9,93 @@ import java.util.List;
 
 /** SQL Server as a source. */
 final class SqlServerSource implements SourceDialect {
+  private static final Dialect SQL = Dialect.SQL_SERVER;
+  private static final int AZURE_SQL_EDITION = 5;
+
+  @Override
+  public List<Platform> platforms() {
+    return List.of(Platform.SQL_SERVER, Platform.RDS, Platform.CLOUD_SQL, Platform.AZURE_SQL);
+  }
+
+  @Override
+  public Platform platform(Sql sql) throws SQLException {
+    if (isAzure(sql)) {
+      return Platform.AZURE_SQL;
+    }
+    if (sql.number("SELECT DB_ID(N'rdsadmin')") != 0) {
+      return Platform.RDS;
+    }
+    return sql.number("SELECT SUSER_ID(N'CustomerDbRootRole')") != 0
+        ? Platform.CLOUD_SQL
+        : Platform.SQL_SERVER;
+  }
+
+  private static boolean isAzure(Sql sql) throws SQLException {
+    return sql.number("SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)") == AZURE_SQL_EDITION;
+  }
+
+  @Override
+  public CaptureJobs jobs(Sql sql) throws SQLException {
+    return isAzure(sql)
+        ? CaptureJobs.read(sql, "cdc.cdc_jobs", false)
+        : CaptureJobs.read(sql, "msdb.dbo.cdc_jobs WHERE database_id = DB_ID()", true);
+  }
+
+  /** Listing the catalog waits for anyone's open CREATE TABLE, and a lookup by name does not. */
+  @Override
+  public Condition tablesLike(Sql sql, TableName typed) throws SQLException {
+    long id = sql.number("SELECT OBJECT_ID(?, N'U')", SQL.quote(typed));
+    // Where case matters, only a listing finds a name that was typed in another.
+    return id != 0 || sql.number("SELECT CASE WHEN N'i' = N'I' THEN 1 ELSE 0 END") == 1
+        ? new Condition("t.object_id = ?", List.of((int) id))
+        : Condition.ALWAYS;
+  }
+
+  /** Only as a datetime does a time that was read from the table equal itself. */
+  @Override
+  public String commitTimeParameter() {
+    return "CAST(CAST(? AS datetime2) AS datetime)";
+  }
+
+  @Override
+  public String collation(SourceColumn column) {
+    return column.collation() == null ? "" : " COLLATE " + column.collation();
+  }
+
+  /** Without the collation, the cast would go through the database's code page. */
+  @Override
+  public String textParameter(SourceColumn column, String type) {
+    return "CAST(?%s AS %s)"
+        .formatted(collation(column), type.startsWith("n") ? "nvarchar(4000)" : "varchar(8000)");
+  }
+
+  @Override
+  public String tableInSnapshot(String snapshot, TableName table) {
+    return SQL.quote(snapshot) + "." + SQL.quote(table);
+  }
+
+  /** It puts a file beside each data file. */
+  @Override
+  public String createSnapshot(Sql sql, String name) throws SQLException {
+    List<String> files =
+        sql.list(
+            "SELECT name, physical_name FROM sys.database_files WHERE type = 0",
+            row ->
+                "(NAME = %s, FILENAME = %s)"
+                    .formatted(
+                        SQL.quote(row.getString(1)),
+                        SQL.literal(row.getString(2) + "." + name + ".ss")));
+    String database = sql.first("SELECT DB_NAME()", row -> row.getString(1)).orElseThrow();
+    return "CREATE DATABASE %s ON %s AS SNAPSHOT OF %s;"
+        .formatted(SQL.quote(name), String.join(", ", files), SQL.quote(database));
+  }
+
+  @Override
+  public String purgeFormat() {
+    return "EXEC sys.sp_cdc_cleanup_change_table @capture_instance = %s, @low_water_mark = 0x%s,"
+        + " @threshold = %s;";
+  }
+
   @Override
   public boolean isReadOnly(Sql sql) throws SQLException {
     return sql.first(
@@ -17,9 +106,7 @@ final class SqlServerSource implements SourceDialect {
 
   @Override
   public boolean hasRight(Sql sql, TableName table, String right) throws SQLException {
-    return sql.number(
-            "SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', ?)", sql.dialect().quote(table), right)
-        == 1;
+    return sql.number("SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', ?)", SQL.quote(table), right) == 1;
   }
 
   @Override

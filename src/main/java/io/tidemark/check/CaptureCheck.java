@@ -1,7 +1,6 @@
 package io.tidemark.check;
 
 import io.tidemark.cdc.CaptureJobs;
-import io.tidemark.cdc.Platform;
 import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.jdbc.Sql;
@@ -10,21 +9,12 @@ import io.tidemark.model.Spans;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.Optional;
 
 /** Whether capture runs, and how long its changes are kept. */
-public final class CaptureCheck {
+record CaptureCheck(Sql sql, Findings findings) {
   private static final Duration SHORT_RETENTION = Duration.ofDays(1);
 
-  private final Sql sql;
-  private final Findings findings;
-
-  public CaptureCheck(Sql sql, Findings findings) {
-    this.sql = sql;
-    this.findings = findings;
-  }
-
-  public void run() throws SQLException {
+  void run() throws SQLException {
     SourceSample sample = new SourceProbe().sample(sql, null);
     switch (sample.captureState()) {
       case RUNNING -> findings.ok("Capture is running.");
@@ -78,34 +68,7 @@ public final class CaptureCheck {
     if (sample.scans() != null && sample.scans().open()) {
       return lastError + "One scan is still open: it is blocked, or in a very large transaction.";
     }
-    return lastError
-        + switch (Platform.of(sql)) {
-          case SANDBOX -> "Start it:\n  CALL sys.sp_cdc_start_job();";
-          case AZURE_SQL -> "Azure runs it by itself. See that the database has free space.";
-          default ->
-              isAgentStopped()
-                  ? "SQL Server Agent is not running. Start its service; on Linux, set"
-                      + " sqlagent.enabled to true with mssql-conf and restart."
-                  : """
-                  See that SQL Server Agent runs, and start the capture job:
-                    EXEC sys.sp_cdc_start_job @job_type = N'capture';
-                  After a failover or a restore, the job may first have to be created:
-                    EXEC sys.sp_cdc_add_job @job_type = N'capture';
-                  If its history shows error 15404, the job's owner cannot be looked up; make it sa.\
-                  """;
-        };
-  }
-
-  private boolean isAgentStopped() throws SQLException {
-    Optional<Long> stopped =
-        Refusals.ask(
-            findings,
-            "Whether SQL Server Agent runs",
-            () ->
-                sql.number(
-                    "SELECT COUNT(*) FROM sys.dm_server_services"
-                        + " WHERE servicename LIKE N'%Agent%' AND status_desc = N'Stopped'"));
-    return stopped.orElse(0L) > 0;
+    return lastError + CheckDialect.of(sql.dialect()).howToStartCapture(sql, findings);
   }
 
   private void retention(CaptureJobs jobs) {

@@ -1,23 +1,37 @@
 package io.tidemark.check;
 
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Asks what the login may do without doing it, and words the grants that it lacks. */
 record Rights(Sql sql) {
+  /**
+   * One server's queries for rights, and its grants up to where a schema's name follows.
+   *
+   * @param closedSchemas lists the schemas in which the login may not create tables
+   * @param useSchema null if rights on tables need no right on their schema
+   */
+  record Spelling(
+      String hasOnTable,
+      String hasOnDatabase,
+      String closedSchemas,
+      String createInSchema,
+      String readSchema,
+      @Nullable String useSchema) {}
+
+  private Spelling spelling() {
+    return CheckDialect.of(sql.dialect()).rights();
+  }
+
   /** Those of the rights that the login lacks on a table, named as the catalog has it. */
   List<String> missing(TableName table, List<String> rights) throws SQLException {
-    String query =
-        sql.dialect() == Dialect.SQL_SERVER
-            ? "SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', ?)"
-            : "SELECT has_table_privilege(?, ?)::int";
     List<String> missing = new ArrayList<>();
     for (String right : rights) {
-      if (sql.number(query, sql.dialect().quote(table), right) == 0) {
+      if (sql.number(spelling().hasOnTable(), sql.dialect().quote(table), right) == 0) {
         missing.add(right);
       }
     }
@@ -25,13 +39,9 @@ record Rights(Sql sql) {
   }
 
   List<String> missingOnDatabase(List<String> rights) throws SQLException {
-    String query =
-        sql.dialect() == Dialect.SQL_SERVER
-            ? "SELECT HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', ?)"
-            : "SELECT has_database_privilege(current_database(), ?)::int";
     List<String> missing = new ArrayList<>();
     for (String right : rights) {
-      if (sql.number(query, right) == 0) {
+      if (sql.number(spelling().hasOnDatabase(), right) == 0) {
         missing.add(right);
       }
     }
@@ -40,22 +50,26 @@ record Rights(Sql sql) {
 
   /** The grants that the login lacks to create tables in those of the schemas that exist. */
   List<String> grantsToCreateIn(List<String> schemas) throws SQLException {
-    boolean sqlServer = sql.dialect() == Dialect.SQL_SERVER;
-    String closed =
-        sqlServer
-            ? "SELECT name FROM sys.schemas WHERE HAS_PERMS_BY_NAME(QUOTENAME(name), N'SCHEMA',"
-                + " N'ALTER') = 0"
-            : "SELECT nspname FROM pg_namespace WHERE NOT has_schema_privilege(oid, 'CREATE')";
     List<String> grants = new ArrayList<>();
-    for (String schema : sql.list(closed, row -> row.getString(1))) {
+    for (String schema : sql.list(spelling().closedSchemas(), row -> row.getString(1))) {
       if (schemas.stream().anyMatch(schema::equalsIgnoreCase)) {
-        grants.add(
-            grant(
-                (sqlServer ? "ALTER ON SCHEMA::" : "USAGE, CREATE ON SCHEMA ")
-                    + sql.dialect().quote(schema)));
+        grants.add(grant(spelling().createInSchema() + sql.dialect().quote(schema)));
       }
     }
     return grants;
+  }
+
+  String grantsToRead(TableName table) throws SQLException {
+    return grantToUse(table.schema()) + grant(table, List.of("SELECT"));
+  }
+
+  String grantsToReadCdc() throws SQLException {
+    return grantToUse("cdc") + grant(spelling().readSchema() + "cdc");
+  }
+
+  private String grantToUse(String schema) throws SQLException {
+    String use = spelling().useSchema();
+    return use == null ? "" : grant(use + sql.dialect().quote(schema)) + " ";
   }
 
   String grant(TableName table, List<String> rights) throws SQLException {

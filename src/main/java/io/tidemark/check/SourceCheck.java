@@ -6,7 +6,6 @@ import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Finding.Level;
@@ -21,7 +20,6 @@ import java.util.stream.Stream;
 /** The source database's settings, and the login's rights in it. */
 public final class SourceCheck {
   private static final String ENABLE = "`tidemark enable` prints the SQL";
-  private static final int EXPRESS_EDITION = 4;
   private static final List<TableName> CDC_RECORDS =
       Stream.of("change_tables", "captured_columns", "index_columns", "lsn_time_mapping")
           .map(name -> new TableName("cdc", name))
@@ -45,16 +43,15 @@ public final class SourceCheck {
   }
 
   public Cdc cdc() throws SQLException {
-    if (sql.dialect() == Dialect.POSTGRES
-        && sql.number("SELECT COUNT(*) FROM pg_views WHERE schemaname = 'sys'") == 0) {
-      findings.problem(
-          ErrorCode.BAD_PIPELINE,
-          "The source is a PostgreSQL database without CDC. Point source.url at SQL Server, or at"
-              + " the sandbox's database `source`.");
+    CheckDialect dialect = CheckDialect.of(sql.dialect());
+    Optional<String> unfit = dialect.whyNoSource(sql);
+    if (unfit.isPresent()) {
+      findings.problem(ErrorCode.BAD_PIPELINE, unfit.get());
       return Cdc.UNREADABLE;
     }
     if (!new Catalog(sql).isCdcEnabled()) {
-      findings.problem(ErrorCode.CAPTURE_MISSING, "CDC is off in the source database. " + turnOn());
+      String fix = dialect.whyNoCdc(sql).orElse(ENABLE + " that turns it on.");
+      findings.problem(ErrorCode.CAPTURE_MISSING, "CDC is off in the source database. " + fix);
       return Cdc.OFF;
     }
     findings.ok("CDC is on in the source database.");
@@ -63,20 +60,11 @@ public final class SourceCheck {
       if (refusal.isPresent()) {
         findings.problem(
             "This login may not read CDC's records: %s\n%s for all rights. This one is:\n  %s"
-                .formatted(refusal.get(), ENABLE, grantOnCdc()));
+                .formatted(refusal.get(), ENABLE, rights.grantsToReadCdc()));
         return Cdc.UNREADABLE;
       }
     }
     return Cdc.ON;
-  }
-
-  private String turnOn() throws SQLException {
-    boolean express =
-        sql.dialect() == Dialect.SQL_SERVER
-            && sql.number("SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)") == EXPRESS_EDITION;
-    return express
-        ? "SQL Server Express has none; use the Standard, Enterprise or Developer edition."
-        : ENABLE + " that turns it on.";
   }
 
   /** Whether the login may read the table itself, as binding its expressions does. */
@@ -86,14 +74,14 @@ public final class SourceCheck {
       if (refusal.isPresent()) {
         findings.problem(
             "This login may not read the changes of %s: %s\n  %s"
-                .formatted(table.name(), refusal.get(), grantOnCdc()));
+                .formatted(table.name(), refusal.get(), rights.grantsToReadCdc()));
       }
     }
     Optional<String> refusal = refusalToRead(table.name());
     if (refusal.isPresent()) {
       findings.problem(
           "This login may not read %s: %s\n  %s"
-              .formatted(table.name(), refusal.get(), grantToRead(table.name())));
+              .formatted(table.name(), refusal.get(), rights.grantsToRead(table.name())));
     }
     return refusal.isEmpty();
   }
@@ -147,21 +135,5 @@ public final class SourceCheck {
   private Optional<String> refusalToRead(TableName table) throws SQLException {
     return Refusals.of(
         () -> sql.number("SELECT * FROM " + sql.dialect().quote(table) + " WHERE 1 = 0"));
-  }
-
-  private String grantToRead(TableName table) throws SQLException {
-    return usage(table.schema()) + rights.grant(table, List.of("SELECT"));
-  }
-
-  private String grantOnCdc() throws SQLException {
-    return sql.dialect() == Dialect.SQL_SERVER
-        ? rights.grant("SELECT ON SCHEMA::cdc")
-        : usage("cdc") + rights.grant("SELECT ON ALL TABLES IN SCHEMA cdc");
-  }
-
-  private String usage(String schema) throws SQLException {
-    return sql.dialect() == Dialect.SQL_SERVER
-        ? ""
-        : rights.grant("USAGE ON SCHEMA " + sql.dialect().quote(schema)) + " ";
   }
 }

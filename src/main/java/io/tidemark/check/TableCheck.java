@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.cdc.CaptureInstance;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import java.sql.SQLException;
@@ -13,22 +12,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** What makes a captured table's changes differ from its rows, with no error from SQL Server. */
-public final class TableCheck {
-  private final Sql sql;
-  private final Findings findings;
-  private final SourceTable table;
-  private final Collection<SourceColumn> used;
-
-  /** {@code used} are the columns that the pipeline reads. */
-  public TableCheck(Sql sql, Findings findings, SourceTable table, Collection<SourceColumn> used) {
-    this.sql = sql;
-    this.findings = findings;
-    this.table = table;
-    this.used = used;
-  }
-
-  public void run() throws SQLException {
+/**
+ * What makes a captured table's changes differ from its rows, with no error from SQL Server.
+ *
+ * @param used the columns that the pipeline reads
+ */
+record TableCheck(Sql sql, Findings findings, SourceTable table, Collection<SourceColumn> used) {
+  void run() throws SQLException {
     if (!table.instances().isEmpty()) {
       findings.ok(
           "%s is captured by %s."
@@ -41,11 +31,7 @@ public final class TableCheck {
     table.maskProblem(used).ifPresent(findings::problem);
     defaults();
     largeObjects();
-    if (sql.dialect() == Dialect.SQL_SERVER) {
-      largeObjectLimit();
-      collations();
-      rowFilters();
-    }
+    CheckDialect.of(sql.dialect()).moreChecks(this);
   }
 
   private void rowKey() {
@@ -113,84 +99,13 @@ public final class TableCheck {
     }
   }
 
-  private void largeObjectLimit() throws SQLException {
-    String large =
-        names(
-            table.columns(),
-            column ->
-                (column.isMax() || column.isLegacyLargeObject())
-                    && !column.computed()
-                    && (table.instances().isEmpty()
-                        || !table.uncapturedColumns().contains(column.name())));
-    if (large.isEmpty()) {
-      return;
-    }
-    long limit =
-        Refusals.ask(
-                findings,
-                "The size limit for captured values",
-                () ->
-                    sql.number(
-                        "SELECT CAST(value_in_use AS int) FROM sys.configurations"
-                            + " WHERE name = N'max text repl size (B)'"))
-            .orElse(0L);
-    if (limit > 0 && limit < Integer.MAX_VALUE) {
-      findings.warning(
-          """
-          With CDC on, writing more than %s bytes to %s in %s fails with error 7139.
-            EXEC sys.sp_configure N'max text repl size', -1; RECONFIGURE;\
-          """
-              .formatted(limit, large, table.name()));
-    }
-  }
-
-  private void collations() throws SQLException {
-    String ofDatabase =
-        sql.first(
-                "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128))",
-                row -> String.valueOf(row.getString(1)))
-            .orElseThrow();
-    String foreign =
-        names(
-            table.columns(),
-            column ->
-                (used.contains(column) || table.isKey(column))
-                    && List.of("char", "varchar").contains(column.type())
-                    && !ofDatabase.equalsIgnoreCase(column.collation()));
-    if (!foreign.isEmpty()) {
-      findings.warning(
-          ("CDC can corrupt characters beyond ASCII in %s of %s, whose collation is not the"
-                  + " database's. If there are any, change the type to nvarchar or the collation"
-                  + " to %s. %s")
-              .formatted(foreign, table.name(), ofDatabase, SourceColumn.ALTER_WITHOUT_CDC));
-    }
-  }
-
-  private void rowFilters() throws SQLException {
-    String query =
-        """
-        SELECT COUNT(*) FROM sys.security_predicates f JOIN sys.security_policies p ON p.object_id = f.object_id
-        WHERE f.target_object_id = ? AND f.predicate_type = 0 AND p.is_enabled = 1\
-        """;
-    if (count("Row-level security", query) > 0) {
-      findings.warning(
-          ("Row-level security filters %s and not its changes, so a load could miss rows whose"
-                  + " deletes are counted. Let the predicate pass every row for this login.")
-              .formatted(table.name()));
-    } else if (!new Rights(sql).missingOnDatabase(List.of("VIEW DEFINITION")).isEmpty()) {
-      findings.notChecked(
-          "Whether row-level security hides rows from this login. Policies show only to a login"
-              + " with VIEW DEFINITION on the database.");
-    }
-  }
-
-  private long count(String what, String query) throws SQLException {
+  long count(String what, String query) throws SQLException {
     return Refusals.ask(
             findings, what + " on " + table.name(), () -> sql.number(query, table.objectId()))
         .orElse(0L);
   }
 
-  private static String names(Collection<SourceColumn> columns, Predicate<SourceColumn> test) {
+  static String names(Collection<SourceColumn> columns, Predicate<SourceColumn> test) {
     return columns.stream().filter(test).map(SourceColumn::name).distinct().collect(joining(", "));
   }
 }

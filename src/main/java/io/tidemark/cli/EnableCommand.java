@@ -2,7 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.Platform;
-import io.tidemark.config.Durations;
+import io.tidemark.cdc.SourceDialect;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.enable.EnableOptions;
 import io.tidemark.enable.EnableScript;
@@ -121,7 +121,7 @@ final class EnableCommand extends PipelineCommand {
     try {
       admin.call(sql -> sql.number("SELECT 1"));
     } catch (TransientFault | TidemarkException e) {
-      Platform assumed = config.source().isSqlServer() ? Platform.SQL_SERVER : Platform.SANDBOX;
+      Platform assumed = SourceDialect.of(admin.dialect()).platforms().get(0);
       out().print(script(config, SourceNames.typed(config), assumed));
       err().println(e.getMessage());
       err().println("The script was written without the source, from the pipeline file alone.");
@@ -134,14 +134,18 @@ final class EnableCommand extends PipelineCommand {
 
   private EnableScript scriptFromCatalog(PipelineConfig config, Database admin, Findings findings) {
     List<TableName> known = admin.call(sql -> new Catalog(sql).tableNames());
-    return script(config, SourceNames.spelled(config, known, findings), admin.call(Platform::of));
+    SourceDialect server = SourceDialect.of(admin.dialect());
+    if (apply && platform != null && !server.platforms().contains(platform)) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "The script for " + platform + " cannot run on source.url. Leave --platform out.");
+    }
+    return script(
+        config, SourceNames.spelled(config, known, findings), admin.call(server::platform));
   }
 
   private EnableScript script(PipelineConfig config, List<WantedTable> tables, Platform found) {
     Platform chosen = platform == null ? found : platform;
-    if (apply && (chosen == Platform.SANDBOX) != (found == Platform.SANDBOX)) {
-      throw usage("The script for " + chosen + " cannot run on source.url. Leave --platform out.");
-    }
     String member = login == null ? config.source().username() : login;
     return new EnableScript(
         tables,
@@ -151,7 +155,7 @@ final class EnableCommand extends PipelineCommand {
             member,
             retention,
             pollingInterval,
-            marker == null ? chosen == Platform.AZURE_SQL : marker,
+            marker == null ? chosen.hasMarkerByDefault() : marker,
             authors,
             partitionSwitch));
   }
@@ -161,17 +165,8 @@ final class EnableCommand extends PipelineCommand {
     out().flush();
   }
 
-  private static TidemarkException usage(String message) {
-    return new TidemarkException(ErrorCode.BAD_PIPELINE, message);
-  }
-
   private static Duration whole(String text, ChronoUnit unit, long least, long most, String rule) {
-    Duration value;
-    try {
-      value = Durations.parse(text);
-    } catch (IllegalArgumentException e) {
-      throw new TypeConversionException(String.valueOf(e.getMessage()));
-    }
+    Duration value = new DurationConverter().convert(text);
     if (!value.equals(value.truncatedTo(unit))
         || value.compareTo(Duration.of(least, unit)) < 0
         || value.compareTo(Duration.of(most, unit)) > 0) {

@@ -16,7 +16,7 @@ public record Endpoint(
     @Nullable String passwordFile)
     implements Serializable {
 
-  public boolean isSqlServer() {
-    return url.startsWith("jdbc:sqlserver:");
+  public ConfigDialect dialect() {
+    return ConfigDialect.of(url);
   }
 }

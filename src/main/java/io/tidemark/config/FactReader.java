@@ -7,6 +7,7 @@ import io.tidemark.model.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -25,15 +26,11 @@ final class FactReader {
   private static final Pattern LOOKS_LIKE_SQL =
       Pattern.compile("(?i)[()*+/=<>|',:]|\\s[-%&]\\s|^-|^[0-9.]+$|^CASE\\s.*\\sEND$");
 
-  /** PostgreSQL turns these into the clock's date wherever it expects one. */
-  private static final Pattern CLOCK_LITERAL =
-      Pattern.compile("(?i)'\\s*(now|today|tomorrow|yesterday)\\b[\\s\\d:]*'");
-
-  private final boolean sqlServer;
+  private final ConfigDialect dialect;
   private final Map<String, Integer> columnLines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   FactReader(Endpoint source) {
-    this.sqlServer = source.isSqlServer();
+    this.dialect = source.dialect();
   }
 
   FactConfig read(TableName table, Section fact) {
@@ -167,11 +164,9 @@ final class FactReader {
               + value.label()
               + ", so its -- comment would hide the rest. Use /* */, or start the value with |.");
     }
-    if (!sqlServer && CLOCK_LITERAL.matcher(sql).find()) {
-      throw value.refuse(
-          value.label()
-              + ": "
-              + SqlFunctions.changes("On PostgreSQL, a literal such as 'now' or 'today'"));
+    Optional<String> clock = dialect.clockLiterals(sql);
+    if (clock.isPresent()) {
+      throw value.refuse(value.label() + ": " + SqlFunctions.changes(clock.get()));
     }
     return expression;
   }

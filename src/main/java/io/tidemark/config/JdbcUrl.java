@@ -1,29 +1,13 @@
 package io.tidemark.config;
 
-import com.microsoft.sqlserver.jdbc.SQLServerDriver;
-import java.sql.SQLException;
 import java.util.Locale;
-import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks a URL's form, and that it holds no secret. Later messages show a URL that passes. */
+/** Checks a URL's form, and that it holds no secret. So later messages may show it. */
 final class JdbcUrl {
   private static final int MAX_LENGTH = 2000;
   private static final int MAX_PORT = 65_535;
-
-  private static final String SQL_SERVER_EXAMPLE = "jdbc:sqlserver://host:1433;databaseName=Sales";
-  private static final String POSTGRES_EXAMPLE = "jdbc:postgresql://host:5432/sales";
-
-  private static final String HOST = "[^\\s;:/?,&=\\\\]*+";
-  private static final Pattern SQL_SERVER =
-      Pattern.compile(
-          "jdbc:sqlserver:// *+" + HOST + "(?:\\\\[^;:/?,]++)?(?:: *+\\d{1,5})? *+(?:;(?s:.*))?");
-  private static final String POSTGRES_HOST = "(?:\\[[^\\]/]++]|" + HOST + ")(?::\\d{1,5})?";
-  private static final Pattern POSTGRES =
-      Pattern.compile(
-          "jdbc:postgresql:(?://%1$s(?:,%1$s)*+/[^/?;]*+|//?|[^/?;:]*+)(?:\\?.*)?"
-              .formatted(POSTGRES_HOST));
 
   private static final Pattern HOSTS = Pattern.compile("^jdbc:\\w++://[^;/?&=]*+");
   private static final Pattern PORT = Pattern.compile(":\\s*+(\\d{1,5})\\s*+(?:,|$)");
@@ -47,21 +31,14 @@ final class JdbcUrl {
     if (url.length() > MAX_LENGTH) {
       throw refuse("has more than " + MAX_LENGTH + " characters. Shorten it.");
     }
-    boolean sqlServer = url.startsWith("jdbc:sqlserver:");
-    if (!sqlServer && !url.startsWith("jdbc:postgresql:")) {
-      throw refuse(
-          "must start with jdbc:sqlserver: or jdbc:postgresql:, in lower case. Write it like %s or %s."
-              .formatted(SQL_SERVER_EXAMPLE, POSTGRES_EXAMPLE));
-    }
+    ConfigDialect dialect = ConfigDialect.of(url);
     requireNoSecret(url);
-    if (!(sqlServer ? SQL_SERVER : POSTGRES).matcher(url).matches() || !hasValidPorts(url)) {
+    if (!url.matches(dialect.urlPattern()) || !hasValidPorts(url)) {
       throw refuse(
           "does not have the form that its driver reads. Write it like %s, with a port from 1 to %s."
-              .formatted(sqlServer ? SQL_SERVER_EXAMPLE : POSTGRES_EXAMPLE, MAX_PORT));
+              .formatted(dialect.exampleUrl(), MAX_PORT));
     }
-    if (sqlServer) {
-      requireReadableProperties(url);
-    }
+    dialect.requireReadableProperties(url);
     return url;
   }
 
@@ -107,17 +84,6 @@ final class JdbcUrl {
         .flatMap(hosts -> PORT.matcher(hosts.group()).results())
         .mapToInt(port -> Integer.parseInt(port.group(1)))
         .allMatch(port -> port >= 1 && port <= MAX_PORT);
-  }
-
-  private static void requireReadableProperties(String url) {
-    try {
-      new SQLServerDriver().getPropertyInfo(url, new Properties());
-    } catch (SQLException e) {
-      throw refuse(
-          "has a property that its driver cannot read. Write each as ;name=value, like "
-              + SQL_SERVER_EXAMPLE
-              + ", and put a value that has ; or = in {braces}.");
-    }
   }
 
   private static IllegalArgumentException refuse(String problem) {

@@ -54,7 +54,7 @@ public final class Names {
     return checked(parts.get(0), typed);
   }
 
-  /** The known name that was most likely meant, if any is near. Case and punctuation are free. */
+  /** The known name that was most likely meant, if any is near. It ignores case and punctuation. */
   public static Optional<String> suggest(String typed, Collection<String> known) {
     String wanted = letters(typed);
     int tolerance = Math.max(1, wanted.length() / 3);
@@ -63,6 +63,13 @@ public final class Names {
         .filter(name -> edits(wanted, letters(name)) <= tolerance)
         .min(Comparator.comparingInt(name -> edits(wanted, letters(name))))
         .or(() -> known.stream().filter(name -> extend(wanted, letters(name))).findFirst());
+  }
+
+  /** A sentence that asks about the nearest known name, or else the other one. */
+  public static String didYouMean(Object typed, Collection<?> known, String otherwise) {
+    return suggest(typed.toString(), known.stream().map(Object::toString).toList())
+        .map(nearest -> "Did you mean " + nearest + "?")
+        .orElse(otherwise);
   }
 
   static String unquote(String quoted) {

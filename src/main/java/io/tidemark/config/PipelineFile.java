@@ -56,9 +56,8 @@ public final class PipelineFile {
         Endpoints.read("source", new Section(root.required("source"), Endpoints.KEYS));
     Section target = new Section(root.required("warehouse"), WAREHOUSE_KEYS);
     Endpoint warehouse = Endpoints.read("warehouse", target);
-    TableName audit =
-        target.optional("audit-table").map(value -> value.as(Names::table)).orElse(AUDIT);
-    TableName hwm = target.optional("hwm-table").map(value -> value.as(Names::table)).orElse(HWM);
+    TableName audit = target.parsed("audit-table", Names::table, AUDIT);
+    TableName hwm = target.parsed("hwm-table", Names::table, HWM);
     claim(audit, "the audit table", target.optional("audit-table").orElse(document));
     claim(
         hwm,

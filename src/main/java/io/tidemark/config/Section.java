@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** A mapping with a fixed set of keys, each given at most once. */
@@ -39,6 +40,10 @@ final class Section {
 
   Optional<YamlValue> optional(String key) {
     return Optional.ofNullable(values.get(key));
+  }
+
+  <T> T parsed(String key, Function<String, T> parser, T fallback) {
+    return optional(key).map(value -> value.as(parser)).orElse(fallback);
   }
 
   YamlValue required(String key) {

@@ -14,7 +14,7 @@ import java.time.Duration;
  * @param queryTimeout the limit for a routine call, or for silence during one
  * @param scanTimeout the same for a call whose work grows with the data
  * @param lockTimeout the longest wait for a lock
- * @param retryFor how long a passing fault is retried before Flink restarts the job
+ * @param retryFor how long a transient fault is retried before Flink restarts the job
  * @param writerTimeout how old a heartbeat must be for another job to become the writer
  */
 public record Tuning(

@@ -37,10 +37,7 @@ final class Tunings {
         duration("poll-interval", "1ms", "1h", DEFAULTS.pollInterval()),
         number("slice-rows", 10_000_000, DEFAULTS.sliceRows()),
         number("increment-rows", 1_000_000_000, DEFAULTS.incrementRows()),
-        section
-            .optional("sum-in-source")
-            .map(value -> value.as(Tunings::sumInSource))
-            .orElse(DEFAULTS.sumInSource()),
+        section.parsed("sum-in-source", Tunings::sumInSource, DEFAULTS.sumInSource()),
         number("readers", 64, DEFAULTS.readers()),
         duration("query-timeout", "1s", "1d", DEFAULTS.queryTimeout()),
         duration("scan-timeout", "1s", "7d", DEFAULTS.scanTimeout()),
@@ -50,14 +47,11 @@ final class Tunings {
   }
 
   private Duration duration(String key, String least, String most, Duration fallback) {
-    return section
-        .optional(key)
-        .map(value -> value.as(text -> within(text, least, most)))
-        .orElse(fallback);
+    return section.parsed(key, text -> within(text, least, most), fallback);
   }
 
   private int number(String key, int most, int fallback) {
-    return section.optional(key).map(value -> value.as(text -> upTo(text, most))).orElse(fallback);
+    return section.parsed(key, text -> upTo(text, most), fallback);
   }
 
   private static Duration within(String text, String least, String most) {

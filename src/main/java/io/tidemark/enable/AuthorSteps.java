@@ -10,9 +10,12 @@ import io.tidemark.model.TableName;
  * savepoint is made again.
  */
 interface AuthorSteps {
-  Step createTable();
+  String createTable();
 
-  /** What the triggers call. It runs with its owner's rights, so writers need none on the table. */
+  /**
+   * What the triggers call. It runs with its owner's rights, so applications need none on the
+   * table.
+   */
   Step createRoutine();
 
   Step createTrigger(TableName table);

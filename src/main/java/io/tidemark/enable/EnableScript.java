@@ -3,7 +3,6 @@ package io.tidemark.enable;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.cdc.CaptureFence;
-import io.tidemark.cdc.Platform;
 import io.tidemark.cdc.changes.ChangeContext;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -12,8 +11,6 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,16 +19,25 @@ import java.util.stream.Stream;
 
 /** Prepares a source for a pipeline: commented batches, each of which may run twice. */
 public final class EnableScript {
-  static final String MARKER_COMMENT =
+  private static final String MARKER_COMMENT =
       """
       Create the marker table.
       A load, a resync and verify insert a row here, delete it, and wait until capture shows it.
       Without the table they can wait five minutes on an idle server.\
       """;
-  static final String RETENTION_COMMENT =
+  private static final String RETENTION_COMMENT =
       """
       Set the minutes that changes are kept, for all tables of the database.
       A pipeline that is stopped for longer needs a resync.\
+      """;
+
+  static final String ROLE_COMMENT =
+      "Create the role %s, which gates the change functions and holds the pipeline's rights.";
+
+  static final String READ_CHANGES_COMMENT =
+      """
+      Let the role read the change tables and CDC's own records.
+      This covers later capture instances, and also those of tables outside the pipeline.\
       """;
 
   static final String CAPTURE_COMMENT =
@@ -47,19 +53,16 @@ public final class EnableScript {
       "%s has two capture instances, which is the limit, so it gets none with a better key or more"
           + " columns. For that, drop one with sys.sp_cdc_disable_table, and run this again.";
 
-  private static final int RAISED_BY_SCRIPT = 50_000;
-  private static final String RAISED_ON_SANDBOX = "P0001";
+  static final String RUN_AGAIN = "The steps before it are done, and it is safe to run again.";
 
   private final List<Step> steps = new ArrayList<>();
   private final String header;
-  private final String separator;
+  private final Steps server;
 
   public EnableScript(List<WantedTable> wanted, EnableOptions options) {
     requireOneLineNames(wanted, options);
     List<TableName> tables = wanted.stream().map(WantedTable::name).toList();
-    boolean sandbox = options.platform() == Platform.SANDBOX;
-    Steps server = sandbox ? new SandboxSteps(options) : new SqlServerSteps(options);
-    separator = sandbox ? "" : "GO\n";
+    server = Steps.of(options);
     header =
         "Prepares a source for Tidemark. It is safe to run again.\n"
             + server.howToRun()
@@ -67,21 +70,23 @@ public final class EnableScript {
                 ? "\nThe pipeline file names no login. Name it with --login to give it its rights."
                 : "");
 
-    steps.add(server.requireTables(tables));
+    add("Stop unless this is the database that has the tables.", server.requireTables(tables));
     steps.addAll(server.protectWrites(wanted));
     steps.addAll(server.prepareDatabase());
     steps.add(server.createRole());
     wanted.forEach(table -> steps.add(server.capture(table)));
     if (options.marker() || options.authors()) {
-      steps.add(server.createOwnSchema());
+      add("Create the schema for Tidemark's own tables.", server.createOwnSchema());
     }
     if (options.marker()) {
-      steps.add(server.createMarker());
+      add(MARKER_COMMENT, server.createMarker());
       steps.add(server.captureOwn(CaptureFence.MARKER_TABLE));
     }
     if (options.authors()) {
       AuthorSteps authors = server.authors();
-      steps.add(authors.createTable());
+      add(
+          "Create the table that notes who makes each transaction, and why.",
+          authors.createTable());
       steps.add(server.captureOwn(ChangeContext.TABLE));
       steps.add(authors.createRoutine());
       tables.forEach(table -> steps.add(authors.createTrigger(table)));
@@ -91,9 +96,13 @@ public final class EnableScript {
       steps.addAll(server.admit(options.login()));
     }
     if (options.retention() != null) {
-      steps.add(server.setRetention(options.retention()));
+      add(RETENTION_COMMENT, server.setRetention(options.retention()));
     }
     steps.addAll(server.runCapture(options.pollingInterval()));
+  }
+
+  private void add(String comment, String sql) {
+    steps.add(new Step(comment, sql));
   }
 
   /** sqlcmd splits a script at a line that says GO, whatever quotes surround it. */
@@ -125,7 +134,7 @@ public final class EnableScript {
     for (Step step : steps) {
       progress.accept(step.title());
       try {
-        run(sql, step, progress);
+        sql.execute(step.sql()).forEach(said -> progress.accept("  " + said));
       } catch (SQLException e) {
         Faults.throwIfTransient(e);
         throw refused(step, e);
@@ -133,50 +142,21 @@ public final class EnableScript {
     }
   }
 
-  private static void run(Sql sql, Step step, Consumer<String> progress) throws SQLException {
-    try (Statement statement = sql.connection().createStatement()) {
-      statement.setEscapeProcessing(false);
-      statement.setQueryTimeout(sql.timeoutSeconds());
-      // SQL Server reports a later statement's error only once the results before it are read.
-      boolean hasRows = statement.execute(step.sql());
-      while (hasRows || statement.getUpdateCount() != -1) {
-        hasRows = statement.getMoreResults();
-      }
-      for (SQLWarning said = statement.getWarnings(); said != null; said = said.getNextWarning()) {
-        progress.accept("  " + said.getMessage());
-      }
-    }
-  }
-
-  private static TidemarkException refused(Step step, SQLException fault) {
+  private TidemarkException refused(Step step, SQLException fault) {
+    String usual =
+        RUN_AGAIN
+            + " If a right is missing, add --admin-user, or give an administrator the script that"
+            + " `tidemark enable` prints.";
     return new TidemarkException(
         ErrorCode.DATABASE_ERROR,
         "The source refused this step: %s\n%s\n%s"
-            .formatted(step.title(), fault.getMessage(), advice(fault)),
+            .formatted(step.title(), fault.getMessage(), server.advice(fault).orElse(usual)),
         fault);
-  }
-
-  private static String advice(SQLException fault) {
-    // CDC's procedures quote the first error's number in a message of their own.
-    String said = fault.getErrorCode() + " " + fault.getMessage();
-    String again = "The steps before it are done, and it is safe to run again.";
-    if (said.contains("15404") || said.contains("15517")) {
-      return SqlServerSteps.ERROR_15404;
-    }
-    if (said.contains("22022") || said.contains("14258")) {
-      return again + " See first that SQL Server Agent runs.";
-    }
-    if (fault.getErrorCode() == RAISED_BY_SCRIPT || RAISED_ON_SANDBOX.equals(fault.getSQLState())) {
-      return again;
-    }
-    return again
-        + " If a right is missing, add --admin-user, or give an administrator the script that"
-        + " `tidemark enable` prints.";
   }
 
   @Override
   public String toString() {
     return Step.asComment(header)
-        + steps.stream().map(step -> "\n" + step + separator).collect(joining());
+        + steps.stream().map(step -> "\n" + step + server.batchEnd()).collect(joining());
   }
 }

@@ -9,15 +9,13 @@ final class SandboxAuthorSteps implements AuthorSteps {
   private static final String ROUTINE = ChangeContext.TABLE.schema() + ".NoteAuthor";
 
   @Override
-  public Step createTable() {
-    return new Step(
-        "Create the table that notes who makes each transaction, and why.",
-        """
-        CREATE TABLE IF NOT EXISTS %s (
-          SessionID int PRIMARY KEY, TransactionID bigint NOT NULL,
-          LoginName varchar(128), AppUser varchar(256), Reason varchar(1000));
-        """
-            .formatted(ChangeContext.TABLE));
+  public String createTable() {
+    return """
+    CREATE TABLE IF NOT EXISTS %s (
+      SessionID int PRIMARY KEY, TransactionID bigint NOT NULL,
+      LoginName varchar(128), AppUser varchar(256), Reason varchar(1000));
+    """
+        .formatted(ChangeContext.TABLE);
   }
 
   @Override

@@ -5,13 +5,16 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.cdc.CaptureFence;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The script for the sandbox, which is PostgreSQL. */
 final class SandboxSteps implements Steps {
   private static final Dialect SQL = Dialect.POSTGRES;
+  private static final String RAISED_BY_SCRIPT = "P0001";
 
   private final EnableOptions options;
   private final String role;
@@ -30,10 +33,19 @@ final class SandboxSteps implements Steps {
   }
 
   @Override
-  public Step requireTables(List<TableName> tables) {
-    return new Step(
-        "Stop unless this is the database that has the tables.",
-        tables.stream().map(table -> "SELECT " + find(table) + ";").collect(joining("\n")));
+  public String batchEnd() {
+    return "";
+  }
+
+  @Override
+  public Optional<String> advice(SQLException fault) {
+    return Optional.of(EnableScript.RUN_AGAIN)
+        .filter(again -> RAISED_BY_SCRIPT.equals(fault.getSQLState()));
+  }
+
+  @Override
+  public String requireTables(List<TableName> tables) {
+    return tables.stream().map(table -> "SELECT " + find(table) + ";").collect(joining("\n"));
   }
 
   /** The sandbox captures values of any size. */
@@ -53,8 +65,7 @@ final class SandboxSteps implements Steps {
   @Override
   public Step createRole() {
     return new Step(
-        "Create the role %s, which gates the change functions and holds the pipeline's rights."
-            .formatted(role),
+        EnableScript.ROLE_COMMENT.formatted(role),
         block(ifNoRole(options.role(), "CREATE ROLE " + role)));
   }
 
@@ -149,10 +160,8 @@ final class SandboxSteps implements Steps {
   }
 
   @Override
-  public Step createOwnSchema() {
-    return new Step(
-        "Create the schema for Tidemark's own tables.",
-        "CREATE SCHEMA IF NOT EXISTS %s;".formatted(CaptureFence.MARKER_TABLE.schema()));
+  public String createOwnSchema() {
+    return "CREATE SCHEMA IF NOT EXISTS %s;".formatted(CaptureFence.MARKER_TABLE.schema());
   }
 
   @Override
@@ -161,15 +170,13 @@ final class SandboxSteps implements Steps {
   }
 
   @Override
-  public Step createMarker() {
-    return new Step(
-        EnableScript.MARKER_COMMENT,
-        """
-        CREATE TABLE IF NOT EXISTS %2$s (Token bigint PRIMARY KEY);
-        GRANT USAGE ON SCHEMA %1$s TO %3$s;
-        GRANT SELECT, INSERT, DELETE ON %2$s TO %3$s;
-        """
-            .formatted(CaptureFence.MARKER_TABLE.schema(), CaptureFence.MARKER_TABLE, role));
+  public String createMarker() {
+    return """
+    CREATE TABLE IF NOT EXISTS %2$s (Token bigint PRIMARY KEY);
+    GRANT USAGE ON SCHEMA %1$s TO %3$s;
+    GRANT SELECT, INSERT, DELETE ON %2$s TO %3$s;
+    """
+        .formatted(CaptureFence.MARKER_TABLE.schema(), CaptureFence.MARKER_TABLE, role);
   }
 
   @Override
@@ -184,10 +191,7 @@ final class SandboxSteps implements Steps {
                             .formatted(find(table), SQL.literal(options.role())))
                 .collect(joining("\n"))),
         new Step(
-            """
-            Let the role read the change tables and CDC's own records.
-            This covers later capture instances, and also those of tables outside the pipeline.\
-            """,
+            EnableScript.READ_CHANGES_COMMENT,
             """
             GRANT USAGE ON SCHEMA cdc TO %1$s;
             GRANT SELECT ON ALL TABLES IN SCHEMA cdc TO %1$s;
@@ -209,10 +213,9 @@ final class SandboxSteps implements Steps {
   }
 
   @Override
-  public Step setRetention(Duration retention) {
-    return new Step(
-        EnableScript.RETENTION_COMMENT,
-        "CALL sys.sp_cdc_change_job('cleanup', retention => %s);".formatted(retention.toMinutes()));
+  public String setRetention(Duration retention) {
+    return "CALL sys.sp_cdc_change_job('cleanup', retention => %s);"
+        .formatted(retention.toMinutes());
   }
 
   @Override

@@ -46,15 +46,11 @@ public final class SourceNames {
       Optional<TableName> found =
           known.stream().filter(typed::matches).max(Comparator.comparing(typed::equals));
       if (found.isEmpty()) {
+        String otherwise = "Check its name, and the database in source.url.";
         findings.problem(
             ErrorCode.BAD_PIPELINE,
             "The source has no table %s that this login can see. %s"
-                .formatted(
-                    typed,
-                    Names.suggest(
-                            typed.toString(), known.stream().map(TableName::toString).toList())
-                        .map(nearest -> "Did you mean " + nearest + "?")
-                        .orElse("Check its name, and the database in source.url.")));
+                .formatted(typed, Names.didYouMean(typed, known, otherwise)));
       }
       tables.add(new WantedTable(found.orElse(typed), table.columns(), table.archived()));
     }

@@ -12,21 +12,19 @@ final class SqlServerAuthorSteps implements AuthorSteps {
       SQL.quote(new TableName(ChangeContext.TABLE.schema(), "NoteAuthor"));
 
   @Override
-  public Step createTable() {
-    return new Step(
-        "Create the table that notes who makes each transaction, and why.",
-        """
-        IF OBJECT_ID(%s, N'U') IS NULL
-          CREATE TABLE %s (
-            SessionID int NOT NULL PRIMARY KEY, TransactionID bigint NOT NULL,
-            LoginName nvarchar(128) NULL, AppUser nvarchar(256) NULL, Reason nvarchar(1000) NULL);
-        """
-            .formatted(SQL.literal(CONTEXT), CONTEXT));
+  public String createTable() {
+    return """
+    IF OBJECT_ID(%s, N'U') IS NULL
+      CREATE TABLE %s (
+        SessionID int NOT NULL PRIMARY KEY, TransactionID bigint NOT NULL,
+        LoginName nvarchar(128) NULL, AppUser nvarchar(256) NULL, Reason nvarchar(1000) NULL);
+    """
+        .formatted(SQL.literal(CONTEXT), CONTEXT);
   }
 
   @Override
   public Step createRoutine() {
-    // The hint keeps a serializable writer from locking the rows of other sessions.
+    // The hint keeps a serializable transaction from locking the rows of other sessions.
     String procedure =
         """
         CREATE OR ALTER PROCEDURE %1$s AS

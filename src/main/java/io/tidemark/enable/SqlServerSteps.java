@@ -6,14 +6,16 @@ import io.tidemark.cdc.CaptureFence;
 import io.tidemark.cdc.Platform;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The script in T-SQL. */
 final class SqlServerSteps implements Steps {
-  static final String ERROR_15404 =
+  private static final String ERROR_15404 =
       """
       Error 15404 or 15517 means that SQL Server cannot look up the database's owner, usually a
       Windows account that is gone or whose domain is out of reach. Give the database an owner
@@ -21,6 +23,7 @@ final class SqlServerSteps implements Steps {
       """;
 
   private static final Dialect SQL = Dialect.SQL_SERVER;
+  private static final int RAISED_BY_SCRIPT = 50_000;
 
   /** SQL Server 2022 split a narrower right off each VIEW ... STATE. */
   private static final String FROM_2022 =
@@ -66,19 +69,36 @@ final class SqlServerSteps implements Steps {
   }
 
   @Override
-  public Step requireTables(List<TableName> tables) {
-    return new Step(
-        "Stop unless this is the database that has the tables.",
-        """
-        SET NOEXEC OFF;
-        IF %s
-        BEGIN
-          RAISERROR (N'This database lacks a table of the pipeline. Nothing was changed.', 16, 1);
-          SET NOEXEC ON;
-        END;
-        """
-            .formatted(
-                tables.stream().map(table -> id(table) + " IS NULL").collect(joining("\n  OR "))));
+  public String batchEnd() {
+    return "GO\n";
+  }
+
+  @Override
+  public Optional<String> advice(SQLException fault) {
+    // CDC's procedures quote the first error's number in a message of their own.
+    String said = fault.getErrorCode() + " " + fault.getMessage();
+    if (said.contains("15404") || said.contains("15517")) {
+      return Optional.of(ERROR_15404);
+    }
+    if (said.contains("22022") || said.contains("14258")) {
+      return Optional.of(EnableScript.RUN_AGAIN + " See first that SQL Server Agent runs.");
+    }
+    return Optional.of(EnableScript.RUN_AGAIN)
+        .filter(again -> fault.getErrorCode() == RAISED_BY_SCRIPT);
+  }
+
+  @Override
+  public String requireTables(List<TableName> tables) {
+    return """
+    SET NOEXEC OFF;
+    IF %s
+    BEGIN
+      RAISERROR (N'This database lacks a table of the pipeline. Nothing was changed.', 16, 1);
+      SET NOEXEC ON;
+    END;
+    """
+        .formatted(
+            tables.stream().map(table -> id(table) + " IS NULL").collect(joining("\n  OR ")));
   }
 
   @Override
@@ -116,8 +136,7 @@ final class SqlServerSteps implements Steps {
   @Override
   public Step createRole() {
     return new Step(
-        "Create the role %s, which gates the change functions and holds the pipeline's rights."
-            .formatted(role),
+        EnableScript.ROLE_COMMENT.formatted(role),
         "IF DATABASE_PRINCIPAL_ID(%s) IS NULL\n  CREATE ROLE %s;"
             .formatted(SQL.literal(options.role()), role));
   }
@@ -138,27 +157,23 @@ final class SqlServerSteps implements Steps {
   }
 
   @Override
-  public Step createOwnSchema() {
+  public String createOwnSchema() {
     String schema = CaptureFence.MARKER_TABLE.schema();
-    return new Step(
-        "Create the schema for Tidemark's own tables.",
-        "IF SCHEMA_ID(%s) IS NULL\n  EXEC (%s);"
-            .formatted(
-                SQL.literal(schema),
-                SQL.literal("CREATE SCHEMA " + SQL.quote(schema) + " AUTHORIZATION dbo")));
+    return "IF SCHEMA_ID(%s) IS NULL\n  EXEC (%s);"
+        .formatted(
+            SQL.literal(schema),
+            SQL.literal("CREATE SCHEMA " + SQL.quote(schema) + " AUTHORIZATION dbo"));
   }
 
   @Override
-  public Step createMarker() {
+  public String createMarker() {
     TableName marker = CaptureFence.MARKER_TABLE;
-    return new Step(
-        EnableScript.MARKER_COMMENT,
-        """
-        IF %1$s IS NULL
-          CREATE TABLE %2$s (Token bigint NOT NULL PRIMARY KEY);
-        GRANT SELECT, INSERT, DELETE ON %2$s TO %3$s;
-        """
-            .formatted(id(marker), SQL.quote(marker), role));
+    return """
+    IF %1$s IS NULL
+      CREATE TABLE %2$s (Token bigint NOT NULL PRIMARY KEY);
+    GRANT SELECT, INSERT, DELETE ON %2$s TO %3$s;
+    """
+        .formatted(id(marker), SQL.quote(marker), role);
   }
 
   @Override
@@ -178,10 +193,7 @@ final class SqlServerSteps implements Steps {
                             .formatted(SQL.quote(table), role))
                 .collect(joining("\n"))),
         new Step(
-            """
-            Let the role read the change tables and CDC's own records.
-            This covers later capture instances, and also those of tables outside the pipeline.\
-            """,
+            EnableScript.READ_CHANGES_COMMENT,
             "GRANT SELECT ON SCHEMA::cdc TO %s;".formatted(role)),
         new Step(
             "Let the role see whether capture is running.",
@@ -276,11 +288,9 @@ final class SqlServerSteps implements Steps {
   }
 
   @Override
-  public Step setRetention(Duration retention) {
-    return new Step(
-        EnableScript.RETENTION_COMMENT,
-        "EXEC sys.sp_cdc_change_job @job_type = N'cleanup', @retention = %s;"
-            .formatted(retention.toMinutes()));
+  public String setRetention(Duration retention) {
+    return "EXEC sys.sp_cdc_change_job @job_type = N'cleanup', @retention = %s;"
+        .formatted(retention.toMinutes());
   }
 
   @Override

@@ -1,16 +1,34 @@
 package io.tidemark.enable;
 
 import io.tidemark.model.TableName;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How one kind of server spells each part of the script. Names are as its catalog has them. */
+/**
+ * How one kind of server spells each part of the script, with its own comment where that differs
+ * too. Names are as its catalog has them.
+ */
 interface Steps {
+  static Steps of(EnableOptions options) {
+    return switch (options.platform()) {
+      case SQL_SERVER, RDS, CLOUD_SQL, AZURE_SQL -> new SqlServerSteps(options);
+      case SANDBOX -> new SandboxSteps(options);
+    };
+  }
+
   String howToRun();
 
+  /** What follows each step in the printed script. */
+  String batchEnd();
+
+  /** What to do about a step's failure, if the server's error tells. */
+  Optional<String> advice(SQLException fault);
+
   /** Stops the script before it changes the wrong database. */
-  Step requireTables(List<TableName> tables);
+  String requireTables(List<TableName> tables);
 
   /** Stops the script before it makes the application's writes fail. */
   List<Step> protectWrites(List<WantedTable> tables);
@@ -27,9 +45,9 @@ interface Steps {
   Step captureOwn(TableName table);
 
   /** The schema of the marker and context tables. */
-  Step createOwnSchema();
+  String createOwnSchema();
 
-  Step createMarker();
+  String createMarker();
 
   AuthorSteps authors();
 
@@ -37,7 +55,7 @@ interface Steps {
 
   List<Step> admit(String login);
 
-  Step setRetention(Duration retention);
+  String setRetention(Duration retention);
 
   /** Leaves capture running, with the polling interval if one is given. */
   List<Step> runCapture(@Nullable Duration pollingInterval);

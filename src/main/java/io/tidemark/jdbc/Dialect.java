@@ -192,7 +192,10 @@ public enum Dialect {
   }
 
   public static Dialect of(Endpoint endpoint) {
-    return endpoint.isSqlServer() ? SQL_SERVER : POSTGRES;
+    return switch (endpoint.dialect()) {
+      case SQL_SERVER -> SQL_SERVER;
+      case POSTGRES -> POSTGRES;
+    };
   }
 
   public String driverClass() {

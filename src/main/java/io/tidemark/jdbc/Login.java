@@ -1,8 +1,8 @@
 package io.tidemark.jdbc;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import io.tidemark.config.ConfigDialect;
 import io.tidemark.config.Endpoint;
-import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
@@ -53,10 +53,7 @@ final class Login {
     if (impatient) {
       properties.setProperty("loginTimeout", Long.toString(seconds));
     }
-    Properties asked = new Properties();
-    for (DriverPropertyInfo setting : new SQLServerDriver().getPropertyInfo(url, properties)) {
-      asked.setProperty(setting.name, Objects.requireNonNullElse(setting.value, ""));
-    }
+    Properties asked = ConfigDialect.of(url).settings(url, properties);
     // This bounds each read of the login; each statement then sets its own.
     properties.setProperty("socketTimeout", millis(asked.getProperty("loginTimeout")));
     // A silent reconnect could put the two gap tests of one read on different servers.

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
@@ -166,8 +167,8 @@ public final class Sql {
     }
   }
 
-  /** Sends text as a batch of its own, as DDL and session settings need. */
-  public void execute(String batch) throws SQLException {
+  /** Sends text as a batch of its own, as DDL needs. Returns the server's notices. */
+  public List<String> execute(String batch) throws SQLException {
     try (Statement statement = connection().createStatement()) {
       statement.setEscapeProcessing(false);
       statement.setQueryTimeout(timeoutSeconds());
@@ -176,6 +177,11 @@ public final class Sql {
       while (isResultSet || statement.getUpdateCount() != -1) {
         isResultSet = statement.getMoreResults();
       }
+      List<String> notices = new ArrayList<>();
+      for (SQLWarning said = statement.getWarnings(); said != null; said = said.getNextWarning()) {
+        notices.add(said.getMessage());
+      }
+      return notices;
     }
   }
 

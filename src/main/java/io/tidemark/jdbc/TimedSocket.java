@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A socket whose read timeout also bounds a write. Java has no write timeout, so a server that
- * stops reading would hold the writer for good.
+ * stops reading would hold the sending thread for good.
  */
 final class TimedSocket extends Socket {
   private static final Logger LOG = LoggerFactory.getLogger(TimedSocket.class);

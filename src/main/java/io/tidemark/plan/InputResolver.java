@@ -250,16 +250,11 @@ public final class InputResolver {
     }
     if (column == null) {
       List<String> known = table.columns().stream().map(SourceColumn::name).toList();
+      String otherwise = "An expression can use only these: " + String.join(", ", known) + ".";
       return refuse(
           ErrorCode.BAD_PIPELINE,
           "%s has no column %s. %s"
-              .formatted(
-                  typedName,
-                  name,
-                  Names.suggest(name, known)
-                      .map(nearest -> "Did you mean " + nearest + "?")
-                      .orElse(
-                          "An expression can use only these: " + String.join(", ", known) + ".")));
+              .formatted(typedName, name, Names.didYouMean(name, known, otherwise)));
     }
     if (column.computed()) {
       return refuse(

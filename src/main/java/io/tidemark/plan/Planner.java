@@ -118,16 +118,12 @@ public final class Planner {
       throws SQLException {
     Optional<SourceTable> table = table(name);
     if (table.isEmpty()) {
-      List<String> known = new Catalog(sql).tableNames().stream().map(TableName::toString).toList();
+      List<TableName> known = new Catalog(sql).tableNames();
+      String otherwise = "Check its name in the pipeline file, and the database in source.url.";
       findings.problem(
           state.capture(name).isPresent() ? ErrorCode.CAPTURE_MISSING : ErrorCode.BAD_PIPELINE,
           "The source has no table %s that this user may read. %s"
-              .formatted(
-                  name,
-                  Names.suggest(name.toString(), known)
-                      .map(nearest -> "Did you mean " + nearest + "?")
-                      .orElse(
-                          "Check its name in the pipeline file, and the database in source.url.")));
+              .formatted(name, Names.didYouMean(name, known, otherwise)));
     } else if (table.get().instances().isEmpty()) {
       explainUncaptured(table.get(), findings);
     }

@@ -1,0 +1,89 @@
+package io.tidemark.config;
+
+import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.postgresql.Driver;
+
+/** How each kind of server reads what a pipeline file says: its URL, and literals. */
+public enum ConfigDialect {
+  SQL_SERVER,
+  POSTGRES;
+
+  private static final String HOST = "[^\\s;:/?,&=\\\\]*+";
+  private static final String POSTGRES_HOST = "(?:\\[[^\\]/]++]|" + HOST + ")(?::\\d{1,5})?";
+
+  /** PostgreSQL turns these into the clock's date wherever it expects one. */
+  private static final Pattern CLOCK_LITERAL =
+      Pattern.compile("(?i)'\\s*(now|today|tomorrow|yesterday)\\b[\\s\\d:]*'");
+
+  /** Throws IllegalArgumentException for a URL of any other driver. */
+  public static ConfigDialect of(String url) {
+    for (ConfigDialect dialect : values()) {
+      if (url.startsWith(dialect.exampleUrl().replaceFirst("//.*", ""))) {
+        return dialect;
+      }
+    }
+    throw new IllegalArgumentException(
+        "It must start with jdbc:sqlserver: or jdbc:postgresql:, in lower case. Write it like %s or %s."
+            .formatted(SQL_SERVER.exampleUrl(), POSTGRES.exampleUrl()));
+  }
+
+  String exampleUrl() {
+    return switch (this) {
+      case SQL_SERVER -> "jdbc:sqlserver://host:1433;databaseName=Sales";
+      case POSTGRES -> "jdbc:postgresql://host:5432/sales";
+    };
+  }
+
+  String urlPattern() {
+    return switch (this) {
+      case SQL_SERVER ->
+          "jdbc:sqlserver:// *+" + HOST + "(?:\\\\[^;:/?,]++)?(?:: *+\\d{1,5})? *+(?:;(?s:.*))?";
+      case POSTGRES ->
+          "jdbc:postgresql:(?://%1$s(?:,%1$s)*+/[^/?;]*+|//?|[^/?;:]*+)(?:\\?.*)?"
+              .formatted(POSTGRES_HOST);
+    };
+  }
+
+  /** The URL's settings merged with the given ones, as the driver itself reads them. */
+  public Properties settings(String url, Properties given) throws SQLException {
+    return switch (this) {
+      case SQL_SERVER -> {
+        Properties settings = new Properties();
+        for (DriverPropertyInfo setting : new SQLServerDriver().getPropertyInfo(url, given)) {
+          settings.setProperty(setting.name, Objects.requireNonNullElse(setting.value, ""));
+        }
+        yield settings;
+      }
+      case POSTGRES -> Objects.requireNonNullElse(Driver.parseURL(url, given), given);
+    };
+  }
+
+  void requireReadableProperties(String url) {
+    // PostgreSQL's driver would log what it cannot read, and it is left to refuse that at login.
+    if (this != POSTGRES) {
+      try {
+        settings(url, new Properties());
+      } catch (SQLException e) {
+        throw new IllegalArgumentException(
+            "It has a property that its driver cannot read. Write each as ;name=value, like %s, and put a value that has ; or = in {braces}."
+                .formatted(exampleUrl()));
+      }
+    }
+  }
+
+  /** Names the literals in an expression that the server would read as the clock, if any. */
+  Optional<String> clockLiterals(String sql) {
+    return switch (this) {
+      case SQL_SERVER -> Optional.empty();
+      case POSTGRES ->
+          Optional.of("On PostgreSQL, a literal such as 'now' or 'today'")
+              .filter(words -> CLOCK_LITERAL.matcher(sql).find());
+    };
+  }
+}
