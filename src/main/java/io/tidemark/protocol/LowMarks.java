@@ -57,10 +57,10 @@ public record LowMarks(Lsn from, List<InstanceRow> instances) {
   }
 
   private boolean contradict(Mark mark, Optional<Commit> found) {
-    if (found.isEmpty() || !mark.isCommit()) {
+    if (!mark.isCommit()) {
       return false;
     }
-    if (found.get().lsn().equals(mark.lsn())) {
+    if (found.isPresent() && found.get().lsn().equals(mark.lsn())) {
       return !found.get().identity().equals(mark.commit());
     }
     // Cleanup deletes commits in any order, but only those below every low mark.

@@ -1,4 +1,6 @@
 package io.tidemark.protocol.simulation;
+import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
+import java.util.Objects;
 
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
@@ -84,14 +86,28 @@ final class Attempt implements Tasks {
 
   private boolean begin() {
     connect().rebind();
+    List<StagedBatch> earlier = world.warehouse.contents().staged;
+    Long restores = world.struck.get(Fault.WAREHOUSE_RESTORED);
     Start start = lease.tryAcquire(warehouse, name, job.facts).orElse(null);
     if (start != null) {
+      if (Objects.equals(restores, world.struck.get(Fault.WAREHOUSE_RESTORED))) {
+        requireGone(earlier);
+      }
       run = start.published().run();
       Ports ports =
           new Ports(this::connect, warehouse, dataflow, new AttemptClock(), this, new Unwatched());
       loop = new ReadLoop(world.tuning, ports, start, new Chain(start, dataflow));
     }
     return start != null;
+  }
+
+  /** Otherwise loads that keep failing before their publish would fill the warehouse. */
+  private void requireGone(List<StagedBatch> ofEarlierRuns) {
+    for (StagedBatch batch : world.warehouse.contents().staged) {
+      if (ofEarlierRuns.contains(batch)) {
+        throw new Violation("Not bounded: " + name + " begins beside the staged rows of " + batch.increment());
+      }
+    }
   }
 
   private Source connect() {
