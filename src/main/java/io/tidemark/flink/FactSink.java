@@ -15,7 +15,7 @@ import org.apache.flink.streaming.api.connector.sink2.SupportsPreCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
- * The two-phase-commit sink: many writers stage, one operator collects, one committer publishes.
+ * The two-phase-commit sink: many tasks stage, one operator collects, one committer publishes.
  *
  * <p>It does not use XA. Each subtask would commit alone, so that readers could see part of a
  * source transaction; XA needs MS DTC; and a transaction in doubt blocks readers.

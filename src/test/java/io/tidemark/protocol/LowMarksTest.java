@@ -41,20 +41,44 @@ class LowMarksTest {
   }
 
   private record Log(Optional<Commit> upToTheMark, long lowMark) implements SourceLog {
-    @Override public Optional<Commit> atOrBefore(Lsn lsn) { return upToTheMark; }
+    @Override
+    public Optional<Commit> atOrBefore(Lsn lsn) {
+      return upToTheMark;
+    }
 
-    @Override public List<InstanceRow> instances() { return List.of(new InstanceRow(1, 2, "dbo_Sales", "created", new Lsn(lowMark, 1))); }
+    @Override
+    public List<InstanceRow> instances() {
+      return List.of(new InstanceRow(1, 2, "dbo_Sales", "created", new Lsn(lowMark, 1)));
+    }
 
-    @Override public boolean isReadOnly() { return false; }
+    @Override
+    public boolean isReadOnly() {
+      return false;
+    }
 
-    @Override public Lsn capturedMax() { throw new UnsupportedOperationException(); }
+    @Override
+    public Lsn capturedMax() {
+      throw new UnsupportedOperationException();
+    }
 
-    @Override public Optional<Commit> after(Lsn from, int count, Lsn max) { throw new UnsupportedOperationException(); }
+    @Override
+    public Optional<Commit> after(Lsn from, int count, Lsn max) {
+      throw new UnsupportedOperationException();
+    }
 
-    @Override public Optional<Commit> lastBy(LocalDateTime time, Lsn max) { throw new UnsupportedOperationException(); }
+    @Override
+    public Optional<Commit> lastBy(LocalDateTime time, Lsn max) {
+      throw new UnsupportedOperationException();
+    }
 
-    @Override public int count(Lsn from, Lsn max, int limit) { throw new UnsupportedOperationException(); }
+    @Override
+    public int count(Lsn from, Lsn max, int limit) {
+      throw new UnsupportedOperationException();
+    }
 
-    @Override public OffsetDateTime now() { throw new UnsupportedOperationException(); }
+    @Override
+    public OffsetDateTime now() {
+      throw new UnsupportedOperationException();
+    }
   }
 }

@@ -1,6 +1,4 @@
 package io.tidemark.protocol.simulation;
-import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
-import java.util.Objects;
 
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
@@ -18,9 +16,11 @@ import io.tidemark.protocol.Source;
 import io.tidemark.protocol.Start;
 import io.tidemark.protocol.Tasks;
 import io.tidemark.protocol.Warehouse;
+import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -105,7 +105,8 @@ final class Attempt implements Tasks {
   private void requireGone(List<StagedBatch> ofEarlierRuns) {
     for (StagedBatch batch : world.warehouse.contents().staged) {
       if (ofEarlierRuns.contains(batch)) {
-        throw new Violation("Not bounded: " + name + " begins beside the staged rows of " + batch.increment());
+        throw new Violation(
+            "Not bounded: " + name + " begins beside the staged rows of " + batch.increment());
       }
     }
   }
