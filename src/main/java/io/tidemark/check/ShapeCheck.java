@@ -1,7 +1,6 @@
 package io.tidemark.check;
 
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Findings;
@@ -9,6 +8,7 @@ import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
@@ -17,21 +17,6 @@ import java.util.Optional;
 
 /** Whether warehouse tables that someone else made or altered take the rows of a publish. */
 public record ShapeCheck(Sql sql, Findings findings) {
-  private static final String SQL_SERVER_COLUMNS =
-      """
-      SELECT name, is_nullable,
-             CASE WHEN default_object_id <> 0 OR is_identity = 1 OR is_computed = 1
-                    OR TYPE_NAME(system_type_id) = N'timestamp' OR generated_always_type <> 0 THEN 1 ELSE 0 END,
-             CASE WHEN TYPE_NAME(system_type_id) IN (N'char', N'varchar')
-                   AND UPPER(collation_name) NOT LIKE N'%UTF8' THEN 1 ELSE 0 END
-      FROM sys.columns WHERE object_id = OBJECT_ID(?) ORDER BY column_id\
-      """;
-  private static final String POSTGRES_COLUMNS =
-      """
-      SELECT attname, NOT attnotnull, atthasdef OR attidentity <> '', false FROM pg_attribute
-      WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum\
-      """;
-
   /**
    * @param filled whether the server gives it a value when an insert does not
    * @param narrow whether it holds only the characters of one code page
@@ -92,10 +77,7 @@ public record ShapeCheck(Sql sql, Findings findings) {
                     column.name(),
                     table,
                     table,
-                    (sql.dialect() == Dialect.SQL_SERVER
-                            ? "ADD DEFAULT <value> FOR %s"
-                            : "ALTER %s SET DEFAULT <value>")
-                        .formatted(sql.dialect().quote(column.name()))));
+                    SetupDialect.of(sql.dialect()).addDefault(sql.dialect().quote(column.name()))));
       }
     }
   }
@@ -111,7 +93,7 @@ public record ShapeCheck(Sql sql, Findings findings) {
       return List.of();
     }
     return sql.list(
-        sql.dialect() == Dialect.SQL_SERVER ? SQL_SERVER_COLUMNS : POSTGRES_COLUMNS,
+        SetupDialect.of(sql.dialect()).columns(),
         row ->
             new Column(row.getString(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4)),
         table.get().quoted());

@@ -1,13 +1,13 @@
 package io.tidemark.check;
 
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
@@ -55,13 +55,12 @@ public final class WarehouseCheck {
     this.rights = new Rights(sql);
   }
 
-  /** PostgreSQL's readers always see a snapshot. */
   public void isolation() throws SQLException {
-    if (sql.dialect() != Dialect.SQL_SERVER) {
+    Optional<String> setting = SetupDialect.of(sql.dialect()).snapshotSetting();
+    if (setting.isEmpty()) {
       return;
     }
-    if (sql.number("SELECT is_read_committed_snapshot_on FROM sys.databases WHERE name = DB_NAME()")
-        == 1) {
+    if (sql.number(setting.get()) == 1) {
       findings.ok("The warehouse has READ_COMMITTED_SNAPSHOT on.");
     } else {
       findings.problem(
@@ -90,17 +89,11 @@ public final class WarehouseCheck {
   }
 
   private List<String> grantsToInitialize() throws SQLException {
-    boolean sqlServer = sql.dialect() == Dialect.SQL_SERVER;
-    List<String> missing =
-        rights.missingOnDatabase(
-            sqlServer
-                ? List.of("CREATE SCHEMA", "CREATE TABLE", "CREATE VIEW", "CREATE FUNCTION")
-                : List.of("CREATE"));
+    SetupDialect setup = SetupDialect.of(sql.dialect());
+    List<String> missing = rights.missingOnDatabase(setup.rightsToInitialize());
     List<String> grants = new ArrayList<>();
     if (!missing.isEmpty()) {
-      String on =
-          sqlServer ? "" : " ON DATABASE " + sql.dialect().quote(sql.connection().getCatalog());
-      grants.add(rights.grant(String.join(", ", missing) + on));
+      grants.add(rights.grant(String.join(", ", missing) + setup.onDatabase(sql)));
     }
     List<String> schemas =
         new ArrayList<>(
@@ -111,7 +104,6 @@ public final class WarehouseCheck {
   }
 
   public void rightsToPublish(PipelineState state) throws SQLException {
-
     List<Need> present = new ArrayList<>();
     List<Need> needs = needs(state);
     for (Need need : needs) {

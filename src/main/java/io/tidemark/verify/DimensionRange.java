@@ -83,7 +83,8 @@ public final class DimensionRange {
     if (bound instanceof OffsetDateTime time && time.getYear() > 1 && time.getYear() < 9999) {
       return so.and(key + test, time.plusSeconds(outward));
     }
-    // Only SQL Server pads with spaces and orders by UTF-16, neither of which shows in this test.
+    // SQL Server pads with spaces and orders by UTF-16. That changes no comparison with a bound
+    // that has neither control characters nor surrogates.
     if (bound instanceof String text
         && text.chars().allMatch(c -> c >= ' ' && c < Character.MIN_SURROGATE)) {
       return so.and("LEFT(" + key + ", " + text.length() + ")" + test, text);

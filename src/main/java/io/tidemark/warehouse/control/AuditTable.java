@@ -41,7 +41,7 @@ public record AuditTable(TableShape shape, String pipeline) {
     return sql.number("SELECT MAX(" + shape.quoted(ID) + ") FROM " + shape.quoted());
   }
 
-  /** Takes no id, and so passes a table whose next one cannot be looked up. */
+  /** Only looks the next id up, without using it. Where that is impossible, the table passes. */
   public void requireRisingIds(Sql sql, long lastAuditId) throws SQLException {
     if (hasFallenBack(sql, lastAuditId)) {
       throw fallenBack(lastAuditId);
@@ -58,8 +58,8 @@ public record AuditTable(TableShape shape, String pipeline) {
   }
 
   /**
-   * The history of the facts, and {@code verify}, cut the rows at an audit id. 0 stands for none
-   * yet.
+   * Ids must rise, since {@code verify} and the facts' history take the rows up to an id for the
+   * totals of that time. Before the first publish, the last id is 0.
    */
   private static boolean rises(long id, long lastAuditId) {
     return lastAuditId == 0 || id > lastAuditId;

@@ -2,7 +2,6 @@ package io.tidemark.warehouse.control;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
@@ -11,6 +10,7 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public record Captures(Sql sql, String pipeline) {
   public static final List<String> HWM_COLUMNS = List.of("captureInstance", "maxLSN", "numRecords");
 
-  /** Those in use at the mark. */
+  /** The instances in use at the mark. */
   public List<Capture> stored() throws SQLException {
     return sql.list(
         "SELECT SourceSchema, SourceTable, SourceObjectID, CaptureInstance, ObjectID, CreateDate"
@@ -53,7 +53,7 @@ public record Captures(Sql sql, String pipeline) {
         instance);
   }
 
-  /** A table that is older than Tidemark may have no key. */
+  /** There can be several, since a table that is older than Tidemark may have no primary key. */
   public List<String> highWaterMarks(TableShape hwm, String instance) throws SQLException {
     return sql.list(
         "SELECT " + hwm.quoted("maxLSN") + " FROM " + hwm.quoted() + ofInstance(hwm),
@@ -176,9 +176,7 @@ public record Captures(Sql sql, String pipeline) {
   }
 
   private static String ofInstance(TableShape hwm) {
-    // SQL Server locks each row that an update scans, so pipelines that share the table must seek.
-    return (hwm.dialect() == Dialect.SQL_SERVER ? " WHERE %s = ?" : " WHERE LOWER(%s) = LOWER(?)")
-        .formatted(hwm.quoted("captureInstance"));
+    return " WHERE " + WarehouseDialect.of(hwm.dialect()).isInstance(hwm.quoted("captureInstance"));
   }
 
   private TidemarkException moved(TableShape hwm, Capture capture, Lsn mark) throws SQLException {

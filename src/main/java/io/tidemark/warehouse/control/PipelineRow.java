@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline's row in the warehouse: what has been published, and which run may publish more. */
 public record PipelineRow(Sql sql, String pipeline) {
-  private static final int SQL_SERVER_LOCK_TIMEOUT = 1222;
-  private static final String POSTGRES_LOCK_TIMEOUT = "55P03";
-
   public Optional<Published> find() throws SQLException {
     return sql.first(
         "SELECT * FROM tidemark.Pipeline WHERE Name = ?", PipelineRow::state, pipeline);
@@ -43,12 +40,13 @@ public record PipelineRow(Sql sql, String pipeline) {
 
   /** Locks the row until the open transaction ends. Whoever changes a pipeline does this first. */
   public Published lock(Duration writerTimeout) throws SQLException {
-    WarehouseDialect.of(sql.dialect()).prepareToLock(sql, writerTimeout);
+    WarehouseDialect dialect = WarehouseDialect.of(sql.dialect());
+    dialect.prepareToLock(sql, writerTimeout);
     try {
       // An update locks on every server and at every isolation level, which a hint does not.
       sql.update("UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = ?", pipeline);
     } catch (SQLException e) {
-      if (!isLockTimeout(e)) {
+      if (!dialect.isLockTimeout(e)) {
         throw e;
       }
       // SQL Server never ends an idle transaction, so only a person can free a frozen job's lock.
@@ -59,11 +57,6 @@ public record PipelineRow(Sql sql, String pipeline) {
               + " in one, end its process or its session in the warehouse. Nothing is lost.");
     }
     return read();
-  }
-
-  private static boolean isLockTimeout(SQLException fault) {
-    return fault.getErrorCode() == SQL_SERVER_LOCK_TIMEOUT
-        || POSTGRES_LOCK_TIMEOUT.equals(fault.getSQLState());
   }
 
   public void handTo(long run) throws SQLException {

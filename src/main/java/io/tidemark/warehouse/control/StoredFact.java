@@ -18,7 +18,7 @@ public record StoredFact(
     LIVE
   }
 
-  /** Whether its staging tables take each value of the definition. A sum that overflows is loud. */
+  /** Whether its staging tables hold each single value. A sum that overflows fails the publish. */
   public boolean canStage(FactDefinition other) {
     return other.inputs().size() == stagingTables.size()
         && IntStream.range(0, stagingTables.size())

@@ -10,49 +10,29 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
-import io.tidemark.model.TransientFault;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** SQL Server as a warehouse. Rows are staged by bulk copy. */
 final class SqlServerWarehouse implements WarehouseDialect {
-  /**
-   * With a page lock for each, still short of the 5,000 locks at which the whole table is locked.
-   */
+  /** Even with a page lock for each row, below the 5,000 locks that escalate to the table. */
   private static final int ROWS_PER_DELETE = 2000;
 
   /** A product keeps all its decimals if its factors have no more digits than this between them. */
   private static final int FACTOR_DIGITS = 37;
 
-  /** Any product keeps so many. */
+  /** The decimals that a product keeps however long its factors are. */
   private static final int SAFE_DECIMALS = 6;
 
-  private static final String SETUP_LOCK = "@Resource = N'tidemark init', @LockOwner = N'Session'";
+  private static final int LOCK_TIMEOUT = 1222;
 
   @Override
   public String nameFor(String typed) {
     return typed;
-  }
-
-  @Override
-  public Map<String, String> ddlTypes() {
-    return Map.of(
-        "name", "nvarchar(200)",
-        "text", "nvarchar(max)",
-        "moment", "datetimeoffset",
-        "auditTime", "datetime2(3)",
-        "identity", "bigint IDENTITY(1,1)");
-  }
-
-  @Override
-  public String alterColumn(String table, String column, String type) {
-    // An altered column allows NULL unless the statement forbids it.
-    return "ALTER TABLE %s ALTER COLUMN %s %s".formatted(table, column, type);
   }
 
   @Override
@@ -100,13 +80,6 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public Query stagedRows(StagingTable staging, Query condition) {
-    String columns =
-        staging.columns().stream().map(SqlServerWarehouse::typed).collect(joining(", "));
-    return Query.of("SELECT %s FROM %s WHERE %s", columns, staging.table(), condition);
-  }
-
-  @Override
   public boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException {
     Query delete =
         Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, staging.table(), condition);
@@ -114,7 +87,8 @@ final class SqlServerWarehouse implements WarehouseDialect {
         == ROWS_PER_DELETE;
   }
 
-  private static String typed(StagingTable.Column column) {
+  @Override
+  public String readStaged(StagingTable.Column column) {
     return BulkRows.travelsAsText(column.type())
         ? "CAST(%1$s AS %2$s) AS %1$s".formatted(column.name(), column.typeIn(Dialect.SQL_SERVER))
         : column.name();
@@ -132,16 +106,31 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public boolean isLockTimeout(SQLException fault) {
+    return fault.getErrorCode() == LOCK_TIMEOUT;
+  }
+
+  @Override
+  public String isInstance(String column) {
+    // An update locks each row that it scans, so pipelines that share the table must seek.
+    return column + " = ?";
+  }
+
+  @Override
+  public String defaultCollation() {
+    // The server refuses to join two columns whose collations differ.
+    return " COLLATE DATABASE_DEFAULT";
+  }
+
+  @Override
   public void preferIndexes(Sql sql, boolean prefer) {
     // There is no such setting, so planHint does it for each statement.
   }
 
   @Override
   public String planHint(boolean bulk) {
-    // A bulk publish must neither use the plan of a small one nor leave it its own. The older
-    // estimator
-    // expects few rows for an id above those in the statistics, and so seeks where the newer may
-    // scan.
+    // A bulk publish and a small one must not share a cached plan. For an id above those in the
+    // statistics, the legacy estimator expects few rows, and so seeks where the newer may scan.
     return bulk
         ? " OPTION (RECOMPILE)"
         : " OPTION (USE HINT ('FORCE_LEGACY_CARDINALITY_ESTIMATION'))";
@@ -172,11 +161,6 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public boolean isSystemColumn(String name) {
-    return false;
-  }
-
-  @Override
   public List<TableName> tablesLike(Sql sql, TableName typed) throws SQLException {
     // Listing the catalog waits for anyone's open CREATE TABLE, and a lookup by name does not.
     String quoted = Dialect.SQL_SERVER.quote(typed);
@@ -198,8 +182,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
   @Override
   public long insertReturning(Sql sql, String into, String values, String column)
       throws SQLException {
-    // The driver's generated keys miss a value from a sequence, and a trigger forbids a bare
-    // OUTPUT.
+    // Generated keys miss a value from a sequence, and a trigger forbids OUTPUT without INTO.
     return sql.number(
         "DECLARE @new TABLE (id bigint); INSERT INTO %s OUTPUT INSERTED.%s INTO @new VALUES (%s); SELECT id FROM @new"
             .formatted(into, Dialect.SQL_SERVER.quote(column), values));
@@ -218,25 +201,9 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public String raiseAuditIds(TableShape audit, long used) {
-    // An identity follows a higher value that is inserted. A reseed could lower it, and needs more
-    // rights.
-    return ("SET IDENTITY_INSERT %1$s ON; INSERT INTO %1$s (%2$s, %3$s, %4$s) VALUES (%5$s,"
-            + " CURRENT_TIMESTAMP, 0); SET IDENTITY_INSERT %1$s OFF; DELETE FROM %1$s WHERE"
-            + " %2$s = %5$s")
-        .formatted(
-            audit.quoted(),
-            audit.quoted("AuditID"),
-            audit.quoted("CreateDate"),
-            audit.quoted("NumRecords"),
-            used + 1);
-  }
-
-  @Override
   public boolean hidesRows(Sql sql, String table, boolean quiet) throws SQLException {
-    // A policy binds even dbo, but may let this login through, so the rows are counted. The
-    // catalog's
-    // count includes rows that are not committed yet.
+    // A policy binds even dbo, but may let this login through, so the rows are counted. Only while
+    // nothing writes, since the catalog's count includes rows that are not committed yet.
     return quiet
         && sql.number("SELECT OBJECT_ID(N'sys.security_predicates')") != 0
         && sql.number(
@@ -265,8 +232,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
             "SELECT name FROM sys.columns WHERE object_id = OBJECT_ID(?) AND is_masked = 1",
             row -> row.getString(1),
             table)) {
-      // Before SQL Server 2022 the right exists only for the database, and the first answer is
-      // NULL.
+      // Before SQL Server 2022 the right exists only for the database, so the first gives NULL.
       if (sql.number(
                   "SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', N'UNMASK', ?, N'COLUMN')", table, column)
               == 0
@@ -276,21 +242,5 @@ final class SqlServerWarehouse implements WarehouseDialect {
       }
     }
     return masked;
-  }
-
-  @Override
-  public void lockSetup(Sql sql) throws SQLException {
-    if (sql.number(
-            "DECLARE @result int; EXEC @result = sp_getapplock %s, @LockMode = N'Exclusive'; SELECT @result"
-                .formatted(SETUP_LOCK))
-        < 0) {
-      throw new TransientFault(
-          "Another `tidemark init` or `tidemark adopt` is at work. Try again when it has ended.");
-    }
-  }
-
-  @Override
-  public void unlockSetup(Sql sql) throws SQLException {
-    sql.execute("EXEC sp_releaseapplock " + SETUP_LOCK);
   }
 }

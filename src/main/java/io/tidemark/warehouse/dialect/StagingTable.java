@@ -133,6 +133,12 @@ public record StagingTable(int id, Layout layout) {
         .toList();
   }
 
+  /** A query with one result row for each staged row that meets the condition. */
+  public Query select(WarehouseDialect dialect, Query condition) {
+    String columns = columns().stream().map(dialect::readStaged).collect(joining(", "));
+    return Query.of("SELECT %s FROM %s WHERE %s", columns, table(), condition);
+  }
+
   /** The condition that picks a publication's rows. */
   public static Query rowsOf(Publication publication) {
     return rowsOf(publication.first().id(), publication.last().id().number());

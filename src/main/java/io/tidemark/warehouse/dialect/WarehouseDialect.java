@@ -9,26 +9,27 @@ import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** What differs between the two warehouses, beyond the common {@link Dialect}. */
+/**
+ * What differs between warehouses when rows are staged and published, beyond the common {@link
+ * Dialect}. {@link SetupDialect} has the rest.
+ */
 public interface WarehouseDialect {
   static WarehouseDialect of(Dialect dialect) {
     return dialect == Dialect.SQL_SERVER ? new SqlServerWarehouse() : new PostgresWarehouse();
   }
 
-  /** The name under which an object that the user named is created. */
+  /** The name under which an object that the user named is created. Fails if there is none. */
   String nameFor(String typed);
-
-  /** Fills the {@code ${...}} types of the table definitions. */
-  Map<String, String> ddlTypes();
-
-  String alterColumn(String table, String column, String type);
 
   List<String> createStaging(StagingTable staging);
 
-  /** Adds the rows in the open transaction. Sent again under the same id, they count once. */
+  /**
+   * Adds the rows in the open transaction. Sent again under the same batch number, they count once.
+   *
+   * @param again whether an earlier attempt may have committed
+   */
   void stage(
       Sql sql,
       StagingTable staging,
@@ -38,10 +39,8 @@ public interface WarehouseDialect {
       boolean again)
       throws SQLException;
 
-  /**
-   * A query for the table's columns, one result row for each staged row that meets the condition.
-   */
-  Query stagedRows(StagingTable staging, Query condition);
+  /** The entry of a select list that reads a staging table's column, with a value for each row. */
+  String readStaged(StagingTable.Column column);
 
   /**
    * Deletes a few of the staged rows that meet the condition, and says whether there may be more.
@@ -53,6 +52,14 @@ public interface WarehouseDialect {
 
   /** Settings for the open transaction, which is about to lock a pipeline's row. */
   void prepareToLock(Sql sql, Duration writerTimeout) throws SQLException;
+
+  boolean isLockTimeout(SQLException fault);
+
+  /** The condition that picks a capture instance's high-water mark, by the name in a parameter. */
+  String isInstance(String column);
+
+  /** What follows a grouped text, so that analysts can join it to their own tables. */
+  String defaultCollation();
 
   /** Settings for the open transaction, which is about to join a few rows to large tables. */
   void preferIndexes(Sql sql, boolean prefer) throws SQLException;
@@ -66,10 +73,7 @@ public interface WarehouseDialect {
   /** The most decimals that {@link #times} can keep. */
   int mostJoinedDecimals();
 
-  /** Whether the server keeps the name for a column of its own. */
-  boolean isSystemColumn(String name);
-
-  /** Some tables and views, among which are those that have this name in any letter case. */
+  /** The tables and views that have this name in any letter case, and perhaps others. */
   List<TableName> tablesLike(Sql sql, TableName typed) throws SQLException;
 
   /** Inserts a row, and returns what a column got from its identity or its default. */
@@ -79,11 +83,6 @@ public interface WarehouseDialect {
    * The highest value that an identity column may give next, if it is one and the login may know.
    */
   Optional<Long> nextIdentity(Sql sql, String table, String column) throws SQLException;
-
-  /**
-   * SQL that makes the ids go on above {@code used}, which no row exceeds. It never lowers them.
-   */
-  String raiseAuditIds(TableShape audit, long used);
 
   /**
    * Whether a policy that the login can see keeps rows from it.
@@ -96,11 +95,4 @@ public interface WarehouseDialect {
 
   /** The columns whose values the login may not see. */
   List<String> maskedColumns(Sql sql, String table) throws SQLException;
-
-  /**
-   * Waits for any other session that is setting the warehouse up, and keeps the next one waiting.
-   */
-  void lockSetup(Sql sql) throws SQLException;
-
-  void unlockSetup(Sql sql) throws SQLException;
 }

@@ -1,2 +1,2 @@
-/** Every difference between warehouses. */
+/** Every difference between warehouses, and the tables and queries that a dialect is handed. */
 package io.tidemark.warehouse.dialect;

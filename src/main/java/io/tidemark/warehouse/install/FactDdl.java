@@ -3,7 +3,6 @@ package io.tidemark.warehouse.install;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
@@ -59,12 +58,7 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
     script.add(
         "CREATE TABLE %s (%s%s bigint NOT NULL)"
             .formatted(sql.dialect().quote(name), definitions, auditColumn));
-    // Rows arrive in audit order, so either index costs next to nothing to keep.
-    script.add(
-        (sql.dialect() == Dialect.SQL_SERVER
-                ? "CREATE CLUSTERED INDEX ByAudit ON %s (%s)"
-                : "CREATE INDEX ON %s USING brin (%s)")
-            .formatted(sql.dialect().quote(name), auditColumn));
+    script.add(script.setup().indexByAudit(sql.dialect().quote(name), auditColumn));
     return new TableShape(sql.dialect(), name, columns);
   }
 
@@ -92,7 +86,8 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
       script.add(
           shape.find(column.name()).isEmpty()
               ? "ALTER TABLE " + shape.quoted() + " ADD " + definition(column)
-              : WarehouseDialect.of(sql.dialect())
+              : script
+                  .setup()
                   .alterColumn(shape.quoted(), sql.dialect().quote(column.name()), type(column)));
     }
     wanted.add(shape.find(AuditTable.ID).orElseThrow());
@@ -100,7 +95,7 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
   }
 
   /**
-   * The column as it must be to hold {@code needed}; as it is, unless {@code change} allows more.
+   * The column as it must be to hold {@code needed}. An existing one widens only if {@code change}.
    */
   private TableShape.Column wanted(
       TableShape shape, String name, ValueType needed, boolean change) {
@@ -128,7 +123,7 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
 
   private TableShape.Column column(String typed, ValueType type) {
     String name = script.nameFor(typed);
-    if (WarehouseDialect.of(sql.dialect()).isSystemColumn(name)) {
+    if (script.setup().isSystemColumn(name)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
           "%s: the warehouse keeps the name %s for a system column of every table. Give the entry another name in the pipeline file, as in `- Source_%s: %s`."

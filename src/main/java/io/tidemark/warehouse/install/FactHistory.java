@@ -3,8 +3,8 @@ package io.tidemark.warehouse.install;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.publish.FactTable;
-import java.util.Collections;
 
 /**
  * The queries for a fact's past totals. Commit times in {@code tidemark.Publish} never fall as
@@ -50,7 +50,7 @@ record FactHistory(FactTable fact, String pipeline) {
                 absent(id, "AuditID")));
   }
 
-  /** A message if the point lies in one of the fact's {@link Absences}, and otherwise NULL. */
+  /** A message if the pipeline file had left the fact out at that point, and otherwise NULL. */
   private String absent(String point, String unit) {
     return """
     SELECT MIN(CONCAT(%1$s, b.From%2$s, ', when the pipeline file left it out, and its next load.'))
@@ -60,7 +60,10 @@ record FactHistory(FactTable fact, String pipeline) {
   }
 
   /**
-   * {@code refusals} are branches of a CASE over {@code x}, the fact's row, that give a message.
+   * The totals of the rows that meet the condition, unless there is a reason to refuse.
+   *
+   * @param refusals further branches of a CASE that gives the reason. In them, {@code x} is the
+   *     fact's row in {@code tidemark.Fact}.
    */
   private String totals(String condition, String argument, String refusals) {
     TableName table = fact.definition().table();
@@ -77,17 +80,9 @@ record FactHistory(FactTable fact, String pipeline) {
                 refusals,
                 dialect().literal(table.schema()),
                 dialect().literal(table.name()));
-    String totals = "SELECT * FROM (" + fact.namedTotals(condition) + ") a\nWHERE ";
-    if (dialect() == Dialect.POSTGRES) {
-      return totals + "(SELECT tidemark.Refuse(" + refusal + ")) IS NULL";
-    }
-    // A function cannot THROW, but a failed conversion quotes its text. The second branch has it
-    // evaluated even where the optimizer finds first that there are no rows.
-    String failure = "CAST(CAST(" + refusal + " AS nvarchar(1000)) AS int)";
+    String totals = "SELECT * FROM (" + fact.namedTotals(condition) + ") a";
     int columns = fact.definition().fields().size();
-    return "%s%s IS NULL\nUNION ALL SELECT %s WHERE %s = 0"
-        .formatted(
-            totals, failure, String.join(", ", Collections.nCopies(columns, "NULL")), failure);
+    return SetupDialect.of(dialect()).unlessRefused(totals, columns, refusal);
   }
 
   private String say(String words) {

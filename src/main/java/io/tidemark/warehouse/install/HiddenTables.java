@@ -4,6 +4,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.JoinedFact;
 import java.util.ArrayList;
@@ -43,9 +44,7 @@ final class HiddenTables {
     statements.add(
         "CREATE TABLE %s (%s, Version bigint NOT NULL)"
             .formatted(staging.hiddenTable(), staging.columnDefinitions(dialect)));
-    // SQL Server does not free the pages that deletes empty in a table without a clustered index.
-    String kind = dialect == Dialect.SQL_SERVER ? "CLUSTERED INDEX" : "INDEX";
-    index(kind, staging, "(" + StagingTable.HASH + ", Version)");
+    index(SetupDialect.of(dialect).mainIndex(), staging, "(" + StagingTable.HASH + ", Version)");
     index("INDEX", staging, "(Version)");
   }
 
@@ -61,8 +60,10 @@ final class HiddenTables {
       } else if (declared.size() > 0 && declared.size() <= room) {
         fitting.add(key);
         room -= declared.size();
-      } else if (dialect == Dialect.POSTGRES) {
-        index("INDEX", staging, "USING hash (" + key.name() + ")");
+      } else {
+        SetupDialect.of(dialect)
+            .longTextIndex(key.name())
+            .ifPresent(how -> index("INDEX", staging, how));
       }
     }
     if (!fitting.isEmpty()) {

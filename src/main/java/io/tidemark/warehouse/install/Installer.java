@@ -21,6 +21,7 @@ import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
@@ -68,7 +69,7 @@ public final class Installer {
 
   /** Does the work while no other session sets the warehouse up. The database must not retry. */
   public static <T> T alone(Database warehouse, Database.Work<T> transaction) {
-    WarehouseDialect dialect = WarehouseDialect.of(warehouse.dialect());
+    SetupDialect dialect = SetupDialect.of(warehouse.dialect());
     // The lock is the session's, which any failure ends.
     warehouse.run(dialect::lockSetup);
     T result = warehouse.transaction(transaction);
@@ -79,14 +80,14 @@ public final class Installer {
   private void plan(List<FactDefinition> facts) throws SQLException {
     int format = Format.of(sql);
     script.schema("tidemark");
-    Format.migration(format).forEach(script::addWithTypes);
+    Format.migration(format).forEach(statement -> script.add(script.withTypes(statement)));
+    SharedTablesDdl shared = new SharedTablesDdl(sql, script, config);
     if (format == 0) {
-      script.add(FreshnessView.create(dialect));
+      shared.createFreshness();
     }
     Optional<Published> row =
         format > 0 ? new PipelineRow(sql, config.name()).find() : Optional.empty();
     boolean known = row.isPresent();
-    SharedTablesDdl shared = new SharedTablesDdl(sql, script, config);
     shared.planAudit(row.map(Published::lastAuditId).orElse(0L));
     TableShape hwm = shared.planMarks();
     boolean newToHwm = true;
@@ -160,7 +161,7 @@ public final class Installer {
     }
     StagingTable staging = new StagingTable(id.get(), ChangeArchive.LAYOUT);
     if (isAnyLost(List.of(staging))) {
-      WarehouseDialect.of(dialect).createStaging(staging).forEach(script::add);
+      script.addAll(WarehouseDialect.of(dialect).createStaging(staging));
     }
   }
 
@@ -261,7 +262,7 @@ public final class Installer {
             .map(layout -> createStaging(Integer.toString(factId), layout))
             .toList();
     if (fact.joins()) {
-      HiddenTables.create(dialect, fact, stagingTables).forEach(script::add);
+      script.addAll(HiddenTables.create(dialect, fact, stagingTables));
     }
   }
 
@@ -271,7 +272,7 @@ public final class Installer {
         "INSERT INTO tidemark.Input (InputID, Pipeline, FactID, Layout) VALUES (%s, %s, %s, %s)"
             .formatted(
                 staging.id(), pipeline, factId, dialect.literal(Definitions.toJson(layout))));
-    WarehouseDialect.of(dialect).createStaging(staging).forEach(script::add);
+    script.addAll(WarehouseDialect.of(dialect).createStaging(staging));
     return staging;
   }
 }

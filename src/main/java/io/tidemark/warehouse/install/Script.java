@@ -1,44 +1,21 @@
 package io.tidemark.warehouse.install;
 
-import static java.util.stream.Collectors.joining;
-
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
-import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Statements that set a warehouse up, to run or to hand to its administrator. */
 public final class Script {
-  private static final Pattern NEEDS_OWN_BATCH = Pattern.compile("(CREATE|ALTER) (SCHEMA|VIEW) ");
-  private static final String SQL_SERVER_BEGIN =
-      """
-      -- With sqlcmd, pass -b -x -f 65001.
-      SET XACT_ABORT ON;
-      BEGIN TRY
-      BEGIN TRANSACTION;
-      """;
-  private static final String SQL_SERVER_END =
-      """
-      ;
-      COMMIT;
-      END TRY
-      BEGIN CATCH
-      IF @@TRANCOUNT > 0 ROLLBACK;
-      THROW;
-      END CATCH
-      """;
-
   private final Dialect dialect;
+  private final SetupDialect setup;
   private final List<String> statements = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final List<String> schemas;
@@ -46,15 +23,20 @@ public final class Script {
 
   Script(Sql sql) throws SQLException {
     this.dialect = sql.dialect();
-    String query =
-        dialect == Dialect.SQL_SERVER
-            ? "SELECT name FROM sys.schemas"
-            : "SELECT nspname FROM pg_namespace";
-    this.schemas = new ArrayList<>(sql.list(query, row -> row.getString(1)));
+    this.setup = SetupDialect.of(dialect);
+    this.schemas = new ArrayList<>(sql.list(setup.schemas(), row -> row.getString(1)));
+  }
+
+  SetupDialect setup() {
+    return setup;
   }
 
   public void add(String statement) {
     statements.add(statement.strip());
+  }
+
+  void addAll(List<String> more) {
+    more.forEach(this::add);
   }
 
   /** Adds a statement that comes first, and only if the script has anything to do. */
@@ -70,14 +52,10 @@ public final class Script {
     return isEmpty() ? List.of() : Stream.concat(locks.stream(), statements.stream()).toList();
   }
 
-  /** For our own text only: it fills in the dialect's {@code ${...}} types. */
-  void addWithTypes(String statement) {
-    add(withTypes(statement));
-  }
-
+  /** Fills in the dialect's {@code ${...}} types. Not for a user's text, which may have one. */
   String withTypes(String text) {
     String filled = text;
-    for (Map.Entry<String, String> type : WarehouseDialect.of(dialect).ddlTypes().entrySet()) {
+    for (Map.Entry<String, String> type : setup.ddlTypes().entrySet()) {
       filled = filled.replace("${" + type.getKey() + "}", type.getValue());
     }
     return filled;
@@ -104,12 +82,6 @@ public final class Script {
   }
 
   String nameFor(String typed) {
-    // PostgreSQL would cut it short in silence.
-    if (dialect == Dialect.POSTGRES && typed.getBytes(StandardCharsets.UTF_8).length > 63) {
-      throw new TidemarkException(
-          ErrorCode.BAD_PIPELINE,
-          "The name " + typed + " is over PostgreSQL's 63 bytes. Shorten it.");
-    }
     return WarehouseDialect.of(dialect).nameFor(typed);
   }
 
@@ -127,19 +99,6 @@ public final class Script {
   /** As one transaction, for any SQL client. */
   @Override
   public String toString() {
-    if (isEmpty()) {
-      return "-- The warehouse needs no change.\n";
-    }
-    if (dialect == Dialect.POSTGRES) {
-      return all().stream().collect(joining(";\n", "BEGIN;\n", ";\nCOMMIT;\n"));
-    }
-    // One batch, because a client goes on to the next after an error, outside the transaction.
-    return all().stream()
-        .map(
-            each ->
-                NEEDS_OWN_BATCH.matcher(each).lookingAt()
-                    ? "EXEC (" + dialect.literal(each) + ")"
-                    : each)
-        .collect(joining(";\n", SQL_SERVER_BEGIN, SQL_SERVER_END));
+    return isEmpty() ? "-- The warehouse needs no change.\n" : setup.script(all());
   }
 }

@@ -7,17 +7,33 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Creates the audit and high-water mark tables. If a pipeline gets other ones, its audit ids go on
- * rising and its marks move along.
+ * Creates what pipelines can share: the audit and high-water mark tables, and the freshness view.
+ * If a pipeline gets other tables, its audit ids go on rising and its marks move along.
  */
 record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
+  /** It only ages what the job last recorded, so the lag goes on growing when the job is down. */
+  void createFreshness() {
+    SetupDialect setup = script.setup();
+    script.add(
+        """
+        CREATE VIEW tidemark.Freshness AS
+        SELECT p.Name AS Pipeline,
+          CASE WHEN w.State = 'ACTIVE' AND %s < w.TimeoutSeconds THEN w.Verdict ELSE 'job down' END AS Verdict,
+          w.CurrentAsOf, %s AS LagSeconds,
+          p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat
+        FROM tidemark.Pipeline p
+        LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'\
+        """
+            .formatted(setup.secondsSince("w.Heartbeat"), setup.secondsSince("w.CurrentAsOf")));
+  }
+
   void planAudit(long lastAuditId) throws SQLException {
     Optional<TableShape> existing = TableShape.find(sql, config.auditTable());
     TableShape audit =
@@ -31,7 +47,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
     AuditTable table = new AuditTable(audit, config.name());
     if (lastAuditId > 0 && (existing.isEmpty() || table.hasFallenBack(sql, lastAuditId))) {
       long used = Math.max(lastAuditId, existing.isEmpty() ? 0 : table.highestId(sql));
-      script.add(WarehouseDialect.of(sql.dialect()).raiseAuditIds(audit, used));
+      script.add(script.setup().raiseAuditIds(audit, used));
       script.note("The audit ids in %s go on above %s.".formatted(config.auditTable(), used));
     }
   }

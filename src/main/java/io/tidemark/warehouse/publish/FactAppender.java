@@ -63,13 +63,11 @@ record FactAppender(
   long append(PublishSql sql, Publication publication, long publishes, long auditId)
       throws SQLException {
     Map<StagingTable, Query> staged = new HashMap<>();
-    stagingTables.stream()
-        .filter(staging -> publication.rows(staging.id()) > 0)
-        .forEach(
-            staging ->
-                staged.put(
-                    staging,
-                    sql.warehouse().stagedRows(staging, StagingTable.rowsOf(publication))));
+    for (StagingTable staging : stagingTables) {
+      if (publication.rows(staging.id()) > 0) {
+        staged.put(staging, staging.select(sql.warehouse(), StagingTable.rowsOf(publication)));
+      }
+    }
 
     if (archive != null && staged.containsKey(archive)) {
       appendArchive(sql, archive, staged.remove(archive), publication.last().isRebuild());

@@ -14,13 +14,13 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The SQL over one fact table. Signed rows have the columns {@code k0..} and {@code m0..}. */
@@ -70,7 +70,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     }
     for (int i = 0; i < definition.measures().size(); i++) {
       Field field = definition.measures().get(i);
-      // On SQL Server a plain 0 would make room for an int, at the cost of a long scale.
+      // SQL Server takes a plain 0 for an int, and would drop decimals to fit its ten digits.
       String value =
           "COALESCE(%s, %s)"
               .formatted(
@@ -103,46 +103,32 @@ public record FactTable(FactDefinition definition, TableShape shape) {
 
   /** As {@link #totals}, under the fact's own column names. */
   public String namedTotals(String condition) {
+    String collation = WarehouseDialect.of(shape.dialect()).defaultCollation();
     List<StagingTable.Column> columns = numberedColumns();
-    List<Field> fields = definition.fields();
-    return IntStream.range(0, fields.size())
-        .mapToObj(
-            i ->
-                columns.get(i).name()
-                    + ownCollation(fields.get(i))
-                    + " AS "
-                    + shape.quoted(fields.get(i).name()))
-        .collect(joining(", ", "SELECT ", " FROM (" + totals(condition) + ") t"));
-  }
-
-  /** SQL Server refuses to join two columns whose collations differ. */
-  private String ownCollation(Field field) {
-    boolean text = field.type().kind() == ValueType.Kind.TEXT;
-    return text && shape.dialect() == Dialect.SQL_SERVER ? " COLLATE DATABASE_DEFAULT" : "";
+    StringJoiner select = new StringJoiner(", ");
+    for (int i = 0; i < columns.size(); i++) {
+      Field field = definition.fields().get(i);
+      String collate = field.type().kind() == ValueType.Kind.TEXT ? collation : "";
+      select.add(columns.get(i).name() + collate + " AS " + shape.quoted(field.name()));
+    }
+    return "SELECT " + select + " FROM (" + totals(condition) + ") t";
   }
 
   /** The columns that could not take the source's values unchanged. */
   public List<String> misfits() {
-    List<String> misfits = new ArrayList<>();
-    definition.dimensions().stream()
-        .filter(field -> !fitsKey(field))
-        .forEach(f -> misfits.add(f.name()));
-    definition.measures().stream()
-        .filter(field -> !fitsMeasure(field))
-        .forEach(f -> misfits.add(f.name()));
-    return misfits;
+    return Stream.concat(
+            definition.dimensions().stream()
+                .filter(key -> !fits(key, type -> type.kind() == key.type().kind())),
+            definition.measures().stream().filter(measure -> !fits(measure, ValueType::summable)))
+        .map(Field::name)
+        .toList();
   }
 
   /** Too long a text or too large a number fails loudly, so only a silent change is a misfit. */
-  private boolean fitsKey(Field field) {
+  private boolean fits(Field field, Predicate<ValueType> ofRightKind) {
     return columnType(field)
-        .filter(type -> type.kind() == field.type().kind() && keepsDigits(type, field))
-        .isPresent();
-  }
-
-  private boolean fitsMeasure(Field field) {
-    return columnType(field)
-        .filter(type -> type.summable() && keepsDigits(type, field))
+        .filter(ofRightKind)
+        .filter(type -> keepsDigits(type, field))
         .isPresent();
   }
 

@@ -18,7 +18,7 @@ import java.util.Set;
  * finds the rest.
  */
 public final class HiddenTableGuard {
-  /** Those that are known to be rightly empty, which spares a scan of the fact. */
+  /** An empty hidden table is right if the fact has no totals. These need not scan it again. */
   private final Set<StagingTable> rightlyEmpty = new HashSet<>();
 
   private final Duration scanTimeout;

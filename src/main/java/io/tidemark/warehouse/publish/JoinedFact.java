@@ -35,7 +35,8 @@ public final class JoinedFact {
   }
 
   /**
-   * The version of the next publish's changes. It is even, and the rows that it folds get the next.
+   * The version of the next publish's changes. Each publish has two: this even one for its changes,
+   * and the odd one after it for the totals that it nets from those changes and the older rows.
    */
   static long versionAfter(long publishes) {
     return 2 * (publishes + 1);
@@ -77,13 +78,13 @@ public final class JoinedFact {
     return Query.of("%s", join());
   }
 
-  private long add(StagingTable staging, Query rows, long label) throws SQLException {
+  private long add(StagingTable staging, Query rows, long ofVersion) throws SQLException {
     return sql.update(
         Query.of(
             "INSERT INTO %s (%s, Version) %s",
             staging.hiddenTable(),
             StagingTable.names(staging.columns()),
-            Netted.select(staging.groups(), staging.measures(), label, rows)));
+            Netted.select(staging.groups(), staging.measures(), ofVersion, rows)));
   }
 
   private Query changeOf(int input) {
@@ -141,6 +142,7 @@ public final class JoinedFact {
     return sql.warehouse().times("i0." + measure.name(), measure.type(), count);
   }
 
+  /** Replaces the rows of each key that this publish has changed by their total. */
   private void fold(StagingTable staging) throws SQLException {
     Query hashes =
         Query.of(

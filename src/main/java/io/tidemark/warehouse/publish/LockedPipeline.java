@@ -128,8 +128,9 @@ final class LockedPipeline implements Warehouse.Locked {
         });
   }
 
+  /** With a timeout that suits the publication. */
   private PublishSql patient(Publication publication, FactAppender appender) {
-    // These do work that the number of staged rows does not bound.
+    // A rebuild reads the whole fact, and one changed parent can have any number of lines.
     boolean unbounded = publication.last().isRebuild() || appender.changesAParent(publication);
     Duration base = unbounded ? config.tuning().scanTimeout() : config.tuning().queryTimeout();
     return new PublishSql(
@@ -142,7 +143,7 @@ final class LockedPipeline implements Warehouse.Locked {
     Captures captures = new Captures(sql, config.name());
     Increment last = publication.last();
     List<Capture> stored = captures.stored();
-    // A resync settles whatever moved the mark.
+    // A resync does not ask where the marks stood: it is the cure for one that was moved.
     boolean resync = last.request() != 0;
     if (!resync) {
       captures.advance(hwm, stored, publication.first().from(), last.to().lsn(), records);

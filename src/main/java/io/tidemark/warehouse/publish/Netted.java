@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Netted {
   private Netted() {}
 
-  /** Selects the groups, the sums and then the label, if there is one. */
+  /** Selects the groups, the sums and then the label, if there is one: an audit id or a version. */
   static Query select(
       List<StagingTable.Column> groups,
       List<StagingTable.Column> measures,

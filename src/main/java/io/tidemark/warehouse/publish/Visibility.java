@@ -55,7 +55,8 @@ public record Visibility(Sql sql, FactTable fact) {
   }
 
   /**
-   * Finds a policy that the catalog does not show us: it hides the totals that were appended again.
+   * Counts the rows that a rebuild has just appended. If some are missing, a policy hides them,
+   * even though the catalog does not show it to this login.
    */
   void requireAppended(long auditId, long appended) throws SQLException {
     if (appended == 0) {

@@ -1,0 +1,94 @@
+package io.tidemark.warehouse.dialect;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** What differs between warehouses when one is set up, or its setup is checked. */
+public interface SetupDialect {
+  static SetupDialect of(Dialect dialect) {
+    return dialect == Dialect.SQL_SERVER ? new SqlServerSetup() : new PostgresSetup();
+  }
+
+  /**
+   * The view of a fact's totals.
+   *
+   * @param name quoted
+   * @param exists whether the warehouse has it now
+   * @param dropped whether the script drops it first, together with the fact's functions
+   */
+  record View(String name, String query, TableShape fact, boolean exists, boolean dropped) {}
+
+  /** Fills the {@code ${...}} types of the table definitions. */
+  Map<String, String> ddlTypes();
+
+  /** A query for the name of each schema. */
+  String schemas();
+
+  /** Whether the server keeps the name for a column of its own. */
+  boolean isSystemColumn(String name);
+
+  String alterColumn(String table, String column, String type);
+
+  /** The clause of {@code ALTER TABLE} that gives a column a default, for a person to complete. */
+  String addDefault(String column);
+
+  /** Rows arrive in audit order, so this index should cost next to nothing to keep. */
+  String indexByAudit(String table, String column);
+
+  /** What follows {@code CREATE} for the main index of a table whose rows come and go. */
+  String mainIndex();
+
+  /** What follows the table in an index that finds texts of any length, if the server has one. */
+  Optional<String> longTextIndex(String column);
+
+  /** SQL that makes the ids go on above {@code used}, which no row exceeds. It lowers none. */
+  String raiseAuditIds(TableShape audit, long used);
+
+  /**
+   * Creates or replaces the view, and whatever {@link #unlessRefused} calls. What is already right
+   * is left alone, since replacing it would wait for its readers.
+   */
+  List<String> defineView(Sql sql, View view) throws SQLException;
+
+  /**
+   * The same for a function that returns the view's columns.
+   *
+   * @param query its body, given the SQL that refers to its one parameter
+   */
+  List<String> defineFunction(
+      Sql sql, View view, String name, String parameter, String type, UnaryOperator<String> query)
+      throws SQLException;
+
+  /** A query for the rows, which fails with the message {@code refusal} unless that is NULL. */
+  String unlessRefused(String rows, int columns, String refusal);
+
+  String secondsSince(String moment);
+
+  /** The statements as one transaction, for any SQL client. */
+  String script(List<String> statements);
+
+  /** Waits for any other session that is setting the warehouse up, and keeps the next waiting. */
+  void lockSetup(Sql sql) throws SQLException;
+
+  void unlockSetup(Sql sql) throws SQLException;
+
+  /**
+   * A query for each column of the table in its parameter: the name, whether it takes NULL, whether
+   * the server fills it when an insert does not, and whether it holds only one code page.
+   */
+  String columns();
+
+  /** A query that gives 1 if readers see a snapshot, or none if they always do. */
+  Optional<String> snapshotSetting();
+
+  /** What a login needs on the database to run {@code init}. */
+  List<String> rightsToInitialize();
+
+  /** What follows those rights in a {@code GRANT}. */
+  String onDatabase(Sql sql) throws SQLException;
+}
