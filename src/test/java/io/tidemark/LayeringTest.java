@@ -185,7 +185,8 @@ class LayeringTest {
     return target.matches(
             "(Config)?Dialect\\.(SQL_SERVER|POSTGRES|values|valueOf|name|ordinal)|Platform\\.([A-Z_]+|name|ordinal)")
         || (access instanceof JavaConstructorCall
-            && target.matches("(SqlServer|Postgres|Sandbox)(Source|Warehouse|Setup|Steps|Checks)\\..*"));
+            && target.matches(
+                "(SqlServer|Postgres|Sandbox)(Source|Warehouse|Setup|Steps|Checks)\\..*"));
   }
 
   private void forbid(String user, List<String> used) {

@@ -23,7 +23,6 @@ import io.tidemark.plan.PlannedInput;
 import io.tidemark.plan.Planner;
 import io.tidemark.verify.Comparison;
 import io.tidemark.verify.Comparison.Subject;
-import io.tidemark.verify.Difference;
 import io.tidemark.verify.Verification;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact.State;
@@ -173,7 +172,7 @@ public final class Adoption {
             .map(fact -> new Subject(fact.definition(), fact.inputs(), null, List.of()))
             .toList();
     Map<TableName, State> states = new HashMap<>();
-    try (Comparison comparison = new Comparison(subjects, progress);
+    try (Comparison comparison = new Comparison(subjects, config, progress);
         Database scanning = new Database(config.source(), config.tuning())) {
       comparison.readSource(
           new SourceTotals(
@@ -182,19 +181,10 @@ public final class Adoption {
           through);
       report.begin(mark);
       for (Subject subject : subjects) {
-        report.beginFact(subject.fact());
-        Difference.Counts counts =
-            warehouse.call(
-                sql ->
-                    comparison.compare(
-                        subject,
-                        sql.withTimeout(config.tuning().scanTimeout()),
-                        (table, all) -> all,
-                        report::difference));
-        report.endFact(counts, List.of());
+        boolean matches = comparison.report(subject, warehouse, (table, all) -> all, report);
         // A join needs the totals of each side, which the job's load fills in.
         State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
-        states.put(subject.fact().table(), counts.differing() == 0 ? ifEqual : State.CHANGED);
+        states.put(subject.fact().table(), matches ? ifEqual : State.CHANGED);
       }
     }
     return states;

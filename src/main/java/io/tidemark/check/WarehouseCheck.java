@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** The warehouse database's settings, and the login's rights in it. */
-public final class WarehouseCheck {
+public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) {
   private static final List<String> READ = List.of("SELECT");
   private static final List<String> APPEND = List.of("SELECT", "INSERT");
   private static final List<String> AMEND = List.of("SELECT", "UPDATE");
@@ -41,19 +41,7 @@ public final class WarehouseCheck {
           Map.entry("Writer", WRITE),
           Map.entry("Failure", APPEND));
 
-  private final Sql sql;
-  private final Findings findings;
-  private final PipelineConfig config;
-  private final Rights rights;
-
   private record Need(TableName table, List<String> rights) {}
-
-  public WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) {
-    this.sql = sql;
-    this.findings = findings;
-    this.config = config;
-    this.rights = new Rights(sql);
-  }
 
   public void isolation() throws SQLException {
     Optional<String> setting = SetupDialect.of(sql.dialect()).snapshotSetting();
@@ -89,6 +77,7 @@ public final class WarehouseCheck {
   }
 
   private List<String> grantsToInitialize() throws SQLException {
+    Rights rights = new Rights(sql);
     SetupDialect setup = SetupDialect.of(sql.dialect());
     List<String> missing = rights.missingOnDatabase(setup.rightsToInitialize());
     List<String> grants = new ArrayList<>();
@@ -153,6 +142,7 @@ public final class WarehouseCheck {
   }
 
   private List<String> grantsLacking(List<Need> needs) throws SQLException {
+    Rights rights = new Rights(sql);
     List<String> grants = new ArrayList<>();
     for (Need need : needs) {
       List<String> missing = rights.missing(need.table(), need.rights());

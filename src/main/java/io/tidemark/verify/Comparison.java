@@ -6,15 +6,19 @@ import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.Progress;
 import io.tidemark.cdc.SourceTotals;
 import io.tidemark.cdc.SourceTotals.Scan;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition;
+import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
 import io.tidemark.protocol.Published;
+import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
@@ -23,12 +27,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The source's totals at one LSN against those of some facts, in bounded memory. It only reads. */
 public final class Comparison implements AutoCloseable {
   private final Workspace workspace;
+  private final PipelineConfig config;
   private final Progress progress;
   private final Map<Subject, LocalJoin> sources = new LinkedHashMap<>();
   private final Map<StagingTable, Sides> hidden = new LinkedHashMap<>();
@@ -48,12 +54,13 @@ public final class Comparison implements AutoCloseable {
       @Nullable DimensionRange range,
       List<StagingTable> hidden) {}
 
-  public Comparison(List<Subject> subjects, Progress progress) {
+  public Comparison(List<Subject> subjects, PipelineConfig config, Progress progress) {
     this.workspace =
         Workspace.sharedBy(
             subjects.stream()
                 .mapToInt(each -> 2 * (each.inputs().size() + each.hidden().size()))
                 .sum());
+    this.config = config;
     this.progress = progress;
     for (Subject subject : subjects) {
       List<Integer> joinKeys =
@@ -68,7 +75,7 @@ public final class Comparison implements AutoCloseable {
   }
 
   /** Reads the hidden tables, and returns the position that everything must be compared at. */
-  public Published readHidden(Sql warehouse, String pipeline) throws SQLException {
+  Published readHidden(Sql warehouse) throws SQLException {
     List<HiddenTotals.Reader> readers = new ArrayList<>();
     hidden.forEach(
         (staging, sides) ->
@@ -78,7 +85,7 @@ public final class Comparison implements AutoCloseable {
     if (!readers.isEmpty()) {
       progress.step("reading the hidden tables of the joins");
     }
-    return new HiddenTotals(readers).read(warehouse, pipeline);
+    return new HiddenTotals(readers).read(patient(warehouse), config.name());
   }
 
   /** Reads all facts' sources in one scan, since each scan has to wait for capture. */
@@ -117,57 +124,70 @@ public final class Comparison implements AutoCloseable {
   }
 
   /**
-   * Reads one fact and hands over its differences.
+   * Reads one fact and reports it. Returns whether it matches, and its hidden tables too.
    *
    * @param rows narrows a condition to the fact's rows that belong to the position
    */
-  public Difference.Counts compare(
+  public boolean report(
       Subject subject,
-      Sql warehouse,
+      Database warehouse,
       BiFunction<FactTable, Condition, Condition> rows,
-      Consumer<Difference> out)
-      throws SQLException {
+      Verification.Report report) {
+    report.beginFact(subject.fact());
     progress.step("summing " + subject.fact().table());
+    Totals facts = warehouse.call(sql -> readFact(patient(sql), subject, rows));
+    Totals source = requireNonNull(sources.get(subject)).finish();
+    Predicate<Key> wanted = inRange(subject.range(), 0, subject.fact().dimensions());
+    Difference.Counts counts =
+        Difference.between(source, facts, wanted, progress, report::difference);
+    List<HiddenTable> tables =
+        IntStream.range(0, subject.hidden().size())
+            .mapToObj(i -> compareHidden(subject, i))
+            .toList();
+    report.endFact(counts, tables);
+    return counts.differing() == 0
+        && tables.stream().allMatch(each -> each.counts().differing() == 0);
+  }
+
+  private Totals readFact(
+      Sql sql, Subject subject, BiFunction<FactTable, Condition, Condition> rows)
+      throws SQLException {
     DimensionRange range = subject.range();
-    FactTable table = FactTable.of(warehouse, subject.fact());
+    FactTable table = FactTable.of(sql, subject.fact());
     Condition covering =
         range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()));
     Totals facts = new Totals(workspace);
-    table.readTotals(
-        warehouse, rows.apply(table, covering), facts.andThen(row -> progress.summed(1)));
-    Totals source = requireNonNull(sources.get(subject)).finish();
-    return Difference.between(
-        source, facts, key -> range == null || range.contains(key), progress, out);
+    table.readTotals(sql, rows.apply(table, covering), facts.andThen(row -> progress.summed(1)));
+    return facts;
   }
 
   /** Counts the keys in which an input's hidden table differs from its source table. */
-  public Difference.Counts compareHidden(Subject subject, int input) {
-    Sides sides = sides(subject, input);
-    return Difference.between(
-        sides.source(),
-        sides.warehouse(),
-        key -> isInRange(subject, input, key),
-        progress,
-        any -> {});
+  private HiddenTable compareHidden(Subject subject, int number) {
+    InputDefinition input = subject.fact().inputs().get(number);
+    Sides sides = sides(subject, number);
+    Predicate<Key> wanted = inRange(subject.range(), input.joinKeys().size(), input.dimensions());
+    return new HiddenTable(
+        subject.hidden().get(number).hiddenName().toString(),
+        input.source(),
+        Difference.between(sides.source(), sides.warehouse(), wanted, progress, any -> {}));
   }
 
-  private static boolean isInRange(Subject subject, int input, Key key) {
-    DimensionRange range = subject.range();
-    List<InputDefinition> inputs = subject.fact().inputs();
-    if (range == null || !inputs.get(input).dimensions().contains(range.dimension())) {
-      return true;
+  /** For keys that have so many join keys before these dimensions, which may lack the range's. */
+  private static Predicate<Key> inRange(
+      @Nullable DimensionRange range, int joinKeys, List<Field> dimensions) {
+    if (range == null || !dimensions.contains(range.dimension())) {
+      return key -> true;
     }
-    // The range judges a key of the fact, in which the earlier inputs' dimensions come first.
-    List<@Nullable Object> values = new ArrayList<>();
-    inputs
-        .subList(0, input)
-        .forEach(earlier -> earlier.dimensions().forEach(any -> values.add(null)));
-    key.values().stream().skip(inputs.get(input).joinKeys().size()).forEach(values::add);
-    return range.contains(Key.of(values));
+    int index = joinKeys + dimensions.indexOf(range.dimension());
+    return key -> range.contains(key.values().get(index));
   }
 
   private Sides sides(Subject subject, int input) {
     return requireNonNull(hidden.get(subject.hidden().get(input)));
+  }
+
+  private Sql patient(Sql sql) {
+    return sql.withTimeout(config.tuning().scanTimeout());
   }
 
   @Override

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DimensionRange {
   private final Field dimension;
-  private final int index;
   private final @Nullable Object lowest;
   private final @Nullable Object highest;
 
@@ -39,13 +38,12 @@ public final class DimensionRange {
       return fact.dimensions().stream()
           .filter(field -> field.name().equalsIgnoreCase(dimension))
           .findFirst()
-          .map(field -> new DimensionRange(field, fact.dimensions().indexOf(field), this));
+          .map(field -> new DimensionRange(field, this));
     }
   }
 
-  private DimensionRange(Field dimension, int index, Typed typed) {
+  private DimensionRange(Field dimension, Typed typed) {
     this.dimension = dimension;
-    this.index = index;
     this.lowest = typed.from() == null ? null : parse(dimension, typed.from(), LocalTime.MIN);
     this.highest = typed.to() == null ? null : parse(dimension, typed.to(), LocalTime.MAX);
     if (lowest != null && highest != null && Key.compareValues(lowest, highest) > 0) {
@@ -60,8 +58,7 @@ public final class DimensionRange {
     return dimension;
   }
 
-  boolean contains(Key key) {
-    Object value = key.values().get(index);
+  boolean contains(@Nullable Object value) {
     return value != null
         && (lowest == null || Key.compareValues(lowest, value) <= 0)
         && (highest == null || Key.compareValues(value, highest) <= 0);

@@ -84,7 +84,7 @@ record HiddenTotals(List<Reader> readers) {
         + " FROM "
         + (branch == PIPELINE
             ? "tidemark.Pipeline WHERE Name = ?"
-            : readers.get(branch).staging().hiddenTable());
+            : readers.get(branch).staging().hiddenName());
   }
 
   private Row row(ResultSet result, int branch) throws SQLException {

@@ -87,25 +87,23 @@ public final class Verification {
       PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
       Plan whole = source.call(sql -> Plan.bind(sql, config, state));
       Map<Integer, Subject> subjects = subjects(state, whole, tables, range);
-      try (Comparison comparison = new Comparison(List.copyOf(subjects.values()), progress)) {
+      List<Subject> all = List.copyOf(subjects.values());
+      try (Comparison comparison = new Comparison(all, config, progress)) {
         // Read after the facts' states, so that a fact that was loaded by then is in this mark.
-        Published published =
-            warehouse.call(
-                sql ->
-                    comparison.readHidden(
-                        sql.withTimeout(config.tuning().scanTimeout()), config.name()));
+        Published published = warehouse.call(comparison::readHidden);
         Mark mark = requireNonNull(published.mark());
 
         if (readSource(comparison, whole.of(subjects.keySet()), state.captures(), mark)) {
           report.begin(mark);
           boolean matches = true;
-          for (Subject subject : subjects.values()) {
-            matches &= compare(comparison, subject, published.lastAuditId(), report);
+          for (Subject subject : all) {
+            matches &=
+                comparison.report(
+                    subject, warehouse, (table, rows) -> upTo(published, table, rows), report);
           }
           for (TableName table : tables) {
             if (range != null
-                && subjects.values().stream()
-                    .noneMatch(each -> each.fact().table().equals(table))) {
+                && all.stream().noneMatch(each -> each.fact().table().equals(table))) {
               report.skipped(table, range.dimension());
             }
           }
@@ -194,36 +192,13 @@ public final class Verification {
     }
   }
 
-  private boolean compare(Comparison comparison, Subject subject, long auditId, Report report) {
-    report.beginFact(subject.fact());
-    Difference.Counts counts =
-        warehouse.call(
-            sql ->
-                comparison.compare(
-                    subject,
-                    sql.withTimeout(config.tuning().scanTimeout()),
-                    (table, rows) -> notPublishedAfter(auditId, table, rows),
-                    report::difference));
-    List<HiddenTable> hidden = new ArrayList<>();
-    for (int i = 0; i < subject.hidden().size(); i++) {
-      hidden.add(
-          new HiddenTable(
-              subject.hidden().get(i).hiddenTable(),
-              subject.fact().inputs().get(i).source(),
-              comparison.compareHidden(subject, i)));
-    }
-    report.endFact(counts, hidden);
-    return counts.differing() == 0
-        && hidden.stream().allMatch(each -> each.counts().differing() == 0);
-  }
-
-  /** Any other row counts, whatever its AuditID, so that one made by hand is seen. */
-  private Condition notPublishedAfter(long auditId, FactTable table, Condition rows) {
+  /** Leaves out only later publishes, so that a row made by hand counts whatever its AuditID. */
+  private Condition upTo(Published published, FactTable table, Condition rows) {
     return rows.and(
         "NOT EXISTS (SELECT 1 FROM tidemark.Publish p WHERE p.Pipeline = ? AND p.AuditID > ? AND p.AuditID = f.%s)"
             .formatted(table.shape().quoted(AuditTable.ID)),
         config.name(),
-        auditId);
+        published.lastAuditId());
   }
 
   private Published published() {

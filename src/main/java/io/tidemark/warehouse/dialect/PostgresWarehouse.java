@@ -59,8 +59,8 @@ final class PostgresWarehouse implements WarehouseDialect {
     return List.of(
         ("CREATE TABLE %s (Run bigint NOT NULL, Increment bigint NOT NULL, Batch bigint NOT NULL,"
                 + " BatchRows int NOT NULL, %s, PRIMARY KEY (Run, Increment, Batch))")
-            .formatted(staging.table(), columns),
-        "ALTER TABLE " + staging.table() + " " + uncompressed);
+            .formatted(staging.name(), columns),
+        "ALTER TABLE " + staging.name() + " " + uncompressed);
   }
 
   /** Without a length or scale: a cast to one would cut or round a value in silence. */
@@ -95,7 +95,7 @@ final class PostgresWarehouse implements WarehouseDialect {
         STAGE_ROWS
             .on("INSERT INTO %s VALUES (?, ?, ?, ?, %s) ON CONFLICT DO NOTHING")
             .formatted(
-                staging.table(),
+                staging.name(),
                 columns.stream()
                     .map(column -> "CAST(? AS " + arrayType(column.type()) + ")")
                     .collect(joining(", "))),
@@ -125,7 +125,7 @@ final class PostgresWarehouse implements WarehouseDialect {
     Query delete =
         Query.of(
             "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
-            staging.table(), staging.table(), condition, BATCHES_PER_DELETE);
+            staging.name(), staging.name(), condition, BATCHES_PER_DELETE);
     return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
         == BATCHES_PER_DELETE;
   }

@@ -43,8 +43,8 @@ final class SqlServerWarehouse implements WarehouseDialect {
             .collect(joining(", "));
     return List.of(
         "CREATE TABLE %s (Run bigint NOT NULL, Increment bigint NOT NULL, Batch bigint NOT NULL, %s)"
-            .formatted(staging.table(), columns),
-        "CREATE CLUSTERED INDEX ByIncrement ON " + staging.table() + " (Run, Increment, Batch)");
+            .formatted(staging.name(), columns),
+        "CREATE CLUSTERED INDEX ByIncrement ON " + staging.name() + " (Run, Increment, Batch)");
   }
 
   private static String stagedType(StagingTable.Column column) {
@@ -64,7 +64,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
       throws SQLException {
     if (again) {
       sql.update(
-          "DELETE FROM " + staging.table() + " WHERE Run = ? AND Increment = ? AND Batch = ?",
+          "DELETE FROM " + staging.name() + " WHERE Run = ? AND Increment = ? AND Batch = ?",
           increment.run(),
           increment.number(),
           batch);
@@ -74,7 +74,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
     options.setBulkCopyTimeout(sql.timeoutSeconds());
     try (SQLServerBulkCopy copy = new SQLServerBulkCopy(sql.connection())) {
       copy.setBulkCopyOptions(options);
-      copy.setDestinationTableName(staging.table());
+      copy.setDestinationTableName(staging.name().toString());
       copy.writeToServer(new BulkRows(staging, increment, batch, rows));
     }
   }
@@ -82,7 +82,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
   @Override
   public boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException {
     Query delete =
-        Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, staging.table(), condition);
+        Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, staging.name(), condition);
     return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
         == ROWS_PER_DELETE;
   }

@@ -62,10 +62,6 @@ public record StagingTable(int id, Layout layout) {
     }
   }
 
-  public String table() {
-    return name().toString();
-  }
-
   /** The staging table, and the hidden table if there is one. */
   public List<TableName> tables() {
     return layout.hashed() ? List.of(name(), hiddenName()) : List.of(name());
@@ -75,13 +71,9 @@ public record StagingTable(int id, Layout layout) {
     return new TableName("tidemark", "Stage_" + id);
   }
 
+  /** For an input of a join, the table that holds its totals. */
   public TableName hiddenName() {
     return new TableName("tidemark", "Hidden_" + id);
-  }
-
-  /** For an input of a join, the table that holds its totals. */
-  public String hiddenTable() {
-    return hiddenName().toString();
   }
 
   public List<Column> keys() {
@@ -136,7 +128,7 @@ public record StagingTable(int id, Layout layout) {
   /** A query with one result row for each staged row that meets the condition. */
   public Query select(WarehouseDialect dialect, Query condition) {
     String columns = columns().stream().map(dialect::readStaged).collect(joining(", "));
-    return Query.of("SELECT %s FROM %s WHERE %s", columns, table(), condition);
+    return Query.of("SELECT %s FROM %s WHERE %s", columns, name(), condition);
   }
 
   /** The condition that picks a publication's rows. */

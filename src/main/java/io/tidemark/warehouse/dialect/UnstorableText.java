@@ -25,7 +25,7 @@ public final class UnstorableText extends RuntimeException {
   /** Names the fact and the entry that the key belongs to. */
   public TidemarkException explain(
       StagingTable staging, Map<FactDefinition, List<StagingTable>> facts) {
-    String place = staging.table();
+    String place = staging.name().toString();
     for (Map.Entry<FactDefinition, List<StagingTable>> fact : facts.entrySet()) {
       if (fact.getValue().contains(staging)) {
         InputDefinition input = fact.getKey().inputs().get(fact.getValue().indexOf(staging));

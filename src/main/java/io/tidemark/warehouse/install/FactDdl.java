@@ -26,10 +26,15 @@ import java.util.Optional;
 record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasures) {
   void plan(Optional<TableShape> existing, String pipeline) throws SQLException {
     requireJoinableMeasures();
-    FactViews views =
-        new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()));
-    TableShape shape = existing.isPresent() ? alter(existing.get(), views) : create();
-    views.create(new FactTable(fact, shape), pipeline);
+    TableShape shape = existing.isPresent() ? altered(existing.get()) : create();
+    TableShape before = existing.orElse(shape);
+    List<String> alterations =
+        shape.columns().stream()
+            .filter(column -> !before.columns().contains(column))
+            .map(column -> alteration(before, column))
+            .toList();
+    new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()))
+        .plan(new FactTable(fact, shape), pipeline, alterations);
   }
 
   private void requireJoinableMeasures() {
@@ -62,7 +67,7 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
     return new TableShape(sql.dialect(), name, columns);
   }
 
-  private TableShape alter(TableShape shape, FactViews views) throws SQLException {
+  private TableShape altered(TableShape shape) {
     if (shape.find(AuditTable.ID).isEmpty()) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
@@ -76,19 +81,6 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
     for (Field field : fact.measures()) {
       boolean change = widenMeasures || misfits.contains(field.name());
       wanted.add(wanted(shape, field.name(), field.type().sum(), change));
-    }
-    List<TableShape.Column> changed =
-        wanted.stream().filter(column -> !shape.columns().contains(column)).toList();
-    if (!changed.isEmpty()) {
-      views.drop();
-    }
-    for (TableShape.Column column : changed) {
-      script.add(
-          shape.find(column.name()).isEmpty()
-              ? "ALTER TABLE " + shape.quoted() + " ADD " + definition(column)
-              : script
-                  .setup()
-                  .alterColumn(shape.quoted(), sql.dialect().quote(column.name()), type(column)));
     }
     wanted.add(shape.find(AuditTable.ID).orElseThrow());
     return new TableShape(sql.dialect(), shape.name(), wanted);
@@ -119,6 +111,13 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
                              + " old type.")
                             .formatted(name, shape.name(), needed)));
     return union.equals(type) ? existing : new TableShape.Column(existing.name(), union, true);
+  }
+
+  private String alteration(TableShape shape, TableShape.Column column) {
+    String name = sql.dialect().quote(column.name());
+    return shape.find(column.name()).isEmpty()
+        ? "ALTER TABLE " + shape.quoted() + " ADD " + definition(column)
+        : script.setup().alterColumn(shape.quoted(), name, type(column));
   }
 
   private TableShape.Column column(String typed, ValueType type) {

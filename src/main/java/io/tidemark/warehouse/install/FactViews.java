@@ -13,44 +13,25 @@ import java.util.Optional;
  * What analysts read beside a fact table. These are dropped only when their columns change, since
  * grants and users' own views hang on them.
  */
-final class FactViews {
+record FactViews(Sql sql, Script script, TableName table) {
   private static final String CURRENT = "_Current";
   private static final String AS_OF = "_AsOf";
   private static final String AS_OF_AUDIT = "_AsOfAudit";
 
-  private final Sql sql;
-  private final Script script;
-  private final TableName table;
-  private boolean dropped;
-
-  FactViews(Sql sql, Script script, TableName table) {
-    this.sql = sql;
-    this.script = script;
-    this.table = table;
-  }
-
-  /** PostgreSQL alters no column that a view uses. */
-  void drop() throws SQLException {
-    if (!dropped && current().isPresent()) {
+  /** Adds the changes to the table's columns too, as PostgreSQL alters none that a view uses. */
+  void plan(FactTable fact, String pipeline, List<String> alterations) throws SQLException {
+    Optional<TableShape> current = TableShape.find(sql, table.withSuffix(CURRENT));
+    boolean dropped = current.isPresent() && !(alterations.isEmpty() && shows(current.get(), fact));
+    if (dropped) {
       script.add("DROP FUNCTION IF EXISTS " + name(AS_OF));
       script.add("DROP FUNCTION IF EXISTS " + name(AS_OF_AUDIT));
       script.add("DROP VIEW " + name(CURRENT));
       script.note(
           "The columns of %s have changed, so %s, %s and %s are made anew. Grant rights on them again."
               .formatted(table, CURRENT, AS_OF, AS_OF_AUDIT));
-      dropped = true;
     }
-  }
+    script.addAll(alterations);
 
-  void create(FactTable fact, String pipeline) throws SQLException {
-    List<String> wanted =
-        fact.definition().fields().stream()
-            .map(field -> fact.shape().nameOf(field.name()))
-            .toList();
-    Optional<TableShape> current = current();
-    if (current.filter(view -> !hasColumns(view, wanted)).isPresent()) {
-      drop();
-    }
     SetupDialect setup = script.setup();
     SetupDialect.View view =
         new SetupDialect.View(
@@ -63,12 +44,10 @@ final class FactViews {
         setup.defineFunction(sql, view, name(AS_OF_AUDIT), "id", "bigint", history::asOfAudit));
   }
 
-  private Optional<TableShape> current() throws SQLException {
-    return TableShape.find(sql, table.withSuffix(CURRENT));
-  }
-
-  private static boolean hasColumns(TableShape view, List<String> names) {
-    return view.columns().stream().map(TableShape.Column::name).toList().equals(names);
+  private static boolean shows(TableShape view, FactTable fact) {
+    List<String> wanted =
+        fact.definition().fields().stream().map(f -> fact.shape().nameOf(f.name())).toList();
+    return view.columns().stream().map(TableShape.Column::name).toList().equals(wanted);
   }
 
   private String name(String suffix) {

@@ -11,20 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The DDL of the tables in which a {@link JoinedFact} keeps its inputs' totals. */
-final class HiddenTables {
+record HiddenTables(Dialect dialect, List<String> statements) {
   /** An index key has at most 1,700 bytes on SQL Server, and about 2,700 on PostgreSQL. */
   private static final int INDEXED_CHARACTERS = 600;
 
-  private final Dialect dialect;
-  private final List<String> statements = new ArrayList<>();
-
-  private HiddenTables(Dialect dialect) {
-    this.dialect = dialect;
-  }
-
   static List<String> create(
       Dialect dialect, FactDefinition fact, List<StagingTable> stagingTables) {
-    HiddenTables tables = new HiddenTables(dialect);
+    HiddenTables tables = new HiddenTables(dialect, new ArrayList<>());
     for (int input = 0; input < stagingTables.size(); input++) {
       StagingTable staging = stagingTables.get(input);
       tables.createTable(staging);
@@ -43,7 +36,7 @@ final class HiddenTables {
   private void createTable(StagingTable staging) {
     statements.add(
         "CREATE TABLE %s (%s, Version bigint NOT NULL)"
-            .formatted(staging.hiddenTable(), staging.columnDefinitions(dialect)));
+            .formatted(staging.hiddenName(), staging.columnDefinitions(dialect)));
     index(SetupDialect.of(dialect).mainIndex(), staging, "(" + StagingTable.HASH + ", Version)");
     index("INDEX", staging, "(Version)");
   }
@@ -74,6 +67,6 @@ final class HiddenTables {
   private void index(String kind, StagingTable staging, String columns) {
     statements.add(
         "CREATE %s Hidden_%s_%s ON %s %s"
-            .formatted(kind, staging.id(), statements.size(), staging.hiddenTable(), columns));
+            .formatted(kind, staging.id(), statements.size(), staging.hiddenName(), columns));
   }
 }

@@ -91,7 +91,7 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
             "The procedure has run meanwhile. Disable it, and run `tidemark adopt` again.");
       }
     }
-    long lastAuditId = new AuditTable(audit(), config.name()).highestId(sql);
+    long lastAuditId = new AuditTable(requireAuditTable(), config.name()).highestId(sql);
     captures.replace(hwm, List.copyOf(found.keySet()), mark.lsn(), 0);
     // A job that has begun to load must start over, from this mark.
     row.handTo(0);
@@ -111,12 +111,8 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
     }
   }
 
-  /** Fails unless the audit table is there, since its ids must go on from the facts'. */
-  public void requireAuditTable() throws SQLException {
-    audit();
-  }
-
-  private TableShape audit() throws SQLException {
+  /** Fails unless the table is there, since its ids must go on from the facts'. */
+  public TableShape requireAuditTable() throws SQLException {
     return require(
         config.auditTable(),
         AuditTable.COLUMNS,

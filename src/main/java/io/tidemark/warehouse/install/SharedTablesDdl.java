@@ -10,6 +10,7 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -98,14 +99,11 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
         "CREATE TABLE %s (%s)"
             .formatted(
                 sql.dialect().quote(name), script.withTypes(String.join(", ", definitions))));
-    return new TableShape(
-        sql.dialect(),
-        name,
+    List<TableShape.Column> columns =
         Stream.of(definitions)
-            .map(
-                each ->
-                    new TableShape.Column(
-                        script.nameFor(each.substring(0, each.indexOf(' '))), null, false))
-            .toList());
+            .map(each -> script.nameFor(each.substring(0, each.indexOf(' '))))
+            .map(column -> new TableShape.Column(column, null, false))
+            .toList();
+    return new TableShape(sql.dialect(), name, columns);
   }
 }

@@ -2,7 +2,6 @@ package io.tidemark.warehouse.publish;
 
 import static io.tidemark.jdbc.StatementName.APPEND_CORRECTIONS;
 import static io.tidemark.model.TidemarkException.notInitialized;
-import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Sql;
@@ -73,58 +72,33 @@ record FactAppender(
       appendArchive(sql, archive, staged.remove(archive), publication.last().isRebuild());
     }
     Set<Integer> rebuilt = new HashSet<>(publication.last().rebuiltFacts());
+    long version = JoinedFact.versionAfter(publishes);
 
     long records = 0;
     for (Map.Entry<StoredFact, FactTable> entry : facts.entrySet()) {
       StoredFact fact = entry.getKey();
       FactTable table = entry.getValue();
+      StagingTable lines = fact.stagingTables().get(0);
+      Query rows = staged.get(lines);
+      JoinedFact join = fact.definition().joins() ? new JoinedFact(sql, fact, version) : null;
       if (rebuilt.remove(fact.id())) {
-        Query totals =
-            fact.definition().joins()
-                ? new JoinedFact(sql, fact, publishes).replace(staged)
-                : staged.get(fact.stagingTables().get(0));
-        records += rebuild(sql, fact, table, totals, auditId);
+        records += rebuild(sql, fact, table, join == null ? rows : join.replace(staged), auditId);
         hidden.afterRebuild(fact);
-      } else if (fact.stagingTables().stream().anyMatch(staged::containsKey)) {
+      } else if (join != null && fact.stagingTables().stream().anyMatch(staged::containsKey)) {
+        hidden.beforeChanges(sql.sql(), fact, table, version);
+        records += join.appendChanges(table, staged, auditId);
+        hidden.afterChanges(sql, fact, staged.keySet(), version);
+      } else if (rows != null) {
         records +=
-            fact.definition().joins()
-                ? appendJoined(sql, fact, table, staged, publishes, auditId)
-                : appendPlain(
-                    sql, publication, fact.stagingTables().get(0), table, staged, auditId);
+            publication.hasOneRowPerKey(lines.id())
+                ? table.appendNetted(sql, rows, auditId)
+                : table.append(sql, rows, auditId);
       }
       fact.stagingTables().forEach(staged::remove);
     }
     if (!staged.isEmpty() || !rebuilt.isEmpty()) {
       throw notInitialized("a fact table that has been dropped");
     }
-    return records;
-  }
-
-  private static long appendPlain(
-      PublishSql sql,
-      Publication publication,
-      StagingTable staging,
-      FactTable table,
-      Map<StagingTable, Query> staged,
-      long auditId)
-      throws SQLException {
-    Query rows = requireNonNull(staged.get(staging));
-    return publication.hasOneRowPerKey(staging.id())
-        ? table.appendNetted(sql, rows, auditId)
-        : table.append(sql, rows, auditId);
-  }
-
-  private long appendJoined(
-      PublishSql sql,
-      StoredFact fact,
-      FactTable table,
-      Map<StagingTable, Query> staged,
-      long publishes,
-      long auditId)
-      throws SQLException {
-    hidden.beforeChanges(sql.sql(), fact, table, publishes);
-    long records = new JoinedFact(sql, fact, publishes).appendChanges(table, staged, auditId);
-    hidden.afterChanges(sql, fact, staged.keySet(), publishes);
     return records;
   }
 

@@ -33,18 +33,18 @@ public final class HiddenTableGuard {
     for (StagingTable staging : fact.stagingTables()) {
       long newest = newestVersion(sql, staging);
       // Read second, so that it covers every version that was seen.
-      requirePublished(staging, fact, newest, new PipelineRow(sql, pipeline).read().publishes());
+      long publishes = new PipelineRow(sql, pipeline).read().publishes();
+      requirePublished(staging, fact, newest, JoinedFact.versionAfter(publishes));
       if (newest == 0) {
         requireNoTotals(sql, staging, table);
       }
     }
   }
 
-  void beforeChanges(Sql sql, StoredFact fact, FactTable table, long publishes)
-      throws SQLException {
+  void beforeChanges(Sql sql, StoredFact fact, FactTable table, long version) throws SQLException {
     for (StagingTable staging : fact.stagingTables()) {
       long newest = newestVersion(sql, staging);
-      requirePublished(staging, fact, newest, publishes);
+      requirePublished(staging, fact, newest, version);
       if (newest != 0) {
         rightlyEmpty.remove(staging);
       } else if (!rightlyEmpty.contains(staging)) {
@@ -54,12 +54,12 @@ public final class HiddenTableGuard {
     }
   }
 
-  void afterChanges(PublishSql sql, StoredFact fact, Set<StagingTable> changed, long publishes)
+  void afterChanges(PublishSql sql, StoredFact fact, Set<StagingTable> changed, long version)
       throws SQLException {
     for (StagingTable staging : fact.stagingTables()) {
       if (changed.contains(staging)) {
         boolean parent = !staging.equals(fact.stagingTables().get(0));
-        if (parent && lowestCount(sql, staging, publishes) < 0) {
+        if (parent && lowestCount(sql, staging, version) < 0) {
           throw altered(
               staging, fact.table(), "lacks a row that the source has now changed or deleted");
         }
@@ -78,23 +78,22 @@ public final class HiddenTableGuard {
 
   /** 0 for an empty table. */
   private static long newestVersion(Sql sql, StagingTable staging) throws SQLException {
-    return sql.number("SELECT MAX(Version) FROM " + staging.hiddenTable());
+    return sql.number("SELECT MAX(Version) FROM " + staging.hiddenName());
   }
 
   /** Among the parents that this publish has changed. */
-  private static long lowestCount(PublishSql sql, StagingTable parents, long publishes)
+  private static long lowestCount(PublishSql sql, StagingTable parents, long version)
       throws SQLException {
-    long version = JoinedFact.versionAfter(publishes);
     return sql.number(
         Query.of(
             "SELECT MIN(m0) FROM %s WHERE Version IN (%s, %s)",
-            parents.hiddenTable(), version, version + 1));
+            parents.hiddenName(), version, version + 1));
   }
 
   private static void requirePublished(
-      StagingTable staging, StoredFact fact, long newestVersion, long publishes) {
-    if (newestVersion >= JoinedFact.versionAfter(publishes)) {
-      throw altered(staging, fact.table(), "has rows that no publish has written");
+      StagingTable table, StoredFact fact, long newest, long next) {
+    if (newest >= next) {
+      throw altered(table, fact.table(), "has rows that no publish has written");
     }
   }
 
@@ -103,7 +102,7 @@ public final class HiddenTableGuard {
       throws SQLException {
     String contradiction =
         "SELECT CASE WHEN NOT EXISTS (SELECT 1 FROM %s) AND EXISTS (%s) THEN 1 ELSE 0 END";
-    if (sql.number(contradiction.formatted(staging.hiddenTable(), table.totals("1 = 1"))) == 1) {
+    if (sql.number(contradiction.formatted(staging.hiddenName(), table.totals("1 = 1"))) == 1) {
       throw altered(staging, table.definition().table(), "is empty, although the fact has totals");
     }
   }
@@ -112,6 +111,6 @@ public final class HiddenTableGuard {
     return new TidemarkException(
         ErrorCode.WAREHOUSE_ALTERED,
         "%s, which holds one side of the join of %s, %s. Something else has changed it. Nothing was written. Run `tidemark resync`, then start the job."
-            .formatted(staging.hiddenTable(), fact, how));
+            .formatted(staging.hiddenName(), fact, how));
   }
 }

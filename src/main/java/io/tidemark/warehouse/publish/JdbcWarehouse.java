@@ -128,7 +128,7 @@ public final class JdbcWarehouse implements Warehouse {
           Set<Long> runs = new TreeSet<>();
           for (StagingTable table : new Definitions(sql, config.name()).stagingTables().values()) {
             // One seek for each run, where DISTINCT would read every row. No run has the number 0.
-            String next = "SELECT MIN(Run) FROM " + table.table() + " WHERE Run > ?";
+            String next = "SELECT MIN(Run) FROM " + table.name() + " WHERE Run > ?";
             for (long run = sql.number(next, 0L); run != 0; run = sql.number(next, run)) {
               runs.add(run);
             }

@@ -21,19 +21,7 @@ import java.util.stream.IntStream;
  * sum, over the inputs, of that input's changes joined to the earlier inputs as they are now and to
  * the later ones as they were before. Last, the changes are folded into the rows they supersede.
  */
-public final class JoinedFact {
-  private final PublishSql sql;
-  private final StoredFact fact;
-  private final List<StagingTable> stagingTables;
-  private final long version;
-
-  JoinedFact(PublishSql sql, StoredFact fact, long publishes) {
-    this.sql = sql;
-    this.fact = fact;
-    this.stagingTables = fact.stagingTables();
-    this.version = versionAfter(publishes);
-  }
-
+public record JoinedFact(PublishSql sql, StoredFact fact, long version) {
   /**
    * The version of the next publish's changes. Each publish has two: this even one for its changes,
    * and the odd one after it for the totals that it nets from those changes and the older rows.
@@ -47,7 +35,7 @@ public final class JoinedFact {
       throws SQLException {
     sql.warehouse().preferIndexes(sql.sql(), true);
     List<StagingTable> changed = new ArrayList<>();
-    for (StagingTable staging : stagingTables) {
+    for (StagingTable staging : tables()) {
       Query rows = staged.get(staging);
       if (rows != null && add(staging, rows, version) > 0) {
         changed.add(staging);
@@ -56,7 +44,7 @@ public final class JoinedFact {
     long appended = 0;
     if (!changed.isEmpty()) {
       List<Query> changes =
-          changed.stream().map(staging -> changeOf(stagingTables.indexOf(staging))).toList();
+          changed.stream().map(staging -> changeOf(tables().indexOf(staging))).toList();
       appended = table.append(sql, Query.join(" UNION ALL ", changes), auditId);
     }
     for (StagingTable staging : changed) {
@@ -68,8 +56,8 @@ public final class JoinedFact {
 
   /** Replaces the hidden tables by the staged totals, and returns a query for their join. */
   Query replace(Map<StagingTable, Query> staged) throws SQLException {
-    for (StagingTable staging : stagingTables) {
-      sql.update(Query.of("DELETE FROM %s", staging.hiddenTable()));
+    for (StagingTable staging : tables()) {
+      sql.update(Query.of("DELETE FROM %s", staging.hiddenName()));
       Query rows = staged.get(staging);
       if (rows != null) {
         add(staging, rows, version);
@@ -82,7 +70,7 @@ public final class JoinedFact {
     return sql.update(
         Query.of(
             "INSERT INTO %s (%s, Version) %s",
-            staging.hiddenTable(),
+            staging.hiddenName(),
             StagingTable.names(staging.columns()),
             Netted.select(staging.groups(), staging.measures(), ofVersion, rows)));
   }
@@ -90,7 +78,7 @@ public final class JoinedFact {
   private Query changeOf(int input) {
     List<Query> versions = new ArrayList<>();
     versions.add(Query.of("i%s.Version = %s", input, version));
-    for (int later = input + 1; later < stagingTables.size(); later++) {
+    for (int later = input + 1; later < tables().size(); later++) {
       versions.add(Query.of("i%s.Version < %s", later, version));
     }
     return Query.of("%s WHERE %s", join(), Query.join(" AND ", versions));
@@ -98,19 +86,19 @@ public final class JoinedFact {
 
   private String join() {
     StringJoiner select = new StringJoiner(", ");
-    StringBuilder from = new StringBuilder(stagingTables.get(0).hiddenTable() + " i0");
+    StringBuilder from = new StringBuilder(tables().get(0).hiddenName() + " i0");
     int dimension = 0;
-    for (int i = 0; i < stagingTables.size(); i++) {
-      List<StagingTable.Column> keys = stagingTables.get(i).keys();
+    for (int i = 0; i < tables().size(); i++) {
+      List<StagingTable.Column> keys = tables().get(i).keys();
       int joinKeys = fact.definition().inputs().get(i).joinKeys().size();
       for (StagingTable.Column key : keys.subList(joinKeys, keys.size())) {
         select.add("i" + i + "." + key.name() + " AS k" + dimension++);
       }
       if (i > 0) {
-        from.append(" JOIN " + stagingTables.get(i).hiddenTable() + " i" + i + " ON " + matches(i));
+        from.append(" JOIN " + tables().get(i).hiddenName() + " i" + i + " ON " + matches(i));
       }
     }
-    stagingTables
+    tables()
         .get(0)
         .measures()
         .forEach(measure -> select.add(timesParents(measure) + " AS " + measure.name()));
@@ -118,8 +106,8 @@ public final class JoinedFact {
   }
 
   private String matches(int parent) {
-    List<StagingTable.Column> ofLine = joinKeys(fact.definition(), stagingTables, 0, parent);
-    List<StagingTable.Column> ofParent = joinKeys(fact.definition(), stagingTables, parent, parent);
+    List<StagingTable.Column> ofLine = joinKeys(fact.definition(), tables(), 0, parent);
+    List<StagingTable.Column> ofParent = joinKeys(fact.definition(), tables(), parent, parent);
     return IntStream.range(0, ofLine.size())
         .mapToObj(
             n -> "i0." + ofLine.get(n).name() + " = i" + parent + "." + ofParent.get(n).name())
@@ -128,17 +116,15 @@ public final class JoinedFact {
 
   /** The columns of {@code input} that join lines to {@code parent}. */
   public static List<StagingTable.Column> joinKeys(
-      FactDefinition fact, List<StagingTable> stagingTables, int input, int parent) {
+      FactDefinition fact, List<StagingTable> tables, int input, int parent) {
     int offset = input == 0 ? fact.joinKeyOffset(parent) : 0;
     int count = fact.inputs().get(parent).joinKeys().size();
-    return stagingTables.get(input).keys().subList(offset, offset + count);
+    return tables.get(input).keys().subList(offset, offset + count);
   }
 
   private String timesParents(StagingTable.Column measure) {
     String count =
-        IntStream.range(1, stagingTables.size())
-            .mapToObj(i -> "i" + i + ".m0")
-            .collect(joining(" * "));
+        IntStream.range(1, tables().size()).mapToObj(i -> "i" + i + ".m0").collect(joining(" * "));
     return sql.warehouse().times("i0." + measure.name(), measure.type(), count);
   }
 
@@ -148,11 +134,15 @@ public final class JoinedFact {
         Query.of(
             "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s WHERE"
                 + " n.Version = %s",
-            staging.hiddenTable(), staging.hiddenTable(), version, version);
+            staging.hiddenName(), staging.hiddenName(), version, version);
     Query superseded =
         Query.of(
-            "%s WHERE Version <= %s AND KeyHash IN (%s)", staging.hiddenTable(), version, hashes);
+            "%s WHERE Version <= %s AND KeyHash IN (%s)", staging.hiddenName(), version, hashes);
     add(staging, Query.of("SELECT * FROM %s", superseded), version + 1);
     sql.update(Query.of("DELETE FROM %s", superseded));
+  }
+
+  private List<StagingTable> tables() {
+    return fact.stagingTables();
   }
 }

@@ -123,7 +123,7 @@ final class LockedPipeline implements Warehouse.Locked {
                   Query.of(
                       "SELECT %s FROM %s WHERE %s",
                       patient.warehouse().countStaged(),
-                      table.table(),
+                      table.name(),
                       StagingTable.rowsOf(publication)));
         });
   }

@@ -28,11 +28,9 @@ public record Visibility(Sql sql, FactTable fact) {
         quiet);
     for (StagingTable staging : stagingTables) {
       if (staging.layout().hashed()) {
-        requireWhole(
-            staging.hiddenTable(),
-            staging.hiddenTable(),
-            staging.columns().stream().map(StagingTable.Column::name).toList(),
-            quiet);
+        String hidden = staging.hiddenName().toString();
+        List<String> columns = staging.columns().stream().map(StagingTable.Column::name).toList();
+        requireWhole(hidden, hidden, columns, quiet);
       }
     }
   }
