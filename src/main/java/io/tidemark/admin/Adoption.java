@@ -26,7 +26,6 @@ import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.verify.Verification;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact.State;
-import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.ProcedureTables;
 import io.tidemark.warehouse.install.Script;
 import io.tidemark.warehouse.publish.FactTable;
@@ -38,7 +37,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Takes over the tables that a stored procedure has been filling. It trusts the procedure's mark
@@ -100,7 +98,7 @@ public final class Adoption {
     }
     warehouse.run(sql -> tables(sql).requireAuditTable());
     if (underWay) {
-      setUp(sql -> {});
+      Setup.adopt(source, warehouse, config, sql -> {});
       notes.add(
           "The pipeline has a mark of its own. When the job next starts, it appends what each"
               + " adopted table lacks at that mark.");
@@ -129,7 +127,8 @@ public final class Adoption {
           }
         });
     Map<TableName, State> states = compare(facts, List.copyOf(found.keySet()), mark, report);
-    Script script = setUp(sql -> tables(sql).takeOver(found, mark, states));
+    Script script =
+        Setup.adopt(source, warehouse, config, sql -> tables(sql).takeOver(found, mark, states));
 
     notes.addAll(script.notes());
     return !states.containsValue(State.CHANGED);
@@ -139,21 +138,19 @@ public final class Adoption {
   private Map<CaptureInstance, Lsn> procedureMarks(Plan plan) {
     Map<CaptureInstance, Lsn> marks = new LinkedHashMap<>();
     for (SourceTable table : plan.tables()) {
-      Map.Entry<CaptureInstance, Lsn> mark =
-          warehouse.call(sql -> procedureMark(sql, table, plan.columnsUsed(table)));
-      marks.put(mark.getKey(), mark.getValue());
+      marks.putAll(warehouse.call(sql -> procedureMark(sql, table, plan.columnsUsed(table))));
     }
     return marks;
   }
 
-  private Map.Entry<CaptureInstance, Lsn> procedureMark(
+  private Map<CaptureInstance, Lsn> procedureMark(
       Sql sql, SourceTable table, List<SourceColumn> needed) throws SQLException {
     List<CaptureInstance> usable =
         table.instances().stream().filter(instance -> instance.captures(needed)).toList();
     for (CaptureInstance instance : usable) {
       Optional<Lsn> mark = tables(sql).mark(instance.name());
       if (mark.isPresent()) {
-        return Map.entry(instance, mark.get());
+        return Map.of(instance, mark.get());
       }
     }
     throw ProcedureTables.refusal(
@@ -188,10 +185,6 @@ public final class Adoption {
       }
     }
     return states;
-  }
-
-  private Script setUp(Database.Action more) {
-    return Setup.run(source, warehouse, config, Set.of(Installer.Option.ADOPT), more);
   }
 
   private ProcedureTables tables(Sql sql) {

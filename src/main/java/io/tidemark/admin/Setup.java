@@ -33,13 +33,10 @@ public final class Setup {
     return needed.isEmpty() ? needed : apply(warehouse, config, planner, sql -> {});
   }
 
-  /** The same, and {@code more} in its transaction. */
-  static Script run(
-      Database source,
-      Database warehouse,
-      PipelineConfig config,
-      Set<Installer.Option> options,
-      Database.Action more) {
+  /** Sets up around a stored procedure's tables, with {@code more} in the same transaction. */
+  static Script adopt(
+      Database source, Database warehouse, PipelineConfig config, Database.Action more) {
+    Set<Installer.Option> options = Set.of(Installer.Option.ADOPT);
     return apply(warehouse, config, planner(source, warehouse, config, options), more);
   }
 

@@ -60,7 +60,7 @@ public final class CaptureFence {
         return Optional.empty();
       }
     }
-    // The older instance is the surer to have begun.
+    // Capture may not have started on a newer instance yet, so the oldest is used.
     return Optional.of(table.instances().get(table.instances().size() - 1));
   }
 

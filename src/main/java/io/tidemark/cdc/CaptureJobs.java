@@ -20,10 +20,6 @@ public record CaptureJobs(Duration pollInterval, Duration retention, boolean ret
 
   private record Job(String type, long pollSeconds, long retentionMinutes) {}
 
-  static CaptureJobs read(Sql sql) throws SQLException {
-    return SourceDialect.of(sql.dialect()).jobs(sql);
-  }
-
   /** Without {@code pollsAsListed}, the server ignores the interval that it lists. */
   static CaptureJobs read(Sql sql, String from, boolean pollsAsListed) throws SQLException {
     String query = "SELECT job_type, pollinginterval, retention FROM " + from;

@@ -19,7 +19,10 @@ public final class CaptureWait {
   final Database source;
   final Progress progress;
 
-  /** It doubles with each scan that is given up, so that a slow capture cannot void them all. */
+  /**
+   * Multiplies the time limits. It doubles with each scan that is given up, so that a scan ends at
+   * last even if capture is slow.
+   */
   private long patience = 1;
 
   /** {@code source} must not retry. Keep one for all attempts at a scan. */
@@ -53,10 +56,8 @@ public final class CaptureWait {
 
   /** Empty after {@code limit}, or once capture has stood still for longer than when it is idle. */
   Optional<Lsn> forFence(CaptureFence fence, Duration limit) {
-    Duration idle =
-        SourceSample.ENTRY_OVERDUE
-            .plus(ask(CaptureJobs::read).pollInterval())
-            .multipliedBy(patience);
+    CaptureJobs jobs = ask(sql -> SourceDialect.of(sql.dialect()).jobs(sql));
+    Duration idle = SourceSample.ENTRY_OVERDUE.plus(jobs.pollInterval()).multipliedBy(patience);
     Instant deadline = Instant.now().plus(limit.multipliedBy(patience));
     Instant stalled = deadline;
     Lsn seen = null;

@@ -151,7 +151,9 @@ public final class Catalog {
     return new LowMarks(from, enabledInstances());
   }
 
-  /** Each once, though the history has a row for each of a table's instances. */
+  /**
+   * The ALTERs in CDC's history. It lists one for each capture instance, so repeats are dropped.
+   */
   public List<Retype> retypes() throws SQLException {
     return sql
         .list(

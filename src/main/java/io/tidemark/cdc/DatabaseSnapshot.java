@@ -46,16 +46,11 @@ public record DatabaseSnapshot(String name, Lsn lsn) {
     return new InputQuery.Rows(from, InputQuery.Rows.NEVER, List.of());
   }
 
-  /** The SQL that creates a snapshot of this name. */
-  public static String creationSql(Sql sql, String name) throws SQLException {
-    return SourceDialect.of(sql.dialect()).createSnapshot(sql, name);
-  }
-
   private static TidemarkException unusable(Sql sql, String name, String cause)
       throws SQLException {
     return new TidemarkException(
         ErrorCode.BAD_SNAPSHOT,
         "The database snapshot %s cannot be used: %s\nTo create it, run on the source:\n  %s"
-            .formatted(name, cause, creationSql(sql, name)));
+            .formatted(name, cause, SourceDialect.of(sql.dialect()).createSnapshot(sql, name)));
   }
 }

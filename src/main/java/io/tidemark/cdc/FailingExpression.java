@@ -72,8 +72,8 @@ public final class FailingExpression {
         new Numbered(
             "SELECT %s, ROW_NUMBER() OVER (ORDER BY %s) AS __$nth FROM %s"
                 .formatted(
-                    names(columns()),
-                    key.isEmpty() ? "(SELECT 1)" : names(key),
+                    SourceColumn.quoted(sql.dialect(), columns()),
+                    key.isEmpty() ? "(SELECT 1)" : SourceColumn.quoted(sql.dialect(), key),
                     sql.dialect().quote(query.table().name())),
             false,
             List.of()),
@@ -186,11 +186,5 @@ public final class FailingExpression {
 
   private List<SourceColumn> columns() {
     return Stream.concat(key.stream(), query.used().stream()).distinct().toList();
-  }
-
-  private String names(List<SourceColumn> columns) {
-    return columns.stream()
-        .map(column -> sql.dialect().quote(column.name()))
-        .collect(joining(", "));
   }
 }

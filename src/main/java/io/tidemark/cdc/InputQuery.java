@@ -93,9 +93,7 @@ public record InputQuery(
 
   /** A select list with the used columns. A star would leave out hidden ones. */
   public String selectList(Dialect dialect) {
-    return used.isEmpty()
-        ? "1 AS one"
-        : used.stream().map(column -> dialect.quote(column.name())).collect(joining(", "));
+    return used.isEmpty() ? "1 AS one" : SourceColumn.quoted(dialect, used);
   }
 
   /** As {@link #read}, for the changes in {@code (from, to]}. */
@@ -165,18 +163,11 @@ public record InputQuery(
     for (int i = 0; i < measures.size(); i++) {
       String value = dialect.widened(measures.get(i), definition.measures().get(i).type());
       select.add(
-          "CASE WHEN "
-              + rows.negatedWhen()
-              + " THEN -"
-              + value
-              + " ELSE "
-              + value
-              + " END AS m"
-              + i);
+          "CASE WHEN %s THEN -%s ELSE %2$s END AS m%3$s".formatted(rows.negatedWhen(), value, i));
     }
     String falseNull = firstFalseNull(dialect);
     select.add(falseNull + " AS n");
-    // A false NULL must be seen even where it makes the condition unknown.
+    // A NULL in a NOT NULL column stops the job, so the condition must not filter its row out.
     String filter = where.isEmpty() ? "" : " WHERE (" + where + ") OR " + falseNull + " > 0";
     return "SELECT " + select + " FROM " + rows.from() + filter;
   }

@@ -1,5 +1,8 @@
 package io.tidemark.cdc;
 
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Dialect;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,10 @@ public record SourceColumn(
   public static final String ALTER_WITHOUT_CDC =
       "Turn CDC off for the table first, rebuild its clustered index or heap offline, and then run"
           + " `tidemark enable --apply` and `tidemark resync`.";
+
+  static String quoted(Dialect dialect, List<SourceColumn> columns) {
+    return columns.stream().map(column -> dialect.quote(column.name())).collect(joining(", "));
+  }
 
   SourceColumn unmasked() {
     return new SourceColumn(

@@ -42,7 +42,7 @@ public final class SourceProbe {
 
   public SourceSample sample(Sql sql, @Nullable Mark published) throws SQLException {
     if (Instant.now().isAfter(nextSettings)) {
-      jobs = CaptureJobs.read(sql);
+      jobs = SourceDialect.of(sql.dialect()).jobs(sql);
       scansRefused = false;
       nextSettings = Instant.now().plus(SETTINGS_INTERVAL);
     }
@@ -164,7 +164,10 @@ public final class SourceProbe {
     return commit.lsn().equals(mark.lsn()) && commit.identity().equals(mark.commit());
   }
 
-  /** Places local times, with the mark as the witness of a change of offset. */
+  /**
+   * Gives the source's local times their offset. The mark's own offset shows whether the clocks
+   * have changed since it was published.
+   */
   private record Clock(OffsetDateTime now, @Nullable Mark mark) {
     OffsetDateTime timeOf(Commit commit) {
       return mark != null && isAt(commit, mark) ? mark.time() : resolve(commit.localTime());
@@ -181,7 +184,7 @@ public final class SourceProbe {
     }
 
     OffsetDateTime resolve(LocalDateTime local) {
-      // Only the mark's offset is wanted here, not its time as a floor.
+      // Times before the mark are valid here, so it is moved far back and gives only its offset.
       return CommitTimes.resolve(local, now, mark == null ? null : mark.time().minusYears(100));
     }
   }

@@ -53,7 +53,10 @@ public record SourceTable(
         .toList();
   }
 
-  /** For whole rows, best first. The newer must lose no column that the older has. */
+  /**
+   * The instances to read whole rows through, best first. A newer one is preferred only if it has
+   * every column that the oldest has.
+   */
   public List<CaptureInstance> instancesForRows() {
     List<CaptureInstance> best =
         instances.isEmpty()

@@ -41,9 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceTotals {
 
   private final Database scanning;
-  private final Database watching;
   private final Duration scanTimeout;
-  private final Progress progress;
   private final CaptureWait wait;
 
   /** An input, the instance that has its changes, who receives its rows, and which of them. */
@@ -78,9 +76,7 @@ public final class SourceTotals {
   /** {@code scanning} is a second connection to the source, which must not retry. */
   public SourceTotals(Database scanning, CaptureWait wait, Duration scanTimeout) {
     this.scanning = scanning;
-    this.watching = wait.source;
     this.scanTimeout = scanTimeout;
-    this.progress = wait.progress;
     this.wait = wait;
   }
 
@@ -139,7 +135,7 @@ public final class SourceTotals {
     if (!(failure.getCause() instanceof SQLException cause && Faults.isValueError(cause))) {
       return failure;
     }
-    return watching.call(
+    return wait.source.call(
         sql -> {
           for (Scan scan : scans) {
             FailingExpression search =
@@ -161,7 +157,7 @@ public final class SourceTotals {
     try {
       scanning.run(
           sql -> {
-            // It never changes, and need not allow snapshot isolation.
+            // A database snapshot never changes, so it can be read without snapshot isolation.
             sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             for (Scan scan : scans) {
               Rows rows = snapshot.rows(sql.dialect(), scan.query().table().name());
@@ -194,15 +190,15 @@ public final class SourceTotals {
   }
 
   private void sum(Sql sql, Scan scan, Rows rows) throws SQLException {
-    progress.step("summing " + scan.query().definition().source());
-    scan.read(sql, SUM_TABLE, rows, progress::summed);
+    wait.progress.step("summing " + scan.query().definition().source());
+    scan.read(sql, SUM_TABLE, rows, wait.progress::summed);
   }
 
   private void windBack(Sql snapshot, Scan scan, Lsn position, Lsn captured) {
     InputQuery query = scan.query();
-    progress.step("undoing later changes to " + query.definition().source());
+    wait.progress.step("undoing later changes to " + query.definition().source());
     Optional<RowKey> key = RowKey.of(snapshot.dialect(), query.table(), scan.instance());
-    watching.run(
+    wait.source.run(
         watcher -> {
           Sql sql = watcher.withTimeout(scanTimeout);
           if (key.isEmpty()) {

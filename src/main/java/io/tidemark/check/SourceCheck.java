@@ -18,28 +18,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The source database's settings, and the login's rights in it. */
-public final class SourceCheck {
+public record SourceCheck(Sql sql, Findings findings) {
   private static final String ENABLE = "`tidemark enable` prints the SQL";
   private static final List<TableName> CDC_RECORDS =
       Stream.of("change_tables", "captured_columns", "index_columns", "lsn_time_mapping")
           .map(name -> new TableName("cdc", name))
           .toList();
 
-  private final Sql sql;
-  private final Findings findings;
-  private final Rights rights;
-
   /** How much the other checks can find out. */
   public enum Cdc {
     ON,
     OFF,
     UNREADABLE
-  }
-
-  public SourceCheck(Sql sql, Findings findings) {
-    this.sql = sql;
-    this.findings = findings;
-    this.rights = new Rights(sql);
   }
 
   public Cdc cdc() throws SQLException {
@@ -60,7 +50,7 @@ public final class SourceCheck {
       if (refusal.isPresent()) {
         findings.problem(
             "This login may not read CDC's records: %s\n%s for all rights. This one is:\n  %s"
-                .formatted(refusal.get(), ENABLE, rights.grantsToReadCdc()));
+                .formatted(refusal.get(), ENABLE, new Rights(sql).grantsToReadCdc()));
         return Cdc.UNREADABLE;
       }
     }
@@ -74,14 +64,14 @@ public final class SourceCheck {
       if (refusal.isPresent()) {
         findings.problem(
             "This login may not read the changes of %s: %s\n  %s"
-                .formatted(table.name(), refusal.get(), rights.grantsToReadCdc()));
+                .formatted(table.name(), refusal.get(), new Rights(sql).grantsToReadCdc()));
       }
     }
     Optional<String> refusal = refusalToRead(table.name());
     if (refusal.isPresent()) {
       findings.problem(
           "This login may not read %s: %s\n  %s"
-              .formatted(table.name(), refusal.get(), rights.grantsToRead(table.name())));
+              .formatted(table.name(), refusal.get(), new Rights(sql).grantsToRead(table.name())));
     }
     return refusal.isEmpty();
   }

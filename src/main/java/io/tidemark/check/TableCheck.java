@@ -60,7 +60,7 @@ record TableCheck(Sql sql, Findings findings, SourceTable table, Collection<Sour
     }
   }
 
-  /** Where the column is NOT NULL, the job notices such a NULL by itself. */
+  /** Only nullable columns get the warning. In any other, the job stops at a NULL by itself. */
   private void defaults() throws SQLException {
     List<Integer> withDefault =
         Refusals.ask(

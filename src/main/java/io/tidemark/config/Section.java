@@ -51,10 +51,8 @@ final class Section {
         .orElseThrow(
             () ->
                 whole.refuse(
-                    whole.label()
-                        + " has no `"
-                        + key
-                        + "`. Add it, indented like the keys beside it."));
+                    "%s has no `%s`. Add it, indented like the keys beside it."
+                        .formatted(whole.label(), key)));
   }
 
   /** The entries of a list that may be absent. */

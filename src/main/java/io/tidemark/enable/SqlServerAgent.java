@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The T-SQL that deals with SQL Server Agent, which does what it is asked in the background. */
 final class SqlServerAgent {
-  /** A login that may not look is left with what {@code @running} was. */
+  /** Sets {@code @running}, unless the login may not read Agent's job activity. */
   private static final String LOOK =
       """
       IF @visible = 1

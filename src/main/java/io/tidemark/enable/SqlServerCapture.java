@@ -97,7 +97,10 @@ final class SqlServerCapture {
                         + " capture the table yourself with sys.sp_cdc_enable_table.")));
   }
 
-  /** An archive makes do with the large columns that an administrator has chosen to capture. */
+  /**
+   * Which columns must be captured. An archived table needs all, unless it has an instance already:
+   * then it keeps the large columns that an administrator chose.
+   */
   private static String isNeeded(WantedTable table) {
     return "c.object_id = %s AND (%s%s)"
         .formatted(

@@ -80,7 +80,7 @@ public final class Database implements AutoCloseable {
     this.opener = opener;
   }
 
-  /** For the last words of a task, which must end soon even if the server is silent. */
+  /** For a task that is shutting down, and must end soon even if the server is silent. */
   public static Database impatient(Endpoint endpoint, Duration timeout) {
     return new Database(
         endpoint, timeout, timeout, true, Retries.NONE, DriverManager::getConnection);

@@ -105,7 +105,7 @@ public final class Retries {
         reached::add);
   }
 
-  /** For a connection of the same job whose faults go to a caller that repeats more than a call. */
+  /** For another connection of the job, which does not retry: its caller repeats the whole read. */
   public Retries leftToCaller() {
     return new Retries(Failsafe.none(), limit, Integer.MAX_VALUE, hasReached, onReached);
   }

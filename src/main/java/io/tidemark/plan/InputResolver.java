@@ -113,7 +113,7 @@ public final class InputResolver {
     return resolved.stream().map(Resolved::field).toList();
   }
 
-  /** A join key must be a column, so a formula or a cast cannot mend these. */
+  /** Refuses the keys that cannot be joined on. No cast is suggested, since a key is a column. */
   private List<Entry> joinable(List<Entry> keys, Dialect warehouse) throws SQLException {
     List<Entry> joinable = new ArrayList<>();
     for (Entry key : keys) {
@@ -137,7 +137,6 @@ public final class InputResolver {
 
   private void refuseJoin(Entry key, String reason) {
     refuse(
-        ErrorCode.BAD_PIPELINE,
         "the join key %s %s. Join %s on another column.".formatted(key.name(), reason, typedName));
   }
 
@@ -182,7 +181,6 @@ public final class InputResolver {
           Optional<ValueType> type = Values.typeOf(result.getMetaData(), 1).filter(allowed);
           if (type.isEmpty()) {
             refuse(
-                ErrorCode.BAD_PIPELINE,
                 "%s has the type %s, which %s. Write a cast, such as `%s: CAST(%s AS %s)`."
                     .formatted(
                         entry.name(),
@@ -214,7 +212,6 @@ public final class InputResolver {
     } catch (SQLException e) {
       Faults.throwIfTransient(e);
       refuse(
-          ErrorCode.BAD_PIPELINE,
           "the source cannot evaluate `%s` on %s: %s"
               .formatted(expression.text(), typedName, e.getMessage()));
       return Optional.empty();
@@ -242,7 +239,6 @@ public final class InputResolver {
         joined.stream().filter(other -> other.column(name).isPresent()).findFirst();
     if (column == null && owner.isPresent()) {
       return refuse(
-          ErrorCode.BAD_PIPELINE,
           ("`%s` is over %s, but %s is a column of %s. An expression cannot mix tables, because"
                   + " each table's changes are summed before the join. List %3$s as a dimension"
                   + " under its own table, and combine them when querying the fact.")
@@ -252,13 +248,11 @@ public final class InputResolver {
       List<String> known = table.columns().stream().map(SourceColumn::name).toList();
       String otherwise = "An expression can use only these: " + String.join(", ", known) + ".";
       return refuse(
-          ErrorCode.BAD_PIPELINE,
           "%s has no column %s. %s"
               .formatted(typedName, name, Names.didYouMean(name, known, otherwise)));
     }
     if (column.computed()) {
       return refuse(
-          ErrorCode.BAD_PIPELINE,
           "%s is a computed column, which CDC records as NULL. Write its formula instead%s"
               .formatted(
                   name,
@@ -269,7 +263,6 @@ public final class InputResolver {
     }
     if (column.isLegacyLargeObject()) {
       return refuse(
-          ErrorCode.BAD_PIPELINE,
           "CDC does not record the old value of %s, whose type is %s. Change it to a (max) type. %s"
               .formatted(name, column.type(), SourceColumn.ALTER_WITHOUT_CDC));
     }
@@ -278,8 +271,7 @@ public final class InputResolver {
   }
 
   private void requireOneInstanceWithAllColumns() {
-    if (!table.instances().isEmpty()
-        && table.instances().stream().noneMatch(instance -> instance.captures(used))) {
+    if (!table.instances().isEmpty() && table.instancesWith(used).isEmpty()) {
       CaptureInstance newest = table.instances().get(0);
       refuse(
           ErrorCode.CAPTURE_MISSING,
@@ -317,6 +309,10 @@ public final class InputResolver {
 
   private String quotedTable() {
     return sql.dialect().quote(table.name());
+  }
+
+  private boolean refuse(String message) {
+    return refuse(ErrorCode.BAD_PIPELINE, message);
   }
 
   private boolean refuse(ErrorCode code, String message) {

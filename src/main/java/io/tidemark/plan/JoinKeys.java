@@ -58,7 +58,8 @@ record JoinKeys(List<Entry> ofLine, List<Entry> ofParent) {
 
   private static Entry entry(String column, boolean ignoresCase, String type, String otherType) {
     Expression plain = Expression.column(column);
-    // With one kind on both sides, keys are equal in memory too, and either side's index serves.
+    // An integer that joins a decimal is cast to one. Equal keys are then equal Java values too,
+    // and the warehouse can use either side's index.
     if (INTEGERS.contains(type) && DECIMALS.contains(otherType)) {
       return new Entry(column, new Expression("CAST(" + plain.text() + " AS decimal(19,0))"));
     }

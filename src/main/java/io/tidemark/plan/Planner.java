@@ -37,9 +37,9 @@ public final class Planner {
   private final Sql sql;
   private final PipelineConfig config;
   private final PipelineState state;
-  private final Map<TableName, Optional<SourceTable>> tables = new HashMap<>();
+  private final Map<TableName, SourceTable> tables = new HashMap<>();
 
-  /** The warehouse's state tells a change in the source from a mistake in the file. */
+  /** {@code state} shows whether a misfit is a change in the source or a mistake in the file. */
   public Planner(Sql source, PipelineConfig config, PipelineState state) {
     this.sql = source;
     this.config = config;
@@ -168,14 +168,14 @@ public final class Planner {
   }
 
   private Optional<SourceTable> table(TableName name) throws SQLException {
-    Optional<SourceTable> table = tables.getOrDefault(name, Optional.empty());
+    Optional<SourceTable> table = Optional.ofNullable(tables.get(name));
     if (table.isEmpty()) {
       table = new Catalog(sql).table(name);
       Optional<Capture> renamed = state.capture(name);
       if (table.isEmpty() && renamed.isPresent()) {
         table = new Catalog(sql).table(renamed.get());
       }
-      tables.put(name, table);
+      table.ifPresent(found -> tables.put(name, found));
     }
     return table;
   }
@@ -262,7 +262,7 @@ public final class Planner {
     return Optional.empty();
   }
 
-  /** An instance still lists its name, and takes it for another column. */
+  /** Whether it was dropped and added again: an instance has its name, but not its id. */
   private static boolean isAddedAgain(SourceTable table, SourceColumn column) {
     return table.uncapturedColumns().contains(column.name())
         && table.instances().stream()

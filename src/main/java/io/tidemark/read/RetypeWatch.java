@@ -45,7 +45,7 @@ final class RetypeWatch {
   /** For each column, the mark when this run first read it as it is now declared. */
   private final Map<ColumnId, Lsn> followedSince = new HashMap<>();
 
-  /** Takes two bindings of the same facts. */
+  /** Fails if a column was retyped harmfully between two plans of the same facts. */
   void compare(Plan before, Plan now) {
 
     for (int i = 0; i < now.inputs().size(); i++) {
@@ -68,7 +68,7 @@ final class RetypeWatch {
     }
   }
 
-  /** Takes the history as it was read before the catalog that {@code plan} reflects. */
+  /** Fails on a harmful retype in CDC's history, which must have been read before {@code plan}. */
   void check(List<Catalog.Retype> history, Plan plan, Lsn mark) {
     for (PlannedInput input : plan.inputs()) {
       InputQuery query = input.query();

@@ -4,7 +4,7 @@ import static io.tidemark.acceptance.Server.Kind.BABELFISH;
 import static io.tidemark.acceptance.Server.Kind.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.DatabaseSnapshot;
+import io.tidemark.cdc.SourceDialect;
 import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.jdbc.Database;
@@ -85,7 +85,8 @@ class AdministrationTest {
     site.write(Sales.insert(1, 1, 1001, 2, "199.98"));
     String snapshot = TdsLogin.newName();
     try (Database source = site.openSource()) {
-      String create = source.call(sql -> DatabaseSnapshot.creationSql(sql, snapshot));
+      String create =
+          source.call(sql -> SourceDialect.of(sql.dialect()).createSnapshot(sql, snapshot));
       site.source.execute(create);
     }
     try {
