@@ -16,7 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Drift is found and corrected while the source takes writes, and nothing else is called drift. */
+/** Differences are found and corrected while the source takes writes, and none is made up. */
 class VerifyTest {
   private static final String UNTOUCHED_SALES =
       String.join(

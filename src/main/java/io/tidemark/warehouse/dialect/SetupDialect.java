@@ -11,7 +11,10 @@ import java.util.function.UnaryOperator;
 /** What differs between warehouses when one is set up, or its setup is checked. */
 public interface SetupDialect {
   static SetupDialect of(Dialect dialect) {
-    return dialect == Dialect.SQL_SERVER ? new SqlServerSetup() : new PostgresSetup();
+    return switch (dialect) {
+      case SQL_SERVER -> new SqlServerSetup();
+      case POSTGRES -> new PostgresSetup();
+    };
   }
 
   /**

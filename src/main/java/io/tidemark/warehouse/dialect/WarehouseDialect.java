@@ -17,7 +17,10 @@ import java.util.Optional;
  */
 public interface WarehouseDialect {
   static WarehouseDialect of(Dialect dialect) {
-    return dialect == Dialect.SQL_SERVER ? new SqlServerWarehouse() : new PostgresWarehouse();
+    return switch (dialect) {
+      case SQL_SERVER -> new SqlServerWarehouse();
+      case POSTGRES -> new PostgresWarehouse();
+    };
   }
 
   /** The name under which an object that the user named is created. Fails if there is none. */
