@@ -95,8 +95,11 @@ final class Dataflow implements Output, Slicer.Downstream {
 
   @Override
   public void collect(StreamItem item, long slice) {
-    if (!(item instanceof Batch && world.strikes(Fault.RECORD_LOST))) {
+    if (!world.strikes(Fault.RECORD_LOST)) {
       taskOf(item).in.add(new Timed(item, slice));
+    } else if (!(item instanceof Batch)) {
+      // An increment without its end is never published, and nor are those that follow it.
+      world.warehouse.publishedByRun = null;
     }
   }
 
