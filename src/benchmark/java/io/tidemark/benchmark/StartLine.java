@@ -1,7 +1,7 @@
 package io.tidemark.benchmark;
 
-import io.tidemark.jdbc.StatementName;
 import io.tidemark.testing.Db;
+import io.tidemark.testing.StatementName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,8 +1,5 @@
 package io.tidemark.cdc;
 
-import static io.tidemark.jdbc.StatementName.READ_COLUMNS;
-import static io.tidemark.jdbc.StatementName.READ_INSTANCES;
-
 import io.tidemark.cdc.CaptureInstance.CapturedColumn;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Sql;
@@ -134,9 +131,9 @@ public final class Catalog {
   /** The same with one query less, for a database that is known to have CDC on. */
   public List<InstanceRow> enabledInstances() throws SQLException {
     return sql.list(
-        READ_INSTANCES.on(
-            "SELECT object_id, source_object_id, capture_instance, create_date, start_lsn"
-                + " FROM cdc.change_tables ORDER BY create_date DESC, object_id DESC"),
+        "/* tidemark:read-instances */ SELECT object_id, source_object_id, capture_instance,"
+            + " create_date, start_lsn FROM cdc.change_tables ORDER BY create_date DESC, object_id"
+            + " DESC",
         row ->
             new InstanceRow(
                 row.getInt(1),
@@ -238,13 +235,13 @@ public final class Catalog {
 
   private List<SourceColumn> declaredColumns(int objectId) throws SQLException {
     return sql.list(
-        READ_COLUMNS.on(
-            """
-            SELECT c.name, c.column_id, t.name, c.max_length, c.precision, c.scale,
-                   c.collation_name, c.is_nullable, c.is_computed, c.is_masked
-            FROM sys.columns c LEFT JOIN sys.types t ON t.user_type_id = c.system_type_id
-            WHERE c.object_id = ? ORDER BY c.column_id\
-            """),
+        """
+        /* tidemark:read-columns */
+        SELECT c.name, c.column_id, t.name, c.max_length, c.precision, c.scale,
+               c.collation_name, c.is_nullable, c.is_computed, c.is_masked
+        FROM sys.columns c LEFT JOIN sys.types t ON t.user_type_id = c.system_type_id
+        WHERE c.object_id = ? ORDER BY c.column_id\
+        """,
         row ->
             new SourceColumn(
                 row.getString(1),

@@ -1,7 +1,5 @@
 package io.tidemark.cdc;
 
-import static io.tidemark.jdbc.StatementName.READ_CAPTURED_MAX;
-
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.Commit;
@@ -30,7 +28,7 @@ public final class CommitLog {
   /** How far capture has come, or {@link Lsn#ZERO} before its first scan. */
   public Lsn capturedMax() throws SQLException {
     return sql.first(
-            READ_CAPTURED_MAX.on("SELECT sys.fn_cdc_get_max_lsn()"),
+            "/* tidemark:read-captured-max */ SELECT sys.fn_cdc_get_max_lsn()",
             row -> Objects.requireNonNullElse(Values.lsn(row, 1), Lsn.ZERO))
         .orElseThrow();
   }

@@ -1,13 +1,11 @@
 package io.tidemark.cdc;
 
-import static io.tidemark.jdbc.StatementName.READ_CHANGES;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Expression;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.jdbc.StatementName;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.InputDefinition;
@@ -102,7 +100,12 @@ public record InputQuery(
       throws SQLException {
     try {
       return read(
-          sql, READ_CHANGES, changes(sql.dialect(), instance, from, to), summed, out, rows -> {});
+          sql,
+          "/* tidemark:read-changes */",
+          changes(sql.dialect(), instance, from, to),
+          summed,
+          out,
+          rows -> {});
     } catch (SQLException e) {
       if (!Faults.isValueError(e)) {
         throw e;
@@ -122,21 +125,19 @@ public record InputQuery(
         List.of(from, to));
   }
 
-  /** Hands over signed rows, one for each source row or, if {@code summed}, one for each key. */
+  /**
+   * Hands over signed rows, one for each source row or, if {@code summed}, one for each key. The
+   * {@code tag} is a comment that names the statement.
+   */
   public Counts read(
-      Sql sql,
-      StatementName name,
-      Rows rows,
-      boolean summed,
-      Consumer<Row> out,
-      LongConsumer examined)
+      Sql sql, String tag, Rows rows, boolean summed, Consumer<Row> out, LongConsumer examined)
       throws SQLException {
     List<ValueType> keyTypes = definition.keys().stream().map(Field::type).toList();
     int nullColumn = keys.size() + measures.size() + 1;
     long[] examinedAndSent = new long[2];
     String signed = signedRows(sql.dialect(), rows);
     sql.stream(
-        name.on(summed ? sums(sql.dialect(), signed) : signed),
+        tag + " " + (summed ? sums(sql.dialect(), signed) : signed),
         result -> {
           Row row = Values.row(result, keyTypes, measures.size());
           int falseNull = result.getInt(nullColumn);

@@ -1,7 +1,5 @@
 package io.tidemark.cdc;
 
-import static io.tidemark.jdbc.StatementName.READ_CAPTURE_SCANS;
-
 import io.tidemark.cdc.SourceSample.Scans;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
@@ -130,9 +128,8 @@ public final class SourceProbe {
     Optional<List<Session>> sessions =
         IfAllowed.list(
             sql,
-            READ_CAPTURE_SCANS.on(
-                "SELECT end_time, error_count, tran_count FROM sys.dm_cdc_log_scan_sessions WHERE"
-                    + " session_id > 0 ORDER BY session_id DESC"),
+            "/* tidemark:read-capture-scans */ SELECT end_time, error_count, tran_count FROM"
+                + " sys.dm_cdc_log_scan_sessions WHERE session_id > 0 ORDER BY session_id DESC",
             row ->
                 new Session(
                     row.getObject(1, LocalDateTime.class), row.getInt(2) > 0, row.getLong(3) == 0));

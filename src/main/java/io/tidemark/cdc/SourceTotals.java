@@ -1,8 +1,5 @@
 package io.tidemark.cdc;
 
-import static io.tidemark.jdbc.StatementName.SUM_TABLE;
-import static io.tidemark.jdbc.StatementName.WIND_BACK;
-
 import io.tidemark.cdc.InputQuery.Rows;
 import io.tidemark.cdc.RowKey.Part;
 import io.tidemark.jdbc.Condition;
@@ -10,7 +7,6 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.jdbc.StatementName;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
@@ -51,11 +47,10 @@ public final class SourceTotals {
       this(query, instance, out, Condition.ALWAYS);
     }
 
-    private void read(Sql sql, StatementName name, Rows rows, LongConsumer examined)
-        throws SQLException {
+    private void read(Sql sql, String tag, Rows rows, LongConsumer examined) throws SQLException {
       query.read(
           sql,
-          name,
+          tag,
           only.equals(Condition.ALWAYS) ? rows : narrowed(sql.dialect(), rows),
           true,
           out,
@@ -191,7 +186,7 @@ public final class SourceTotals {
 
   private void sum(Sql sql, Scan scan, Rows rows) throws SQLException {
     wait.progress.step("summing " + scan.query().definition().source());
-    scan.read(sql, SUM_TABLE, rows, wait.progress::summed);
+    scan.read(sql, "/* tidemark:sum-table */", rows, wait.progress::summed);
   }
 
   private void windBack(Sql snapshot, Scan scan, Lsn position, Lsn captured) {
@@ -215,7 +210,7 @@ public final class SourceTotals {
                   .formatted(
                       key.get().list(), ChangeTable.ORDER, changes, ChangeTable.IS_BEFORE_IMAGE);
           Rows rows = new Rows(firstBeforeImages, Rows.NEVER, List.of(position, captured));
-          scan.read(sql, WIND_BACK, rows, count -> {});
+          scan.read(sql, "/* tidemark:wind-back */", rows, count -> {});
         });
   }
 
@@ -239,7 +234,7 @@ public final class SourceTotals {
       throws SQLException {
     if (!keys.isEmpty()) {
       Rows rows = key.negatedRows(scan.query(), keys);
-      scan.read(snapshot, WIND_BACK, rows, count -> {});
+      scan.read(snapshot, "/* tidemark:wind-back */", rows, count -> {});
       keys.clear();
     }
   }

@@ -7,9 +7,9 @@ import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.changes.Change;
 import io.tidemark.cdc.changes.ChangeQuery;
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.StatementName;
 import io.tidemark.model.Lsn;
 import io.tidemark.protocol.InstanceRange;
+import io.tidemark.testing.StatementName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -113,7 +113,7 @@ class PublishedRowsTest {
           sql ->
               input.read(
                   sql,
-                  StatementName.READ_CHANGES,
+                  StatementName.READ_CHANGES.comment(),
                   input.changes(sql.dialect(), input.table().instances().get(0), after, END),
                   true,
                   row ->

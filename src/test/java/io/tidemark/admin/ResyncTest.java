@@ -1,18 +1,18 @@
 package io.tidemark.admin;
 
-import static io.tidemark.jdbc.StatementName.APPEND_CORRECTIONS;
-import static io.tidemark.jdbc.StatementName.FINISH_RESYNC;
-import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
-import static io.tidemark.jdbc.StatementName.SUM_TABLE;
-import static io.tidemark.jdbc.StatementName.WIND_BACK;
+import static io.tidemark.testing.StatementName.APPEND_CORRECTIONS;
+import static io.tidemark.testing.StatementName.FINISH_RESYNC;
+import static io.tidemark.testing.StatementName.STAGE_ROWS;
+import static io.tidemark.testing.StatementName.SUM_TABLE;
+import static io.tidemark.testing.StatementName.WIND_BACK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.jdbc.StatementName;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.Retention;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.StatementName;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TcpProxy;
 import io.tidemark.testing.TestPipeline;

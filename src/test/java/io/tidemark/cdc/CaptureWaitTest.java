@@ -1,6 +1,6 @@
 package io.tidemark.cdc;
 
-import static io.tidemark.jdbc.StatementName.READ_CAPTURED_MAX;
+import static io.tidemark.testing.StatementName.READ_CAPTURED_MAX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.jdbc.Database;

@@ -1,8 +1,8 @@
 package io.tidemark.cluster;
 
 import static io.tidemark.cluster.FlinkRest.patiently;
-import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
-import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
+import static io.tidemark.testing.StatementName.ADVANCE_MARK;
+import static io.tidemark.testing.StatementName.STAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Db;

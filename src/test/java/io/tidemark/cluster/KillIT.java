@@ -1,7 +1,7 @@
 package io.tidemark.cluster;
 
-import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
-import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
+import static io.tidemark.testing.StatementName.ADVANCE_MARK;
+import static io.tidemark.testing.StatementName.STAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.tidemark.config.Tuning;
 import io.tidemark.model.TransientFault;
+import io.tidemark.testing.StatementName;
 import io.tidemark.testing.TestPipeline;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -21,7 +22,7 @@ enum Blocked {
   IN_A_WRITE("implWrite", 32 << 20);
 
   static final StatementName NAME = StatementName.STAGE_ROWS;
-  static final String STATEMENT = NAME.on("UPDATE blocked");
+  static final String STATEMENT = NAME.comment() + " UPDATE blocked";
 
   /** No timeout ends a call within a test's patience. */
   static final Tuning PATIENT = withQueryTimeout(Duration.ofHours(1));

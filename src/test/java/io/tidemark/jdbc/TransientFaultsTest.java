@@ -1,11 +1,11 @@
 package io.tidemark.jdbc;
 
-import static io.tidemark.jdbc.StatementName.READ_CHANGES;
-import static io.tidemark.jdbc.StatementName.READ_COLUMNS;
-import static io.tidemark.jdbc.StatementName.READ_INSTANCES;
-import static io.tidemark.jdbc.StatementName.RECORD_PUBLISH;
-import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
-import static io.tidemark.jdbc.StatementName.UNSTAGE_ROWS;
+import static io.tidemark.testing.StatementName.READ_CHANGES;
+import static io.tidemark.testing.StatementName.READ_COLUMNS;
+import static io.tidemark.testing.StatementName.READ_INSTANCES;
+import static io.tidemark.testing.StatementName.RECORD_PUBLISH;
+import static io.tidemark.testing.StatementName.STAGE_ROWS;
+import static io.tidemark.testing.StatementName.UNSTAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
@@ -18,6 +18,7 @@ import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.LogLines;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.StatementName;
 import io.tidemark.testing.TcpProxy;
 import io.tidemark.testing.TestPipeline;
 import java.sql.Connection;

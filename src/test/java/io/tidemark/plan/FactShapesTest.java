@@ -1,6 +1,6 @@
 package io.tidemark.plan;
 
-import static io.tidemark.jdbc.StatementName.SUM_TABLE;
+import static io.tidemark.testing.StatementName.SUM_TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.model.ErrorCode;

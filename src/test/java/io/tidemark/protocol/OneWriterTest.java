@@ -1,6 +1,6 @@
 package io.tidemark.protocol;
 
-import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
+import static io.tidemark.testing.StatementName.ADVANCE_MARK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.flink.Jobs;

@@ -1,7 +1,7 @@
 package io.tidemark.status;
 
-import static io.tidemark.jdbc.StatementName.READ_CAPTURE_SCANS;
-import static io.tidemark.jdbc.StatementName.READ_LEASE;
+import static io.tidemark.testing.StatementName.READ_CAPTURE_SCANS;
+import static io.tidemark.testing.StatementName.READ_LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;

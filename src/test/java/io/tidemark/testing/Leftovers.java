@@ -2,7 +2,6 @@ package io.tidemark.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.jdbc.StatementName;
 import java.util.List;
 
 /** What a job must not leave behind. */

@@ -3,7 +3,6 @@ package io.tidemark.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.jdbc.StatementName;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;

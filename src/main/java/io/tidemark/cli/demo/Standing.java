@@ -2,8 +2,11 @@ package io.tidemark.cli.demo;
 
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
+import io.tidemark.warehouse.control.PipelineRow;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 
 /**
  * Where both sides stand at one moment.
@@ -16,18 +19,11 @@ record Standing(Totals source, Totals facts, Lsn mark, Duration lag) {
   static Standing read(Database source, Database warehouse) {
     Totals sales = totals(source, Shop.TABLE);
     Totals facts = totals(warehouse, "fact.SalesDetail");
-    return warehouse.call(
-        sql ->
-            sql.first(
-                    "SELECT MarkLSN, EXTRACT(EPOCH FROM now() - MarkTime) * 1000"
-                        + " FROM tidemark.Pipeline WHERE MarkLSN IS NOT NULL",
-                    row ->
-                        new Standing(
-                            sales,
-                            facts,
-                            Lsn.parse(row.getString(1)),
-                            Duration.ofMillis(row.getLong(2))))
-                .orElse(new Standing(sales, facts, Lsn.ZERO, Duration.ZERO)));
+    Mark mark = warehouse.call(sql -> new PipelineRow(sql, "sales").read()).mark();
+    return mark == null
+        ? new Standing(sales, facts, Lsn.ZERO, Duration.ZERO)
+        : new Standing(
+            sales, facts, mark.lsn(), Duration.between(mark.time().toInstant(), Instant.now()));
   }
 
   private static Totals totals(Database database, String table) {

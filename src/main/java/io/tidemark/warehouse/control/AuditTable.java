@@ -1,7 +1,5 @@
 package io.tidemark.warehouse.control;
 
-import static io.tidemark.jdbc.StatementName.RECORD_PUBLISH;
-
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
@@ -86,13 +84,13 @@ public record AuditTable(TableShape shape, String pipeline) {
         records,
         auditId);
     sql.update(
-        RECORD_PUBLISH.on(
-            """
-            INSERT INTO tidemark.Publish
-              (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt)
-            VALUES (?, ?, ?, (SELECT Reason FROM tidemark.Resync WHERE RequestID = ?), ?, ?, ?, ?, %s)\
-            """
-                .formatted(sql.dialect().now())),
+        """
+        /* tidemark:record-publish */
+        INSERT INTO tidemark.Publish
+          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt)
+        VALUES (?, ?, ?, (SELECT Reason FROM tidemark.Resync WHERE RequestID = ?), ?, ?, ?, ?, %s)\
+        """
+            .formatted(sql.dialect().now()),
         pipeline,
         auditId,
         last.kind(),

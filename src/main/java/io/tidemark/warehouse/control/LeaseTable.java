@@ -1,6 +1,5 @@
 package io.tidemark.warehouse.control;
 
-import static io.tidemark.jdbc.StatementName.READ_LEASE;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.jdbc.Sql;
@@ -33,10 +32,8 @@ public record LeaseTable(Sql sql, String pipeline) {
 
   private List<Writer> read(String condition, String... parameters) throws SQLException {
     return sql.list(
-        READ_LEASE
-            .on(
-                "SELECT WriterID, Description, State, Since, Heartbeat, %s AS ServerTime FROM"
-                    + " tidemark.Writer WHERE Pipeline = ? AND %s")
+        ("/* tidemark:read-lease */ SELECT WriterID, Description, State, Since, Heartbeat, %s AS"
+                + " ServerTime FROM tidemark.Writer WHERE Pipeline = ? AND %s")
             .formatted(sql.dialect().now(), condition),
         row -> {
           Instant heartbeat = requireNonNull(Values.instant(row, "Heartbeat"));

@@ -1,6 +1,5 @@
 package io.tidemark.warehouse.control;
 
-import static io.tidemark.jdbc.StatementName.ADVANCE_MARK;
 import static io.tidemark.model.TidemarkException.notInitialized;
 
 import io.tidemark.jdbc.Sql;
@@ -65,14 +64,14 @@ public record PipelineRow(Sql sql, String pipeline) {
 
   public void advance(IncrementId last, Mark mark, long lastAuditId) throws SQLException {
     sql.update(
-        ADVANCE_MARK.on(
-            """
-            UPDATE tidemark.Pipeline
-            SET LastRun = ?, LastIncrement = ?, MarkLSN = ?, MarkCommit = ?, MarkTime = ?,
-                MarkUtcOffset = ?, LastAuditID = ?, Publishes = Publishes + 1, PublishedAt = %s
-            WHERE Name = ?\
-            """
-                .formatted(sql.dialect().now())),
+        """
+        /* tidemark:advance-mark */
+        UPDATE tidemark.Pipeline
+        SET LastRun = ?, LastIncrement = ?, MarkLSN = ?, MarkCommit = ?, MarkTime = ?,
+            MarkUtcOffset = ?, LastAuditID = ?, Publishes = Publishes + 1, PublishedAt = %s
+        WHERE Name = ?\
+        """
+            .formatted(sql.dialect().now()),
         last.run(),
         last.number(),
         mark.lsn().toString(),

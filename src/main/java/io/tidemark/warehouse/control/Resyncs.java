@@ -1,7 +1,5 @@
 package io.tidemark.warehouse.control;
 
-import static io.tidemark.jdbc.StatementName.FINISH_RESYNC;
-
 import io.tidemark.jdbc.Sql;
 import io.tidemark.protocol.PendingResync;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
@@ -88,7 +86,8 @@ public record Resyncs(Sql sql, String pipeline) {
 
   public void finish(long id, @Nullable Long auditId, long records) throws SQLException {
     sql.update(
-        FINISH_RESYNC.on("UPDATE tidemark.Resync SET AuditID = ?, NumRecords = ?, DoneAt = ")
+        "/* tidemark:finish-resync */ UPDATE tidemark.Resync SET AuditID = ?, NumRecords = ?,"
+            + " DoneAt = "
             + sql.dialect().now()
             + " WHERE RequestID = ?",
         auditId,

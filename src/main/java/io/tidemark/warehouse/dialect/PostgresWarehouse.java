@@ -1,7 +1,5 @@
 package io.tidemark.warehouse.dialect;
 
-import static io.tidemark.jdbc.StatementName.STAGE_ROWS;
-import static io.tidemark.jdbc.StatementName.UNSTAGE_ROWS;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
@@ -92,8 +90,7 @@ final class PostgresWarehouse implements WarehouseDialect {
         new ArrayList<>(List.of(increment.run(), increment.number(), batch, rows.size()));
     arrays.forEach(array -> parameters.add(array.append('}').toString()));
     sql.update(
-        STAGE_ROWS
-            .on("INSERT INTO %s VALUES (?, ?, ?, ?, %s) ON CONFLICT DO NOTHING")
+        "/* tidemark:stage-rows */ INSERT INTO %s VALUES (?, ?, ?, ?, %s) ON CONFLICT DO NOTHING"
             .formatted(
                 staging.name(),
                 columns.stream()
@@ -126,7 +123,7 @@ final class PostgresWarehouse implements WarehouseDialect {
         Query.of(
             "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
             staging.name(), staging.name(), condition, BATCHES_PER_DELETE);
-    return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
+    return sql.update("/* tidemark:unstage-rows */ " + delete.text(), delete.parameters().toArray())
         == BATCHES_PER_DELETE;
   }
 

@@ -1,6 +1,5 @@
 package io.tidemark.warehouse.dialect;
 
-import static io.tidemark.jdbc.StatementName.UNSTAGE_ROWS;
 import static java.util.stream.Collectors.joining;
 
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
@@ -83,7 +82,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
   public boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException {
     Query delete =
         Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, staging.name(), condition);
-    return sql.update(UNSTAGE_ROWS.on(delete.text()), delete.parameters().toArray())
+    return sql.update("/* tidemark:unstage-rows */ " + delete.text(), delete.parameters().toArray())
         == ROWS_PER_DELETE;
   }
 

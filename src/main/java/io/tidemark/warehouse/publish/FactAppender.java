@@ -1,6 +1,5 @@
 package io.tidemark.warehouse.publish;
 
-import static io.tidemark.jdbc.StatementName.APPEND_CORRECTIONS;
 import static io.tidemark.model.TidemarkException.notInitialized;
 
 import io.tidemark.config.PipelineConfig;
@@ -110,7 +109,7 @@ record FactAppender(
     visibility.requireWhole(fact.stagingTables(), true);
     Query rows =
         Query.of(
-            APPEND_CORRECTIONS.on("%s%s"),
+            "/* tidemark:append-corrections */ %s%s",
             totals == null ? "" : Query.of("%s UNION ALL ", table.atOwnScale(totals)),
             table.rows("-"));
     long records = table.append(sql, rows, auditId);

@@ -1,8 +1,11 @@
-package io.tidemark.jdbc;
+package io.tidemark.testing;
 
 import java.util.Locale;
 
-/** Travels in a statement as a comment, by which a DBA or a test's fault can recognise it. */
+/**
+ * The points at which a test can set a fault. Each is a statement of the product that carries its
+ * name in a comment, so its SQL can be reworded without moving the fault.
+ */
 public enum StatementName {
   READ_CAPTURED_MAX,
   READ_CAPTURE_SCANS,
@@ -21,10 +24,5 @@ public enum StatementName {
 
   public String comment() {
     return "/* tidemark:" + name().toLowerCase(Locale.ROOT).replace('_', '-') + " */";
-  }
-
-  /** The comment goes first, since {@code pg_stat_activity} cuts a long statement short. */
-  public String on(String sql) {
-    return comment() + " " + sql;
   }
 }
