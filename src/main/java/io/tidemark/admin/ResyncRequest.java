@@ -15,7 +15,6 @@ import io.tidemark.plan.Plan;
 import io.tidemark.warehouse.control.Resyncs;
 import java.sql.SQLException;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,16 +43,13 @@ public record ResyncRequest(long id, boolean repeated) {
     return warehouse.call(
         sql -> {
           Resyncs resyncs = new Resyncs(sql, config.name());
-          Optional<Resyncs.Request> equal =
-              resyncs.pending().stream()
-                  .filter(
-                      pending ->
-                          Objects.equals(pending.reason(), reason)
-                              && Objects.equals(pending.dbSnapshot(), dbSnapshot))
-                  .findFirst();
-          return equal.isPresent()
-              ? new ResyncRequest(equal.get().id(), true)
-              : new ResyncRequest(resyncs.request(reason, dbSnapshot), false);
+          for (Resyncs.Request pending : resyncs.pending()) {
+            if (Objects.equals(pending.reason(), reason)
+                && Objects.equals(pending.dbSnapshot(), dbSnapshot)) {
+              return new ResyncRequest(pending.id(), true);
+            }
+          }
+          return new ResyncRequest(resyncs.request(reason, dbSnapshot), false);
         });
   }
 

@@ -1,6 +1,5 @@
 package io.tidemark.cdc;
 
-import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
@@ -18,23 +17,20 @@ import java.util.concurrent.ThreadLocalRandom;
  * <p>An idle SQL Server moves its captured maximum only every five minutes. Where the optional
  * marker table exists, a write to it ends the wait at capture's next scan.
  */
-public final class CaptureFence {
-  public static final TableName MARKER_TABLE = new TableName("tidemark", "Marker");
+public interface CaptureFence {
+  TableName MARKER_TABLE = new TableName("tidemark", "Marker");
 
-  public static final String NEEDS_MARKER =
+  String NEEDS_MARKER =
       "The source has delayed durability, so the log's end can trail a commit that is visible. A"
           + " load, a resync and verify then need a marker table that this login may write to. Run"
           + " `tidemark enable --marker --apply`, and if this is a read-only replica, point"
           + " source.url at the primary.";
 
-  private final Database.Work<Optional<Lsn>> reached;
-
-  private CaptureFence(Database.Work<Optional<Lsn>> reached) {
-    this.reached = reached;
-  }
+  /** A captured position at or after the fence, once there is one. */
+  Optional<Lsn> reached(Sql sql) throws SQLException;
 
   /** A fence behind every commit that is visible now. */
-  public static CaptureFence setNow(Sql sql) throws SQLException {
+  static CaptureFence setNow(Sql sql) throws SQLException {
     Optional<CaptureInstance> marker = marker(sql);
     if (marker.isPresent()) {
       return byMarker(sql, marker.get());
@@ -43,13 +39,12 @@ public final class CaptureFence {
       throw new TidemarkException(ErrorCode.CHECK_FAILED, NEEDS_MARKER);
     }
     Lsn logEnd = new CommitLog(sql).logEnd();
-    return new CaptureFence(
-        later ->
-            Optional.of(new CommitLog(later).capturedMax()).filter(max -> !logEnd.isAfter(max)));
+    return later ->
+        Optional.of(new CommitLog(later).capturedMax()).filter(max -> !logEnd.isAfter(max));
   }
 
   /** The marker table's capture instance, if a fence would be set with it. */
-  public static Optional<CaptureInstance> marker(Sql sql) throws SQLException {
+  static Optional<CaptureInstance> marker(Sql sql) throws SQLException {
     SourceTable table = new Catalog(sql).table(MARKER_TABLE).orElse(null);
     SourceDialect source = SourceDialect.of(sql.dialect());
     if (table == null || table.instances().isEmpty() || source.isReadOnly(sql)) {
@@ -65,7 +60,7 @@ public final class CaptureFence {
   }
 
   /** Whether a commit may be visible before it is in the log. */
-  public static boolean hasDelayedDurability(Sql sql) throws SQLException {
+  static boolean hasDelayedDurability(Sql sql) throws SQLException {
     return sql.number("SELECT delayed_durability FROM sys.databases WHERE name = DB_NAME()") != 0;
   }
 
@@ -77,19 +72,13 @@ public final class CaptureFence {
     String query =
         "SELECT __$start_lsn FROM %s WHERE __$start_lsn > ? AND Token = ?"
             .formatted(sql.dialect().quote(marker.changeTable()));
-    return new CaptureFence(
-        later -> {
-          boolean whole = new Catalog(later).lowMarksAfter(before).pass(marker.identity());
-          Optional<Lsn> found = later.first(query, row -> Lsn.of(row.getBytes(1)), before, token);
-          if (found.isEmpty() && !whole) {
-            throw new ScanVoid("Cleanup may have purged the marker of the scan");
-          }
-          return found;
-        });
-  }
-
-  /** A captured position at or after the fence, once there is one. */
-  public Optional<Lsn> reached(Sql sql) throws SQLException {
-    return reached.on(sql);
+    return later -> {
+      boolean whole = new Catalog(later).lowMarksAfter(before).pass(marker.identity());
+      Optional<Lsn> found = later.first(query, row -> Lsn.of(row.getBytes(1)), before, token);
+      if (found.isEmpty() && !whole) {
+        throw new ScanVoid("Cleanup may have purged the marker of the scan");
+      }
+      return found;
+    };
   }
 }

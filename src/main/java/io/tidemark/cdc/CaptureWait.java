@@ -9,9 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/**
- * A scan's questions to the source. Each is asked again after a fault, so that the scan is kept.
- */
+/** A scan's questions to the source. Each is repeated after a fault, so that the scan is kept. */
 public final class CaptureWait {
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final int ATTEMPTS = 5;

@@ -22,12 +22,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What the source says about its tables and capture instances. */
-public final class Catalog {
+public record Catalog(Sql sql) {
   private static final String TABLES =
       "SELECT t.object_id, s.name, t.name, t.is_tracked_by_cdc FROM sys.tables t"
           + " JOIN sys.schemas s ON s.schema_id = t.schema_id";
-
-  private final Sql sql;
 
   /** An ALTER statement that changed the type or the collation of a captured column. */
   public record Retype(int sourceObjectId, Lsn lsn, String statement, boolean changesAType) {
@@ -52,10 +50,6 @@ public final class Catalog {
     }
   }
 
-  public Catalog(Sql sql) {
-    this.sql = sql;
-  }
-
   public boolean isCdcEnabled() throws SQLException {
     return sql.number("SELECT is_cdc_enabled FROM sys.databases WHERE name = DB_NAME()") == 1;
   }
@@ -77,9 +71,7 @@ public final class Catalog {
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), capture.table()));
   }
 
-  /**
-   * Whether a captured table is as it was described, with the same ones among {@code instances}.
-   */
+  /** Whether a captured table is as described, with the same ones among {@code instances}. */
   public boolean isUnchanged(SourceTable table, List<InstanceRow> instances) throws SQLException {
     List<InstanceRow> own =
         instances.stream().filter(row -> row.sourceObjectId() == table.objectId()).toList();
@@ -148,12 +140,10 @@ public final class Catalog {
     return new LowMarks(from, enabledInstances());
   }
 
-  /**
-   * The ALTERs in CDC's history. It lists one for each capture instance, so repeats are dropped.
-   */
+  /** The ALTERs in CDC's history. It lists one per capture instance, so repeats are dropped. */
   public List<Retype> retypes() throws SQLException {
-    return sql
-        .list(
+    List<Retype> listed =
+        sql.list(
             "SELECT source_object_id, ddl_lsn, ddl_command, required_column_update FROM"
                 + " cdc.ddl_history WHERE required_column_update = 1 OR UPPER(ddl_command) LIKE"
                 + " '%ALTER%COLLATE%'",
@@ -162,10 +152,8 @@ public final class Catalog {
                     row.getInt(1),
                     Lsn.of(row.getBytes(2)),
                     Objects.requireNonNullElse(row.getString(3), ""),
-                    row.getBoolean(4)))
-        .stream()
-        .distinct()
-        .toList();
+                    row.getBoolean(4)));
+    return listed.stream().distinct().toList();
   }
 
   Optional<TableName> changeTable(Capture capture) throws SQLException {

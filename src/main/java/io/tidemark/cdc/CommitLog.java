@@ -15,15 +15,9 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** The source's record of captured commits, {@code cdc.lsn_time_mapping}. */
-public final class CommitLog {
+public record CommitLog(Sql sql) {
   private static final String COMMITS =
       "SELECT start_lsn, tran_end_time, tran_id FROM cdc.lsn_time_mapping";
-
-  private final Sql sql;
-
-  public CommitLog(Sql sql) {
-    this.sql = sql;
-  }
 
   /** How far capture has come, or {@link Lsn#ZERO} before its first scan. */
   public Lsn capturedMax() throws SQLException {
@@ -95,10 +89,8 @@ public final class CommitLog {
   /** The last {@code count} entries up to {@code max}, newest first. */
   List<Commit> latest(Lsn max, int count) throws SQLException {
     return sql.list(
-        COMMITS
-            + " WHERE start_lsn <= ? ORDER BY start_lsn DESC OFFSET 0 ROWS FETCH NEXT "
-            + count
-            + " ROWS ONLY",
+        "%s WHERE start_lsn <= ? ORDER BY start_lsn DESC OFFSET 0 ROWS FETCH NEXT %s ROWS ONLY"
+            .formatted(COMMITS, count),
         CommitLog::read,
         max);
   }

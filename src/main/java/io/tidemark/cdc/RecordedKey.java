@@ -11,8 +11,7 @@ import java.util.List;
  * The part of a capture instance's key that its change rows hold. A computed column is NULL there.
  * One that only repeats other parts of the key, as a hash partition's does, can be left out.
  *
- * @param missing the other columns that are not recorded; if there are any, nothing identifies a
- *     row
+ * @param missing the other columns that are not recorded; with any, nothing identifies a row
  */
 record RecordedKey(List<String> columns, List<String> missing) {
   private record Part(String name, int id) {}
@@ -53,11 +52,9 @@ record RecordedKey(List<String> columns, List<String> missing) {
 
   private static boolean usesNone(String formula, List<SourceColumn> columns) {
     try {
-      return new Expression(formula)
-          .names().stream()
-              .noneMatch(
-                  name ->
-                      columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name)));
+      List<String> used = new Expression(formula).names();
+      return columns.stream()
+          .noneMatch(each -> used.stream().anyMatch(each.name()::equalsIgnoreCase));
     } catch (IllegalArgumentException unknownSyntax) {
       return false;
     }

@@ -18,30 +18,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds rows of a table by keys read from its change table, as the source itself compares them. */
-public final class RowKey {
+public record RowKey(Dialect dialect, List<SourceColumn> columns) {
   /** SQL Server takes 2,100 parameters, and compiles long lists slowly. */
   private static final int PARAMETERS_PER_LOOKUP = 1000;
 
-  private final Dialect dialect;
-  private final List<SourceColumn> columns;
-
   /** A value, and the SQL that gives it the column's own type. */
   public record Part(String parameter, @Nullable Object value) {}
-
-  private RowKey(Dialect dialect, List<SourceColumn> columns) {
-    this.dialect = dialect;
-    this.columns = columns;
-  }
 
   /** Empty if the instance has no key that it records. */
   public static Optional<RowKey> of(Dialect dialect, SourceTable table, CaptureInstance instance) {
     List<SourceColumn> columns =
         instance.rowKey().stream().flatMap(name -> table.column(name).stream()).toList();
     return columns.isEmpty() ? Optional.empty() : Optional.of(new RowKey(dialect, columns));
-  }
-
-  public List<SourceColumn> columns() {
-    return columns;
   }
 
   public int keysPerLookup() {

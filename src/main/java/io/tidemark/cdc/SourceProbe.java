@@ -89,15 +89,10 @@ public final class SourceProbe {
             new Catalog(sql)
                 .changeTable(capture)
                 .orElseThrow(() -> new TransientFault(capture.instance() + " is gone"));
-        rows +=
-            sql.withTimeout(COUNT_TIMEOUT)
-                .number(
-                    ("SELECT COUNT(*) FROM (SELECT __$start_lsn FROM %s WHERE __$start_lsn > ? AND"
-                            + " __$start_lsn <= ? ORDER BY __$start_lsn OFFSET 0 ROWS FETCH NEXT %s"
-                            + " ROWS ONLY) c")
-                        .formatted(sql.dialect().quote(table), BACKLOG_LIMIT - rows),
-                    from,
-                    to);
+        String query =
+            "SELECT COUNT(*) FROM (SELECT __$start_lsn FROM %s WHERE __$start_lsn > ? AND __$start_lsn <= ? ORDER BY __$start_lsn OFFSET 0 ROWS FETCH NEXT %s ROWS ONLY) c"
+                .formatted(sql.dialect().quote(table), BACKLOG_LIMIT - rows);
+        rows += sql.withTimeout(COUNT_TIMEOUT).number(query, from, to);
       }
     }
     return rows;
@@ -105,17 +100,12 @@ public final class SourceProbe {
 
   /** The catalog's estimate of the rows in these tables together; 0 if it has none. */
   public static long estimateRows(Sql sql, List<Integer> objectIds) throws SQLException {
+    String query =
+        "SELECT SUM(p.rows) FROM sys.partitions p WHERE p.object_id = ? AND p.index_id < 2";
     long rows = 0;
     for (int id : objectIds) {
       rows +=
-          IfAllowed.list(
-                  sql,
-                  "SELECT SUM(p.rows) FROM sys.partitions p WHERE p.object_id = ? AND p.index_id <"
-                      + " 2",
-                  row -> row.getLong(1),
-                  id)
-              .map(sums -> sums.get(0))
-              .orElse(0L);
+          IfAllowed.list(sql, query, row -> row.getLong(1), id).map(sums -> sums.get(0)).orElse(0L);
     }
     return rows;
   }

@@ -33,12 +33,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing says which LSN a scan shows, and the captured maximum trails the log. So the scan is
  * wound back to a chosen, earlier position: for each row that changed after it, what the scan saw
  * is taken out and the row's first before-image is put back.
+ *
+ * @param scanning a second connection to the source, which must not retry
  */
-public final class SourceTotals {
-
-  private final Database scanning;
-  private final Duration scanTimeout;
-  private final CaptureWait wait;
+public record SourceTotals(Database scanning, CaptureWait capture, Duration scanTimeout) {
 
   /** An input, the instance that has its changes, who receives its rows, and which of them. */
   public record Scan(
@@ -68,13 +66,6 @@ public final class SourceTotals {
     }
   }
 
-  /** {@code scanning} is a second connection to the source, which must not retry. */
-  public SourceTotals(Database scanning, CaptureWait wait, Duration scanTimeout) {
-    this.scanning = scanning;
-    this.scanTimeout = scanTimeout;
-    this.wait = wait;
-  }
-
   /**
    * Reads the totals at {@code position}, which capture must have reached.
    *
@@ -89,10 +80,10 @@ public final class SourceTotals {
       throw explain(e, position, scans);
     }
     if (notReached.isPresent()) {
-      wait.until(notReached.get()::reached, "waiting for capture, to scan again");
+      capture.until(notReached.get()::reached, "waiting for capture, to scan again");
       throw new ScanVoid("Capture was too far behind to keep a snapshot open for it");
     }
-    LowMarks after = wait.ask(sql -> new Catalog(sql).lowMarksAfter(position));
+    LowMarks after = capture.ask(sql -> new Catalog(sql).lowMarksAfter(position));
     for (Scan scan : scans) {
       if (!after.pass(scan.instance().identity())) {
         throw new ScanVoid("Cleanup passed " + position + " during the scan");
@@ -102,7 +93,7 @@ public final class SourceTotals {
           table.columns().stream()
               .filter(column -> scan.query().used().contains(column) || table.isKey(column))
               .toList();
-      if (!wait.ask(sql -> new Catalog(sql).stillHas(table, read))) {
+      if (!capture.ask(sql -> new Catalog(sql).stillHas(table, read))) {
         throw new ScanVoid(table.name() + " was altered or replaced during the scan");
       }
     }
@@ -112,11 +103,11 @@ public final class SourceTotals {
   private Optional<CaptureFence> scan(Sql snapshot, Lsn position, List<Scan> scans)
       throws SQLException {
     fixView(snapshot, scans);
-    CaptureFence fence = wait.ask(CaptureFence::setNow);
+    CaptureFence fence = capture.ask(CaptureFence::setNow);
     for (Scan scan : scans) {
       sum(snapshot, scan, Rows.of(snapshot.dialect(), scan.query().table().name()));
     }
-    Optional<Lsn> captured = wait.forFence(fence, scanTimeout);
+    Optional<Lsn> captured = capture.forFence(fence, scanTimeout);
     if (captured.isEmpty()) {
       return Optional.of(fence);
     }
@@ -130,7 +121,7 @@ public final class SourceTotals {
     if (!(failure.getCause() instanceof SQLException cause && Faults.isValueError(cause))) {
       return failure;
     }
-    return wait.source.call(
+    return capture.source.call(
         sql -> {
           for (Scan scan : scans) {
             FailingExpression search =
@@ -185,15 +176,15 @@ public final class SourceTotals {
   }
 
   private void sum(Sql sql, Scan scan, Rows rows) throws SQLException {
-    wait.progress.step("summing " + scan.query().definition().source());
-    scan.read(sql, "/* tidemark:sum-table */", rows, wait.progress::summed);
+    capture.progress.step("summing " + scan.query().definition().source());
+    scan.read(sql, "/* tidemark:sum-table */", rows, capture.progress::summed);
   }
 
   private void windBack(Sql snapshot, Scan scan, Lsn position, Lsn captured) {
     InputQuery query = scan.query();
-    wait.progress.step("undoing later changes to " + query.definition().source());
+    capture.progress.step("undoing later changes to " + query.definition().source());
     Optional<RowKey> key = RowKey.of(snapshot.dialect(), query.table(), scan.instance());
-    wait.source.run(
+    capture.source.run(
         watcher -> {
           Sql sql = watcher.withTimeout(scanTimeout);
           if (key.isEmpty()) {

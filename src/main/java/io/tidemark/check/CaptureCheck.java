@@ -52,18 +52,12 @@ record CaptureCheck(Sql sql, Findings findings) {
   }
 
   private String cause(SourceSample sample) throws SQLException {
+    String query =
+        "SELECT entry_time, error_message FROM sys.dm_cdc_errors ORDER BY entry_time DESC";
+    Sql.Mapper<String> error =
+        row -> "Its last error, at %s: %s\n".formatted(row.getString(1), row.getString(2));
     String lastError =
-        Refusals.ask(
-                findings,
-                "Capture's errors",
-                () ->
-                    sql.first(
-                        "SELECT entry_time, error_message FROM sys.dm_cdc_errors"
-                            + " ORDER BY entry_time DESC",
-                        row ->
-                            "Its last error, at %s: %s\n"
-                                .formatted(row.getString(1), row.getString(2))))
-            .flatMap(error -> error)
+        Refusals.ask(findings, "Capture's errors", () -> sql.first(query, error).orElse(""))
             .orElse("");
     if (sample.scans() != null && sample.scans().open()) {
       return lastError + "One scan is still open: it is blocked, or in a very large transaction.";

@@ -85,12 +85,12 @@ final class SqlServerChecks implements CheckDialect {
 
   @Override
   public void moreChecks(TableCheck check) throws SQLException {
-    largeObjectLimit(check);
-    collations(check);
-    rowFilters(check);
+    largeObjectLimit(check, check.findings());
+    collations(check, check.findings());
+    rowFilters(check, check.findings());
   }
 
-  private static void largeObjectLimit(TableCheck check) throws SQLException {
+  private static void largeObjectLimit(TableCheck check, Findings findings) throws SQLException {
     SourceTable table = check.table();
     String large =
         TableCheck.names(
@@ -103,38 +103,28 @@ final class SqlServerChecks implements CheckDialect {
     if (large.isEmpty()) {
       return;
     }
+    String query =
+        "SELECT CAST(value_in_use AS int) FROM sys.configurations WHERE name = N'max text repl size"
+            + " (B)'";
     long limit =
         Refusals.ask(
-                check.findings(),
-                "The size limit for captured values",
-                () ->
-                    check
-                        .sql()
-                        .number(
-                            "SELECT CAST(value_in_use AS int) FROM sys.configurations"
-                                + " WHERE name = N'max text repl size (B)'"))
+                findings, "The size limit for captured values", () -> check.sql().number(query))
             .orElse(0L);
     if (limit > 0 && limit < Integer.MAX_VALUE) {
-      check
-          .findings()
-          .warning(
-              """
-              With CDC on, writing more than %s bytes to %s in %s fails with error 7139.
-                EXEC sys.sp_configure N'max text repl size', -1; RECONFIGURE;\
-              """
-                  .formatted(limit, large, table.name()));
+      findings.warning(
+          """
+          With CDC on, writing more than %s bytes to %s in %s fails with error 7139.
+            EXEC sys.sp_configure N'max text repl size', -1; RECONFIGURE;\
+          """
+              .formatted(limit, large, table.name()));
     }
   }
 
-  private static void collations(TableCheck check) throws SQLException {
+  private static void collations(TableCheck check, Findings findings) throws SQLException {
     SourceTable table = check.table();
+    String query = "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128))";
     String ofDatabase =
-        check
-            .sql()
-            .first(
-                "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128))",
-                row -> String.valueOf(row.getString(1)))
-            .orElseThrow();
+        check.sql().first(query, row -> String.valueOf(row.getString(1))).orElseThrow();
     String foreign =
         TableCheck.names(
             table.columns(),
@@ -143,17 +133,15 @@ final class SqlServerChecks implements CheckDialect {
                     && List.of("char", "varchar").contains(column.type())
                     && !ofDatabase.equalsIgnoreCase(column.collation()));
     if (!foreign.isEmpty()) {
-      check
-          .findings()
-          .warning(
-              ("CDC can corrupt characters beyond ASCII in %s of %s, whose collation is not the"
-                   + " database's. If there are any, change the type to nvarchar or the collation"
-                   + " to %s. %s")
-                  .formatted(foreign, table.name(), ofDatabase, SourceColumn.ALTER_WITHOUT_CDC));
+      findings.warning(
+          ("CDC can corrupt characters beyond ASCII in %s of %s, whose collation is not the"
+                  + " database's. If there are any, change the type to nvarchar or the collation"
+                  + " to %s. %s")
+              .formatted(foreign, table.name(), ofDatabase, SourceColumn.ALTER_WITHOUT_CDC));
     }
   }
 
-  private static void rowFilters(TableCheck check) throws SQLException {
+  private static void rowFilters(TableCheck check, Findings findings) throws SQLException {
     SourceTable table = check.table();
     String query =
         """
@@ -161,18 +149,14 @@ final class SqlServerChecks implements CheckDialect {
         WHERE f.target_object_id = ? AND f.predicate_type = 0 AND p.is_enabled = 1\
         """;
     if (check.count("Row-level security", query) > 0) {
-      check
-          .findings()
-          .warning(
-              ("Row-level security filters %s and not its changes, so a load could miss rows whose"
-                      + " deletes are counted. Let the predicate pass every row for this login.")
-                  .formatted(table.name()));
+      findings.warning(
+          ("Row-level security filters %s and not its changes, so a load could miss rows whose"
+                  + " deletes are counted. Let the predicate pass every row for this login.")
+              .formatted(table.name()));
     } else if (!new Rights(check.sql()).missingOnDatabase(List.of("VIEW DEFINITION")).isEmpty()) {
-      check
-          .findings()
-          .notChecked(
-              "Whether row-level security hides rows from this login. Policies show only to a login"
-                  + " with VIEW DEFINITION on the database.");
+      findings.notChecked(
+          "Whether row-level security hides rows from this login. Policies show only to a login"
+              + " with VIEW DEFINITION on the database.");
     }
   }
 }

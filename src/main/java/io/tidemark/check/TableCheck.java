@@ -62,16 +62,13 @@ record TableCheck(Sql sql, Findings findings, SourceTable table, Collection<Sour
 
   /** Only nullable columns get the warning. In any other, the job stops at a NULL by itself. */
   private void defaults() throws SQLException {
+    String query =
+        "SELECT column_id FROM sys.columns WHERE object_id = ? AND default_object_id <> 0";
     List<Integer> withDefault =
         Refusals.ask(
                 findings,
                 "The defaults of " + table.name(),
-                () ->
-                    sql.list(
-                        "SELECT column_id FROM sys.columns WHERE object_id = ? AND"
-                            + " default_object_id <> 0",
-                        row -> row.getInt(1),
-                        table.objectId()))
+                () -> sql.list(query, row -> row.getInt(1), table.objectId()))
             .orElse(List.of());
     String names = names(used, column -> column.nullable() && withDefault.contains(column.id()));
     if (!names.isEmpty()) {

@@ -28,20 +28,16 @@ final class AdminOptions {
 
   /** As the pipeline's own login, unless another is named. */
   Database source(PipelineConfig config) {
-    return new Database(administrator(config.source()), config.tuning());
-  }
-
-  private Endpoint administrator(Endpoint source) {
+    Endpoint source = config.source();
     if (adminPasswordEnv != null && adminPasswordFile != null) {
       throw Errors.usage("Give --admin-password-env or --admin-password-file, not both.");
     }
     if (adminUser != null) {
-      return new Endpoint(
-          source.role(), source.url(), adminUser, adminPasswordEnv, adminPasswordFile);
-    }
-    if (adminPasswordEnv != null || adminPasswordFile != null) {
+      source =
+          new Endpoint(source.role(), source.url(), adminUser, adminPasswordEnv, adminPasswordFile);
+    } else if (adminPasswordEnv != null || adminPasswordFile != null) {
       throw Errors.usage("Name the login that the password belongs to, with --admin-user.");
     }
-    return source;
+    return new Database(source, config.tuning());
   }
 }

@@ -130,21 +130,16 @@ final class ChangesCommand extends PipelineCommand {
     SourceTable table = catalog.table(name).orElse(null);
     if (table == null) {
       List<TableName> known = catalog.tableNames();
-      throw badArgument(
-          "The source has no table %s that this user may read.%s"
-              .formatted(
-                  name,
-                  known.stream()
-                      .filter(other -> other.name().equalsIgnoreCase(name.name()))
-                      .map(TableName::toString)
-                      .findFirst()
-                      .or(
-                          () ->
-                              Names.suggest(
-                                  name.toString(),
-                                  known.stream().map(TableName::toString).toList()))
-                      .map(nearest -> " Did you mean " + nearest + "?")
-                      .orElse("")));
+      List<String> names = known.stream().map(TableName::toString).toList();
+      String hint =
+          known.stream()
+              .filter(other -> other.name().equalsIgnoreCase(name.name()))
+              .map(TableName::toString)
+              .findFirst()
+              .or(() -> Names.suggest(name.toString(), names))
+              .map(nearest -> " Did you mean " + nearest + "?")
+              .orElse("");
+      throw badArgument("The source has no table " + name + " that this user may read." + hint);
     }
     if (table.instances().isEmpty()) {
       throw new TidemarkException(

@@ -6,7 +6,6 @@ import io.tidemark.cdc.SourceDialect;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.enable.EnableOptions;
 import io.tidemark.enable.EnableScript;
-import io.tidemark.enable.SourceNames;
 import io.tidemark.enable.WantedTable;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
@@ -112,8 +111,8 @@ final class EnableCommand extends PipelineCommand {
     Findings findings = new Findings();
     EnableScript script = scriptFromCatalog(config, admin, findings);
     findings.throwIfProblems();
-    admin.run(sql -> script.apply(sql.withTimeout(config.tuning().scanTimeout()), this::say));
-    say("The source is ready. Next: `tidemark check`, then `tidemark init`.");
+    admin.run(sql -> script.apply(sql.withTimeout(config.tuning().scanTimeout()), out()::println));
+    out().println("The source is ready. Next: `tidemark check`, then `tidemark init`.");
   }
 
   /** The pipeline's login often cannot connect, or see the tables, until the script has run. */
@@ -122,7 +121,7 @@ final class EnableCommand extends PipelineCommand {
       admin.call(sql -> sql.number("SELECT 1"));
     } catch (TransientFault | TidemarkException e) {
       Platform assumed = SourceDialect.of(admin.dialect()).platforms().get(0);
-      out().print(script(config, SourceNames.typed(config), assumed));
+      out().print(script(config, WantedTable.typed(config), assumed));
       err().println(e.getMessage());
       err().println("The script was written without the source, from the pipeline file alone.");
       return;
@@ -141,7 +140,7 @@ final class EnableCommand extends PipelineCommand {
           "The script for " + platform + " cannot run on source.url. Leave --platform out.");
     }
     return script(
-        config, SourceNames.spelled(config, known, findings), admin.call(server::platform));
+        config, WantedTable.spelled(config, known, findings), admin.call(server::platform));
   }
 
   private EnableScript script(PipelineConfig config, List<WantedTable> tables, Platform found) {
@@ -158,11 +157,6 @@ final class EnableCommand extends PipelineCommand {
             marker == null ? chosen.hasMarkerByDefault() : marker,
             authors,
             partitionSwitch));
-  }
-
-  private void say(String line) {
-    out().println(line);
-    out().flush();
   }
 
   private static Duration whole(String text, ChronoUnit unit, long least, long most, String rule) {

@@ -1,12 +1,15 @@
 package io.tidemark.cli;
 
+import io.tidemark.config.Names;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.sandbox.SandboxException;
 import java.io.PrintWriter;
+import java.util.Collection;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -30,7 +33,7 @@ final class Errors {
     PrintWriter err = command.getErr();
     String seeHelp = "\nSee `" + command.getCommandSpec().qualifiedName() + " --help`.";
     if (error instanceof UnmatchedArgumentException unmatched) {
-      err.println(Suggestions.explain(unmatched) + seeHelp);
+      err.println(explain(unmatched) + seeHelp);
     } else if (command.getSubcommands().isEmpty()) {
       err.println(error.getMessage() + seeHelp);
     } else {
@@ -64,5 +67,26 @@ final class Errors {
       return known.code().exitCode();
     }
     return error instanceof TransientFault ? ErrorCode.UNREACHABLE.exitCode() : ExitCode.SOFTWARE;
+  }
+
+  /** Names the command or option that was probably meant. picocli's own guesses are too many. */
+  private static String explain(UnmatchedArgumentException error) {
+    CommandSpec command = error.getCommandLine().getCommandSpec();
+    String typed = error.getUnmatched().get(0);
+    if (typed.startsWith("-")) {
+      String name = typed.split("=", 2)[0];
+      return "Unknown option '" + name + "'." + nearest(name, command.optionsMap().keySet());
+    }
+    if (command.subcommands().isEmpty()) {
+      return "Unexpected argument '" + typed + "'.";
+    }
+    return "Unknown command '" + typed + "'." + nearest(typed, command.subcommands().keySet());
+  }
+
+  private static String nearest(String typed, Collection<String> names) {
+    // Any one-letter option is a single edit from any other.
+    return Names.suggest(typed, names.stream().filter(name -> name.length() > 2).sorted().toList())
+        .map(name -> " Did you mean '" + name + "'?")
+        .orElse("");
   }
 }

@@ -63,10 +63,8 @@ final class ResyncCommand extends PipelineCommand {
             request.id());
     ResyncWatch watch = new ResyncWatch(config, warehouse, request.id(), out(), err());
     if (wait) {
-      return watch.await(
-              jobTimeout != null ? jobTimeout : config.tuning().writerTimeout().multipliedBy(3))
-          ? 0
-          : 1;
+      Duration usual = config.tuning().writerTimeout().multipliedBy(3);
+      return watch.await(jobTimeout == null ? usual : jobTimeout) ? 0 : 1;
     }
     out()
         .println(

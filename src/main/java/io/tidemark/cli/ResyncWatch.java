@@ -17,26 +17,12 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Follows a resync request through the warehouse, so it needs no way to reach Flink. */
-final class ResyncWatch {
+record ResyncWatch(
+    PipelineConfig config, Database warehouse, long id, PrintWriter out, PrintWriter err) {
   /** Released versions of {@code deploy/resync} match its first words. */
   static final String NO_JOB = "No job is running. The resync is done when one starts.";
 
   private static final Duration POLL = Duration.ofMillis(200);
-
-  private final PipelineConfig config;
-  private final Database warehouse;
-  private final long id;
-  private final PrintWriter out;
-  private final PrintWriter err;
-
-  ResyncWatch(
-      PipelineConfig config, Database warehouse, long id, PrintWriter out, PrintWriter err) {
-    this.config = config;
-    this.warehouse = warehouse;
-    this.id = id;
-    this.out = out;
-    this.err = err;
-  }
 
   boolean isJobRunning() {
     return warehouse

@@ -17,6 +17,7 @@ import io.tidemark.warehouse.control.Failures;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.WriterReports.Fault;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
 import java.time.Duration;
@@ -26,7 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -90,32 +91,23 @@ final class StatusJson {
     if (writer == null) {
       return Optional.empty();
     }
+    Matcher jobId = FLINK_JOB_ID.matcher(writer.description());
     Optional<Report> report = Optional.ofNullable(stored.report());
     return Optional.of(
         new StatusJson()
             .put("id", writer.id())
             .put("description", writer.description())
-            .put(
-                "jobId",
-                FLINK_JOB_ID
-                    .matcher(writer.description())
-                    .results()
-                    .findFirst()
-                    .map(MatchResult::group))
+            .put("jobId", jobId.find() ? jobId.group() : null)
             .put("state", writer.state())
             .put("alive", stored.alive())
             .put("since", writer.since())
             .put("heartbeat", writer.heartbeat())
             .put("retries", report.map(Report::retries))
-            .put(
-                "lastFault",
-                report
-                    .map(Report::lastFault)
-                    .map(
-                        fault ->
-                            new StatusJson()
-                                .put("message", fault.message())
-                                .put("time", fault.time()))));
+            .put("lastFault", report.map(Report::lastFault).map(StatusJson::fault)));
+  }
+
+  private static StatusJson fault(Fault fault) {
+    return new StatusJson().put("message", fault.message()).put("time", fault.time());
   }
 
   private static StatusJson progress(Rebuilding rebuilding) {

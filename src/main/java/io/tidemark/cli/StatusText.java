@@ -124,18 +124,16 @@ final class StatusText {
     }
     Rebuilding rebuilding = stored.rebuilding();
     if (rebuilding != null) {
+      Long total = rebuilding.rowsTotal();
+      Duration left = rebuilding.timeLeft();
       line(
           "Progress",
           "%s; %s%s rows%s"
               .formatted(
                   rebuilding.step(),
                   count(rebuilding.rowsDone()),
-                  rebuilding.rowsTotal() == null
-                      ? ""
-                      : " of about " + count(rebuilding.rowsTotal()),
-                  rebuilding.timeLeft() == null
-                      ? ""
-                      : ", about " + span(rebuilding.timeLeft()) + " left"));
+                  total == null ? "" : " of about " + count(total),
+                  left == null ? "" : ", about " + span(left) + " left"));
     }
     for (Resyncs.Request request : stored.state().resyncs()) {
       line(

@@ -7,8 +7,10 @@ import io.tidemark.model.TableName;
 import io.tidemark.verify.DimensionRange;
 import io.tidemark.verify.Verification;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -74,16 +76,11 @@ final class VerifyCommand extends PipelineCommand {
     if (fact == null) {
       return all;
     }
-    String typed = fact.replaceAll("[\\[\\]\"]", "");
+    Set<String> typed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Collections.addAll(typed, fact, fact.replaceAll("[\\[\\]\"]", ""));
     List<TableName> named =
         all.stream()
-            .filter(
-                table ->
-                    Stream.of(fact, typed)
-                        .anyMatch(
-                            name ->
-                                table.toString().equalsIgnoreCase(name)
-                                    || table.name().equalsIgnoreCase(name)))
+            .filter(table -> typed.contains(table.toString()) || typed.contains(table.name()))
             .toList();
     if (named.isEmpty()) {
       throw Errors.usage(

@@ -12,10 +12,7 @@ import io.tidemark.model.TableName;
 interface AuthorSteps {
   String createTable();
 
-  /**
-   * What the triggers call. It runs with its owner's rights, so applications need none on the
-   * table.
-   */
+  /** What the triggers call. It has its owner's rights, so applications need none on the table. */
   Step createRoutine();
 
   Step createTrigger(TableName table);

@@ -13,9 +13,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Prepares a source for a pipeline: commented batches, each of which may run twice. */
 public final class EnableScript {
@@ -107,20 +106,18 @@ public final class EnableScript {
 
   /** sqlcmd splits a script at a line that says GO, whatever quotes surround it. */
   private static void requireOneLineNames(List<WantedTable> tables, EnableOptions options) {
-    Stream.of(
-            tables.stream().map(table -> table.name().toString()),
-            tables.stream().flatMap(table -> table.columns().stream()),
-            Stream.of(options.role(), options.login()))
-        .flatMap(names -> names)
-        .filter(Objects::nonNull)
-        .filter(name -> name.isBlank() || name.chars().anyMatch(Character::isISOControl))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw refuse(
-                  "The name \"%s\" is empty or has a control character. Use another."
-                      .formatted(name.replaceAll("\\p{Cc}", "?")));
-            });
+    List<@Nullable String> names = new ArrayList<>();
+    tables.forEach(table -> names.add(table.name().toString()));
+    tables.forEach(table -> names.addAll(table.columns()));
+    names.add(options.role());
+    names.add(options.login());
+    for (String name : names) {
+      if (name != null && (name.isBlank() || name.chars().anyMatch(Character::isISOControl))) {
+        throw refuse(
+            "The name \"%s\" is empty or has a control character. Use another."
+                .formatted(name.replaceAll("\\p{Cc}", "?")));
+      }
+    }
   }
 
   static TidemarkException refuse(String message) {

@@ -49,6 +49,7 @@ final class SqlServerAgent {
                 : "\n"
                     + "First set the seconds that it pauses between scans. A change needs a"
                     + " restart.");
+    String start = "IF @running = 0\n  EXEC sys.sp_cdc_start_job @job_type = N'capture';";
     return new Step(
         comment,
         """
@@ -69,11 +70,7 @@ final class SqlServerAgent {
         """
             .formatted(
                 pollingInterval == null ? "" : stopForPolling(pollingInterval),
-                patiently(
-                    LOOK
-                        + "\n"
-                        + "IF @running = 0\n"
-                        + "  EXEC sys.sp_cdc_start_job @job_type = N'capture';")));
+                patiently(LOOK + "\n" + start)));
   }
 
   private static String stopForPolling(Duration interval) {

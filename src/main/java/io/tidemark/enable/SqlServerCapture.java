@@ -11,7 +11,7 @@ import java.util.List;
  * The T-SQL that gives tables their capture instances. The server makes each choice as the script
  * runs, since the script may have been printed without it.
  */
-final class SqlServerCapture {
+record SqlServerCapture(EnableOptions options) {
   private static final Dialect SQL = Dialect.SQL_SERVER;
   private static final int MAX_INSTANCE_LENGTH = 100;
 
@@ -54,12 +54,6 @@ final class SqlServerCapture {
         PRINT N'Large columns are left out, so that writes to them stay unlimited. Captured: ' + @list;
       END;\
       """;
-
-  private final EnableOptions options;
-
-  SqlServerCapture(EnableOptions options) {
-    this.options = options;
-  }
 
   static Step protectWrites(List<WantedTable> tables) {
     return new Step(

@@ -183,14 +183,12 @@ final class SqlServerSteps implements Steps {
 
   @Override
   public List<Step> grantReading(List<TableName> tables) {
+    String grant = "GRANT SELECT, VIEW DEFINITION ON %s TO %s;";
     return List.of(
         new Step(
             "Let the role read the tables, for loads, and the formulas of their computed columns.",
             tables.stream()
-                .map(
-                    table ->
-                        "GRANT SELECT, VIEW DEFINITION ON %s TO %s;"
-                            .formatted(SQL.quote(table), role))
+                .map(table -> grant.formatted(SQL.quote(table), role))
                 .collect(joining("\n"))),
         new Step(
             EnableScript.READ_CHANGES_COMMENT,

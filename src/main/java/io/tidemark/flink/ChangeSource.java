@@ -88,10 +88,10 @@ final class ChangeSource extends SourceBase<StreamItem>
       return;
     }
     String description =
-        "job "
-            + getRuntimeContext().getJobInfo().getJobId()
-            + " in process "
-            + ManagementFactory.getRuntimeMXBean().getName();
+        "job %s in process %s"
+            .formatted(
+                getRuntimeContext().getJobInfo().getJobId(),
+                ManagementFactory.getRuntimeMXBean().getName());
     Lsn readBefore = slicer.state().mark();
     try {
       run.run(
@@ -100,9 +100,9 @@ final class ChangeSource extends SourceBase<StreamItem>
           readBefore.equals(Lsn.ZERO) ? null : readBefore,
           age.hasRunBefore(getRuntimeContext().getTaskInfo().getAttemptNumber()));
     } catch (TidemarkException e) {
-      throw Fatal.end(config, e);
+      throw TaskFailure.end(config, e);
     } catch (RuntimeException e) {
-      throw stopped ? e : Restart.because(e);
+      throw stopped ? e : TaskFailure.restart(e);
     } finally {
       stopped = true;
     }

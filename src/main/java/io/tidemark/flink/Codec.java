@@ -7,27 +7,24 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/**
- * The stored form of one kind of value. A change to it needs a new version and a reader for the
- * old.
- */
-interface Codec<T> {
+/** The stored form of one kind of value. A change needs a new version and a reader for the old. */
+record Codec<T>(Writer<T> writer, Reader<T> reader) {
   /** The version that is written. It is shared, since the forms nest. */
-  int VERSION = 1;
+  static final int VERSION = 1;
 
-  void write(T value, DataOutput out) throws IOException;
+  void write(T value, DataOutput out) throws IOException {
+    writer.write(value, out);
+  }
 
-  T read(DataInput in) throws IOException;
+  T read(DataInput in) throws IOException {
+    return reader.read(in);
+  }
 
   static void requireKnown(int version) throws IOException {
     if (version != VERSION) {
       throw new IOException(
-          "The savepoint has state format "
-              + version
-              + ", and this release knows format "
-              + VERSION
-              + ". Use a newer release, or start without the savepoint: the warehouse has the"
-              + " mark.");
+          "The savepoint has state format %s, and this release knows format %s. Use a newer release, or start without the savepoint: the warehouse has the mark."
+              .formatted(version, VERSION));
     }
   }
 
@@ -48,27 +45,13 @@ interface Codec<T> {
     return values;
   }
 
-  static <T> Codec<T> of(Writer<T> writer, Reader<T> reader) {
-    return new Codec<>() {
-      @Override
-      public void write(T value, DataOutput out) throws IOException {
-        writer.write(value, out);
-      }
-
-      @Override
-      public T read(DataInput in) throws IOException {
-        return reader.read(in);
-      }
-    };
-  }
-
   @FunctionalInterface
   interface Writer<E> {
     void write(E value, DataOutput out) throws IOException;
   }
 
   @FunctionalInterface
-  public interface Reader<E> {
+  interface Reader<E> {
     E read(DataInput in) throws IOException;
   }
 }

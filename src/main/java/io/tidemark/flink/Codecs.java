@@ -20,15 +20,15 @@ import java.time.OffsetDateTime;
 
 /** The bytes of everything that Flink sends or stores. Savepoints depend on each line here. */
 final class Codecs {
-  static final Codec<StreamItem> ITEM = Codec.of(Codecs::writeItem, Codecs::readItem);
+  static final Codec<StreamItem> ITEM = new Codec<>(Codecs::writeItem, Codecs::readItem);
 
   static final Codec<Netting> NETTING =
-      Codec.of(
+      new Codec<>(
           (netting, out) -> Codec.writeList(netting.contents(), out, Codecs::writeItem),
           in -> Netting.of(Codec.readList(in, Codecs::readItem)));
 
   static final Codec<SourceState> SOURCE_STATE =
-      Codec.of(
+      new Codec<>(
           (state, out) -> {
             writeLsn(state.mark(), out);
             writeId(state.last(), out);
@@ -37,7 +37,7 @@ final class Codecs {
           in -> new SourceState(readLsn(in), readId(in), in.readLong()));
 
   static final Codec<Committable> COMMITTABLE =
-      Codec.of(
+      new Codec<>(
           (committable, out) -> {
             out.writeLong(committable.checkpoint());
             Codec.writeList(committable.increments(), out, Codecs::writeIncrement);

@@ -26,10 +26,8 @@ final class DrainGuard {
       throw new SuppressRestartsException(
           new TidemarkException(
               ErrorCode.BAD_FLINK_SETTINGS,
-              "Flink "
-                  + release
-                  + " cannot resume a savepoint that was taken with --drain. Start the job without"
-                  + " it: it goes on from the warehouse's mark, and nothing is lost."));
+              "Flink %s cannot resume a savepoint that was taken with --drain. Start the job without it: it goes on from the warehouse's mark, and nothing is lost."
+                  .formatted(release)));
     }
     drained.clear();
   }

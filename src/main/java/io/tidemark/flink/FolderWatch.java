@@ -9,9 +9,7 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Says when the folder for checkpoints fails. Flink does too, but the command line hides its log.
- */
+/** Says when the folder for checkpoints fails. The command line hides Flink's own warning. */
 final class FolderWatch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(FolderWatch.class);
   private static final long INTERVAL_SECONDS = 2;

@@ -6,8 +6,7 @@ import java.time.Instant;
 
 /**
  * Tells a job's first start, where a refused login is a mistake in the pipeline file, from its
- * restarts, where it is an outage. Restored state cannot tell: a new job may start from a
- * savepoint.
+ * restarts, where it is an outage. Restored state cannot tell: a new job may have a savepoint.
  */
 record JobAge(Instant submitted) implements Serializable {
   private static final Duration LONGEST_START = Duration.ofMinutes(10);

@@ -17,13 +17,12 @@ final class PublishingCommitter implements Committer<Committable> {
   private final Counter factRows;
 
   PublishingCommitter(PipelineConfig config, CommitterInitContext context, JobAge age) {
-    this.connection = new SinkConnection(config, context, age);
+    long restored = context.getRestoredCheckpointId().orElse(-1);
+    // From a savepoint this can be the first to connect, and must not wait out a wrong password.
+    boolean reached = restored < 0 || age.hasRunBefore(context.getTaskInfo().getAttemptNumber());
+    this.connection = new SinkConnection(config, context.metricGroup(), reached);
     this.publisher =
-        new Publisher(
-            connection.warehouse(),
-            config.tuning(),
-            SystemClock.INSTANCE,
-            context.getRestoredCheckpointId().orElse(-1));
+        new Publisher(connection.warehouse(), config.tuning(), SystemClock.INSTANCE, restored);
     this.factRows = context.metricGroup().addGroup("tidemark").counter("factRows");
   }
 

@@ -14,8 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
-import org.apache.flink.api.connector.sink2.CommitterInitContext;
-import org.apache.flink.connector.jdbc.JdbcConnectionOptions;
+import org.apache.flink.connector.jdbc.JdbcConnectionOptions.JdbcConnectionOptionsBuilder;
 import org.apache.flink.connector.jdbc.datasource.connections.SimpleJdbcConnectionProvider;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
@@ -36,24 +35,8 @@ final class SinkConnection implements AutoCloseable {
             return thread;
           });
 
-  /** For a staging task. It gets rows only after the source has reached the warehouse. */
-  SinkConnection(PipelineConfig config, MetricGroup metrics) {
-    this(config, metrics, true);
-  }
-
-  /**
-   * For the committer. In a job that starts from a savepoint it can be the first to connect, and so
-   * must not wait for a wrong password to pass.
-   */
-  SinkConnection(PipelineConfig config, CommitterInitContext context, JobAge age) {
-    this(
-        config,
-        context.metricGroup(),
-        context.getRestoredCheckpointId().isEmpty()
-            || age.hasRunBefore(context.getTaskInfo().getAttemptNumber()));
-  }
-
-  private SinkConnection(PipelineConfig config, MetricGroup metrics, boolean reachedBefore) {
+  /** With {@code reachedBefore}, a refused login is waited out like any outage. */
+  SinkConnection(PipelineConfig config, MetricGroup metrics, boolean reachedBefore) {
     this.config = config;
     Counter retried = metrics.addGroup("tidemark").counter("retries");
     Retries retries =
@@ -72,8 +55,8 @@ final class SinkConnection implements AutoCloseable {
     @Override
     public Connection open(String url, Properties properties)
         throws SQLException, ClassNotFoundException {
-      JdbcConnectionOptions.JdbcConnectionOptionsBuilder options =
-          new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
+      JdbcConnectionOptionsBuilder options =
+          new JdbcConnectionOptionsBuilder()
               .withUrl(url)
               .withDriverName(Dialect.of(config.warehouse()).driverClass());
       properties
@@ -94,9 +77,9 @@ final class SinkConnection implements AutoCloseable {
       return worker.submit(work::get).get();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof TidemarkException error) {
-        throw Fatal.end(config, error);
+        throw TaskFailure.end(config, error);
       }
-      throw Restart.because(
+      throw TaskFailure.restart(
           e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e));
     }
   }

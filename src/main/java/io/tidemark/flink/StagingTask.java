@@ -15,7 +15,8 @@ final class StagingTask implements CommittingSinkWriter<StreamItem, Committable>
   private final SinkWriterMetricGroup metrics;
 
   StagingTask(PipelineConfig config, SinkWriterMetricGroup metrics) {
-    this.connection = new SinkConnection(config, metrics);
+    // Rows arrive only after the source has reached the warehouse.
+    this.connection = new SinkConnection(config, metrics, true);
     this.stager = new Stager(connection.warehouse());
     this.metrics = metrics;
   }

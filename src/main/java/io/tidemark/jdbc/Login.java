@@ -3,9 +3,15 @@ package io.tidemark.jdbc;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.tidemark.config.ConfigDialect;
 import io.tidemark.config.Endpoint;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import javax.net.SocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +40,7 @@ final class Login {
     if (endpoint.username() != null) {
       properties.setProperty("user", endpoint.username());
     }
-    Passwords.read(endpoint).ifPresent(password -> properties.setProperty("password", password));
+    password(endpoint).ifPresent(password -> properties.setProperty("password", password));
   }
 
   String url() {
@@ -119,5 +125,34 @@ final class Login {
 
   private boolean mayUseOurSockets(Class<?> driver) {
     return WireFactory.isVisibleTo(driver) && WireFactory.isVisibleTo(driverFinder);
+  }
+
+  /** It is read where the connection is made, so that it is in no job graph. */
+  private static Optional<String> password(Endpoint endpoint) {
+    String variable = endpoint.passwordEnv();
+    if (variable != null) {
+      String password = System.getenv(variable);
+      if (password == null) {
+        throw noPassword(endpoint, "the environment variable " + variable + " is not set");
+      }
+      return Optional.of(password);
+    }
+    String file = endpoint.passwordFile();
+    if (file == null) {
+      return Optional.empty();
+    }
+    try {
+      // Editors add a byte-order mark and a last line break, which are no part of the password.
+      return Optional.of(Files.readString(Path.of(file)).replaceAll("^\uFEFF|[\r\n]+$", ""));
+    } catch (IOException e) {
+      throw noPassword(endpoint, "the file " + file + " cannot be read as UTF-8 (" + e + ")");
+    }
+  }
+
+  private static TidemarkException noPassword(Endpoint endpoint, String cause) {
+    return new TidemarkException(
+        ErrorCode.BAD_PIPELINE,
+        "No password for the %s: %s. On a cluster, every TaskManager needs it."
+            .formatted(endpoint.role(), cause));
   }
 }

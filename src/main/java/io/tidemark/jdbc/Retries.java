@@ -63,8 +63,7 @@ public final class Retries {
   /**
    * Tells {@code counter} of each fault that it retries.
    *
-   * @param reachedBefore whether the job has reached its databases in another task or an earlier
-   *     run
+   * @param reachedBefore whether another task or an earlier run has reached the databases
    */
   public static Retries forUpTo(
       Duration limit, Consumer<TransientFault> counter, boolean reachedBefore) {
@@ -125,10 +124,9 @@ public final class Retries {
           if (attempts.getAttemptCount() >= LEAST_ATTEMPTS
               && attempts.getElapsedTime().compareTo(limit) > 0) {
             throw new RestartNeeded(
-                "Still failing after "
-                    + attempts.getAttemptCount()
-                    + " attempts. "
-                    + attempts.getLastException().getMessage());
+                "Still failing after %s attempts. %s"
+                    .formatted(
+                        attempts.getAttemptCount(), attempts.getLastException().getMessage()));
           }
           try {
             return work.get();

@@ -106,9 +106,7 @@ public record Archiving(List<ArchivePart> parts, long version) {
     return log.lastBy(mark.time().toLocalDateTime(), mark.lsn()).map(Commit::lsn).orElse(Lsn.ZERO);
   }
 
-  /**
-   * Call it after the read and a check of the catalog: a dropped column would have read as NULL.
-   */
+  /** Call it after the read and a check of the catalog, since a dropped column reads as NULL. */
   void confirm(Source source, LowMarks after) {
     boolean altered = version != source.bindingVersion() && !source.archivedTables().isEmpty();
     if (altered || !parts.stream().allMatch(part -> part.isWhole(after))) {

@@ -55,31 +55,25 @@ public final class Chain {
       List<Capture> capturesAtTo,
       Collection<Integer> rebuiltFacts,
       long request) {
+    Increment closed;
+    synchronized (this) {
+      closed =
+          new Increment(
+              increment.id(),
+              last,
+              mark == null ? Lsn.ZERO : mark.lsn(),
+              to,
+              capturesAtTo,
+              List.copyOf(rebuiltFacts),
+              request,
+              increment.rowsRead(),
+              List.copyOf(abandoned));
+      abandoned.clear();
+      last = increment.id();
+      mark = to;
+      captures = capturesAtTo;
+    }
     // Outside the lock, since the output can be blocked for long while others ask for the mark.
-    output.close(advance(increment, to, capturesAtTo, rebuiltFacts, request));
-  }
-
-  private synchronized Increment advance(
-      OpenIncrement increment,
-      Mark to,
-      List<Capture> capturesAtTo,
-      Collection<Integer> rebuiltFacts,
-      long request) {
-    Increment closed =
-        new Increment(
-            increment.id(),
-            last,
-            mark == null ? Lsn.ZERO : mark.lsn(),
-            to,
-            capturesAtTo,
-            List.copyOf(rebuiltFacts),
-            request,
-            increment.rowsRead(),
-            List.copyOf(abandoned));
-    abandoned.clear();
-    last = increment.id();
-    mark = to;
-    captures = capturesAtTo;
-    return closed;
+    output.close(closed);
   }
 }

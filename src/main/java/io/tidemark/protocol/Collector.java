@@ -14,8 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Gathers the staging tasks' reports, and at each barrier makes one committable of all closed
- * increments.
+ * Gathers the staging tasks' reports into one committable of all closed increments per barrier.
  *
  * <p>It assumes aligned barriers: then every task has reported an increment's rows by the barrier
  * that follows its end. Reports for an aborted checkpoint roll into the next. None need be stored,

@@ -17,8 +17,6 @@ public record FollowedTable(int objectId, TableName name, List<Capture> instance
     return used.stream()
         .filter(capture -> capture.table().matches(name))
         .findFirst()
-        .or(
-            () ->
-                used.stream().filter(capture -> capture.sourceObjectId() == objectId).findFirst());
+        .or(() -> used.stream().filter(own -> own.sourceObjectId() == objectId).findFirst());
   }
 }

@@ -12,8 +12,7 @@ public record InstanceRange(Capture instance, Lsn first, Lsn last) {
 
   /**
    * All that a table's instances have and will have after the marks' position, in the order of the
-   * log. The better one is read from its very start, since it may have columns that the other
-   * lacks.
+   * log. The better one is read from its very start, since it may have more columns.
    */
   public static List<InstanceRange> of(FollowedTable table, LowMarks marks) {
     List<InstanceRange> ranges = new ArrayList<>();

@@ -78,8 +78,7 @@ public final class Lease {
             .filter(writer -> !isOwn(writer) && writer.isAlive(writerTimeout))
             .findFirst()
             .orElse(null);
-    // A job that has been the writer and now has a rival was displaced, so no restart takes over
-    // twice.
+    // A former writer that now has a rival was displaced, so no restart takes over twice.
     if (rival == null || submission.takeOver()) {
       return true;
     }
@@ -105,18 +104,13 @@ public final class Lease {
   }
 
   private void failIfDisplaced(List<Writer> writers) {
-    if (writers.stream()
-        .anyMatch(writer -> isOwn(writer) && writer.state() == Writer.State.DISPLACED)) {
+    if (writers.stream().anyMatch(each -> isOwn(each) && each.state() == Writer.State.DISPLACED)) {
+      Optional<Writer> successor = writers.stream().filter(each -> !isOwn(each)).findFirst();
       throw new TidemarkException(
           ErrorCode.WRITER_DISPLACED,
           "Another job has taken the pipeline %s over: %s. This one ends. Nothing is lost or doubled."
               .formatted(
-                  pipeline,
-                  writers.stream()
-                      .filter(writer -> !isOwn(writer))
-                      .map(Writer::description)
-                      .findFirst()
-                      .orElse("it has since stopped")));
+                  pipeline, successor.map(Writer::description).orElse("it has since stopped")));
     }
   }
 

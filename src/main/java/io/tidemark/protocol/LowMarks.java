@@ -13,8 +13,7 @@ import java.util.Optional;
 /**
  * The gap test: whether every change after a position can still be read. Cleanup raises a capture
  * instance's low mark before it deletes anything, so a test that passes after a read proves that
- * the read was whole. Take it outside any snapshot transaction, on the connection that did the
- * reading.
+ * the read was whole. Take it outside any snapshot transaction, on the connection that read.
  */
 public record LowMarks(Lsn from, List<InstanceRow> instances) {
   public static final String RESYNC =
@@ -108,10 +107,7 @@ public record LowMarks(Lsn from, List<InstanceRow> instances) {
         .orElseThrow(() -> same.map(row -> unusable(row, used)).orElseGet(() -> missing(used)));
   }
 
-  /**
-   * Both instances get each change, so reading moves to a new one once the position is at its
-   * start.
-   */
+  /** Both instances get each change, so reading moves to a new one on reaching its start. */
   private Optional<Capture> best(FollowedTable table) {
     return table.instances().stream().filter(this::pass).findFirst();
   }

@@ -43,8 +43,7 @@ public final class Publisher {
   }
 
   /**
-   * Returns how many fact rows this call appended. Increments that are already published are passed
-   * over.
+   * Returns how many fact rows it appended. Increments that are already published are skipped.
    *
    * @throws RestartNeeded if they do not follow what is published, or their rows are not all there
    */
@@ -66,8 +65,7 @@ public final class Publisher {
 
   /**
    * A restored checkpoint that the warehouse rejects would stop every start, also the one that
-   * brings the repair. After an outage or a full log it is kept, since it may hold hours of
-   * reading.
+   * brings the repair. After an outage or a full log it is kept: it may hold hours of reading.
    */
   static boolean maySkip(long checkpoint, long restoredCheckpoint, RuntimeException failure) {
     return checkpoint <= restoredCheckpoint
@@ -134,6 +132,15 @@ public final class Publisher {
             "tidemark.Stage_%s has %s rows up to increment %s, where %s were staged."
                 .formatted(staging, found, publication.last().id(), publication.rows(staging)));
       }
+    }
+  }
+
+  /** The warehouse has looked at some increments, wrote nothing, and can never publish them. */
+  private static final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Refusal(String message) {
+      super(message);
     }
   }
 }

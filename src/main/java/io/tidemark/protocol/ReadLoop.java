@@ -54,9 +54,7 @@ public final class ReadLoop {
     }
   }
 
-  /**
-   * Returns whether there is more to do at once. After a transient fault it can be called again.
-   */
+  /** Returns whether there is more to do at once. It can be repeated after a transient fault. */
   public boolean step() {
     if (ports.output().isBackedUp()) {
       return false;

@@ -4,6 +4,7 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.TransientFault;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Emits the changes of a range. A backlog is read in parts, on several connections at once. */
 final class Readers {
@@ -28,12 +29,8 @@ final class Readers {
         Source other = extraConnection(part - 1);
         Lsn from = bounds.get(part);
         Lsn to = bounds.get(part + 1);
-        others.add(
-            ports
-                .tasks()
-                .start(
-                    () ->
-                        other.session(() -> readElsewhere(other, selection, from, to, increment))));
+        Supplier<Counts> read = () -> readElsewhere(other, selection, from, to, increment);
+        others.add(ports.tasks().start(() -> other.session(read)));
       }
       Counts counts =
           source.readChanges(

@@ -70,9 +70,7 @@ record Rebuild(
     return scanned;
   }
 
-  /**
-   * Chooses the position to take totals at, once capture has got far enough for there to be one.
-   */
+  /** Chooses the position to take totals at, once capture has got far enough. */
   private Optional<Scanned> begin(
       Source source, @Nullable String snapshot, @Nullable Lsn snapshotAt) {
     Lsn max = source.capturedMax();
@@ -159,9 +157,7 @@ record Rebuild(
     }
   }
 
-  /**
-   * Returns what to throw. An old instance may be dropped under a scan, once the tail has left it.
-   */
+  /** Returns what to throw. An instance that the tail has left may be dropped under a scan. */
   private RuntimeException abandon(Source source, Scanned scanned, RuntimeException failure) {
     chain.abandon(scanned.increment());
     if (failure instanceof TidemarkException error && error.code() == ErrorCode.DATABASE_ERROR) {

@@ -10,9 +10,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One connection to the source, with the pipeline's facts bound to its tables. It never retries.
- */
+/** One connection to the source, with the facts bound to its tables. It never retries. */
 public interface Source extends SourceLog, AutoCloseable {
   /**
    * What to read of a range.

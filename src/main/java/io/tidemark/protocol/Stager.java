@@ -76,7 +76,7 @@ public final class Stager {
     if (closed.isEmpty() && staged.isEmpty()) {
       return Optional.empty();
     }
-    Committable report = Committable.report(closed, staged);
+    Committable report = new Committable(0, List.copyOf(closed), List.copyOf(staged));
     closed.clear();
     staged.clear();
     return Optional.of(report);

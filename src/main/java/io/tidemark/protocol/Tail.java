@@ -41,9 +41,7 @@ final class Tail {
     this.idleCheck = new Interval(ports.clock(), IDLE_CHECK_INTERVAL);
   }
 
-  /**
-   * Closes at most one increment of these facts and the archive. Returns whether a backlog remains.
-   */
+  /** Closes at most one increment of these facts and the archive. True if a backlog remains. */
   boolean step(Set<Integer> facts) {
     long version = source.bindingVersion();
     try {
@@ -150,17 +148,15 @@ final class Tail {
 
   private void reportSwitches(List<Capture> now) {
     for (Capture old : chain.captures()) {
-      now.stream()
-          .filter(
-              capture ->
-                  capture.sourceObjectId() == old.sourceObjectId() && !capture.isSameInstance(old))
-          .forEach(
-              capture ->
-                  LOG.info(
-                      "Now reading {} from {}. `tidemark status` says when {} may be dropped.",
-                      capture.table(),
-                      capture.instance(),
-                      old.instance()));
+      for (Capture capture : now) {
+        if (capture.sourceObjectId() == old.sourceObjectId() && !capture.isSameInstance(old)) {
+          LOG.info(
+              "Now reading {} from {}. `tidemark status` says when {} may be dropped.",
+              capture.table(),
+              capture.instance(),
+              old.instance());
+        }
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.read;
 
+import io.tidemark.cdc.CaptureInstance;
 import io.tidemark.cdc.CaptureWait;
 import io.tidemark.cdc.DatabaseSnapshot;
 import io.tidemark.cdc.JdbcSourceLog;
@@ -29,10 +30,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The protocol's source, over one JDBC connection. A run's connections share one {@link
- * SchemaWatch}.
- */
+/** The protocol's source, over one JDBC connection. All of a run's share a {@link SchemaWatch}. */
 public final class JdbcSource extends JdbcSourceLog implements Source {
   private final Supplier<Database> connections;
   private final SchemaWatch schema;
@@ -99,17 +97,8 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
           Counts counts = Counts.NONE;
           for (PlannedInput input : plan.of(selection.facts()).inputs()) {
             OpenIncrement.Packer packer = into.packer(input.staging());
-            counts =
-                counts.plus(
-                    input
-                        .query()
-                        .readChanges(
-                            sql,
-                            input.table().instanceAmong(selection.through()),
-                            from,
-                            to,
-                            summed,
-                            packer));
+            CaptureInstance through = input.table().instanceAmong(selection.through());
+            counts = counts.plus(input.query().readChanges(sql, through, from, to, summed, packer));
             packer.flush();
           }
           for (ArchivePart part : selection.archived()) {

@@ -79,8 +79,7 @@ final class RetypeWatch {
             history.stream()
                 .filter(each -> each.lsn().isAfter(since) && each.isOf(query.table(), column))
                 .toList();
-        // Each of a table's instances has a row for the statement, and they can differ in their
-        // flag.
+        // Each of a table's instances has a row for the statement, and their flags can differ.
         long times =
             retypes.stream().map(each -> List.of(each.lsn(), each.statement())).distinct().count();
 

@@ -62,8 +62,7 @@ public final class PipelineRun {
    *
    * @param description where the job runs, for people
    * @param readBefore the mark in restored state, if any
-   * @param hasRunBefore whether this is a restart, after which a refused login counts as a
-   *     transient fault
+   * @param hasRunBefore whether this is a restart, after which a refused login is a transient fault
    */
   public void run(Output output, String description, @Nullable Lsn readBefore, boolean hasRunBefore)
       throws InterruptedException {

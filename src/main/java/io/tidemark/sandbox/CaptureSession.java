@@ -135,10 +135,9 @@ final class CaptureSession implements AutoCloseable {
   }
 
   private Job lockJob() throws SQLException {
-    try (PreparedStatement statement =
-            connection.prepareStatement(
-                "SELECT enabled, running, captured_to, catalog_version FROM"
-                    + " cdc_capture.lock_job()");
+    String query =
+        "SELECT enabled, running, captured_to, catalog_version FROM cdc_capture.lock_job()";
+    try (PreparedStatement statement = connection.prepareStatement(query);
         ResultSet row = statement.executeQuery()) {
       row.next();
       return new Job(row.getBoolean(1), row.getBoolean(2), row.getLong(3), row.getLong(4));

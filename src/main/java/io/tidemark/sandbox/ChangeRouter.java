@@ -49,8 +49,8 @@ final class ChangeRouter implements PgOutput.Listener, AutoCloseable {
   }
 
   @Override
-  public void begin(long firstPosition, long commitPosition, long commitMicros, long xid) {
-    open = new LoggedTransaction(firstPosition, commitPosition, commitMicros, xid);
+  public void begin(PgOutput.Begin begin) {
+    open = new LoggedTransaction(begin);
   }
 
   @Override
@@ -114,7 +114,7 @@ final class ChangeRouter implements PgOutput.Listener, AutoCloseable {
         connection,
         "SELECT cdc_capture.apply_schema_change(?::json, ?)",
         note,
-        transaction().commitPosition());
+        transaction().begin().commitPosition());
     transaction().countSchemaChange();
     loadInstances();
   }

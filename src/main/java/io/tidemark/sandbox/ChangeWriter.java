@@ -95,11 +95,8 @@ final class ChangeWriter implements AutoCloseable {
 
   void flush() throws SQLException {
     if (pending.size() > 0) {
-      CopyIn copy =
-          connection
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyIn("COPY " + instance.changeTable() + " FROM STDIN");
+      String statement = "COPY " + instance.changeTable() + " FROM STDIN";
+      CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
       byte[] rows = pending.drain();
       copy.writeToCopy(rows, 0, rows.length);
       copy.endCopy();

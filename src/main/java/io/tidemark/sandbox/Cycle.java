@@ -38,10 +38,10 @@ final class Cycle {
     Sql.strings(
         connection,
         "SELECT cdc_capture.finish_cycle(?, ?, ?, ?, ?, ?)",
-        each(LoggedTransaction::commitPosition),
-        each(LoggedTransaction::firstPosition),
-        each(entry -> entry.hasChanges() ? entry.xid() : 0),
-        each(LoggedTransaction::commitMicros),
+        each(entry -> entry.begin().commitPosition()),
+        each(entry -> entry.begin().firstPosition()),
+        each(entry -> entry.hasChanges() ? entry.begin().xid() : 0),
+        each(entry -> entry.begin().commitMicros()),
         entries.stream().mapToLong(LoggedTransaction::commands).sum(),
         entries.stream().mapToInt(LoggedTransaction::schemaChanges).sum());
   }

@@ -37,15 +37,12 @@ final class LogStream implements AutoCloseable {
     connection = DriverManager.getConnection(jdbcUrl, properties);
     try {
       Sql.execute(connection, CaptureSession.SETTINGS);
-      copy =
-          connection
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyDual(
-                  "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names 'cdc_capture', messages 'true')"
-                      .formatted(
-                          Sql.strings(connection, SLOT_NAME).get(0),
-                          LogSequenceNumber.valueOf(from).asString()));
+      String start =
+          "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names 'cdc_capture', messages 'true')"
+              .formatted(
+                  Sql.strings(connection, SLOT_NAME).get(0),
+                  LogSequenceNumber.valueOf(from).asString());
+      copy = connection.unwrap(PGConnection.class).getCopyAPI().copyDual(start);
     } catch (SQLException e) {
       connection.close();
       throw e;

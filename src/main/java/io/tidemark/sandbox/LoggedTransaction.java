@@ -6,10 +6,7 @@ import java.nio.ByteBuffer;
 final class LoggedTransaction {
   private static final int LSN_BYTES = 10;
 
-  private final long firstPosition;
-  private final long commitPosition;
-  private final long commitMicros;
-  private final long xid;
+  private final PgOutput.Begin begin;
   private final byte[] commitLsn;
   private long lastPosition;
   private int slot;
@@ -17,12 +14,9 @@ final class LoggedTransaction {
   private int schemaChanges;
   private boolean dummy;
 
-  LoggedTransaction(long firstPosition, long commitPosition, long commitMicros, long xid) {
-    this.firstPosition = firstPosition;
-    this.commitPosition = commitPosition;
-    this.commitMicros = commitMicros;
-    this.xid = xid;
-    commitLsn = lsn(commitPosition, 1);
+  LoggedTransaction(PgOutput.Begin begin) {
+    this.begin = begin;
+    commitLsn = lsn(begin.commitPosition(), 1);
   }
 
   /** The slot tells apart the rows that share one log record. */
@@ -56,20 +50,8 @@ final class LoggedTransaction {
     return commitLsn;
   }
 
-  long firstPosition() {
-    return firstPosition;
-  }
-
-  long commitPosition() {
-    return commitPosition;
-  }
-
-  long commitMicros() {
-    return commitMicros;
-  }
-
-  long xid() {
-    return xid;
+  PgOutput.Begin begin() {
+    return begin;
   }
 
   int commands() {

@@ -29,9 +29,11 @@ final class PgOutput {
     }
   }
 
+  record Begin(long firstPosition, long commitPosition, long commitMicros, long xid) {}
+
   /** Receives whole transactions in commit order. */
   interface Listener {
-    void begin(long firstPosition, long commitPosition, long commitMicros, long xid);
+    void begin(Begin begin);
 
     /** Comes before a table's first change, and again whenever its columns may have changed. */
     void describe(long table, List<String> columns);
@@ -58,7 +60,8 @@ final class PgOutput {
     byte kind = body.get();
     switch (kind) {
       case 'B' ->
-          listener.begin(message.position(), body.getLong(), body.getLong(), unsigned(body));
+          listener.begin(
+              new Begin(message.position(), body.getLong(), body.getLong(), unsigned(body)));
       case 'C' -> listener.commit();
       case 'R' -> listener.describe(unsigned(body), columnNames(body));
       case 'I' -> listener.change(unsigned(body), message.position(), null, row(body, 'N', null));

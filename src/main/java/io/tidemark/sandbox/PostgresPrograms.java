@@ -21,14 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
 /** Finds PostgreSQL's programs and runs them, as someone other than root, which they refuse. */
-final class PostgresPrograms {
+record PostgresPrograms(Path bin) {
   private static final String USER_NAME = System.getProperty("user.name");
-
-  private final Path bin;
-
-  private PostgresPrograms(Path bin) {
-    this.bin = bin.toAbsolutePath();
-  }
 
   static PostgresPrograms locate(@Nullable Path installed) throws IOException {
     if (USER_NAME.equals("root") && !LinuxUtils.isUnshareAvailable()) {
@@ -37,19 +31,16 @@ final class PostgresPrograms {
               + " as another user.");
     }
     if (installed == null) {
-      return new PostgresPrograms(unpackBundled().resolve("bin"));
+      return new PostgresPrograms(unpackBundled().resolve("bin").toAbsolutePath());
     }
     for (String program : List.of("initdb", "postgres", "pg_ctl")) {
       if (!Files.isExecutable(installed.resolve(program))) {
         throw new SandboxException(
-            installed
-                + " has no program "
-                + program
-                + ". Name the bin directory of PostgreSQL 14 or later, such as"
-                + " /usr/lib/postgresql/15/bin.");
+            "%s has no program %s. Name the bin directory of PostgreSQL 14 or later, such as /usr/lib/postgresql/15/bin."
+                .formatted(installed, program));
       }
     }
-    return new PostgresPrograms(installed);
+    return new PostgresPrograms(installed.toAbsolutePath());
   }
 
   ProcessBuilder command(String program, List<String> arguments) {
@@ -92,9 +83,8 @@ final class PostgresPrograms {
         Files.move(staging, home, StandardCopyOption.ATOMIC_MOVE);
       } else if (!Files.getOwner(home, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(staging))) {
         throw new SandboxException(
-            home
-                + " belongs to another user, so its programs are not run. Remove it, or use"
-                + " --pg-bin.");
+            "%s belongs to another user, so its programs are not run. Remove it, or use --pg-bin."
+                .formatted(home));
       }
     } catch (IOException e) {
       if (!Files.exists(home)) {
@@ -114,11 +104,8 @@ final class PostgresPrograms {
       return in.readAllBytes();
     } catch (IllegalStateException e) {
       throw new SandboxException(
-          "No PostgreSQL is bundled for "
-              + system
-              + " on "
-              + processor
-              + ". Install version 14 or later and name its bin directory with --pg-bin.");
+          "No PostgreSQL is bundled for %s on %s. Install version 14 or later and name its bin directory with --pg-bin."
+              .formatted(system, processor));
     }
   }
 

@@ -173,11 +173,8 @@ final class PostgresServer implements AutoCloseable {
       return socket.getLocalPort();
     } catch (BindException e) {
       throw new SandboxException(
-          "Cannot listen on port "
-              + port
-              + " ("
-              + e.getMessage()
-              + "). Choose another port, or 0 for a free one.");
+          "Cannot listen on port %s (%s). Choose another port, or 0 for a free one."
+              .formatted(port, e.getMessage()));
     }
   }
 

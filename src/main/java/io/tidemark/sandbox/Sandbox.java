@@ -103,12 +103,8 @@ public final class Sandbox implements AutoCloseable {
 
   /** The URL names the user, so it is enough to connect. */
   public String jdbcUrl(String database) {
-    return "jdbc:postgresql://127.0.0.1:"
-        + port()
-        + "/"
-        + URLEncoder.encode(database, UTF_8)
-        + "?user="
-        + USER;
+    return "jdbc:postgresql://127.0.0.1:%s/%s?user=%s"
+        .formatted(port(), URLEncoder.encode(database, UTF_8), USER);
   }
 
   /** Adds an empty source database with its own capture. Waits for open writing transactions. */
@@ -133,11 +129,8 @@ public final class Sandbox implements AutoCloseable {
           admin,
           "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE database = ?",
           name);
-      Failsafe.with(UNTIL_SLOT_IS_FREE)
-          .run(
-              () ->
-                  Sql.execute(
-                      admin, "DROP DATABASE IF EXISTS " + quote(admin, name) + " WITH (FORCE)"));
+      String drop = "DROP DATABASE IF EXISTS " + quote(admin, name) + " WITH (FORCE)";
+      Failsafe.with(UNTIL_SLOT_IS_FREE).run(() -> Sql.execute(admin, drop));
     } catch (SQLException | FailsafeException e) {
       throw new SandboxException("Could not drop database " + name, e);
     }

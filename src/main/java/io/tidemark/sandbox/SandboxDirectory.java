@@ -19,17 +19,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.FileUtils;
 
 /** A sandbox's files, held against other sandboxes by a lock that ends with this process. */
-final class SandboxDirectory implements AutoCloseable {
+record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
   /** Closing any channel on a file releases the whole process's lock, so none is opened twice. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
-
-  private final Path root;
-  private final FileChannel lock;
-
-  private SandboxDirectory(Path root, FileChannel lock) {
-    this.root = root;
-    this.lock = lock;
-  }
 
   static SandboxDirectory acquire(Path directory) throws IOException {
     Path root = Files.createDirectories(directory).toRealPath();

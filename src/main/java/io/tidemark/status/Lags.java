@@ -34,8 +34,7 @@ public record Lags(
     }
     OffsetDateTime captured = sample.capturedThrough();
     OffsetDateTime proven = sample.max().isAfter(mark.lsn()) ? sample.firstUnpublished() : captured;
-    // If the source no longer lists the mark, after a purge or a restore, older commits than those
-    // it
+    // Once a purge or a restore has removed the mark, commits older than those that the source
     // lists may be missing. Only the mark's own time is then certain.
     OffsetDateTime through =
         sample.hasMark() && proven != null && proven.isAfter(mark.time()) ? proven : mark.time();

@@ -116,9 +116,7 @@ public final class Monitor {
     status.reportRebuild(new Resyncs(warehouse, config.name()));
   }
 
-  /**
-   * {@code tidemark run} keeps its checkpoints in a temporary folder, and stalls if that is full.
-   */
+  /** {@code tidemark run} keeps checkpoints in a temporary folder, and stalls if that is full. */
   private static Health withFolderTrouble(Health health) {
     if (health.verdict() != Verdict.JOB_STALLED && health.verdict() != Verdict.CATCHING_UP) {
       return health;
@@ -199,9 +197,7 @@ public final class Monitor {
     return sampled == null ? null : sampled.sample().jobs().retention();
   }
 
-  /**
-   * How old a commit was, by the source's clock, when this process's timer read {@code nanoTime}.
-   */
+  /** How old a commit was, by the source's clock, when our timer read {@code nanoTime}. */
   public @Nullable Duration ageAt(long nanoTime, OffsetDateTime commitTime) {
     Sampled sampled = latest;
     return sampled == null

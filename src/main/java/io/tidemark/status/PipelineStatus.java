@@ -159,8 +159,7 @@ public record PipelineStatus(
         switch (reported) {
           // The source may answer this command and not the job.
           case JOB_STALLED -> !captureStalled;
-          // Without the scans, one look cannot tell a capture in a backlog from one that has
-          // stopped.
+          // Without the scans, one look cannot tell a capture in a backlog from a stopped one.
           // The job samples often, and sees the captured maximum rise.
           case CATCHING_UP ->
               report.currentAsOf() != null

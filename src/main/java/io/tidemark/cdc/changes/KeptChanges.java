@@ -20,14 +20,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The changes of one table that CDC still has, through all its capture instances. */
-public final class KeptChanges {
-  private final Sql sql;
-  private final SourceTable table;
-  private final CommitLog log;
-  private final List<InstanceRange> parts;
-  private final boolean withAuthors;
-  private final LocalDateTime since;
-  private final Commit newest;
+public record KeptChanges(
+    Sql sql,
+    SourceTable table,
+    List<InstanceRange> parts,
+    LocalDateTime since,
+    Commit newest,
+    boolean withAuthors) {
 
   /** Both ends are included. It is empty if they have crossed. */
   public record Range(Lsn first, Lsn last) {}
@@ -39,24 +38,6 @@ public final class KeptChanges {
     private OutOfRange(String message) {
       super(message);
     }
-  }
-
-  private KeptChanges(
-      Sql sql, SourceTable table, List<InstanceRange> parts, Commit newest, boolean withAuthors)
-      throws SQLException {
-    this.sql = sql;
-    this.table = table;
-    this.log = new CommitLog(sql);
-    this.parts = parts;
-    this.newest = newest;
-    this.withAuthors = withAuthors;
-    InstanceRange oldest = parts.get(0);
-    // Cleanup moves a low mark only to a commit, so any other is where the instance began.
-    this.since =
-        log.atOrBefore(oldest.first())
-            .filter(commit -> commit.lsn().equals(oldest.first()))
-            .map(Commit::localTime)
-            .orElse(LocalDateTime.parse(oldest.instance().created()));
   }
 
   /** Empty until capture has started on the table. */
@@ -72,15 +53,18 @@ public final class KeptChanges {
             InstanceRange.of(table.followedThrough(table.instancesForRows()), marks),
             Lsn.ZERO,
             newest.get().lsn());
-    return parts.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new KeptChanges(
-                sql, table, parts, newest.get(), ChangeContext.isAmong(marks.instances())));
-  }
-
-  public boolean withAuthors() {
-    return withAuthors;
+    if (parts.isEmpty()) {
+      return Optional.empty();
+    }
+    InstanceRange oldest = parts.get(0);
+    // Cleanup moves a low mark only to a commit, so any other is where the instance began.
+    LocalDateTime since =
+        log.atOrBefore(oldest.first())
+            .filter(commit -> commit.lsn().equals(oldest.first()))
+            .map(Commit::localTime)
+            .orElse(LocalDateTime.parse(oldest.instance().created()));
+    boolean withAuthors = ChangeContext.isAmong(marks.instances());
+    return Optional.of(new KeptChanges(sql, table, parts, since, newest.get(), withAuthors));
   }
 
   /** How far capture has come, on the source's clock. */
@@ -108,6 +92,7 @@ public final class KeptChanges {
     if (at.time().isBefore(since)) {
       throw outOfRange(Values.text(at.time()) + " is before the oldest change that is kept.");
     }
+    CommitLog log = new CommitLog(sql);
     Optional<Commit> commit = log.firstSince(startOfTick(at.time()), oldest());
     if (commit.isEmpty() && at.time().isAfter(log.now().toLocalDateTime())) {
       throw outOfRange(Values.text(at.time()) + " is in the future of the source's clock.");
@@ -127,7 +112,7 @@ public final class KeptChanges {
     if (!(bound instanceof Bound.AtTime at)) {
       return kept(((Bound.AtLsn) bound).lsn());
     }
-    Lsn last = log.lastBy(at.time(), newest.lsn()).map(Commit::lsn).orElse(Lsn.ZERO);
+    Lsn last = new CommitLog(sql).lastBy(at.time(), newest.lsn()).map(Commit::lsn).orElse(Lsn.ZERO);
     if (oldest().isAfter(last) && at.time().isBefore(since)) {
       throw outOfRange(Values.text(at.time()) + " is before the oldest change that is kept.");
     }

@@ -1,11 +1,12 @@
 package io.tidemark.cli.demo;
 
 import io.tidemark.jdbc.Database;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The same GROUP BY on the source and on the facts. The servers do the sums, so no fault in the
@@ -27,21 +28,17 @@ record Comparison(int keys, List<String> differences) {
   static Comparison of(Database source, Database warehouse) {
     Map<String, String> sales = totals(source, Shop.TABLE);
     Map<String, String> facts = totals(warehouse, "fact.SalesDetail");
-    List<String> keys =
-        Stream.concat(sales.keySet().stream(), facts.keySet().stream())
-            .distinct()
-            .sorted()
-            .toList();
-    return new Comparison(
-        keys.size(),
-        keys.stream()
-            .filter(key -> !Objects.equals(sales.get(key), facts.get(key)))
-            .map(
-                key ->
-                    "%s: source %s, facts %s"
-                        .formatted(
-                            key, sales.getOrDefault(key, "none"), facts.getOrDefault(key, "none")))
-            .toList());
+    Set<String> keys = new TreeSet<>(sales.keySet());
+    keys.addAll(facts.keySet());
+    List<String> differences = new ArrayList<>();
+    for (String key : keys) {
+      String sold = sales.getOrDefault(key, "none");
+      String recorded = facts.getOrDefault(key, "none");
+      if (!sold.equals(recorded)) {
+        differences.add("%s: source %s, facts %s".formatted(key, sold, recorded));
+      }
+    }
+    return new Comparison(keys.size(), differences);
   }
 
   boolean matches() {
@@ -49,11 +46,9 @@ record Comparison(int keys, List<String> differences) {
   }
 
   private static Map<String, String> totals(Database database, String table) {
+    String query = TOTALS.formatted(table);
     return database
-        .call(
-            sql ->
-                sql.list(
-                    TOTALS.formatted(table), row -> Map.entry(row.getString(1), row.getString(2))))
+        .call(sql -> sql.list(query, row -> Map.entry(row.getString(1), row.getString(2))))
         .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }

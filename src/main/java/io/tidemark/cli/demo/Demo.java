@@ -107,8 +107,8 @@ public final class Demo implements AutoCloseable {
     return comparison.matches();
   }
 
-  private Progress progress(Duration elapsed, Duration length) {
-    return new Progress(elapsed, length, shop.counts(), Standing.read(source, warehouse));
+  private View.Progress progress(Duration elapsed, Duration length) {
+    return new View.Progress(elapsed, length, shop.counts(), Standing.read(source, warehouse));
   }
 
   /** Waits until the mark has passed every commit made so far. */

@@ -1,6 +1,7 @@
 package io.tidemark.cli.demo;
 
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,17 +65,12 @@ final class FollowedSale {
     if (!awaited) {
       return Optional.empty();
     }
-    List<FactRow> rows =
-        warehouse.call(
-            sql ->
-                sql.list(
-                    "SELECT AuditID, SalesPersonID, Quantity, Revenue FROM fact.SalesDetail"
-                        + " WHERE ProductID = ? AND AuditID > ? ORDER BY AuditID, SalesPersonID",
-                    row ->
-                        new FactRow(
-                            row.getLong(1), row.getInt(2), row.getLong(3), row.getBigDecimal(4)),
-                    PRODUCT,
-                    lastAuditId));
+    String query =
+        "SELECT AuditID, SalesPersonID, Quantity, Revenue FROM fact.SalesDetail"
+            + " WHERE ProductID = ? AND AuditID > ? ORDER BY AuditID, SalesPersonID";
+    Sql.Mapper<FactRow> read =
+        row -> new FactRow(row.getLong(1), row.getInt(2), row.getLong(3), row.getBigDecimal(4));
+    List<FactRow> rows = warehouse.call(sql -> sql.list(query, read, PRODUCT, lastAuditId));
     if (rows.isEmpty()) {
       return Optional.empty();
     }

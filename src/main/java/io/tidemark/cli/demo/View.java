@@ -21,6 +21,9 @@ public abstract sealed class View permits LiveView, PlainView {
                   "", "AuditID", "Salesperson", "Quantity", "  Revenue", "After")
               + "|@");
 
+  /** How far the demo has come. */
+  record Progress(Duration elapsed, Duration length, Shop.Counts changes, Standing standing) {}
+
   private final PrintWriter out;
   private final Ansi ansi;
 

@@ -4,7 +4,6 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
-import io.tidemark.protocol.Published;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +21,7 @@ record Absences(Sql sql, String pipeline) {
 
   /** Takes what a starting run's file lists. The caller holds the pipeline's lock. */
   void note(Set<Integer> facts, List<TableName> archivedTables) throws SQLException {
-    Published row = new PipelineRow(sql, pipeline).read();
+    Mark mark = new PipelineRow(sql, pipeline).read().mark();
     Definitions definitions = new Definitions(sql, pipeline);
     for (StoredFact fact : definitions.facts()) {
       if (!facts.contains(fact.id())) {
@@ -32,7 +31,7 @@ record Absences(Sql sql, String pipeline) {
         factLeaves(fact.id());
       }
     }
-    noteArchive(archivedTables, row.mark());
+    noteArchive(archivedTables, mark);
   }
 
   private void factLeaves(int fact) throws SQLException {

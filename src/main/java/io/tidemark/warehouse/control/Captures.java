@@ -125,10 +125,7 @@ public record Captures(Sql sql, String pipeline) {
         hwmTable.toString());
   }
 
-  /**
-   * Fails if there is a {@linkplain #rivalFor rival}, since each would take the other's mark for
-   * damage.
-   */
+  /** Fails on a {@linkplain #rivalFor rival}, since each would take the other's mark for damage. */
   public void requireSoleUser(String instance, TableName hwmTable) throws SQLException {
     Optional<String> rival = rivalFor(instance, hwmTable);
     if (rival.isPresent()) {

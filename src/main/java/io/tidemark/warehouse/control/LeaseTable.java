@@ -88,13 +88,7 @@ public record LeaseTable(Sql sql, String pipeline) {
   }
 
   private boolean change(String assignment, long run) throws SQLException {
-    return sql.update(
-            "UPDATE tidemark.Writer SET "
-                + assignment
-                + " WHERE Pipeline = ? AND Run = ? AND State = ?",
-            pipeline,
-            run,
-            Writer.State.ACTIVE.name())
-        > 0;
+    String update = "UPDATE tidemark.Writer SET %s WHERE Pipeline = ? AND Run = ? AND State = ?";
+    return sql.update(update.formatted(assignment), pipeline, run, Writer.State.ACTIVE.name()) > 0;
   }
 }
