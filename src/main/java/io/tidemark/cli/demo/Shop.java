@@ -2,6 +2,7 @@ package io.tidemark.cli.demo;
 
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
@@ -30,6 +31,8 @@ final class Shop {
   void open(int sales) {
     source.run(
         sql -> {
+          // A source session reads snapshots, under which enabling CDC can conflict with capture.
+          sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
           sql.execute("CREATE SCHEMA staging");
           sql.execute(
               "CREATE TABLE "
