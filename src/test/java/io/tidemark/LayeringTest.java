@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaConstructorCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.tidemark.cli.Main;
 import io.tidemark.config.Tuning;
@@ -57,6 +56,10 @@ class LayeringTest {
   /** The dialects, and the interfaces that choose among them. */
   private static final String DIALECTS =
       "io\\.tidemark\\.(config|jdbc|cdc|enable|check|warehouse\\.dialect)\\.(\\w*Dialect|Platform|Steps|BulkRows|(SqlServer|Postgres|Sandbox)\\w+)(\\$.*)?";
+
+  /** One server's dialect. Even an {@code instanceof} of it tells servers apart. */
+  private static final String ONE_SERVER =
+      "io\\.tidemark\\..*\\.(SqlServer|Postgres|Sandbox)(Source|Warehouse|Setup|Steps|Checks)";
 
   /** By location, since a build may put its test classes in any folder. */
   private static final JavaClasses PRODUCT =
@@ -176,6 +179,9 @@ class LayeringTest {
         .haveNameNotMatching(DIALECTS)
         .should()
         .accessTargetWhere(describe("tells servers apart", LayeringTest::tellsServersApart))
+        .orShould()
+        .dependOnClassesThat()
+        .haveNameMatching(ONE_SERVER)
         .check(PRODUCT);
   }
 
@@ -183,10 +189,7 @@ class LayeringTest {
   private static boolean tellsServersApart(JavaAccess<?> access) {
     String target = access.getTargetOwner().getSimpleName() + "." + access.getName();
     return target.matches(
-            "(Config)?Dialect\\.(SQL_SERVER|POSTGRES|values|valueOf|name|ordinal)|Platform\\.([A-Z_]+|name|ordinal)")
-        || (access instanceof JavaConstructorCall
-            && target.matches(
-                "(SqlServer|Postgres|Sandbox)(Source|Warehouse|Setup|Steps|Checks)\\..*"));
+        "(Config)?Dialect\\.(SQL_SERVER|POSTGRES|values|valueOf|name|ordinal)|Platform\\.([A-Z_]+|name|ordinal)");
   }
 
   private void forbid(String user, List<String> used) {

@@ -106,7 +106,7 @@ public final class PipelineRun {
     Ports ports =
         new Ports(
             () -> new JdbcSource(resources::source, schema, config.tuning(), status),
-            new JdbcWarehouse(resources.warehouse(), config),
+            new JdbcWarehouse(warehouse, config),
             output,
             SystemClock.INSTANCE,
             resources,
@@ -114,7 +114,7 @@ public final class PipelineRun {
     Monitor monitor = new Monitor(config, status, start.published(), chain);
     status.watchedBy(monitor);
     endOnFailure(resources, () -> monitor.watch(resources.source(), schema::plan));
-    endOnFailure(resources, () -> beat(warehouse, monitor));
+    endOnFailure(resources, () -> beat(resources, monitor));
 
     ReadLoop loop = new ReadLoop(config.tuning(), ports, start, chain);
     while (true) {
@@ -146,12 +146,18 @@ public final class PipelineRun {
     }
   }
 
-  private void beat(Database database, Monitor monitor) {
+  private void beat(Resources resources, Monitor monitor) {
+    Database database = resources.warehouseWithoutRetries();
     Warehouse warehouse = new JdbcWarehouse(database, config);
     while (true) {
       Pause.of(Lease.beatInterval(config.tuning()));
-      lease.beat(warehouse);
-      database.run(monitor::report);
+      // Retried as one, so that the heartbeat goes on while a report waits for a lock.
+      resources.retrying(
+          () -> {
+            lease.beat(warehouse);
+            database.run(monitor::report);
+            return true;
+          });
     }
   }
 

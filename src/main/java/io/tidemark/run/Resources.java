@@ -52,6 +52,10 @@ final class Resources implements Tasks, AutoCloseable {
     return track(new Database(config.warehouse(), config.tuning(), retries));
   }
 
+  Database warehouseWithoutRetries() {
+    return track(new Database(config.warehouse(), config.tuning(), retries.leftToCaller()));
+  }
+
   private synchronized Database track(Database database) {
     databases.removeIf(Database::isClosed);
     databases.add(database);

@@ -16,7 +16,12 @@ import io.tidemark.testing.StatementName;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TcpProxy;
 import io.tidemark.testing.TestPipeline;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,6 +100,32 @@ class ResyncTest {
     Stops.awaitResynced(pipeline.tune("writer-timeout", "5s").start());
     assertThat(pipeline.warehouse.value("SELECT Error FROM tidemark.Resync WHERE Error <> ''"))
         .contains("BAD_SNAPSHOT");
+    pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
+  }
+
+  /** A resync's publish holds that lock too. A stale heartbeat would let another job take over. */
+  @Test
+  void theHeartbeatGoesOnWhileTheRequestIsLocked() throws SQLException {
+    pipeline.tune("lock-timeout", "100ms").start().awaitPublished();
+    pipeline.source.execute("CALL sys.sp_cdc_stop_job()", Sales.insert(1, 1, 1, 1, "1"));
+    resync().exitsWith(0);
+    pipeline.eventually(
+        () -> assertThat(pipeline.warehouse.count("tidemark.Resync WHERE Progress <> ''")).isOne());
+
+    try (Connection other = pipeline.warehouse.connect();
+        Statement statement = other.createStatement()) {
+      other.setAutoCommit(false);
+      statement.execute("SELECT 1 FROM tidemark.Resync FOR UPDATE");
+      Set<String> beats = new HashSet<>();
+      pipeline.eventually(
+          () -> {
+            beats.add(pipeline.warehouse.value("SELECT Heartbeat FROM tidemark.Writer"));
+            assertThat(beats).hasSizeGreaterThan(3);
+          });
+    }
+
+    pipeline.source.execute("CALL sys.sp_cdc_start_job()");
+    Stops.awaitResynced(pipeline);
     pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
   }
 
