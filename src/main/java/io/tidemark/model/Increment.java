@@ -3,7 +3,7 @@ package io.tidemark.model;
 import java.util.List;
 
 /**
- * The marker that closes an increment: all of its rows were emitted before it.
+ * The end of an increment: all of its rows were emitted before it.
  *
  * @param from the mark that it starts at, or {@link Lsn#ZERO} before the first load
  * @param captures the capture instances in use at {@code to}
@@ -24,7 +24,7 @@ public record Increment(
     List<Long> abandoned)
     implements StreamItem {
 
-  /** Markers share a shard so that they stay in order. */
+  /** Ends share a shard so that they stay in order. */
   @Override
   public int shard() {
     return 0;
