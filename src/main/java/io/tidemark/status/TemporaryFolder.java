@@ -4,17 +4,18 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.io.FileUtils;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +53,8 @@ public final class TemporaryFolder implements AutoCloseable {
   public static synchronized TemporaryFolder create(String purpose) throws IOException {
     Path path = Files.createTempDirectory(parent(), "tidemark-" + purpose);
     removeAbandoned(path);
-    // The file is named only once it is locked, or another process could take it for abandoned.
+    // The file gets its name only once it is locked, or another process could take it for
+    // abandoned.
     Path unnamed = path.resolve(LOCK + ".new");
     TemporaryFolder folder =
         new TemporaryFolder(path, FileChannel.open(unnamed, CREATE_NEW, WRITE));
@@ -70,7 +72,7 @@ public final class TemporaryFolder implements AutoCloseable {
     try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent(), "tidemark-*")) {
       for (Path folder : folders) {
         if (!OPEN.containsKey(folder) && isAbandoned(folder, own)) {
-          FileUtils.deleteQuietly(folder.toFile());
+          delete(folder);
         }
       }
     } catch (IOException | DirectoryIteratorException e) {
@@ -122,13 +124,21 @@ public final class TemporaryFolder implements AutoCloseable {
         return;
       }
       // Moved first, so that a thread which is still at work cannot add to it.
-      File moved = new File(path + ".done");
-      FileUtils.deleteQuietly(path.toFile().renameTo(moved) ? moved : path.toFile());
+      Path moved = Path.of(path + ".done");
+      delete(path.toFile().renameTo(moved.toFile()) ? moved : path);
       try {
         lock.close();
       } catch (IOException e) {
         LOG.debug("The lock of {} did not close cleanly", path, e);
       }
+    }
+  }
+
+  private static void delete(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+    } catch (IOException | UncheckedIOException e) {
+      LOG.debug("{} could not be removed", folder, e);
     }
   }
 }
