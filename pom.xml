@@ -126,6 +126,11 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>5.4</version>
+    </dependency>
+    <dependency>
       <groupId>dev.failsafe</groupId>
       <artifactId>failsafe</artifactId>
       <version>3.3.2</version>
@@ -188,6 +193,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -299,6 +310,7 @@
                   <include>org.postgresql:*</include>
                   <include>org.yaml:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
+                  <include>com.github.jsqlparser:*</include>
                   <include>dev.failsafe:*</include>
                   <include>info.picocli:*</include>
                 </includes>

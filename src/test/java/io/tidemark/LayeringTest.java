@@ -32,6 +32,8 @@ class LayeringTest {
   private static final List<String> LAYERS =
       List.of(
           "model",
+          "sql",
+          "tsql",
           "config",
           "protocol",
           "jdbc",

@@ -73,6 +73,13 @@ public final class Adoption {
       FactDefinition definition = fact.definition();
       boolean ours = underWay && state.fact(definition.table()).isPresent();
       if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
+        if (definition.query() != null) {
+          throw ProcedureTables.refusal(
+              definition.table()
+                  + " has rows, and is a query. A query's table has columns that no procedure"
+                  + " fills, such as a count of rows. Adopt it with `from`, or give the query a new"
+                  + " table.");
+        }
         warehouse.run(
             sql ->
                 new Visibility(
@@ -166,7 +173,7 @@ public final class Adoption {
       List<PlannedFact> facts, List<Capture> through, Mark mark, Verification.Report report) {
     List<Subject> subjects =
         facts.stream()
-            .map(fact -> new Subject(fact.definition(), fact.inputs(), null, List.of()))
+            .map(fact -> new Subject(fact.definition(), fact.inputs(), null, null))
             .toList();
     Map<TableName, State> states = new HashMap<>();
     try (Comparison comparison = new Comparison(subjects, config, progress);

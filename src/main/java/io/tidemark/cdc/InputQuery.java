@@ -2,7 +2,6 @@ package io.tidemark.cdc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.config.Expression;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -17,6 +16,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.protocol.Counts;
+import io.tidemark.sql.Expression;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;

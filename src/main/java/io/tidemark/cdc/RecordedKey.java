@@ -1,8 +1,8 @@
 package io.tidemark.cdc;
 
-import io.tidemark.config.Expression;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.protocol.InstanceRow;
+import io.tidemark.sql.Expression;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,14 @@
 package io.tidemark.cdc;
 
-import io.tidemark.config.Expression;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.FactConfig.Join;
 import io.tidemark.config.FactConfig.JoinKey;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.model.Expr;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Expression;
+import io.tidemark.sql.Select;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,28 @@ public record TableUse(TableName table, @Nullable List<String> columns) {
   }
 
   public static Stream<TableUse> in(FactConfig fact) {
+    return fact instanceof FactConfig.Query query
+        ? in(query.query().parse())
+        : listedIn((FactConfig.Listed) fact);
+  }
+
+  /** Only the catalog tells whose column a name is, so each table gets every name. */
+  private static Stream<TableUse> in(List<Select> union) {
+    List<String> names =
+        union.stream()
+            .flatMap(Select::expressions)
+            .flatMap(Expr::nodes)
+            .filter(node -> node.is(Expr.Op.NAME))
+            .map(Expr::text)
+            .distinct()
+            .toList();
+    return union.stream()
+        .flatMap(Select::tables)
+        .map(table -> new TableUse(table.name(), names))
+        .distinct();
+  }
+
+  private static Stream<TableUse> listedIn(FactConfig.Listed fact) {
     TableUse lines =
         of(
             fact.from(),

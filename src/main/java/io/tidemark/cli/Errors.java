@@ -1,10 +1,10 @@
 package io.tidemark.cli;
 
-import io.tidemark.config.Names;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.sandbox.SandboxException;
+import io.tidemark.sql.Names;
 import java.io.PrintWriter;
 import java.util.Collection;
 import picocli.CommandLine;

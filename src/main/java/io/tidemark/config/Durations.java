@@ -1,5 +1,6 @@
 package io.tidemark.config;
 
+import io.tidemark.sql.Names;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;

@@ -4,6 +4,10 @@ import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.FactConfig.Join;
 import io.tidemark.config.FactConfig.JoinKey;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Expression;
+import io.tidemark.sql.Names;
+import io.tidemark.sql.SqlFunctions;
+import io.tidemark.sql.SqlScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one entry of {@code facts}. */
 final class FactReader {
   static final List<String> KEYS =
-      List.of("table", "from", "where", "dimensions", "measures", "join");
+      List.of("table", "from", "where", "dimensions", "measures", "join", "query", "query-file");
 
   private static final List<String> JOIN_KEYS = List.of("from", "key", "where", "dimensions");
   private static final String NO_KEY =
@@ -34,6 +38,12 @@ final class FactReader {
   }
 
   FactConfig read(TableName table, Section fact) {
+    return QueryReader.read(fact, dialect)
+        .<FactConfig>map(query -> new FactConfig.Query(table, query))
+        .orElseGet(() -> listed(table, fact));
+  }
+
+  private FactConfig listed(TableName table, Section fact) {
     TableName from = fact.required("from").as(Names::table);
     Expression where = where(fact);
     List<Entry> dimensions = dimensions(fact);
@@ -43,7 +53,7 @@ final class FactReader {
           .refuse("A fact needs at least one measure. To count rows, write `- Rows: 1`.");
     }
     List<Join> joins = fact.items("join").stream().map(this::join).toList();
-    return new FactConfig(table, from, where, dimensions, measures, joins);
+    return new FactConfig.Listed(table, from, where, dimensions, measures, joins);
   }
 
   private Join join(YamlValue value) {

@@ -137,7 +137,7 @@ final class YamlFile {
     }
   }
 
-  private static String decode(Path file, byte[] bytes) throws IOException {
+  static String decode(Path file, byte[] bytes) throws IOException {
     try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
       StringWriter text = new StringWriter();
       reader.transferTo(text);

@@ -1,6 +1,7 @@
 package io.tidemark.config;
 
 import io.tidemark.model.TidemarkException;
+import io.tidemark.sql.Names;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

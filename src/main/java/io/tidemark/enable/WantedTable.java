@@ -1,11 +1,11 @@
 package io.tidemark.enable;
 
 import io.tidemark.cdc.TableUse;
-import io.tidemark.config.Names;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

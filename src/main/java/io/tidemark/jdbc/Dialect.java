@@ -1,11 +1,16 @@
 package io.tidemark.jdbc;
 
 import io.tidemark.config.Endpoint;
+import io.tidemark.model.Expr;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
+import io.tidemark.tsql.PostgresWriter;
+import io.tidemark.tsql.SqlWriter;
+import io.tidemark.tsql.TsqlWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.Function;
 
 /** How the two servers spell the SQL that both the source and the warehouse side need. */
 public enum Dialect {
@@ -56,6 +61,11 @@ public enum Dialect {
     @Override
     public String widened(String expression, ValueType type) {
       return "CAST(" + expression + " AS " + typeName(type.sum()) + ")";
+    }
+
+    @Override
+    public SqlWriter writer(Function<Expr, String> column) {
+      return new TsqlWriter(column);
     }
 
     @Override
@@ -148,6 +158,11 @@ public enum Dialect {
     }
 
     @Override
+    public SqlWriter writer(Function<Expr, String> column) {
+      return new PostgresWriter(column);
+    }
+
+    @Override
     public String countRows() {
       return "COUNT(*)";
     }
@@ -226,6 +241,9 @@ public enum Dialect {
 
   /** The expression in a type that can be negated and summed without overflow. */
   public abstract String widened(String expression, ValueType type);
+
+  /** Writes expressions with T-SQL's meaning, and their columns as {@code column} does. */
+  public abstract SqlWriter writer(Function<Expr, String> column);
 
   public abstract String countRows();
 

@@ -25,6 +25,10 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
     if (edits.isEmpty() && !before.equals(after)) {
       edits.add("its entries are in another order");
     }
+    if (edits.isEmpty()
+        && !PlanChanges.shape(stored.plan()).equals(PlanChanges.shape(now.plan()))) {
+      edits.add("its query joins its tables or computes its columns differently");
+    }
     return new DefinitionChanges(edits, edits.isEmpty() ? retypes(stored, now) : List.of());
   }
 
@@ -42,8 +46,18 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
       }
       input.joinKeys().forEach(key -> lines.add("key " + key.expression() + " (on " + table + ")"));
       input.dimensions().forEach(field -> lines.add("dimension " + describe(field)));
+      if (fact.query() != null) {
+        input.measures().forEach(field -> lines.add("measure " + describe(field)));
+      }
     }
-    fact.measures().forEach(field -> lines.add("measure " + describe(field)));
+    fact.queryColumns()
+        .forEach(column -> lines.add("column " + column.name().toLowerCase(Locale.ROOT)));
+    if (fact.query() == null) {
+      fact.measures().forEach(field -> lines.add("measure " + describe(field)));
+    } else {
+      fact.fields()
+          .forEach(column -> lines.add("stored column " + column.name().toLowerCase(Locale.ROOT)));
+    }
     return lines;
   }
 
@@ -63,6 +77,13 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
       }
       compare(before.keys(), after.keys(), found);
       compare(before.measures(), after.measures(), found);
+    }
+    if (now.query() != null) {
+      compare(stored.fields(), now.fields(), found);
+      if (!PlanChanges.operands(stored.plan()).equals(PlanChanges.operands(now.plan()))) {
+        found.add(
+            "a number that is combined with another table's, or with a total, has other digits");
+      }
     }
     return List.copyOf(found);
   }

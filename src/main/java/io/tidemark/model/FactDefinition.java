@@ -1,33 +1,43 @@
 package io.tidemark.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tidemark.model.InputDefinition.Field;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a fact table holds. The warehouse stores this as JSON.
  *
- * @param inputs the fact's own table, then each parent that it joins
+ * @param inputs each use of a source table
+ * @param query null for {@code from} and {@code join}, whose plan follows from their inputs
  */
-public record FactDefinition(TableName table, List<InputDefinition> inputs) {
+public record FactDefinition(
+    TableName table,
+    List<InputDefinition> inputs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FactPlan query) {
+  public FactPlan plan() {
+    return query == null ? FactPlan.ofStar(inputs) : query;
+  }
+
   public List<Field> dimensions() {
-    return inputs.stream().flatMap(input -> input.dimensions().stream()).toList();
+    return plan().dimensions();
   }
 
   public List<Field> measures() {
-    return inputs.get(0).measures();
+    return plan().measures();
   }
 
   public List<Field> fields() {
     return Stream.concat(dimensions().stream(), measures().stream()).toList();
   }
 
-  public boolean joins() {
-    return inputs.size() > 1;
+  /** The columns of a query, or none. */
+  public List<Field> queryColumns() {
+    return query == null || query.view() == null ? List.of() : query.view().columns();
   }
 
-  /** Where the join keys for input number {@code parent} start among those of the first input. */
-  public int joinKeyOffset(int parent) {
-    return inputs.subList(1, parent).stream().mapToInt(input -> input.joinKeys().size()).sum();
+  public boolean joins() {
+    return !plan().joiningBranches().isEmpty();
   }
 }

@@ -3,28 +3,33 @@ package io.tidemark.plan;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
-import io.tidemark.config.Expression;
 import io.tidemark.config.FactConfig.Entry;
-import io.tidemark.config.Names;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Expr;
 import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.InputDefinition.UsedColumn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
+import io.tidemark.plan.query.Binder;
+import io.tidemark.sql.Expression;
+import io.tidemark.sql.Names;
+import io.tidemark.sql.Refused;
+import io.tidemark.tsql.Untranslated;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -44,14 +49,21 @@ public final class InputResolver {
   private final TableName fact;
   private final Findings findings;
   private final Set<SourceColumn> used = new TreeSet<>(Comparator.comparing(SourceColumn::name));
+  private final SourceExpressions expressions;
+  private Map<Expression, Expr> trees = Map.of();
   private boolean failed;
 
-  /** What a fact asks of the table. */
+  /**
+   * What a fact asks of the table.
+   *
+   * @param trees those of the expressions that come from a query
+   */
   public record Request(
       List<Entry> joinKeys,
       List<Entry> dimensions,
       List<Entry> measures,
-      @Nullable Expression where) {}
+      @Nullable Expression where,
+      Map<Expression, Expr> trees) {}
 
   private record Resolved(String sql, Field field) {}
 
@@ -73,10 +85,12 @@ public final class InputResolver {
     this.typedName = typedName;
     this.fact = fact;
     this.findings = findings;
+    this.expressions = new SourceExpressions(sql);
   }
 
   /** Empty if there was a problem. Keys get the nearest type that {@code warehouse} has. */
   public Optional<InputQuery> resolve(Request request, Dialect warehouse) throws SQLException {
+    trees = request.trees();
     List<Resolved> joinKeys = keys(joinable(request.joinKeys(), warehouse), warehouse);
     List<Resolved> dimensions = keys(request.dimensions(), warehouse);
     List<Resolved> measures = measures(request.measures());
@@ -98,7 +112,7 @@ public final class InputResolver {
             table,
             new InputDefinition(
                 typedName,
-                where == null ? "" : where.canonical(),
+                where == null ? "" : canonical(where),
                 fields(joinKeys),
                 fields(dimensions),
                 fields(measures),
@@ -118,9 +132,7 @@ public final class InputResolver {
     List<Entry> joinable = new ArrayList<>();
     for (Entry key : keys) {
       SourceColumn column = table.column(key.name()).orElse(null);
-      if (column != null && column.computed()) {
-        refuseJoin(key, "is a computed column, which CDC records as NULL");
-      } else if (column != null && NOT_JOINABLE.contains(column.type())) {
+      if (column != null && NOT_JOINABLE.contains(column.type())) {
         refuseJoin(key, "has the type " + column.type() + ", which the warehouse cannot match");
       } else if (column != null && losesDigits(typeOf(sql, table, column), warehouse)) {
         refuseJoin(key, "is a time with more digits than the warehouse keeps");
@@ -163,21 +175,22 @@ public final class InputResolver {
     return measures;
   }
 
-  private static Resolved resolved(Entry entry, String sql, ValueType type) {
-    return new Resolved(sql, new Field(entry.name(), entry.expression().canonical(), type));
+  private Resolved resolved(Entry entry, String sql, ValueType type) {
+    return new Resolved(sql, new Field(entry.name(), canonical(entry.expression()), type));
+  }
+
+  /** With the formulas, so that a change to one is a change to the definition. */
+  private String canonical(Expression expression) {
+    return expressions.withFormulas(table, expression).canonical();
   }
 
   private Optional<Resolved> typed(
       Entry entry, String refusal, String castTo, Predicate<ValueType> allowed)
       throws SQLException {
-    Optional<String> bound = bind(entry.expression());
-    if (bound.isEmpty()) {
-      return Optional.empty();
-    }
     return describe(
         entry.expression(),
-        "SELECT " + bound.get() + " AS v FROM " + quotedTable() + " WHERE 1 = 0",
-        result -> {
+        "SELECT %s AS v FROM %s WHERE 1 = 0",
+        (bound, result) -> {
           Optional<ValueType> type = Values.typeOf(result.getMetaData(), 1).filter(allowed);
           if (type.isEmpty()) {
             refuse(
@@ -190,58 +203,96 @@ public final class InputResolver {
                         entry.expression().text(),
                         castTo));
           }
-          return type.map(found -> resolved(entry, bound.get(), found));
+          return type.map(found -> resolved(entry, bound, found));
         });
   }
 
   private Optional<String> condition(Expression where) throws SQLException {
-    Optional<String> bound = bind(where);
-    if (bound.isEmpty()) {
-      return bound;
-    }
     return describe(
         where,
-        "SELECT 1 AS v FROM " + quotedTable() + " WHERE 1 = 0 AND " + bound.get(),
-        result -> bound);
+        "SELECT 1 AS v FROM %2$s WHERE 1 = 0 AND %1$s",
+        (bound, result) -> Optional.of(bound));
   }
 
-  private <T> Optional<T> describe(
-      Expression expression, String query, Sql.Mapper<Optional<T>> mapper) throws SQLException {
-    try {
-      return sql.describe(query, mapper);
-    } catch (SQLException e) {
-      Faults.throwIfTransient(e);
-      refuse(
-          "the source cannot evaluate `%s` on %s: %s"
-              .formatted(expression.text(), typedName, e.getMessage()));
+  private interface Described<T> {
+    Optional<T> of(String bound, ResultSet result) throws SQLException;
+  }
+
+  /**
+   * An entry keeps the source's own meaning if it has one. Otherwise it is translated from T-SQL,
+   * as a query's expressions always are.
+   *
+   * @param query a format that takes the expression and the table
+   */
+  private <T> Optional<T> describe(Expression expression, String query, Described<T> described)
+      throws SQLException {
+    if (!isUsable(expression)) {
       return Optional.empty();
     }
+    Expr tree = trees.get(expression);
+    String bound =
+        tree == null ? expressions.asTyped(table, expression) : expressions.translated(table, tree);
+    String reason;
+    try {
+      return describe(bound, query, described);
+    } catch (SQLException e) {
+      reason = reasonFor(e);
+    }
+    if (tree == null) {
+      try {
+        return describe(
+            expressions.translated(table, Binder.over(table, expression.parse(), expressions)),
+            query,
+            described);
+      } catch (Untranslated e) {
+        reason = e.getMessage();
+      } catch (Refused e) {
+        // It is not T-SQL either, so the source's own words say the most.
+      } catch (SQLException e) {
+        reason = reasonFor(e);
+      }
+    }
+    refuse(
+        ErrorCode.BAD_PIPELINE,
+        "the source cannot evaluate `%s` on %s: %s"
+            .formatted(expression.text(), typedName, reason));
+    return Optional.empty();
   }
 
-  /** The expression with each column spelled as the catalog spells it. */
-  private Optional<String> bind(Expression expression) throws SQLException {
+  private <T> Optional<T> describe(String bound, String query, Described<T> described)
+      throws SQLException {
+    return sql.describe(
+        query.formatted(bound, quotedTable()), result -> described.of(bound, result));
+  }
+
+  private static String reasonFor(SQLException refusal) throws SQLException {
+    if (Faults.isTransient(refusal)) {
+      throw refusal;
+    }
+    return String.valueOf(refusal.getMessage());
+  }
+
+  private boolean isUsable(Expression expression) {
+    List<String> names;
+    try {
+      names = expressions.withFormulas(table, expression).names();
+    } catch (IllegalArgumentException e) {
+      return refuse(ErrorCode.BAD_PIPELINE, String.valueOf(e.getMessage()));
+    }
     boolean usable = true;
-    for (String name : expression.names()) {
+    for (String name : names) {
       usable &= use(name, expression);
     }
-    if (!usable) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        "("
-            + expression.sql(name -> sql.dialect().quote(table.column(name).orElseThrow().name()))
-            + ")");
+    return usable;
   }
 
-  private boolean use(String name, Expression expression) throws SQLException {
+  private boolean use(String name, Expression expression) {
     SourceColumn column = table.column(name).orElse(null);
     Optional<SourceTable> owner =
         joined.stream().filter(other -> other.column(name).isPresent()).findFirst();
     if (column == null && owner.isPresent()) {
       return refuse(
-          ("`%s` is over %s, but %s is a column of %s. An expression cannot mix tables, because"
-                  + " each table's changes are summed before the join. List %3$s as a dimension"
-                  + " under its own table, and combine them when querying the fact.")
+          "`%s` is over %s, but %s is a column of %s. An expression cannot mix tables in this form of fact. Write the fact as a `query`, where it can."
               .formatted(expression.text(), typedName, name, owner.get().name()));
     }
     if (column == null) {
@@ -250,16 +301,6 @@ public final class InputResolver {
       return refuse(
           "%s has no column %s. %s"
               .formatted(typedName, name, Names.didYouMean(name, known, otherwise)));
-    }
-    if (column.computed()) {
-      return refuse(
-          "%s is a computed column, which CDC records as NULL. Write its formula instead%s"
-              .formatted(
-                  name,
-                  new Catalog(sql)
-                      .formula(table.objectId(), column)
-                      .map(formula -> ":\n  - " + name + ": " + formula)
-                      .orElse(". With VIEW DEFINITION on the table, it would be shown here.")));
     }
     if (column.isLegacyLargeObject()) {
       return refuse(

@@ -2,7 +2,6 @@ package io.tidemark.plan;
 
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
-import io.tidemark.config.Expression;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.FactConfig.Join;
@@ -11,6 +10,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.sql.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -5,11 +5,9 @@ import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.cdc.TableUse;
-import io.tidemark.config.Expression;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.FactConfig.Join;
-import io.tidemark.config.Names;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
@@ -21,6 +19,9 @@ import io.tidemark.model.InputDefinition;
 import io.tidemark.model.InputDefinition.UsedColumn;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.LowMarks;
+import io.tidemark.sql.Expression;
+import io.tidemark.sql.Names;
+import io.tidemark.sql.Select;
 import io.tidemark.warehouse.control.PipelineState;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -90,7 +91,10 @@ public final class Planner {
   /** Empty if the fact has a problem. */
   private Optional<PlannedFact> fact(FactConfig fact, Findings findings) throws SQLException {
     Findings own = new Findings();
-    Optional<PlannedFact> planned = plan(fact, own);
+    Optional<PlannedFact> planned =
+        fact instanceof FactConfig.Query query
+            ? plan(query, own)
+            : plan((FactConfig.Listed) fact, own);
     Optional<ErrorCode> sourceChange = own.hasProblems() ? sourceChange(fact) : Optional.empty();
     own.all()
         .forEach(
@@ -180,7 +184,34 @@ public final class Planner {
     return table;
   }
 
-  private Optional<PlannedFact> plan(FactConfig fact, Findings findings) throws SQLException {
+  private Optional<PlannedFact> plan(FactConfig.Query fact, Findings findings) throws SQLException {
+    List<Select> union = fact.query().parse();
+    Map<TableName, SourceTable> found = new HashMap<>();
+    boolean complete = true;
+    for (Select.Table named : union.stream().flatMap(Select::tables).toList()) {
+      Findings own = new Findings();
+      capturedTable(named.name(), own);
+      table(named.name()).ifPresent(table -> found.put(named.name(), table));
+      boolean exists = found.containsKey(named.name());
+      own.all()
+          .forEach(
+              problem ->
+                  findings.problem(
+                      problem.code(),
+                      exists
+                          ? problem.message()
+                          : fact.table()
+                              + ": "
+                              + fact.query().explain(named.at(), problem.message())));
+      complete &= exists;
+    }
+    return complete
+        ? new QueryPlanner(sql, Dialect.of(config.warehouse()), fact, findings).plan(union, found)
+        : Optional.empty();
+  }
+
+  private Optional<PlannedFact> plan(FactConfig.Listed fact, Findings findings)
+      throws SQLException {
     // The columns of a table without CDC are checked too, so that one run finds every mistake.
     capturedTable(fact.from(), findings);
     Optional<SourceTable> lines = table(fact.from());
@@ -204,7 +235,7 @@ public final class Planner {
               parents.get(i),
               findings,
               new InputResolver.Request(
-                  keys.ofParent(), join.dimensions(), List.of(COUNT), join.where()))
+                  keys.ofParent(), join.dimensions(), List.of(COUNT), join.where(), Map.of()))
           .ifPresent(inputs::add);
     }
     resolve(
@@ -212,13 +243,15 @@ public final class Planner {
             fact.from(),
             lines.get(),
             findings,
-            new InputResolver.Request(lineKeys, fact.dimensions(), fact.measures(), fact.where()))
+            new InputResolver.Request(
+                lineKeys, fact.dimensions(), fact.measures(), fact.where(), Map.of()))
         .ifPresent(input -> inputs.add(0, input));
     if (findings.hasProblems()) {
       return Optional.empty();
     }
     FactDefinition definition =
-        new FactDefinition(fact.table(), inputs.stream().map(InputQuery::definition).toList());
+        new FactDefinition(
+            fact.table(), inputs.stream().map(InputQuery::definition).toList(), null);
     JoinKeys.requireComparable(definition, findings);
     return findings.hasProblems()
         ? Optional.empty()

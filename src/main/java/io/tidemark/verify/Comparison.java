@@ -17,16 +17,21 @@ import io.tidemark.model.InputDefinition;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.Row;
 import io.tidemark.protocol.Published;
 import io.tidemark.verify.Verification.HiddenTable;
+import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.publish.JoinQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,13 +51,24 @@ public final class Comparison implements AutoCloseable {
    * A fact to compare.
    *
    * @param inputs in the order of the definition's
-   * @param hidden for each input its hidden table, or none if those are not compared
+   * @param stored null if the warehouse has no hidden tables for it yet
    */
   public record Subject(
       FactDefinition fact,
       List<InputQuery> inputs,
       @Nullable DimensionRange range,
-      List<StagingTable> hidden) {}
+      @Nullable StoredFact stored) {
+    List<StagingTable> hidden() {
+      return stored == null ? List.of() : stored.hiddenTables();
+    }
+
+    /** Empty for an input without a hidden table. */
+    Optional<StagingTable> hiddenOf(int input) {
+      return Optional.ofNullable(stored)
+          .map(fact -> fact.stagingTables().get(input))
+          .filter(staging -> staging.layout().hashed());
+    }
+  }
 
   public Comparison(List<Subject> subjects, PipelineConfig config, Progress progress) {
     this.workspace =
@@ -63,8 +79,14 @@ public final class Comparison implements AutoCloseable {
     this.config = config;
     this.progress = progress;
     for (Subject subject : subjects) {
+      // A query's joins are left to the warehouse, which has the hidden tables.
       List<Integer> joinKeys =
-          subject.fact().inputs().stream().skip(1).map(each -> each.joinKeys().size()).toList();
+          subject.fact().query() != null
+              ? List.of()
+              : subject.fact().inputs().stream()
+                  .skip(1)
+                  .map(each -> each.joinKeys().size())
+                  .toList();
       sources.put(subject, new LocalJoin(workspace, joinKeys));
       subject
           .hidden()
@@ -81,7 +103,21 @@ public final class Comparison implements AutoCloseable {
         (staging, sides) ->
             readers.add(
                 new HiddenTotals.Reader(
-                    staging, sides.warehouse().andThen(row -> progress.summed(1)))));
+                    staging.hiddenName().toString(),
+                    staging.layout(),
+                    sides.warehouse().andThen(row -> progress.summed(1)))));
+    sources.forEach(
+        (subject, expected) -> {
+          if (subject.stored() != null
+              && subject.fact().query() != null
+              && subject.fact().joins()) {
+            readers.add(
+                new HiddenTotals.Reader(
+                    "(" + JoinQuery.totals(warehouse.dialect(), subject.stored()) + ") j",
+                    StagingTable.Layout.ofColumns(subject.fact()),
+                    expected.input(0)));
+          }
+        });
     if (!readers.isEmpty()) {
       progress.step("reading the hidden tables of the joins");
     }
@@ -99,13 +135,19 @@ public final class Comparison implements AutoCloseable {
                 new Scan(
                     query,
                     query.table().instanceAmong(through),
-                    subject.hidden().isEmpty()
-                        ? join.input(i)
-                        : join.input(i).andThen(sides(subject, i).source()),
+                    receiver(subject, i, join),
                     covering(subject.range(), query, totals.dialect())));
           }
         });
     totals.at(position, scans);
+  }
+
+  private Consumer<Row> receiver(Subject subject, int input, LocalJoin expected) {
+    Optional<Totals> ofHidden = subject.hiddenOf(input).map(staging -> sides(staging).source());
+    if (subject.fact().query() != null) {
+      return ofHidden.orElse(expected.input(0));
+    }
+    return ofHidden.map(expected.input(input)::andThen).orElse(expected.input(input));
   }
 
   private static Condition covering(
@@ -141,8 +183,11 @@ public final class Comparison implements AutoCloseable {
     Difference.Counts counts =
         Difference.between(source, facts, wanted, progress, report::difference);
     List<HiddenTable> tables =
-        IntStream.range(0, subject.hidden().size())
-            .mapToObj(i -> compareHidden(subject, i))
+        IntStream.range(0, subject.inputs().size())
+            .boxed()
+            .flatMap(
+                i ->
+                    subject.hiddenOf(i).map(staging -> compareHidden(subject, i, staging)).stream())
             .toList();
     report.endFact(counts, tables);
     return counts.differing() == 0
@@ -162,12 +207,12 @@ public final class Comparison implements AutoCloseable {
   }
 
   /** Counts the keys in which an input's hidden table differs from its source table. */
-  private HiddenTable compareHidden(Subject subject, int number) {
+  private HiddenTable compareHidden(Subject subject, int number, StagingTable staging) {
     InputDefinition input = subject.fact().inputs().get(number);
-    Sides sides = sides(subject, number);
+    Sides sides = sides(staging);
     Predicate<Key> wanted = inRange(subject.range(), input.joinKeys().size(), input.dimensions());
     return new HiddenTable(
-        subject.hidden().get(number).hiddenName().toString(),
+        staging.hiddenName().toString(),
         input.source(),
         Difference.between(sides.source(), sides.warehouse(), wanted, progress, any -> {}));
   }
@@ -182,8 +227,8 @@ public final class Comparison implements AutoCloseable {
     return key -> range.contains(key.values().get(index));
   }
 
-  private Sides sides(Subject subject, int input) {
-    return requireNonNull(hidden.get(subject.hidden().get(input)));
+  private Sides sides(StagingTable staging) {
+    return requireNonNull(hidden.get(staging));
   }
 
   private Sql patient(Sql sql) {

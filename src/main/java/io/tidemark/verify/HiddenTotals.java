@@ -45,8 +45,8 @@ record HiddenTotals(List<Reader> readers) {
   /** The number of the branch that gives the pipeline's row. */
   private static final int PIPELINE = -1;
 
-  /** A hidden table, and who receives its rows. */
-  record Reader(StagingTable staging, Consumer<Row> out) {}
+  /** A hidden table or a join of some, and who receives its rows. */
+  record Reader(String from, StagingTable.Layout layout, Consumer<Row> out) {}
 
   /** Returns the pipeline's row as it was for the rows that the readers got. */
   Published read(Sql sql, String pipeline) throws SQLException {
@@ -82,15 +82,13 @@ record HiddenTotals(List<Reader> readers) {
     return "SELECT "
         + select
         + " FROM "
-        + (branch == PIPELINE
-            ? "tidemark.Pipeline WHERE Name = ?"
-            : readers.get(branch).staging().hiddenName());
+        + (branch == PIPELINE ? "tidemark.Pipeline WHERE Name = ?" : readers.get(branch).from());
   }
 
   private Row row(ResultSet result, int branch) throws SQLException {
     int column =
         1 + PIPELINE_COLUMNS.size() + IntStream.range(0, branch).map(i -> columns(i).size()).sum();
-    StagingTable.Layout layout = readers.get(branch).staging().layout();
+    StagingTable.Layout layout = readers.get(branch).layout();
     List<@Nullable Object> keys = new ArrayList<>();
     for (ValueType type : layout.keys()) {
       keys.add(Values.exact(result, ++column, type.kind()));
@@ -103,7 +101,10 @@ record HiddenTotals(List<Reader> readers) {
   }
 
   private List<StagingTable.Column> columns(int branch) {
-    StagingTable staging = readers.get(branch).staging();
-    return Stream.concat(staging.keys().stream(), staging.measures().stream()).toList();
+    StagingTable.Layout layout = readers.get(branch).layout();
+    return Stream.concat(
+            StagingTable.numbered("k", layout.keys()).stream(),
+            StagingTable.numbered("m", layout.measures()).stream())
+        .toList();
   }
 }

@@ -135,14 +135,15 @@ public final class Verification {
               .map(PlannedInput::query)
               .toList();
       FactDefinition now =
-          new FactDefinition(table, inputs.stream().map(InputQuery::definition).toList());
+          new FactDefinition(
+              table,
+              inputs.stream().map(InputQuery::definition).toList(),
+              fact.definition().query());
       now.dimensions().forEach(field -> dimensions.add(field.name()));
       DimensionRange range = typed == null ? null : typed.of(now).orElse(null);
       if (typed == null || range != null) {
         requireComparable(fact);
-        subjects.put(
-            fact.id(),
-            new Subject(now, inputs, range, now.joins() ? fact.stagingTables() : List.of()));
+        subjects.put(fact.id(), new Subject(now, inputs, range, fact));
       }
     }
     if (typed != null && subjects.isEmpty()) {

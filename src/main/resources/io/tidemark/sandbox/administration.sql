@@ -24,7 +24,8 @@ $$;
 -- What `tidemark check` asks about beyond the tables and their columns.
 CREATE OR REPLACE VIEW sys.computed_columns AS
 SELECT a.attrelid::int AS object_id, a.attname::text AS name, a.attnum::int AS column_id,
-       pg_get_expr(d.adbin, d.adrelid) AS definition
+       -- On SQL Server the formula decides the column's type.
+       format('CAST(%s AS %s)', pg_get_expr(d.adbin, d.adrelid), format_type(a.atttypid, a.atttypmod)) AS definition
 FROM pg_attribute a JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
 WHERE a.attgenerated <> '';
 

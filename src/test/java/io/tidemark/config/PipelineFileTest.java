@@ -11,6 +11,7 @@ import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.FactConfig.Join;
 import io.tidemark.config.FactConfig.JoinKey;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Expression;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +51,7 @@ class PipelineFileTest {
             List.of(column("SellerID")));
     assertThat(pipeline.facts())
         .containsExactly(
-            new FactConfig(
+            new FactConfig.Listed(
                 new TableName("fact", "Sales"),
                 new TableName("dbo", "Lines"),
                 new Expression("Qty > 0"),
@@ -101,8 +102,9 @@ class PipelineFileTest {
 
   @Test
   void keepsScalarsAsTyped() throws IOException {
-    FactConfig fact =
-        read(edit("12", "dimensions: [No, on, Order Date, User, Rate: 1.10]")).facts().get(0);
+    FactConfig.Listed fact =
+        (FactConfig.Listed)
+            read(edit("12", "dimensions: [No, on, Order Date, User, Rate: 1.10]")).facts().get(0);
     assertThat(fact.dimensions())
         .containsExactly(
             column("No"),
@@ -114,7 +116,9 @@ class PipelineFileTest {
 
   @Test
   void readsKeysOfSeveralColumns() throws IOException {
-    FactConfig fact = read(edit("17", "key: [Company, {OrderID: \"[Order No]\"}]")).facts().get(0);
+    FactConfig.Listed fact =
+        (FactConfig.Listed)
+            read(edit("17", "key: [Company, {OrderID: \"[Order No]\"}]")).facts().get(0);
     assertThat(fact.joins().get(0).keys())
         .containsExactly(new JoinKey("Company", "Company"), new JoinKey("OrderID", "Order No"));
   }
@@ -160,7 +164,8 @@ class PipelineFileTest {
   @Test
   void refusesClockLiteralsOnlyWhereTheyAreTheClock() throws IOException {
     String text = edit("11", "where: Due < 'today'");
-    assertThat(read(text).facts().get(0).where()).isEqualTo(new Expression("Due < 'today'"));
+    assertThat(((FactConfig.Listed) read(text).facts().get(0)).where())
+        .isEqualTo(new Expression("Due < 'today'"));
     assertThatThrownBy(
             () -> read(text.replace("sqlserver://oltp;databaseName=", "postgresql://oltp/")))
         .hasMessageContainingAll("line 11:", "'today'");

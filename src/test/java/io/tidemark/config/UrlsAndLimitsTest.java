@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.sql.Expression;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;

@@ -31,6 +31,11 @@ public record StoredFact(
         .equals(stagingTables.stream().map(StagingTable::layout).toList());
   }
 
+  /** Those of its staging tables that have a hidden table. */
+  public List<StagingTable> hiddenTables() {
+    return stagingTables.stream().filter(staging -> staging.layout().hashed()).toList();
+  }
+
   public TableName table() {
     return definition.table();
   }

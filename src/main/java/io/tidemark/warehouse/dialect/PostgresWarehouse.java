@@ -168,6 +168,12 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public void refreshStatistics(Sql sql, String table) throws SQLException {
+    // For a login that does not own the table this only warns, and autovacuum does it later.
+    sql.execute("ANALYZE (SKIP_LOCKED) " + table);
+  }
+
+  @Override
   public String planHint(boolean bulk) {
     return "";
   }

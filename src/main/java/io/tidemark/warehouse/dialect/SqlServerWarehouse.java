@@ -127,6 +127,11 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public void refreshStatistics(Sql sql, String table) {
+    // The server does that when a statement needs them.
+  }
+
+  @Override
   public String planHint(boolean bulk) {
     // A bulk publish and a small one must not share a cached plan. For an id above those in the
     // statistics, the legacy estimator expects few rows, and so seeks where the newer may scan.

@@ -31,13 +31,26 @@ public record StagingTable(int id, Layout layout) {
    */
   public record Layout(List<ValueType> keys, List<ValueType> measures, boolean hashed) {
     public static List<Layout> of(FactDefinition fact) {
-      return fact.inputs().stream().map(input -> of(input, fact.joins())).toList();
+      return IntStream.range(0, fact.inputs().size())
+          .mapToObj(
+              i ->
+                  of(
+                      fact.inputs().get(i).keys(),
+                      fact.inputs().get(i).measures(),
+                      fact.plan().hides(i)))
+          .toList();
     }
 
-    private static Layout of(InputDefinition input, boolean hashed) {
+    /** For rows of the fact itself. */
+    public static Layout ofColumns(FactDefinition fact) {
+      return of(fact.dimensions(), fact.measures(), false);
+    }
+
+    private static Layout of(
+        List<InputDefinition.Field> keys, List<InputDefinition.Field> measures, boolean hashed) {
       return new Layout(
-          input.keys().stream().map(key -> key.type().roomy()).toList(),
-          input.measures().stream().map(measure -> measure.type().sum()).toList(),
+          keys.stream().map(key -> key.type().roomy()).toList(),
+          measures.stream().map(measure -> measure.type().sum()).toList(),
           hashed);
     }
 

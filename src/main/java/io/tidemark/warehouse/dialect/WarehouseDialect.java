@@ -67,6 +67,9 @@ public interface WarehouseDialect {
   /** Settings for the open transaction, which is about to join a few rows to large tables. */
   void preferIndexes(Sql sql, boolean prefer) throws SQLException;
 
+  /** Has the planner look at a table that the open transaction has filled. */
+  void refreshStatistics(Sql sql, String table) throws SQLException;
+
   /** What follows a statement of a publish, so that its plan suits the publish's size. */
   String planHint(boolean bulk);
 

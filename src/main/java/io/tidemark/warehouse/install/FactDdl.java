@@ -24,7 +24,8 @@ import java.util.Optional;
  * one that leaves the definition keeps its history, and is NULL from then on.
  */
 record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasures) {
-  void plan(Optional<TableShape> existing, String pipeline) throws SQLException {
+  void plan(Optional<TableShape> existing, Optional<FactDefinition> stored, String pipeline)
+      throws SQLException {
     requireJoinableMeasures();
     TableShape shape = existing.isPresent() ? altered(existing.get()) : create();
     TableShape before = existing.orElse(shape);
@@ -34,7 +35,11 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
             .map(column -> alteration(before, column))
             .toList();
     new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()))
-        .plan(new FactTable(fact, shape), pipeline, alterations);
+        .plan(
+            new FactTable(fact, shape),
+            pipeline,
+            alterations,
+            stored.filter(old -> !old.queryColumns().equals(fact.queryColumns())).isPresent());
   }
 
   private void requireJoinableMeasures() {

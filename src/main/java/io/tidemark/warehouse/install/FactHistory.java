@@ -12,7 +12,7 @@ import io.tidemark.warehouse.publish.FactTable;
  *
  * <p>Where the totals are not known the query fails, since an empty result would read as zero.
  */
-record FactHistory(FactTable fact, String pipeline) {
+record FactHistory(FactTable fact, TotalsView view, String pipeline) {
   /** The rows before the first publish after the time, which include an adopted table's. */
   String asOf(String time) {
     String publishes = "FROM tidemark.Publish p WHERE p.Pipeline = " + dialect().literal(pipeline);
@@ -80,8 +80,8 @@ record FactHistory(FactTable fact, String pipeline) {
                 refusals,
                 dialect().literal(table.schema()),
                 dialect().literal(table.name()));
-    String totals = "SELECT * FROM (" + fact.namedTotals(condition) + ") a";
-    int columns = fact.definition().fields().size();
+    String totals = "SELECT * FROM (" + view.query(condition) + ") a";
+    int columns = view.names().size();
     return SetupDialect.of(dialect()).unlessRefused(totals, columns, refusal);
   }
 

@@ -19,9 +19,18 @@ record FactViews(Sql sql, Script script, TableName table) {
   private static final String AS_OF_AUDIT = "_AsOfAudit";
 
   /** Adds the changes to the table's columns too, as PostgreSQL alters none that a view uses. */
-  void plan(FactTable fact, String pipeline, List<String> alterations) throws SQLException {
+  void plan(FactTable fact, String pipeline, List<String> alterations, boolean retyped)
+      throws SQLException {
+    TotalsView totals = TotalsView.of(fact, script);
     Optional<TableShape> current = TableShape.find(sql, table.withSuffix(CURRENT));
-    boolean dropped = current.isPresent() && !(alterations.isEmpty() && shows(current.get(), fact));
+    boolean dropped =
+        current.isPresent()
+            && (retyped
+                || !alterations.isEmpty()
+                || !current.get().columns().stream()
+                    .map(TableShape.Column::name)
+                    .toList()
+                    .equals(totals.names()));
     if (dropped) {
       script.add("DROP FUNCTION IF EXISTS " + name(AS_OF));
       script.add("DROP FUNCTION IF EXISTS " + name(AS_OF_AUDIT));
@@ -35,19 +44,13 @@ record FactViews(Sql sql, Script script, TableName table) {
     SetupDialect setup = script.setup();
     SetupDialect.View view =
         new SetupDialect.View(
-            name(CURRENT), fact.namedTotals("1 = 1"), fact.shape(), current.isPresent(), dropped);
-    FactHistory history = new FactHistory(fact, pipeline);
+            name(CURRENT), totals.query("1 = 1"), fact.shape(), current.isPresent(), dropped);
+    FactHistory history = new FactHistory(fact, totals, pipeline);
     String moment = script.withTypes("${moment}");
     script.addAll(setup.defineView(sql, view));
     script.addAll(setup.defineFunction(sql, view, name(AS_OF), "time", moment, history::asOf));
     script.addAll(
         setup.defineFunction(sql, view, name(AS_OF_AUDIT), "id", "bigint", history::asOfAudit));
-  }
-
-  private static boolean shows(TableShape view, FactTable fact) {
-    List<String> wanted =
-        fact.definition().fields().stream().map(f -> fact.shape().nameOf(f.name())).toList();
-    return view.columns().stream().map(TableShape.Column::name).toList().equals(wanted);
   }
 
   private String name(String suffix) {

@@ -1,16 +1,21 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.Expr;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactPlan;
 import io.tidemark.model.InputDefinition;
+import io.tidemark.model.Join;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.StagingTable;
-import io.tidemark.warehouse.publish.JoinedFact;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
-/** The DDL of the tables in which a {@link JoinedFact} keeps its inputs' totals. */
+/** The DDL of the tables in which a fact's joins keep their inputs' totals. */
 record HiddenTables(Dialect dialect, List<String> statements) {
   /** An index key has at most 1,700 bytes on SQL Server, and about 2,700 on PostgreSQL. */
   private static final int INDEXED_CHARACTERS = 600;
@@ -18,19 +23,47 @@ record HiddenTables(Dialect dialect, List<String> statements) {
   static List<String> create(
       Dialect dialect, FactDefinition fact, List<StagingTable> stagingTables) {
     HiddenTables tables = new HiddenTables(dialect, new ArrayList<>());
-    for (int input = 0; input < stagingTables.size(); input++) {
-      StagingTable staging = stagingTables.get(input);
-      tables.createTable(staging);
-      for (int parent = 1; parent < stagingTables.size(); parent++) {
-        if (input == 0 || input == parent) {
-          tables.indexJoin(
-              staging,
-              JoinedFact.joinKeys(fact, stagingTables, input, parent),
-              fact.inputs().get(input));
-        }
+    for (FactPlan.Branch branch : fact.plan().joiningBranches()) {
+      for (int input : branch.join().inputs()) {
+        StagingTable staging = stagingTables.get(input);
+        tables.createTable(staging);
+        lookups(branch.join(), input)
+            .forEach(
+                names ->
+                    tables.indexJoin(
+                        staging,
+                        names.stream()
+                            .map(name -> staging.keys().get(Integer.parseInt(name.substring(1))))
+                            .toList(),
+                        fact.inputs().get(input)));
       }
     }
     return tables.statements;
+  }
+
+  /**
+   * For each other input, or expression of several, the keys of this one that are equated with it.
+   */
+  private static List<List<String>> lookups(Join join, int input) {
+    Map<Set<Integer>, List<String>> byOthers = new LinkedHashMap<>();
+    for (Expr condition : join.allConditions()) {
+      for (int side = 0;
+          condition.is(Expr.Op.COMPARE) && condition.text().equals("=") && side < 2;
+          side++) {
+        Expr key = condition.arg(side);
+        Set<Integer> others = condition.arg(1 - side).inputs();
+        if (key.is(Expr.Op.STORED)
+            && key.input() == input
+            && !others.isEmpty()
+            && !others.contains(input)) {
+          byOthers.computeIfAbsent(others, any -> new ArrayList<>()).add(key.text());
+        }
+      }
+    }
+    return byOthers.values().stream()
+        .map(keys -> keys.stream().distinct().toList())
+        .distinct()
+        .toList();
   }
 
   private void createTable(StagingTable staging) {

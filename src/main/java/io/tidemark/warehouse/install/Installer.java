@@ -117,7 +117,8 @@ public final class Installer {
       if (before.isEmpty()) {
         requireFree(fact, existing, format);
       }
-      new FactDdl(sql, script, fact, options.contains(Option.WIDEN)).plan(existing, config.name());
+      new FactDdl(sql, script, fact, options.contains(Option.WIDEN))
+          .plan(existing, before.map(StoredFact::definition), config.name());
       if (before.isEmpty()) {
         add(fact);
       } else {

@@ -13,6 +13,7 @@ import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,10 +52,13 @@ record FactAppender(
         new HiddenTableGuard(config.tuning().scanTimeout()));
   }
 
-  boolean changesAParent(Publication publication) {
+  /** Whether one changed row may have any number of others joined to it. */
+  boolean mayFanOut(Publication publication) {
     return facts.keySet().stream()
-        .flatMap(fact -> fact.stagingTables().stream().skip(1))
-        .anyMatch(staging -> publication.rows(staging.id()) > 0);
+        // The lines of a `join` fact have one parent each.
+        .flatMap(
+            fact -> fact.stagingTables().stream().skip(fact.definition().query() == null ? 1 : 0))
+        .anyMatch(staging -> staging.layout().hashed() && publication.rows(staging.id()) > 0);
   }
 
   /** Appends the publication to the archive and every fact, and counts the new fact rows. */
@@ -77,21 +81,33 @@ record FactAppender(
     for (Map.Entry<StoredFact, FactTable> entry : facts.entrySet()) {
       StoredFact fact = entry.getKey();
       FactTable table = entry.getValue();
-      StagingTable lines = fact.stagingTables().get(0);
-      Query rows = staged.get(lines);
-      JoinedFact join = fact.definition().joins() ? new JoinedFact(sql, fact, version) : null;
+      List<JoinedFact> joins =
+          fact.definition().plan().joiningBranches().stream()
+              .map(branch -> new JoinedFact(sql, fact, branch, version))
+              .toList();
+      // An input that is joined to nothing has the fact's own columns.
+      List<Query> rows =
+          new ArrayList<>(
+              fact.stagingTables().stream()
+                  .filter(staging -> !staging.layout().hashed() && staged.containsKey(staging))
+                  .map(staged::get)
+                  .toList());
       if (rebuilt.remove(fact.id())) {
-        records += rebuild(sql, fact, table, join == null ? rows : join.replace(staged), auditId);
+        for (JoinedFact join : joins) {
+          rows.add(join.replace(staged));
+        }
+        records += rebuild(sql, fact, table, rows, auditId);
         hidden.afterRebuild(fact);
-      } else if (join != null && fact.stagingTables().stream().anyMatch(staged::containsKey)) {
+      } else if (!joins.isEmpty() && fact.stagingTables().stream().anyMatch(staged::containsKey)) {
         hidden.beforeChanges(sql.sql(), fact, table, version);
-        records += join.appendChanges(table, staged, auditId);
+        records += appendJoined(sql, table, joins, rows, staged, auditId);
         hidden.afterChanges(sql, fact, staged.keySet(), version);
-      } else if (rows != null) {
+      } else if (!rows.isEmpty()) {
         records +=
-            publication.hasOneRowPerKey(lines.id())
-                ? table.appendNetted(sql, rows, auditId)
-                : table.append(sql, rows, auditId);
+            fact.stagingTables().size() == 1
+                    && publication.hasOneRowPerKey(fact.stagingTables().get(0).id())
+                ? table.appendNetted(sql, rows.get(0), auditId)
+                : table.append(sql, Query.join(" UNION ALL ", rows), auditId);
       }
       fact.stagingTables().forEach(staged::remove);
     }
@@ -101,16 +117,39 @@ record FactAppender(
     return records;
   }
 
+  private static long appendJoined(
+      PublishSql sql,
+      FactTable table,
+      List<JoinedFact> joins,
+      List<Query> rows,
+      Map<StagingTable, Query> staged,
+      long auditId)
+      throws SQLException {
+    sql.warehouse().preferIndexes(sql.sql(), true);
+    for (JoinedFact join : joins) {
+      rows.addAll(join.addChanges(staged));
+    }
+    long appended =
+        rows.isEmpty() ? 0 : table.append(sql, Query.join(" UNION ALL ", rows), auditId);
+    for (JoinedFact join : joins) {
+      join.fold();
+    }
+    sql.warehouse().preferIndexes(sql.sql(), false);
+    return appended;
+  }
+
   /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
   private static long rebuild(
-      PublishSql sql, StoredFact fact, FactTable table, @Nullable Query totals, long auditId)
+      PublishSql sql, StoredFact fact, FactTable table, List<Query> totals, long auditId)
       throws SQLException {
     Visibility visibility = new Visibility(sql.sql(), table);
     visibility.requireWhole(fact.stagingTables(), true);
     Query rows =
         Query.of(
             "/* tidemark:append-corrections */ %s%s",
-            totals == null ? "" : Query.of("%s UNION ALL ", table.atOwnScale(totals)),
+            totals.isEmpty()
+                ? ""
+                : Query.of("%s UNION ALL ", table.atOwnScale(Query.join(" UNION ALL ", totals))),
             table.rows("-"));
     long records = table.append(sql, rows, auditId);
     visibility.requireAppended(auditId, records);

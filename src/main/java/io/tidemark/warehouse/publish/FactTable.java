@@ -14,7 +14,6 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -82,7 +81,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
   }
 
   /** A query for the totals per key of the rows that meet a condition on {@code f}. */
-  String totals(String condition) {
+  public String totals(String condition) {
     return Netted.select(keys(), measures(), null, Query.of("%s WHERE %s", rows(""), condition))
         .text();
   }
@@ -99,19 +98,6 @@ public record FactTable(FactDefinition definition, TableShape shape) {
   /** The SQL of a dimension as it is grouped. */
   public String key(Field dimension) {
     return shape.dialect().asKey(shape.quoted(dimension.name()), storedType(dimension));
-  }
-
-  /** As {@link #totals}, under the fact's own column names. */
-  public String namedTotals(String condition) {
-    String collation = WarehouseDialect.of(shape.dialect()).defaultCollation();
-    List<StagingTable.Column> columns = numberedColumns();
-    StringJoiner select = new StringJoiner(", ");
-    for (int i = 0; i < columns.size(); i++) {
-      Field field = definition.fields().get(i);
-      String collate = field.type().kind() == ValueType.Kind.TEXT ? collation : "";
-      select.add(columns.get(i).name() + collate + " AS " + shape.quoted(field.name()));
-    }
-    return "SELECT " + select + " FROM (" + totals(condition) + ") t";
   }
 
   /** The columns that could not take the source's values unchanged. */

@@ -30,24 +30,24 @@ public final class HiddenTableGuard {
   /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
   public static void check(Sql sql, String pipeline, StoredFact fact) throws SQLException {
     FactTable table = FactTable.of(sql, fact.definition());
-    for (StagingTable staging : fact.stagingTables()) {
+    for (StagingTable staging : fact.hiddenTables()) {
       long newest = newestVersion(sql, staging);
       // Read second, so that it covers every version that was seen.
       long publishes = new PipelineRow(sql, pipeline).read().publishes();
       requirePublished(staging, fact, newest, JoinedFact.versionAfter(publishes));
-      if (newest == 0) {
+      if (newest == 0 && isIndispensable(fact, staging)) {
         requireNoTotals(sql, staging, table);
       }
     }
   }
 
   void beforeChanges(Sql sql, StoredFact fact, FactTable table, long version) throws SQLException {
-    for (StagingTable staging : fact.stagingTables()) {
+    for (StagingTable staging : fact.hiddenTables()) {
       long newest = newestVersion(sql, staging);
       requirePublished(staging, fact, newest, version);
       if (newest != 0) {
         rightlyEmpty.remove(staging);
-      } else if (!rightlyEmpty.contains(staging)) {
+      } else if (isIndispensable(fact, staging) && !rightlyEmpty.contains(staging)) {
         requireNoTotals(sql.withTimeout(scanTimeout), staging, table);
         rightlyEmpty.add(staging);
       }
@@ -56,10 +56,12 @@ public final class HiddenTableGuard {
 
   void afterChanges(PublishSql sql, StoredFact fact, Set<StagingTable> changed, long version)
       throws SQLException {
-    for (StagingTable staging : fact.stagingTables()) {
+    for (StagingTable staging : fact.hiddenTables()) {
       if (changed.contains(staging)) {
-        boolean parent = !staging.equals(fact.stagingTables().get(0));
-        if (parent && lowestCount(sql, staging, version) < 0) {
+        // The lines of a `join` fact have no count.
+        boolean counted =
+            fact.definition().query() != null || !staging.equals(fact.stagingTables().get(0));
+        if (counted && lowestCount(sql, staging, version) < 0) {
           throw altered(
               staging, fact.table(), "lacks a row that the source has now changed or deleted");
         }
@@ -76,18 +78,25 @@ public final class HiddenTableGuard {
     fact.stagingTables().forEach(rightlyEmpty::remove);
   }
 
+  /** Whether the fact has no rows without rows of this input. */
+  private static boolean isIndispensable(StoredFact fact, StagingTable staging) {
+    int input = fact.stagingTables().indexOf(staging);
+    return fact.definition().plan().branches().stream()
+        .allMatch(branch -> branch.join().required().contains(input));
+  }
+
   /** 0 for an empty table. */
   private static long newestVersion(Sql sql, StagingTable staging) throws SQLException {
     return sql.number("SELECT MAX(Version) FROM " + staging.hiddenName());
   }
 
-  /** Among the parents that this publish has changed. */
-  private static long lowestCount(PublishSql sql, StagingTable parents, long version)
+  /** Among the rows that this publish has changed. */
+  private static long lowestCount(PublishSql sql, StagingTable staging, long version)
       throws SQLException {
     return sql.number(
         Query.of(
             "SELECT MIN(m0) FROM %s WHERE Version IN (%s, %s)",
-            parents.hiddenName(), version, version + 1));
+            staging.hiddenName(), version, version + 1));
   }
 
   private static void requirePublished(

@@ -2,7 +2,7 @@ package io.tidemark.warehouse.publish;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactPlan.Branch;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
@@ -10,18 +10,38 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.function.IntFunction;
 
 /**
- * Derives the rows of a fact that joins tables. Each input's totals are kept in a hidden table:
- * lines with their measures, parents with a count.
+ * Derives the rows of one branch of a fact that joins tables. Each input's totals are kept in a
+ * hidden table.
  *
- * <p>A publish adds each input's changes under a new version number. The fact's change is then the
- * sum, over the inputs, of that input's changes joined to the earlier inputs as they are now and to
- * the later ones as they were before. Last, the changes are folded into the rows they supersede.
+ * <p>A publish adds each input's changes under a new version number. The fact's change is the sum,
+ * over the inputs, of what that input's changes do with the earlier inputs as they are now and the
+ * later ones as they were before. For a required input that is the join of its changes alone. An
+ * optional one also decides which rows are unmatched, so the rows that it can affect are joined
+ * after and before, and subtracted. Last, the changes are folded into the rows they supersede.
  */
-public record JoinedFact(PublishSql sql, StoredFact fact, long version) {
+final class JoinedFact {
+  /** During a publish, the version of an optional input's rows that have been superseded. */
+  private static final int RETIRED = 0;
+
+  private final PublishSql sql;
+  private final StoredFact fact;
+  private final Branch branch;
+  private final long version;
+  private final JoinQuery join;
+  private final List<Integer> changed = new ArrayList<>();
+
+  JoinedFact(PublishSql sql, StoredFact fact, Branch branch, long version) {
+    this.sql = sql;
+    this.fact = fact;
+    this.branch = branch;
+    this.version = version;
+    this.join = new JoinQuery(sql.sql().dialect(), fact, branch);
+  }
+
   /**
    * The version of the next publish's changes. Each publish has two: this even one for its changes,
    * and the odd one after it for the totals that it nets from those changes and the older rows.
@@ -30,119 +50,149 @@ public record JoinedFact(PublishSql sql, StoredFact fact, long version) {
     return 2 * (publishes + 1);
   }
 
-  /** Appends what the staged changes do to the join. */
-  long appendChanges(FactTable table, Map<StagingTable, Query> staged, long auditId)
-      throws SQLException {
-    sql.warehouse().preferIndexes(sql.sql(), true);
-    List<StagingTable> changed = new ArrayList<>();
-    for (StagingTable staging : tables()) {
-      Query rows = staged.get(staging);
-      if (rows != null && add(staging, rows, version) > 0) {
-        changed.add(staging);
-      }
-    }
-    long appended = 0;
-    if (!changed.isEmpty()) {
-      List<Query> changes =
-          changed.stream().map(staging -> changeOf(tables().indexOf(staging))).toList();
-      appended = table.append(sql, Query.join(" UNION ALL ", changes), auditId);
-    }
-    for (StagingTable staging : changed) {
-      fold(staging);
-    }
-    sql.warehouse().preferIndexes(sql.sql(), false);
-    return appended;
-  }
-
   /** Replaces the hidden tables by the staged totals, and returns a query for their join. */
   Query replace(Map<StagingTable, Query> staged) throws SQLException {
-    for (StagingTable staging : tables()) {
-      sql.update(Query.of("DELETE FROM %s", staging.hiddenName()));
-      Query rows = staged.get(staging);
-      if (rows != null) {
-        add(staging, rows, version);
-      }
+    for (int input : branch.join().inputs()) {
+      sql.update(Query.of("DELETE FROM %s", hidden(input)));
+      addStaged(input, staged);
+      sql.warehouse().refreshStatistics(sql.sql(), hidden(input));
     }
-    return Query.of("%s", join());
+    return join.whole();
   }
 
-  private long add(StagingTable staging, Query rows, long ofVersion) throws SQLException {
+  /**
+   * Adds the staged changes, and returns queries for what they do to the join, until {@link #fold}.
+   */
+  List<Query> addChanges(Map<StagingTable, Query> staged) throws SQLException {
+    for (int input : branch.join().inputs()) {
+      if (addStaged(input, staged)) {
+        changed.add(input);
+        if (!isRequired(input)) {
+          retire(input);
+        }
+      }
+    }
+    List<Query> changes = new ArrayList<>();
+    for (int input : changed) {
+      if (isRequired(input)) {
+        changes.add(
+            join.rows(
+                input,
+                "",
+                other ->
+                    other == input
+                        ? List.of(Query.of("i%s.Version = %s", input, version))
+                        : rowsOf(other, input, true)));
+      } else {
+        changes.add(affected(input, true));
+        changes.add(affected(input, false));
+      }
+    }
+    return changes;
+  }
+
+  /** Leaves one row for each key that this publish has changed. */
+  void fold() throws SQLException {
+    for (int input : changed) {
+      Query superseded = Query.of("%s WHERE Version IN (%s, %s)", hidden(input), RETIRED, version);
+      if (isRequired(input)) {
+        Query hashes =
+            Query.of(
+                "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s"
+                    + " WHERE n.Version = %s",
+                hidden(input), hidden(input), version, version);
+        superseded =
+            Query.of("%s WHERE Version <= %s AND KeyHash IN (%s)", hidden(input), version, hashes);
+        add(input, Query.of("SELECT * FROM %s", superseded), version + 1);
+      }
+      sql.update(Query.of("DELETE FROM %s", superseded));
+    }
+  }
+
+  /**
+   * Whether a row matches cannot be told from signed rows, so the new totals stand beside the old.
+   */
+  private void retire(int input) throws SQLException {
+    Query touched =
+        Query.of(
+            "KeyHash IN (SELECT n.KeyHash FROM %s n WHERE n.Version = %s)", hidden(input), version);
+    add(input, Query.of("SELECT * FROM %s WHERE %s", hidden(input), touched), version + 1);
+    sql.update(
+        Query.of(
+            "UPDATE %s SET Version = %s WHERE Version < %s AND %s",
+            hidden(input), RETIRED, version, touched));
+  }
+
+  /**
+   * The join of the rows that an optional input's changes can affect: after them, or negated
+   * before.
+   */
+  private Query affected(int input, boolean after) {
+    Optional<Reach> reach = Reach.from(branch.join(), input);
+    int first = reach.map(Reach::end).orElse(branch.join().required().get(0));
+    IntFunction<List<Query>> only =
+        other -> {
+          List<Query> conditions = new ArrayList<>(rowsOf(other, input, after));
+          reach.filter(any -> other == first).ifPresent(way -> conditions.add(isReached(way)));
+          return conditions;
+        };
+    return join.rows(first, after ? "" : "-", only);
+  }
+
+  /** By hash, since the row's key may have NULLs. The rows on the way are of any version. */
+  private Query isReached(Reach reach) {
+    StringBuilder from =
+        new StringBuilder(hidden(reach.inputs().get(0)) + " r" + reach.inputs().get(0));
+    for (int step = 1; step < reach.inputs().size(); step++) {
+      int input = reach.inputs().get(step);
+      from.append(" JOIN %s r%s ON ".formatted(hidden(input), input))
+          .append(
+              reach.equalities().get(step - 1).stream()
+                  .map(
+                      equality ->
+                          equality.args().stream()
+                              .map(key -> "r" + key.input() + "." + key.text())
+                              .collect(joining(" = ")))
+                  .collect(joining(" AND ")));
+    }
+    return Query.of(
+        "i%s.KeyHash IN (SELECT r%s.KeyHash FROM %s WHERE r%s.Version = %s)",
+        reach.end(), reach.end(), from, reach.inputs().get(0), version);
+  }
+
+  /** Picks an input's rows as they are in the term of another, or in its own before or after. */
+  private List<Query> rowsOf(int input, int inTermOf, boolean after) {
+    if (!changed.contains(input)) {
+      return List.of();
+    }
+    if (input == inTermOf ? !after : changed.indexOf(input) > changed.indexOf(inTermOf)) {
+      return List.of(Query.of("i%s.Version < %s", input, version));
+    }
+    return isRequired(input)
+        ? List.of()
+        : List.of(Query.of("i%s.Version NOT IN (%s, %s)", input, RETIRED, version));
+  }
+
+  private boolean addStaged(int input, Map<StagingTable, Query> staged) throws SQLException {
+    Query rows = staged.get(fact.stagingTables().get(input));
+    return rows != null && add(input, rows, version) > 0;
+  }
+
+  private long add(int input, Query rows, long ofVersion) throws SQLException {
+    StagingTable staging = fact.stagingTables().get(input);
     return sql.update(
         Query.of(
             "INSERT INTO %s (%s, Version) %s",
-            staging.hiddenName(),
+            hidden(input),
             StagingTable.names(staging.columns()),
             Netted.select(staging.groups(), staging.measures(), ofVersion, rows)));
   }
 
-  private Query changeOf(int input) {
-    List<Query> versions = new ArrayList<>();
-    versions.add(Query.of("i%s.Version = %s", input, version));
-    for (int later = input + 1; later < tables().size(); later++) {
-      versions.add(Query.of("i%s.Version < %s", later, version));
-    }
-    return Query.of("%s WHERE %s", join(), Query.join(" AND ", versions));
+  private boolean isRequired(int input) {
+    return branch.join().required().contains(input);
   }
 
-  private String join() {
-    StringJoiner select = new StringJoiner(", ");
-    StringBuilder from = new StringBuilder(tables().get(0).hiddenName() + " i0");
-    int dimension = 0;
-    for (int i = 0; i < tables().size(); i++) {
-      List<StagingTable.Column> keys = tables().get(i).keys();
-      int joinKeys = fact.definition().inputs().get(i).joinKeys().size();
-      for (StagingTable.Column key : keys.subList(joinKeys, keys.size())) {
-        select.add("i" + i + "." + key.name() + " AS k" + dimension++);
-      }
-      if (i > 0) {
-        from.append(" JOIN " + tables().get(i).hiddenName() + " i" + i + " ON " + matches(i));
-      }
-    }
-    tables()
-        .get(0)
-        .measures()
-        .forEach(measure -> select.add(timesParents(measure) + " AS " + measure.name()));
-    return "SELECT " + select + " FROM " + from;
-  }
-
-  private String matches(int parent) {
-    List<StagingTable.Column> ofLine = joinKeys(fact.definition(), tables(), 0, parent);
-    List<StagingTable.Column> ofParent = joinKeys(fact.definition(), tables(), parent, parent);
-    return IntStream.range(0, ofLine.size())
-        .mapToObj(
-            n -> "i0." + ofLine.get(n).name() + " = i" + parent + "." + ofParent.get(n).name())
-        .collect(joining(" AND "));
-  }
-
-  /** The columns of {@code input} that join lines to {@code parent}. */
-  public static List<StagingTable.Column> joinKeys(
-      FactDefinition fact, List<StagingTable> tables, int input, int parent) {
-    int offset = input == 0 ? fact.joinKeyOffset(parent) : 0;
-    int count = fact.inputs().get(parent).joinKeys().size();
-    return tables.get(input).keys().subList(offset, offset + count);
-  }
-
-  private String timesParents(StagingTable.Column measure) {
-    String count =
-        IntStream.range(1, tables().size()).mapToObj(i -> "i" + i + ".m0").collect(joining(" * "));
-    return sql.warehouse().times("i0." + measure.name(), measure.type(), count);
-  }
-
-  /** Replaces the rows of each key that this publish has changed by their total. */
-  private void fold(StagingTable staging) throws SQLException {
-    Query hashes =
-        Query.of(
-            "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s WHERE"
-                + " n.Version = %s",
-            staging.hiddenName(), staging.hiddenName(), version, version);
-    Query superseded =
-        Query.of(
-            "%s WHERE Version <= %s AND KeyHash IN (%s)", staging.hiddenName(), version, hashes);
-    add(staging, Query.of("SELECT * FROM %s", superseded), version + 1);
-    sql.update(Query.of("DELETE FROM %s", superseded));
-  }
-
-  private List<StagingTable> tables() {
-    return fact.stagingTables();
+  private String hidden(int input) {
+    return fact.stagingTables().get(input).hiddenName().toString();
   }
 }

@@ -131,7 +131,7 @@ final class LockedPipeline implements Warehouse.Locked {
   /** With a timeout that suits the publication. */
   private PublishSql patient(Publication publication, FactAppender appender) {
     // A rebuild reads the whole fact, and one changed parent can have any number of lines.
-    boolean unbounded = publication.last().isRebuild() || appender.changesAParent(publication);
+    boolean unbounded = publication.last().isRebuild() || appender.mayFanOut(publication);
     Duration base = unbounded ? config.tuning().scanTimeout() : config.tuning().queryTimeout();
     return new PublishSql(
         sql.withTimeout(base.plusSeconds(publication.rows() / ROWS_PER_SECOND_AT_WORST)),

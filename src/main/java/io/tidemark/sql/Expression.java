@@ -1,6 +1,7 @@
-package io.tidemark.config;
+package io.tidemark.sql;
 
-import io.tidemark.config.SqlToken.Kind;
+import io.tidemark.model.Expr;
+import io.tidemark.sql.SqlToken.Kind;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
@@ -33,6 +34,11 @@ public record Expression(String text) implements Serializable {
         .mapToObj(index -> scan.tokens().get(index).unquoted())
         .distinct()
         .toList();
+  }
+
+  /** As T-SQL, without types. Throws {@link Refused} for syntax that only PostgreSQL has. */
+  public Expr parse() {
+    return QueryParser.expression(text);
   }
 
   /** The text without comments, and with what {@code column} makes of each column's name. */

@@ -1,4 +1,4 @@
-package io.tidemark.config;
+package io.tidemark.sql;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
  * One word, literal or sign of an expression.
  *
  * @param spaced whether white space or a comment came before it
+ * @param at its offset in the SQL
  */
-record SqlToken(Kind kind, String text, boolean spaced) {
+record SqlToken(Kind kind, String text, boolean spaced, int at) {
 
   /** In the order in which they are tried. */
   enum Kind {
@@ -31,8 +32,8 @@ record SqlToken(Kind kind, String text, boolean spaced) {
 
   private static final Pattern BLANK = Pattern.compile("[\\h\\v]+|--[^\\r\\n]*");
 
-  /** Splits an expression, dropping its comments. */
-  static List<SqlToken> split(String sql) {
+  /** Splits SQL, dropping its comments. Only a statement may have a semicolon. */
+  static List<SqlToken> split(String sql, boolean statement) {
     List<SqlToken> tokens = new ArrayList<>();
     boolean spaced = false;
     int at = 0;
@@ -42,7 +43,10 @@ record SqlToken(Kind kind, String text, boolean spaced) {
         spaced = true;
         at = afterBlank;
       } else {
-        SqlToken token = read(sql, at, spaced);
+        SqlToken token =
+            statement && sql.charAt(at) == ';'
+                ? new SqlToken(Kind.SYMBOL, ";", spaced, at)
+                : read(sql, at, spaced);
         tokens.add(token);
         spaced = false;
         at += token.text.length();
@@ -72,6 +76,15 @@ record SqlToken(Kind kind, String text, boolean spaced) {
     return kind == Kind.QUOTED ? Names.unquote(text) : text;
   }
 
+  /**
+   * The value of a string literal. In T-SQL a backslash at the end of a line joins the next to it.
+   */
+  String string() {
+    return text.substring(text.indexOf('\'') + 1, text.length() - 1)
+        .replace("''", "'")
+        .replaceAll("\\\\\\r?\\n", "");
+  }
+
   private static int skipBlank(String sql, int start) {
     if (!sql.startsWith("/*", start)) {
       Matcher blank = BLANK.matcher(sql).region(start, sql.length());
@@ -88,17 +101,17 @@ record SqlToken(Kind kind, String text, boolean spaced) {
         return at;
       }
     }
-    throw new IllegalArgumentException("A /* comment is never closed. End it with */.");
+    throw new Refused(start, "A /* comment is never closed. End it with */.");
   }
 
   private static SqlToken read(String sql, int at, boolean spaced) {
     for (Kind kind : Kind.values()) {
       Matcher matcher = kind.pattern.matcher(sql).region(at, sql.length());
       if (matcher.lookingAt()) {
-        return new SqlToken(kind, matcher.group(), spaced);
+        return new SqlToken(kind, matcher.group(), spaced, at);
       }
     }
-    throw new IllegalArgumentException(explain(sql.codePointAt(at)));
+    throw new Refused(at, explain(sql.codePointAt(at)));
   }
 
   private static String explain(int character) {

@@ -1,4 +1,4 @@
-package io.tidemark.config;
+package io.tidemark.sql;
 
 import java.util.Locale;
 import java.util.Set;
@@ -8,7 +8,7 @@ import java.util.TreeSet;
  * The built-in functions of T-SQL and PostgreSQL that give a row the same value every time. Taking
  * a row out of a total must subtract what was once added, so a function not listed here is refused.
  */
-final class SqlFunctions {
+public final class SqlFunctions {
   private static final Set<String> ALLOWED =
       words(
           """
@@ -39,7 +39,7 @@ final class SqlFunctions {
           JSON_TYPEOF JSONB_ARRAY_LENGTH JSONB_EXTRACT_PATH_TEXT JSONB_TYPEOF
           """);
 
-  private static final Set<String> OVER_MANY_ROWS =
+  static final Set<String> OVER_MANY_ROWS =
       words(
           """
           APPROX_COUNT_DISTINCT ARRAY_AGG AVG BIT_AND BIT_OR BOOL_AND BOOL_OR CHECKSUM_AGG COUNT
@@ -66,6 +66,8 @@ final class SqlFunctions {
           TIMEOFDAY TRANSACTION_TIMESTAMP USER_ID USER_NAME
           """);
 
+  static final Set<String> DATEPART_FIRST =
+      words("DATEPART DATEADD DATEDIFF DATEDIFF_BIG DATENAME DATETRUNC DATE_BUCKET EXTRACT");
   private static final Set<String> BY_LANGUAGE = words("ISDATE PARSE TRY_PARSE");
   private static final Set<String> WEEK_PARTS = words("WEEK WK WW WEEKDAY DW W");
   private static final Set<String> MONTH_PARTS = words("MONTH MM M");
@@ -134,7 +136,13 @@ final class SqlFunctions {
             + " write Quantity for SUM(Quantity), and `Lines: 1` for COUNT(*).");
   }
 
-  static String changes(String what) {
+  static String userDefined(String name) {
+    return name
+        + "() is a user-defined function or a method, whose result Tidemark cannot rely on to stay"
+        + " the same. Write its formula out, or store its result in a column of the table.";
+  }
+
+  public static String changes(String what) {
     return what
         + " can give the same row another value later, so a delete would not take out what the"
         + " insert added. Use a value that is stored in the row.";

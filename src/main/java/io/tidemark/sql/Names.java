@@ -1,4 +1,4 @@
-package io.tidemark.config;
+package io.tidemark.sql;
 
 import io.tidemark.model.TableName;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Names of tables and columns as people type them: bare, in brackets or in double quotes. */
 public final class Names {
-  static final String QUOTED = "\\[(?:[^\\]]++|\\]\\])*+\\]|\"(?:[^\"]++|\"\")*+\"";
+  public static final String QUOTED = "\\[(?:[^\\]]++|\\]\\])*+\\]|\"(?:[^\"]++|\"\")*+\"";
 
   /** SQL Server's limit. */
   private static final int MAX_LENGTH = 128;
@@ -77,11 +77,11 @@ public final class Names {
     return quoted.substring(1, quoted.length() - 1).replace(close + close, close);
   }
 
-  static String bracket(String name) {
+  public static String bracket(String name) {
     return "[" + name.replace("]", "]]") + "]";
   }
 
-  static String trim(String text) {
+  public static String trim(String text) {
     return TRAILING_SPACE.matcher(text.strip()).replaceFirst("").replaceFirst("^\\h+", "");
   }
 

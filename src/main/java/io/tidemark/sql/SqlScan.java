@@ -1,8 +1,8 @@
-package io.tidemark.config;
+package io.tidemark.sql;
 
-import static io.tidemark.config.SqlFunctions.words;
+import static io.tidemark.sql.SqlFunctions.words;
 
-import io.tidemark.config.SqlToken.Kind;
+import io.tidemark.sql.SqlToken.Kind;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
@@ -12,9 +12,9 @@ import java.util.Set;
  * row. It knows only that values and operators take turns, which is what tells the column {@code
  * Date} from the type. Precedence and types are left to the database.
  */
-final class SqlScan {
+public final class SqlScan {
   private static final int MAX_DEPTH = 100;
-  private static final SqlToken END = new SqlToken(Kind.SYMBOL, "", false);
+  private static final SqlToken END = new SqlToken(Kind.SYMBOL, "", false, 0);
 
   private static final Set<String> QUERY =
       words("SELECT EXISTS VALUES TABLE UNION INTERSECT EXCEPT");
@@ -28,8 +28,6 @@ final class SqlScan {
       words("DATE TIME TIMESTAMP TIMESTAMPTZ INTERVAL NUMERIC");
   private static final Set<String> INTERVAL_FIELDS = words("YEAR MONTH DAY HOUR MINUTE SECOND TO");
   private static final Set<String> TYPE_TAILS = words("PRECISION VARYING CHAR CHARACTER");
-  private static final Set<String> DATEPART_FIRST =
-      words("DATEPART DATEADD DATEDIFF DATEDIFF_BIG DATENAME DATETRUNC DATE_BUCKET EXTRACT");
 
   private final List<SqlToken> tokens;
   private final BitSet columns = new BitSet();
@@ -39,7 +37,7 @@ final class SqlScan {
 
   /** Throws IllegalArgumentException, with the cause and the fix, for what is not allowed. */
   SqlScan(String sql) {
-    tokens = SqlToken.split(sql);
+    tokens = SqlToken.split(sql, false);
     if (tokens.stream().anyMatch(token -> token.isAny(QUERY))) {
       throw refuse(
           "A subquery is not allowed, because its result can change while the row does not. Use"
@@ -135,7 +133,7 @@ final class SqlScan {
     if (function.endsWith("CONVERT")) {
       type();
       expect(",");
-    } else if (DATEPART_FIRST.contains(function)) {
+    } else if (SqlFunctions.DATEPART_FIRST.contains(function)) {
       SqlFunctions.requireFixedDatepart(function, next());
       expect(function.equals("EXTRACT") ? "FROM" : ",");
     } else if (function.equals("TRIM") && peek(0).isAny(TRIM_SIDES) && !peek(1).is(")")) {
@@ -256,14 +254,11 @@ final class SqlScan {
     }
     return refuse(
         peek(0).is("(")
-            ? name
-                + "() is a user-defined function or a method, whose result Tidemark cannot rely on"
-                + " to stay the same. Write its formula out, or store its result in a column of the"
-                + " table."
+            ? SqlFunctions.userDefined(name.toString())
             : qualifiedColumn(name.toString()));
   }
 
-  static String qualifiedColumn(String name) {
+  public static String qualifiedColumn(String name) {
     return name
         + " is a qualified name. An expression sees only its own table's columns, so write the"
         + " column alone; a parent's columns go under its `join` entry.";

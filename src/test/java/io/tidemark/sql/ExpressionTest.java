@@ -1,4 +1,4 @@
-package io.tidemark.config;
+package io.tidemark.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

@@ -1,0 +1,101 @@
+package io.tidemark.config;
+
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Expr;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.sql.QueryText;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Select;
+import io.tidemark.sql.SqlFunctions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Reads a fact's {@code query} or {@code query-file}, and refuses what needs no database to see.
+ */
+final class QueryReader {
+  private static final int MAX_BYTES = 1024 * 1024;
+  private static final Pattern SELECT = Pattern.compile("(?i)\\bSELECT\\b");
+
+  private QueryReader() {}
+
+  /** Empty if the fact has neither key. */
+  static Optional<QueryText> read(Section fact, ConfigDialect dialect) {
+    Optional<QueryText> query =
+        fact.optional("query")
+            .map(QueryReader::inline)
+            .or(() -> fact.optional("query-file").map(QueryReader::file));
+    if (query.isPresent()) {
+      String own = fact.optional("query").isPresent() ? "query" : "query-file";
+      for (String key : FactReader.KEYS) {
+        if (!key.equals("table") && !key.equals(own) && fact.optional(key).isPresent()) {
+          throw fact.required(key)
+              .refuse(
+                  "A fact with `%s` has no `%s`: the query says it all. Remove one of them."
+                      .formatted(own, key));
+        }
+      }
+      check(query.get(), dialect);
+    }
+    return query;
+  }
+
+  private static QueryText inline(YamlValue value) {
+    if (value.isFolded() && value.text().contains("--")) {
+      throw value.refuse(
+          "YAML joins the lines of `query`, so its -- comment would hide the rest. Start the value"
+              + " with |.");
+    }
+    return new QueryText(
+        value.text(), "The query at line %s of %s".formatted(value.line(), value.file()));
+  }
+
+  private static QueryText file(YamlValue value) {
+    Path path = value.as(value.file()::resolveSibling);
+    try (InputStream in = Files.newInputStream(path)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw value.refuse(path + " is larger than 1 MiB. Name a file with one SELECT.");
+      }
+      String text = YamlFile.decode(path, bytes);
+      // Messages quote the query, and another file may hold a secret.
+      if (!SELECT.matcher(text).find()) {
+        throw value.refuse(path + " has no SELECT. Name the file that has the query.");
+      }
+      return new QueryText(text, path.toString());
+    } catch (NoSuchFileException e) {
+      throw value.refuse(
+          "There is no file "
+              + path
+              + ". A relative `query-file` starts at the pipeline file's folder.");
+    } catch (IOException e) {
+      throw value.refuse(
+          path + " cannot be read (" + e + "). Name a file that this user may read.");
+    }
+  }
+
+  private static void check(QueryText query, ConfigDialect dialect) {
+    try {
+      query.parse().stream()
+          .flatMap(Select::expressions)
+          .flatMap(Expr::nodes)
+          .filter(node -> node.is(Expr.Op.STRING))
+          .forEach(
+              text ->
+                  dialect
+                      .clockLiterals("'" + text.text() + "'")
+                      .ifPresent(
+                          what -> {
+                            throw new Refused(text.at(), SqlFunctions.changes(what));
+                          }));
+    } catch (Refused e) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE, query.explain(e.at(), String.valueOf(e.getMessage())));
+    }
+  }
+}

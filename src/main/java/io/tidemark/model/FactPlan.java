@@ -1,0 +1,97 @@
+package io.tidemark.model;
+
+import io.tidemark.model.Expr.Op;
+import io.tidemark.model.InputDefinition.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a fact's rows follow from its inputs' totals, and its views from its rows. An input's keys
+ * are the columns {@code k0..} and its measures {@code m0..}, and so are the fact's. The warehouse
+ * stores a query's plan as JSON.
+ *
+ * @param branches each appends to the fact
+ * @param view null if the views show the fact's own columns
+ */
+public record FactPlan(
+    List<Field> dimensions, List<Field> measures, List<Branch> branches, @Nullable View view) {
+  /** The measure with which an input of a join counts its rows. */
+  public static final String COUNT = "m0";
+
+  /** A branch with one input needs no expressions: that input has the fact's own columns. */
+  public record Branch(Join join, List<Expr> dimensions, List<Measure> measures) {
+    public static Branch of(int input) {
+      return new Branch(Join.of(input), List.of(), List.of());
+    }
+
+    public boolean joins() {
+      return join.inputs().size() > 1;
+    }
+  }
+
+  /**
+   * A value that counts once for each combination of source rows.
+   *
+   * @param summedIn the input whose rows the value already sums, or {@link Expr#NO_INPUT}
+   */
+  public record Measure(Expr value, int summedIn) {}
+
+  /** The query's columns, as the UNION ALL of its SELECTs. */
+  public record View(List<Field> columns, List<Select> selects) {}
+
+  /** One SELECT over the fact's totals. */
+  public record Select(
+      List<Expr> values, @Nullable Expr where, List<Expr> groupBy, @Nullable Expr having) {}
+
+  /**
+   * For {@code from} and {@code join}: the first input has the measures, and each other is a
+   * parent.
+   */
+  static FactPlan ofStar(List<InputDefinition> inputs) {
+    InputDefinition lines = inputs.get(0);
+    List<Expr> equalities = new ArrayList<>();
+    List<Expr> dimensions = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      InputDefinition input = inputs.get(i);
+      for (int key = 0; key < input.keys().size(); key++) {
+        if (key >= input.joinKeys().size()) {
+          dimensions.add(key(inputs, i, key));
+        } else if (i > 0) {
+          // The lines have the keys of all parents in turn.
+          Expr ofLine = key(inputs, 0, equalities.size());
+          equalities.add(
+              Expr.of(Op.COMPARE, "=", ofLine, key(inputs, i, key)).typed(SqlType.CONDITION));
+        }
+      }
+    }
+    List<Measure> measures =
+        IntStream.range(0, lines.measures().size())
+            .mapToObj(
+                i ->
+                    new Measure(
+                        Expr.stored(0, "m" + i, SqlType.of(lines.measures().get(i).type().sum())),
+                        0))
+            .toList();
+    Join join = new Join(IntStream.range(0, inputs.size()).boxed().toList(), List.of(), equalities);
+    return new FactPlan(
+        inputs.stream().flatMap(input -> input.dimensions().stream()).toList(),
+        lines.measures(),
+        List.of(inputs.size() == 1 ? Branch.of(0) : new Branch(join, dimensions, measures)),
+        null);
+  }
+
+  private static Expr key(List<InputDefinition> inputs, int input, int key) {
+    return Expr.stored(input, "k" + key, SqlType.of(inputs.get(input).keys().get(key).type()));
+  }
+
+  public List<Branch> joiningBranches() {
+    return branches.stream().filter(Branch::joins).toList();
+  }
+
+  /** Whether the warehouse keeps the input's totals in a hidden table. */
+  public boolean hides(int input) {
+    return joiningBranches().stream().anyMatch(branch -> branch.join().inputs().contains(input));
+  }
+}

@@ -1,0 +1,130 @@
+package io.tidemark.model;
+
+import io.tidemark.model.ValueType.Kind;
+import java.util.Optional;
+
+/**
+ * A type as T-SQL has it. Unlike a {@link ValueType} it tells {@code money} from {@code decimal},
+ * since they compute differently. The warehouse stores this as JSON.
+ *
+ * @param size digits or characters; 0 for {@code (max)}, and for PostgreSQL's unbounded decimal
+ */
+public record SqlType(String name, int size, int scale) {
+  public static final SqlType BIT = new SqlType("bit", 1, 0);
+  public static final SqlType TINYINT = new SqlType("tinyint", 3, 0);
+  public static final SqlType SMALLINT = new SqlType("smallint", 5, 0);
+  public static final SqlType INT = new SqlType("int", 10, 0);
+  public static final SqlType BIGINT = new SqlType("bigint", 19, 0);
+  public static final SqlType SMALLMONEY = new SqlType("smallmoney", 10, 4);
+  public static final SqlType MONEY = new SqlType("money", 19, 4);
+  public static final SqlType FLOAT = named("float");
+  public static final SqlType DATE = named("date");
+  public static final SqlType DATETIME = new SqlType("datetime", 0, 3);
+
+  /** Of the literal NULL, which takes the type of what it meets. */
+  public static final SqlType NULL = named("null");
+
+  /** Of what is true, false or unknown. In T-SQL that is not a value. */
+  public static final SqlType CONDITION = named("condition");
+
+  /** Of an expression whose type only the source can tell. */
+  public static final SqlType UNKNOWN = named("unknown");
+
+  public enum Family {
+    BIT,
+    INTEGER,
+    MONEY,
+    DECIMAL,
+    FLOAT,
+    TEXT,
+    /** A date, with or without a time of day. */
+    MOMENT,
+    OTHER
+  }
+
+  public static SqlType named(String name) {
+    return new SqlType(name, 0, 0);
+  }
+
+  public static SqlType decimal(int precision, int scale) {
+    return new SqlType("decimal", precision, scale);
+  }
+
+  public static SqlType text(int length) {
+    return new SqlType("nvarchar", length, 0);
+  }
+
+  public static SqlType of(ValueType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> BIT;
+      case INTEGER -> new SqlType(type.toString(), type.size(), 0);
+      case DECIMAL -> decimal(type.size(), type.scale());
+      case TEXT -> text(type.size());
+      case GUID -> named("uniqueidentifier");
+      case DATE -> DATE;
+      case TIME -> new SqlType("time", 0, type.scale());
+      case TIMESTAMP ->
+          new SqlType(type.size() == 0 ? "datetime2" : type.toString(), 0, type.scale());
+      case INSTANT -> new SqlType("datetimeoffset", 0, type.scale());
+    };
+  }
+
+  public Family family() {
+    return switch (name) {
+      case "bit" -> Family.BIT;
+      case "tinyint", "smallint", "int", "bigint" -> Family.INTEGER;
+      case "smallmoney", "money" -> Family.MONEY;
+      case "decimal" -> Family.DECIMAL;
+      case "real", "float" -> Family.FLOAT;
+      case "char", "varchar", "nchar", "nvarchar" -> Family.TEXT;
+      case "date", "smalldatetime", "datetime", "datetime2", "datetimeoffset" -> Family.MOMENT;
+      default -> Family.OTHER;
+    };
+  }
+
+  public boolean is(Family family) {
+    return family() == family;
+  }
+
+  /** Whether it is an integer, money, or a decimal with a fixed number of digits. */
+  public boolean exactNumber() {
+    return is(Family.INTEGER) || is(Family.MONEY) || (is(Family.DECIMAL) && size > 0);
+  }
+
+  public boolean number() {
+    return is(Family.INTEGER) || is(Family.MONEY) || is(Family.DECIMAL) || is(Family.FLOAT);
+  }
+
+  /** Empty if it can be neither key nor measure. */
+  public Optional<ValueType> valueType() {
+    return Optional.ofNullable(
+        switch (name) {
+          case "bit" -> ValueType.of(Kind.BOOLEAN);
+          case "tinyint", "smallint" -> ValueType.SMALLINT;
+          case "int" -> ValueType.INT;
+          case "bigint" -> ValueType.BIGINT;
+          case "decimal", "smallmoney", "money" -> ValueType.decimal(size, scale);
+          case "char", "varchar", "nchar", "nvarchar" -> ValueType.text(size);
+          case "uniqueidentifier" -> ValueType.of(Kind.GUID);
+          case "date" -> ValueType.of(Kind.DATE);
+          case "time" -> new ValueType(Kind.TIME, 0, scale);
+          case "smalldatetime" -> ValueType.SMALLDATETIME;
+          case "datetime" -> ValueType.DATETIME;
+          case "datetime2" -> new ValueType(Kind.TIMESTAMP, 0, scale);
+          case "datetimeoffset" -> new ValueType(Kind.INSTANT, 0, scale);
+          default -> null;
+        });
+  }
+
+  /** As a cast names it. */
+  @Override
+  public String toString() {
+    return switch (name) {
+      case "decimal" -> size == 0 ? name : name + "(" + size + "," + scale + ")";
+      case "char", "varchar", "nchar", "nvarchar", "binary", "varbinary" ->
+          name + "(" + (size == 0 ? "max" : size) + ")";
+      case "time", "datetime2", "datetimeoffset" -> name + "(" + scale + ")";
+      default -> name;
+    };
+  }
+}

@@ -1,0 +1,79 @@
+package io.tidemark.plan.query;
+
+import io.tidemark.model.Expr;
+import io.tidemark.model.Expr.Op;
+import io.tidemark.model.SqlType.Family;
+import io.tidemark.sql.Refused;
+import io.tidemark.tsql.Typing;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes texts equal in the warehouse, which compares characters, when they are in the source. */
+record Collations(Binder binder) {
+  /**
+   * The texts that are to be compared with each other, in upper case if their collation ignores it.
+   */
+  List<Expr> comparable(List<Expr> texts) {
+    List<Expr> nodes = texts.stream().flatMap(Collations::textNodes).toList();
+    List<String> collations =
+        Stream.of(
+                nodes.stream().filter(node -> node.is(Op.COLLATE)).map(Expr::text),
+                nodes.stream()
+                    .filter(node -> node.is(Op.COLUMN))
+                    .map(node -> binder.column(node).collation()),
+                // Text that no column went into has the database's collation, as the columns most
+                // likely do.
+                IntStream.range(0, binder.uses())
+                    .boxed()
+                    .flatMap(use -> binder.table(use).columns().stream())
+                    .map(column -> column.collation())
+                    .filter(Objects::nonNull)
+                    .limit(1))
+            .map(
+                names ->
+                    names
+                        .filter(Objects::nonNull)
+                        .map(name -> name.toUpperCase(Locale.ROOT) + "_")
+                        .distinct()
+                        .toList())
+            .filter(names -> !names.isEmpty())
+            .findFirst()
+            .orElse(List.of());
+    if (collations.size() > 1 || collations.stream().anyMatch(name -> name.contains("_AI_"))) {
+      throw new Refused(
+          texts.get(0).at(),
+          "This text's collation ignores accents or differs between the tables, so the warehouse"
+              + " cannot compare it as the source does. Use another key, or add COLLATE with an"
+              + " accent-sensitive collation.");
+    }
+    return collations.stream().anyMatch(name -> name.contains("_CI_"))
+        ? texts.stream().map(Collations::upper).toList()
+        : texts;
+  }
+
+  /** The nodes whose text goes into the value, which those in a CASE's conditions do not. */
+  private static Stream<Expr> textNodes(Expr value) {
+    return value.type().is(Family.TEXT)
+        ? Stream.concat(Stream.of(value), value.args().stream().flatMap(Collations::textNodes))
+        : Stream.empty();
+  }
+
+  /** Only the source knows its upper case, so this goes down to what one table gives. */
+  private static Expr upper(Expr text) {
+    if (!text.type().is(Family.TEXT)) {
+      return text;
+    }
+    Expr plain = Portable.spelledOut(text);
+    boolean passesOn =
+        plain.is(Op.CASE)
+            || plain.calls("COALESCE")
+            || plain.is(Op.IF_PRESENT)
+            || Portable.isWiderText(plain);
+    return text.inputs().size() > 1 && passesOn
+        ? plain.mapArgs(arg -> upper(Portable.explicit(arg)))
+        : Typing.of(Op.CALL, "UPPER", Portable.explicit(text));
+  }
+}

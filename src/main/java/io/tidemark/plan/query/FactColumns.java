@@ -1,0 +1,94 @@
+package io.tidemark.plan.query;
+
+import io.tidemark.model.Expr;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.ValueType;
+import io.tidemark.tsql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The fact table's dimensions or its measures, with the value that each branch gives them. The
+ * SELECTs of a UNION ALL share a column if its name and its kind of type agree.
+ */
+final class FactColumns {
+  private final String prefix;
+  private final Set<String> takenNames;
+  private final List<Column> columns = new ArrayList<>();
+
+  private record Column(String wanted, String name, Map<Integer, Expr> byBranch) {
+    SqlType type() {
+      return Types.common(byBranch.values().stream().map(Expr::type).toList());
+    }
+  }
+
+  /** {@code prefix} starts the columns' names in a plan. */
+  FactColumns(String prefix, Set<String> takenNames) {
+    this.prefix = prefix;
+    this.takenNames = takenNames;
+  }
+
+  /**
+   * The column that has these values in the branches from {@code firstBranch} on. It may be new.
+   */
+  Expr with(List<Expr> values, int firstBranch, String wantedName) {
+    SqlType type = Types.common(values.stream().map(Expr::type).toList());
+    Column column =
+        columns.stream()
+            .filter(
+                each ->
+                    IntStream.range(0, values.size())
+                        .allMatch(i -> values.get(i).equals(each.byBranch().get(firstBranch + i))))
+            .findFirst()
+            .or(
+                () ->
+                    columns.stream()
+                        .filter(
+                            each ->
+                                each.wanted().equals(wantedName)
+                                    && !each.byBranch().containsKey(firstBranch)
+                                    && areAlike(each.type(), type))
+                        .findFirst())
+            .orElseGet(() -> add(wantedName));
+    IntStream.range(0, values.size())
+        .forEach(i -> column.byBranch().put(firstBranch + i, values.get(i)));
+    return Expr.stored(Expr.NO_INPUT, prefix + columns.indexOf(column), type);
+  }
+
+  private static boolean areAlike(SqlType one, SqlType other) {
+    return one.family() == other.family()
+        && one.scale() == other.scale()
+        && (one.name().equals(other.name()) || one.number() || one.is(SqlType.Family.TEXT))
+        && one.exactNumber() == other.exactNumber();
+  }
+
+  private Column add(String wanted) {
+    String name = wanted;
+    for (int number = 2; !takenNames.add(name); number++) {
+      name = wanted + "_" + number;
+    }
+    columns.add(new Column(wanted, name, new TreeMap<>()));
+    return columns.get(columns.size() - 1);
+  }
+
+  /** One for each column; {@code filler} gives those of other SELECTs' columns. */
+  List<Expr> valuesIn(int branch, Function<SqlType, Expr> filler) {
+    return columns.stream()
+        .map(column -> column.byBranch().getOrDefault(branch, filler.apply(column.type())))
+        .toList();
+  }
+
+  List<Field> fields(Function<ValueType, ValueType> stored) {
+    return columns.stream()
+        .map(
+            column ->
+                new Field(column.name(), "", stored.apply(column.type().valueType().orElseThrow())))
+        .toList();
+  }
+}

@@ -1,0 +1,70 @@
+package io.tidemark.plan.query;
+
+import io.tidemark.model.Expr;
+import io.tidemark.model.Expr.Op;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * What becomes of an expression where an outer join finds no row of an input. A "no" is always
+ * safe, and only costs work.
+ */
+final class Nulls {
+  /** Functions that give NULL if any argument is NULL. */
+  private static final Set<String> STRICT =
+      Set.of(
+          "YEAR MONTH DAY DATEPART DATENAME DATEADD DATEDIFF DATEDIFF_BIG DATETRUNC DATEFROMPARTS UPPER LOWER LEFT RIGHT SUBSTRING LEN LTRIM RTRIM TRIM REPLACE REVERSE ABS ROUND FLOOR CEILING SIGN"
+              .split(" "));
+
+  /** Those that do if the first is. */
+  private static final Set<String> STRICT_IN_FIRST =
+      Set.of("NULLIF", "EOMONTH", "STUFF", "AT TIME ZONE");
+
+  private Nulls() {}
+
+  /** Whether it is then NULL, or as a condition unknown. */
+  static boolean isNullWithout(Expr expr, int input) {
+    return switch (expr.op()) {
+      case NULL -> true;
+      case COLUMN -> expr.input() == input;
+      case IF_PRESENT -> expr.input() == input || isNullWithout(expr.arg(0), input);
+      case CAST, NEGATE, COLLATE, NOT, IN, LIKE -> isNullWithout(expr.arg(0), input);
+      case ARITHMETIC, COMPARE -> any(expr, input);
+      case AND, OR -> all(expr, input);
+      case CASE ->
+          IntStream.range(0, expr.args().size() / 2)
+                  .allMatch(
+                      i ->
+                          failsWithout(expr.arg(2 * i), input)
+                              || isNullWithout(expr.arg(2 * i + 1), input))
+              && isNullWithout(expr.arg(expr.args().size() - 1), input);
+      case CALL ->
+          expr.calls("COALESCE") || expr.calls("ISNULL")
+              ? all(expr, input)
+              : STRICT_IN_FIRST.contains(expr.text())
+                  ? !expr.args().isEmpty() && isNullWithout(expr.arg(0), input)
+                  : STRICT.contains(expr.text()) && any(expr, input);
+      default -> false;
+    };
+  }
+
+  /** Whether the condition is then false or unknown. */
+  static boolean failsWithout(Expr condition, int input) {
+    return switch (condition.op()) {
+      case AND -> condition.args().stream().anyMatch(arg -> failsWithout(arg, input));
+      case OR -> condition.args().stream().allMatch(arg -> failsWithout(arg, input));
+      case NOT ->
+          isNullWithout(
+              condition.arg(0).is(Op.IS_NULL) ? condition.arg(0).arg(0) : condition, input);
+      default -> isNullWithout(condition, input);
+    };
+  }
+
+  private static boolean any(Expr expr, int input) {
+    return expr.args().stream().anyMatch(arg -> isNullWithout(arg, input));
+  }
+
+  private static boolean all(Expr expr, int input) {
+    return expr.args().stream().allMatch(arg -> isNullWithout(arg, input));
+  }
+}

@@ -1,0 +1,85 @@
+package io.tidemark.sql;
+
+import java.util.Optional;
+
+/** The keywords of what no additive fact can follow, each with what to write instead. */
+public final class Unsupported {
+  static final String SUBQUERY =
+      "A subquery in an expression is not supported, because its result can change while the row"
+          + " does not. Join its table instead. For NOT EXISTS or NOT IN, write a LEFT JOIN and"
+          + " test its key with IS NULL.";
+  public static final String CROSS_JOIN =
+      "A cross join is not supported, because a change to one row would change the result for every"
+          + " row of the other table. Join the tables on their keys.";
+  static final String ONE_SELECT =
+      "A query is one SELECT statement, perhaps after WITH. Remove all else.";
+
+  private Unsupported() {}
+
+  /** Why the query cannot have this word, given the token that follows it. */
+  static Optional<String> because(SqlToken word, SqlToken next) {
+    String top =
+        " is not supported, because which rows come first depends on all the others. Remove it, and"
+            + " use it when you query the fact's _Current view.";
+    String reason =
+        switch (word.upper()) {
+          case "OVER" ->
+              "A window function is not supported, because one row's change can alter every other's"
+                  + " value. Remove it, and use it when you query the fact's _Current view.";
+          case "TOP", "FETCH" -> word.upper() + top;
+          case "LIMIT", "OFFSET" -> next.kind() == SqlToken.Kind.NUMBER ? word.upper() + top : null;
+          case "FULL" ->
+              "A full join is not supported. Write a LEFT JOIN, and add the other table's unmatched"
+                  + " rows with UNION ALL and a second LEFT JOIN that is tested with IS NULL.";
+          case "CROSS", "OUTER" ->
+              next.is("APPLY")
+                  ? "APPLY is not supported, because it is a correlated subquery. Write a join, or"
+                      + " a derived table that names the expression."
+                  : word.is("CROSS") ? CROSS_JOIN : null;
+          case "EXISTS", "ANY", "SOME" -> SUBQUERY;
+          case "EXCEPT", "INTERSECT" ->
+              word.upper() + " is not supported, because it removes duplicates. Write a join.";
+          case "UNION" ->
+              next.is("ALL")
+                  ? null
+                  : "UNION is not supported, because it removes duplicates. Write UNION ALL.";
+          case "PIVOT", "UNPIVOT" ->
+              word.upper()
+                  + " is not supported. For PIVOT write SUM(CASE WHEN ... END), and for UNPIVOT"
+                  + " write UNION ALL.";
+          case "ROLLUP", "CUBE", "GROUPING" ->
+              next.is("(") || next.is("SETS")
+                  ? "Subtotals are not supported. Remove "
+                      + word.upper()
+                      + ", and use it when you query the fact's _Current view."
+                  : null;
+          case "VALUES" ->
+              "VALUES is not supported, because every row must come from a table. Write a CASE, or"
+                  + " put the rows in a table with CDC.";
+          case "FOR", "TABLESAMPLE" ->
+              word.upper()
+                  + " is not supported: a fact follows all present rows of its tables. Remove it.";
+          case "USING", "NATURAL" ->
+              next.is("(") || next.is("JOIN")
+                  ? "T-SQL has no " + word.upper() + ". Write JOIN ... ON."
+                  : null;
+          case "::" -> "T-SQL has no ::. Write CAST(value AS type).";
+          case "INTO",
+              "INSERT",
+              "UPDATE",
+              "DELETE",
+              "CREATE",
+              "ALTER",
+              "DROP",
+              "DECLARE",
+              "EXEC",
+              "EXECUTE",
+              "SET",
+              "USE",
+              ";" ->
+              ONE_SELECT;
+          default -> null;
+        };
+    return Optional.ofNullable(reason);
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads the SQL that users write: names, expressions and queries. */
+package io.tidemark.sql;

@@ -1,0 +1,184 @@
+package io.tidemark.tsql;
+
+import io.tidemark.model.Expr;
+import io.tidemark.model.Expr.Op;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.SqlType.Family;
+import io.tidemark.sql.Refused;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * Gives a node its T-SQL type, and writes out the conversions that T-SQL makes of its arguments.
+ */
+public final class Typing {
+  private Typing() {}
+
+  public static Expr of(Op op, String text, Expr... args) {
+    return typed(Expr.of(op, text, args));
+  }
+
+  public static Expr number(int value) {
+    return of(Op.NUMBER, Integer.toString(value));
+  }
+
+  public static Expr cast(Expr value, SqlType type) {
+    return Expr.of(Op.CAST, "CAST", value).typed(type);
+  }
+
+  public static Expr nullOf(SqlType type) {
+    return cast(of(Op.NULL, ""), type);
+  }
+
+  /**
+   * Its arguments must have their types. Throws {@link Refused} for what T-SQL would not compile.
+   */
+  public static Expr typed(Expr node) {
+    for (int i = 0; i < node.args().size(); i++) {
+      if (takesCondition(node, i)) {
+        requireCondition(node.arg(i));
+      } else {
+        requireValue(node.arg(i));
+      }
+    }
+    return switch (node.op()) {
+      case NUMBER -> number(node);
+      case NULL -> node.typed(SqlType.NULL);
+      case AND, OR, NOT, IS_NULL -> node.typed(SqlType.CONDITION);
+      case COMPARE, IN -> compared(node).typed(SqlType.CONDITION);
+      case LIKE -> node.mapArgs(FunctionTypes::asText).typed(SqlType.CONDITION);
+      case NEGATE, COLLATE, IF_PRESENT -> node.typed(Types.ofColumn(node.arg(0).type()));
+      case ARITHMETIC -> arithmetic(node);
+      case CASE -> unified(node, i -> !takesCondition(node, i));
+      case CALL -> call(node);
+      case NAME, COLUMN, STORED, STRING, DATEPART, CAST, AGGREGATE -> node;
+    };
+  }
+
+  public static boolean takesCondition(Expr node, int index) {
+    return node.is(Op.AND)
+        || node.is(Op.OR)
+        || node.is(Op.NOT)
+        || (node.is(Op.CASE) && index % 2 == 0 && index < node.args().size() - 1);
+  }
+
+  public static Expr requireCondition(Expr expr) {
+    if (!expr.type().equals(SqlType.CONDITION) && !expr.type().equals(SqlType.UNKNOWN)) {
+      throw new Refused(
+          expr.at(),
+          "A condition belongs here, and this is a value. Compare it, as in Cancelled = 1.");
+    }
+    return expr;
+  }
+
+  public static Expr requireValue(Expr expr) {
+    if (expr.type().equals(SqlType.CONDITION)) {
+      throw new Refused(
+          expr.at(),
+          "A value belongs here, and this is a condition. Write CASE WHEN ... THEN 1 ELSE 0 END.");
+    }
+    return expr;
+  }
+
+  private static Expr number(Expr literal) {
+    SqlType type = Types.ofNumber(literal.text());
+    if (type.is(Family.DECIMAL) && type.size() > 38) {
+      throw new Refused(literal.at(), "A number has at most 38 digits. Shorten it.");
+    }
+    return literal.typed(type);
+  }
+
+  private static Expr call(Expr call) {
+    int count = call.args().size();
+    if (call.calls("COALESCE") && count >= 2) {
+      return unified(call, i -> true);
+    } else if (call.calls("NULLIF") && count == 2) {
+      return call.typed(Types.ofColumn(call.arg(0).type()));
+    } else if (call.calls("ISNULL") && count == 2) {
+      // Unlike COALESCE it takes the first argument's type, even if that cuts the second.
+      SqlType type = Types.ofColumn(call.arg(call.arg(0).is(Op.NULL) ? 1 : 0).type());
+      return call.mapArgs(arg -> converted(arg, type)).typed(type);
+    } else if (call.text().matches("COALESCE|NULLIF|ISNULL")) {
+      throw new Refused(
+          call.at(), call.text() + " has the wrong number of arguments. Give it two.");
+    }
+    return FunctionTypes.typed(call);
+  }
+
+  private static Expr unified(Expr node, IntPredicate isResult) {
+    SqlType type =
+        Types.common(
+            IntStream.range(0, node.args().size())
+                .filter(isResult)
+                .mapToObj(i -> node.arg(i).type())
+                .toList());
+    List<Expr> args = new ArrayList<>(node.args());
+    IntStream.range(0, args.size())
+        .filter(isResult)
+        .forEach(i -> args.set(i, converted(args.get(i), type)));
+    return node.withArgs(args).typed(type);
+  }
+
+  /** The value in the type, without a cast if it would be the same. */
+  static Expr converted(Expr value, SqlType to) {
+    SqlType from = value.type();
+    boolean same =
+        switch (to.family()) {
+          case INTEGER -> from.is(Family.INTEGER);
+          case TEXT ->
+              from.is(Family.TEXT)
+                  && (to.size() == 0 || (from.size() != 0 && from.size() <= to.size()));
+          default -> from.equals(to);
+        };
+    return same || value.is(Op.NULL) || to.valueType().isEmpty() && !to.is(Family.FLOAT)
+        ? value
+        : Expr.of(Op.CAST, Expr.IMPLICIT, value).typed(to);
+  }
+
+  /** Numbers compare with each other as they are, and so do dates. */
+  private static Expr compared(Expr node) {
+    SqlType top = Types.ofColumn(Types.highest(node.args().stream().map(Expr::type).toList()));
+    return node.mapArgs(
+        arg ->
+            arg.type().family() == top.family() && !top.is(Family.OTHER)
+                    || arg.type().name().equals(top.name())
+                    || (arg.type().number() && top.number())
+                ? arg
+                : converted(arg, top));
+  }
+
+  private static Expr arithmetic(Expr written) {
+    SqlType top = Types.highest(written.args().stream().map(Expr::type).toList());
+    SqlType a = written.arg(0).type();
+    SqlType b = written.arg(1).type();
+    if (top.is(Family.TEXT) && written.text().equals("+")) {
+      int size =
+          (a.is(Family.TEXT) && a.size() == 0) || (b.is(Family.TEXT) && b.size() == 0)
+              ? 0
+              : Math.min(a.size() + b.size(), top.name().startsWith("n") ? 4000 : 8000);
+      return written.typed(new SqlType(top.name(), size, 0));
+    } else if (top.name().matches("(small)?datetime") && written.text().matches("[-+]")) {
+      return written.mapArgs(arg -> converted(arg, top)).typed(top);
+    } else if (top.is(Family.BIT) && written.text().matches("[&|^]")) {
+      return written.typed(top);
+    } else if (top.is(Family.OTHER) && !top.equals(SqlType.NULL)) {
+      return written;
+    } else if (!top.number() && !top.equals(SqlType.NULL)) {
+      throw new Refused(
+          written.at(),
+          "T-SQL has no %s for %s and %s. For dates write DATEADD or DATEDIFF; otherwise cast to a number."
+              .formatted(written.text(), a, b));
+    }
+    SqlType number = Types.ofColumn(top);
+    Expr node =
+        written.mapArgs(
+            arg ->
+                arg.type().number()
+                    ? arg
+                    : Expr.of(Op.CAST, Expr.IMPLICIT, arg)
+                        .typed(arg.type().is(Family.BIT) ? new SqlType("int", 1, 0) : number));
+    return node.typed(Types.ofArithmetic(node.text(), node.arg(0).type(), node.arg(1).type()));
+  }
+}

@@ -1,0 +1,17 @@
+package io.tidemark.tsql;
+
+import io.tidemark.model.Expr;
+import io.tidemark.sql.Refused;
+
+/** Sound T-SQL that the sandbox cannot run. */
+public final class Untranslated extends Refused {
+  private static final long serialVersionUID = 1L;
+
+  Untranslated(Expr where, String what) {
+    super(
+        where.at(),
+        "The sandbox does not translate "
+            + what
+            + ". SQL Server runs it as it is; to try the rest here, leave it out.");
+  }
+}

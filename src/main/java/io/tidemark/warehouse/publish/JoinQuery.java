@@ -1,0 +1,173 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.Expr;
+import io.tidemark.model.FactPlan;
+import io.tidemark.model.FactPlan.Branch;
+import io.tidemark.model.FactPlan.Measure;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.Join;
+import io.tidemark.model.ValueType;
+import io.tidemark.tsql.SqlWriter;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+
+/** The SQL that joins one branch's hidden tables, {@code i0..}, to signed rows of the fact. */
+public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
+  /** The totals of all the fact's joins, by the plain query over its hidden tables. */
+  public static String totals(Dialect dialect, StoredFact fact) {
+    FactPlan plan = fact.definition().plan();
+    List<Query> joins =
+        plan.joiningBranches().stream()
+            .map(branch -> new JoinQuery(dialect, fact, branch).whole())
+            .toList();
+    return Netted.select(
+            numbered("k", plan.dimensions()),
+            numbered("m", plan.measures()),
+            null,
+            Query.join(" UNION ALL ", joins))
+        .text();
+  }
+
+  private static List<StagingTable.Column> numbered(String prefix, List<Field> fields) {
+    return StagingTable.numbered(prefix, fields.stream().map(Field::type).toList());
+  }
+
+  Query whole() {
+    return rows(branch.join().required().get(0), "", input -> List.of());
+  }
+
+  /**
+   * The join of some of each input's rows.
+   *
+   * @param first a required input that has few of them, to start from
+   * @param sign of the measures: a minus, or nothing
+   * @param only gives the conditions that pick an input's rows
+   */
+  Query rows(int first, String sign, IntFunction<List<Query>> only) {
+    List<Query> where = new ArrayList<>();
+    Query from = from(branch.join(), first, only, where);
+    return Query.of(
+        "SELECT %s FROM %s%s",
+        selectList(sign), from, where.isEmpty() ? "" : Query.of(" WHERE %s", all(where)));
+  }
+
+  /** Adds to {@code rest} the conditions that no inner join's ON has taken. */
+  private Query from(Join join, int first, IntFunction<List<Query>> only, List<Query> rest) {
+    List<Expr> pending = new ArrayList<>(join.conditions());
+    Set<Integer> placed = new HashSet<>(Set.of(first));
+    Query from = Query.of("%s", table(first));
+    rest.addAll(only.apply(first));
+    while (placed.size() < join.required().size()) {
+      int next = nearest(join, placed);
+      placed.add(next);
+      List<Query> on = take(pending, condition -> placed.containsAll(condition.inputs()));
+      on.addAll(only.apply(next));
+      from = Query.of("%s JOIN %s ON %s", from, table(next), all(on));
+    }
+    for (Join part : join.optional()) {
+      List<Query> on = new ArrayList<>();
+      Query inner = from(part, nearest(part, Set.copyOf(join.required())), only, on);
+      from =
+          Query.of(
+              part.inputs().size() == 1 ? "%s LEFT JOIN %s ON %s" : "%s LEFT JOIN (%s) ON %s",
+              from,
+              inner,
+              all(on));
+    }
+    rest.addAll(take(pending, any -> true));
+    return from;
+  }
+
+  /**
+   * An optimizer that gives up on many tables keeps this order, so each follows one that it has a
+   * key of.
+   */
+  private static int nearest(Join join, Set<Integer> placed) {
+    return join.required().stream()
+        .filter(input -> !placed.contains(input))
+        .max(
+            Comparator.comparing(
+                input ->
+                    join.conditions().stream()
+                        .anyMatch(
+                            condition ->
+                                condition.equatesKeys()
+                                    && condition.inputs().contains(input)
+                                    && condition.inputs().stream().anyMatch(placed::contains))))
+        .orElseThrow();
+  }
+
+  private List<Query> take(List<Expr> pending, Predicate<Expr> wanted) {
+    List<Query> taken = new ArrayList<>();
+    pending.stream().filter(wanted).forEach(condition -> taken.add(Query.of("%s", sql(condition))));
+    pending.removeIf(wanted);
+    return taken;
+  }
+
+  private static Query all(List<Query> conditions) {
+    return conditions.isEmpty() ? Query.of("1 = 1") : Query.join(" AND ", conditions);
+  }
+
+  private String selectList(String sign) {
+    FactPlan plan = fact.definition().plan();
+    StringJoiner select = new StringJoiner(", ");
+    for (int i = 0; i < branch.dimensions().size(); i++) {
+      Expr key = branch.dimensions().get(i);
+      select.add(
+          (key.is(Expr.Op.STORED)
+                  ? sql(key)
+                  : dialect.asKey(sql(key), plan.dimensions().get(i).type()))
+              + " AS k"
+              + i);
+    }
+    for (int i = 0; i < branch.measures().size(); i++) {
+      select.add(
+          sign
+              + "("
+              + weighted(branch.measures().get(i), plan.measures().get(i).type())
+              + ") AS m"
+              + i);
+    }
+    return select.toString();
+  }
+
+  /** A hidden row stands for as many source rows as its count says, and a missing one for one. */
+  private String weighted(Measure measure, ValueType type) {
+    List<Integer> required = branch.join().required();
+    String count =
+        branch.join().inputs().stream()
+            .filter(input -> input != measure.summedIn())
+            .map(
+                input ->
+                    (required.contains(input) ? "i%s.%s" : "COALESCE(i%s.%s, 1)")
+                        .formatted(input, FactPlan.COUNT))
+            .collect(joining(" * "));
+    String value = sql(measure.value());
+    if (!required.contains(measure.summedIn())) {
+      value =
+          "COALESCE(%s, %s)".formatted(dialect.widened(value, type), dialect.widened("0", type));
+    }
+    return WarehouseDialect.of(dialect).times(value, type.sum(), count);
+  }
+
+  private String table(int input) {
+    return fact.stagingTables().get(input).hiddenName() + " i" + input;
+  }
+
+  private String sql(Expr expr) {
+    return dialect.writer(SqlWriter::stored).write(expr);
+  }
+}

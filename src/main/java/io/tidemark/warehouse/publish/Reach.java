@@ -1,0 +1,65 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.model.Expr;
+import io.tidemark.model.Join;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The way from an input on the optional side of an outer join to a required one, along equalities
+ * that hold wherever a row of it is matched. Only required rows at the end of it can be affected by
+ * that row. Finding too many is harmless.
+ *
+ * @param inputs from the optional input to the required one
+ * @param equalities those between each of these and the next
+ */
+public record Reach(List<Integer> inputs, List<List<Expr>> equalities) {
+  /** The shortest. Empty if there is none, so that any required row may be affected. */
+  public static Optional<Reach> from(Join join, int optional) {
+    Deque<Reach> ways = new ArrayDeque<>(List.of(new Reach(List.of(optional), List.of())));
+    Set<Integer> seen = new HashSet<>(Set.of(optional));
+    while (!ways.isEmpty()) {
+      Reach way = ways.remove();
+      if (join.required().contains(way.end())) {
+        return Optional.of(way);
+      }
+      // A matched row has met the ON of its own part, and of each part around that.
+      List<Expr> holding =
+          join.parts()
+              .skip(1)
+              .filter(part -> way.inputs.stream().anyMatch(part.inputs()::contains))
+              .flatMap(part -> part.conditions().stream())
+              .filter(
+                  condition -> condition.equatesKeys() && condition.inputs().contains(way.end()))
+              .toList();
+      holding.stream()
+          .flatMap(equality -> equality.inputs().stream())
+          .filter(seen::add)
+          .forEach(
+              next ->
+                  ways.add(
+                      way.to(
+                          next,
+                          holding.stream()
+                              .filter(equality -> equality.inputs().contains(next))
+                              .toList())));
+    }
+    return Optional.empty();
+  }
+
+  int end() {
+    return inputs.get(inputs.size() - 1);
+  }
+
+  private Reach to(int next, List<Expr> by) {
+    Reach longer = new Reach(new ArrayList<>(inputs), new ArrayList<>(equalities));
+    longer.inputs.add(next);
+    longer.equalities.add(by);
+    return longer;
+  }
+}
