@@ -21,6 +21,9 @@ public record Expr(
     Op op, String text, List<Expr> args, SqlType type, int input, @JsonIgnore int at) {
   public static final int NO_INPUT = -1;
 
+  /** A short query can stand for a far larger tree, so its size is bounded as it is built. */
+  public static final int MAX_NODES = 10_000;
+
   /** The text of a cast that T-SQL makes by itself. */
   public static final String IMPLICIT = "IMPLICIT";
 

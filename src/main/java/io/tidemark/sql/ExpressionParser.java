@@ -55,6 +55,10 @@ final class ExpressionParser {
     Expr parsed =
         expression instanceof BinaryExpression binary ? binary(binary) : other(expression);
     depth--;
+    // Short forms repeat an operand, so each that is nested in another multiplies the size.
+    if (parsed.nodes().count() > Expr.MAX_NODES) {
+      throw new Refused(parsed.at(), "Written out, this expression has more than " + Expr.MAX_NODES + " parts. Simplify it.");
+    }
     return parsed;
   }
 
@@ -103,13 +107,20 @@ final class ExpressionParser {
         return Expr.of(Op.COLLATE, collation.text(), parse(collated.getLeftExpression()));
       }
     } else if (expression instanceof TimezoneExpression zoned) {
-      Expr value = parse(zoned.getLeftExpression());
-      for (Expression zone : zoned.getTimezoneExpressions()) {
-        value = Expr.of(Op.CALL, "AT TIME ZONE", value, parse(zone));
-      }
-      return value;
+      return inZones(parse(zoned.getLeftExpression()), zoned);
     }
     throw unknown(expression);
+  }
+
+  /** The parser nests a chain of these to the right, and T-SQL to the left. */
+  private Expr inZones(Expr time, TimezoneExpression zoned) {
+    Expr value = time;
+    for (Expression zone : zoned.getTimezoneExpressions()) {
+      value = zone instanceof TimezoneExpression more
+          ? inZones(Expr.of(Op.CALL, "AT TIME ZONE", value, parse(more.getLeftExpression())), more)
+          : Expr.of(Op.CALL, "AT TIME ZONE", value, parse(zone));
+    }
+    return value;
   }
 
   private Refused unknown(Expression expression) {

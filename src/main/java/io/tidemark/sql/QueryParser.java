@@ -64,7 +64,12 @@ final class QueryParser {
     if (!(parser.statement("") instanceof net.sf.jsqlparser.statement.select.Select select)) {
       throw new Refused(0, Unsupported.ONE_SELECT);
     }
-    return parser.union(select, true);
+    try {
+      return parser.union(select, true);
+    } catch (StackOverflowError e) {
+      // The parser's nodes print themselves by recursion, and a refusal has them do that.
+      throw new Refused(0, "The query has too long a chain of operators. Simplify it.");
+    }
   }
 
   /** A value or a condition by itself. */
@@ -84,7 +89,7 @@ final class QueryParser {
             && syntax.currentToken != null
             && syntax.currentToken.next != null) {
           boolean atEnd = syntax.currentToken.next.kind == 0;
-          throw syntaxError(
+          throw Skeleton.syntaxError(
               atEnd
                   ? skeleton.end()
                   : skeleton.at(syntax.currentToken.next.beginColumn - 1 - prefix.length()));
@@ -98,16 +103,6 @@ final class QueryParser {
       }
       throw new Refused(0, Unsupported.ONE_SELECT);
     }
-  }
-
-  private static Refused syntaxError(SqlToken token) {
-    return new Refused(
-        token.at(),
-        (token.text().isEmpty()
-                ? "The query ends too soon."
-                : "The syntax is wrong at or after `" + token.text() + "`.")
-            + " Look for a missing comma, operator or parenthesis. A name that is a keyword goes in"
-            + " brackets.");
   }
 
   private List<Select> union(net.sf.jsqlparser.statement.select.Select select, boolean outermost) {

@@ -20,7 +20,7 @@ import java.util.TreeMap;
  */
 final class Skeleton {
   static final int MAX_TOKENS = 10_000;
-  static final int MAX_NESTING = 32;
+  static final int MAX_NESTING = 40;
 
   private static final Set<String> KEYWORDS =
       words(
@@ -38,7 +38,7 @@ final class Skeleton {
   private final StringBuilder text = new StringBuilder();
   private final NavigableMap<Integer, SqlToken> byOffset = new TreeMap<>();
 
-  /** For each open parenthesis, the word before it. */
+  /** For each open parenthesis the word before it, and each open CASE. */
   private final Deque<String> open = new ArrayDeque<>();
 
   Skeleton(String sql) {
@@ -68,12 +68,26 @@ final class Skeleton {
 
   /** The token that a name, a number or a string of the skeleton stands for. */
   SqlToken token(String placeholder) {
+    if (!placeholder.matches("n?\\d+|'\\d+'")) {
+      // The parser lets some keywords pass for names.
+      throw syntaxError(tokens.stream().filter(token -> token.is(placeholder)).findFirst().orElse(end));
+    }
     return token(Integer.parseInt(placeholder.replaceAll("\\D", "")));
   }
 
   /** The token at an offset in the skeleton. */
   SqlToken at(int offset) {
     return byOffset.floorEntry(Math.max(0, offset)).getValue();
+  }
+
+  static Refused syntaxError(SqlToken token) {
+    return new Refused(
+        token.at(),
+        (token.text().isEmpty()
+                ? "The query ends too soon."
+                : "The syntax is wrong at or after `" + token.text() + "`.")
+            + " Look for a missing comma, operator or parenthesis. A name that is a keyword goes in"
+            + " brackets.");
   }
 
   SqlToken end() {
@@ -101,7 +115,7 @@ final class Skeleton {
     if (token.kind() == Kind.QUOTED || (token.kind() == Kind.WORD && partOfName)) {
       return put("n" + i, 1);
     }
-    Unsupported.because(token, token(i + 1))
+    Unsupported.because(token(i - 1), token, token(i + 1))
         .ifPresent(
             reason -> {
               throw new Refused(token.at(), reason);
@@ -119,11 +133,7 @@ final class Skeleton {
     if (token.is("(") && token(i + 1).is("NOLOCK") && token(i + 2).is(")")) {
       return 3;
     } else if (token.is("(")) {
-      open.push(token(i - 1).upper());
-      if (open.size() > MAX_NESTING) {
-        throw new Refused(
-            token.at(), "Parentheses nest more than " + MAX_NESTING + " deep. Simplify the query.");
-      }
+      nest(token, token(i - 1).upper());
     } else if (token.is(")")) {
       open.poll();
     } else if (token.is("|") && token(i + 1).is("|")) {
@@ -145,7 +155,7 @@ final class Skeleton {
     if ((token.is("WITH") || token.is("OPTION")) && next.is("(")) {
       return afterParentheses(i + 1) - i;
     } else if ((token.isAny(JOIN_HINTS) && token(i - 1).isAny(JOIN_KINDS))
-        || (token.is("ALL") && !token(i - 1).is("UNION") && !token(i - 1).isAny(COMPARING))) {
+        || (token.is("ALL") && !token(i - 1).is("UNION"))) {
       return 1;
     } else if ((token.is("AS") && call.matches("(TRY_)?CAST"))
         || (token.is("FROM") && call.matches("EXTRACT|TRIM"))) {
@@ -159,8 +169,20 @@ final class Skeleton {
     } else if (token.is("INTERVAL") && next.kind() == Kind.STRING && token(i + 2).isName()) {
       return put("n%s ( '%s' , n%s )".formatted(i, i + 1, i + 2), 3);
     }
+    if (token.is("CASE")) {
+      nest(token, "CASE");
+    } else if (token.is("END")) {
+      open.poll();
+    }
     boolean function = (token.is("LEFT") || token.is("RIGHT")) && next.is("(");
     return put(token.isAny(KEYWORDS) && !function ? token.upper() : "n" + i, 1);
+  }
+
+  private void nest(SqlToken opening, String within) {
+    open.push(within);
+    if (open.size() > MAX_NESTING) {
+      throw new Refused(opening.at(), "Parentheses and CASE nest more than " + MAX_NESTING + " deep. Simplify the query.");
+    }
   }
 
   private int afterParentheses(int first) {

@@ -111,10 +111,7 @@ public final class SqlFunctions {
       throw overManyRows(function.upper());
     }
     if (function.isAny(BY_LANGUAGE)) {
-      throw new IllegalArgumentException(
-          function.upper()
-              + "() can depend on the session's language. Use TRY_CONVERT with a style, like"
-              + " TRY_CONVERT(date, Shipped, 23). It gives NULL for text that it cannot convert.");
+      throw new IllegalArgumentException(byLanguage(function));
     }
     if (function.isAny(CHANGING) || function.isAny(CHANGING_KEYWORDS)) {
       throw new IllegalArgumentException(changes(function.upper() + "()"));
@@ -135,6 +132,12 @@ public final class SqlFunctions {
             + " works on many rows, and an expression sees one. Tidemark sums each measure itself:"
             + " write Quantity for SUM(Quantity), and `Lines: 1` for COUNT(*).");
   }
+
+  static String byLanguage(SqlToken function) {
+return function.upper()
+              + "() can depend on the session's language. Use TRY_CONVERT with a style, like"
+              + " TRY_CONVERT(date, Shipped, 23). It gives NULL for text that it cannot convert.";
+}
 
   static String userDefined(String name) {
     return name

@@ -16,8 +16,8 @@ public final class Unsupported {
 
   private Unsupported() {}
 
-  /** Why the query cannot have this word, given the token that follows it. */
-  static Optional<String> because(SqlToken word, SqlToken next) {
+  /** Why the query cannot have this word, given the tokens beside it. */
+  static Optional<String> because(SqlToken previous, SqlToken word, SqlToken next) {
     String top =
         " is not supported, because which rows come first depends on all the others. Remove it, and"
             + " use it when you query the fact's _Current view.";
@@ -37,6 +37,7 @@ public final class Unsupported {
                       + " a derived table that names the expression."
                   : word.is("CROSS") ? CROSS_JOIN : null;
           case "EXISTS", "ANY", "SOME" -> SUBQUERY;
+          case "ALL" -> previous.is("BY") ? "GROUP BY ALL is not supported. Remove ALL, and move the filter into the aggregates, as CASE." : previous.text().matches("[<>=]") ? SUBQUERY : null;
           case "EXCEPT", "INTERSECT" ->
               word.upper() + " is not supported, because it removes duplicates. Write a join.";
           case "UNION" ->
@@ -47,8 +48,7 @@ public final class Unsupported {
               word.upper()
                   + " is not supported. For PIVOT write SUM(CASE WHEN ... END), and for UNPIVOT"
                   + " write UNION ALL.";
-          case "ROLLUP", "CUBE", "GROUPING" ->
-              next.is("(") || next.is("SETS")
+          case "ROLLUP", "CUBE", "GROUPING" -> next.is("(") || next.is("SETS") || previous.is("WITH")
                   ? "Subtotals are not supported. Remove "
                       + word.upper()
                       + ", and use it when you query the fact's _Current view."
@@ -63,6 +63,7 @@ public final class Unsupported {
               next.is("(") || next.is("JOIN")
                   ? "T-SQL has no " + word.upper() + ". Write JOIN ... ON."
                   : null;
+          case "PARSE", "TRY_PARSE" -> next.is("(") ? SqlFunctions.byLanguage(word) : null;
           case "::" -> "T-SQL has no ::. Write CAST(value AS type).";
           case "INTO",
               "INSERT",

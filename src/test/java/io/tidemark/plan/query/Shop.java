@@ -23,7 +23,7 @@ final class Shop {
         CREATE TABLE dbo.Products (ID int PRIMARY KEY, Name varchar(20), CategoryID int);
         CREATE TABLE dbo.Categories (ID int PRIMARY KEY, Name varchar(20));
         CREATE TABLE dbo.Costs (ID int PRIMARY KEY, ProductID int, Since date, Until date, Cost numeric(9,3));
-        CREATE VIEW dbo.Rushed AS SELECT * FROM dbo.Orders WHERE Rush;
+        CREATE VIEW dbo.Rushed AS SELECT ID FROM dbo.Orders WHERE Rush;
         INSERT INTO dbo.Orders VALUES (1, 1, '2024-01-10', '2024-01-12', true, 1.1), (2, NULL, '2024-02-20', NULL, false, 0.9),
           (3, 2, '2024-02-21', '2024-03-01', false, NULL), (4, 9, '2025-01-01', NULL, true, 3);
         INSERT INTO dbo.Lines VALUES (1, 1, 1, 2, 10.00), (2, 1, 1, 2, 10.00), (3, 2, 2, 1, 7.77), (4, 3, 3, NULL, 5.00),
