@@ -57,7 +57,9 @@ final class ExpressionParser {
     depth--;
     // Short forms repeat an operand, so each that is nested in another multiplies the size.
     if (parsed.nodes().count() > Expr.MAX_NODES) {
-      throw new Refused(parsed.at(), "Written out, this expression has more than " + Expr.MAX_NODES + " parts. Simplify it.");
+      throw new Refused(
+          parsed.at(),
+          "Written out, this expression has more than " + Expr.MAX_NODES + " parts. Simplify it.");
     }
     return parsed;
   }
@@ -116,9 +118,11 @@ final class ExpressionParser {
   private Expr inZones(Expr time, TimezoneExpression zoned) {
     Expr value = time;
     for (Expression zone : zoned.getTimezoneExpressions()) {
-      value = zone instanceof TimezoneExpression more
-          ? inZones(Expr.of(Op.CALL, "AT TIME ZONE", value, parse(more.getLeftExpression())), more)
-          : Expr.of(Op.CALL, "AT TIME ZONE", value, parse(zone));
+      value =
+          zone instanceof TimezoneExpression more
+              ? inZones(
+                  Expr.of(Op.CALL, "AT TIME ZONE", value, parse(more.getLeftExpression())), more)
+              : Expr.of(Op.CALL, "AT TIME ZONE", value, parse(zone));
     }
     return value;
   }

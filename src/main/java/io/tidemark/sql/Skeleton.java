@@ -70,7 +70,8 @@ final class Skeleton {
   SqlToken token(String placeholder) {
     if (!placeholder.matches("n?\\d+|'\\d+'")) {
       // The parser lets some keywords pass for names.
-      throw syntaxError(tokens.stream().filter(token -> token.is(placeholder)).findFirst().orElse(end));
+      throw syntaxError(
+          tokens.stream().filter(token -> token.is(placeholder)).findFirst().orElse(end));
     }
     return token(Integer.parseInt(placeholder.replaceAll("\\D", "")));
   }
@@ -181,7 +182,9 @@ final class Skeleton {
   private void nest(SqlToken opening, String within) {
     open.push(within);
     if (open.size() > MAX_NESTING) {
-      throw new Refused(opening.at(), "Parentheses and CASE nest more than " + MAX_NESTING + " deep. Simplify the query.");
+      throw new Refused(
+          opening.at(),
+          "Parentheses and CASE nest more than " + MAX_NESTING + " deep. Simplify the query.");
     }
   }
 

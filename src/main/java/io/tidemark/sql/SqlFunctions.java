@@ -134,10 +134,10 @@ public final class SqlFunctions {
   }
 
   static String byLanguage(SqlToken function) {
-return function.upper()
-              + "() can depend on the session's language. Use TRY_CONVERT with a style, like"
-              + " TRY_CONVERT(date, Shipped, 23). It gives NULL for text that it cannot convert.";
-}
+    return function.upper()
+        + "() can depend on the session's language. Use TRY_CONVERT with a style, like"
+        + " TRY_CONVERT(date, Shipped, 23). It gives NULL for text that it cannot convert.";
+  }
 
   static String userDefined(String name) {
     return name

@@ -37,7 +37,11 @@ public final class Unsupported {
                       + " a derived table that names the expression."
                   : word.is("CROSS") ? CROSS_JOIN : null;
           case "EXISTS", "ANY", "SOME" -> SUBQUERY;
-          case "ALL" -> previous.is("BY") ? "GROUP BY ALL is not supported. Remove ALL, and move the filter into the aggregates, as CASE." : previous.text().matches("[<>=]") ? SUBQUERY : null;
+          case "ALL" ->
+              previous.is("BY")
+                  ? "GROUP BY ALL is not supported. Remove ALL, and move the filter into the"
+                      + " aggregates, as CASE."
+                  : previous.text().matches("[<>=]") ? SUBQUERY : null;
           case "EXCEPT", "INTERSECT" ->
               word.upper() + " is not supported, because it removes duplicates. Write a join.";
           case "UNION" ->
@@ -48,7 +52,8 @@ public final class Unsupported {
               word.upper()
                   + " is not supported. For PIVOT write SUM(CASE WHEN ... END), and for UNPIVOT"
                   + " write UNION ALL.";
-          case "ROLLUP", "CUBE", "GROUPING" -> next.is("(") || next.is("SETS") || previous.is("WITH")
+          case "ROLLUP", "CUBE", "GROUPING" ->
+              next.is("(") || next.is("SETS") || previous.is("WITH")
                   ? "Subtotals are not supported. Remove "
                       + word.upper()
                       + ", and use it when you query the fact's _Current view."

@@ -19,58 +19,75 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class QueryFileTest {
-  private static final String QUERY = "SELECT Größe, -- in cm\nCOUNT(*) AS N\nFROM Parts GROUP BY Größe\nGO\n";
+  private static final String QUERY =
+      "SELECT Größe, -- in cm\nCOUNT(*) AS N\nFROM Parts GROUP BY Größe\nGO\n";
 
   @TempDir Path folder;
 
   @Test
   void aFileReadsTheSameAsEditorsSaveIt() throws IOException {
     String windows = QUERY.replace("\n", "\r\n");
-    for (byte[] bytes : List.of(QUERY.getBytes(UTF_8), ("\uFEFF" + windows).getBytes(UTF_8), ("\uFEFF" + windows).getBytes(UTF_16LE), QUERY.replace('\n', '\r').getBytes(UTF_16))) {
+    for (byte[] bytes :
+        List.of(
+            QUERY.getBytes(UTF_8),
+            ("\uFEFF" + windows).getBytes(UTF_8),
+            ("\uFEFF" + windows).getBytes(UTF_16LE),
+            QUERY.replace('\n', '\r').getBytes(UTF_16))) {
       Files.write(folder.resolve("parts.sql"), bytes);
 
       FactConfig.Query fact = (FactConfig.Query) read("query-file: parts.sql").facts().get(0);
 
-      assertThat(fact.query().parse().get(0).values().map(Select.Value::name)).containsExactly("Größe", "N");
+      assertThat(fact.query().parse().get(0).values().map(Select.Value::name))
+          .containsExactly("Größe", "N");
     }
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = " => ", quoteCharacter = '"', textBlock = """
-      query-file: absent.sql => line 6: There is no file
-      query-file: . => line 6: $folder/. cannot be read
-      query-file: latin1.sql => latin1.sql, line 1: This is not UTF-8
-      query-file: top.sql => top.sql, line 2, column 3: TOP is not supported
-      query: |¶  SELECT k¶  FROM a FULL JOIN b => line 2, column 8: A full join
-      query: >¶  SELECT k -- the key¶  FROM a => line 6: YAML joins the lines
-      query: SELECT k FROM a WHERE d < 'today' => column 27: On PostgreSQL, a literal such as 'now'
-      query: SELECT k FROM a¶measures: [v] => line 7: A fact with `query` has no `measures`
-      query: SELECT k FROM a¶query-file: top.sql => line 7: A fact with `query` has no `query-file`
-      query: => line 6: `query` has no value
-      querry: SELECT k FROM a => Did you mean `query`?
-      """)
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '"',
+      textBlock =
+          """
+          query-file: absent.sql => line 6: There is no file
+          query-file: . => line 6: $folder/. cannot be read
+          query-file: latin1.sql => latin1.sql, line 1: This is not UTF-8
+          query-file: top.sql => top.sql, line 2, column 3: TOP is not supported
+          query: |¶  SELECT k¶  FROM a FULL JOIN b => line 2, column 8: A full join
+          query: >¶  SELECT k -- the key¶  FROM a => line 6: YAML joins the lines
+          query: SELECT k FROM a WHERE d < 'today' => column 27: On PostgreSQL, a literal such as 'now'
+          query: SELECT k FROM a¶measures: [v] => line 7: A fact with `query` has no `measures`
+          query: SELECT k FROM a¶query-file: top.sql => line 7: A fact with `query` has no `query-file`
+          query: => line 6: `query` has no value
+          querry: SELECT k FROM a => Did you mean `query`?
+          """)
   void aMistakeIsNamedWithItsPlace(String fact, String message) throws IOException {
     Files.writeString(folder.resolve("latin1.sql"), QUERY, StandardCharsets.ISO_8859_1);
     Files.writeString(folder.resolve("top.sql"), "SELECT\n  TOP 5 k FROM a");
 
-    assertThatThrownBy(() -> read(fact.replace('¶', '\n'))).isInstanceOf(TidemarkException.class).hasMessageContaining(message.replace("$folder", folder.toString()));
+    assertThatThrownBy(() -> read(fact.replace('¶', '\n')))
+        .isInstanceOf(TidemarkException.class)
+        .hasMessageContaining(message.replace("$folder", folder.toString()));
   }
 
   @Test
   void aFileThatIsNoQueryIsNotQuoted() throws IOException {
     Files.writeString(folder.resolve("password"), "hunter2;");
 
-    assertThatThrownBy(() -> read("query-file: password")).hasMessageContaining("has no SELECT").hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> read("query-file: password"))
+        .hasMessageContaining("has no SELECT")
+        .hasMessageNotContaining("hunter2");
   }
 
   private PipelineConfig read(String fact) throws IOException {
-    String head = """
+    String head =
+        """
         name: shop
         source: {url: "jdbc:postgresql://oltp/shop"}
         warehouse: {url: "jdbc:postgresql://dw/mart"}
         facts:
           - table: fact.Parts
         """;
-    return PipelineFile.read(Files.writeString(folder.resolve("pipeline.yaml"), head + fact.indent(4)));
+    return PipelineFile.read(
+        Files.writeString(folder.resolve("pipeline.yaml"), head + fact.indent(4)));
   }
 }
