@@ -12,6 +12,8 @@ import java.util.function.Function;
  * rounded or cut to its T-SQL type. A bit is a boolean.
  */
 public final class PostgresWriter extends SqlWriter {
+  private static final int MAX_LENGTH = 1_000_000;
+
   public PostgresWriter(Function<Expr, String> column) {
     super(column);
   }
@@ -20,9 +22,21 @@ public final class PostgresWriter extends SqlWriter {
   @Override
   public String write(Expr expr) {
     boolean plain = expr.is(Op.COLUMN) || expr.is(Op.STORED);
-    return plain
-        ? column(expr)
-        : expr.type().is(Family.TEXT) ? PostgresCasts.as(sql(expr), expr.type()) : sql(expr);
+    boolean sized =
+        expr.type().is(Family.TEXT)
+            || (expr.type().is(Family.MOMENT) && !expr.is(Op.CAST) && !expr.contains(Op.STORED));
+    return plain ? column(expr) : sized ? PostgresCasts.as(sql(expr), expr.type()) : sql(expr);
+  }
+
+  /** An argument, converted as T-SQL does where it wants that type. */
+  String as(Expr value, SqlType type) {
+    Expr converted = Typing.converted(value, type);
+    boolean untyped = converted.is(Op.NULL) || converted.is(Op.STRING);
+    boolean otherSize =
+        type.is(Family.INTEGER)
+            && !converted.type().name().equals(type.name())
+            && !value.contains(Op.STORED);
+    return untyped || otherSize ? PostgresCasts.as(sql(converted), type) : sql(converted);
   }
 
   /**
@@ -39,6 +53,9 @@ public final class PostgresWriter extends SqlWriter {
   String sql(Expr expr) {
     SqlType type = expr.type();
     String sql = unrounded(expr);
+    if (sql.length() > MAX_LENGTH) {
+      throw new Untranslated(expr, "so large an expression");
+    }
     boolean typed =
         expr.is(Op.COLUMN) || expr.is(Op.STORED) || expr.is(Op.CAST) || expr.is(Op.IF_PRESENT);
     // PostgreSQL sums integers to a decimal, which would then divide as one.
@@ -51,18 +68,49 @@ public final class PostgresWriter extends SqlWriter {
     SqlType type = expr.type();
     return switch (expr.op()) {
       case COLUMN ->
-          type.name().matches("n?char") && type.size() > 0
+          Types.isPadded(type)
               ? "RPAD(CAST(%s AS text), %s)".formatted(column(expr), type.size())
               : column(expr);
-      case STRING -> "E'" + expr.text().replace("\\", "\\\\").replace("'", "''") + "'";
+      case STRING -> Template.quoted(expr.text());
       case NUMBER -> number(expr);
-      case CAST -> PostgresCasts.write(expr, this);
+      case CAST -> new PostgresCasts(expr, sql(expr.arg(0))).sql();
       case ARITHMETIC -> arithmetic(expr);
-      case NEGATE -> type.is(Family.BIT) ? "(NOT " + sql(expr.arg(0)) + ")" : super.sql(expr);
-      case CALL, LIKE -> PostgresFunctions.write(expr, this).orElseGet(() -> super.sql(expr));
+      case NEGATE -> negation(expr);
+      case COMPARE, IN -> super.sql(inOneType(expr));
+      case CALL -> PostgresFunctions.write(expr, this);
+      case LIKE -> PostgresLike.write(expr, this);
       case COLLATE -> throw new Untranslated(expr, "COLLATE");
       default -> super.sql(expr);
     };
+  }
+
+  private String negation(Expr expr) {
+    return switch (expr.type().name()) {
+      case "bit" -> "(NOT " + sql(expr.arg(0)) + ")";
+      // Only ~ gives a tinyint, which has no sign to flip.
+      case "tinyint" -> PostgresCasts.as("(255 - " + sql(expr.arg(0)) + ")", expr.type());
+      default -> super.sql(expr);
+    };
+  }
+
+  /** PostgreSQL would widen a real, use the session's zone, and take a datetime's .997 as exact. */
+  private static Expr inOneType(Expr comparison) {
+    SqlType top = Types.highest(comparison.args().stream().map(Expr::type).toList());
+    return comparison.mapArgs(
+        arg -> {
+          SqlType type = arg.type();
+          boolean differs =
+              top.name().matches("real|datetimeoffset")
+                  ? !type.name().equals(top.name())
+                  : top.name().equals("datetime2")
+                      && top.scale() > 2
+                      && type.equals(SqlType.DATETIME);
+          return differs
+              ? Typing.converted(
+                  arg,
+                  top.is(Family.FLOAT) ? top : new SqlType(top.name(), 0, Types.DATETIME2.scale()))
+              : arg;
+        });
   }
 
   private String number(Expr literal) {
@@ -78,8 +126,8 @@ public final class PostgresWriter extends SqlWriter {
 
   private String arithmetic(Expr expr) {
     SqlType type = expr.type();
-    String a = sql(expr.arg(0));
-    String b = sql(expr.arg(1));
+    String a = type.is(Family.FLOAT) ? as(expr.arg(0), type) : sql(expr.arg(0));
+    String b = type.is(Family.FLOAT) ? as(expr.arg(1), type) : sql(expr.arg(1));
     String sign = expr.text();
     if (type.is(Family.TEXT)) {
       return "(" + a + " || " + b + ")";
@@ -87,7 +135,14 @@ public final class PostgresWriter extends SqlWriter {
       return PostgresCasts.as(
           "(CAST(%s AS int) %s CAST(%s AS int))".formatted(a, sign.replace('^', '#'), b), type);
     } else if (type.is(Family.MOMENT)) {
-      return PostgresCasts.as("(%s %s (%s - TIMESTAMP '1900-01-01'))".formatted(a, sign, b), type);
+      return PostgresTimes.narrowed(
+          "(%s %s (%s - %s))"
+              .formatted(
+                  PostgresTimes.widened(PostgresCasts.as(a, type), type, true),
+                  sign,
+                  PostgresTimes.widened(PostgresCasts.as(b, type), type, true),
+                  PostgresTimes.DAY_ZERO),
+          type);
     } else if (sign.equals("/") && type.exactNumber() && !type.is(Family.INTEGER)) {
       // T-SQL cuts a quotient off at its scale, and rounds every other result.
       return "(div(%s * 1e%s, %s) * 1e-%s)".formatted(a, type.scale(), b, type.scale());

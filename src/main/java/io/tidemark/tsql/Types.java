@@ -10,7 +10,8 @@ import java.util.List;
  * T-SQL's rules for the type of a literal, of arithmetic, and of values that meet in one column.
  */
 public final class Types {
-  private static final int MAX_DIGITS = 38;
+  static final int MAX_DIGITS = 38;
+  static final SqlType DATETIME2 = new SqlType("datetime2", 0, 7);
 
   /** A product or a quotient that needs too many digits keeps at least so many decimals. */
   private static final int LEAST_SCALE = 6;
@@ -22,6 +23,18 @@ public final class Types {
               .split(" "));
 
   private Types() {}
+
+  static boolean isTemporal(SqlType type) {
+    return type.is(Family.MOMENT) || type.name().equals("time");
+  }
+
+  static boolean isUnicode(SqlType type) {
+    return type.is(Family.TEXT) && type.name().startsWith("n");
+  }
+
+  static boolean isPadded(SqlType type) {
+    return type.name().matches("n?char") && type.size() > 0;
+  }
 
   /** An integer's size is the digits that it has, which is all that arithmetic makes room for. */
   static SqlType ofNumber(String literal) {

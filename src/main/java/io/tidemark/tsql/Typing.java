@@ -46,10 +46,11 @@ public final class Typing {
     return switch (node.op()) {
       case NUMBER -> number(node);
       case NULL -> node.typed(SqlType.NULL);
-      case AND, OR, NOT, IS_NULL -> node.typed(SqlType.CONDITION);
+      case AND, OR, NOT, IS_NULL, LIKE -> node.typed(SqlType.CONDITION);
       case COMPARE, IN -> compared(node).typed(SqlType.CONDITION);
-      case LIKE -> node.mapArgs(FunctionTypes::asText).typed(SqlType.CONDITION);
-      case NEGATE, COLLATE, IF_PRESENT -> node.typed(Types.ofColumn(node.arg(0).type()));
+
+      case NEGATE -> negated(node);
+      case COLLATE, IF_PRESENT -> node.typed(Types.ofColumn(node.arg(0).type()));
       case ARITHMETIC -> arithmetic(node);
       case CASE -> unified(node, i -> !takesCondition(node, i));
       case CALL -> call(node);
@@ -90,21 +91,29 @@ public final class Typing {
     return literal.typed(type);
   }
 
-  private static Expr call(Expr call) {
-    int count = call.args().size();
-    if (call.calls("COALESCE") && count >= 2) {
-      return unified(call, i -> true);
-    } else if (call.calls("NULLIF") && count == 2) {
-      return call.typed(Types.ofColumn(call.arg(0).type()));
-    } else if (call.calls("ISNULL") && count == 2) {
-      // Unlike COALESCE it takes the first argument's type, even if that cuts the second.
-      SqlType type = Types.ofColumn(call.arg(call.arg(0).is(Op.NULL) ? 1 : 0).type());
-      return call.mapArgs(arg -> converted(arg, type)).typed(type);
-    } else if (call.text().matches("COALESCE|NULLIF|ISNULL")) {
+  private static Expr negated(Expr node) {
+    SqlType type = Types.ofColumn(node.arg(0).type());
+    boolean minus = node.text().equals("-");
+    if (type.is(Family.TEXT) || Types.isTemporal(type) || (minus && type.is(Family.BIT))) {
       throw new Refused(
-          call.at(), call.text() + " has the wrong number of arguments. Give it two.");
+          node.at(), "T-SQL has no %s for %s. Cast it to a number.".formatted(node.text(), type));
     }
-    return FunctionTypes.typed(call);
+    return node.typed(minus && type.equals(SqlType.TINYINT) ? SqlType.SMALLINT : type);
+  }
+
+  private static Expr call(Expr call) {
+    FunctionTypes.requireCount(call);
+    return switch (call.text()) {
+      case "COALESCE", "GREATEST", "LEAST" -> unified(call, i -> true);
+      case "CHOOSE" -> unified(call, i -> i > 0);
+      case "NULLIF" -> call.typed(Types.ofColumn(call.arg(0).type()));
+      case "ISNULL" -> {
+        // Unlike COALESCE it takes the first argument's type, even if that cuts the second.
+        SqlType type = Types.ofColumn(call.arg(call.arg(0).is(Op.NULL) ? 1 : 0).type());
+        yield call.mapArgs(arg -> converted(arg, type)).typed(type);
+      }
+      default -> FunctionTypes.typed(call);
+    };
   }
 
   private static Expr unified(Expr node, IntPredicate isResult) {
@@ -128,8 +137,10 @@ public final class Typing {
         switch (to.family()) {
           case INTEGER -> from.is(Family.INTEGER);
           case TEXT ->
-              from.is(Family.TEXT)
-                  && (to.size() == 0 || (from.size() != 0 && from.size() <= to.size()));
+              Types.isPadded(to)
+                  ? Types.isPadded(from) && from.size() == to.size()
+                  : from.is(Family.TEXT)
+                      && (to.size() == 0 || (from.size() != 0 && from.size() <= to.size()));
           default -> from.equals(to);
         };
     return same || value.is(Op.NULL) || to.valueType().isEmpty() && !to.is(Family.FLOAT)

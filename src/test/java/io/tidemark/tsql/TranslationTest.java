@@ -1,0 +1,190 @@
+package io.tidemark.tsql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.model.Expr;
+import io.tidemark.model.Expr.Op;
+import io.tidemark.model.SqlType;
+import io.tidemark.sql.Expression;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.TypeNames;
+import io.tidemark.testing.Db;
+import io.tidemark.testing.TestPipeline;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** On the sandbox an expression has T-SQL's value, or fails aloud. */
+class TranslationTest {
+  private static TestPipeline pipeline;
+  private static Runnable release;
+
+  @BeforeAll
+  static void createTheRow() {
+    pipeline = TestPipeline.create();
+    release = Db.keepConnections();
+    pipeline.source.execute(
+        "CREATE SCHEMA dbo",
+        "CREATE TABLE dbo.Samples (%s)"
+            .formatted(
+                Example.COLUMNS.replace(" bit", " boolean").replace("datetime2", "timestamp")),
+        "INSERT INTO dbo.Samples VALUES (%s)".formatted(Example.ROW));
+    // No value may depend on the session's zone.
+    pipeline.source.value("SELECT set_config('timezone', 'Asia/Tokyo', false)");
+  }
+
+  @AfterAll
+  static void drop() {
+    release.run();
+    pipeline.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.tidemark.tsql.Example#all")
+  void givesTheValueOfTsql(Example example) {
+    String sql = translated(example.expression());
+    if (example.fails()) {
+      assertFailsOnItsData(sql);
+    } else {
+      assertThat(Example.plain(valueOf(sql))).as(example.expression()).isEqualTo(example.value());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TRY_CAST('Jan 5 2024' AS date)",
+        "TRY_CAST('- 5' AS int)",
+        "CAST('01/02/' + '2024' AS date)",
+        "IIF(Name LIKE '[H]' + '%', 1, 0)"
+      })
+  void aValueThatOnlySqlServerCanReadFailsAndIsNotNull(String expression) {
+    assertThatThrownBy(() -> valueOf(translated(expression)))
+        .hasMessageContaining("The sandbox does not translate");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          FORMAT(D, 'yyyy', 'en-US')            | FORMAT
+          PATINDEX('%o%', Name)                 | PATINDEX
+          TRANSLATE(Name, 'lo', 'x')            | TRANSLATE
+          DEGREES(I)                            | DEGREES
+          T AT TIME ZONE 'UTC'                  | AT TIME ZONE
+          DATEADD(ns, 100, T)                   | DATEADD with nanosecond
+          YEAR(CAST(T AS datetimeoffset))       | YEAR of a datetimeoffset
+          CONVERT(varchar, D, 107)              | style 107
+          CONVERT(date, Name, 3)                | style 3
+          CONVERT(varchar, D, I)                | style that is not a plain number
+          CAST(CAST(T AS datetime) AS varchar)  | from datetime to varchar(30)
+          CAST(F AS varchar)                    | from float to varchar(30)
+          CAST(I AS varbinary(4))               | from int to varbinary(4)
+          IIF(D > '01/02/2024', 1, 0)           | '01/02/2024'
+          IIF(Name LIKE '[a', 1, 0)             | LIKE with brackets
+          """)
+  void whatIsLeftOutIsNamed(String expression, String name) {
+    assertThatThrownBy(() -> translated(expression))
+        .isInstanceOf(Untranslated.class)
+        .hasMessageContaining(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "YEAR()",
+        "YEAR(D, D)",
+        "DATEADD(day, 1)",
+        "DATEDIFF(day, D, D, D)",
+        "DATEPART(day, D, D)",
+        "EOMONTH()",
+        "DATEFROMPARTS(1, 2)",
+        "LEN()",
+        "LEFT(Name)",
+        "SUBSTRING(Name, 1)",
+        "STUFF(Name, 1, 1)",
+        "CHARINDEX('a')",
+        "CONCAT(Name)",
+        "CONCAT_WS('-', Name)",
+        "ROUND(Price)",
+        "POWER(I)",
+        "PI(1)",
+        "ISNULL(I)",
+        "NULLIF(I, 1, 2)",
+        "CHOOSE(I)",
+        "GREATEST()",
+        "COALESCE(I)",
+        "DATEADD(hour, 1, D)",
+        "DATEPART(year, Clock)",
+        "DATEDIFF(iso_week, D, T)",
+        "CAST(I AS date)",
+        "CAST(D AS int)",
+        "CAST(D AS time)",
+        "-Flag",
+        "IIF(Name LIKE 'a' ESCAPE '', 1, 0)"
+      })
+  void whatTsqlRejectsIsRefused(String expression) {
+    assertThatThrownBy(() -> translated(expression)).isExactlyInstanceOf(Refused.class);
+  }
+
+  @Test
+  void aFunctionOfPostgresAloneKeepsItsMeaning() {
+    assertThat(valueOf(translated("TO_CHAR(DATE_TRUNC('month', T), 'DD Mon')")))
+        .isEqualTo("01 Feb");
+  }
+
+  @Test
+  void nestingDoesNotMultiplyTheSql() {
+    String sql = translated("DATEADD(ms, 10, ".repeat(20) + "CAST(D AS datetime)" + ")".repeat(20));
+
+    assertThat(sql).hasSizeLessThan(50_000);
+    assertThat(valueOf(sql)).isEqualTo("2024-01-31 00:00:00.2");
+  }
+
+  /** Class 22 is SQL's for errors in data, so a mistake in the translation's syntax is none. */
+  private static void assertFailsOnItsData(String sql) {
+    assertThatThrownBy(() -> valueOf(sql))
+        .cause()
+        .isInstanceOfSatisfying(
+            SQLException.class,
+            e -> assertThat(e.getSQLState()).as(e.getMessage()).startsWith("22"));
+  }
+
+  private static String valueOf(String sql) {
+    return pipeline.source.value("SELECT " + sql + " FROM dbo.Samples");
+  }
+
+  private static String translated(String expression) {
+    return new PostgresWriter(Expr::text).write(typed(new Expression(expression).parse()));
+  }
+
+  private static Expr typed(Expr parsed) {
+    return parsed.is(Op.NAME)
+        ? Expr.of(Op.COLUMN, parsed.text()).typed(typeOf(parsed.text()))
+        : Typing.typed(parsed.mapArgs(TranslationTest::typed));
+  }
+
+  private static SqlType typeOf(String column) {
+    Matcher declared =
+        Pattern.compile("\\b" + column + " (\\w+)(?:\\(([\\d,]+)\\))?").matcher(Example.COLUMNS);
+    assertThat(declared.find()).as(column).isTrue();
+    List<Integer> sizes =
+        Stream.ofNullable(declared.group(2))
+            .flatMap(Pattern.compile(",")::splitAsStream)
+            .map(Integer::valueOf)
+            .toList();
+    return TypeNames.of(declared.group(1), sizes).orElseThrow();
+  }
+}
