@@ -14,6 +14,7 @@ x-tidemark: &tidemark
     context: ../..
     dockerfile: deploy/docker/Dockerfile
   volumes:
+    # Mount each query-file beside it.
     - ./pipeline.yaml:/etc/tidemark/pipeline.yaml:ro
     - flink:/var/lib/flink
 

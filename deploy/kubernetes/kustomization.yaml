@@ -11,6 +11,7 @@ resources:
 # and the operator upgrades the job.
 configMapGenerator:
   - name: tidemark-pipeline
+    # List each query-file too. They all land in one folder.
     files: [pipeline.yaml]
 secretGenerator:
   - name: tidemark-passwords

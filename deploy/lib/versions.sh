@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # A version is a folder with copies of a jar, a pipeline file and the -D settings. Flink hands none
 # of them back, and the originals are often overwritten, so each job's version is kept under its id.
+# The job adds copies of the file's queries when it first reads the version.
 
 kept_versions=${XDG_STATE_HOME:-$HOME/.local/state}/tidemark
 

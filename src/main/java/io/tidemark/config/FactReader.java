@@ -8,6 +8,7 @@ import io.tidemark.sql.Expression;
 import io.tidemark.sql.Names;
 import io.tidemark.sql.SqlFunctions;
 import io.tidemark.sql.SqlScan;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +38,8 @@ final class FactReader {
     this.dialect = source.dialect();
   }
 
-  FactConfig read(TableName table, Section fact) {
-    return QueryReader.read(fact, dialect)
+  FactConfig read(TableName table, Section fact, Optional<Path> keptQuery) {
+    return QueryReader.read(fact, dialect, keptQuery)
         .<FactConfig>map(query -> new FactConfig.Query(table, query))
         .orElseGet(() -> listed(table, fact));
   }

@@ -2,15 +2,19 @@ package io.tidemark.config;
 
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline file, and checks all that can be checked without a database. */
 public final class PipelineFile {
@@ -34,7 +38,12 @@ public final class PipelineFile {
   /** What each name in the warehouse is already used for. */
   private final Map<TableName, String> taken = new TreeMap<>(BY_NAME);
 
-  private PipelineFile() {}
+  /** The copy that is read in the file's place, if any. */
+  private final @Nullable Path copy;
+
+  private PipelineFile(@Nullable Path copy) {
+    this.copy = copy;
+  }
 
   /**
    * Reads the file.
@@ -45,9 +54,9 @@ public final class PipelineFile {
     return read(file, file);
   }
 
-  /** Reads a copy as if it were the file: messages and relative paths refer to the file. */
+  /** Reads a copy, and any {@link QueryCopies}. Messages and relative paths refer to the file. */
   public static PipelineConfig read(Path file, Path copy) {
-    return new PipelineFile().pipeline(YamlFile.read(file, copy));
+    return new PipelineFile(copy.equals(file) ? null : copy).pipeline(YamlFile.read(file, copy));
   }
 
   private PipelineConfig pipeline(YamlValue document) {
@@ -65,8 +74,9 @@ public final class PipelineFile {
         "the high-water mark table",
         target.optional("hwm-table").or(() -> target.optional("audit-table")).orElse(document));
 
+    List<YamlValue> entries = root.items("facts");
     List<FactConfig> facts =
-        root.items("facts").stream().map(value -> fact(value, source)).toList();
+        IntStream.range(0, entries.size()).mapToObj(i -> fact(entries.get(i), i, source)).toList();
     List<TableName> archived =
         root.optional("archive").map(PipelineFile::archived).orElse(List.of());
     if (facts.isEmpty() && archived.isEmpty()) {
@@ -88,7 +98,7 @@ public final class PipelineFile {
     return name;
   }
 
-  private FactConfig fact(YamlValue value, Endpoint source) {
+  private FactConfig fact(YamlValue value, int index, Endpoint source) {
     Section fact = new Section(value, FactReader.KEYS);
     YamlValue typed = fact.required("table");
     TableName table = typed.as(Names::table);
@@ -99,7 +109,9 @@ public final class PipelineFile {
           "a name that the fact on line " + typed.line() + " needs",
           typed);
     }
-    return new FactReader(source).read(table, fact);
+    Optional<Path> keptQuery =
+        Optional.ofNullable(copy).map(file -> QueryCopies.of(file, index)).filter(Files::exists);
+    return new FactReader(source).read(table, fact, keptQuery);
   }
 
   private void claim(TableName table, String use, YamlValue where) {

@@ -24,12 +24,12 @@ final class QueryReader {
 
   private QueryReader() {}
 
-  /** Empty if the fact has neither key. */
-  static Optional<QueryText> read(Section fact, ConfigDialect dialect) {
+  /** Empty if the fact has neither key. A {@code kept} copy is read in place of a file. */
+  static Optional<QueryText> read(Section fact, ConfigDialect dialect, Optional<Path> kept) {
     Optional<QueryText> query =
         fact.optional("query")
             .map(QueryReader::inline)
-            .or(() -> fact.optional("query-file").map(QueryReader::file));
+            .or(() -> fact.optional("query-file").map(value -> file(value, kept)));
     if (query.isPresent()) {
       String own = fact.optional("query").isPresent() ? "query" : "query-file";
       for (String key : FactReader.KEYS) {
@@ -55,9 +55,9 @@ final class QueryReader {
         value.text(), "The query at line %s of %s".formatted(value.line(), value.file()));
   }
 
-  private static QueryText file(YamlValue value) {
+  private static QueryText file(YamlValue value, Optional<Path> kept) {
     Path path = value.as(value.file()::resolveSibling);
-    try (InputStream in = Files.newInputStream(path)) {
+    try (InputStream in = Files.newInputStream(kept.orElse(path))) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
         throw value.refuse(path + " is larger than 1 MiB. Name a file with one SELECT.");

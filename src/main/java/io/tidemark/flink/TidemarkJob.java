@@ -2,6 +2,7 @@ package io.tidemark.flink;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
+import io.tidemark.config.QueryCopies;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -21,7 +22,9 @@ public final class TidemarkJob {
       paramLabel = "FILE")
   private Path pipeline = Path.of("pipeline.yaml");
 
-  /** A copy to read in the file's place. deploy/upgrade falls back to one. */
+  /**
+   * A copy to read in the file's place, which keeps its queries. deploy/upgrade falls back to one.
+   */
   @Option(names = "--read-from", paramLabel = "COPY")
   private @Nullable Path copy;
 
@@ -39,6 +42,9 @@ public final class TidemarkJob {
     PipelineConfig config =
         PipelineFile.read(
             options.pipeline, Objects.requireNonNullElse(options.copy, options.pipeline));
+    if (options.copy != null) {
+      QueryCopies.keep(config, options.copy);
+    }
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     Topology.build(env, config, options.takeOver);
     if (options.dryRun) {

@@ -3,6 +3,9 @@ package io.tidemark.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Sales;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -33,6 +36,23 @@ class UpgradeIT {
     deployment.start("deploy/upgrade", "--drain").exitsWith(0);
     deployment.awaitPublishing(deployment.rest().onlyJob());
     deployment.assertTotalsMatch();
+  }
+
+  @Test
+  void fallsBackFromAQueryFileThatWasEditedInPlace() throws IOException {
+    String query = "SELECT SUM(Revenue) AS Revenue FROM " + Sales.TABLE;
+    Path file = Files.writeString(Path.of(deployment.file()).resolveSibling("all.sql"), query);
+    String facts = Sales.FACT + "  - {table: fact.Total, query-file: %s}\n";
+    deployment.pipeline.define(facts.formatted(file)).init();
+    deployment.define(facts.formatted(file.getFileName()));
+    deployment.submit();
+
+    Files.writeString(file, query + " WHERE Quantity > 1");
+    assertThat(deployment.start("deploy/upgrade").exitsWith(1))
+        .contains("DEFINITION_CHANGED", "The upgrade failed, and the earlier version runs again");
+
+    assertRunsFromASavepoint(1);
+    deployment.pipeline.assertSame(query, "SELECT Revenue FROM fact.Total_Current");
   }
 
   @Test

@@ -1,0 +1,26 @@
+package io.tidemark.config;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The queries that belong to a copy of a pipeline file. They lie beside it, so that the copy means
+ * the same after a {@code query-file} has been edited.
+ */
+public final class QueryCopies {
+  private QueryCopies() {}
+
+  /** Takes what was read from the copy. */
+  public static void keep(PipelineConfig config, Path copy) throws IOException {
+    for (int i = 0; i < config.facts().size(); i++) {
+      if (config.facts().get(i) instanceof FactConfig.Query fact && !Files.exists(of(copy, i))) {
+        Files.writeString(of(copy, i), fact.query().text());
+      }
+    }
+  }
+
+  static Path of(Path copy, int fact) {
+    return copy.resolveSibling(copy.getFileName() + "." + fact + ".sql");
+  }
+}
