@@ -26,6 +26,7 @@ import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.verify.Verification;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.install.ProcedureTables;
 import io.tidemark.warehouse.install.Script;
 import io.tidemark.warehouse.publish.FactTable;
@@ -72,14 +73,9 @@ public final class Adoption {
     for (PlannedFact fact : source.call(sql -> new Planner(sql, config, state).facts())) {
       FactDefinition definition = fact.definition();
       boolean ours = underWay && state.fact(definition.table()).isPresent();
-      if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
-        if (definition.query() != null) {
-          throw ProcedureTables.refusal(
-              definition.table()
-                  + " has rows, and is a query. A query's table has columns that no procedure"
-                  + " fills, such as a count of rows. Adopt it with `from`, or give the query a new"
-                  + " table.");
-        }
+      if (!ours && definition.query() != null) {
+        warehouse.run(sql -> requireNoRows(sql, definition.table()));
+      } else if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
         warehouse.run(
             sql ->
                 new Visibility(
@@ -112,6 +108,16 @@ public final class Adoption {
       return new Outcome(names, true, notes);
     }
     return new Outcome(names, takeOver(filled, report, notes), notes);
+  }
+
+  private static void requireNoRows(Sql sql, TableName ofQuery) throws SQLException {
+    Optional<TableShape> table = TableShape.find(sql, ofQuery);
+    if (table.isPresent() && table.get().hasRows(sql)) {
+      throw ProcedureTables.refusal(
+          ofQuery
+              + " has rows, and is a query. A query's table has columns that no procedure fills,"
+              + " such as a count of rows. Adopt it with `from`, or give the query a new table.");
+    }
   }
 
   private boolean takeOver(

@@ -65,6 +65,23 @@ public record Catalog(Sql sql) {
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), typed));
   }
 
+  /** Why a name that a SELECT could read is no table, and what to write instead. */
+  public Optional<String> whyNoTable(TableName typed) throws SQLException {
+    SourceDialect server = SourceDialect.of(sql.dialect());
+    if (server.isView(sql, typed)) {
+      return Optional.of(
+          typed
+              + " is a view, and CDC records only tables. Write the view's SELECT in its place, as"
+              + " a derived table or a CTE of a `query`.");
+    }
+    return server
+        .synonymFor(sql, typed)
+        .map(
+            base ->
+                "%s is a synonym for %s, and CDC records only the tables of this database. Write the table's own schema and name."
+                    .formatted(typed, base));
+  }
+
   /** Finds the table of a capture instance, which goes on capturing it under any new name. */
   public Optional<SourceTable> table(Capture capture) throws SQLException {
     Optional<TableRow> found = tableRow(capture.sourceObjectId());

@@ -94,14 +94,15 @@ public final class FailingExpression {
                 code,
                 ("%s: the source cannot evaluate %s for %s: %s\n"
                         + "Nothing was written. %s If such values are to be expected, guard the"
-                        + " expression with NULLIF, CASE or a wider cast in the pipeline file, and"
+                        + " expression with NULLIF, CASE or a wider cast in the %s, and"
                         + " repeat init and resync.")
                     .formatted(
                         query.fact(),
                         suspect.label(),
                         firstFailing(suspect, rows),
                         Faults.said(fault),
-                        cure),
+                        cure,
+                        query.ofQuery() ? "query" : "pipeline file"),
                 fault));
       }
     }
@@ -114,14 +115,17 @@ public final class FailingExpression {
     String where = query.where().isEmpty() ? "1 = 1" : query.where();
     List<Suspect> suspects = new ArrayList<>();
     suspects.add(
-        new Suspect("`where: " + definition.where() + "`", "CASE WHEN " + where + " THEN 1 END"));
+        new Suspect(
+            (query.ofQuery() ? "the condition `" : "`where: ") + definition.where() + "`",
+            "CASE WHEN " + where + " THEN 1 END"));
     List<Field> fields =
         Stream.concat(definition.keys().stream(), definition.measures().stream()).toList();
     List<String> texts = Stream.concat(query.keys().stream(), query.measures().stream()).toList();
     for (int i = 0; i < fields.size(); i++) {
+      Field field = fields.get(i);
       suspects.add(
           new Suspect(
-              "`%s: %s`".formatted(fields.get(i).name(), fields.get(i).expression()),
+              "`" + field.name() + (query.ofQuery() ? "" : ": " + field.expression()) + "`",
               "CASE WHEN %s THEN %s END".formatted(where, texts.get(i))));
     }
     return suspects;

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param measures the SQL of each measure
  * @param where the SQL of the condition
  * @param used the columns in that SQL, in the order of the definition's columns
+ * @param ofQuery whether its fact is a query, whose entries are named by their T-SQL
  */
 public record InputQuery(
     TableName fact,
@@ -41,7 +42,8 @@ public record InputQuery(
     List<String> keys,
     List<String> measures,
     String where,
-    List<SourceColumn> used) {
+    List<SourceColumn> used,
+    boolean ofQuery) {
 
   /** Rows that the input is evaluated over, and the sign that each one's measures get. */
   public record Rows(String from, String negatedWhen, List<? extends @Nullable Object> parameters) {
@@ -75,7 +77,7 @@ public record InputQuery(
             definition.dimensions(),
             definition.measures(),
             columns);
-    return new InputQuery(fact, table, tolerant, keys, measures, where, used);
+    return new InputQuery(fact, table, tolerant, keys, measures, where, used, ofQuery);
   }
 
   /** The canonical text of each expression that does more with the column than pass it on. */

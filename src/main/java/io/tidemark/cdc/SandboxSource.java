@@ -7,6 +7,7 @@ import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The sandbox as a source. */
 final class SandboxSource implements SourceDialect {
@@ -32,6 +33,22 @@ final class SandboxSource implements SourceDialect {
     return new Condition(
         "upper(t.name COLLATE \"und-x-icu\") = upper(? COLLATE \"und-x-icu\")",
         List.of(typed.name()));
+  }
+
+  @Override
+  public boolean isView(Sql sql, TableName typed) throws SQLException {
+    return sql
+        .list(
+            "SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid ="
+                + " c.relnamespace WHERE c.relkind IN ('v', 'm')",
+            row -> new TableName(row.getString(1), row.getString(2)))
+        .stream()
+        .anyMatch(typed::matches);
+  }
+
+  @Override
+  public Optional<String> synonymFor(Sql sql, TableName typed) {
+    return Optional.empty();
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** What differs between SQL Server and the sandbox as a source. */
 public interface SourceDialect {
@@ -25,6 +26,11 @@ public interface SourceDialect {
 
   /** Narrows {@code sys.tables t} to a few that include each with this name in any letter case. */
   Condition tablesLike(Sql sql, TableName typed) throws SQLException;
+
+  boolean isView(Sql sql, TableName typed) throws SQLException;
+
+  /** What a synonym stands for, if that is what has the name. */
+  Optional<String> synonymFor(Sql sql, TableName typed) throws SQLException;
 
   /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
   String commitTimeParameter();

@@ -83,9 +83,10 @@ public record SourceTable(
     return instances.stream().anyMatch(each -> each.rowKey().contains(column.name()));
   }
 
-  /** The columns that no capture instance has. SQL Server does not mention them. */
+  /** The stored columns that no capture instance has. SQL Server does not mention them. */
   public List<String> uncapturedColumns() {
     return columns.stream()
+        .filter(column -> !column.computed())
         .filter(column -> instances.stream().noneMatch(each -> each.find(column).isPresent()))
         .map(SourceColumn::name)
         .toList();

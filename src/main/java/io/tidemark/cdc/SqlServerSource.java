@@ -6,6 +6,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** SQL Server as a source. */
 final class SqlServerSource implements SourceDialect {
@@ -49,6 +50,21 @@ final class SqlServerSource implements SourceDialect {
     return id != 0 || sql.number("SELECT CASE WHEN N'i' = N'I' THEN 1 ELSE 0 END") == 1
         ? new Condition("t.object_id = ?", List.of((int) id))
         : Condition.ALWAYS;
+  }
+
+  @Override
+  public boolean isView(Sql sql, TableName typed) throws SQLException {
+    return sql.number("SELECT OBJECT_ID(?, N'V')", SQL.quote(typed)) != 0;
+  }
+
+  @Override
+  public Optional<String> synonymFor(Sql sql, TableName typed) throws SQLException {
+    return IfAllowed.list(
+            sql,
+            "SELECT base_object_name FROM sys.synonyms WHERE object_id = OBJECT_ID(?)",
+            row -> row.getString(1),
+            SQL.quote(typed))
+        .flatMap(found -> found.stream().findFirst());
   }
 
   /** Only as a datetime does a time that was read from the table equal itself. */

@@ -5,10 +5,10 @@ import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.FactConfig.Join;
 import io.tidemark.config.FactConfig.JoinKey;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.model.Expr;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Expression;
-import io.tidemark.sql.Select;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A place where the pipeline file reads a source table. It is known even for a fact with mistakes.
  *
- * @param columns as typed; null for all of them
+ * @param columns as typed; null for all of them. A query may also list some of other tables.
  */
 public record TableUse(TableName table, @Nullable List<String> columns) {
   public static List<TableUse> in(PipelineConfig config) {
@@ -28,24 +28,8 @@ public record TableUse(TableName table, @Nullable List<String> columns) {
 
   public static Stream<TableUse> in(FactConfig fact) {
     return fact instanceof FactConfig.Query query
-        ? in(query.query().parse())
+        ? QueryTables.in(query.query().parse()).distinct()
         : listedIn((FactConfig.Listed) fact);
-  }
-
-  /** Only the catalog tells whose column a name is, so each table gets every name. */
-  private static Stream<TableUse> in(List<Select> union) {
-    List<String> names =
-        union.stream()
-            .flatMap(Select::expressions)
-            .flatMap(Expr::nodes)
-            .filter(node -> node.is(Expr.Op.NAME))
-            .map(Expr::text)
-            .distinct()
-            .toList();
-    return union.stream()
-        .flatMap(Select::tables)
-        .map(table -> new TableUse(table.name(), names))
-        .distinct();
   }
 
   private static Stream<TableUse> listedIn(FactConfig.Listed fact) {
@@ -74,9 +58,36 @@ public record TableUse(TableName table, @Nullable List<String> columns) {
     return new TableUse(table, Stream.concat(keys, inExpressions).toList());
   }
 
-  public List<SourceColumn> columnsOf(SourceTable found) {
-    return columns == null
-        ? found.columns()
-        : columns.stream().flatMap(name -> found.column(name).stream()).toList();
+  /** The columns that CDC must record for it: of a computed one, those of its formula. */
+  public List<SourceColumn> columnsOf(SourceTable found, Catalog catalog) throws SQLException {
+    if (columns == null) {
+      return found.columns();
+    }
+    List<SourceColumn> read = new ArrayList<>();
+    for (SourceColumn column : named(columns, found)) {
+      read.addAll(
+          column.computed()
+              ? named(
+                  catalog
+                      .formula(found.objectId(), column)
+                      .map(TableUse::namesIn)
+                      .orElse(List.of()),
+                  found)
+              : List.of(column));
+    }
+    return read;
+  }
+
+  private static List<SourceColumn> named(List<String> names, SourceTable table) {
+    return names.stream().flatMap(name -> table.column(name).stream()).toList();
+  }
+
+  /** None for a formula that cannot stand in. The planner says why. */
+  private static List<String> namesIn(String formula) {
+    try {
+      return new Expression(formula).names();
+    } catch (IllegalArgumentException unusable) {
+      return List.of();
+    }
   }
 }

@@ -19,6 +19,7 @@ import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TransientFault;
 import io.tidemark.plan.Plan;
+import io.tidemark.plan.PlannedFact;
 import io.tidemark.plan.Planner;
 import io.tidemark.protocol.Archiving;
 import io.tidemark.protocol.LowMarks;
@@ -40,7 +41,7 @@ public final class Checkup {
   private final Database source;
   private final Database warehouse;
   private final Findings findings = new Findings();
-  private final List<FactDefinition> soundFacts = new ArrayList<>();
+  private final List<PlannedFact> soundFacts = new ArrayList<>();
   private Cdc cdc = Cdc.UNREADABLE;
   private boolean fileFitsSource;
 
@@ -73,6 +74,7 @@ public final class Checkup {
     } else {
       findings.notChecked("CDC, the source's tables and the facts.");
     }
+    checkJoins();
     if (cdc == Cdc.ON) {
       attempt(source, sql -> new CaptureCheck(sql, findings).run());
     }
@@ -82,6 +84,24 @@ public final class Checkup {
     }
     checkWarehouse(state.get());
     checkSetup(state.get());
+  }
+
+  /** Advice for a file's author, which a job's start leaves out. */
+  private void checkJoins() {
+    for (PlannedFact fact : soundFacts) {
+      if (fact.definition().joins()) {
+        attempt(
+            source,
+            sql -> {
+              findings.ok(HiddenSizes.describe(sql, fact));
+              JoinCheck.run(sql, findings, fact);
+            });
+      }
+    }
+  }
+
+  private List<FactDefinition> soundDefinitions() {
+    return soundFacts.stream().map(PlannedFact::definition).toList();
   }
 
   private Optional<PipelineState> readState() {
@@ -164,7 +184,7 @@ public final class Checkup {
       Optional<SourceTable> table = new Catalog(sql).table(use.table());
       if (table.isPresent()) {
         used.computeIfAbsent(table.get(), key -> new ArrayList<>())
-            .addAll(use.columnsOf(table.get()));
+            .addAll(use.columnsOf(table.get(), new Catalog(sql)));
       }
     }
     for (Map.Entry<SourceTable, List<SourceColumn>> each : used.entrySet()) {
@@ -188,9 +208,10 @@ public final class Checkup {
     }
     Planner planner = new Planner(sql, config, state);
     Findings ofFile = new Findings();
-    planner.facts(readable, ofFile).forEach(fact -> soundFacts.add(fact.definition()));
+    soundFacts.addAll(planner.facts(readable, ofFile));
     planner.archived(ofFile);
-    soundFacts.forEach(fact -> findings.ok(fact.table() + " can be built from the source."));
+    soundDefinitions()
+        .forEach(fact -> findings.ok(fact.table() + " can be built from the source."));
     ofFile.all().forEach(problem -> findings.problem(problem.code(), problem.message()));
     fileFitsSource = unreadable.isEmpty() && !ofFile.hasProblems();
   }
@@ -208,7 +229,7 @@ public final class Checkup {
           }
           ShapeCheck shapes = new ShapeCheck(sql, findings);
           shapes.auditAndMarks(config);
-          for (FactDefinition fact : soundFacts) {
+          for (FactDefinition fact : soundDefinitions()) {
             shapes.fact(fact);
           }
         });
@@ -219,7 +240,7 @@ public final class Checkup {
     boolean hasNew =
         config.facts().stream().anyMatch(fact -> state.fact(fact.table()).isEmpty())
             || (!config.archivedTables().isEmpty() && state.archiveStaging() == null);
-    for (FactDefinition fact : soundFacts) {
+    for (FactDefinition fact : soundDefinitions()) {
       if (state.fact(fact.table()).isEmpty()) {
         attempt(warehouse, sql -> Installer.plan(sql, config, List.of(fact), Set.of()));
       }

@@ -10,7 +10,6 @@ import io.tidemark.enable.WantedTable;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
-import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import java.time.Duration;
@@ -132,15 +131,15 @@ final class EnableCommand extends PipelineCommand {
   }
 
   private EnableScript scriptFromCatalog(PipelineConfig config, Database admin, Findings findings) {
-    List<TableName> known = admin.call(sql -> new Catalog(sql).tableNames());
+    List<WantedTable> tables =
+        admin.call(sql -> WantedTable.spelled(config, new Catalog(sql), findings));
     SourceDialect server = SourceDialect.of(admin.dialect());
     if (apply && platform != null && !server.platforms().contains(platform)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
           "The script for " + platform + " cannot run on source.url. Leave --platform out.");
     }
-    return script(
-        config, WantedTable.spelled(config, known, findings), admin.call(server::platform));
+    return script(config, tables, admin.call(server::platform));
   }
 
   private EnableScript script(PipelineConfig config, List<WantedTable> tables, Platform found) {

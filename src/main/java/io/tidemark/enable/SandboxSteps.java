@@ -77,8 +77,12 @@ final class SandboxSteps implements Steps {
         """
         DECLARE
           source regclass := %1$s;
-          used int[] := ARRAY(SELECT column_id FROM sys.columns WHERE object_id = source::int
-            AND sys.fold(name) IN (SELECT sys.fold(typed) FROM unnest(ARRAY[%2$s]::text[]) typed));
+          named text[] := ARRAY(SELECT sys.fold(typed) FROM unnest(ARRAY[%2$s]::text[]) typed);
+          used int[] := ARRAY(SELECT column_id FROM sys.columns WHERE object_id = source::int AND is_computed = 0
+            AND (sys.fold(name) = ANY (named) OR name IN (
+              SELECT column_name FROM information_schema.column_column_usage
+              WHERE sys.fold(dependent_column) = ANY (named) AND (table_schema, table_name) = (
+                SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = source))));
           wanted int[] := %3$s;
           row_key text := (
             SELECT c.relname FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid

@@ -105,12 +105,17 @@ record SqlServerCapture(EnableOptions options) {
                 : "");
   }
 
+  /** A computed column stands for those of its formula, which SQL Server stores in brackets. */
   private static String isUsed(WantedTable table) {
     return table.columns().isEmpty()
         ? "1 = 0"
-        : table.columns().stream()
-            .map(SQL::literal)
-            .collect(joining(", ", "c.name COLLATE Latin1_General_CI_AS IN (", ")"));
+        : """
+        c.is_computed = 0 AND (c.name COLLATE Latin1_General_CI_AS IN (%1$s)
+          OR EXISTS (SELECT 1 FROM sys.computed_columns f
+            WHERE f.object_id = c.object_id AND f.name COLLATE Latin1_General_CI_AS IN (%1$s)
+              AND CHARINDEX(QUOTENAME(c.name) COLLATE Latin1_General_CI_AS, f.definition) > 0))\
+        """
+            .formatted(table.columns().stream().map(SQL::literal).collect(joining(", ")));
   }
 
   Step capture(WantedTable table) {

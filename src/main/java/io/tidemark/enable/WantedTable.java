@@ -1,11 +1,15 @@
 package io.tidemark.enable;
 
+import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.TableUse;
+import io.tidemark.config.FactConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
+import io.tidemark.sql.Select;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * A source table, and what the pipeline wants captured of it.
  *
- * @param columns those that its facts cannot do without, as typed
+ * @param columns those that its facts name, as typed. The script adds those of their formulas.
  * @param archived whether all other columns are wanted too
  */
 public record WantedTable(TableName name, List<String> columns, boolean archived) {
@@ -47,9 +51,10 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
     return tables;
   }
 
-  /** As {@code known} spells them. One that it lacks stays as typed, and is a problem. */
-  public static List<WantedTable> spelled(
-      PipelineConfig config, List<TableName> known, Findings findings) {
+  /** As the catalog spells them. One that it lacks stays as typed, and is a problem. */
+  public static List<WantedTable> spelled(PipelineConfig config, Catalog catalog, Findings findings)
+      throws SQLException {
+    List<TableName> known = catalog.tableNames();
     List<WantedTable> tables = new ArrayList<>();
     for (WantedTable table : typed(config)) {
       TableName typed = table.name();
@@ -57,13 +62,30 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
           known.stream().filter(typed::matches).max(Comparator.comparing(typed::equals));
       if (found.isEmpty()) {
         String otherwise = "Check its name, and the database in source.url.";
-        findings.problem(
-            ErrorCode.BAD_PIPELINE,
-            "The source has no table %s that this login can see. %s"
-                .formatted(typed, Names.didYouMean(typed, known, otherwise)));
+        String reason =
+            catalog
+                .whyNoTable(typed)
+                .orElse(
+                    "The source has no table %s that this login can see. %s"
+                        .formatted(typed, Names.didYouMean(typed, known, otherwise)));
+        findings.problem(ErrorCode.BAD_PIPELINE, placed(config, typed, reason));
       }
       tables.add(new WantedTable(found.orElse(typed), table.columns(), table.archived()));
     }
     return tables;
+  }
+
+  /** With the line and column at which a query first names the table, if one does. */
+  private static String placed(PipelineConfig config, TableName table, String message) {
+    for (FactConfig fact : config.facts()) {
+      if (fact instanceof FactConfig.Query query) {
+        for (Select.Table named : query.query().parse().stream().flatMap(Select::tables).toList()) {
+          if (named.name().matches(table)) {
+            return fact.table() + ": " + query.query().explain(named.at(), message);
+          }
+        }
+      }
+    }
+    return message;
   }
 }

@@ -120,7 +120,8 @@ public final class InputResolver {
             Stream.concat(joinKeys.stream(), dimensions.stream()).map(Resolved::sql).toList(),
             measures.stream().map(Resolved::sql).toList(),
             String.join(" AND ", conditions),
-            List.copyOf(used)));
+            List.copyOf(used),
+            !trees.isEmpty()));
   }
 
   private static List<Field> fields(List<Resolved> resolved) {

@@ -126,8 +126,11 @@ public final class Planner {
       String otherwise = "Check its name in the pipeline file, and the database in source.url.";
       findings.problem(
           state.capture(name).isPresent() ? ErrorCode.CAPTURE_MISSING : ErrorCode.BAD_PIPELINE,
-          "The source has no table %s that this user may read. %s"
-              .formatted(name, Names.didYouMean(name, known, otherwise)));
+          new Catalog(sql)
+              .whyNoTable(name)
+              .orElse(
+                  "The source has no table %s that this user may read. %s"
+                      .formatted(name, Names.didYouMean(name, known, otherwise))));
     } else if (table.get().instances().isEmpty()) {
       explainUncaptured(table.get(), findings);
     }

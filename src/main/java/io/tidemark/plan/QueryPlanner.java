@@ -66,13 +66,15 @@ record QueryPlanner(Sql sql, Dialect warehouse, FactConfig.Query fact, Findings 
         .resolve(request, warehouse);
   }
 
+  /** An entry is named after its column, or else by its T-SQL, for messages to quote. */
   private static List<Entry> entries(List<Expr> values, Map<Expression, Expr> trees) {
     return values.stream()
         .map(
-            value ->
-                new Entry(
-                    value.is(Expr.Op.COLUMN) ? value.text() : "an expression",
-                    expression(value, trees)))
+            value -> {
+              Expression expression = expression(value, trees);
+              return new Entry(
+                  value.is(Expr.Op.COLUMN) ? value.text() : expression.text(), expression);
+            })
         .toList();
   }
 

@@ -65,9 +65,11 @@ public record SchemaReport(List<Table> tables, @Nullable TidemarkException probl
   }
 
   private static List<String> uncaptured(SourceTable table, Capture used) {
+    List<SourceColumn> stored =
+        table.columns().stream().filter(column -> !column.computed()).toList();
     return table.instances().stream()
         .filter(instance -> instance.identity().isSameInstance(used))
-        .flatMap(instance -> lacking(instance, table.columns()).stream())
+        .flatMap(instance -> lacking(instance, stored).stream())
         .toList();
   }
 

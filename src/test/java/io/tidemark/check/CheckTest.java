@@ -45,7 +45,7 @@ class CheckTest {
   }
 
   @Test
-  void listsEveryBadColumnAtOnceAndThePrintedFormulaWorks() {
+  void listsEveryBadColumnAtOnceAndTakesAComputedOne() {
     pipeline.source.execute(
         """
         CREATE SCHEMA s;
@@ -58,17 +58,19 @@ class CheckTest {
     assertThat(check(1))
         .contains(
             "CDC is off",
-            "Total is a computed column",
-            "Total: (qty * price)",
             "old value of Doc",
             "Did you mean price?",
-            "CAST([Weight] AS decimal(19,4))");
+            "CAST([Weight] AS decimal(19,4))")
+        .doesNotContainIgnoringCase("total");
 
-    pipeline.define(
-        facts.formatted("Product", "{Total: (qty * price)}") + "archive: {tables: [s.Lines]}");
+    pipeline.define(facts.formatted("Product", "Total") + "archive: {tables: [s.Lines]}");
     pipeline.cli("enable", "--apply").exitsWith(0);
     assertThat(check(0))
-        .contains("knows no key of s.lines", "old values of doc", "old value of product");
+        .contains(
+            "fact.A can be built",
+            "knows no key of s.lines",
+            "old values of doc",
+            "old value of product");
   }
 
   @Test
@@ -96,12 +98,13 @@ class CheckTest {
         .contains(
             "fact.Mixed: `Revenue * Rate` is over sales.Lines, but Rate is a column of"
                 + " sales.orders",
-            "fact.Computed: the join key Twice is a computed column",
+            "Write the fact as a `query`",
+            "fact.Computed can be built",
             "fact.Inexact: the join key Score has the type float",
             "fact.Unlike: the join compares OrderID",
             "sales.Products does not have CDC on",
             "fact.Sound can be built",
-            "Problems: 5.");
+            "Problems: 4.");
   }
 
   @Test

@@ -34,6 +34,13 @@ class SqlServerScriptTest {
   }
 
   @Test
+  void theColumnsOfAFormulaCountAsUsed() {
+    assertThat(script(Platform.SQL_SERVER, false))
+        .contains(
+            "FROM sys.computed_columns f", "f.name COLLATE Latin1_General_CI_AS IN (N'it''s')");
+  }
+
+  @Test
   void namesStayNamesAtEveryDepthOfQuoting() {
     assertThat(script(Platform.SQL_SERVER, false))
         .contains(

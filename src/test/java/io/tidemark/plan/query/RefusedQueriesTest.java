@@ -56,6 +56,8 @@ class RefusedQueriesTest {
           "SELECT SUM(¦Prize) AS Q FROM Lines => Did you mean price?",
           "SELECT COUNT(¦ID) AS Q" + BOTH + " => a column of both l and o",
           "SELECT COUNT(*) AS Q FROM ¦Linse => Did you mean dbo.lines?",
+          "SELECT COUNT(*) AS Q FROM Lines l JOIN ¦Rushed r ON r.ID = l.OrderID => dbo.Rushed is a"
+              + " view, and CDC records only tables. Write the view's SELECT",
           "SELECT COUNT(*) AS Q FROM Lines JOIN ¦Lines ON 1 = 1 => Give each an alias",
           "SELECT COUNT(*) AS Q FROM Orders WHERE ¦Rush => Compare it",
           "SELECT SUM(¦Shipped - Day) AS Q FROM Orders => DATEDIFF",

@@ -33,23 +33,25 @@ class AdventureWorksTest {
           SELECT 1 + n % 20, n, 1 + n % 3, 700 + n % 7, 20.1865 * n, n % 5 * 0.0375 FROM generate_series(1, 60) n\
         """);
 
-    pipeline.define(facts).cli("enable", "--apply").exitsWith(0);
-    pipeline.define(facts.replaceFirst("Revenue: .*", "LineTotal"));
-    assertThat(pipeline.cli("check").exitsWith(1).out())
-        .containsIgnoringCase("computed")
-        .containsIgnoringCase("UnitPriceDiscount");
-
-    pipeline.define(facts).init().start().awaitPublished();
+    String computed =
+        facts
+            .substring("facts:\n".length())
+            .replace("fact.SalesDetail", "fact.Computed")
+            .replaceFirst("Revenue: .*", "LineTotal");
+    pipeline.define(facts + computed).cli("enable", "--apply").exitsWith(0);
+    assertThat(pipeline.cli("check").exitsWith(0).out()).contains("fact.Computed can be built");
+    pipeline.init().start().awaitPublished();
     pipeline.source.execute(
         "UPDATE Sales.SalesOrderHeader SET Status = 6 WHERE SalesOrderID = 3",
         "UPDATE Sales.SalesOrderHeader SET SalesPersonID = 9 WHERE SalesOrderID IN (4, 5)",
         "UPDATE Sales.SalesOrderDetail SET UnitPriceDiscount = 0.3333 WHERE ProductID = 701");
 
-    pipeline.assertSame(
+    String expected =
         "SELECT ProductID, SalesPersonID, CAST(OrderDate AS date), SUM(OrderQty), SUM(LineTotal)"
             + " FROM Sales.SalesOrderDetail JOIN Sales.SalesOrderHeader USING (SalesOrderID) WHERE"
-            + " Status <> 6 GROUP BY 1, 2, 3",
-        "SELECT ProductID, SalesPersonID, SaleDate, Quantity, Revenue FROM"
-            + " fact.SalesDetail_Current");
+            + " Status <> 6 GROUP BY 1, 2, 3";
+    String columns = "SELECT ProductID, SalesPersonID, SaleDate, Quantity, ";
+    pipeline.assertSame(expected, columns + "Revenue FROM fact.SalesDetail_Current");
+    pipeline.assertSame(expected, columns + "LineTotal FROM fact.Computed_Current");
   }
 }

@@ -1,0 +1,127 @@
+package io.tidemark.check;
+
+import io.tidemark.cdc.InputQuery;
+import io.tidemark.cdc.SourceColumn;
+import io.tidemark.model.Expr;
+import io.tidemark.model.Expr.Op;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.SqlType.Family;
+import io.tidemark.model.TableName;
+import io.tidemark.sql.Expression;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the catalog and an input's own conditions say about the columns that it is joined on.
+ *
+ * @param uniqueKeys the column ids of each
+ */
+record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
+
+  TableName name() {
+    return query.definition().source();
+  }
+
+  /** The column of a stored key, or else its expression. */
+  String nameOf(Expr key) {
+    return column(key).map(SourceColumn::name).orElse(entryOf(key));
+  }
+
+  /** Whether one value for each of these stored keys leaves at most one row. */
+  boolean isUniqueOn(List<Expr> keys) {
+    List<Integer> fixed =
+        Stream.concat(keys.stream().flatMap(key -> tree(key).stream()), equatedWithConstants())
+            .flatMap(
+                value -> columnUnder(value).filter(column -> keepsApart(value, column)).stream())
+            .map(SourceColumn::id)
+            .toList();
+    return uniqueKeys.stream().anyMatch(fixed::containsAll);
+  }
+
+  /** Whether a row that passes the input's conditions can have NULL in this stored key. */
+  boolean allowsNull(Expr key) {
+    return column(key)
+        .filter(SourceColumn::nullable)
+        .filter(column -> conditions().noneMatch(each -> rulesOutNull(each, column)))
+        .isPresent();
+  }
+
+  private boolean rulesOutNull(Expr condition, SourceColumn column) {
+    Expr test = condition.is(Op.NOT) ? condition.arg(0) : condition;
+    boolean failsOnNull = test.is(Op.COMPARE) || (test.is(Op.IS_NULL) && condition.is(Op.NOT));
+    return failsOnNull
+        && test.args().stream().anyMatch(side -> columnUnder(side).equals(Optional.of(column)));
+  }
+
+  private Stream<Expr> equatedWithConstants() {
+    return conditions()
+        .filter(each -> each.is(Op.COMPARE) && each.text().equals("="))
+        .filter(each -> each.args().stream().anyMatch(side -> !side.contains(Op.NAME)))
+        .flatMap(each -> each.args().stream());
+  }
+
+  private Stream<Expr> conditions() {
+    return parse(query.definition().where()).stream().flatMap(JoinedInput::conjuncts);
+  }
+
+  private static Stream<Expr> conjuncts(Expr condition) {
+    return condition.is(Op.AND)
+        ? condition.args().stream().flatMap(JoinedInput::conjuncts)
+        : Stream.of(condition);
+  }
+
+  private Optional<SourceColumn> column(Expr key) {
+    return tree(key).flatMap(this::columnUnder);
+  }
+
+  /** An input's key is named after its column, or else by its T-SQL. */
+  private String entryOf(Expr key) {
+    return query.definition().keys().get(Integer.parseInt(key.text().substring(1))).name();
+  }
+
+  private Optional<Expr> tree(Expr key) {
+    String entry = entryOf(key);
+    return query.table().column(entry).isPresent()
+        ? Optional.of(Expr.of(Op.NAME, entry))
+        : parse(entry);
+  }
+
+  /** The compiler wraps a column in these so that it can be compared with another table's. */
+  private Optional<SourceColumn> columnUnder(Expr value) {
+    if (value.is(Op.CAST) || value.calls("UPPER")) {
+      return columnUnder(value.arg(0));
+    }
+    return value.is(Op.NAME) ? query.table().column(value.text()) : Optional.empty();
+  }
+
+  /** Whether values that differ in the column still differ under its wrappers. */
+  private static boolean keepsApart(Expr value, SourceColumn column) {
+    return value.nodes().allMatch(node -> node.is(Op.NAME) || losesNothing(node, column));
+  }
+
+  private static boolean losesNothing(Expr wrapper, SourceColumn column) {
+    if (wrapper.calls("UPPER")) {
+      return (column.collation() + "_").toUpperCase(Locale.ROOT).contains("_CI_");
+    }
+    SqlType from = SqlType.named(column.type());
+    SqlType to = wrapper.type();
+    int characters = column.maxLength() / (column.isUnicode() ? 2 : 1);
+    return (from.is(Family.INTEGER) && to.exactNumber())
+        || (from.equals(SqlType.DATE) && to.is(Family.MOMENT))
+        || (from.is(Family.TEXT)
+            && to.is(Family.TEXT)
+            && (to.size() == 0 || to.size() >= characters));
+  }
+
+  /** Empty for no text, and for syntax that only PostgreSQL has. */
+  private static Optional<Expr> parse(String text) {
+    try {
+      return text.isEmpty() ? Optional.empty() : Optional.of(new Expression(text).parse());
+    } catch (IllegalArgumentException notTsql) {
+      return Optional.empty();
+    }
+  }
+}
