@@ -136,10 +136,10 @@ record PostgresCasts(Expr cast, String value) {
       return as(value, to);
     }
     String timestamp = PostgresTimes.widened(value, from, !coarse);
-    boolean unchanged =
-        coarse
-            ? from.equals(SqlType.DATE) && (cast.contains(Op.STORED) || !cast.contains(Op.COLUMN))
-            : from.scale() <= to.scale() && !from.equals(SqlType.DATETIME);
+    if (coarse && from.equals(SqlType.DATE)) {
+      return as(cast.contains(Op.STORED) ? timestamp : PostgresTimes.inRange(timestamp, to), to);
+    }
+    boolean unchanged = !coarse && from.scale() <= to.scale() && !from.equals(SqlType.DATETIME);
     return unchanged ? PostgresTimes.exactly(timestamp, to) : PostgresTimes.narrowed(timestamp, to);
   }
 

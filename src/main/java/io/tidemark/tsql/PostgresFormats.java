@@ -49,7 +49,7 @@ record PostgresFormats(PostgresCasts cast) {
   /** T-SQL cuts text and dates to fit, and never a number. */
   private String whole(String text) {
     SqlType to = cast.to();
-    if (to.size() == 0 || to.size() > cast.from().size() + 40) {
+    if (to.size() == 0) {
       return text;
     }
     boolean starred = cast.from().name().matches("(tiny|small)?int") && !Types.isUnicode(to);

@@ -22,7 +22,8 @@ final class TextLengths {
     } else if (type.equals(SqlType.NULL)) {
       return new SqlType("varchar", 1, 0);
     }
-    return type.valueType().isPresent() ? OF_OTHER_VALUE : new SqlType("varchar", 0, 0);
+    boolean bounded = type.exactNumber() || (!type.number() && type.valueType().isPresent());
+    return bounded ? OF_OTHER_VALUE : new SqlType("varchar", 0, 0);
   }
 
   static SqlType typeOf(Expr call) {

@@ -40,9 +40,7 @@ public final class TsqlWriter extends SqlWriter {
       case CAST -> conversion(expr);
       case ARITHMETIC ->
           type.is(Family.DECIMAL) && expr.contains(Op.STORED)
-              ? expr.args().stream()
-                  .map(this::withItsDigits)
-                  .collect(joining(" " + expr.text() + " ", "(", ")"))
+              ? decimalArithmetic(expr)
               : super.sql(expr);
       case CALL ->
           expr.calls("AT TIME ZONE")
@@ -61,6 +59,16 @@ public final class TsqlWriter extends SqlWriter {
         : "%s(%s, %s)"
             .formatted(
                 cast.text().replace("CAST", "CONVERT"), cast.type(), list(cast.args(), ", "));
+  }
+
+  /** States the scale, so that a fact does not depend on a warehouse's own rules for it. */
+  private String decimalArithmetic(Expr expr) {
+    String result =
+        expr.args().stream().map(this::withItsDigits).collect(joining(" " + expr.text() + " "));
+    SqlType type = expr.type();
+    return cast(
+        expr.text().equals("/") ? "ROUND(%s, %s, 1)".formatted(result, type.scale()) : result,
+        type);
   }
 
   /** Every stored integer is a bigint, whose 19 digits would change the scale of the result. */

@@ -8,7 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
- * A line of {@code expressions.txt}.
+ * A T-SQL expression with its value, from a line of a file beside this class.
  *
  * @param babelfish how Babelfish differs from Microsoft's docs here; empty if it does not
  */
@@ -24,8 +24,13 @@ public record Example(String expression, String value, String babelfish) {
       "1, 7, -7, NULL, 3, 5000000000, 12.35, 0.3333, 2.675, '1', 'Hello World', '  ab  ', ' 42 ',"
           + " NULL, 'ab', '2024-01-31', '2024-02-29 13:45:30.998765', '08:05:09.250'";
 
+  /** Those over {@link #ROW}. */
   public static List<Example> all() {
-    try (InputStream in = Example.class.getResourceAsStream("expressions.txt")) {
+    return read("expressions.txt");
+  }
+
+  public static List<Example> read(String file) {
+    try (InputStream in = Example.class.getResourceAsStream(file)) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()
           .filter(line -> !line.isEmpty() && !line.startsWith("--"))
