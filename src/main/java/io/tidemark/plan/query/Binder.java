@@ -103,12 +103,24 @@ public final class Binder {
           node.at(),
           "Written out, this expression has more than " + MAX_NODES + " parts. Simplify it.");
     }
-    return typed(node);
+    return typed(node, parsed);
   }
 
-  /** Types a node whose arguments have their types. */
-  Expr typed(Expr node) {
+  /**
+   * A derived table's column can be a constant zero, as in one branch of a UNION ALL. A server that
+   * sees it as a divisor fails at once, even under a CASE that spares it.
+   */
+  private Expr typed(Expr node, Expr parsed) {
     Expr typed = Typing.typed(node);
+    boolean dividesByConstantColumn =
+        Portable.mayDivideByZero(typed)
+            && parsed.arg(1).contains(Op.NAME)
+            && !typed.arg(1).contains(Op.COLUMN);
+    return confirmed(dividesByConstantColumn ? Portable.finished(typed) : typed);
+  }
+
+  /** With the source's word on its type, if it is a value of one table. */
+  private Expr confirmed(Expr typed) {
     Set<Integer> inputs = typed.inputs();
     if ((typed.args().isEmpty() && !typed.is(Op.CALL))
         || inputs.size() > 1

@@ -1,4 +1,5 @@
 package io.tidemark.plan.query;
+import io.tidemark.cdc.SourceColumn;
 
 import io.tidemark.model.Expr;
 import io.tidemark.model.Expr.Op;
@@ -17,31 +18,7 @@ record Collations(Binder binder) {
    * The texts that are to be compared with each other, in upper case if their collation ignores it.
    */
   List<Expr> comparable(List<Expr> texts) {
-    List<Expr> nodes = texts.stream().flatMap(Collations::textNodes).toList();
-    List<String> collations =
-        Stream.of(
-                nodes.stream().filter(node -> node.is(Op.COLLATE)).map(Expr::text),
-                nodes.stream()
-                    .filter(node -> node.is(Op.COLUMN))
-                    .map(node -> binder.column(node).collation()),
-                // Text that no column went into has the database's collation, as the columns most
-                // likely do.
-                IntStream.range(0, binder.uses())
-                    .boxed()
-                    .flatMap(use -> binder.table(use).columns().stream())
-                    .map(column -> column.collation())
-                    .filter(Objects::nonNull)
-                    .limit(1))
-            .map(
-                names ->
-                    names
-                        .filter(Objects::nonNull)
-                        .map(name -> name.toUpperCase(Locale.ROOT) + "_")
-                        .distinct()
-                        .toList())
-            .filter(names -> !names.isEmpty())
-            .findFirst()
-            .orElse(List.of());
+    List<String> collations = collationsOf(texts);
     if (collations.size() > 1 || collations.stream().anyMatch(name -> name.contains("_AI_"))) {
       throw new Refused(
           texts.get(0).at(),
@@ -52,6 +29,32 @@ record Collations(Binder binder) {
     return collations.stream().anyMatch(name -> name.contains("_CI_"))
         ? texts.stream().map(Collations::upper).toList()
         : texts;
+  }
+
+  /** Those that COLLATE names, or else those of the columns that the texts are made of. */
+  private List<String> collationsOf(List<Expr> texts) {
+    List<Expr> nodes = texts.stream().flatMap(Collations::textNodes).toList();
+    List<String> named = spelled(nodes.stream().filter(node -> node.is(Op.COLLATE)).map(Expr::text));
+    if (!named.isEmpty()) {
+      return named;
+    }
+    List<String> own = ofColumns(nodes.stream().filter(node -> node.is(Op.COLUMN)).map(binder::column));
+    if (!own.isEmpty()) {
+      return own;
+    }
+    // Any other text has the database's collation, as the first column most likely does.
+    Stream<SourceColumn> all =
+        IntStream.range(0, binder.uses()).boxed().flatMap(use -> binder.table(use).columns().stream());
+    return ofColumns(all).stream().limit(1).toList();
+  }
+
+  private static List<String> ofColumns(Stream<SourceColumn> columns) {
+    return spelled(columns.flatMap(column -> Stream.ofNullable(column.collation())));
+  }
+
+  /** So that each part of a name is followed by an underscore. */
+  private static List<String> spelled(Stream<String> names) {
+    return names.map(name -> name.toUpperCase(Locale.ROOT) + "_").distinct().toList();
   }
 
   /** The nodes whose text goes into the value, which those in a CASE's conditions do not. */

@@ -1,4 +1,6 @@
 package io.tidemark.plan.query;
+import java.util.function.Predicate;
+import java.util.Optional;
 
 import io.tidemark.model.Expr;
 import io.tidemark.model.InputDefinition.Field;
@@ -26,6 +28,15 @@ final class FactColumns {
     SqlType type() {
       return Types.common(byBranch.values().stream().map(Expr::type).toList());
     }
+
+    boolean has(List<Expr> values, int firstBranch) {
+      return IntStream.range(0, values.size())
+          .allMatch(i -> values.get(i).equals(byBranch.get(firstBranch + i)));
+    }
+
+    boolean isFreeFor(String wantedName, SqlType type, int branch) {
+      return wanted.equals(wantedName) && !byBranch.containsKey(branch) && areAlike(type(), type);
+    }
   }
 
   /** {@code prefix} starts the columns' names in a plan. */
@@ -40,25 +51,16 @@ final class FactColumns {
   Expr with(List<Expr> values, int firstBranch, String wantedName) {
     SqlType type = Types.common(values.stream().map(Expr::type).toList());
     Column column =
-        columns.stream()
-            .filter(
-                each ->
-                    IntStream.range(0, values.size())
-                        .allMatch(i -> values.get(i).equals(each.byBranch().get(firstBranch + i))))
-            .findFirst()
-            .or(
-                () ->
-                    columns.stream()
-                        .filter(
-                            each ->
-                                each.wanted().equals(wantedName)
-                                    && !each.byBranch().containsKey(firstBranch)
-                                    && areAlike(each.type(), type))
-                        .findFirst())
+        first(each -> each.has(values, firstBranch))
+            .or(() -> first(each -> each.isFreeFor(wantedName, type, firstBranch)))
             .orElseGet(() -> add(wantedName));
     IntStream.range(0, values.size())
         .forEach(i -> column.byBranch().put(firstBranch + i, values.get(i)));
     return Expr.stored(Expr.NO_INPUT, prefix + columns.indexOf(column), type);
+  }
+
+  private Optional<Column> first(Predicate<Column> fits) {
+    return columns.stream().filter(fits).findFirst();
   }
 
   private static boolean areAlike(SqlType one, SqlType other) {

@@ -108,18 +108,18 @@ record Flattener(Binder binder, Map<TableName, SourceTable> tables) {
 
   /** Where an outer join finds no row, even a derived table's constant is NULL. */
   private static Scope optional(Rows rows) {
-    List<Integer> required = rows.join().required();
-    return rows.scope()
-        .mapValues(
-            value ->
-                rows.join().inputs().stream().anyMatch(input -> Nulls.isNullWithout(value, input))
-                    ? value
-                    : Typing.of(Op.IF_PRESENT, "", value)
-                        .onInput(
-                            value.inputs().stream()
-                                .filter(required::contains)
-                                .findFirst()
-                                .orElse(required.get(0))));
+    return rows.scope().mapValues(value -> nullIfMissing(value, rows.join()));
+  }
+
+  private static Expr nullIfMissing(Expr value, Join part) {
+    if (part.inputs().stream().anyMatch(input -> Nulls.isNullWithout(value, input))) {
+      return value;
+    }
+    // Any required input tells. One of the value's own lets the source evaluate it.
+    List<Integer> required = part.required();
+    int witness =
+        value.inputs().stream().filter(required::contains).findFirst().orElse(required.get(0));
+    return Typing.of(Op.IF_PRESENT, "", value).onInput(witness);
   }
 
   private List<Expr> condition(Expr parsed, Scope scope, List<Set<Integer>> links) {
@@ -175,53 +175,42 @@ record Flattener(Binder binder, Map<TableName, SourceTable> tables) {
       }
       requireFew(joins, select.at());
     }
+    List<String> names = columnNames(derived, branches.get(0));
+    List<Rows> all = new ArrayList<>();
+    for (int branch = 0; branch < joins.size(); branch++) {
+      List<Scope.Column> columns = new ArrayList<>();
+      for (int i = 0; i < names.size(); i++) {
+        Expr value = branches.get(branch).get(i).value();
+        columns.add(new Scope.Column(names.get(i), asType(value, commonType(branches, i))));
+      }
+      Scope.Entry entry = new Scope.Entry(derived.alias(), derived.at(), columns);
+      all.add(new Rows(joins.get(branch), new Scope(List.of(entry))));
+    }
+    return all;
+  }
+
+  private static List<String> columnNames(Derived derived, List<Scope.Column> selected) {
     List<String> names =
         derived.columns().isEmpty()
-            ? branches.get(0).stream().map(Scope.Column::name).toList()
+            ? selected.stream().map(Scope.Column::name).toList()
             : derived.columns();
-    if (names.size() != branches.get(0).size()
-        || names.stream()
-                .collect(
-                    Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)))
-                .size()
-            < names.size()
-        || names.contains("")) {
+    Set<String> different = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    different.addAll(names);
+    if (names.size() != selected.size() || different.size() < names.size() || names.contains("")) {
       throw new Refused(
           derived.at(),
           "Each column of "
               + derived.alias()
               + " needs one name of its own. List the columns, and name them with AS.");
     }
-    List<SqlType> types =
-        IntStream.range(0, names.size())
-            .mapToObj(
-                i ->
-                    Types.common(
-                        branches.stream().map(columns -> columns.get(i).value().type()).toList()))
-            .toList();
-    return IntStream.range(0, joins.size())
-        .mapToObj(
-            branch ->
-                new Rows(
-                    joins.get(branch),
-                    new Scope(
-                        List.of(
-                            new Scope.Entry(
-                                derived.alias(),
-                                derived.at(),
-                                IntStream.range(0, names.size())
-                                    .mapToObj(
-                                        i ->
-                                            new Scope.Column(
-                                                names.get(i),
-                                                asType(
-                                                    branches.get(branch).get(i).value(),
-                                                    types.get(i))))
-                                    .toList())))))
-        .toList();
+    return names;
   }
 
-  static Expr asType(Expr value, SqlType type) {
+  private static SqlType commonType(List<List<Scope.Column>> branches, int column) {
+    return Types.common(branches.stream().map(each -> each.get(column).value().type()).toList());
+  }
+
+  private static Expr asType(Expr value, SqlType type) {
     return value.type().equals(type) || type.equals(SqlType.UNKNOWN)
         ? value
         : Typing.cast(value, type);

@@ -31,21 +31,29 @@ final class Nulls {
       case CAST, NEGATE, COLLATE, NOT, IN, LIKE -> isNullWithout(expr.arg(0), input);
       case ARITHMETIC, COMPARE -> any(expr, input);
       case AND, OR -> all(expr, input);
-      case CASE ->
-          IntStream.range(0, expr.args().size() / 2)
-                  .allMatch(
-                      i ->
-                          failsWithout(expr.arg(2 * i), input)
-                              || isNullWithout(expr.arg(2 * i + 1), input))
-              && isNullWithout(expr.arg(expr.args().size() - 1), input);
-      case CALL ->
-          expr.calls("COALESCE") || expr.calls("ISNULL")
-              ? all(expr, input)
-              : STRICT_IN_FIRST.contains(expr.text())
-                  ? !expr.args().isEmpty() && isNullWithout(expr.arg(0), input)
-                  : STRICT.contains(expr.text()) && any(expr, input);
+      case CASE -> isNullCase(expr, input);
+      case CALL -> isNullCall(expr, input);
       default -> false;
     };
+  }
+
+  private static boolean isNullCase(Expr choice, int input) {
+    int otherwise = choice.args().size() - 1;
+    for (int when = 0; when < otherwise; when += 2) {
+      if (!failsWithout(choice.arg(when), input) && !isNullWithout(choice.arg(when + 1), input)) {
+        return false;
+      }
+    }
+    return isNullWithout(choice.arg(otherwise), input);
+  }
+
+  private static boolean isNullCall(Expr call, int input) {
+    if (call.calls("COALESCE") || call.calls("ISNULL")) {
+      return all(call, input);
+    } else if (STRICT_IN_FIRST.contains(call.text())) {
+      return !call.args().isEmpty() && isNullWithout(call.arg(0), input);
+    }
+    return STRICT.contains(call.text()) && any(call, input);
   }
 
   /** Whether the condition is then false or unknown. */

@@ -170,7 +170,7 @@ final class Portable {
    * publish also meets pairs of rows that never existed together, and they must cancel, not fail.
    */
   static Expr finished(Expr node) {
-    if (node.is(Op.ARITHMETIC) && node.text().matches("[/%]") && !isNonZero(node.arg(1))) {
+    if (mayDivideByZero(node)) {
       Expr divisor = node.arg(1);
       return node.withArgs(
           List.of(
@@ -182,8 +182,15 @@ final class Portable {
     return isWiderText(node) ? node.arg(0) : node;
   }
 
-  static boolean isNonZero(Expr value) {
-    return value.is(Op.NUMBER) && value.text().matches(".*[1-9].*");
+  /** Of the top node. */
+  static boolean mayDivideByZero(Expr node) {
+    if (!node.is(Op.ARITHMETIC) || !node.text().matches("[/%]")) {
+      return false;
+    }
+    Expr divisor = node.arg(1);
+    return divisor.calls("NULLIF")
+        ? !divisor.arg(1).equals(Typing.number(0))
+        : !(divisor.is(Op.NUMBER) && divisor.text().matches(".*[1-9].*"));
   }
 
   /** A condition as a value: 1, 0, or NULL for unknown. */

@@ -40,9 +40,8 @@ final class Pushdown {
    * Where an expression is evaluated.
    *
    * @param present the uses that always have a row there. The first evaluates any constants.
-   * @param guarded whether only some of the rows get there, as under THEN
    */
-  private record Site(List<Integer> present, boolean guarded) {
+  private record Site(List<Integer> present, Guards guards) {
     int home() {
       return present.get(0);
     }
@@ -69,7 +68,7 @@ final class Pushdown {
     }
     uses.forEach(use -> inputOf(use).measures().add(Typing.number(1)));
     Join left = split(join, List.of());
-    Site site = new Site(join.required(), false);
+    Site site = new Site(join.required(), Guards.NONE);
     return new Branch(
         left,
         dimensions.stream().map(each -> lower(each, site)).toList(),
@@ -77,7 +76,7 @@ final class Pushdown {
   }
 
   private Join split(Join part, List<Integer> outside) {
-    Site site = new Site(Stream.concat(part.required().stream(), outside.stream()).toList(), false);
+    Site site = new Site(Stream.concat(part.required().stream(), outside.stream()).toList(), Guards.NONE);
     List<Expr> left = new ArrayList<>();
     for (Expr condition : part.conditions()) {
       Optional<Integer> owner = soleUse(condition, site).filter(part.required()::contains);
@@ -128,11 +127,10 @@ final class Pushdown {
       return inWarehouse(plain, site);
     }
     boolean condition = expr.type().equals(SqlType.CONDITION);
-    Expr value = condition ? Portable.flag(expr) : expr;
+    Expr value = site.guards().around(condition ? Portable.flag(expr) : expr, use);
     Expr key = key(use, value);
     if (!isWhole(expr, use, site)) {
-      // The source also gives the value for a missing row, as a constant key of a table that has
-      // one.
+      // The value for a missing row is a constant key of a table that has one.
       key = Typing.of(Op.CASE, "", isMissing(use), key(site.home(), withNulls(value)), key);
     }
     return condition ? Portable.isSet(key) : key;
@@ -147,21 +145,13 @@ final class Pushdown {
         Set.of(Op.CASE, Op.IS_NULL, Op.AND, Op.OR, Op.NOT).contains(expr.op())
             || expr.calls("COALESCE");
     // The source would divide in every row, also in those that another table's condition spares.
-    boolean mayDivideByZero =
-        expr.nodes()
-            .anyMatch(
-                node ->
-                    node.is(Op.ARITHMETIC)
-                        && node.text().matches("[/%]")
-                        && !Portable.isNonZero(node.arg(1)));
-    return (site.guarded() && mayDivideByZero && !expr.is(Op.COMPARE))
+    return site.guards().mayProtectDivisionIn(expr)
         || (handlesNull
             && !isWhole(expr, use, site)
             && expr.args().stream().allMatch(Pushdown::isStorable));
   }
 
   private Expr inWarehouse(Expr expr, Site site) {
-    Site guarded = new Site(site.present(), true);
     List<Expr> args = expr.args().stream().map(Portable::explicit).toList();
     if (expr.is(Op.IF_PRESENT)) {
       Expr value = lower(args.get(0), site);
@@ -169,12 +159,12 @@ final class Pushdown {
           ? value
           : Typing.of(Op.CASE, "", isMissing(expr.input()), Typing.nullOf(expr.type()), value);
     }
-    List<Expr> ready = expr.is(Op.COMPARE) ? comparable(args) : args;
-    return Portable.finished(
-        expr.withArgs(
-            IntStream.range(0, ready.size())
-                .mapToObj(i -> lower(ready.get(i), expr.is(Op.CASE) && i > 0 ? guarded : site))
-                .toList()));
+    List<Expr> lowered = new ArrayList<>();
+    for (Expr arg : expr.is(Op.COMPARE) ? comparable(args) : args) {
+      Guards guards = site.guards().forArgument(expr, lowered.size());
+      lowered.add(lower(arg, new Site(site.present(), guards)));
+    }
+    return Portable.finished(expr.withArgs(lowered));
   }
 
   private List<Expr> comparable(List<Expr> sides) {

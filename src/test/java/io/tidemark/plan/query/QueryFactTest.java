@@ -66,6 +66,19 @@ class QueryFactTest {
               LEFT JOIN (SELECT ID, 1 AS Known, COALESCE(Name, '?') AS Name FROM dbo.People) d ON d.ID = o.PersonID
               GROUP BY d.Known, CONCAT(d.Name, '!')\
               """),
+          // In these two, a condition spares some rows a division by zero.
+          new Case(
+              """
+              SELECT COALESCE(SUM(CASE WHEN o.ID = 4 THEN l.Qty WHEN 8 / (o.ID - 4) < -3 THEN 1 END), 0) AS Compared,
+                     COALESCE(SUM(COALESCE(CASE WHEN o.ID = 3 THEN l.ID END, 8 / (o.ID - 3))), 0) AS Fallback,
+                     COUNT(CASE WHEN l.ID <> 4 AND o.ID > 0 THEN CONCAT(8 / (l.ID - 4), '%') END) AS Called
+              FROM dbo.Lines l JOIN dbo.Orders o ON o.ID = l.OrderID\
+              """),
+          new Case(
+              """
+              SELECT MAX(CASE WHEN m.Qty <> 0 THEN m.Total / m.Qty END) AS Most
+              FROM (SELECT ID AS Total, Qty FROM dbo.Lines UNION ALL SELECT 0, 0 FROM dbo.Orders) m\
+              """),
           new Case(
               """
               -- As it comes from an editor.
