@@ -1,6 +1,6 @@
 package io.tidemark.plan.query;
-import io.tidemark.cdc.SourceColumn;
 
+import io.tidemark.cdc.SourceColumn;
 import io.tidemark.model.Expr;
 import io.tidemark.model.Expr.Op;
 import io.tidemark.model.SqlType.Family;
@@ -8,7 +8,6 @@ import io.tidemark.sql.Refused;
 import io.tidemark.tsql.Typing;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,17 +33,21 @@ record Collations(Binder binder) {
   /** Those that COLLATE names, or else those of the columns that the texts are made of. */
   private List<String> collationsOf(List<Expr> texts) {
     List<Expr> nodes = texts.stream().flatMap(Collations::textNodes).toList();
-    List<String> named = spelled(nodes.stream().filter(node -> node.is(Op.COLLATE)).map(Expr::text));
+    List<String> named =
+        spelled(nodes.stream().filter(node -> node.is(Op.COLLATE)).map(Expr::text));
     if (!named.isEmpty()) {
       return named;
     }
-    List<String> own = ofColumns(nodes.stream().filter(node -> node.is(Op.COLUMN)).map(binder::column));
+    List<String> own =
+        ofColumns(nodes.stream().filter(node -> node.is(Op.COLUMN)).map(binder::column));
     if (!own.isEmpty()) {
       return own;
     }
     // Any other text has the database's collation, as the first column most likely does.
     Stream<SourceColumn> all =
-        IntStream.range(0, binder.uses()).boxed().flatMap(use -> binder.table(use).columns().stream());
+        IntStream.range(0, binder.uses())
+            .boxed()
+            .flatMap(use -> binder.table(use).columns().stream());
     return ofColumns(all).stream().limit(1).toList();
   }
 

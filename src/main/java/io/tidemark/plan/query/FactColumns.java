@@ -1,6 +1,4 @@
 package io.tidemark.plan.query;
-import java.util.function.Predicate;
-import java.util.Optional;
 
 import io.tidemark.model.Expr;
 import io.tidemark.model.InputDefinition.Field;
@@ -10,9 +8,11 @@ import io.tidemark.tsql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**

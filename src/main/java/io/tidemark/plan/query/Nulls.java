@@ -3,7 +3,6 @@ package io.tidemark.plan.query;
 import io.tidemark.model.Expr;
 import io.tidemark.model.Expr.Op;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * What becomes of an expression where an outer join finds no row of an input. A "no" is always

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -76,7 +75,8 @@ final class Pushdown {
   }
 
   private Join split(Join part, List<Integer> outside) {
-    Site site = new Site(Stream.concat(part.required().stream(), outside.stream()).toList(), Guards.NONE);
+    Site site =
+        new Site(Stream.concat(part.required().stream(), outside.stream()).toList(), Guards.NONE);
     List<Expr> left = new ArrayList<>();
     for (Expr condition : part.conditions()) {
       Optional<Integer> owner = soleUse(condition, site).filter(part.required()::contains);
