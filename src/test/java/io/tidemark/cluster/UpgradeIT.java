@@ -51,8 +51,10 @@ class UpgradeIT {
     assertThat(deployment.start("deploy/upgrade").exitsWith(1))
         .contains("DEFINITION_CHANGED", "The upgrade failed, and the earlier version runs again");
 
-    assertRunsFromASavepoint(1);
+    deployment.awaitPublishing(deployment.rest().onlyJob());
+    deployment.stopWriter();
     deployment.pipeline.assertSame(query, "SELECT Revenue FROM fact.Total_Current");
+    deployment.pipeline.assertAuditAgrees(Sales.FACT_TABLE, "fact.Total");
   }
 
   @Test
