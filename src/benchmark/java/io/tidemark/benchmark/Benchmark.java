@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TpchQuery;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,8 @@ public final class Benchmark implements Callable<Integer> {
     IDLE,
     SCALE,
     LARGE,
-    JOIN
+    JOIN,
+    TPCH
   }
 
   @Parameters(description = "Any of: ${COMPLETION-CANDIDATES}. All by default.")
@@ -51,6 +53,18 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       description = "Contenders whose name contains one of these.")
   private List<String> only = List.of("");
+
+  @Option(names = "--scale", description = "The larger TPC-H scale (default: ${DEFAULT-VALUE}).")
+  private double scale = 1;
+
+  @Option(names = "--queries", split = ",", description = "Of the TPC-H queries 3, 5 and 9.")
+  private List<Integer> queries = List.of(3, 5, 9);
+
+  @Option(
+      names = "--from",
+      split = ",",
+      description = "Orders of their FROM lists: ${COMPLETION-CANDIDATES}.")
+  private List<QueryCost.FromOrder> fromOrders = List.of(QueryCost.FromOrder.values());
 
   @Option(
       names = "--dir",
@@ -113,6 +127,14 @@ public final class Benchmark implements Callable<Integer> {
       case SCALE -> Bounds.tenTimesTheBacklog(sandbox, rows / 10, report);
       case LARGE -> Bounds.largeWork(sandbox, 2 * rows, report);
       case JOIN -> JoinCost.measure(sandbox, report);
+      case TPCH -> {
+        QueryCost cost = new QueryCost(sandbox, scale, report);
+        for (QueryCost.FromOrder order : fromOrders) {
+          for (int query : queries) {
+            cost.measure(new TpchQuery(query), order);
+          }
+        }
+      }
     }
   }
 }

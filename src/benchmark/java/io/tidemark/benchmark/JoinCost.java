@@ -41,15 +41,12 @@ final class JoinCost {
         Pipeline.awaitCapture(source);
         pipeline.awaitPublished();
       }
-      // An audit row is dated at its transaction's start, and its details are added after the
-      // facts.
       Samples millis = new Samples();
       pipeline
           .warehouse
           .rows(
-              "SELECT extract(epoch FROM p.PublishedAt - a.CreateDate) * 1000 FROM tidemark.Publish"
-                  + " p JOIN dim.Audit a USING (AuditID) WHERE a.NumRecords = 4 ORDER BY AuditID"
-                  + " OFFSET "
+              Pipeline.PUBLISH_MILLIS
+                  + " WHERE a.NumRecords = 4 ORDER BY AuditID OFFSET "
                   + WARM_UP)
           .forEach(value -> millis.add(Double.parseDouble(value)));
       Backlog.requireTotals(

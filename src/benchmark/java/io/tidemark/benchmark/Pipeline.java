@@ -28,6 +28,13 @@ import java.util.Locale;
 final class Pipeline implements AutoCloseable {
   static final String HEAP = "-Xmx512m";
 
+  /**
+   * An audit row is dated at its transaction's start, and its details are added after the facts.
+   */
+  static final String PUBLISH_MILLIS =
+      "SELECT extract(epoch FROM p.PublishedAt - a.CreateDate) * 1000 FROM tidemark.Publish p JOIN"
+          + " dim.Audit a USING (AuditID)";
+
   private static final String WAREHOUSE = "benchmark_warehouse";
   private static final Duration PATIENCE = Duration.ofMinutes(30);
 
@@ -41,10 +48,14 @@ final class Pipeline implements AutoCloseable {
 
   /** Takes the file's {@code facts} and any {@code tuning}, and runs {@code init}. */
   Pipeline(Sandbox sandbox, Db source, String yaml) throws Exception {
-    sandbox.drop(WAREHOUSE);
-    sandbox.createWarehouse(WAREHOUSE);
+    this(sandbox, source, WAREHOUSE, yaml);
+  }
+
+  Pipeline(Sandbox sandbox, Db source, String warehouseName, String yaml) throws Exception {
+    sandbox.drop(warehouseName);
+    sandbox.createWarehouse(warehouseName);
     this.source = source;
-    this.warehouse = new Db(sandbox.jdbcUrl(WAREHOUSE));
+    this.warehouse = new Db(sandbox.jdbcUrl(warehouseName));
     Files.writeString(
         file,
         "name: sales\nsource:\n  url: %s\nwarehouse:\n  url: %s\n%s"

@@ -27,13 +27,21 @@ final class Site
       "ID int PRIMARY KEY, SalesPersonID int, ProductID int NOT NULL, SaleDate date,"
           + " Quantity int, Revenue decimal(19,4), Note varchar(100)";
 
-  final Servers servers = Servers.chosen();
+  final Servers servers;
   Db source;
   Db warehouse;
   TestPipeline pipeline;
 
   private boolean shared;
   private Runnable release = () -> {};
+
+  Site() {
+    this(Servers.chosen());
+  }
+
+  Site(Servers servers) {
+    this.servers = servers;
+  }
 
   @Override
   public void beforeAll(ExtensionContext context) {

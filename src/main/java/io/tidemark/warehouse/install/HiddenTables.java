@@ -60,10 +60,19 @@ record HiddenTables(Dialect dialect, List<String> statements) {
         }
       }
     }
-    return byOthers.values().stream()
-        .map(keys -> keys.stream().distinct().toList())
-        .distinct()
+    List<List<String>> lookups =
+        byOthers.values().stream()
+            .map(keys -> keys.stream().distinct().toList())
+            .distinct()
+            .toList();
+    return lookups.stream()
+        .filter(keys -> lookups.stream().noneMatch(other -> startsWith(other, keys)))
         .toList();
+  }
+
+  /** Whether an index on the first serves for the second too. */
+  private static boolean startsWith(List<String> longer, List<String> keys) {
+    return longer.size() > keys.size() && longer.subList(0, keys.size()).equals(keys);
   }
 
   private void createTable(StagingTable staging) {
