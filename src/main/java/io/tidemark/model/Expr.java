@@ -21,8 +21,10 @@ public record Expr(
     Op op, String text, List<Expr> args, SqlType type, int input, @JsonIgnore int at) {
   public static final int NO_INPUT = -1;
 
-  /** A short query can stand for a far larger tree, so its size is bounded as it is built. */
-  public static final int MAX_NODES = 10_000;
+  /** A short query can stand for a far larger tree, so trees are bounded as they are built. */
+  public static final int MAX_NODES = 20_000;
+
+  public static final int MAX_DEPTH = 150;
 
   /** The text of a cast that T-SQL makes by itself. */
   public static final String IMPLICIT = "IMPLICIT";
@@ -124,6 +126,26 @@ public record Expr(
   private void addTo(Stream.Builder<Expr> all) {
     all.add(this);
     args.forEach(arg -> arg.addTo(all));
+  }
+
+  /** Call it on each new node. It is quick while no argument is too large itself. */
+  public boolean tooLarge() {
+    return sizeWrittenOut() > MAX_NODES || depth() > MAX_DEPTH;
+  }
+
+  /** As comparisons and CASE, these two repeat their first argument. */
+  private long sizeWrittenOut() {
+    long size = 1;
+    for (int i = 0; i < args.size(); i++) {
+      size +=
+          args.get(i).sizeWrittenOut()
+              * (i > 0 ? 1 : op == Op.IN ? args.size() - 1 : calls("NULLIF") ? 2 : 1);
+    }
+    return size;
+  }
+
+  private int depth() {
+    return 1 + args.stream().mapToInt(Expr::depth).max().orElse(0);
   }
 
   public boolean contains(Op other) {

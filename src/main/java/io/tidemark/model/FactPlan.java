@@ -61,8 +61,9 @@ public record FactPlan(
         } else if (i > 0) {
           // The lines have the keys of all parents in turn.
           Expr ofLine = key(inputs, 0, equalities.size());
-          equalities.add(
-              Expr.of(Op.COMPARE, "=", ofLine, key(inputs, i, key)).typed(SqlType.CONDITION));
+          // One type, so that neither is converted: these keys match if they are stored alike.
+          Expr ofParent = key(inputs, i, key).typed(ofLine.type());
+          equalities.add(Expr.of(Op.COMPARE, "=", ofLine, ofParent).typed(SqlType.CONDITION));
         }
       }
     }

@@ -36,7 +36,6 @@ import net.sf.jsqlparser.statement.select.AllColumns;
 
 /** Turns JSqlParser's expressions into untyped {@link Expr}s. Short forms are written out. */
 final class ExpressionParser {
-  private static final int MAX_DEPTH = 150;
   private static final Pattern PLACEHOLDER = Pattern.compile("\\d+");
 
   private final Skeleton skeleton;
@@ -47,19 +46,17 @@ final class ExpressionParser {
   }
 
   Expr parse(Expression expression) {
-    if (++depth > MAX_DEPTH) {
+    if (++depth > Expr.MAX_DEPTH) {
       throw new Refused(
           offsetOf(expression),
-          "The expression is more than " + MAX_DEPTH + " operators deep. Simplify it.");
+          "The expression is more than " + Expr.MAX_DEPTH + " operators deep. Simplify it.");
     }
     Expr parsed =
         expression instanceof BinaryExpression binary ? binary(binary) : other(expression);
     depth--;
     // Short forms repeat an operand, so each that is nested in another multiplies the size.
-    if (parsed.nodes().count() > Expr.MAX_NODES) {
-      throw new Refused(
-          parsed.at(),
-          "Written out, this expression has more than " + Expr.MAX_NODES + " parts. Simplify it.");
+    if (parsed.tooLarge()) {
+      throw new Refused(parsed.at(), Unsupported.TOO_LARGE);
     }
     return parsed;
   }

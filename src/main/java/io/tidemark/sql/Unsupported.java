@@ -11,6 +11,8 @@ public final class Unsupported {
   public static final String CROSS_JOIN =
       "A cross join is not supported, because a change to one row would change the result for every"
           + " row of the other table. Join the tables on their keys.";
+  public static final String TOO_LARGE =
+      "Written out, this expression is too large or too deep. Simplify it.";
   static final String ONE_SELECT =
       "A query is one SELECT statement, perhaps after WITH. Remove all else.";
 

@@ -157,7 +157,8 @@ record PostgresCasts(Expr cast, String value) {
   private String datetimeOfDays(String days) {
     if (!isDatetime(to())) {
       throw impossible();
-    } else if (tries() || from().is(Family.FLOAT) && !cast.arg(0).text().matches("FLOOR|CEILING")) {
+    } else if (tries()
+        || (from().is(Family.FLOAT) && !cast.arg(0).text().matches("FLOOR|CEILING"))) {
       // The docs do not say how a float's fraction becomes 1/300 s.
       throw untranslated();
     }

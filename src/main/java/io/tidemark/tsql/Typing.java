@@ -143,7 +143,7 @@ public final class Typing {
                       && (to.size() == 0 || (from.size() != 0 && from.size() <= to.size()));
           default -> from.equals(to);
         };
-    return same || value.is(Op.NULL) || to.valueType().isEmpty() && !to.is(Family.FLOAT)
+    return same || value.is(Op.NULL) || (to.valueType().isEmpty() && !to.is(Family.FLOAT))
         ? value
         : Expr.of(Op.CAST, Expr.IMPLICIT, value).typed(to);
   }
@@ -153,7 +153,7 @@ public final class Typing {
     SqlType top = Types.ofColumn(Types.highest(node.args().stream().map(Expr::type).toList()));
     return node.mapArgs(
         arg ->
-            arg.type().family() == top.family() && !top.is(Family.OTHER)
+            (arg.type().family() == top.family() && !top.is(Family.OTHER))
                     || arg.type().name().equals(top.name())
                     || (arg.type().number() && top.number())
                 ? arg

@@ -206,6 +206,15 @@ class QueryParserTest {
   }
 
   @Test
+  void shortFormsThatDoubleAnExpressionAreRefused() {
+    assertThat(
+            catchThrowableOfType(
+                Refused.class,
+                () -> where("NULLIF(".repeat(30) + "a" + ", 1)".repeat(30) + " > 0")))
+        .hasMessageContaining("too large");
+  }
+
+  @Test
   void ctesThatDoubleTheQueryAreRefused() {
     String ctes =
         IntStream.range(1, 60)

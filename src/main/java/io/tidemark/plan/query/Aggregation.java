@@ -92,7 +92,7 @@ final class Aggregation {
         : Typing.of(
             Op.COMPARE,
             "=",
-            dimensions.with(same(Typing.number(number)), firstBranch, "Branch"),
+            dimensions.withSelectNumber(same(Typing.number(number)), firstBranch),
             Typing.number(number));
   }
 

@@ -9,6 +9,7 @@ import io.tidemark.model.SqlType.Family;
 import io.tidemark.model.ValueType;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.TypeNames;
+import io.tidemark.sql.Unsupported;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,9 +23,6 @@ import java.util.Set;
  * which its columns have as their input.
  */
 public final class Binder {
-  /** A derived table's expression is copied to each use, so a short query can make a long one. */
-  private static final int MAX_NODES = 5000;
-
   private final SourceTypes types;
   private final List<SourceTable> uses = new ArrayList<>();
   private final Map<Expr, Expr> confirmed = new HashMap<>();
@@ -98,10 +96,9 @@ public final class Binder {
               + " inside another. Move it there.");
     }
     Expr node = parsed.mapArgs(arg -> bind(arg, scope));
-    if (node.nodes().count() > MAX_NODES) {
-      throw new Refused(
-          node.at(),
-          "Written out, this expression has more than " + MAX_NODES + " parts. Simplify it.");
+    // A derived table's expression is copied to each use.
+    if (node.tooLarge()) {
+      throw new Refused(parsed.at(), Unsupported.TOO_LARGE);
     }
     return typed(node, parsed);
   }

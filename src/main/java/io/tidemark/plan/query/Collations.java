@@ -18,6 +18,12 @@ record Collations(Binder binder) {
    */
   List<Expr> comparable(List<Expr> texts) {
     List<String> collations = collationsOf(texts);
+    if (collations.stream().anyMatch(name -> name.matches("(DATABASE|CATALOG)_DEFAULT_"))) {
+      throw new Refused(
+          texts.get(0).at(),
+          "The warehouse compares this text, and a default collation does not say whether case"
+              + " counts. Name the collation, as in COLLATE Latin1_General_CI_AS.");
+    }
     if (collations.size() > 1 || collations.stream().anyMatch(name -> name.contains("_AI_"))) {
       throw new Refused(
           texts.get(0).at(),
@@ -33,8 +39,7 @@ record Collations(Binder binder) {
   /** Those that COLLATE names, or else those of the columns that the texts are made of. */
   private List<String> collationsOf(List<Expr> texts) {
     List<Expr> nodes = texts.stream().flatMap(Collations::textNodes).toList();
-    List<String> named =
-        spelled(nodes.stream().filter(node -> node.is(Op.COLLATE)).map(Expr::text));
+    List<String> named = namedIn(texts);
     if (!named.isEmpty()) {
       return named;
     }
@@ -49,6 +54,27 @@ record Collations(Binder binder) {
             .boxed()
             .flatMap(use -> binder.table(use).columns().stream());
     return ofColumns(all).stream().limit(1).toList();
+  }
+
+  /**
+   * In T-SQL one branch's COLLATE governs the whole column, and here each branch goes its own way.
+   */
+  static void requireSameInEach(List<Expr> branches) {
+    for (Expr value : branches) {
+      if (!value.is(Op.NULL) && !namedIn(List.of(value)).equals(namedIn(branches))) {
+        throw new Refused(
+            value.at(),
+            "Another branch of this UNION ALL has COLLATE on this column. Write the same in each.");
+      }
+    }
+  }
+
+  private static List<String> namedIn(List<Expr> texts) {
+    return spelled(
+        texts.stream()
+            .flatMap(Collations::textNodes)
+            .filter(node -> node.is(Op.COLLATE))
+            .map(Expr::text));
   }
 
   private static List<String> ofColumns(Stream<SourceColumn> columns) {

@@ -53,7 +53,17 @@ final class FactColumns {
     Column column =
         first(each -> each.has(values, firstBranch))
             .or(() -> first(each -> each.isFreeFor(wantedName, type, firstBranch)))
-            .orElseGet(() -> add(wantedName));
+            .orElseGet(() -> add(wantedName, wantedName));
+    return fill(column, values, firstBranch, type);
+  }
+
+  /** The one column that tells the SELECTs' rows apart. It shares nothing with the query's own. */
+  Expr withSelectNumber(List<Expr> number, int firstBranch) {
+    Column column = first(each -> each.wanted().isEmpty()).orElseGet(() -> add("", "Branch"));
+    return fill(column, number, firstBranch, SqlType.INT);
+  }
+
+  private Expr fill(Column column, List<Expr> values, int firstBranch, SqlType type) {
     IntStream.range(0, values.size())
         .forEach(i -> column.byBranch().put(firstBranch + i, values.get(i)));
     return Expr.stored(Expr.NO_INPUT, prefix + columns.indexOf(column), type);
@@ -70,10 +80,10 @@ final class FactColumns {
         && one.exactNumber() == other.exactNumber();
   }
 
-  private Column add(String wanted) {
-    String name = wanted;
+  private Column add(String wanted, String firstChoice) {
+    String name = firstChoice;
     for (int number = 2; !takenNames.add(name); number++) {
-      name = wanted + "_" + number;
+      name = firstChoice + "_" + number;
     }
     columns.add(new Column(wanted, name, new TreeMap<>()));
     return columns.get(columns.size() - 1);

@@ -206,7 +206,9 @@ record Flattener(Binder binder, Map<TableName, SourceTable> tables) {
   }
 
   private static SqlType commonType(List<List<Scope.Column>> branches, int column) {
-    return Types.common(branches.stream().map(each -> each.get(column).value().type()).toList());
+    List<Expr> values = branches.stream().map(each -> each.get(column).value()).toList();
+    Collations.requireSameInEach(values);
+    return Types.common(values.stream().map(Expr::type).toList());
   }
 
   private static Expr asType(Expr value, SqlType type) {

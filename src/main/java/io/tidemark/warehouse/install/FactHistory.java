@@ -37,15 +37,19 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
   /** An adopted table has rows from before its load, and so can answer for their ids. */
   String asOfAudit(String id) {
     String upTo = "f." + auditId() + " <= " + id;
+    // A query's rows from before its load are those of an earlier definition.
+    String unlessAdopted =
+        fact.definition().query() != null
+            ? ""
+            : " AND NOT EXISTS (SELECT 1 FROM %s f WHERE %s)"
+                .formatted(fact.shape().quoted(), upTo);
     return totals(
         upTo,
         id,
-        ("WHEN %s < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM %s f WHERE %s)"
-                + " THEN CONCAT(%s, x.LoadedAuditID, '.') ELSE (%s)")
+        "WHEN %s < x.LoadedAuditID%s THEN CONCAT(%s, x.LoadedAuditID, '.') ELSE (%s)"
             .formatted(
                 id,
-                fact.shape().quoted(),
-                upTo,
+                unlessAdopted,
                 say("has no history before its load, audit id "),
                 absent(id, "AuditID")));
   }

@@ -222,8 +222,13 @@ public final class Installer {
 
   private void update(StoredFact stored, FactDefinition fact, boolean tableLost)
       throws SQLException {
-    boolean sameMeaning = DefinitionChanges.between(stored.definition(), fact).isEmpty();
+    DefinitionChanges changes = DefinitionChanges.between(stored.definition(), fact);
+    boolean sameMeaning = changes.isEmpty();
     String set = "Definition = " + dialect.literal(Definitions.toJson(fact));
+    if (fact.query() != null && !changes.edits().isEmpty()) {
+      // The new views would read the older rows as rows of the new query.
+      set += ", LoadedTime = NULL, LoadedAuditID = NULL";
+    }
     boolean layoutsSuit =
         options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
     if (!sameMeaning || !layoutsSuit || tableLost) {

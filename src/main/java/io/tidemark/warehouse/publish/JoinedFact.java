@@ -117,10 +117,13 @@ final class JoinedFact {
         Query.of(
             "KeyHash IN (SELECT n.KeyHash FROM %s n WHERE n.Version = %s)", hidden(input), version);
     add(input, Query.of("SELECT * FROM %s WHERE %s", hidden(input), touched), version + 1);
-    sql.update(
+    // Copied and deleted, since the job's login need not have the right to update these tables.
+    Query old =
         Query.of(
-            "UPDATE %s SET Version = %s WHERE Version < %s AND %s",
-            hidden(input), RETIRED, version, touched));
+            "%s WHERE Version > %s AND Version < %s AND %s",
+            hidden(input), RETIRED, version, touched);
+    add(input, Query.of("SELECT * FROM %s", old), RETIRED);
+    sql.update(Query.of("DELETE FROM %s", old));
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.tidemark.plan.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.model.ErrorCode;
 import io.tidemark.testing.TestPipeline;
@@ -59,6 +60,14 @@ class ChangedQueryTest {
                 assertThat(pipeline.warehouse.value("SELECT State FROM tidemark.Fact"))
                     .isEqualTo("LIVE"));
     pipeline.assertSame(edited, CURRENT);
+    pipeline.assertSame(edited, "SELECT * FROM fact.Q0_AsOf(now())");
+    for (String past :
+        List.of(
+            "_AsOfAudit((SELECT MIN(AuditID) FROM dim.Audit))",
+            "_AsOf((SELECT MIN(CommitTime) FROM tidemark.Publish))")) {
+      assertThatThrownBy(() -> pipeline.warehouse.rows("SELECT * FROM fact.Q0" + past))
+          .hasMessageContaining("has no history before its load");
+    }
     pipeline.cli("verify").exitsWith(0);
   }
 

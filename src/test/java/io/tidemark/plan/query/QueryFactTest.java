@@ -18,6 +18,9 @@ class QueryFactTest {
   private static final List<Case> CASES =
       List.of(
           new Case(
+              "SELECT ProductID AS Branch, COUNT(*) AS N FROM dbo.Lines GROUP BY ProductID UNION"
+                  + " ALL SELECT 0, COUNT(*) FROM dbo.Lines"),
+          new Case(
               "SELECT ProductID, SUM(Qty) AS Qty, COUNT(*) AS Lines, COUNT(Price) AS Priced,"
                   + " MIN(Price) AS Low, MAX(Price) AS High, COUNT(DISTINCT OrderID) AS Orders FROM"
                   + " dbo.Lines WHERE Qty IS NOT NULL GROUP BY ProductID"),

@@ -53,14 +53,12 @@ class RandomQueryTest {
   /** One pipeline. */
   private static final class Trial {
     private final TestPipeline pipeline;
-    private final Dice dice;
     private final RandomSchema schema;
     private final List<String> queries;
     private final List<Set<List<String>>> answersSeen;
 
     Trial(TestPipeline pipeline, Dice dice, int count) {
       this.pipeline = pipeline;
-      this.dice = dice;
       this.schema = new RandomSchema(dice);
       this.queries = Stream.generate(new RandomQueries(dice, schema)::next).limit(count).toList();
       this.answersSeen = Stream.<Set<List<String>>>generate(HashSet::new).limit(count).toList();

@@ -1,0 +1,49 @@
+package io.tidemark.warehouse.publish;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.StagingTable;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class JoinQueryTest {
+  /** Its hidden tables were matched so, and the sandbox has no datetime to show it with. */
+  @ParameterizedTest
+  @EnumSource(Dialect.class)
+  void aJoinFactComparesItsKeysAsTheyAreStored(Dialect dialect) {
+    FactDefinition definition =
+        new FactDefinition(
+            new TableName("fact", "F"),
+            List.of(
+                keyedBy(ValueType.DATETIME),
+                keyedBy(new ValueType(ValueType.Kind.TIMESTAMP, 0, 3))),
+            null);
+    List<StagingTable.Layout> layouts = StagingTable.Layout.of(definition);
+    StoredFact fact =
+        new StoredFact(
+            1,
+            definition,
+            StoredFact.State.LIVE,
+            List.of(new StagingTable(1, layouts.get(0)), new StagingTable(2, layouts.get(1))));
+
+    assertThat(JoinQuery.totals(dialect, fact)).contains("ON (i0.k0 = i1.k0)");
+  }
+
+  private static InputDefinition keyedBy(ValueType type) {
+    return new InputDefinition(
+        new TableName("dbo", "T"),
+        "",
+        List.of(new Field("At", "[at]", type)),
+        List.of(),
+        List.of(new Field("Rows", "1", ValueType.INT)),
+        List.of());
+  }
+}
