@@ -16,7 +16,9 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -48,36 +50,70 @@ record HiddenTotals(List<Reader> readers) {
   /** A hidden table or a join of some, and who receives its rows. */
   record Reader(String from, StagingTable.Layout layout, Consumer<Row> out) {}
 
+  /**
+   * A column of the statement. The readers share them, or it would be as wide as all together.
+   *
+   * @param number among a reader's columns of that type
+   */
+  private record Slot(String type, long number) {}
+
   /** Returns the pipeline's row as it was for the rows that the readers got. */
   Published read(Sql sql, String pipeline) throws SQLException {
+    List<Map<Slot, String>> columns =
+        readers.stream().map(reader -> columnsOf(reader, sql.dialect())).toList();
+    List<Slot> slots = columns.stream().flatMap(own -> own.keySet().stream()).distinct().toList();
+    int first = 2 + PIPELINE_COLUMNS.size();
+    List<int[]> positions =
+        columns.stream()
+            .map(
+                own ->
+                    own.keySet().stream().mapToInt(slot -> first + slots.indexOf(slot)).toArray())
+            .toList();
+
     List<Published> found = new ArrayList<>();
     sql.stream(
         IntStream.range(PIPELINE, readers.size())
-            .mapToObj(branch -> select(sql.dialect(), branch))
+            .mapToObj(
+                branch ->
+                    select(branch, slots, branch == PIPELINE ? Map.of() : columns.get(branch)))
             .collect(joining(" UNION ALL ")),
         result -> {
           int branch = result.getInt(1);
           if (branch == PIPELINE) {
             found.add(PipelineRow.state(result));
           } else {
-            readers.get(branch).out().accept(row(result, branch));
+            Reader reader = readers.get(branch);
+            reader.out().accept(row(result, reader.layout(), positions.get(branch)));
           }
         },
         pipeline);
     return found.stream().findFirst().orElseThrow(() -> notInitialized("the pipeline " + pipeline));
   }
 
-  /** Each table has columns of its own, which are NULL in the other branches. */
-  private String select(Dialect dialect, int branch) {
+  /** Its keys and then its measures. */
+  private static Map<Slot, String> columnsOf(Reader reader, Dialect dialect) {
+    Map<Slot, String> columns = new LinkedHashMap<>();
+    Stream.concat(
+            StagingTable.numbered("k", reader.layout().keys()).stream(),
+            StagingTable.numbered("m", reader.layout().measures()).stream())
+        .forEach(
+            column -> {
+              String type = dialect.typeName(column.type());
+              long earlier =
+                  columns.keySet().stream().filter(slot -> slot.type().equals(type)).count();
+              columns.put(new Slot(type, earlier), column.name());
+            });
+    return columns;
+  }
+
+  private String select(int branch, List<Slot> slots, Map<Slot, String> columns) {
     StringJoiner select = new StringJoiner(", ").add(branch + " AS Branch");
     PIPELINE_COLUMNS.forEach(name -> select.add(branch == PIPELINE ? name : "NULL"));
-    for (int i = 0; i < readers.size(); i++) {
-      for (StagingTable.Column column : columns(i)) {
-        // PostgreSQL takes a column's type from the first branches.
-        String absent =
-            branch == PIPELINE ? "CAST(NULL AS " + dialect.typeName(column.type()) + ")" : "NULL";
-        select.add(i == branch ? column.name() : absent);
-      }
+    for (Slot slot : slots) {
+      // PostgreSQL takes a column's type from the first branches.
+      select.add(
+          columns.getOrDefault(
+              slot, branch == PIPELINE ? "CAST(NULL AS " + slot.type() + ")" : "NULL"));
     }
     return "SELECT "
         + select
@@ -85,26 +121,18 @@ record HiddenTotals(List<Reader> readers) {
         + (branch == PIPELINE ? "tidemark.Pipeline WHERE Name = ?" : readers.get(branch).from());
   }
 
-  private Row row(ResultSet result, int branch) throws SQLException {
-    int column =
-        1 + PIPELINE_COLUMNS.size() + IntStream.range(0, branch).map(i -> columns(i).size()).sum();
-    StagingTable.Layout layout = readers.get(branch).layout();
+  private static Row row(ResultSet result, StagingTable.Layout layout, int[] positions)
+      throws SQLException {
     List<@Nullable Object> keys = new ArrayList<>();
     for (ValueType type : layout.keys()) {
-      keys.add(Values.exact(result, ++column, type.kind()));
+      keys.add(Values.exact(result, positions[keys.size()], type.kind()));
     }
     BigDecimal[] measures = new BigDecimal[layout.measures().size()];
     for (int i = 0; i < measures.length; i++) {
-      measures[i] = Objects.requireNonNullElse(result.getBigDecimal(++column), BigDecimal.ZERO);
+      measures[i] =
+          Objects.requireNonNullElse(
+              result.getBigDecimal(positions[keys.size() + i]), BigDecimal.ZERO);
     }
     return new Row(Key.of(keys), measures);
-  }
-
-  private List<StagingTable.Column> columns(int branch) {
-    StagingTable.Layout layout = readers.get(branch).layout();
-    return Stream.concat(
-            StagingTable.numbered("k", layout.keys()).stream(),
-            StagingTable.numbered("m", layout.measures()).stream())
-        .toList();
   }
 }

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  * <p>Warehouses store the result. If a query comes to compile differently, its fact needs a resync.
  */
 public final class QueryCompiler {
-  /** Leaves room for a few facts in a statement of {@code verify}, which reads them all at once. */
+  /** Each can take several columns of a table, of which SQL Server allows 1,024. */
   private static final int MAX_COLUMNS = 200;
 
   private QueryCompiler() {}
