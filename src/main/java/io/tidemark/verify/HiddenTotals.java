@@ -76,7 +76,7 @@ record HiddenTotals(List<Reader> readers) {
             .mapToObj(
                 branch ->
                     select(branch, slots, branch == PIPELINE ? Map.of() : columns.get(branch)))
-            .collect(joining(" UNION ALL ")),
+            .collect(joining(" UNION ALL ", "SELECT " + typed(slots) + " FROM (", ") u")),
         result -> {
           int branch = result.getInt(1);
           if (branch == PIPELINE) {
@@ -106,6 +106,16 @@ record HiddenTotals(List<Reader> readers) {
     return columns;
   }
 
+  /** Babelfish crashes if it must work a decimal's digits out from a union with a derived table. */
+  private static String typed(List<Slot> slots) {
+    StringJoiner select = new StringJoiner(", ").add("Branch");
+    PIPELINE_COLUMNS.forEach(select::add);
+    for (int i = 0; i < slots.size(); i++) {
+      select.add("CAST(c%s AS %s)".formatted(i, slots.get(i).type()));
+    }
+    return select.toString();
+  }
+
   private String select(int branch, List<Slot> slots, Map<Slot, String> columns) {
     StringJoiner select = new StringJoiner(", ").add(branch + " AS Branch");
     PIPELINE_COLUMNS.forEach(name -> select.add(branch == PIPELINE ? name : "NULL"));
@@ -113,7 +123,10 @@ record HiddenTotals(List<Reader> readers) {
       // PostgreSQL takes a column's type from the first branches.
       select.add(
           columns.getOrDefault(
-              slot, branch == PIPELINE ? "CAST(NULL AS " + slot.type() + ")" : "NULL"));
+              slot,
+              branch == PIPELINE
+                  ? "CAST(NULL AS %s) AS c%s".formatted(slot.type(), slots.indexOf(slot))
+                  : "NULL"));
     }
     return "SELECT "
         + select
