@@ -30,7 +30,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Tag("server")
 class ExpressionsTest {
-  private static final int COLUMNS_OF_A_FACT = 60;
+  /** Babelfish 4.2 crashed in the load of a fact with 60 keys. */
+  private static final int COLUMNS_OF_A_FACT = 15;
+
   private static final String JOINED = "dbo.Lines l JOIN dbo.Rates r ON r.ID = l.RateID";
 
   /** Expressions that one fact computes, and the query that has them as its first columns. */
@@ -64,15 +66,11 @@ class ExpressionsTest {
         Example.all().stream()
             .filter(example -> !example.fails() && agrees(site.servers.source(), example))
             .toList();
-    for (int i = 0; i < computable.size(); i += COLUMNS_OF_A_FACT) {
-      batches.add(
-          asKeys(
-              computable.subList(i, Math.min(i + COLUMNS_OF_A_FACT, computable.size())),
-              "dbo.Samples"));
-    }
-    batches.add(asKeys(forTheWarehouse(acrossTables()), JOINED + " WHERE l.ID = 1"));
-    List<Example> totals = forTheWarehouse(overTotals());
-    batches.add(new Batch(totals, "SELECT " + named(totals) + " FROM " + JOINED));
+    inBatches(computable).forEach(some -> batches.add(asKeys(some, "dbo.Samples")));
+    inBatches(forTheWarehouse(acrossTables()))
+        .forEach(some -> batches.add(asKeys(some, JOINED + " WHERE l.ID = 1")));
+    inBatches(forTheWarehouse(overTotals()))
+        .forEach(some -> batches.add(new Batch(some, "SELECT " + named(some) + " FROM " + JOINED)));
     site.pipeline
         .define(
             IntStream.range(0, batches.size())
@@ -159,6 +157,11 @@ class ExpressionsTest {
         .filter(example -> agrees(site.servers.warehouse(), example))
         .filter(example -> hasMoney || !example.expression().matches(".*\\.(Cash|Fee).*"))
         .toList();
+  }
+
+  private static Stream<List<Example>> inBatches(List<Example> all) {
+    return Stream.iterate(0, i -> i < all.size(), i -> i + COLUMNS_OF_A_FACT)
+        .map(i -> all.subList(i, Math.min(i + COLUMNS_OF_A_FACT, all.size())));
   }
 
   private static Batch asKeys(List<Example> examples, String from) {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.apache.flink.util.IOUtils;
 
@@ -63,7 +64,16 @@ public record Db(String url) {
   public List<String> rows(String query) {
     Map<Db, Connection> kept = KEPT.get();
     if (kept != null) {
-      return rows(kept.computeIfAbsent(this, Db::connect), query);
+      // Kept only after a success, since an error can close it.
+      Connection connection = Objects.requireNonNullElseGet(kept.remove(this), this::connect);
+      try {
+        List<String> rows = rows(connection, query);
+        kept.put(this, connection);
+        return rows;
+      } catch (IllegalStateException e) {
+        IOUtils.closeQuietly(connection);
+        throw e;
+      }
     }
     try (Connection connection = connect()) {
       return rows(connection, query);
