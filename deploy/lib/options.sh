@@ -6,7 +6,7 @@ jobmanager=localhost:8081
 timeout=300
 drain=false
 jar='' parallelism='' savepoint='' savepoint_folder='' job=''
-fallback_jar='' fallback_pipeline='' no_fallback=''
+fallback_jar='' fallback_pipeline='' no_fallback='' init=''
 settings=() restore_options=() job_options=() resync_options=()
 
 say() { printf '%s\n' "$*"; }
@@ -53,6 +53,7 @@ parse_options() {
       -n | --allowNonRestoredState) restore_options+=("$name") ;;
       --drain) drain=true ;;
       --no-fallback) no_fallback=true ;;
+      --init) init=true ;;
       *)
         [[ -n ${1:-} ]] || fail 2 "$name needs a value. See $0 --help."
         value=$1

@@ -198,3 +198,35 @@ tests:
             exp_annotations:
               summary: "The source of tidemark_sales has columns that CDC does not capture"
               description: "`tidemark status` names them. The facts are not affected."
+
+  - name: upkeep finds drift, and a resync ends it
+    interval: 1m
+    input_series:
+      - series: flink_taskmanager_job_task_operator_tidemark_driftKeys{job_name="tidemark_sales"}
+        values: NaN 0x4 3x4 0x4
+    alert_rule_test:
+      - {alertname: TidemarkDrift, eval_time: 0m, exp_alerts: []}
+      - {alertname: TidemarkDrift, eval_time: 5m, exp_alerts: []}
+      - alertname: TidemarkDrift
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, job_name: tidemark_sales}
+            exp_annotations:
+              summary: "The facts of tidemark_sales differ from the source"
+              description: "`tidemark verify` lists the keys, and `tidemark resync` corrects them."
+      - {alertname: TidemarkDrift, eval_time: 13m, exp_alerts: []}
+
+  - name: upkeep fails once, and then for good
+    interval: 1m
+    input_series:
+      - series: flink_taskmanager_job_task_operator_tidemark_upkeepFailing{job_name="tidemark_sales"}
+        values: 1x10 0x9 1x40
+    alert_rule_test:
+      - {alertname: TidemarkUpkeepFailing, eval_time: 35m, exp_alerts: []}
+      - alertname: TidemarkUpkeepFailing
+        eval_time: 55m
+        exp_alerts:
+          - exp_labels: {severity: warning, job_name: tidemark_sales}
+            exp_annotations:
+              summary: "tidemark_sales cannot verify or compact"
+              description: "`tidemark status` gives the reason."

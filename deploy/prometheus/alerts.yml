@@ -100,3 +100,20 @@ groups:
         annotations:
           summary: "The source of {{ $labels.job_name }} has columns that CDC does not capture"
           description: "`tidemark status` names them. The facts are not affected."
+
+      - alert: TidemarkDrift
+        expr: max by (job_name) (flink_taskmanager_job_task_operator_tidemark_driftKeys) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "The facts of {{ $labels.job_name }} differ from the source"
+          description: "`tidemark verify` lists the keys, and `tidemark resync` corrects them."
+
+      - alert: TidemarkUpkeepFailing
+        expr: max by (job_name) (flink_taskmanager_job_task_operator_tidemark_upkeepFailing) > 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.job_name }} cannot verify or compact"
+          description: "`tidemark status` gives the reason."

@@ -191,7 +191,8 @@ public final class Adoption {
           through);
       report.begin(mark);
       for (Subject subject : subjects) {
-        boolean matches = comparison.report(subject, warehouse, (table, all) -> all, report);
+        boolean matches =
+            comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report);
         // A join needs the totals of each side, which the job's load fills in.
         State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
         states.put(subject.fact().table(), matches ? ifEqual : State.CHANGED);

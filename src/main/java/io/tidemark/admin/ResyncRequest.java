@@ -11,9 +11,13 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Commit;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.TableName;
 import io.tidemark.plan.Plan;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.Resyncs;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +33,13 @@ public record ResyncRequest(long id, boolean repeated) {
       Database source,
       Database warehouse,
       PipelineConfig config,
+      @Nullable TableName table,
       @Nullable String reason,
       @Nullable String dbSnapshot,
       Consumer<String> warnings) {
-    Plan plan = Checkup.beforeResync(config, source, warehouse, warnings);
+    Plan whole = Checkup.beforeResync(config, source, warehouse, warnings);
+    Integer fact = table == null ? null : warehouse.call(sql -> idOf(sql, config.name(), table));
+    Plan plan = fact == null ? whole : whole.of(List.of(fact));
     if (dbSnapshot != null) {
       source.run(sql -> requireUsable(sql, DatabaseSnapshot.find(sql, dbSnapshot), plan));
     } else {
@@ -45,12 +52,18 @@ public record ResyncRequest(long id, boolean repeated) {
           Resyncs resyncs = new Resyncs(sql, config.name());
           for (Resyncs.Request pending : resyncs.pending()) {
             if (Objects.equals(pending.reason(), reason)
+                && Objects.equals(pending.fact(), fact)
                 && Objects.equals(pending.dbSnapshot(), dbSnapshot)) {
               return new ResyncRequest(pending.id(), true);
             }
           }
-          return new ResyncRequest(resyncs.request(reason, dbSnapshot), false);
+          return new ResyncRequest(resyncs.request(reason, dbSnapshot, fact), false);
         });
+  }
+
+  private static int idOf(Sql sql, String pipeline, TableName table) throws SQLException {
+    Format.requireCurrent(sql, pipeline);
+    return new Definitions(sql, pipeline).fact(table).id();
   }
 
   private static void requireUsable(Sql sql, DatabaseSnapshot snapshot, Plan plan)

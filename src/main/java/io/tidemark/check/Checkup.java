@@ -235,14 +235,22 @@ public final class Checkup {
         });
   }
 
-  /** Asks what {@code init} would ask of new facts, and what the job would of known ones. */
+  /**
+   * Asks what {@code init} would ask of new and changed facts, and what the job would of known
+   * ones.
+   */
   private void checkSetup(PipelineState state) {
     boolean hasNew =
         config.facts().stream().anyMatch(fact -> state.fact(fact.table()).isEmpty())
             || (!config.archivedTables().isEmpty() && state.archiveStaging() == null);
     for (FactDefinition fact : soundDefinitions()) {
-      if (state.fact(fact.table()).isEmpty()) {
-        attempt(warehouse, sql -> Installer.plan(sql, config, List.of(fact), Set.of()));
+      if (state.fact(fact.table()).filter(stored -> stored.definition().equals(fact)).isEmpty()) {
+        attempt(
+            warehouse,
+            sql ->
+                Installer.plan(sql, config, List.of(fact), Set.of(Installer.Option.PREVIEW))
+                    .warnings()
+                    .forEach(findings::warning));
       }
     }
     if (hasNew) {

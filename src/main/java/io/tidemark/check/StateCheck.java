@@ -1,8 +1,11 @@
 package io.tidemark.check;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
+
 import io.tidemark.cdc.CaptureInstance;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -16,9 +19,11 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.publish.FactTables;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
 import io.tidemark.warehouse.publish.Visibility;
 import java.sql.SQLException;
@@ -42,9 +47,19 @@ public final class StateCheck {
         sql -> {
           long lastAuditId = Format.require(sql, config.name()).lastAuditId();
           Findings findings = new Findings();
-          boolean resyncDue = resyncing || !state.resyncs().isEmpty();
+          if (!config.upkeep().equals(UpkeepConfig.NONE)) {
+            new UpkeepRow(sql, config.name()).require();
+          }
           for (StoredFact fact : state.facts()) {
             if (plan.facts().contains(fact.id())) {
+              boolean resyncDue =
+                  resyncing
+                      || state.resyncs().stream()
+                          .anyMatch(each -> each.pending().covers(fact.id()));
+              if (config.fact(fact.table()).orElseThrow().options().totalsTable()
+                  && !fact.settings().totalsTable()) {
+                throw notInitialized("`current: table` of " + fact.table());
+              }
               for (StagingTable staging : fact.stagingTables()) {
                 requireOwnTable(sql, staging.name());
               }
@@ -60,7 +75,7 @@ public final class StateCheck {
               }
             }
           }
-          AuditTable audit = new AuditTable(TableShape.of(sql, config.auditTable()), config.name());
+          AuditTable audit = AuditTable.of(sql, config);
           collect(sql, same -> audit.requireRisingIds(same, lastAuditId), findings);
           collect(sql, same -> requireSoleUserOfMarks(same, config, plan.tables()), findings);
           findings.throwIfProblems();
@@ -85,12 +100,9 @@ public final class StateCheck {
         requireOwnTable(sql, staging.hiddenName());
       }
     }
-    FactTable table = FactTable.of(sql, fact.definition());
+    FactTable table = FactTables.of(sql, fact).fact();
     boolean quiet =
-        new LeaseTable(sql, config.name())
-            .current()
-            .filter(writer -> writer.isAlive(config.tuning().writerTimeout()))
-            .isEmpty();
+        new LeaseTable(sql, config.name()).alive(config.tuning().writerTimeout()).isEmpty();
     collect(
         sql.withTimeout(config.tuning().scanTimeout()),
         patient -> new Visibility(patient, table).requireWhole(fact.stagingTables(), quiet),

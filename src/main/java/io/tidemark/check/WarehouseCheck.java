@@ -1,6 +1,7 @@
 package io.tidemark.check;
 
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
@@ -36,7 +37,6 @@ public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) 
           Map.entry("ArchivedTable", KEEP),
           Map.entry("Input", READ),
           Map.entry("Capture", REPLACE),
-          Map.entry("Publish", APPEND),
           Map.entry("Resync", KEEP),
           Map.entry("Writer", WRITE),
           Map.entry("Failure", APPEND));
@@ -118,9 +118,16 @@ public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) 
 
   private List<Need> needs(PipelineState state) {
     List<Need> needs = new ArrayList<>();
+    List<String> ofHistory = config.upkeep().compactAfter() == null ? APPEND : WRITE;
     for (StoredFact fact : state.facts()) {
-      if (config.facts().stream().anyMatch(listed -> listed.table().matches(fact.table()))) {
-        needs.add(new Need(fact.table(), APPEND));
+      if (config.fact(fact.table()).isPresent()) {
+        needs.add(new Need(fact.table(), ofHistory));
+        if (fact.hasAfterClose()) {
+          needs.add(new Need(StoredFact.afterCloseOf(fact.table()), ofHistory));
+        }
+        if (fact.settings().totalsTable()) {
+          needs.add(new Need(StoredFact.totalsOf(fact.table()), WRITE));
+        }
         for (StagingTable staging : fact.stagingTables()) {
           staging.tables().forEach(table -> needs.add(new Need(table, REPLACE)));
         }
@@ -133,7 +140,12 @@ public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) 
     }
     needs.add(new Need(config.auditTable(), WRITE));
     needs.add(new Need(config.hwmTable(), WRITE));
-    new TreeMap<>(OWN_TABLES).forEach((name, needed) -> needs.add(own(name, needed)));
+    Map<String, List<String>> ownTables = new TreeMap<>(OWN_TABLES);
+    ownTables.put("Publish", ofHistory);
+    if (!config.upkeep().equals(UpkeepConfig.NONE)) {
+      ownTables.put("Upkeep", AMEND);
+    }
+    ownTables.forEach((name, needed) -> needs.add(own(name, needed)));
     return needs;
   }
 

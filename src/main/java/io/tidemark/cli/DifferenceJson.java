@@ -72,11 +72,24 @@ final class DifferenceJson implements Verification.Report {
   }
 
   @Override
-  public void endFact(Difference.Counts counts, List<Verification.HiddenTable> hidden) {
+  public void endFact(Verification.Outcome outcome) {
+    List<Verification.HiddenTable> hidden = outcome.hidden();
     write(
         () -> {
           json.writeEndArray();
-          writeCounts(counts);
+          writeCounts(outcome.counts());
+          Verification.Closed closed = outcome.closed();
+          if (closed != null) {
+            json.writeObjectFieldStart("closed");
+            json.writeStringField("dimension", closed.closing().dimension());
+            json.writeStringField("before", closed.closing().before());
+            json.writeBooleanField("intact", closed.intact());
+            json.writeNumberField("keysChangedUnseen", closed.unseen());
+            json.writeEndObject();
+          }
+          if (outcome.totalsDiffering() != null) {
+            json.writeNumberField("totalsKeysDiffering", outcome.totalsDiffering());
+          }
           if (!hidden.isEmpty()) {
             json.writeArrayFieldStart("hiddenTables");
             for (Verification.HiddenTable table : hidden) {

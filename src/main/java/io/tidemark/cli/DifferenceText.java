@@ -11,6 +11,7 @@ import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
 import io.tidemark.verify.Difference;
 import io.tidemark.verify.Verification;
+import io.tidemark.warehouse.control.StoredFact;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.util.Comparator;
@@ -30,6 +31,7 @@ final class DifferenceText implements Verification.Report {
   private final int limit;
   private final PriorityQueue<Difference> lowest = new PriorityQueue<>(BY_KEY.reversed());
   private @Nullable FactDefinition fact;
+  private boolean resyncHelps;
 
   DifferenceText(PrintWriter out, int limit) {
     this.out = out;
@@ -56,7 +58,8 @@ final class DifferenceText implements Verification.Report {
   }
 
   @Override
-  public void endFact(Difference.Counts counts, List<Verification.HiddenTable> hidden) {
+  public void endFact(Verification.Outcome outcome) {
+    Difference.Counts counts = outcome.counts();
     FactDefinition done = requireNonNull(fact);
     if (counts.differing() == 0) {
       out.printf("%s matches the source. Keys compared: %s.%n", done.table(), counts.compared());
@@ -69,7 +72,7 @@ final class DifferenceText implements Verification.Report {
         out.printf("  and %s more.%n", counts.differing() - lowest.size());
       }
     }
-    for (Verification.HiddenTable table : hidden) {
+    for (Verification.HiddenTable table : outcome.hidden()) {
       if (table.counts().differing() > 0) {
         out.printf(
             "%s, from which the join of %s is kept up, differs from %s in %s of %s keys.%n",
@@ -80,7 +83,35 @@ final class DifferenceText implements Verification.Report {
             table.counts().compared());
       }
     }
+    if (outcome.totalsDiffering() != null && outcome.totalsDiffering() > 0) {
+      out.printf(
+          "%s differs from the sums of %s in %s keys.%n",
+          StoredFact.totalsOf(done.table()), done.table(), outcome.totalsDiffering());
+    }
+    if (outcome.closed() != null) {
+      print(outcome.closed());
+    }
+    resyncHelps |= outcome.drift() > 0 && (outcome.closed() == null || outcome.closed().intact());
     out.flush();
+  }
+
+  private void print(Verification.Closed closed) {
+    String keys =
+        "the keys with %s before %s"
+            .formatted(closed.closing().dimension(), Printable.of(closed.closing().before()));
+    if (!closed.intact()) {
+      out.printf(
+          "The closed totals, of %s, have been altered. No resync mends that. Restore the rows, or"
+              + " accept them with `tidemark close --reseal`.%n",
+          keys);
+      return;
+    }
+    out.printf("The closed totals, of %s, are as they were closed.%n", keys);
+    if (closed.unseen() > 0) {
+      out.printf(
+          "Note: the source has lost or changed %s of them unseen by CDC. That is no drift.%n",
+          closed.unseen());
+    }
   }
 
   @Override
@@ -90,7 +121,7 @@ final class DifferenceText implements Verification.Report {
 
   @Override
   public void end(boolean matches) {
-    if (!matches) {
+    if (resyncHelps) {
       out.println("Run `tidemark resync` to append the corrections.");
     }
   }

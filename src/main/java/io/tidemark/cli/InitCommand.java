@@ -3,8 +3,10 @@ package io.tidemark.cli;
 import io.tidemark.admin.Setup;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.model.Printable;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
+import java.util.HashSet;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,16 +26,34 @@ final class InitCommand extends PipelineCommand {
   @Option(names = "--widen", description = "Give existing measure columns the widest type.")
   private boolean widen;
 
+  @Option(
+      names = "--dry-run",
+      description = "Only say what it would do, and fail if it could not. The job may be running.")
+  private boolean dryRun;
+
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
-    Set<Installer.Option> options = widen ? Set.of(Installer.Option.WIDEN) : Set.of();
+    Set<Installer.Option> options = new HashSet<>();
+    if (widen) {
+      options.add(Installer.Option.WIDEN);
+    }
+    if (dryRun && !print) {
+      options.add(Installer.Option.PREVIEW);
+    }
+    Script script =
+        print || dryRun
+            ? Setup.plan(source, warehouse, config, options)
+            : Setup.run(source, warehouse, config, options);
+    script.warnings().forEach(warning -> err().println("Warning: " + Printable.lines(warning)));
     if (print) {
-      out().print(Setup.plan(source, warehouse, config, options));
+      out().print(script);
       return 0;
     }
-    Script script = Setup.run(source, warehouse, config, options);
-
-    out().println("The warehouse is set up for the pipeline " + config.name() + ".");
+    out()
+        .println(
+            dryRun && !script.isEmpty()
+                ? "`tidemark init` can set the warehouse up. Nothing was changed."
+                : "The warehouse is set up for the pipeline " + config.name() + ".");
     script.notes().forEach(out()::println);
     return 0;
   }

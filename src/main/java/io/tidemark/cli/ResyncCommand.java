@@ -23,6 +23,12 @@ import picocli.CommandLine.Option;
       "  tidemark resync --db-snapshot Sales_resync"
     })
 final class ResyncCommand extends PipelineCommand {
+  @Option(
+      names = "--fact",
+      paramLabel = "TABLE",
+      description = "Rebuild only this fact, while the others go on.")
+  private @Nullable String fact;
+
   @Option(names = "--reason", paramLabel = "TEXT", description = "Recorded beside the audit row.")
   private @Nullable String reason;
 
@@ -54,7 +60,14 @@ final class ResyncCommand extends PipelineCommand {
   int run(PipelineConfig config, Database source, Database warehouse) {
     List<String> warnings = new ArrayList<>();
     ResyncRequest request =
-        ResyncRequest.make(source, warehouse, config, reason, dbSnapshot, warnings::add);
+        ResyncRequest.make(
+            source,
+            warehouse,
+            config,
+            fact == null ? null : FactNames.inFile(fact, config),
+            reason,
+            dbSnapshot,
+            warnings::add);
     warnings.forEach(warning -> err().println("Warning: " + Printable.lines(warning)));
     source.close();
     out()

@@ -26,8 +26,7 @@ record ResyncWatch(
 
   boolean isJobRunning() {
     return warehouse
-        .call(sql -> new LeaseTable(sql, config.name()).current())
-        .filter(writer -> writer.isAlive(config.tuning().writerTimeout()))
+        .call(sql -> new LeaseTable(sql, config.name()).alive(config.tuning().writerTimeout()))
         .isPresent();
   }
 

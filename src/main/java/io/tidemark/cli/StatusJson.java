@@ -17,9 +17,11 @@ import io.tidemark.warehouse.control.Failures;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports.Fault;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
+import io.tidemark.warehouse.publish.Periods;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -68,7 +70,10 @@ final class StatusJson {
                 "pendingResyncs",
                 state.map(each -> each.resyncs().stream().map(StatusJson::resync).toList()))
             .put("lastFailure", stored.map(InWarehouse::lastFailure).map(StatusJson::failure))
-            .put("facts", state.map(each -> each.facts().stream().map(StatusJson::fact).toList()))
+            .put(
+                "facts",
+                state.map(each -> each.facts().stream().map(fact -> fact(fact, status)).toList()))
+            .put("upkeep", stored.map(InWarehouse::upkeep).map(StatusJson::upkeep))
             .put(
                 "tables",
                 schema.map(each -> each.tables().stream().map(StatusJson::table).toList()))
@@ -129,8 +134,38 @@ final class StatusJson {
         .put("time", failure.time());
   }
 
-  private static StatusJson fact(StoredFact fact) {
-    return new StatusJson().put("table", fact.table()).put("state", fact.state());
+  private static StatusJson fact(StoredFact fact, PipelineStatus status) {
+    Optional<Periods.SetAside> aside = Optional.ofNullable(status.setAside().get(fact.table()));
+    return new StatusJson()
+        .put("table", fact.table())
+        .put("state", fact.state())
+        .put(
+            "closed",
+            Optional.ofNullable(fact.closing())
+                .map(
+                    closing ->
+                        new StatusJson()
+                            .put("dimension", closing.dimension())
+                            .put("before", closing.before())
+                            .put("name", closing.name())
+                            .put("setAsideRows", fact.setAsideRows())
+                            .put("setAsideKeys", aside.map(Periods.SetAside::keys))
+                            .put("setAside", aside.map(StatusJson::sums))));
+  }
+
+  /** As text, since a reader of JSON may round a number. */
+  private static StatusJson sums(Periods.SetAside aside) {
+    StatusJson sums = new StatusJson();
+    aside.sums().forEach((measure, sum) -> sums.put(measure, sum.toPlainString()));
+    return sums;
+  }
+
+  private static StatusJson upkeep(UpkeepRow.Outcome upkeep) {
+    return new StatusJson()
+        .put("verifiedAt", upkeep.verifiedAt())
+        .put("driftKeys", upkeep.driftKeys())
+        .put("driftedFacts", upkeep.driftedFacts())
+        .put("error", upkeep.error());
   }
 
   private static StatusJson table(SchemaReport.Table table) {

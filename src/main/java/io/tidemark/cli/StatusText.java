@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
+import io.tidemark.model.Closing;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Printable;
@@ -19,8 +20,10 @@ import io.tidemark.status.SchemaReport;
 import io.tidemark.warehouse.control.Failures.Failure;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
+import io.tidemark.warehouse.publish.Periods;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -54,7 +57,12 @@ final class StatusText {
     if (status.warehouse() != null) {
       page.published(status.warehouse());
       page.job(status.warehouse());
-      status.warehouse().state().facts().forEach(page::fact);
+      page.upkeep(status.warehouse());
+      status
+          .warehouse()
+          .state()
+          .facts()
+          .forEach(fact -> page.fact(fact, status.setAside().get(fact.table())));
     }
     SchemaReport schema = status.schema();
     if (schema != null) {
@@ -166,15 +174,54 @@ final class StatusText {
     }
   }
 
-  private void fact(StoredFact fact) {
-    line(
-        "Fact",
+  private void upkeep(InWarehouse stored) {
+    UpkeepRow.Outcome upkeep = stored.upkeep();
+    if (upkeep != null && upkeep.verifiedAt() != null) {
+      line(
+          "Verified",
+          ago(upkeep.verifiedAt(), stored)
+              + (upkeep.driftedFacts() == null
+                  ? ", with no drift"
+                  : ". DRIFT: %s keys differ, in %s. `tidemark verify` lists them"
+                      .formatted(upkeep.driftKeys(), upkeep.driftedFacts())));
+    }
+    if (upkeep != null && upkeep.error() != null) {
+      line("Upkeep", upkeep.error());
+    }
+  }
+
+  private void fact(StoredFact fact, Periods.@Nullable SetAside aside) {
+    StringJoiner lines = new StringJoiner("\n");
+    lines.add(
         fact.table()
             + switch (fact.state()) {
               case LIVE -> " is live";
               case UNLOADED -> " is not loaded; a job whose pipeline file has it loads it";
-              case CHANGED -> " has a new definition and needs `tidemark resync`";
+              case CHANGED -> " differs from the source and needs `tidemark resync`";
             });
+    Closing closing = fact.closing();
+    if (closing != null) {
+      lines.add(
+          "Closed for %s before %s%s"
+              .formatted(
+                  closing.dimension(),
+                  closing.before(),
+                  closing.name() == null ? "" : " (" + closing.name() + ")"));
+      lines.add("Set aside: " + (aside == null ? fact.setAsideRows() + " rows" : net(aside)));
+    }
+    line("Fact", lines.toString());
+  }
+
+  static String net(Periods.SetAside aside) {
+    return aside.keys() == 0
+        ? "nothing"
+        : aside.sums().entrySet().stream()
+            .map(sum -> sum.getKey() + " " + sum.getValue().toPlainString())
+            .collect(
+                joining(
+                    ", ",
+                    "",
+                    ", in " + count(aside.keys()) + (aside.keys() == 1 ? " key" : " keys")));
   }
 
   private void table(SchemaReport.Table table) {

@@ -7,10 +7,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.verify.DimensionRange;
 import io.tidemark.verify.Verification;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -63,7 +60,12 @@ final class VerifyCommand extends PipelineCommand {
       throw Errors.usage("A range needs --dimension, and --from or --to or both.");
     }
     boolean matches =
-        new Verification(source, warehouse, config, new ProgressLines(err()))
+        new Verification(
+                source,
+                () -> new Database(config.source(), config.tuning()),
+                warehouse,
+                config,
+                new ProgressLines(err()))
             .run(
                 tables(config),
                 dimension == null ? null : new DimensionRange.Typed(dimension, from, to),
@@ -73,19 +75,6 @@ final class VerifyCommand extends PipelineCommand {
 
   private List<TableName> tables(PipelineConfig config) {
     List<TableName> all = config.facts().stream().map(FactConfig::table).toList();
-    if (fact == null) {
-      return all;
-    }
-    Set<String> typed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    Collections.addAll(typed, fact, fact.replaceAll("[\\[\\]\"]", ""));
-    List<TableName> named =
-        all.stream()
-            .filter(table -> typed.contains(table.toString()) || typed.contains(table.name()))
-            .toList();
-    if (named.isEmpty()) {
-      throw Errors.usage(
-          "The pipeline file has no fact %s. Choose one of %s.".formatted(fact, all));
-    }
-    return named;
+    return fact == null ? all : FactNames.matching(fact, all, FactNames.IN_FILE);
   }
 }

@@ -35,6 +35,15 @@ public final class Durations {
     return Duration.of(Long.parseLong(matcher.group(1)), unit);
   }
 
+  static Duration within(String text, String least, String most) {
+    Duration duration = parse(text);
+    if (duration.compareTo(parse(least)) < 0 || duration.compareTo(parse(most)) > 0) {
+      throw new IllegalArgumentException(
+          "'%s' is out of range. Choose from %s to %s.".formatted(text, least, most));
+    }
+    return duration;
+  }
+
   private static IllegalArgumentException notADuration(String typed) {
     return new IllegalArgumentException(
         "'%s' is not a duration. Write a whole number and a unit, such as 100ms, 30s, 2min, 1h or 3d."

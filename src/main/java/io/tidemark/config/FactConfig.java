@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface FactConfig extends Serializable {
   TableName table();
 
+  FactOptions options();
+
   /** With {@code query} or {@code query-file}. */
-  record Query(TableName table, QueryText query) implements FactConfig {}
+  record Query(TableName table, QueryText query, FactOptions options) implements FactConfig {}
 
   /** With {@code from}, and lists of its dimensions and measures. */
   record Listed(
@@ -21,7 +23,8 @@ public sealed interface FactConfig extends Serializable {
       @Nullable Expression where,
       List<Entry> dimensions,
       List<Entry> measures,
-      List<Join> joins)
+      List<Join> joins,
+      FactOptions options)
       implements FactConfig {}
 
   /** A column of the fact table, and what fills it. */

@@ -22,7 +22,17 @@ import org.jspecify.annotations.Nullable;
 /** Reads one entry of {@code facts}. */
 final class FactReader {
   static final List<String> KEYS =
-      List.of("table", "from", "where", "dimensions", "measures", "join", "query", "query-file");
+      List.of(
+          "table",
+          "from",
+          "where",
+          "dimensions",
+          "measures",
+          "join",
+          "query",
+          "query-file",
+          "current",
+          "renamed");
 
   private static final List<String> JOIN_KEYS = List.of("from", "key", "where", "dimensions");
   private static final String NO_KEY =
@@ -40,7 +50,7 @@ final class FactReader {
 
   FactConfig read(TableName table, Section fact, Optional<Path> keptQuery) {
     return QueryReader.read(fact, dialect, keptQuery)
-        .<FactConfig>map(query -> new FactConfig.Query(table, query))
+        .<FactConfig>map(query -> new FactConfig.Query(table, query, FactOptions.read(fact)))
         .orElseGet(() -> listed(table, fact));
   }
 
@@ -54,7 +64,8 @@ final class FactReader {
           .refuse("A fact needs at least one measure. To count rows, write `- Rows: 1`.");
     }
     List<Join> joins = fact.items("join").stream().map(this::join).toList();
-    return new FactConfig.Listed(table, from, where, dimensions, measures, joins);
+    return new FactConfig.Listed(
+        table, from, where, dimensions, measures, joins, FactOptions.read(fact));
   }
 
   private Join join(YamlValue value) {

@@ -3,6 +3,7 @@ package io.tidemark.config;
 import io.tidemark.model.TableName;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 
 /** A pipeline file, checked as far as it can be without a database. It travels in the job graph. */
 public record PipelineConfig(
@@ -13,5 +14,11 @@ public record PipelineConfig(
     TableName hwmTable,
     List<FactConfig> facts,
     List<TableName> archivedTables,
+    UpkeepConfig upkeep,
     Tuning tuning)
-    implements Serializable {}
+    implements Serializable {
+
+  public Optional<FactConfig> fact(TableName table) {
+    return facts.stream().filter(fact -> fact.table().matches(table)).findFirst();
+  }
+}

@@ -23,7 +23,7 @@ public final class PipelineFile {
   private static final TableName HWM = new TableName("util", "HWM");
 
   private static final List<String> KEYS =
-      List.of("name", "source", "warehouse", "facts", "archive", "tuning");
+      List.of("name", "source", "warehouse", "facts", "archive", "upkeep", "tuning");
   private static final List<String> WAREHOUSE_KEYS =
       Stream.concat(Endpoints.KEYS.stream(), Stream.of("audit-table", "hwm-table")).toList();
 
@@ -87,7 +87,8 @@ public final class PipelineFile {
                   + " `archive`.");
     }
     Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
-    return new PipelineConfig(name, source, warehouse, audit, hwm, facts, archived, tuning);
+    UpkeepConfig upkeep = root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.NONE);
+    return new PipelineConfig(name, source, warehouse, audit, hwm, facts, archived, upkeep, tuning);
   }
 
   private static String name(String name) {
@@ -103,7 +104,11 @@ public final class PipelineFile {
     YamlValue typed = fact.required("table");
     TableName table = typed.as(Names::table);
     claim(table, "the fact table on line " + typed.line(), typed);
-    for (String suffix : VIEW_SUFFIXES) {
+    List<String> suffixes = new ArrayList<>(VIEW_SUFFIXES);
+    if (FactOptions.read(fact).totalsTable()) {
+      suffixes.add("_Totals");
+    }
+    for (String suffix : suffixes) {
       claim(
           table.withSuffix(suffix),
           "a name that the fact on line " + typed.line() + " needs",

@@ -47,21 +47,11 @@ final class Tunings {
   }
 
   private Duration duration(String key, String least, String most, Duration fallback) {
-    return section.parsed(key, text -> within(text, least, most), fallback);
+    return section.parsed(key, text -> Durations.within(text, least, most), fallback);
   }
 
   private int number(String key, int most, int fallback) {
     return section.parsed(key, text -> upTo(text, most), fallback);
-  }
-
-  private static Duration within(String text, String least, String most) {
-    Duration duration = Durations.parse(text);
-    if (duration.compareTo(Durations.parse(least)) < 0
-        || duration.compareTo(Durations.parse(most)) > 0) {
-      throw new IllegalArgumentException(
-          "'%s' is out of range. Choose from %s to %s.".formatted(text, least, most));
-    }
-    return duration;
   }
 
   private static int upTo(String text, int most) {

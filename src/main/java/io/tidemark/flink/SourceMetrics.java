@@ -69,6 +69,10 @@ final class SourceMetrics {
     gauge(own, "loadRowsTotal", () -> rebuilding().map(Rebuilding::rowsTotal));
     seconds(own, "loadSecondsLeft", () -> rebuilding().map(Rebuilding::timeLeft));
     gauge(own, "uncapturedColumns", status::uncapturedColumns);
+    gauge(own, "setAsideRows", () -> status.monitor().map(Monitor::setAsideRows));
+    gauge(own, "driftKeys", () -> upkept().map(last -> last.outcome().driftKeys()));
+    seconds(own, "secondsSinceVerify", () -> upkept().map(Monitor.Upkept::sinceVerify));
+    gauge(own, "upkeepFailing", () -> upkept().map(last -> last.outcome().error() == null ? 0 : 1));
     for (Verdict verdict : Verdict.values()) {
       // A job cannot report its own absence.
       if (verdict != Verdict.JOB_DOWN) {
@@ -112,6 +116,10 @@ final class SourceMetrics {
 
   private Optional<Lags> lags() {
     return status.monitor().map(monitor -> monitor.health().lags());
+  }
+
+  private Optional<Monitor.Upkept> upkept() {
+    return status.monitor().map(Monitor::upkept);
   }
 
   private Optional<Published> published() {

@@ -134,6 +134,17 @@ public final class Values {
     return value.toString();
   }
 
+  /** The SQL of a number, a text, a date or a timestamp. */
+  public static String literal(Dialect dialect, Object value, ValueType type) {
+    if (value instanceof Number) {
+      return text(value);
+    }
+    String quoted = dialect.literal(text(value));
+    return value instanceof String
+        ? quoted
+        : "CAST(%s AS %s)".formatted(quoted, dialect.typeName(type));
+  }
+
   public static @Nullable Lsn lsn(ResultSet result, int column) throws SQLException {
     byte[] bytes = result.getBytes(column);
     return bytes == null ? null : Lsn.of(bytes);

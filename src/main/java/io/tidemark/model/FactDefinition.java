@@ -3,6 +3,8 @@ package io.tidemark.model;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tidemark.model.InputDefinition.Field;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,59 @@ public record FactDefinition(
   /** The columns of a query, or none. */
   public List<Field> queryColumns() {
     return query == null || query.view() == null ? List.of() : query.view().columns();
+  }
+
+  /** The dimensions by which every row of the fact's views is grouped. */
+  public List<Field> groupingDimensions() {
+    FactPlan.View view = plan().view();
+    return IntStream.range(0, dimensions().size())
+        .filter(
+            i ->
+                view == null
+                    || view.selects().stream()
+                        .allMatch(
+                            select ->
+                                select.groupBy().stream()
+                                    .anyMatch(key -> key.text().equals("k" + i))))
+        .mapToObj(dimensions()::get)
+        .toList();
+  }
+
+  /** With other names for its columns. */
+  public FactDefinition renamed(UnaryOperator<String> name) {
+    UnaryOperator<List<Field>> all =
+        fields ->
+            fields.stream()
+                .map(field -> new Field(name.apply(field.name()), field.expression(), field.type()))
+                .toList();
+    FactPlan.View view = query == null ? null : query.view();
+    return new FactDefinition(
+        table,
+        inputs.stream()
+            .map(
+                input ->
+                    new InputDefinition(
+                        input.source(),
+                        input.where(),
+                        input.joinKeys(),
+                        all.apply(input.dimensions()),
+                        all.apply(input.measures()),
+                        input.columns()))
+            .toList(),
+        query == null
+            ? null
+            : new FactPlan(
+                all.apply(query.dimensions()),
+                all.apply(query.measures()),
+                query.branches(),
+                view == null
+                    ? null
+                    : new FactPlan.View(all.apply(view.columns()), view.selects())));
+  }
+
+  /** The columns of its views. */
+  public List<Field> shownColumns() {
+    return query == null ? fields() : queryColumns();
   }
 
   public boolean joins() {

@@ -20,6 +20,9 @@ public record FactPlan(
   /** The measure with which an input of a join counts its rows. */
   public static final String COUNT = "m0";
 
+  /** Leaves room for a suffix within PostgreSQL's 63 bytes. */
+  private static final int NAME_PREFIX = 24;
+
   /** A branch with one input needs no expressions: that input has the fact's own columns. */
   public record Branch(Join join, List<Expr> dimensions, List<Measure> measures) {
     public static Branch of(int input) {
@@ -85,6 +88,22 @@ public record FactPlan(
 
   private static Expr key(List<InputDefinition> inputs, int input, int key) {
     return Expr.stored(input, "k" + key, SqlType.of(inputs.get(input).keys().get(key).type()));
+  }
+
+  /** The name of a stored column from which a query's column is computed. */
+  public static String partName(String column, String part) {
+    return column
+            .codePoints()
+            .limit(NAME_PREFIX)
+            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+        + "_"
+        + part;
+  }
+
+  /** The dimension or measure that a view's expression refers to. */
+  public Field stored(Expr column) {
+    int index = Integer.parseInt(column.text().substring(1));
+    return column.text().startsWith("k") ? dimensions.get(index) : measures.get(index);
   }
 
   public List<Branch> joiningBranches() {

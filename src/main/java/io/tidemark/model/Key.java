@@ -3,6 +3,7 @@ package io.tidemark.model;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -131,6 +132,10 @@ public final class Key {
     return one instanceof UUID
         ? one.toString().compareTo(other.toString())
         : ((Comparable<Object>) one).compareTo(other);
+  }
+
+  public byte[] digest(MessageDigest algorithm) {
+    return algorithm.digest(bytes);
   }
 
   public int sizeInBytes() {

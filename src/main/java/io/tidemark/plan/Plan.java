@@ -61,7 +61,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
 
   private static boolean isSame(StoredFact stored, FactDefinition now, Findings findings) {
     String fix =
-        "\nNothing was written. Run `tidemark init` and `tidemark resync`, then start the job.";
+        "\nNothing was written. Run `tidemark init`, then start the job, which rebuilds the fact.";
     DefinitionChanges changes = DefinitionChanges.between(stored.definition(), now);
     if (!changes.edits().isEmpty()) {
       findings.problem(

@@ -11,7 +11,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,7 +52,12 @@ public final class Lease {
     if (!isFree(warehouse.writers(submission.id()))) {
       return Optional.empty();
     }
-    Optional<Start> start = warehouse.transaction(locked -> take(locked, description, facts));
+    // A fact whose own resync waits may have changes that cannot be followed, so it stays behind.
+    Set<Integer> followed = new TreeSet<>(facts);
+    warehouse.pendingResyncs().stream()
+        .flatMap(request -> Stream.ofNullable(request.fact()))
+        .forEach(followed::remove);
+    Optional<Start> start = warehouse.transaction(locked -> take(locked, description, followed));
     if (start.isPresent()) {
       // Before anything is staged, so that loads which keep failing do not pile up.
       Sweep.run(warehouse, () -> beat(warehouse));
@@ -64,8 +71,8 @@ public final class Lease {
     }
     held = true;
     Start start = locked.handTo(run, submission, description, facts);
-    // A resync settles whatever moved the marks.
-    if (start.resyncs().isEmpty()) {
+    // A resync of all facts settles whatever moved the marks.
+    if (start.resyncs().stream().noneMatch(PendingResync::isWhole)) {
       locked.requireMarksUnmoved();
     }
     return Optional.of(start);

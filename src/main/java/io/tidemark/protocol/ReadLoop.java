@@ -7,6 +7,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Rebuild.Scanned;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,7 @@ public final class ReadLoop {
     this.requestPoll = new Interval(ports.clock(), Lease.beatInterval(tuning));
     this.requests = start.resyncs();
     // A resync that waits at the start may be there because the changes cannot be followed.
-    if (requests.isEmpty()) {
+    if (requests.stream().noneMatch(PendingResync::isWhole)) {
       live.addAll(start.liveFacts());
       tailing = !live.isEmpty() || (chain.mark() != null && !source.archivedTables().isEmpty());
     }
@@ -73,13 +74,23 @@ public final class ReadLoop {
       requests = ports.warehouse().pendingResyncs();
       requestPoll.restart();
     }
+    // One for all facts goes first: until it is done, none of them may be following the mark.
     PendingResync request =
         requests.stream()
             .filter(each -> !requestsDone.contains(each.id()))
-            .findFirst()
+            .min(Comparator.comparing(each -> !each.isWhole()))
             .orElse(null);
     Set<Integer> facts = new TreeSet<>(source.facts());
-    if (request == null) {
+    if (request != null) {
+      facts.removeIf(fact -> !request.covers(fact));
+      if (facts.isEmpty() && !request.isWhole()) {
+        giveUp(
+            request.id(),
+            new TidemarkException(
+                ErrorCode.BAD_PIPELINE, "The job's pipeline file does not list that fact."));
+        return Optional.empty();
+      }
+    } else {
       facts.removeAll(live);
       if (tailing && facts.isEmpty()) {
         return Optional.empty();

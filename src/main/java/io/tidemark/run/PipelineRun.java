@@ -1,7 +1,9 @@
 package io.tidemark.run;
 
+import io.tidemark.admin.Upkeep;
 import io.tidemark.check.Checkup;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
 import io.tidemark.model.Lsn;
@@ -23,6 +25,7 @@ import io.tidemark.read.JdbcSource;
 import io.tidemark.read.SchemaWatch;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
+import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
@@ -111,10 +114,17 @@ public final class PipelineRun {
             SystemClock.INSTANCE,
             resources,
             status);
-    Monitor monitor = new Monitor(config, status, start.published(), chain);
+    Monitor monitor =
+        new Monitor(config, status, start.published(), chain, warehouse.call(Format::of));
     status.watchedBy(monitor);
     endOnFailure(resources, () -> monitor.watch(resources.source(), schema::plan));
     endOnFailure(resources, () -> beat(resources, monitor));
+
+    if (!config.upkeep().equals(UpkeepConfig.NONE)) {
+      endOnFailure(
+          resources,
+          new Upkeep(config, resources::source, resources::warehouseWithoutRetries)::run);
+    }
 
     ReadLoop loop = new ReadLoop(config.tuning(), ports, start, chain);
     while (true) {

@@ -3,6 +3,7 @@ package io.tidemark.status;
 import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -15,8 +16,10 @@ import io.tidemark.plan.Plan;
 import io.tidemark.protocol.Chain;
 import io.tidemark.protocol.Lease;
 import io.tidemark.protocol.Published;
+import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
+import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
 import io.tidemark.warehouse.control.WriterReports.Fault;
 import io.tidemark.warehouse.control.WriterReports.Report;
@@ -44,6 +47,7 @@ public final class Monitor {
   private final Duration beatInterval;
   private final long run;
   private final Chain chain;
+  private final int format;
   private final HealthLog log = new HealthLog();
   private final long started = System.nanoTime();
 
@@ -55,10 +59,17 @@ public final class Monitor {
   private volatile long lastNotStuck = started;
   private volatile @Nullable Long lastPublish;
   private volatile boolean publishing;
+  private volatile long setAsideRows;
+  private volatile @Nullable Upkept upkept;
+
+  /** What upkeep last found, and how long before the latest heartbeat it verified. */
+  public record Upkept(UpkeepRow.Outcome outcome, @Nullable Duration sinceVerify) {}
 
   private record Sampled(SourceSample sample, long nanoTime) {}
 
-  public Monitor(PipelineConfig config, RunStatus status, Published atStart, Chain chain) {
+  public Monitor(
+      PipelineConfig config, RunStatus status, Published atStart, Chain chain, int format) {
+    this.format = format;
     this.config = config;
     this.status = status;
     this.beatInterval = Lease.beatInterval(config.tuning());
@@ -114,6 +125,29 @@ public final class Monitor {
         config.tuning().writerTimeout());
     log.note(health, retention());
     status.reportRebuild(new Resyncs(warehouse, config.name()));
+    if (format > 1) {
+      setAsideRows = new Definitions(warehouse, config.name()).setAsideRows();
+    }
+    if (!config.upkeep().equals(UpkeepConfig.NONE)) {
+      upkept =
+          new UpkeepRow(warehouse, config.name())
+              .find()
+              .map(
+                  last ->
+                      new Upkept(
+                          last,
+                          last.verifiedAt() == null ? null : Lags.between(last.verifiedAt(), now)))
+              .orElse(null);
+    }
+  }
+
+  public long setAsideRows() {
+    return setAsideRows;
+  }
+
+  /** Null unless the file has {@code upkeep}. */
+  public @Nullable Upkept upkept() {
+    return upkept;
   }
 
   /** {@code tidemark run} keeps checkpoints in a temporary folder, and stalls if that is full. */

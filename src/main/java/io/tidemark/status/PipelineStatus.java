@@ -5,11 +5,13 @@ import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.cdc.SourceSample.CaptureState;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Spans;
+import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Writer;
@@ -18,13 +20,18 @@ import io.tidemark.warehouse.control.Failures.Failure;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
 import io.tidemark.warehouse.control.WriterReports.Report;
+import io.tidemark.warehouse.publish.Periods;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param warehouse null if it could not be read
  * @param source the same
  * @param schema null unless both could be read
+ * @param setAside the net of each closed fact's {@code _AfterClose}, where it could be read
  * @param errors why not
  */
 public record PipelineStatus(
@@ -41,12 +49,14 @@ public record PipelineStatus(
     @Nullable InWarehouse warehouse,
     @Nullable InSource source,
     @Nullable SchemaReport schema,
+    Map<TableName, Periods.SetAside> setAside,
     List<TidemarkException> errors) {
 
   /**
    * What the warehouse records. Its times are by the warehouse's clock, except the mark's.
    *
    * @param alive whether the writer's heartbeat goes on
+   * @param upkeep null unless the file has it
    */
   public record InWarehouse(
       Instant now,
@@ -55,7 +65,8 @@ public record PipelineStatus(
       @Nullable Writer writer,
       boolean alive,
       @Nullable Report report,
-      @Nullable Failure lastFailure) {
+      @Nullable Failure lastFailure,
+      UpkeepRow.@Nullable Outcome upkeep) {
 
     /** Null once the job has died, though its last report may still show one under way. */
     public WriterReports.@Nullable Rebuilding rebuilding() {
@@ -86,8 +97,25 @@ public record PipelineStatus(
                 errors)
             : null;
     InSource seen = sample == null ? null : new InSource(sample, backlog(source, state, sample));
+    Health health = purged(judge(config, stored, sample), schema);
     return new PipelineStatus(
-        config.name(), purged(judge(config, stored, sample), schema), stored, seen, schema, errors);
+        config.name(), health, stored, seen, schema, setAside(warehouse, state), errors);
+  }
+
+  /** It takes a scan and a right on the table, which are not worth failing the command for. */
+  private static Map<TableName, Periods.SetAside> setAside(
+      Database warehouse, PipelineState state) {
+    Map<TableName, Periods.SetAside> all = new HashMap<>();
+    for (StoredFact fact : state.facts()) {
+      Periods.SetAside aside =
+          fact.closing() == null
+              ? null
+              : attempt(warehouse, sql -> Periods.setAside(sql, fact, null), new ArrayList<>());
+      if (aside != null) {
+        all.put(fact.table(), aside);
+      }
+    }
+    return all;
   }
 
   private static InWarehouse readWarehouse(Sql sql, PipelineConfig config) throws SQLException {
@@ -104,7 +132,10 @@ public record PipelineStatus(
         writer,
         writer != null && writer.isAlive(config.tuning().writerTimeout()),
         report,
-        failure);
+        failure,
+        config.upkeep().equals(UpkeepConfig.NONE) || Format.of(sql) == 1
+            ? null
+            : new UpkeepRow(sql, config.name()).find().orElse(null));
   }
 
   /** Null if a change table is locked or gone, which is not worth failing the command for. */

@@ -12,6 +12,8 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
+import io.tidemark.model.ClosedKeys;
+import io.tidemark.model.Closing;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.InputDefinition.Field;
@@ -22,7 +24,9 @@ import io.tidemark.protocol.Published;
 import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.publish.ClosedTotals;
 import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.publish.FactTables;
 import io.tidemark.warehouse.publish.JoinQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,10 +34,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The source's totals at one LSN against those of some facts, in bounded memory. It only reads. */
@@ -42,10 +44,7 @@ public final class Comparison implements AutoCloseable {
   private final PipelineConfig config;
   private final Progress progress;
   private final Map<Subject, LocalJoin> sources = new LinkedHashMap<>();
-  private final Map<StagingTable, Sides> hidden = new LinkedHashMap<>();
-
-  /** The totals of one input, as the source and as its hidden table have them. */
-  private record Sides(Totals source, Totals warehouse) {}
+  private final Map<StagingTable, HiddenComparison> hidden = new LinkedHashMap<>();
 
   /**
    * A fact to compare.
@@ -62,6 +61,10 @@ public final class Comparison implements AutoCloseable {
       return stored == null ? List.of() : stored.hiddenTables();
     }
 
+    @Nullable Closing closing() {
+      return stored == null ? null : stored.closing();
+    }
+
     /** Empty for an input without a hidden table. */
     Optional<StagingTable> hiddenOf(int input) {
       return Optional.ofNullable(stored)
@@ -70,11 +73,33 @@ public final class Comparison implements AutoCloseable {
     }
   }
 
+  /** Picks the rows of a fact's tables that belong to the position that is compared. */
+  public interface Position {
+    Position ALL_ROWS =
+        new Position() {
+          @Override
+          public Condition narrow(FactTable table, Condition rows) {
+            return rows;
+          }
+
+          @Override
+          public void confirm(Sql warehouse) {}
+        };
+
+    Condition narrow(FactTable table, Condition rows);
+
+    /** Fails if those rows have been moved while they were read. */
+    void confirm(Sql warehouse) throws SQLException;
+  }
+
   public Comparison(List<Subject> subjects, PipelineConfig config, Progress progress) {
     this.workspace =
         Workspace.sharedBy(
             subjects.stream()
-                .mapToInt(each -> 2 * (each.inputs().size() + each.hidden().size()))
+                .mapToInt(
+                    each ->
+                        2 * each.inputs().size()
+                            + (each.closing() == null ? 2 : 4) * each.hidden().size())
                 .sum());
     this.config = config;
     this.progress = progress;
@@ -88,24 +113,21 @@ public final class Comparison implements AutoCloseable {
                   .map(each -> each.joinKeys().size())
                   .toList();
       sources.put(subject, new LocalJoin(workspace, joinKeys));
-      subject
-          .hidden()
-          .forEach(
-              staging ->
-                  hidden.put(staging, new Sides(new Totals(workspace), new Totals(workspace))));
+      StoredFact stored = subject.stored();
+      if (stored != null) {
+        for (StagingTable staging : stored.hiddenTables()) {
+          hidden.put(
+              staging,
+              new HiddenComparison(workspace, stored, stored.stagingTables().indexOf(staging)));
+        }
+      }
     }
   }
 
   /** Reads the hidden tables, and returns the position that everything must be compared at. */
   Published readHidden(Sql warehouse) throws SQLException {
     List<HiddenTotals.Reader> readers = new ArrayList<>();
-    hidden.forEach(
-        (staging, sides) ->
-            readers.add(
-                new HiddenTotals.Reader(
-                    staging.hiddenName().toString(),
-                    staging.layout(),
-                    sides.warehouse().andThen(row -> progress.summed(1)))));
+    hidden.values().forEach(each -> readers.addAll(each.readers(warehouse.dialect(), progress)));
     sources.forEach(
         (subject, expected) -> {
           if (subject.stored() != null
@@ -165,56 +187,77 @@ public final class Comparison implements AutoCloseable {
             : "CASE WHEN " + query.where() + " THEN " + key + " END");
   }
 
-  /**
-   * Reads one fact and reports it. Returns whether it matches, and its hidden tables too.
-   *
-   * @param rows narrows a condition to the fact's rows that belong to the position
-   */
+  /** Reads one fact and reports it. Returns whether it matches, and its other tables too. */
   public boolean report(
-      Subject subject,
-      Database warehouse,
-      BiFunction<FactTable, Condition, Condition> rows,
-      Verification.Report report) {
+      Subject subject, Database warehouse, Position position, Verification.Report report) {
     report.beginFact(subject.fact());
     progress.step("summing " + subject.fact().table());
-    Totals facts = warehouse.call(sql -> readFact(patient(sql), subject, rows));
+    Found found = warehouse.call(sql -> readFact(patient(sql), subject, position));
     Totals source = requireNonNull(sources.get(subject)).finish();
     Predicate<Key> wanted = inRange(subject.range(), 0, subject.fact().dimensions());
+    Closing closing = subject.closing();
+    ClosedKeys closed = closing == null ? null : closing.keysIn(subject.fact());
+    long[] unseen = {0};
     Difference.Counts counts =
-        Difference.between(source, facts, wanted, progress, report::difference);
-    List<HiddenTable> tables =
-        IntStream.range(0, subject.inputs().size())
-            .boxed()
-            .flatMap(
-                i ->
-                    subject.hiddenOf(i).map(staging -> compareHidden(subject, i, staging)).stream())
-            .toList();
-    report.endFact(counts, tables);
-    return counts.differing() == 0
-        && tables.stream().allMatch(each -> each.counts().differing() == 0);
+        Difference.between(
+            source,
+            found.totals(),
+            wanted,
+            progress,
+            difference -> {
+              // The checksum answers for a closed key, since the source may have lost it unseen.
+              if (closed != null && found.closedIntact() && closed.covers(difference.key())) {
+                unseen[0]++;
+              } else {
+                report.difference(difference);
+              }
+            });
+    List<HiddenTable> tables = new ArrayList<>();
+    for (int i = 0; i < subject.inputs().size(); i++) {
+      InputDefinition input = subject.fact().inputs().get(i);
+      Predicate<Key> ofInput =
+          inRange(subject.range(), input.joinKeys().size(), input.dimensions());
+      subject
+          .hiddenOf(i)
+          .ifPresent(staging -> tables.add(sides(staging).compare(ofInput, progress)));
+    }
+    Verification.Outcome outcome =
+        new Verification.Outcome(
+            new Difference.Counts(counts.compared(), counts.differing() - unseen[0]),
+            tables,
+            closing == null
+                ? null
+                : new Verification.Closed(closing, found.closedIntact(), unseen[0]),
+            found.totalsDiffering());
+    report.endFact(outcome);
+    return outcome.drift() == 0;
   }
 
-  private Totals readFact(
-      Sql sql, Subject subject, BiFunction<FactTable, Condition, Condition> rows)
-      throws SQLException {
+  /** What the warehouse has of a fact. */
+  private record Found(Totals totals, boolean closedIntact, @Nullable Long totalsDiffering) {}
+
+  private Found readFact(Sql sql, Subject subject, Position position) throws SQLException {
     DimensionRange range = subject.range();
-    FactTable table = FactTable.of(sql, subject.fact());
-    Condition covering =
-        range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()));
-    Totals facts = new Totals(workspace);
-    table.readTotals(sql, rows.apply(table, covering), facts.andThen(row -> progress.summed(1)));
-    return facts;
-  }
-
-  /** Counts the keys in which an input's hidden table differs from its source table. */
-  private HiddenTable compareHidden(Subject subject, int number, StagingTable staging) {
-    InputDefinition input = subject.fact().inputs().get(number);
-    Sides sides = sides(staging);
-    Predicate<Key> wanted = inRange(subject.range(), input.joinKeys().size(), input.dimensions());
-    return new HiddenTable(
-        staging.hiddenName().toString(),
-        input.source(),
-        Difference.between(sides.source(), sides.warehouse(), wanted, progress, any -> {}));
+    FactTables tables =
+        subject.stored() == null
+            ? FactTables.of(FactTable.of(sql, subject.fact()))
+            : FactTables.of(sql, subject.stored(), subject.fact());
+    Totals totals = new Totals(workspace);
+    tables.readSourceTotals(
+        sql,
+        table ->
+            position.narrow(
+                table,
+                range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()))),
+        totals.andThen(row -> progress.summed(1)));
+    Closing closing = subject.closing();
+    Found found =
+        new Found(
+            totals,
+            closing == null || ClosedTotals.areIntact(sql, tables.fact(), closing),
+            tables.totals() == null ? null : tables.totals().countDiffering(sql));
+    position.confirm(sql);
+    return found;
   }
 
   /** For keys that have so many join keys before these dimensions, which may lack the range's. */
@@ -227,7 +270,7 @@ public final class Comparison implements AutoCloseable {
     return key -> range.contains(key.values().get(index));
   }
 
-  private Sides sides(StagingTable staging) {
+  private HiddenComparison sides(StagingTable staging) {
     return requireNonNull(hidden.get(staging));
   }
 

@@ -1,22 +1,18 @@
 package io.tidemark.verify;
 
 import io.tidemark.jdbc.Condition;
+import io.tidemark.model.ClosedKeys;
+import io.tidemark.model.DimensionValue;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Key;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.model.ValueType;
-import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +40,10 @@ public final class DimensionRange {
 
   private DimensionRange(Field dimension, Typed typed) {
     this.dimension = dimension;
-    this.lowest = typed.from() == null ? null : parse(dimension, typed.from(), LocalTime.MIN);
-    this.highest = typed.to() == null ? null : parse(dimension, typed.to(), LocalTime.MAX);
+    this.lowest =
+        typed.from() == null ? null : DimensionValue.parse(dimension, typed.from(), LocalTime.MIN);
+    this.highest =
+        typed.to() == null ? null : DimensionValue.parse(dimension, typed.to(), LocalTime.MAX);
     if (lowest != null && highest != null && Key.compareValues(lowest, highest) > 0) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
@@ -80,60 +78,9 @@ public final class DimensionRange {
     if (bound instanceof OffsetDateTime time && time.getYear() > 1 && time.getYear() < 9999) {
       return so.and(key + test, time.plusSeconds(outward));
     }
-    // SQL Server pads with spaces and orders by UTF-16. That changes no comparison with a bound
-    // that has neither control characters nor surrogates.
-    if (bound instanceof String text
-        && text.chars().allMatch(c -> c >= ' ' && c < Character.MIN_SURROGATE)) {
+    if (bound instanceof String text && ClosedKeys.isOrderedAlike(text)) {
       return so.and("LEFT(" + key + ", " + text.length() + ")" + test, text);
     }
     return so;
-  }
-
-  private static Object parse(Field dimension, String typed, LocalTime timeOfBareDate) {
-    String text = typed.strip();
-    try {
-      return switch (dimension.type().kind()) {
-        case TEXT -> typed.replaceFirst(" +$", "");
-        case INTEGER -> Long.valueOf(text);
-        case DECIMAL -> new BigDecimal(text);
-        case BOOLEAN -> truth(text);
-        case GUID -> UUID.fromString(text);
-        case DATE -> LocalDate.parse(text);
-        case TIME -> LocalTime.parse(text);
-        case TIMESTAMP ->
-            text.contains(":")
-                ? LocalDateTime.parse(text.replace(' ', 'T'))
-                : LocalDate.parse(text).atTime(timeOfBareDate);
-        case INSTANT ->
-            OffsetDateTime.parse(text.replaceFirst(" ", "T").replace(" ", ""))
-                .withOffsetSameInstant(ZoneOffset.UTC);
-      };
-    } catch (IllegalArgumentException | DateTimeException e) {
-      throw new TidemarkException(
-          ErrorCode.BAD_PIPELINE,
-          "'%s' is not a value of %s, which is %s. Write it like %s."
-              .formatted(typed, dimension.name(), dimension.type(), example(dimension.type())),
-          e);
-    }
-  }
-
-  private static boolean truth(String text) {
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "1", "true" -> true;
-      case "0", "false" -> false;
-      default -> throw new IllegalArgumentException(text);
-    };
-  }
-
-  private static String example(ValueType type) {
-    return switch (type.kind()) {
-      case BOOLEAN, INTEGER, TEXT -> "1";
-      case DECIMAL -> "19.99";
-      case GUID -> new UUID(0, 1).toString();
-      case DATE -> "2024-03-31";
-      case TIME -> "17:30";
-      case TIMESTAMP -> "2024-03-31 or 2024-03-31T17:30";
-      case INSTANT -> "2024-03-31T17:30+02:00";
-    };
   }
 }

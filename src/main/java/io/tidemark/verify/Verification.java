@@ -9,9 +9,9 @@ import io.tidemark.cdc.Progress;
 import io.tidemark.cdc.SourceTotals;
 import io.tidemark.check.StateCheck;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Capture;
+import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Findings;
@@ -26,15 +26,14 @@ import io.tidemark.protocol.Published;
 import io.tidemark.protocol.ScanVoid;
 import io.tidemark.protocol.SourceLog;
 import io.tidemark.verify.Comparison.Subject;
-import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.publish.FactTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Compares source and facts at the published mark, while both move on. */
@@ -43,6 +42,7 @@ public final class Verification {
   private static final int ATTEMPTS = 5;
 
   private final Database source;
+  private final Supplier<Database> scans;
   private final Database warehouse;
   private final PipelineConfig config;
   private final Progress progress;
@@ -57,7 +57,7 @@ public final class Verification {
 
     void difference(Difference difference);
 
-    void endFact(Difference.Counts counts, List<HiddenTable> hidden);
+    void endFact(Outcome outcome);
 
     /** A fact that is left out, since it lacks the range's dimension. */
     void skipped(TableName fact, String dimension);
@@ -68,9 +68,44 @@ public final class Verification {
   /** How one of a join's hidden tables compares with the source table whose totals it holds. */
   public record HiddenTable(String name, TableName source, Difference.Counts counts) {}
 
+  /**
+   * How a fact's closed keys stand.
+   *
+   * @param intact whether their totals match the checksum
+   * @param unseen how many of them the source has lost or changed without CDC, which is no drift
+   */
+  public record Closed(Closing closing, boolean intact, long unseen) {}
+
+  /**
+   * How one fact compares.
+   *
+   * @param totalsDiffering how many keys of its table of totals are wrong, if it has one
+   */
+  public record Outcome(
+      Difference.Counts counts,
+      List<HiddenTable> hidden,
+      @Nullable Closed closed,
+      @Nullable Long totalsDiffering) {
+
+    /** The keys that are wrong in any of its tables. A wrong checksum counts for one at least. */
+    public long drift() {
+      long keys =
+          counts.differing()
+              + hidden.stream().mapToLong(table -> table.counts().differing()).sum()
+              + (totalsDiffering == null ? 0 : totalsDiffering);
+      return closed == null || closed.intact() ? keys : Math.max(1, keys);
+    }
+  }
+
+  /** {@code scanning} opens a further connection to the source. Neither may retry. */
   public Verification(
-      Database source, Database warehouse, PipelineConfig config, Progress progress) {
+      Database source,
+      Supplier<Database> scanning,
+      Database warehouse,
+      PipelineConfig config,
+      Progress progress) {
     this.source = source;
+    this.scans = scanning;
     this.warehouse = warehouse;
     this.config = config;
     this.progress = progress;
@@ -94,12 +129,12 @@ public final class Verification {
         Mark mark = requireNonNull(published.mark());
 
         if (readSource(comparison, whole.of(subjects.keySet()), state.captures(), mark)) {
+          UpToPublish position =
+              new UpToPublish(config.name(), state.row().lastAuditId(), published.lastAuditId());
           report.begin(mark);
           boolean matches = true;
           for (Subject subject : all) {
-            matches &=
-                comparison.report(
-                    subject, warehouse, (table, rows) -> upTo(published, table, rows), report);
+            matches &= comparison.report(subject, warehouse, position, report);
           }
           for (TableName table : tables) {
             if (range != null
@@ -159,7 +194,9 @@ public final class Verification {
     if (fact.state() == StoredFact.State.UNLOADED) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
-          fact.table() + " has not been loaded yet. Start the job, and wait for its load.");
+          fact.table()
+              + " has not been loaded yet, or since it changed. Start the job, and wait for its"
+              + " load.");
     }
     Findings findings = new Findings();
     warehouse.run(sql -> StateCheck.checkFact(sql, config, fact, false, findings));
@@ -178,7 +215,7 @@ public final class Verification {
       }
       return false;
     }
-    try (Database scanning = new Database(config.source(), config.tuning())) {
+    try (Database scanning = scans.get()) {
       comparison.readSource(
           new SourceTotals(scanning, wait, config.tuning().scanTimeout()), mark.lsn(), through);
       return true;
@@ -191,15 +228,6 @@ public final class Verification {
       }
       return false;
     }
-  }
-
-  /** Leaves out only later publishes, so that a row made by hand counts whatever its AuditID. */
-  private Condition upTo(Published published, FactTable table, Condition rows) {
-    return rows.and(
-        "NOT EXISTS (SELECT 1 FROM tidemark.Publish p WHERE p.Pipeline = ? AND p.AuditID > ? AND p.AuditID = f.%s)"
-            .formatted(table.shape().quoted(AuditTable.ID)),
-        config.name(),
-        published.lastAuditId());
   }
 
   private Published published() {

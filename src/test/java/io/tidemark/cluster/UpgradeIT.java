@@ -58,6 +58,32 @@ class UpgradeIT {
   }
 
   @Test
+  void withInitItAppliesAnEditAndUndoesOneThatCannotRun() {
+    deployment.submit();
+    String edited = Sales.FACT.replace("Revenue]", "Revenue, Lines: 1]");
+    deployment.define(edited + "    renamed: {Nothing: Lines}\n");
+    assertThat(deployment.start("deploy/upgrade", "--init").exitsWith(2))
+        .contains("has had no column Nothing", "Nothing was stopped");
+
+    deployment.define(edited);
+    assertThat(deployment.start("deploy/upgrade", "--init").exitsWith(0))
+        .contains("The job rebuilds it");
+    deployment.define(
+        edited.replace("Revenue,", "Net: Revenue,") + "    renamed: {Revenue: Net}\n");
+    assertThat(
+            deployment
+                .start("deploy/upgrade", "--init", "-D", "execution.checkpointing.dir=nowhere://x")
+                .exitsWith(1))
+        .contains("Revenue of fact.SalesDetail is now Net", "the earlier version runs again");
+
+    deployment.awaitPublishing(deployment.rest().onlyJob());
+    deployment.stopWriter();
+    deployment.pipeline.assertSame(
+        "SELECT COUNT(*), SUM(Revenue) FROM " + Sales.TABLE,
+        "SELECT SUM(Lines), SUM(Revenue) FROM fact.SalesDetail_Current");
+  }
+
+  @Test
   void stopsNothingWhenItCouldNotFinish() {
     String job = deployment.awaitPublishing(deployment.launch(1, null));
 

@@ -57,7 +57,8 @@ class PipelineFileTest {
                 new Expression("Qty > 0"),
                 List.of(column("ProductID"), column("Région")),
                 List.of(new Entry("Revenue", new Expression("Qty * Price"))),
-                List.of(orders)));
+                List.of(orders),
+                FactOptions.NONE));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.tidemark.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Sales;
@@ -56,7 +57,36 @@ class ChangedDefinitionTest {
   }
 
   @Test
-  void anEditIsRefusedUntilInitAndResyncAndKeepsHistory() {
+  void anEditedFactIsRebuiltWhileTheOthersCarryOn() throws SQLException {
+    pipeline.stop();
+    String other =
+        "  - {table: fact.Notes, from: staging.SalesDetailSource, measures: [Letters: 0]}\n";
+    pipeline.define(Sales.FACT + other).init().start().awaitLoaded().stop();
+    try (Gate gate = new Gate(pipeline, Sales.FACT + Gate.LAST_FACT)) {
+      assertThat(pipeline.cli("init").exitsWith(0).out())
+          .contains("fact.Notes has changed")
+          .doesNotContain("SalesDetail");
+      pipeline.start();
+      gate.awaitReached();
+      pipeline.source.execute(
+          "UPDATE " + Sales.TABLE + " SET Note = 'ab', Revenue = 1 WHERE ID = 2");
+      pipeline.awaitPublished();
+      assertThat(pipeline.warehouse.value("SELECT SUM(Revenue) FROM fact.SalesDetail"))
+          .isEqualTo("51");
+      assertThatThrownBy(() -> pipeline.warehouse.rows("SELECT * FROM fact.Notes_AsOf(now())"))
+          .hasMessageContaining("or changed it, and its next load");
+      gate.open();
+    }
+    pipeline
+        .awaitLoaded()
+        .assertSame(
+            "SELECT SUM(length(Note)) FROM " + Sales.TABLE,
+            "SELECT Letters FROM fact.Notes_AsOf(now())");
+    assertThat(pipeline.warehouse.count("tidemark.Resync")).isZero();
+  }
+
+  @Test
+  void anEditIsRefusedUntilInitAndKeepsHistory() {
     String loaded = "SELECT ProductID, Quantity, Revenue FROM fact.SalesDetail WHERE AuditID = 1";
     List<String> history = pipeline.warehouse.rows(loaded);
     assertThat(history).hasSize(3);
@@ -69,8 +99,8 @@ class ChangedDefinitionTest {
           .contains("DEFINITION_CHANGED", "+ where", "+ dimension note", "+ measure lines")
           .contains("- measure revenue", "+ measure revenue", "`tidemark init`");
     }
-    assertThat(pipeline.cli("init").exitsWith(0).out()).contains("`tidemark resync`");
-    assertThat(pipeline.cli("run").exitsWith(1).err()).contains("older definition");
+    assertThat(pipeline.cli("init").exitsWith(0).out()).contains("The job rebuilds it");
+    // The first release asked for a resync here, so scripts still run one.
     Stops.resyncAndStart(pipeline);
     pipeline.source.execute(
         "UPDATE " + Sales.TABLE + " SET ProductID = 2 - ProductID WHERE ID > 3");

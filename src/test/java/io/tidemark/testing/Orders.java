@@ -1,5 +1,8 @@
 package io.tidemark.testing;
 
+import java.sql.Statement;
+import java.time.Duration;
+
 /** The reference fact, built from order lines joined to their headers. */
 public final class Orders {
   public static final String FACT_TABLE = "fact.OrderLines";
@@ -51,6 +54,19 @@ public final class Orders {
     createTables(pipeline.source);
     enableCdc(pipeline.source);
     return pipeline;
+  }
+
+  /** Raises the revenue of some lines again and again. */
+  public static Background reprice(Db source, String where) {
+    return new Background(
+        "repricing",
+        source,
+        Duration.ofMillis(10),
+        connection -> {
+          try (Statement statement = connection.createStatement()) {
+            statement.execute("UPDATE sales.Lines SET Revenue = Revenue + 0.01 WHERE " + where);
+          }
+        });
   }
 
   public static void assertTotalsMatch(TestPipeline pipeline) {

@@ -265,6 +265,18 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     return this;
   }
 
+  /** The same, and every fact of the file has been loaded or rebuilt. */
+  public TestPipeline awaitLoaded() {
+    String waiting =
+        config().facts().stream()
+            .map(fact -> "'" + fact.table().name().toLowerCase(Locale.ROOT) + "'")
+            .collect(
+                joining(
+                    ", ", "tidemark.Fact WHERE State <> 'LIVE' AND LOWER(TableName) IN (", ")"));
+    eventually(() -> assertThat(warehouse.count(waiting)).isZero());
+    return awaitPublished();
+  }
+
   private String logEnd() {
     String text = source.value("SELECT log_end_lsn FROM sys.dm_db_log_stats(DB_ID())");
     return "0X" + text.trim().replace(":", "").toUpperCase(Locale.ROOT);

@@ -1,5 +1,7 @@
 package io.tidemark.plan.query;
 
+import static io.tidemark.model.FactPlan.partName;
+
 import io.tidemark.model.Expr;
 import io.tidemark.model.Expr.Op;
 import io.tidemark.model.FactPlan;
@@ -21,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * from them. AVG is a sum and a count. The argument of MIN, MAX or DISTINCT is a further dimension.
  */
 final class Aggregation {
-  /** Leaves room for a suffix within PostgreSQL's 63 bytes. */
-  private static final int NAME_PREFIX = 24;
 
   private final Binder binder;
   private final List<Scope> branches;
@@ -141,7 +141,9 @@ final class Aggregation {
     // It follows from the group's keys, so grouping by it too splits no group.
     boolean condition = values.get(0).type().equals(SqlType.CONDITION);
     Expr key =
-        group(condition ? each(values, Portable::flag) : values, whole ? name : part(name, "Key"))
+        group(
+                condition ? each(values, Portable::flag) : values,
+                whole ? name : partName(name, "Key"))
             .placed(parsed.at());
     return condition ? Portable.isSet(key) : key;
   }
@@ -220,7 +222,7 @@ final class Aggregation {
             "%s of %s is not supported, because the warehouse orders it differently than the source. Put the column in GROUP BY instead."
                 .formatted(function, type));
       }
-      return Expr.of(Op.AGGREGATE, function, dimension(values, part(name, "Of"))).typed(type);
+      return Expr.of(Op.AGGREGATE, function, dimension(values, partName(name, "Of"))).typed(type);
     }
     Expr sum;
     Expr count;
@@ -230,7 +232,7 @@ final class Aggregation {
               type.is(Family.TEXT)
                   ? each(values, text -> new Collations(binder).comparable(List.of(text)).get(0))
                   : values,
-              part(name, "Of"));
+              partName(name, "Of"));
       count = Expr.of(Op.AGGREGATE, "COUNT DISTINCT", key).typed(counted);
       sum =
           function.startsWith("COUNT")
@@ -238,12 +240,14 @@ final class Aggregation {
               : Expr.of(Op.AGGREGATE, "SUM DISTINCT", key).typed(Types.ofSum(type));
     } else if (function.startsWith("COUNT")) {
       return total(
-          each(values, Aggregation::oneUnlessNull), whole ? name : part(name, "Count"), counted);
+          each(values, Aggregation::oneUnlessNull),
+          whole ? name : partName(name, "Count"),
+          counted);
     } else {
-      sum = total(values, whole ? name : part(name, "Sum"), Types.ofSum(type));
+      sum = total(values, whole ? name : partName(name, "Sum"), Types.ofSum(type));
       count =
           function.equals("AVG")
-              ? total(each(values, Aggregation::oneUnlessNull), part(name, "Count"), counted)
+              ? total(each(values, Aggregation::oneUnlessNull), partName(name, "Count"), counted)
               : sum;
     }
     return function.equals("AVG") ? Typing.of(Op.ARITHMETIC, "/", sum, count) : sum;
@@ -281,13 +285,5 @@ final class Aggregation {
 
   private static List<Expr> each(List<Expr> values, UnaryOperator<Expr> change) {
     return values.stream().map(change).toList();
-  }
-
-  private static String part(String name, String suffix) {
-    return name.codePoints()
-            .limit(NAME_PREFIX)
-            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
-        + "_"
-        + suffix;
   }
 }

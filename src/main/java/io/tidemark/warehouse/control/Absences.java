@@ -10,8 +10,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The mark moves on without a fact or an archived table that the pipeline file no longer lists.
- * This records each such span, so that a history never has a hole that nothing shows.
+ * The mark moves on without a fact that waits for a rebuild, and without a fact or an archived
+ * table that the pipeline file no longer lists. This records each such span, so that a history
+ * never has a hole that nothing shows.
  */
 record Absences(Sql sql, String pipeline) {
   private static final String OF_TABLE =
@@ -24,7 +25,7 @@ record Absences(Sql sql, String pipeline) {
     Mark mark = new PipelineRow(sql, pipeline).read().mark();
     Definitions definitions = new Definitions(sql, pipeline);
     for (StoredFact fact : definitions.facts()) {
-      if (!facts.contains(fact.id())) {
+      if (!facts.contains(fact.id()) || fact.state() == StoredFact.State.UNLOADED) {
         if (fact.state() == StoredFact.State.LIVE) {
           definitions.setState(fact.id(), StoredFact.State.UNLOADED);
         }

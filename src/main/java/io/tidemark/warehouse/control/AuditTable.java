@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.control;
 
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
@@ -11,12 +12,20 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The audit rows, and what Tidemark records beside each. */
-public record AuditTable(TableShape shape, String pipeline) {
+/**
+ * The audit rows, and what Tidemark records beside each.
+ *
+ * @param format the warehouse's
+ */
+public record AuditTable(TableShape shape, String pipeline, int format) {
   /** The column that ties a fact's rows to their audit row, in both tables. */
   public static final String ID = "AuditID";
 
   public static final List<String> COLUMNS = List.of(ID, "CreateDate", "NumRecords");
+
+  public static AuditTable of(Sql sql, PipelineConfig config) throws SQLException {
+    return new AuditTable(TableShape.of(sql, config.auditTable()), config.name(), Format.of(sql));
+  }
 
   /** Adds a row before its facts, which may refer to it by a foreign key. */
   public long open(Sql sql, long lastAuditId) throws SQLException {
@@ -77,28 +86,63 @@ public record AuditTable(TableShape shape, String pipeline) {
     sql.update("DELETE FROM " + shape.quoted() + byId(), auditId);
   }
 
+  /** Completes the audit row of a publish. */
   public void close(Sql sql, long auditId, long records, @Nullable Mark from, Increment last)
       throws SQLException {
-    sql.update(
-        "UPDATE " + shape.quoted() + " SET " + shape.quoted("NumRecords") + " = ?" + byId(),
-        records,
-        auditId);
+    String reason =
+        last.request() == 0
+            ? null
+            : new Resyncs(sql, pipeline)
+                .find(last.request())
+                .map(Resyncs.Request::reason)
+                .orElse(null);
+    record(sql, auditId, records, last.kind(), reason, from, last.to());
+  }
+
+  /** The same for a close or a reopening, which leaves the mark where it is. */
+  public void closeAt(Sql sql, Mark mark, long auditId, long records, String kind, String reason)
+      throws SQLException {
+    record(sql, auditId, records, kind, reason, mark, mark);
+    sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, pipeline);
+  }
+
+  private void record(
+      Sql sql,
+      long auditId,
+      long records,
+      String kind,
+      @Nullable String reason,
+      @Nullable Mark from,
+      Mark to)
+      throws SQLException {
+    setRecords(sql, auditId, records);
+    boolean withOffset = format > 1;
     sql.update(
         """
         /* tidemark:record-publish */
         INSERT INTO tidemark.Publish
-          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt)
-        VALUES (?, ?, ?, (SELECT Reason FROM tidemark.Resync WHERE RequestID = ?), ?, ?, ?, ?, %s)\
+          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt%s)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, %s%s)\
         """
-            .formatted(sql.dialect().now()),
+            .formatted(
+                withOffset ? ", UtcOffset" : "",
+                sql.dialect().now(),
+                withOffset ? ", " + to.time().getOffset().getTotalSeconds() : ""),
         pipeline,
         auditId,
-        last.kind(),
-        last.request(),
+        kind,
+        reason,
         from == null ? null : from.lsn().toString(),
         Sql.moment(from == null ? null : from.time()),
-        last.to().lsn().toString(),
-        last.to().time());
+        to.lsn().toString(),
+        to.time());
+  }
+
+  public void setRecords(Sql sql, long auditId, long records) throws SQLException {
+    sql.update(
+        "UPDATE " + shape.quoted() + " SET " + shape.quoted("NumRecords") + " = ?" + byId(),
+        records,
+        auditId);
   }
 
   private String byId() {

@@ -36,6 +36,18 @@ public record Captures(Sql sql, String pipeline) {
         pipeline);
   }
 
+  /** The high-water mark table that {@code init} last recorded for the pipeline. */
+  public TableName hwmTable() throws SQLException {
+    String[] parts =
+        sql.first(
+                "SELECT HwmTable FROM tidemark.Pipeline WHERE Name = ?",
+                row -> row.getString(1),
+                pipeline)
+            .orElseThrow()
+            .split("\\.", 2);
+    return new TableName(parts[0], parts[1]);
+  }
+
   /** The table's text for an instance's mark. */
   public Optional<String> highWaterMark(TableShape hwm, String instance) throws SQLException {
     return highWaterMarks(hwm, instance).stream().findFirst();

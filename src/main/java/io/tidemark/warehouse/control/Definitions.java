@@ -1,21 +1,29 @@
 package io.tidemark.warehouse.control;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactSettings;
 import io.tidemark.model.Mark;
+import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.dialect.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the warehouse stores about one pipeline's facts and staging tables. */
 public record Definitions(Sql sql, String pipeline) {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
   /** A row of {@code tidemark.Input}. The archive's has the fact 0. */
   private record Staging(int fact, StagingTable table) {}
@@ -23,16 +31,63 @@ public record Definitions(Sql sql, String pipeline) {
   public List<StoredFact> facts() throws SQLException {
     List<Staging> all = stagingRows();
     return sql.list(
-        "SELECT FactID, Definition, State FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
+        "SELECT * FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
         row -> {
-          int id = row.getInt(1);
+          int id = row.getInt("FactID");
+          String settings = Format.added(row, "Settings", String.class);
+          String closing = Format.added(row, "Closing", String.class);
           return new StoredFact(
               id,
-              fromJson(row.getString(2), FactDefinition.class),
-              StoredFact.State.valueOf(row.getString(3)),
-              all.stream().filter(each -> each.fact() == id).map(Staging::table).toList());
+              fromJson(row.getString("Definition"), FactDefinition.class),
+              StoredFact.State.valueOf(row.getString("State")),
+              all.stream().filter(each -> each.fact() == id).map(Staging::table).toList(),
+              settings == null ? FactSettings.NONE : fromJson(settings, FactSettings.class),
+              closing == null ? null : fromJson(closing, Closing.class),
+              Format.added(row, "SetAsideRows", Long.class));
         },
         pipeline);
+  }
+
+  public StoredFact fact(TableName table) throws SQLException {
+    return facts().stream()
+        .filter(fact -> fact.table().matches(table))
+        .findFirst()
+        .orElseThrow(() -> notInitialized(table.toString()));
+  }
+
+  /** It differs after any change that can be made while a job runs. Not in format 1. */
+  public List<String> revision() throws SQLException {
+    return sql.list(
+        "SELECT FactID, Settings, Closing FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
+        row -> row.getInt(1) + row.getString(2) + row.getString(3),
+        pipeline);
+  }
+
+  /** The facts whose views the first release made. */
+  public List<TableName> withOlderViews() throws SQLException {
+    return sql.list(
+        "SELECT TableSchema, TableName FROM tidemark.Fact WHERE Pipeline = ? AND Settings IS NULL",
+        row -> new TableName(row.getString(1), row.getString(2)),
+        pipeline);
+  }
+
+  public void setClosing(int fact, @Nullable Closing closing, long setAsideRows)
+      throws SQLException {
+    sql.update(
+        "UPDATE tidemark.Fact SET Closing = ?, SetAsideRows = ? WHERE FactID = ?",
+        closing == null ? null : toJson(closing),
+        setAsideRows,
+        fact);
+  }
+
+  public void countSetAside(int fact, long rows) throws SQLException {
+    sql.update(
+        "UPDATE tidemark.Fact SET SetAsideRows = SetAsideRows + ? WHERE FactID = ?", rows, fact);
+  }
+
+  /** Of all facts. Not in format 1. */
+  public long setAsideRows() throws SQLException {
+    return sql.number("SELECT SUM(SetAsideRows) FROM tidemark.Fact WHERE Pipeline = ?", pipeline);
   }
 
   /** Every staging table of the pipeline, by its id. */

@@ -13,17 +13,23 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The version of Tidemark's own tables. The resource {@code format-N.sql} leads from version N-1 to
  * N; a released one is never edited.
+ *
+ * <p>A job runs on format 1 as it is. Format 2 only adds to it, and the first release can go on
+ * writing to that until {@link #barEarlierReleases}. So an upgrade can fall back.
  */
 public final class Format {
-  private static final int CURRENT = 1;
+  public static final int CURRENT = 2;
   private static final TableName VERSION_TABLE = new TableName("tidemark", "SchemaVersion");
+  private static final TableName FACTS = new TableName("tidemark", "Fact");
 
   private Format() {}
 
@@ -32,20 +38,39 @@ public final class Format {
     if (TableShape.find(sql, VERSION_TABLE).isEmpty()) {
       return 0;
     }
-    int version = (int) sql.number("SELECT MAX(Version) FROM " + VERSION_TABLE);
+    int version = leastToWrite(sql);
     if (version > CURRENT) {
       throw new TidemarkException(
           ErrorCode.NEWER_FORMAT,
           "The warehouse has format %s, and this release knows formats up to %s. Use a newer release."
               .formatted(version, CURRENT));
     }
-    return version;
+    return version == CURRENT || isMigrated(sql) ? CURRENT : version;
+  }
+
+  private static boolean isMigrated(Sql sql) throws SQLException {
+    return TableShape.find(sql, FACTS).flatMap(facts -> facts.find("Settings")).isPresent();
+  }
+
+  /** The format that a release must know. */
+  private static int leastToWrite(Sql sql) throws SQLException {
+    return (int) sql.number("SELECT MAX(Version) FROM " + VERSION_TABLE);
   }
 
   /** The pipeline's row, from a warehouse that is ready for this release and this pipeline. */
   public static Published require(Sql sql, String pipeline) throws SQLException {
-    if (of(sql) < CURRENT) {
-      throw notInitialized("the pipeline " + pipeline);
+    return require(sql, pipeline, 1);
+  }
+
+  /** The same for what the first release did not have. */
+  public static Published requireCurrent(Sql sql, String pipeline) throws SQLException {
+    return require(sql, pipeline, CURRENT);
+  }
+
+  private static Published require(Sql sql, String pipeline, int least) throws SQLException {
+    int format = of(sql);
+    if (format < least) {
+      throw notInitialized(format == 0 ? "the pipeline " + pipeline : "this release");
     }
     return new PipelineRow(sql, pipeline).read();
   }
@@ -55,9 +80,35 @@ public final class Format {
     List<String> statements = new ArrayList<>();
     for (int version = from + 1; version <= CURRENT; version++) {
       statements.addAll(List.of(resource("format-" + version + ".sql").split(";\n")));
-      statements.add("INSERT INTO " + VERSION_TABLE + " (Version) VALUES (" + version + ")");
+    }
+    if (from == 0) {
+      statements.add(recordVersion());
     }
     return statements;
+  }
+
+  /**
+   * The statements, if any, that keep earlier releases from writing. Every job restarts once, since
+   * only then does it look at the format.
+   */
+  public static List<String> barEarlierReleases(Sql sql) throws SQLException {
+    return of(sql) == 0 || leastToWrite(sql) == CURRENT
+        ? List.of()
+        : List.of(recordVersion(), "UPDATE tidemark.Pipeline SET Run = 0");
+  }
+
+  private static String recordVersion() {
+    return "INSERT INTO " + VERSION_TABLE + " (Version) VALUES (" + CURRENT + ")";
+  }
+
+  /** A column that format 1 lacks, from {@code SELECT *}. */
+  static <T> @Nullable T added(ResultSet row, String column, Class<T> type) throws SQLException {
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      if (row.getMetaData().getColumnName(i).equalsIgnoreCase(column)) {
+        return row.getObject(i, type);
+      }
+    }
+    return null;
   }
 
   private static String resource(String name) {

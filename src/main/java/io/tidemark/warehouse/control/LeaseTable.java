@@ -25,7 +25,21 @@ public record LeaseTable(Sql sql, String pipeline) {
     return read("State <> ?", Writer.State.DISPLACED.name()).stream().findFirst();
   }
 
-  /** That job, and the one with this id if it is another. */
+  /** That job, if its heartbeat goes on. */
+  public Optional<Writer> alive(Duration writerTimeout) throws SQLException {
+    return current().filter(writer -> writer.isAlive(writerTimeout));
+  }
+
+  /**
+   * The same by the timeout that the job has recorded, for a pipeline whose file is not at hand.
+   */
+  public Optional<Writer> aliveByOwnTimeout() throws SQLException {
+    String timeout =
+        "SELECT MAX(TimeoutSeconds) FROM tidemark.Writer WHERE Pipeline = ? AND State = ?";
+    return alive(Duration.ofSeconds(sql.number(timeout, pipeline, Writer.State.ACTIVE.name())));
+  }
+
+  /** The job that was last the writer, and the one with this id if it is another. */
   public List<Writer> currentAnd(String id) throws SQLException {
     return read("(State <> ? OR WriterID = ?)", Writer.State.DISPLACED.name(), id);
   }

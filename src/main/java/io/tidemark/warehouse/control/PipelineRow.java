@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,11 @@ public record PipelineRow(Sql sql, String pipeline) {
   public Optional<Published> find() throws SQLException {
     return sql.first(
         "SELECT * FROM tidemark.Pipeline WHERE Name = ?", PipelineRow::state, pipeline);
+  }
+
+  /** Of all pipelines in the warehouse. */
+  public static List<String> names(Sql sql) throws SQLException {
+    return sql.list("SELECT Name FROM tidemark.Pipeline ORDER BY Name", row -> row.getString(1));
   }
 
   public static Published state(ResultSet row) throws SQLException {

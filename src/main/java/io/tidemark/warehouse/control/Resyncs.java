@@ -11,13 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Requests for a resync. The transaction that publishes one marks it done. */
 public record Resyncs(Sql sql, String pipeline) {
-  private static final String REQUESTS =
-      "SELECT RequestID, Reason, DbSnapshot, DoneAt, AuditID, NumRecords, Error, Progress FROM"
-          + " tidemark.Resync";
+  private static final String REQUESTS = "SELECT * FROM tidemark.Resync";
 
   /**
    * A row of the table.
    *
+   * @param fact the one to rebuild, or null for all
    * @param auditId 0 until it is done, and when nothing differed
    * @param error why it was given up
    * @param progress what the job last said of it
@@ -26,33 +25,38 @@ public record Resyncs(Sql sql, String pipeline) {
       long id,
       @Nullable String reason,
       @Nullable String dbSnapshot,
+      @Nullable Integer fact,
       boolean done,
       long auditId,
       long records,
       @Nullable String error,
       @Nullable String progress) {
     public PendingResync pending() {
-      return new PendingResync(id, dbSnapshot);
+      return new PendingResync(id, dbSnapshot, fact);
     }
 
     static Request read(ResultSet row) throws SQLException {
       return new Request(
-          row.getLong(1),
-          row.getString(2),
-          row.getString(3),
-          row.getObject(4) != null,
-          row.getLong(5),
-          row.getLong(6),
-          row.getString(7),
-          row.getString(8));
+          row.getLong("RequestID"),
+          row.getString("Reason"),
+          row.getString("DbSnapshot"),
+          Format.added(row, "FactID", Integer.class),
+          row.getObject("DoneAt") != null,
+          row.getLong("AuditID"),
+          row.getLong("NumRecords"),
+          row.getString("Error"),
+          row.getString("Progress"));
     }
   }
 
-  public long request(@Nullable String reason, @Nullable String dbSnapshot) throws SQLException {
+  public long request(@Nullable String reason, @Nullable String dbSnapshot, @Nullable Integer fact)
+      throws SQLException {
     return sql.insert(
-        "INSERT INTO tidemark.Resync (Pipeline, Reason, DbSnapshot, RequestedAt) VALUES (?, ?, ?, "
-            + sql.dialect().now()
-            + ")",
+        "INSERT INTO tidemark.Resync (Pipeline, Reason, DbSnapshot, RequestedAt%s) VALUES (?, ?, ?, %s%s)"
+            .formatted(
+                fact == null ? "" : ", FactID",
+                sql.dialect().now(),
+                fact == null ? "" : ", " + fact),
         WarehouseDialect.of(sql.dialect()).nameFor("RequestID"),
         pipeline,
         reason,

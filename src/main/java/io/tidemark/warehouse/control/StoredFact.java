@@ -1,18 +1,35 @@
 package io.tidemark.warehouse.control;
 
+import io.tidemark.model.ClosedKeys;
+import io.tidemark.model.Closing;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactSettings;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.dialect.StagingTable;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A fact as the warehouse knows it. */
+/**
+ * A fact as the warehouse knows it.
+ *
+ * @param closing null unless it has a closed period
+ * @param setAsideRows how many publishes have set aside; null if it has no {@code _AfterClose}
+ */
 public record StoredFact(
-    int id, FactDefinition definition, State state, List<StagingTable> stagingTables) {
+    int id,
+    FactDefinition definition,
+    State state,
+    List<StagingTable> stagingTables,
+    FactSettings settings,
+    @Nullable Closing closing,
+    @Nullable Long setAsideRows) {
+
   public enum State {
-    /** Not at the mark: new, or left out of the pipeline file for a while. The job loads it. */
+    /** Not at the mark: new, edited, or left out of the pipeline file. The job loads it. */
     UNLOADED,
-    /** Its rows follow an older definition, until a resync. */
+    /** Its rows differ from the source's, until a resync. */
     CHANGED,
     /** Exact at the mark. */
     LIVE
@@ -34,6 +51,23 @@ public record StoredFact(
   /** Those of its staging tables that have a hidden table. */
   public List<StagingTable> hiddenTables() {
     return stagingTables.stream().filter(staging -> staging.layout().hashed()).toList();
+  }
+
+  /** Empty unless it has a closed period. */
+  public Optional<ClosedKeys> closedKeys() {
+    return Optional.ofNullable(closing).map(closed -> closed.keysIn(definition));
+  }
+
+  public boolean hasAfterClose() {
+    return setAsideRows != null;
+  }
+
+  public static TableName afterCloseOf(TableName fact) {
+    return fact.withSuffix("_AfterClose");
+  }
+
+  public static TableName totalsOf(TableName fact) {
+    return fact.withSuffix("_Totals");
   }
 
   public TableName table() {

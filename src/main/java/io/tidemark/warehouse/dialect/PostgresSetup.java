@@ -5,25 +5,16 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /** Sets PostgreSQL up as a warehouse. */
 final class PostgresSetup implements SetupDialect {
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
   private static final String SETUP_LOCK = "hashtext('tidemark init')";
-  private static final String REFUSE =
-      """
-
-      BEGIN
-        RAISE EXCEPTION '%', message USING ERRCODE = 'invalid_parameter_value';
-      END \
-      """;
 
   @Override
   public Map<String, String> ddlTypes() {
@@ -62,6 +53,11 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
+  public boolean indexByAuditSeeks() {
+    return false;
+  }
+
+  @Override
   public String mainIndex() {
     return "INDEX";
   }
@@ -81,58 +77,28 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
-  public List<String> defineView(Sql sql, View view) throws SQLException {
-    List<String> statements = new ArrayList<>();
-    if (view.dropped() || !hasView(sql, view)) {
-      statements.add("CREATE OR REPLACE VIEW " + view.name() + " AS " + view.query());
-    }
-    if (!view.exists() || !hasFunction(sql, "tidemark.Refuse(text)", REFUSE)) {
-      statements.add(
-          "CREATE OR REPLACE FUNCTION tidemark.Refuse(message text) RETURNS int\n"
-              + "LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$%s$$".formatted(REFUSE));
-    }
-    return statements;
-  }
-
-  /** The server rewords a view's text, so the plans of the two queries are compared. */
-  private static boolean hasView(Sql sql, View view) throws SQLException {
-    String mayRead =
-        "SELECT (has_table_privilege(?, 'SELECT') AND has_table_privilege(?, 'SELECT'))::int";
-    return view.exists()
-        && TableShape.locate(sql, view.fact().name()).isPresent()
-        && sql.number(mayRead, view.name(), view.fact().quoted()) == 1
-        && plan(sql, view.name()).equals(plan(sql, "(" + view.query() + ")"));
-  }
-
-  private static List<String> plan(Sql sql, String rows) throws SQLException {
-    String explain = "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM " + rows + " v";
-    return sql.list(explain, row -> row.getString(1)).stream()
-        .filter(line -> !line.startsWith("Query Identifier"))
-        .toList();
+  public String renameColumn(TableShape table, String old, String name) {
+    return "ALTER TABLE %s RENAME COLUMN %s TO %s"
+        .formatted(table.quoted(), table.quoted(old), Dialect.POSTGRES.quote(name));
   }
 
   @Override
-  public List<String> defineFunction(
-      Sql sql, View view, String name, String parameter, String type, UnaryOperator<String> query)
-      throws SQLException {
-    String signature = name + "(" + type + ")";
-    String body = query.apply("$1");
-    if (view.exists() && !view.dropped() && hasFunction(sql, signature, body)) {
-      return List.of();
-    }
-    return List.of(
-        "CREATE OR REPLACE FUNCTION %s RETURNS SETOF %s LANGUAGE sql STABLE AS %s"
-            .formatted(signature, view.name(), Dialect.POSTGRES.literal(body)));
-  }
-
-  private static boolean hasFunction(Sql sql, String signature, String body) throws SQLException {
-    String count = "SELECT COUNT(*) FROM pg_proc WHERE oid = to_regprocedure(?) AND prosrc = ?";
-    return sql.number(count, signature, body) == 1;
+  public String dropIndex(TableShape table, String index) {
+    return "DROP INDEX IF EXISTS %s.%s"
+        .formatted(Dialect.POSTGRES.quote(table.name().schema()), index);
   }
 
   @Override
-  public String unlessRefused(String rows, int columns, String refusal) {
-    return rows + "\nWHERE (SELECT tidemark.Refuse(" + refusal + ")) IS NULL";
+  public boolean seeksBy(Sql sql, TableShape table, String column) throws SQLException {
+    return sql.number(
+            """
+            SELECT COUNT(*) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
+            JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[0]
+            WHERE i.indrelid = to_regclass(?) AND a.attname = ? AND m.amname = 'btree' AND i.indpred IS NULL\
+            """,
+            table.quoted(),
+            table.nameOf(column))
+        > 0;
   }
 
   @Override

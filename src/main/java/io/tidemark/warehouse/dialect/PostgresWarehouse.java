@@ -158,6 +158,34 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public String plainText(String column) {
+    return inTableCollation("CAST(" + column + " AS text)");
+  }
+
+  @Override
+  public String inTableCollation(String text) {
+    return text + " COLLATE \"default\"";
+  }
+
+  @Override
+  public ValueType sumType(ValueType type) {
+    return ValueType.decimal(0, 0);
+  }
+
+  @Override
+  public Query deleteJoined(String table, Query derived, String condition) {
+    return Query.of("DELETE FROM %s USING %s WHERE %s", table, derived, condition);
+  }
+
+  @Override
+  public Query updateSome(String table, Query assignment, Query condition, long rows) {
+    // The condition is repeated, since partitions share their values of ctid.
+    return Query.of(
+        "UPDATE %s SET %s WHERE %s AND ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
+        table, assignment, condition, table, condition, rows);
+  }
+
+  @Override
   public void preferIndexes(Sql sql, boolean prefer) throws SQLException {
     // The planner has no statistics on rows that this transaction has just added.
     String value = prefer ? "off" : "DEFAULT";

@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** What differs between warehouses when one is set up, or its setup is checked. */
 public interface SetupDialect {
@@ -16,15 +15,6 @@ public interface SetupDialect {
       case POSTGRES -> new PostgresSetup();
     };
   }
-
-  /**
-   * The view of a fact's totals.
-   *
-   * @param name quoted
-   * @param exists whether the warehouse has it now
-   * @param dropped whether the script drops it first, together with the fact's functions
-   */
-  record View(String name, String query, TableShape fact, boolean exists, boolean dropped) {}
 
   /** Fills the {@code ${...}} types of the table definitions. */
   Map<String, String> ddlTypes();
@@ -37,11 +27,23 @@ public interface SetupDialect {
 
   String alterColumn(String table, String column, String type);
 
+  /** The names are not quoted. */
+  String renameColumn(TableShape table, String old, String name);
+
+  /** The same for an index that may not exist. */
+  String dropIndex(TableShape table, String index);
+
+  /** Whether an index finds the rows with one value of a column, however large the table is. */
+  boolean seeksBy(Sql sql, TableShape table, String column) throws SQLException;
+
   /** The clause of {@code ALTER TABLE} that gives a column a default, for a person to complete. */
   String addDefault(String column);
 
   /** Rows arrive in audit order, so this index should cost next to nothing to keep. */
   String indexByAudit(String table, String column);
+
+  /** Whether that index is one that {@link #seeksBy}. */
+  boolean indexByAuditSeeks();
 
   /** What follows {@code CREATE} for the main index of a table whose rows come and go. */
   String mainIndex();
@@ -51,24 +53,6 @@ public interface SetupDialect {
 
   /** SQL that makes the ids go on above {@code used}, which no row exceeds. It lowers none. */
   String raiseAuditIds(TableShape audit, long used);
-
-  /**
-   * Creates or replaces the view, and whatever {@link #unlessRefused} calls. What is already right
-   * is left alone, since replacing it would wait for its readers.
-   */
-  List<String> defineView(Sql sql, View view) throws SQLException;
-
-  /**
-   * The same for a function that returns the view's columns.
-   *
-   * @param query its body, given the SQL that refers to its one parameter
-   */
-  List<String> defineFunction(
-      Sql sql, View view, String name, String parameter, String type, UnaryOperator<String> query)
-      throws SQLException;
-
-  /** A query for the rows, which fails with the message {@code refusal} unless that is NULL. */
-  String unlessRefused(String rows, int columns, String refusal);
 
   String secondsSince(String moment);
 

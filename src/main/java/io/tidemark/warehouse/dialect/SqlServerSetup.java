@@ -1,22 +1,21 @@
 package io.tidemark.warehouse.dialect;
 
-import static java.util.stream.Collectors.joining;
-
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TransientFault;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /** Sets SQL Server up as a warehouse. */
 final class SqlServerSetup implements SetupDialect {
   private static final String SETUP_LOCK = "@Resource = N'tidemark init', @LockOwner = N'Session'";
   private static final Pattern NEEDS_OWN_BATCH = Pattern.compile("(CREATE|ALTER) (SCHEMA|VIEW) ");
+  private static final Pattern ALTERS_COLUMNS = Pattern.compile("ALTER TABLE |EXEC sp_rename ");
+  private static final Pattern USES_COLUMNS = Pattern.compile("INSERT |UPDATE ");
   private static final String BEGIN =
       """
       -- With sqlcmd, pass -b -x -f 65001.
@@ -72,6 +71,11 @@ final class SqlServerSetup implements SetupDialect {
   }
 
   @Override
+  public boolean indexByAuditSeeks() {
+    return true;
+  }
+
+  @Override
   public String mainIndex() {
     // A table without a clustered index does not free the pages that deletes empty.
     return "CLUSTERED INDEX";
@@ -98,44 +102,26 @@ final class SqlServerSetup implements SetupDialect {
   }
 
   @Override
-  public List<String> defineView(Sql sql, View view) throws SQLException {
-    return define(sql, view, "VIEW", view.name(), " AS " + view.query());
+  public String renameColumn(TableShape table, String old, String name) {
+    return "EXEC sp_rename %s, %s, 'COLUMN'"
+        .formatted(
+            Dialect.SQL_SERVER.literal(table.quoted() + "." + table.quoted(old)),
+            Dialect.SQL_SERVER.literal(name));
   }
 
   @Override
-  public List<String> defineFunction(
-      Sql sql, View view, String name, String parameter, String type, UnaryOperator<String> query)
-      throws SQLException {
-    String body =
-        "(@%s %s) RETURNS TABLE AS RETURN (%s)"
-            .formatted(parameter, type, query.apply("@" + parameter));
-    return define(sql, view, "FUNCTION", name, body);
-  }
-
-  private static List<String> define(Sql sql, View view, String kind, String name, String body)
-      throws SQLException {
-    String stored = "SELECT COALESCE(OBJECT_DEFINITION(OBJECT_ID(?)), '')";
-    if (!view.dropped()
-        && sql.first(stored, row -> row.getString(1), name).orElseThrow().contains(body)) {
-      return List.of();
-    }
-    String definition = kind + " " + name + body;
-    // The script decides, since the login that prints it may not see what exists.
-    return List.of(
-        "IF OBJECT_ID(%s) IS NULL %s ELSE %s"
-            .formatted(
-                Dialect.SQL_SERVER.literal(name),
-                exec("CREATE " + definition),
-                exec("ALTER " + definition)));
+  public String dropIndex(TableShape table, String index) {
+    return "DROP INDEX IF EXISTS " + index + " ON " + table.quoted();
   }
 
   @Override
-  public String unlessRefused(String rows, int columns, String refusal) {
-    // A function cannot THROW, but a failed conversion quotes its text. The second branch has it
-    // evaluated even where the optimizer finds first that there are no rows.
-    String failure = "CAST(CAST(" + refusal + " AS nvarchar(1000)) AS int)";
-    return "%s\nWHERE %s IS NULL\nUNION ALL SELECT %s WHERE %s = 0"
-        .formatted(rows, failure, String.join(", ", Collections.nCopies(columns, "NULL")), failure);
+  public boolean seeksBy(Sql sql, TableShape table, String column) throws SQLException {
+    return sql.number(
+            "SELECT COUNT(*) FROM sys.index_columns WHERE object_id = OBJECT_ID(?) AND key_ordinal"
+                + " = 1 AND LOWER(COL_NAME(object_id, column_id)) = LOWER(?)",
+            table.quoted(),
+            column)
+        > 0;
   }
 
   @Override
@@ -146,12 +132,20 @@ final class SqlServerSetup implements SetupDialect {
   @Override
   public String script(List<String> statements) {
     // One batch, because a client goes on to the next after an error, outside the transaction.
-    return statements.stream()
-        .map(each -> NEEDS_OWN_BATCH.matcher(each).lookingAt() ? exec(each) : each)
-        .collect(joining(";\n", BEGIN, END));
+    StringJoiner script = new StringJoiner(";\n", BEGIN, END);
+    boolean altered = false;
+    for (String each : statements) {
+      // A batch is compiled before it runs, so it cannot use a column that it adds.
+      boolean alone =
+          NEEDS_OWN_BATCH.matcher(each).lookingAt()
+              || (altered && USES_COLUMNS.matcher(each).lookingAt());
+      script.add(alone ? exec(each) : each);
+      altered |= ALTERS_COLUMNS.matcher(each).lookingAt();
+    }
+    return script.toString();
   }
 
-  private static String exec(String batch) {
+  static String exec(String batch) {
     return "EXEC (" + Dialect.SQL_SERVER.literal(batch) + ")";
   }
 

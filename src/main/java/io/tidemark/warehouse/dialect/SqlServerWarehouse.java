@@ -122,6 +122,33 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public String plainText(String column) {
+    return column;
+  }
+
+  @Override
+  public String inTableCollation(String text) {
+    return text + defaultCollation();
+  }
+
+  @Override
+  public ValueType sumType(ValueType type) {
+    return type.sum();
+  }
+
+  @Override
+  public Query deleteJoined(String table, Query derived, String condition) {
+    return Query.of(
+        "DELETE FROM %s WHERE EXISTS (SELECT 1 FROM %s WHERE %s)", table, derived, condition);
+  }
+
+  @Override
+  public Query updateSome(String table, Query assignment, Query condition, long rows) {
+    return Query.of(
+        "UPDATE TOP (%s) %s SET %s WHERE %s", Long.toString(rows), table, assignment, condition);
+  }
+
+  @Override
   public void preferIndexes(Sql sql, boolean prefer) {
     // There is no such setting, so planHint does it for each statement.
   }

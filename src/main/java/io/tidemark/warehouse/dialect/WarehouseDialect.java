@@ -64,6 +64,21 @@ public interface WarehouseDialect {
   /** What follows a grouped text, so that analysts can join it to their own tables. */
   String defaultCollation();
 
+  /** A text column as a view shows it, in a form that lets a filter use the column's index. */
+  String plainText(String column);
+
+  /** A grouped text, so that a column in the database's collation can be searched for it. */
+  String inTableCollation(String text);
+
+  /** The type of a sum of values. */
+  ValueType sumType(ValueType type);
+
+  /** Deletes a table's rows that join those of a derived table. */
+  Query deleteJoined(String table, Query derived, String condition);
+
+  /** Updates about so many of the rows that meet a condition. */
+  Query updateSome(String table, Query assignment, Query condition, long rows);
+
   /** Settings for the open transaction, which is about to join a few rows to large tables. */
   void preferIndexes(Sql sql, boolean prefer) throws SQLException;
 

@@ -3,7 +3,7 @@ package io.tidemark.warehouse.install;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition.Field;
@@ -11,39 +11,81 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.publish.FactTable;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * Creates a fact table, or alters one to suit a new definition. Columns are only added and widened:
- * one that leaves the definition keeps its history, and is NULL from then on.
+ * Creates a table with a fact's columns, or alters one to suit a new definition. Columns are only
+ * added, renamed and widened: one that leaves the definition keeps its history, and is NULL from
+ * then on.
+ *
+ * @param renames the present and the new name of columns
  */
-record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasures) {
-  void plan(Optional<TableShape> existing, Optional<FactDefinition> stored, String pipeline)
-      throws SQLException {
+record FactDdl(Script script, Dialect dialect, FactDefinition fact, Map<String, String> renames) {
+  /**
+   * What to do to one table.
+   *
+   * @param shape its columns afterwards, of which it lists those that are written
+   * @param retyped the present names of the columns that get another type
+   */
+  record Change(TableShape shape, List<String> statements, List<String> retyped) {}
+
+  /** For the fact's own table. */
+  Change ofFact(Optional<TableShape> existing, boolean widenMeasures) {
     requireJoinableMeasures();
-    TableShape shape = existing.isPresent() ? altered(existing.get()) : create();
-    TableShape before = existing.orElse(shape);
-    List<String> alterations =
-        shape.columns().stream()
-            .filter(column -> !before.columns().contains(column))
-            .map(column -> alteration(before, column))
-            .toList();
-    new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()))
-        .plan(
-            new FactTable(fact, shape),
-            pipeline,
-            alterations,
-            stored.filter(old -> !old.queryColumns().equals(fact.queryColumns())).isPresent());
+    if (existing.isEmpty()) {
+      return withAuditId(create(fact.table(), this::typeOf));
+    }
+    TableShape shape = existing.get();
+    if (shape.find(AuditTable.ID).isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          shape.name() + " has no AuditID column, so it is not a fact table. Name another table.");
+    }
+    List<String> misfits = new FactTable(fact, renamed(shape)).misfits();
+    return alter(
+        shape,
+        this::typeOf,
+        field -> !isMeasure(field) || widenMeasures || misfits.contains(field.name()));
+  }
+
+  /** For {@code _AfterClose}. A purge may take more from a key than its fact's column can hold. */
+  Change ofAfterClose(Optional<TableShape> existing, FactTable of) {
+    Function<Field, ValueType> type =
+        field -> isMeasure(field) ? of.storedType(field).sum() : of.storedType(field);
+    return existing.isEmpty()
+        ? withAuditId(create(StoredFact.afterCloseOf(fact.table()), type))
+        : alter(existing.get(), type, any -> true);
+  }
+
+  /** For the table of totals, whose columns have the types that summing the fact gives. */
+  Change ofTotals(Optional<TableShape> existing, FactTable of) {
+    WarehouseDialect warehouse = WarehouseDialect.of(dialect);
+    Function<Field, ValueType> type =
+        field -> isMeasure(field) ? warehouse.sumType(of.storedType(field)) : of.storedType(field);
+    return existing.isEmpty()
+        ? create(StoredFact.totalsOf(fact.table()), type).change()
+        : alter(existing.get(), type, any -> true);
+  }
+
+  private ValueType typeOf(Field field) {
+    return isMeasure(field) ? field.type().sum() : field.type();
+  }
+
+  private boolean isMeasure(Field field) {
+    return fact.measures().contains(field);
   }
 
   private void requireJoinableMeasures() {
-    int most = WarehouseDialect.of(sql.dialect()).mostJoinedDecimals();
+    int most = WarehouseDialect.of(dialect).mostJoinedDecimals();
     for (Field measure : fact.measures()) {
       if (fact.joins() && measure.type().scale() > most) {
         throw new TidemarkException(
@@ -54,59 +96,95 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
     }
   }
 
-  private TableShape create() {
-    TableName name = script.place(fact.table());
+  private record NewTable(TableShape shape) {
+    Change change() {
+      String columns =
+          shape.columns().stream()
+              .map(column -> definition(shape.dialect(), column))
+              .collect(joining(", "));
+      return new Change(
+          shape, List.of("CREATE TABLE %s (%s)".formatted(shape.quoted(), columns)), List.of());
+    }
+  }
+
+  private NewTable create(TableName typed, Function<Field, ValueType> type) {
+    return new NewTable(
+        new TableShape(
+            dialect,
+            script.place(typed),
+            fact.fields().stream().map(field -> column(field.name(), type.apply(field))).toList()));
+  }
+
+  private Change withAuditId(NewTable table) {
+    List<TableShape.Column> columns = new ArrayList<>(table.shape().columns());
+    columns.add(new TableShape.Column(script.nameFor(AuditTable.ID), ValueType.BIGINT, false));
+    TableShape shape = new TableShape(dialect, table.shape().name(), columns);
+    List<String> statements = new ArrayList<>(new NewTable(shape).change().statements());
+    statements.add(script.setup().indexByAudit(shape.quoted(), shape.quoted(AuditTable.ID)));
+    return new Change(shape, statements, List.of());
+  }
+
+  private Change alter(
+      TableShape present, Function<Field, ValueType> type, Predicate<Field> mayWiden) {
+    List<String> statements = new ArrayList<>();
+    List<String> retyped = new ArrayList<>();
+    TableShape shape = renamed(present);
+    for (int i = 0; i < shape.columns().size(); i++) {
+      String old = present.columns().get(i).name();
+      if (!old.equals(shape.columns().get(i).name())) {
+        statements.add(script.setup().renameColumn(present, old, shape.columns().get(i).name()));
+      }
+    }
     List<TableShape.Column> columns = new ArrayList<>();
-    fact.dimensions().forEach(field -> columns.add(column(field.name(), field.type())));
-    fact.measures().forEach(field -> columns.add(column(field.name(), field.type().sum())));
-    String definitions =
-        columns.stream().map(column -> definition(column) + ", ").collect(joining());
-    TableShape.Column auditId =
-        new TableShape.Column(script.nameFor(AuditTable.ID), ValueType.BIGINT, false);
-    columns.add(auditId);
-    String auditColumn = sql.dialect().quote(auditId.name());
-    script.add(
-        "CREATE TABLE %s (%s%s bigint NOT NULL)"
-            .formatted(sql.dialect().quote(name), definitions, auditColumn));
-    script.add(script.setup().indexByAudit(sql.dialect().quote(name), auditColumn));
-    return new TableShape(sql.dialect(), name, columns);
+    for (Field field : fact.fields()) {
+      TableShape.Column existing = shape.find(field.name()).orElse(null);
+      TableShape.Column column =
+          existing == null
+              ? column(field.name(), type.apply(field))
+              : mayWiden.test(field) ? widened(shape, existing, type.apply(field)) : existing;
+      columns.add(column);
+      if (existing == null) {
+        statements.add("ALTER TABLE " + shape.quoted() + " ADD " + definition(dialect, column));
+      } else if (!column.equals(existing)) {
+        retyped.add(present.columns().get(shape.columns().indexOf(existing)).name());
+        statements.add(
+            script
+                .setup()
+                .alterColumn(shape.quoted(), dialect.quote(column.name()), type(dialect, column)));
+      }
+    }
+    shape.find(AuditTable.ID).ifPresent(columns::add);
+    return new Change(new TableShape(dialect, shape.name(), columns), statements, retyped);
   }
 
-  private TableShape altered(TableShape shape) {
-    if (shape.find(AuditTable.ID).isEmpty()) {
-      throw new TidemarkException(
-          ErrorCode.CHECK_FAILED,
-          shape.name() + " has no AuditID column, so it is not a fact table. Name another table.");
+  private TableShape renamed(TableShape shape) {
+    List<TableShape.Column> columns = new ArrayList<>();
+    for (TableShape.Column column : shape.columns()) {
+      String name = renames.get(column.name());
+      if (name != null && shape.find(name).isPresent()) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "%s cannot be renamed to %s, since %s still has a former column of that name. Drop that column, or choose another name."
+                .formatted(column.name(), name, shape.name()));
+      }
+      columns.add(
+          name == null
+              ? column
+              : new TableShape.Column(allowedName(name), column.type(), column.nullable()));
     }
-    List<TableShape.Column> wanted = new ArrayList<>();
-    List<String> misfits = new FactTable(fact, shape).misfits();
-    for (Field field : fact.dimensions()) {
-      wanted.add(wanted(shape, field.name(), field.type(), true));
-    }
-    for (Field field : fact.measures()) {
-      boolean change = widenMeasures || misfits.contains(field.name());
-      wanted.add(wanted(shape, field.name(), field.type().sum(), change));
-    }
-    wanted.add(shape.find(AuditTable.ID).orElseThrow());
-    return new TableShape(sql.dialect(), shape.name(), wanted);
+    return new TableShape(dialect, shape.name(), columns);
   }
 
-  /**
-   * The column as it must be to hold {@code needed}. An existing one widens only if {@code change}.
-   */
-  private TableShape.Column wanted(
-      TableShape shape, String name, ValueType needed, boolean change) {
-    TableShape.Column existing = shape.find(name).orElse(null);
-    if (existing == null) {
-      return column(name, needed);
-    }
+  /** The column as it must be to hold {@code needed}. */
+  private TableShape.Column widened(
+      TableShape shape, TableShape.Column existing, ValueType needed) {
     ValueType type = existing.type();
-    if (!change || (type != null && type.holds(sql.dialect().storable(needed)))) {
+    if (type != null && type.holds(dialect.storable(needed))) {
       return existing;
     }
     ValueType union =
         Optional.ofNullable(type)
-            .flatMap(sql.dialect().storable(needed)::union)
+            .flatMap(dialect.storable(needed)::union)
             .orElseThrow(
                 () ->
                     new TidemarkException(
@@ -114,18 +192,15 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
                         ("The column %s of %s cannot hold both its history and values of type %s."
                              + " Give the entry a new name in the pipeline file, or cast it to the"
                              + " old type.")
-                            .formatted(name, shape.name(), needed)));
+                            .formatted(existing.name(), shape.name(), needed)));
     return union.equals(type) ? existing : new TableShape.Column(existing.name(), union, true);
   }
 
-  private String alteration(TableShape shape, TableShape.Column column) {
-    String name = sql.dialect().quote(column.name());
-    return shape.find(column.name()).isEmpty()
-        ? "ALTER TABLE " + shape.quoted() + " ADD " + definition(column)
-        : script.setup().alterColumn(shape.quoted(), name, type(column));
+  private TableShape.Column column(String typed, ValueType type) {
+    return new TableShape.Column(allowedName(typed), dialect.storable(type), true);
   }
 
-  private TableShape.Column column(String typed, ValueType type) {
+  private String allowedName(String typed) {
     String name = script.nameFor(typed);
     if (script.setup().isSystemColumn(name)) {
       throw new TidemarkException(
@@ -133,15 +208,19 @@ record FactDdl(Sql sql, Script script, FactDefinition fact, boolean widenMeasure
           "%s: the warehouse keeps the name %s for a system column of every table. Give the entry another name in the pipeline file, as in `- Source_%s: %s`."
               .formatted(fact.table(), name, typed, typed));
     }
-    return new TableShape.Column(name, sql.dialect().storable(type), true);
+    return name;
   }
 
-  private String definition(TableShape.Column column) {
-    return sql.dialect().quote(column.name()) + " " + type(column) + " NULL";
+  private static String definition(Dialect dialect, TableShape.Column column) {
+    return "%s %s %s"
+        .formatted(
+            dialect.quote(column.name()),
+            type(dialect, column),
+            column.nullable() ? "NULL" : "NOT NULL");
   }
 
-  private String type(TableShape.Column column) {
+  private static String type(Dialect dialect, TableShape.Column column) {
     // In the database's own collation, so that analysts can join on it. Our queries name theirs.
-    return sql.dialect().typeName(requireNonNull(column.type()));
+    return dialect.typeName(requireNonNull(column.type()));
   }
 }

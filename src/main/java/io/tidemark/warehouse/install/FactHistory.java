@@ -3,7 +3,7 @@ package io.tidemark.warehouse.install;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
-import io.tidemark.warehouse.dialect.SetupDialect;
+import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.publish.FactTable;
 
 /**
@@ -23,9 +23,10 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
     String corrected =
         """
         SELECT CONCAT(%s, p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
-        FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (%s) AND p.Kind = 'resync' AND p.FromTime < %s\
+        FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (%s) AND p.Kind = 'resync' AND p.FromTime < %s
+          AND EXISTS (SELECT 1 FROM %s f WHERE f.%s = p.AuditID)\
         """
-            .formatted(say("has no totals between "), next, time);
+            .formatted(say("has no totals between "), next, time, fact.shape().quoted(), auditId());
     return totals(
         "f.%s < COALESCE((%s), %s)".formatted(auditId(), next, Long.MAX_VALUE),
         time,
@@ -46,18 +47,29 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
     return totals(
         upTo,
         id,
-        "WHEN %s < x.LoadedAuditID%s THEN CONCAT(%s, x.LoadedAuditID, '.') ELSE (%s)"
+        "WHEN %s < x.LoadedAuditID%s THEN CONCAT(%s, x.LoadedAuditID, '.') ELSE COALESCE((%s), (%s))"
             .formatted(
                 id,
                 unlessAdopted,
                 say("has no history before its load, audit id "),
-                absent(id, "AuditID")));
+                absent(id, "AuditID"),
+                compacted(id)));
   }
 
-  /** A message if the pipeline file had left the fact out at that point, and otherwise NULL. */
+  /** A message if compaction has removed the id, and otherwise NULL. */
+  private String compacted(String id) {
+    return """
+    SELECT CONCAT(%1$s, %2$s, ', which compaction has removed. The next is ', p.AuditID, '.')
+    FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CompactedFrom <= %2$s AND p.AuditID =
+      (SELECT MIN(n.AuditID) FROM tidemark.Publish n WHERE n.Pipeline = x.Pipeline AND n.AuditID > %2$s)\
+    """
+        .formatted(say("has no totals as of audit id "), id);
+  }
+
+  /** A message if the mark had left the fact behind at that point, and otherwise NULL. */
   private String absent(String point, String unit) {
     return """
-    SELECT MIN(CONCAT(%1$s, b.From%2$s, ', when the pipeline file left it out, and its next load.'))
+    SELECT MIN(CONCAT(%1$s, b.From%2$s, ', when the pipeline file left it out or changed it, and its next load.'))
     FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.From%2$s < %3$s AND (b.To%2$s IS NULL OR %3$s < b.To%2$s)\
     """
         .formatted(say("has no totals between "), unit, point);
@@ -86,7 +98,7 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
                 dialect().literal(table.name()));
     String totals = "SELECT * FROM (" + view.query(condition) + ") a";
     int columns = view.names().size();
-    return SetupDialect.of(dialect()).unlessRefused(totals, columns, refusal);
+    return ViewDialect.of(dialect()).unlessRefused(totals, columns, refusal);
   }
 
   private String say(String words) {

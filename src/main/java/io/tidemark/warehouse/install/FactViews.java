@@ -1,56 +1,151 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.dialect.SetupDialect;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.dialect.ViewDialect;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * What analysts read beside a fact table. These are dropped only when their columns change, since
- * grants and users' own views hang on them.
+ * What analysts read beside a fact table. Grants and users' own views hang on these, so they are
+ * changed in place wherever the server allows it.
  */
-record FactViews(Sql sql, Script script, TableName table) {
-  private static final String CURRENT = "_Current";
-  private static final String AS_OF = "_AsOf";
-  private static final String AS_OF_AUDIT = "_AsOfAudit";
+final class FactViews {
+  private final Sql sql;
+  private final Script script;
+  private final ViewDialect dialect;
+  private final TableName table;
+  private final ViewDialect.Views names;
 
-  /** Adds the changes to the table's columns too, as PostgreSQL alters none that a view uses. */
-  void plan(FactTable fact, String pipeline, List<String> alterations, boolean retyped)
+  /** The columns that the view has now, or none. */
+  private final List<String> present;
+
+  private final List<String> dependents;
+
+  FactViews(Sql sql, Script script, TableName table) throws SQLException {
+    this.sql = sql;
+    this.script = script;
+    this.dialect = ViewDialect.of(sql.dialect());
+    this.table = table;
+    this.names = new ViewDialect.Views(name("_Current"), name("_AsOf"), name("_AsOfAudit"));
+    this.present =
+        TableShape.find(sql, table.withSuffix("_Current")).stream()
+            .flatMap(view -> view.columns().stream())
+            .map(TableShape.Column::name)
+            .toList();
+    this.dependents = present.isEmpty() ? List.of() : dialect.dependents(sql, names);
+  }
+
+  /**
+   * What a script has yet to do for the views.
+   *
+   * @param order their columns
+   * @param stale whether they need new definitions for certain
+   */
+  record Pending(List<String> order, boolean stale, List<String> after) {}
+
+  boolean mayBeRemade() {
+    return dependents.isEmpty() || !dialect.dependentsBlock();
+  }
+
+  /**
+   * Adds what must come before any change to the tables.
+   *
+   * @param columns those that the definition asks for, in its order
+   * @param retyped whether one that stays may get another type
+   * @param edited whether the definition has changed
+   */
+  Pending prepare(
+      List<String> columns, Map<String, String> renames, boolean retyped, boolean edited)
       throws SQLException {
-    TotalsView totals = TotalsView.of(fact, script);
-    Optional<TableShape> current = TableShape.find(sql, table.withSuffix(CURRENT));
-    boolean dropped =
-        current.isPresent()
-            && (retyped
-                || !alterations.isEmpty()
-                || !current.get().columns().stream()
-                    .map(TableShape.Column::name)
-                    .toList()
-                    .equals(totals.names()));
-    if (dropped) {
-      script.add("DROP FUNCTION IF EXISTS " + name(AS_OF));
-      script.add("DROP FUNCTION IF EXISTS " + name(AS_OF_AUDIT));
-      script.add("DROP VIEW " + name(CURRENT));
-      script.note(
-          "The columns of %s have changed, so %s, %s and %s are made anew. Grant rights on them again."
-              .formatted(table, CURRENT, AS_OF, AS_OF_AUDIT));
+    if (present.isEmpty()) {
+      return new Pending(columns, true, List.of());
     }
-    script.addAll(alterations);
+    List<String> kept =
+        present.stream()
+            .map(old -> renames.containsKey(old) ? script.nameFor(renames.get(old)) : old)
+            .toList();
+    // With new columns last, whatever is built on the view goes on as it is.
+    List<String> extended = Stream.concat(kept.stream(), columns.stream()).distinct().toList();
+    boolean extend =
+        !retyped
+            && columns.containsAll(kept)
+            && (extended.equals(columns) || !dependents.isEmpty() || !edited);
+    if (!dependents.isEmpty() && !dialect.dependentsBlock() && !(extend && kept.equals(present))) {
+      script.warn(
+          "The columns of %s_Current change under %s. Edit any that uses a name which is gone, and run sp_refreshsqlmodule on the others."
+              .formatted(table, String.join(", ", dependents)));
+    }
+    if (extend) {
+      for (int i = 0; i < kept.size(); i++) {
+        if (!kept.get(i).equals(present.get(i))) {
+          script.addAll(dialect.renameColumn(names, present.get(i), kept.get(i)));
+        }
+      }
+      return new Pending(extended, !extended.equals(present), List.of());
+    }
+    requireNone(
+        mayBeRemade() ? List.of() : dependents, table + "_Current loses or changes a column");
+    ViewDialect.Rework rework = dialect.remake(sql, names);
+    script.addAll(rework.before());
+    return new Pending(columns, true, rework.after());
+  }
 
-    SetupDialect setup = script.setup();
-    SetupDialect.View view =
-        new SetupDialect.View(
-            name(CURRENT), totals.query("1 = 1"), fact.shape(), current.isPresent(), dropped);
-    FactHistory history = new FactHistory(fact, totals, pipeline);
+  /** Fails if a user's object keeps one of a table's columns from getting its new type. */
+  void requireRetypable(FactDdl.Change change) throws SQLException {
+    for (String column : change.retyped()) {
+      requireNone(
+          dialect.holders(sql, change.shape(), column, names),
+          "The column %s of %s needs a wider type".formatted(column, change.shape().name()));
+    }
+  }
+
+  /**
+   * Adds the definitions.
+   *
+   * @param stale whether the script changes what they read
+   */
+  void define(Pending pending, TotalsView totals, String pipeline, boolean stale)
+      throws SQLException {
+    ViewDialect.View view =
+        new ViewDialect.View(
+            names.current(), totals.current(), totals.read().shape(), stale || pending.stale());
+    FactHistory history = new FactHistory(totals.fact(), totals, pipeline);
     String moment = script.withTypes("${moment}");
-    script.addAll(setup.defineView(sql, view));
-    script.addAll(setup.defineFunction(sql, view, name(AS_OF), "time", moment, history::asOf));
+    script.addAll(dialect.defineView(sql, view));
+    script.addAll(dialect.defineFunction(sql, view, names.asOf(), "time", moment, history::asOf));
     script.addAll(
-        setup.defineFunction(sql, view, name(AS_OF_AUDIT), "id", "bigint", history::asOfAudit));
+        dialect.defineFunction(sql, view, names.asOfAudit(), "id", "bigint", history::asOfAudit));
+    script.addAll(pending.after());
+  }
+
+  void drop() {
+    if (!mayBeRemade()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "These depend on the views of %s: %s. Nothing was dropped. Drop them first."
+              .formatted(table, String.join(", ", dependents)));
+    }
+    if (!dependents.isEmpty()) {
+      script.warn(
+          "These use the views of %s, and will fail: %s."
+              .formatted(table, String.join(", ", dependents)));
+    }
+    script.addAll(dialect.drop(names));
+  }
+
+  private static void requireNone(List<String> blockers, String change) {
+    if (!blockers.isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "%s, which the warehouse refuses while these depend on it: %s. Nothing was changed. Drop them, run `tidemark init`, and create them again."
+              .formatted(change, String.join(", ", blockers)));
+    }
   }
 
   private String name(String suffix) {

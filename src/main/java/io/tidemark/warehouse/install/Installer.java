@@ -4,15 +4,18 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.DefinitionChanges;
+import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactEdit;
+import io.tidemark.model.FactSettings;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Published;
 import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
@@ -21,15 +24,19 @@ import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the script that brings a warehouse in line with a pipeline. It drops no fact row. */
 public final class Installer {
@@ -46,7 +53,9 @@ public final class Installer {
     /** Gives every measure column the widest type. */
     WIDEN,
     /** Accepts fact tables that something else has filled. */
-    ADOPT
+    ADOPT,
+    /** Plans as if no job were running. The script must not be run. */
+    PREVIEW
   }
 
   private Installer(Sql sql, PipelineConfig config, Set<Option> options) throws SQLException {
@@ -67,6 +76,28 @@ public final class Installer {
     return installer.script;
   }
 
+  /** The script, often empty, that lets a fact be closed. Reads only. */
+  public static Script planClose(Sql sql, StoredFact fact) throws SQLException {
+    Script script = new Script(sql);
+    if (!fact.hasAfterClose()) {
+      TableName name = StoredFact.afterCloseOf(fact.table());
+      Optional<TableShape> existing = TableShape.find(sql, name);
+      if (existing.isPresent()
+          && (existing.get().hasRows(sql) || existing.get().find(AuditTable.ID).isEmpty())) {
+        throw new TidemarkException(
+            ErrorCode.CHECK_FAILED,
+            "A close needs the name %s, which is taken. Nothing was closed. Rename that table."
+                .formatted(name));
+      }
+      script.addAll(
+          new FactDdl(script, sql.dialect(), fact.definition(), Map.of())
+              .ofAfterClose(existing, FactTable.of(sql, fact.definition()))
+              .statements());
+    }
+    script.barEarlierReleases(sql);
+    return script;
+  }
+
   /** Does the work while no other session sets the warehouse up. The database must not retry. */
   public static <T> T alone(Database warehouse, Database.Work<T> transaction) {
     SetupDialect dialect = SetupDialect.of(warehouse.dialect());
@@ -82,8 +113,8 @@ public final class Installer {
     script.schema("tidemark");
     Format.migration(format).forEach(statement -> script.add(script.withTypes(statement)));
     SharedTablesDdl shared = new SharedTablesDdl(sql, script, config);
-    if (format == 0) {
-      shared.createFreshness();
+    if (format < Format.CURRENT) {
+      shared.defineFreshness();
     }
     Optional<Published> row =
         format > 0 ? new PipelineRow(sql, config.name()).find() : Optional.empty();
@@ -101,6 +132,9 @@ public final class Installer {
               .formatted(pipeline, dialect.literal(config.hwmTable().toString())));
     }
 
+    if (format < Format.CURRENT || new UpkeepRow(sql, config.name()).find().isEmpty()) {
+      script.add("INSERT INTO tidemark.Upkeep (Pipeline) VALUES (" + pipeline + ")");
+    }
     List<StoredFact> stored = known ? new Definitions(sql, config.name()).facts() : List.of();
     if (format > 0) {
       lastFactId = (int) sql.number("SELECT MAX(FactID) FROM tidemark.Fact");
@@ -111,19 +145,13 @@ public final class Installer {
     }
 
     for (FactDefinition fact : facts) {
-      Optional<StoredFact> before =
-          stored.stream().filter(each -> each.table().matches(fact.table())).findFirst();
-      Optional<TableShape> existing = TableShape.find(sql, fact.table());
-      if (before.isEmpty()) {
-        requireFree(fact, existing, format);
-      }
-      new FactDdl(sql, script, fact, options.contains(Option.WIDEN))
-          .plan(existing, before.map(StoredFact::definition), config.name());
-      if (before.isEmpty()) {
-        add(fact);
-      } else {
-        update(before.get(), fact, existing.isEmpty() || isAnyLost(before.get().stagingTables()));
-      }
+      plan(
+          fact,
+          stored.stream()
+              .filter(each -> each.table().matches(fact.table()))
+              .findFirst()
+              .orElse(null),
+          format);
     }
     if (format > 0 && newToHwm) {
       Stream<TableName> read =
@@ -134,17 +162,43 @@ public final class Installer {
     }
   }
 
+  private void plan(FactDefinition fact, @Nullable StoredFact stored, int format)
+      throws SQLException {
+    Optional<TableShape> existing = TableShape.find(sql, fact.table());
+    if (stored == null) {
+      requireFree(fact, existing, format);
+    }
+    int id = stored == null ? ++lastFactId : stored.id();
+    FactSetup setup =
+        new FactSetup(sql, script, fact, config.fact(fact.table()).orElseThrow().options(), stored);
+    FactSettings settings = setup.plan(id, existing, options.contains(Option.WIDEN), config.name());
+    if (stored == null) {
+      add(id, fact);
+    } else {
+      update(stored, setup.edit(), existing.isEmpty() || isAnyLost(stored.stagingTables()));
+    }
+    if (stored == null
+        || format < Format.CURRENT
+        || !settings.equals(stored.settings())
+        || new Definitions(sql, config.name()).withOlderViews().contains(stored.table())) {
+      script.add(
+          "UPDATE tidemark.Fact SET Settings = %s WHERE FactID = %s".formatted(json(settings), id));
+    }
+    if (settings.totalsTable() || fact.query() != null) {
+      script.barEarlierReleases(sql);
+    }
+  }
+
+  private String json(Object value) {
+    return dialect.literal(Definitions.toJson(value));
+  }
+
   /** Returns whether the file names another high-water mark table than before. */
   private boolean moveMarks(SharedTablesDdl shared, TableShape hwm, Lsn published)
       throws SQLException {
-    String former =
-        sql.first(
-                "SELECT HwmTable FROM tidemark.Pipeline WHERE Name = ?",
-                row -> row.getString(1),
-                config.name())
-            .orElseThrow();
+    TableName former = new Captures(sql, config.name()).hwmTable();
     String now = config.hwmTable().toString();
-    if (former.equalsIgnoreCase(now)) {
+    if (former.toString().equalsIgnoreCase(now)) {
       return false;
     }
     endRun("warehouse.hwm-table has changed, but a job still writes to " + former);
@@ -203,8 +257,7 @@ public final class Installer {
     }
   }
 
-  private void add(FactDefinition fact) {
-    int id = ++lastFactId;
+  private void add(int id, FactDefinition fact) {
     script.add(
         "INSERT INTO tidemark.Fact (FactID, Pipeline, TableSchema, TableName, Definition, State) VALUES (%s, %s, %s, %s, %s, '%s')"
             .formatted(
@@ -212,7 +265,7 @@ public final class Installer {
                 pipeline,
                 dialect.literal(fact.table().schema()),
                 dialect.literal(fact.table().name()),
-                dialect.literal(Definitions.toJson(fact)),
+                json(fact),
                 State.UNLOADED));
     createStagingTables(id, fact);
     if (!options.contains(Option.ADOPT)) {
@@ -220,15 +273,21 @@ public final class Installer {
     }
   }
 
-  private void update(StoredFact stored, FactDefinition fact, boolean tableLost)
-      throws SQLException {
-    DefinitionChanges changes = DefinitionChanges.between(stored.definition(), fact);
-    boolean sameMeaning = changes.isEmpty();
-    String set = "Definition = " + dialect.literal(Definitions.toJson(fact));
-    if (fact.query() != null && !changes.edits().isEmpty()) {
-      // The new views would read the older rows as rows of the new query.
+  private void update(StoredFact stored, FactEdit edit, boolean tableLost) throws SQLException {
+    FactDefinition fact = edit.now();
+    boolean sameMeaning = edit.changes().isEmpty();
+    String set = "Definition = " + json(fact);
+    if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
       set += ", LoadedTime = NULL, LoadedAuditID = NULL";
+      script.note("The history of " + fact.table() + " begins anew with its next load.");
     }
+    Closing closing = stored.closing();
+    if (closing != null && !edit.renames().isEmpty()) {
+      set += ", Closing = " + json(closing.renamed(edit::newName));
+    }
+    edit.renames()
+        .forEach(
+            (old, name) -> script.note("%s of %s is now %s.".formatted(old, fact.table(), name)));
     boolean layoutsSuit =
         options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
     if (!sameMeaning || !layoutsSuit || tableLost) {
@@ -238,10 +297,12 @@ public final class Installer {
       }
       script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
       createStagingTables(stored.id(), fact);
-      if (stored.state() != State.UNLOADED) {
-        set += ", State = '" + State.CHANGED + "'";
-        script.note(fact.table() + " has changed. Run `tidemark resync`, then start the job.");
+      if (stored.state() == State.LIVE) {
+        set += ", State = '" + State.UNLOADED + "'";
+        script.note(fact.table() + " has changed. The job rebuilds it when it next starts.");
       }
+    } else if (!edit.renames().isEmpty()) {
+      endRun(fact.table() + " has a renamed column, but a job still writes to it");
     } else if (stored.definition().equals(fact)) {
       return;
     }
@@ -251,10 +312,8 @@ public final class Installer {
   /** Nothing read under the old definition may be published, not even from a savepoint. */
   private void endRun(String conflict) throws SQLException {
     Optional<Writer> writer =
-        new LeaseTable(sql, config.name())
-            .current()
-            .filter(each -> each.isAlive(config.tuning().writerTimeout()));
-    if (writer.isPresent()) {
+        new LeaseTable(sql, config.name()).alive(config.tuning().writerTimeout());
+    if (writer.isPresent() && !options.contains(Option.PREVIEW)) {
       throw new TidemarkException(
           ErrorCode.WRITER_ACTIVE,
           "%s: %s. Stop that job first.".formatted(conflict, writer.get().description()));
@@ -276,8 +335,7 @@ public final class Installer {
     StagingTable staging = new StagingTable(++lastStagingId, layout);
     script.add(
         "INSERT INTO tidemark.Input (InputID, Pipeline, FactID, Layout) VALUES (%s, %s, %s, %s)"
-            .formatted(
-                staging.id(), pipeline, factId, dialect.literal(Definitions.toJson(layout))));
+            .formatted(staging.id(), pipeline, factId, json(layout)));
     script.addAll(WarehouseDialect.of(dialect).createStaging(staging));
     return staging;
   }

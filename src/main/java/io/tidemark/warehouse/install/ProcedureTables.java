@@ -13,6 +13,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -91,7 +92,8 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
             "The procedure has run meanwhile. Disable it, and run `tidemark adopt` again.");
       }
     }
-    long lastAuditId = new AuditTable(requireAuditTable(), config.name()).highestId(sql);
+    long lastAuditId =
+        new AuditTable(requireAuditTable(), config.name(), Format.CURRENT).highestId(sql);
     captures.replace(hwm, List.copyOf(found.keySet()), mark.lsn(), 0);
     // A job that has begun to load must start over, from this mark.
     row.handTo(0);

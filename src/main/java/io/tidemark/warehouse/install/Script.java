@@ -3,6 +3,7 @@ package io.tidemark.warehouse.install;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
+import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
@@ -18,6 +19,7 @@ public final class Script {
   private final SetupDialect setup;
   private final List<String> statements = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
   private final List<String> schemas;
   private final List<String> locks = new ArrayList<>();
 
@@ -65,9 +67,33 @@ public final class Script {
     notes.add(note);
   }
 
+  void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  /** What in the pipeline file may not be meant as it is. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  /** Adds the statements that keep earlier releases from writing, unless it has them. */
+  void barEarlierReleases(Sql sql) throws SQLException {
+    List<String> bar = Format.barEarlierReleases(sql);
+    if (!statements.containsAll(bar)) {
+      addAll(bar);
+      note(
+          "Earlier releases can no longer write to this warehouse. Each running job restarts"
+              + " once.");
+    }
+  }
+
   /** The name that a new object gets. Creates its schema if that is missing. */
   TableName place(TableName typed) {
     return new TableName(schema(typed.schema()), nameFor(typed.name()));
+  }
+
+  boolean hasSchema(String typed) {
+    return schemas.stream().anyMatch(typed::equalsIgnoreCase);
   }
 
   String schema(String typed) {

@@ -7,8 +7,10 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.ViewDialect;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -20,19 +22,20 @@ import java.util.stream.Stream;
  */
 record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
   /** It only ages what the job last recorded, so the lag goes on growing when the job is down. */
-  void createFreshness() {
+  void defineFreshness() throws SQLException {
     SetupDialect setup = script.setup();
-    script.add(
+    String query =
         """
-        CREATE VIEW tidemark.Freshness AS
         SELECT p.Name AS Pipeline,
           CASE WHEN w.State = 'ACTIVE' AND %s < w.TimeoutSeconds THEN w.Verdict ELSE 'job down' END AS Verdict,
           w.CurrentAsOf, %s AS LagSeconds,
-          p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat
+          p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat, u.VerifiedAt, u.DriftKeys
         FROM tidemark.Pipeline p
-        LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'\
+        LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'
+        LEFT JOIN tidemark.Upkeep u ON u.Pipeline = p.Name\
         """
-            .formatted(setup.secondsSince("w.Heartbeat"), setup.secondsSince("w.CurrentAsOf")));
+            .formatted(setup.secondsSince("w.Heartbeat"), setup.secondsSince("w.CurrentAsOf"));
+    script.addAll(ViewDialect.of(sql.dialect()).extendView(sql, "tidemark.Freshness", query));
   }
 
   void planAudit(long lastAuditId) throws SQLException {
@@ -45,7 +48,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
                 "AuditID ${identity} PRIMARY KEY",
                 "CreateDate ${auditTime} NOT NULL",
                 "NumRecords bigint NOT NULL");
-    AuditTable table = new AuditTable(audit, config.name());
+    AuditTable table = new AuditTable(audit, config.name(), Format.CURRENT);
     if (lastAuditId > 0 && (existing.isEmpty() || table.hasFallenBack(sql, lastAuditId))) {
       long used = Math.max(lastAuditId, existing.isEmpty() ? 0 : table.highestId(sql));
       script.add(script.setup().raiseAuditIds(audit, used));
@@ -68,9 +71,8 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
    * Copies what the former table says, so that a mark which something else has moved is still
    * noticed.
    */
-  void carryMarks(String formerName, TableShape hwm, Lsn published) throws SQLException {
-    String[] parts = formerName.split("\\.", 2);
-    Optional<TableShape> former = TableShape.find(sql, new TableName(parts[0], parts[1]));
+  void carryMarks(TableName formerName, TableShape hwm, Lsn published) throws SQLException {
+    Optional<TableShape> former = TableShape.find(sql, formerName);
     Captures captures = new Captures(sql, config.name());
     boolean hwmExists = TableShape.locate(sql, config.hwmTable()).isPresent();
     for (Capture capture : captures.stored()) {

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.Expr;
+import io.tidemark.model.FactDefinition;
 import io.tidemark.model.FactPlan;
+import io.tidemark.model.FactSettings;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
@@ -12,71 +14,117 @@ import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.publish.FactTable;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The query behind a fact's views.
  *
- * @param names of its columns, as the warehouse has them
+ * @param table of the totals, if the fact has one
+ * @param names of the columns that the definition asks for, as the warehouse has them
+ * @param order the same, as the views have them
  */
-record TotalsView(FactTable fact, List<String> names) {
-  static TotalsView of(FactTable fact, Script script) {
-    FactPlan.View view = fact.definition().plan().view();
-    return new TotalsView(
-        fact,
-        view == null
-            ? fact.definition().fields().stream()
-                .map(field -> fact.shape().nameOf(field.name()))
-                .toList()
-            : view.columns().stream().map(column -> script.nameFor(column.name())).toList());
+record TotalsView(
+    FactTable fact,
+    FactSettings settings,
+    @Nullable FactTable table,
+    List<String> names,
+    List<String> order) {
+
+  static List<String> namesOf(FactTable fact, Script script) {
+    FactDefinition definition = fact.definition();
+    return definition.shownColumns().stream()
+        .map(Field::name)
+        .map(name -> definition.query() == null ? fact.shape().nameOf(name) : script.nameFor(name))
+        .toList();
+  }
+
+  /** The table that {@link #current} reads. */
+  FactTable read() {
+    return table == null ? fact : table;
+  }
+
+  String current() {
+    return table == null ? query("1 = 1") : over(table.shownRows(settings));
   }
 
   /** Over the fact's rows that meet a condition on {@code f}. */
   String query(String condition) {
-    String totals = " FROM (" + fact.totals(condition) + ") t";
+    return over(fact.shownTotals(condition, settings));
+  }
+
+  private String over(String totals) {
+    String from = " FROM (" + totals + ") t";
     FactPlan.View view = fact.definition().plan().view();
     if (view != null) {
       return view.selects().stream()
-          .map(select -> select(select, view.columns(), totals))
+          .map(select -> select(select, from))
           .collect(joining(" UNION ALL "));
     }
     int keys = fact.definition().dimensions().size();
-    StringJoiner list = new StringJoiner(", ");
-    for (int i = 0; i < names.size(); i++) {
-      list.add(named(i < keys ? "k" + i : "m" + (i - keys), fact.definition().fields().get(i), i));
-    }
-    return "SELECT " + list + totals;
+    return "SELECT " + list(i -> i < keys ? shown("k" + i) : "m" + (i - keys)) + from;
   }
 
-  private String select(FactPlan.Select select, List<Field> columns, String totals) {
-    StringJoiner list = new StringJoiner(", ");
-    for (int i = 0; i < columns.size(); i++) {
-      list.add(named(typed(select.values().get(i), columns.get(i).type()), columns.get(i), i));
-    }
+  private String select(FactPlan.Select select, String from) {
+    String groups =
+        select.groupBy().stream()
+            .map(this::sql)
+            .flatMap(key -> Stream.of(key, shown(key)))
+            .distinct()
+            .collect(joining(", "));
     return "SELECT "
-        + list
-        + totals
+        + list(i -> value(select.values().get(i), fact.definition().queryColumns().get(i).type()))
+        + from
         + (select.where() == null ? "" : " WHERE " + sql(select.where()))
-        + (select.groupBy().isEmpty()
-            ? ""
-            : select.groupBy().stream().map(this::sql).collect(joining(", ", " GROUP BY ", "")))
+        + (groups.isEmpty() ? "" : " GROUP BY " + groups)
         + (select.having() == null ? "" : " HAVING " + sql(select.having()));
   }
 
   /** The plan alone decides a column's type, so {@code init} can tell when one changes. */
-  private String typed(Expr value, ValueType type) {
+  private String value(Expr value, ValueType type) {
     boolean text = type.kind() == ValueType.Kind.TEXT;
-    return text && value.is(Expr.Op.STORED)
-        ? sql(value)
-        : "CAST(%s AS %s)"
-            .formatted(sql(value), dialect().typeName(text ? ValueType.text(0) : type));
+    if (text && value.is(Expr.Op.STORED)) {
+      return shown(sql(value));
+    }
+    return "CAST(%s AS %s)"
+        .formatted(onceFilled(value), dialect().typeName(text ? ValueType.text(0) : type));
   }
 
-  private String named(String value, Field column, int index) {
-    String collation =
-        column.type().kind() == ValueType.Kind.TEXT
-            ? WarehouseDialect.of(dialect()).defaultCollation()
-            : "";
-    return value + collation + " AS " + dialect().quote(names.get(index));
+  /** NULL while any part of the group lacks a late measure that the value is computed from. */
+  private String onceFilled(Expr value) {
+    FactPlan plan = fact.definition().plan();
+    String filled =
+        value
+            .nodes()
+            .filter(node -> node.is(Expr.Op.STORED) && settings.isLate(plan.stored(node).name()))
+            .map(node -> "MAX(CASE WHEN %s IS NULL THEN 1 ELSE 0 END) = 1".formatted(sql(node)))
+            .distinct()
+            .collect(joining(" OR "));
+    return filled.isEmpty()
+        ? sql(value)
+        : "CASE WHEN %s THEN NULL ELSE %s END".formatted(filled, sql(value));
+  }
+
+  /** A key's column as it is stored, if the totals have that too. */
+  private String shown(String key) {
+    return fact.plainTexts(settings).stream()
+        .filter(i -> key.equals("k" + i))
+        .map(i -> "p" + i)
+        .findFirst()
+        .orElse(key);
+  }
+
+  private String list(IntFunction<String> value) {
+    StringJoiner list = new StringJoiner(", ");
+    for (String name : order) {
+      int index = names.indexOf(name);
+      boolean text =
+          fact.definition().shownColumns().get(index).type().kind() == ValueType.Kind.TEXT;
+      String collation = text ? WarehouseDialect.of(dialect()).defaultCollation() : "";
+      list.add(value.apply(index) + collation + " AS " + dialect().quote(name));
+    }
+    return list.toString();
   }
 
   private String sql(Expr expr) {

@@ -12,6 +12,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.publish.FactTables.Appended;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,33 +24,50 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Moves staged rows to the facts and the archive of one run. */
+/**
+ * Moves staged rows to the facts and the archive of one run.
+ *
+ * @param revision of the facts when it was read
+ */
 record FactAppender(
     long run,
+    List<String> revision,
     AuditTable audit,
     TableShape hwm,
-    Map<StoredFact, FactTable> facts,
+    Map<StoredFact, FactTables> facts,
     Collection<StagingTable> stagingTables,
     @Nullable StagingTable archive,
     HiddenTableGuard hidden) {
 
   static FactAppender read(Sql sql, PipelineConfig config, long run) throws SQLException {
     Definitions definitions = new Definitions(sql, config.name());
-    Map<StoredFact, FactTable> facts = new LinkedHashMap<>();
+    Map<StoredFact, FactTables> facts = new LinkedHashMap<>();
     for (StoredFact fact : definitions.facts()) {
       // A fact that has left the pipeline file may have been dropped.
-      TableShape.find(sql, fact.table())
-          .ifPresent(shape -> facts.put(fact, new FactTable(fact.definition(), shape)));
+      if (config.fact(fact.table()).isPresent() || fact.state() == StoredFact.State.LIVE) {
+        if (TableShape.locate(sql, fact.table()).isPresent()) {
+          facts.put(fact, FactTables.of(sql, fact));
+        }
+      }
     }
     Map<Integer, StagingTable> stagingTables = definitions.stagingTables();
+    AuditTable audit = AuditTable.of(sql, config);
     return new FactAppender(
         run,
-        new AuditTable(TableShape.of(sql, config.auditTable()), config.name()),
+        audit.format() > 1 ? definitions.revision() : List.of(),
+        audit,
         TableShape.of(sql, config.hwmTable()),
         facts,
         stagingTables.values(),
         ChangeArchive.staging(sql, config.name()).map(stagingTables::get).orElse(null),
         new HiddenTableGuard(config.tuning().scanTimeout()));
+  }
+
+  /** The caller holds the pipeline's lock. Whatever leaves format 1 behind ends the run. */
+  boolean isCurrent(Sql sql, long ofRun) throws SQLException {
+    return run == ofRun
+        && (audit.format() == 1
+            || revision.equals(new Definitions(sql, audit.pipeline()).revision()));
   }
 
   /** Whether one changed row may have any number of others joined to it. */
@@ -78,9 +96,10 @@ record FactAppender(
     long version = JoinedFact.versionAfter(publishes);
 
     long records = 0;
-    for (Map.Entry<StoredFact, FactTable> entry : facts.entrySet()) {
+    for (Map.Entry<StoredFact, FactTables> entry : facts.entrySet()) {
       StoredFact fact = entry.getKey();
-      FactTable table = entry.getValue();
+      FactTables tables = entry.getValue();
+      Appended appended = Appended.NONE;
       List<JoinedFact> joins =
           fact.definition().plan().joiningBranches().stream()
               .map(branch -> new JoinedFact(sql, fact, branch, version))
@@ -96,18 +115,21 @@ record FactAppender(
         for (JoinedFact join : joins) {
           rows.add(join.replace(staged));
         }
-        records += rebuild(sql, fact, table, rows, auditId);
+        appended = rebuild(sql, fact, tables, rows, auditId);
         hidden.afterRebuild(fact);
       } else if (!joins.isEmpty() && fact.stagingTables().stream().anyMatch(staged::containsKey)) {
-        hidden.beforeChanges(sql.sql(), fact, table, version);
-        records += appendJoined(sql, table, joins, rows, staged, auditId);
+        hidden.beforeChanges(sql.sql(), fact, tables, version);
+        appended = appendJoined(sql, tables, joins, rows, staged, auditId);
         hidden.afterChanges(sql, fact, staged.keySet(), version);
       } else if (!rows.isEmpty()) {
-        records +=
+        boolean netted =
             fact.stagingTables().size() == 1
-                    && publication.hasOneRowPerKey(fact.stagingTables().get(0).id())
-                ? table.appendNetted(sql, rows.get(0), auditId)
-                : table.append(sql, Query.join(" UNION ALL ", rows), auditId);
+                && publication.hasOneRowPerKey(fact.stagingTables().get(0).id());
+        appended = tables.append(sql, Query.join(" UNION ALL ", rows), netted, auditId);
+      }
+      records += appended.all();
+      if (appended.setAside() > 0) {
+        new Definitions(sql.sql(), audit.pipeline()).countSetAside(fact.id(), appended.setAside());
       }
       fact.stagingTables().forEach(staged::remove);
     }
@@ -117,9 +139,9 @@ record FactAppender(
     return records;
   }
 
-  private static long appendJoined(
+  private static Appended appendJoined(
       PublishSql sql,
-      FactTable table,
+      FactTables tables,
       List<JoinedFact> joins,
       List<Query> rows,
       Map<StagingTable, Query> staged,
@@ -129,8 +151,11 @@ record FactAppender(
     for (JoinedFact join : joins) {
       rows.addAll(join.addChanges(staged));
     }
-    long appended =
-        rows.isEmpty() ? 0 : table.append(sql, Query.join(" UNION ALL ", rows), auditId);
+    Appended appended =
+        rows.isEmpty()
+            ? Appended.NONE
+            : tables.append(sql, Query.join(" UNION ALL ", rows), false, auditId);
+    sql.warehouse().preferIndexes(sql.sql(), true);
     for (JoinedFact join : joins) {
       join.fold();
     }
@@ -138,22 +163,17 @@ record FactAppender(
     return appended;
   }
 
-  /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
-  private static long rebuild(
-      PublishSql sql, StoredFact fact, FactTable table, List<Query> totals, long auditId)
+  private static Appended rebuild(
+      PublishSql sql, StoredFact fact, FactTables tables, List<Query> totals, long auditId)
       throws SQLException {
-    Visibility visibility = new Visibility(sql.sql(), table);
+    Visibility visibility = new Visibility(sql.sql(), tables.fact());
     visibility.requireWhole(fact.stagingTables(), true);
-    Query rows =
-        Query.of(
-            "/* tidemark:append-corrections */ %s%s",
-            totals.isEmpty()
-                ? ""
-                : Query.of("%s UNION ALL ", table.atOwnScale(Query.join(" UNION ALL ", totals))),
-            table.rows("-"));
-    long records = table.append(sql, rows, auditId);
-    visibility.requireAppended(auditId, records);
-    return records;
+    if (tables.closed() != null) {
+      new Visibility(sql.sql(), tables.closed().afterClose()).requireWhole(List.of(), true);
+    }
+    Appended appended = tables.rebuild(sql, totals, auditId);
+    visibility.requireAppended(auditId, appended.toFact());
+    return appended;
   }
 
   private void appendArchive(PublishSql sql, StagingTable staging, Query rows, boolean rebuild)

@@ -6,7 +6,9 @@ import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
+import io.tidemark.model.ClosedKeys;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactSettings;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
@@ -14,15 +16,21 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The SQL over one fact table. Signed rows have the columns {@code k0..} and {@code m0..}. */
+/**
+ * The SQL over one table with a fact's columns. Signed rows have the columns {@code k0..} and
+ * {@code m0..}.
+ */
 public record FactTable(FactDefinition definition, TableShape shape) {
   public static FactTable of(Sql sql, FactDefinition definition) throws SQLException {
     return new FactTable(definition, TableShape.of(sql, definition.table()));
@@ -38,7 +46,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     return insert(sql, Query.of("SELECT s.*, %s FROM (%s) s", auditId, rows));
   }
 
-  private long insert(PublishSql sql, Query select) throws SQLException {
+  long insert(PublishSql sql, Query select) throws SQLException {
     String columns = columnsOf(definition).stream().map(shape::quoted).collect(joining(", "));
     return sql.update(Query.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, select));
   }
@@ -62,19 +70,23 @@ public record FactTable(FactDefinition definition, TableShape shape) {
 
   /** A query for the table's own rows, as signed rows with the given sign. */
   String rows(String sign) {
+    return rows(sign, List.of(), any -> false);
+  }
+
+  private String rows(String sign, List<String> more, Predicate<Field> keepsNull) {
     Dialect dialect = shape.dialect();
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < definition.dimensions().size(); i++) {
       select.add(key(definition.dimensions().get(i)) + " AS k" + i);
     }
+    more.forEach(select::add);
     for (int i = 0; i < definition.measures().size(); i++) {
       Field field = definition.measures().get(i);
-      // SQL Server takes a plain 0 for an int, and would drop decimals to fit its ten digits.
-      String value =
-          "COALESCE(%s, %s)"
-              .formatted(
-                  dialect.widened(shape.quoted(field.name()), storedType(field)),
-                  dialect.widened("0", storedType(field)));
+      String value = dialect.widened(shape.quoted(field.name()), storedType(field));
+      if (!keepsNull.test(field)) {
+        // SQL Server takes a plain 0 for an int, and would drop decimals to fit its ten digits.
+        value = "COALESCE(%s, %s)".formatted(value, dialect.widened("0", storedType(field)));
+      }
       select.add(sign + value + " AS m" + i);
     }
     return "SELECT " + select + " FROM " + shape.quoted() + " f";
@@ -82,17 +94,100 @@ public record FactTable(FactDefinition definition, TableShape shape) {
 
   /** A query for the totals per key of the rows that meet a condition on {@code f}. */
   public String totals(String condition) {
-    return Netted.select(keys(), measures(), null, Query.of("%s WHERE %s", rows(""), condition))
-        .text();
+    return netted(Query.of("%s WHERE %s", rows(""), condition)).text();
+  }
+
+  Query netted(Query rows) {
+    return Netted.select(keys(), measures(), null, rows);
+  }
+
+  /** The same, where a late measure is NULL for a key that has no value of it. */
+  String totals(String condition, FactSettings settings) {
+    Query rows = Query.of("%s", rows("", List.of(), field -> settings.isLate(field.name())));
+    return netted(Query.of("%s WHERE %s", rows, condition)).text();
+  }
+
+  /** Those for the views, which also have each plain text {@code k0..} as {@code p0..}. */
+  public String shownTotals(String condition, FactSettings settings) {
+    List<StagingTable.Column> groups = new ArrayList<>(keys());
+    plainTexts(settings)
+        .forEach(i -> groups.add(new StagingTable.Column("p" + i, ValueType.text(0))));
+    String rows = rows("", plainColumns(settings), field -> settings.isLate(field.name()));
+    return Netted.select(groups, measures(), null, Query.of("%s WHERE %s", rows, condition)).text();
+  }
+
+  /** The same from a table that has one row for each key. */
+  public String shownRows(FactSettings settings) {
+    StringJoiner select = new StringJoiner(", ");
+    for (int i = 0; i < definition.dimensions().size(); i++) {
+      select.add(key(definition.dimensions().get(i)) + " AS k" + i);
+    }
+    plainColumns(settings).forEach(select::add);
+    for (int i = 0; i < definition.measures().size(); i++) {
+      select.add(shape.quoted(definition.measures().get(i).name()) + " AS m" + i);
+    }
+    return "SELECT " + select + " FROM " + shape.quoted() + " f";
+  }
+
+  /** The numbers of the dimensions that the views show as they are stored. */
+  public List<Integer> plainTexts(FactSettings settings) {
+    return IntStream.range(0, definition.dimensions().size())
+        .filter(i -> settings.plainText() && isText(definition.dimensions().get(i)))
+        .boxed()
+        .toList();
+  }
+
+  private List<String> plainColumns(FactSettings settings) {
+    WarehouseDialect warehouse = WarehouseDialect.of(shape.dialect());
+    return plainTexts(settings).stream()
+        .map(
+            i ->
+                warehouse.plainText(shape.quoted(definition.dimensions().get(i).name()))
+                    + " AS p"
+                    + i)
+        .toList();
+  }
+
+  boolean isText(Field dimension) {
+    return storedType(dimension).kind() == ValueType.Kind.TEXT;
+  }
+
+  /** Nets the rows that meet a condition under an audit id. A sum of only NULLs stays NULL. */
+  long appendOwn(PublishSql sql, Query condition, long auditId) throws SQLException {
+    return append(
+        sql, Query.of("%s WHERE %s", rows("", List.of(), any -> true), condition), auditId);
+  }
+
+  /** The condition on {@code f} that a row's key is among these. */
+  public String has(ClosedKeys keys) {
+    return isBelow(shape.dialect(), key(keys.dimension()), keys);
+  }
+
+  /** The same, given the SQL of the dimension as it is grouped. It is never unknown. */
+  static String isBelow(Dialect dialect, String key, ClosedKeys keys) {
+    Object bound = keys.value();
+    return "(%s IS NOT NULL AND %s < %s)"
+        .formatted(
+            key,
+            bound instanceof String text ? "LEFT(%s, %s)".formatted(key, text.length()) : key,
+            Values.literal(dialect, bound, keys.dimension().type()));
+  }
+
+  public String auditId() {
+    return shape.quoted(AuditTable.ID);
   }
 
   /** Reads such totals in one statement, which sees each publish whole or not at all. */
   public void readTotals(Sql sql, Condition condition, Consumer<Row> out) throws SQLException {
+    read(sql, new Query(totals(condition.sql()), condition.parameters()), out);
+  }
+
+  void read(Sql sql, Query totals, Consumer<Row> out) throws SQLException {
     List<ValueType> keyTypes = definition.dimensions().stream().map(this::storedType).toList();
     sql.stream(
-        totals(condition.sql()),
+        totals.text(),
         result -> out.accept(Values.row(result, keyTypes, definition.measures().size())),
-        condition.parameters().toArray());
+        totals.parameters().toArray());
   }
 
   /** The SQL of a dimension as it is grouped. */
@@ -134,7 +229,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     return shape.find(field.name()).map(TableShape.Column::type);
   }
 
-  private ValueType storedType(Field field) {
+  public ValueType storedType(Field field) {
     return columnType(field).orElse(field.type());
   }
 
@@ -148,11 +243,11 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     return Stream.concat(keys().stream(), measures().stream()).toList();
   }
 
-  private List<StagingTable.Column> keys() {
+  List<StagingTable.Column> keys() {
     return StagingTable.numbered("k", definition.dimensions().stream().map(Field::type).toList());
   }
 
-  private List<StagingTable.Column> measures() {
+  List<StagingTable.Column> measures() {
     return StagingTable.numbered("m", definition.measures().stream().map(Field::type).toList());
   }
 }

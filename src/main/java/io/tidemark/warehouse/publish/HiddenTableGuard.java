@@ -29,7 +29,7 @@ public final class HiddenTableGuard {
 
   /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
   public static void check(Sql sql, String pipeline, StoredFact fact) throws SQLException {
-    FactTable table = FactTable.of(sql, fact.definition());
+    FactTables table = FactTables.of(sql, fact);
     for (StagingTable staging : fact.hiddenTables()) {
       long newest = newestVersion(sql, staging);
       // Read second, so that it covers every version that was seen.
@@ -41,7 +41,7 @@ public final class HiddenTableGuard {
     }
   }
 
-  void beforeChanges(Sql sql, StoredFact fact, FactTable table, long version) throws SQLException {
+  void beforeChanges(Sql sql, StoredFact fact, FactTables table, long version) throws SQLException {
     for (StagingTable staging : fact.hiddenTables()) {
       long newest = newestVersion(sql, staging);
       requirePublished(staging, fact, newest, version);
@@ -107,12 +107,13 @@ public final class HiddenTableGuard {
   }
 
   /** A join with an empty side is empty. One statement sees both tables at one publish. */
-  private static void requireNoTotals(Sql sql, StagingTable staging, FactTable table)
+  private static void requireNoTotals(Sql sql, StagingTable staging, FactTables table)
       throws SQLException {
     String contradiction =
         "SELECT CASE WHEN NOT EXISTS (SELECT 1 FROM %s) AND EXISTS (%s) THEN 1 ELSE 0 END";
-    if (sql.number(contradiction.formatted(staging.hiddenName(), table.totals("1 = 1"))) == 1) {
-      throw altered(staging, table.definition().table(), "is empty, although the fact has totals");
+    if (sql.number(contradiction.formatted(staging.hiddenName(), table.sourceTotals())) == 1) {
+      throw altered(
+          staging, table.fact().definition().table(), "is empty, although the fact has totals");
     }
   }
 

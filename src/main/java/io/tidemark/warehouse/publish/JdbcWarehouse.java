@@ -108,7 +108,11 @@ public final class JdbcWarehouse implements Warehouse {
             if (publication.rows(table.id()) > 0) {
               deleteAll(sql, table, StagingTable.rowsOf(publication));
             }
-            for (long number : publication.abandoned()) {
+          }
+          for (long number : publication.abandoned()) {
+            // Listed anew, since a fact that the job does not have may have been dropped.
+            for (StagingTable table :
+                new Definitions(sql, config.name()).stagingTables().values()) {
               deleteAll(sql, table, StagingTable.rowsOf(new IncrementId(run, number), number));
             }
           }
@@ -142,7 +146,7 @@ public final class JdbcWarehouse implements Warehouse {
     return database.call(
         sql -> {
           boolean more = false;
-          for (StagingTable table : tables.staging(sql, run).values()) {
+          for (StagingTable table : new Definitions(sql, config.name()).stagingTables().values()) {
             more |= dialect().unstageSome(sql, table, Query.of("Run = %s", run));
           }
           return more;

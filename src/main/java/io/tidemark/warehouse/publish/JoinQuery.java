@@ -3,6 +3,7 @@ package io.tidemark.warehouse.publish;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.ClosedKeys;
 import io.tidemark.model.Expr;
 import io.tidemark.model.FactPlan;
 import io.tidemark.model.FactPlan.Branch;
@@ -38,6 +39,27 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
             numbered("m", plan.measures()),
             null,
             Query.join(" UNION ALL ", joins))
+        .text();
+  }
+
+  /**
+   * A query for each of an input's hidden rows that the join uses, with how many of the joined rows
+   * have open keys as {@code m0}, and closed ones as {@code m1}.
+   */
+  public String uses(int input, ClosedKeys closed) {
+    String isClosed = FactTable.isBelow(dialect, dimension(closed.index()), closed);
+    List<StagingTable.Column> keys = fact.stagingTables().get(input).keys();
+    StringJoiner select = new StringJoiner(", ");
+    keys.forEach(key -> select.add("i%s.%s".formatted(input, key.name())));
+    select.add("CASE WHEN %s THEN 0 ELSE 1 END AS m0".formatted(isClosed));
+    select.add("CASE WHEN %s THEN 1 ELSE 0 END AS m1".formatted(isClosed));
+    List<Query> where = new ArrayList<>(List.of(Query.of("i%s.Version IS NOT NULL", input)));
+    Query from = from(branch.join(), branch.join().required().get(0), any -> List.of(), where);
+    return Netted.select(
+            keys,
+            StagingTable.numbered("m", List.of(ValueType.BIGINT, ValueType.BIGINT)),
+            null,
+            Query.of("SELECT %s FROM %s WHERE %s", select, from, all(where)))
         .text();
   }
 
@@ -125,13 +147,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
     FactPlan plan = fact.definition().plan();
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < branch.dimensions().size(); i++) {
-      Expr key = branch.dimensions().get(i);
-      select.add(
-          (key.is(Expr.Op.STORED)
-                  ? sql(key)
-                  : dialect.asKey(sql(key), plan.dimensions().get(i).type()))
-              + " AS k"
-              + i);
+      select.add(dimension(i) + " AS k" + i);
     }
     for (int i = 0; i < branch.measures().size(); i++) {
       select.add(
@@ -142,6 +158,13 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
               + i);
     }
     return select.toString();
+  }
+
+  private String dimension(int index) {
+    Expr key = branch.dimensions().get(index);
+    return key.is(Expr.Op.STORED)
+        ? sql(key)
+        : dialect.asKey(sql(key), fact.definition().dimensions().get(index).type());
   }
 
   /** A hidden row stands for as many source rows as its count says, and a missing one for one. */

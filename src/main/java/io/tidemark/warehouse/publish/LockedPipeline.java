@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An open transaction that holds the pipeline's lock. */
 final class LockedPipeline implements Warehouse.Locked {
@@ -34,6 +35,7 @@ final class LockedPipeline implements Warehouse.Locked {
   private final RunTables tables;
   private final PipelineRow row;
   private final Published before;
+  private @Nullable FactAppender appender;
 
   LockedPipeline(Sql sql, PipelineConfig config, RunTables tables) throws SQLException {
     this.sql = sql;
@@ -81,7 +83,14 @@ final class LockedPipeline implements Warehouse.Locked {
 
   @Override
   public long append(Publication publication) {
-    return sql.unchecked(same -> append(publication, tables.appender(same, before.run())));
+    return sql.unchecked(same -> append(publication, appender()));
+  }
+
+  private FactAppender appender() throws SQLException {
+    if (appender == null) {
+      appender = tables.appender(sql, before.run());
+    }
+    return appender;
   }
 
   private long append(Publication publication, FactAppender appender) throws SQLException {
@@ -116,7 +125,7 @@ final class LockedPipeline implements Warehouse.Locked {
     return sql.unchecked(
         same -> {
           StagingTable table = tables.staging(same, before.run()).get(staging);
-          PublishSql patient = patient(publication, tables.appender(same, before.run()));
+          PublishSql patient = patient(publication, appender());
           return table == null
               ? 0
               : patient.number(
@@ -143,8 +152,13 @@ final class LockedPipeline implements Warehouse.Locked {
     Captures captures = new Captures(sql, config.name());
     Increment last = publication.last();
     List<Capture> stored = captures.stored();
-    // A resync does not ask where the marks stood: it is the cure for one that was moved.
-    boolean resync = last.request() != 0;
+    // A resync of all facts does not ask where the marks stood: it is the cure for one that moved.
+    boolean resync =
+        last.request() != 0
+            && new Resyncs(sql, config.name())
+                .find(last.request())
+                .map(Resyncs.Request::fact)
+                .isEmpty();
     if (!resync) {
       captures.advance(hwm, stored, publication.first().from(), last.to().lsn(), records);
     }

@@ -4,6 +4,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
+import java.util.List;
 
 /**
  * Runs the statements of a publish whose best plan depends on how many rows it has.
@@ -17,6 +18,10 @@ public record PublishSql(Sql sql, boolean bulk) {
 
   public long number(Query query) throws SQLException {
     return sql.number(hinted(query), query.parameters().toArray());
+  }
+
+  <T> List<T> list(Query query, Sql.Mapper<T> mapper) throws SQLException {
+    return sql.list(hinted(query), mapper, query.parameters().toArray());
   }
 
   WarehouseDialect warehouse() {

@@ -8,7 +8,10 @@ import java.sql.SQLException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of the latest run, read once: {@code init} ends any run whose facts it changes. */
+/**
+ * The tables of the latest run. {@code init} ends any run whose facts it redefines, so they are
+ * read again only after a close, a drop or a change of settings.
+ */
 final class RunTables {
   private final PipelineConfig config;
   private long run;
@@ -28,7 +31,7 @@ final class RunTables {
   }
 
   FactAppender appender(Sql sql, long ofRun) throws SQLException {
-    if (appender == null || appender.run() != ofRun) {
+    if (appender == null || !appender.isCurrent(sql, ofRun)) {
       appender = FactAppender.read(sql, config, ofRun);
     }
     return appender;

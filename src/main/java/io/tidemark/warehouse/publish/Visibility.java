@@ -22,7 +22,9 @@ public record Visibility(Sql sql, FactTable fact) {
    */
   public void requireWhole(List<StagingTable> stagingTables, boolean quiet) throws SQLException {
     requireWhole(
-        fact.definition().table().toString(),
+        fact.shape().name().matches(fact.definition().table())
+            ? fact.definition().table().toString()
+            : fact.shape().name().toString(),
         fact.shape().quoted(),
         FactTable.columnsOf(fact.definition()),
         quiet);

@@ -82,7 +82,8 @@ final class FakeWarehouse {
   }
 
   void requestResync(String snapshot) {
-    change(next -> next.resyncs = plus(next.resyncs, new PendingResync(++requests, snapshot)));
+    change(
+        next -> next.resyncs = plus(next.resyncs, new PendingResync(++requests, snapshot, null)));
     world.say(() -> "resync " + requests + " is requested");
   }
 

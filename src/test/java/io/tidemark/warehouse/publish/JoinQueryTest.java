@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactSettings;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
@@ -32,7 +33,10 @@ class JoinQueryTest {
             1,
             definition,
             StoredFact.State.LIVE,
-            List.of(new StagingTable(1, layouts.get(0)), new StagingTable(2, layouts.get(1))));
+            List.of(new StagingTable(1, layouts.get(0)), new StagingTable(2, layouts.get(1))),
+            FactSettings.NONE,
+            null,
+            null);
 
     assertThat(JoinQuery.totals(dialect, fact)).contains("ON (i0.k0 = i1.k0)");
   }

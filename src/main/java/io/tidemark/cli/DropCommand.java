@@ -1,0 +1,79 @@
+package io.tidemark.cli;
+
+import io.tidemark.admin.Drop;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.model.Printable;
+import io.tidemark.model.TableName;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.install.Script;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "drop",
+    description = {
+      "Remove Tidemark's own tables, views and rows for a fact or a pipeline.",
+      "It refuses while a job uses them, and leaves the source alone. It is safe to interrupt or"
+          + " repeat."
+    },
+    footer = {
+      "  tidemark drop --fact fact.Returns",
+      "  tidemark drop --pipeline-name old-sales --with-facts --apply"
+    })
+final class DropCommand extends PipelineCommand {
+  @Option(names = "--fact", paramLabel = "TABLE", description = "A fact of this pipeline.")
+  private @Nullable String fact;
+
+  @Option(
+      names = "--pipeline-name",
+      paramLabel = "NAME",
+      description = "Any pipeline in the file's warehouse.")
+  private @Nullable String pipeline;
+
+  @Option(
+      names = "--with-facts",
+      description = "Also remove the fact tables, and a pipeline's archive.")
+  private boolean withFacts;
+
+  @Option(names = "--apply", description = "Drop. Without it, the SQL is only printed.")
+  private boolean apply;
+
+  @Override
+  int run(PipelineConfig config, Database source, Database warehouse) {
+    if ((fact == null) == (pipeline == null)) {
+      throw Errors.usage("Give either --fact or --pipeline-name.");
+    }
+    String name = Objects.requireNonNullElse(pipeline, config.name());
+    List<String> known =
+        warehouse.call(sql -> Format.of(sql) == 0 ? List.<String>of() : PipelineRow.names(sql));
+    if (!known.contains(name)) {
+      throw Errors.usage("The warehouse has no pipeline %s. It has %s.".formatted(name, known));
+    }
+    TableName table =
+        fact == null
+            ? null
+            : FactNames.one(
+                fact,
+                warehouse.call(sql -> new Definitions(sql, name).facts()).stream()
+                    .map(StoredFact::table)
+                    .toList(),
+                "In the warehouse, the pipeline " + name);
+    Drop drop = new Drop(warehouse, config, name, table, withFacts);
+    Script script = apply ? drop.apply() : drop.plan();
+    script.warnings().forEach(warning -> err().println("Warning: " + Printable.lines(warning)));
+    script.notes().forEach(note -> out().println(Printable.lines(note)));
+    out()
+        .print(
+            apply
+                ? "That is done.\n"
+                : "Add --apply, which runs this on the warehouse:\n" + script);
+    return 0;
+  }
+}

@@ -1,0 +1,50 @@
+package io.tidemark.config;
+
+import io.tidemark.sql.Names;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The keys of a fact that only {@code init} acts on.
+ *
+ * @param totalsTable whether it has {@code current: table}
+ * @param renamed old names of columns, and new ones
+ */
+public record FactOptions(boolean totalsTable, Map<String, String> renamed)
+    implements Serializable {
+  public static final FactOptions NONE = new FactOptions(false, Map.of());
+
+  static FactOptions read(Section fact) {
+    return new FactOptions(
+        fact.parsed("current", FactOptions::isTable, false),
+        fact.optional("renamed").map(FactOptions::renamed).orElse(Map.of()));
+  }
+
+  private static boolean isTable(String text) {
+    if (!text.matches("(?i)view|table")) {
+      throw new IllegalArgumentException(
+          "'%s' is not a choice. Write view or table.".formatted(text));
+    }
+    return text.equalsIgnoreCase("table");
+  }
+
+  private static Map<String, String> renamed(YamlValue value) {
+    Map<String, String> renamed = new HashMap<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Map.Entry<YamlValue, YamlValue> pair : value.pairs()) {
+      String old = pair.getKey().as(Names::identifier);
+      String name = pair.getValue().as(Names::identifier);
+      if (!names.add(old) || !names.add(name)) {
+        throw pair.getKey()
+            .refuse(
+                "`renamed` has a name twice, in any letter case. Write `OldName: NewName` once for"
+                    + " each column, and remove an entry that `init` has applied.");
+      }
+      renamed.put(old, name);
+    }
+    return Map.copyOf(renamed);
+  }
+}

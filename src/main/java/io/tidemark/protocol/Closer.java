@@ -1,0 +1,45 @@
+package io.tidemark.protocol;
+
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import java.util.Optional;
+
+/**
+ * Decides when a period may be closed, so that its totals hold every commit made before the call.
+ */
+public final class Closer {
+  private Closer() {}
+
+  /**
+   * The pipeline as a {@code close} finds it.
+   *
+   * @param live whether the fact is exact at the mark
+   * @param resyncDue whether a resync of it is pending
+   */
+  public record Standing(Published published, boolean live, boolean resyncDue, boolean jobAlive) {}
+
+  /**
+   * Returns false while the mark has yet to reach the fence. Ask again under the pipeline's lock.
+   *
+   * @param fence a captured position behind every commit made before the call, once there is one
+   */
+  public static boolean mayClose(TableName fact, Standing now, Optional<Lsn> fence) {
+    if (!now.live() || now.resyncDue()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          fact + " waits for a load or a resync. Nothing was closed. Let the job finish it first.");
+    }
+    if (fence.isPresent() && !fence.get().isAfter(now.published().lsn())) {
+      return true;
+    }
+    if (!now.jobAlive()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "No job is running, so %s may lack the latest changes. Nothing was closed. Start the job first."
+              .formatted(fact));
+    }
+    return false;
+  }
+}

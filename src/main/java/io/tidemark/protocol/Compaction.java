@@ -1,0 +1,130 @@
+package io.tidemark.protocol;
+
+import io.tidemark.model.Mark;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which publishes compaction keeps: the last of each day on the source's clock, each that
+ * is no plain increment, and the one before each of those. The rows of the others are netted under
+ * the next that is kept.
+ *
+ * <p>It works back from that publish, so every audit id that is left keeps its totals after each
+ * step.
+ *
+ * @param before only days that have ended by then are compacted
+ */
+public record Compaction(Instant before, int publishesPerStep, long rowsPerStep) {
+  /** Small enough to hold the pipeline's lock for well under a second. */
+  public Compaction(Instant before) {
+    this(before, 2000, 20_000);
+  }
+
+  /**
+   * A publish.
+   *
+   * @param plain whether it is an increment, and not a load, a resync, a close or a reopening
+   * @param rows how many it has appended
+   */
+  public record Entry(long auditId, boolean plain, OffsetDateTime commitTime, long rows) {}
+
+  /** A pipeline's publishes. */
+  public interface History {
+    @Nullable Mark mark();
+
+    /** The last publish that compaction has kept, or 0. */
+    long doneThrough();
+
+    Optional<Entry> firstAfter(long auditId);
+
+    /** The last of the unbroken run of increments that starts with one and ends before a time. */
+    Entry lastOfRun(Entry first, OffsetDateTime end);
+
+    /** So many publishes up to and including one, newest first, and none before {@code first}. */
+    List<Entry> backFrom(Entry last, Entry first, int limit);
+  }
+
+  /** The same, in a transaction that holds the pipeline's lock. */
+  public interface Locked extends History {
+    /**
+     * Removes the publishes from {@code first} up to the kept one, and nets their rows under it.
+     *
+     * @param withOwn whether its own rows are netted with them
+     */
+    void merge(Entry first, Entry kept, boolean withOwn);
+
+    /** Removes the publish just before the kept one, and leaves its rows to {@link #moveSome}. */
+    void retire(Entry large, Entry kept);
+
+    /** Returns false if no retired publish was left. */
+    boolean moveSome(long rows);
+
+    void finish(Entry kept);
+  }
+
+  /** Returns whether there may be more to do. */
+  public boolean step(Locked history) {
+    if (history.moveSome(rowsPerStep)) {
+      return true;
+    }
+    Entry first = history.firstAfter(history.doneThrough()).orElse(null);
+    Entry kept = first == null ? null : keptFor(history, first).orElse(null);
+    if (first == null || kept == null) {
+      return false;
+    }
+    List<Entry> newestFirst = history.backFrom(kept, first, publishesPerStep + 1);
+    int taken = 0;
+    long rows = 0;
+    while (taken + 1 < newestFirst.size()
+        && rows + newestFirst.get(taken + 1).rows() <= rowsPerStep) {
+      rows += newestFirst.get(++taken).rows();
+    }
+    if (newestFirst.size() == 1) {
+      history.finish(kept);
+    } else if (taken == 0) {
+      history.retire(newestFirst.get(1), kept);
+    } else {
+      history.merge(newestFirst.get(taken), kept, kept.rows() <= rowsPerStep);
+    }
+    return true;
+  }
+
+  /** The publishes that the remaining steps will keep. */
+  public List<Entry> kept(History history) {
+    List<Entry> kept = new ArrayList<>();
+    for (long done = history.doneThrough(); ; done = kept.get(kept.size() - 1).auditId()) {
+      Optional<Entry> next = history.firstAfter(done).flatMap(first -> keptFor(history, first));
+      if (next.isEmpty()) {
+        return kept;
+      }
+      kept.add(next.get());
+    }
+  }
+
+  /** Empty until the day is old enough, and the mark has left it so that it gets no more. */
+  private Optional<Entry> keptFor(History history, Entry first) {
+    OffsetDateTime end = endOfDay(first.commitTime());
+    Mark mark = history.mark();
+    if (mark == null || end.toInstant().isAfter(before) || end.isAfter(mark.time())) {
+      return Optional.empty();
+    }
+    if (!first.plain()) {
+      return Optional.of(first);
+    }
+    Entry last = history.lastOfRun(first, end);
+    // When the clocks go forward, the day ends an hour sooner.
+    OffsetDateTime sooner = end.withOffsetSameLocal(last.commitTime().getOffset());
+    return Optional.of(
+        sooner.isBefore(end) && sooner.isAfter(first.commitTime())
+            ? history.lastOfRun(first, sooner)
+            : last);
+  }
+
+  private static OffsetDateTime endOfDay(OffsetDateTime time) {
+    return time.toLocalDate().plusDays(1).atStartOfDay().atOffset(time.getOffset());
+  }
+}

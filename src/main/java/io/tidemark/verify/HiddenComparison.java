@@ -1,0 +1,116 @@
+package io.tidemark.verify;
+
+import io.tidemark.cdc.Progress;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.ClosedKeys;
+import io.tidemark.model.FactPlan;
+import io.tidemark.model.Key;
+import io.tidemark.model.Row;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.publish.JoinQuery;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One hidden table against the source table whose totals it holds. */
+final class HiddenComparison {
+  private final Workspace workspace;
+  private final StoredFact fact;
+  private final int input;
+  private final Totals source;
+  private final Totals warehouse;
+
+  /** For a fact with closed periods, how many open and closed keys each row goes into. */
+  private final Totals uses;
+
+  HiddenComparison(Workspace workspace, StoredFact fact, int input) {
+    this.workspace = workspace;
+    this.fact = fact;
+    this.input = input;
+    this.source = new Totals(workspace);
+    this.warehouse = new Totals(workspace);
+    this.uses = new Totals(workspace);
+  }
+
+  /** Where the source's totals go. */
+  Totals source() {
+    return source;
+  }
+
+  List<HiddenTotals.Reader> readers(Dialect dialect, Progress progress) {
+    StagingTable staging = fact.stagingTables().get(input);
+    List<HiddenTotals.Reader> readers = new ArrayList<>();
+    readers.add(
+        new HiddenTotals.Reader(
+            staging.hiddenName().toString(),
+            staging.layout(),
+            warehouse.andThen(row -> progress.summed(1))));
+    fact.closedKeys()
+        .ifPresent(
+            closed ->
+                readers.add(
+                    new HiddenTotals.Reader(
+                        "(" + new JoinQuery(dialect, fact, branch()).uses(input, closed) + ") j",
+                        new StagingTable.Layout(
+                            staging.layout().keys(),
+                            List.of(ValueType.BIGINT, ValueType.BIGINT),
+                            false),
+                        uses)));
+    return readers;
+  }
+
+  /** Counts the keys that differ. A purge that CDC has not seen leaves rows, which are no drift. */
+  Verification.HiddenTable compare(Predicate<Key> wanted, Progress progress) {
+    Optional<ClosedKeys> closed = fact.closedKeys();
+    Totals leftOver = new Totals(workspace);
+    Difference.Counts counts =
+        Difference.between(
+            source,
+            warehouse,
+            wanted,
+            progress,
+            difference -> {
+              if (closed.isPresent()
+                  && difference.facts().stream().anyMatch(sum -> sum.signum() != 0)) {
+                leftOver.accept(new Row(difference.key(), BigDecimal.ONE));
+              }
+            });
+    long[] harmless = {0};
+    Totals.inNettedParts(
+        leftOver,
+        uses,
+        (rows, used) ->
+            harmless[0] +=
+                rows.keySet().stream()
+                    .filter(key -> isHarmless(used.get(key), closed.orElseThrow()))
+                    .count());
+    return new Verification.HiddenTable(
+        fact.stagingTables().get(input).hiddenName().toString(),
+        fact.definition().inputs().get(input).source(),
+        new Difference.Counts(counts.compared(), counts.differing() - harmless[0]));
+  }
+
+  /** Whether the open keys would be the same without the row. */
+  private boolean isHarmless(@Nullable Row use, ClosedKeys closed) {
+    if (use != null && use.measure(0).signum() != 0) {
+      return false;
+    }
+    // Without an optional row its partners are unmatched, which must leave them closed.
+    List<Integer> required = branch().join().required();
+    return required.contains(input)
+        || (use != null
+            && required.containsAll(branch().dimensions().get(closed.index()).inputs()));
+  }
+
+  private FactPlan.Branch branch() {
+    return fact.definition().plan().joiningBranches().stream()
+        .filter(branch -> branch.join().inputs().contains(input))
+        .findFirst()
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,43 @@
+package io.tidemark.verify;
+
+import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.publish.FactTable;
+import java.sql.SQLException;
+
+/**
+ * The rows of the facts as one publish left them.
+ *
+ * @param since the last audit id before the facts' closed periods were read
+ */
+record UpToPublish(String pipeline, long since, long auditId) implements Comparison.Position {
+  /** Leaves out only later publishes, so that a row made by hand counts whatever its AuditID. */
+  @Override
+  public Condition narrow(FactTable table, Condition rows) {
+    return rows.and(
+        "NOT EXISTS (SELECT 1 FROM tidemark.Publish p WHERE p.Pipeline = ? AND p.AuditID > ? AND p.AuditID = f.%s)"
+            .formatted(table.auditId()),
+        pipeline,
+        auditId);
+  }
+
+  @Override
+  public void confirm(Sql warehouse) throws SQLException {
+    if (Format.of(warehouse) > 1
+        && warehouse.number(
+                "SELECT COUNT(*) FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ? AND (Kind"
+                    + " IN ('close', 'reopen') OR (AuditID > ? AND CompactedFrom <= ?))",
+                pipeline,
+                since,
+                auditId,
+                auditId)
+            > 0) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "A close, a reopening or compaction has moved rows during the comparison. Run it again.");
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package io.tidemark.warehouse.dialect;
+
+import io.tidemark.cli.demo.View;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Views on PostgreSQL, which replaces one only if its columns stay. */
+final class PostgresViews implements ViewDialect {
+  private static final String REFUSE =
+      """
+      BEGIN
+        RAISE EXCEPTION '%', message USING ERRCODE = 'invalid_parameter_value';
+      END \
+      """;
+
+  /** Takes a condition on {@code d}, which can use the oids in {@code own}. */
+  private static final String DEPENDENTS =
+      """
+      WITH own AS (SELECT to_regclass(?)::oid AS rel, ARRAY[to_regprocedure(?)::oid, to_regprocedure(?)::oid] AS procs)
+      SELECT DISTINCT CASE WHEN r.oid IS NULL THEN pg_describe_object(d.classid, d.objid, d.objsubid)
+                           ELSE pg_describe_object('pg_class'::regclass, r.ev_class, 0) END
+      FROM own, pg_depend d LEFT JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
+      WHERE d.deptype = 'n' AND (r.oid IS NULL OR r.ev_class IS DISTINCT FROM own.rel)
+        AND NOT (d.classid = 'pg_proc'::regclass AND array_position(own.procs, d.objid) IS NOT NULL)
+        AND (%s) ORDER BY 1\
+      """;
+
+  /** Takes the object's kind, and a query for its owner and its lists of rights. */
+  private static final String GRANTS =
+      """
+      SELECT format('GRANT %%s%%s ON %1$s %%s TO %%s%%s', g.privilege_type, o.part, ?,
+                    CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END,
+                    CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)
+      FROM (%2$s) o, aclexplode(o.acl) g WHERE g.grantee <> o.owner ORDER BY 1\
+      """;
+
+  @Override
+  public List<String> defineView(Sql sql, View view) throws SQLException {
+    List<String> statements = new ArrayList<>();
+    if (view.stale() || !hasView(sql, view)) {
+      statements.addAll(extendView(sql, view.name(), view.query()));
+    }
+    if (!hasFunction(sql, "tidemark.Refuse(text)", REFUSE)) {
+      statements.add(
+          "CREATE OR REPLACE FUNCTION tidemark.Refuse(message text) RETURNS int\n"
+              + "LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$%s$$".formatted(REFUSE));
+    }
+    return statements;
+  }
+
+  @Override
+  public List<String> extendView(Sql sql, String name, String query) {
+    return List.of("CREATE OR REPLACE VIEW " + name + " AS " + query);
+  }
+
+  /** The server rewords a view's text, so the plans of the two queries are compared. */
+  private static boolean hasView(Sql sql, View view) throws SQLException {
+    String mayRead =
+        "SELECT (has_table_privilege(?, 'SELECT') AND has_table_privilege(?, 'SELECT'))::int";
+    return sql.number(mayRead, view.name(), view.fact().quoted()) == 1
+        && plan(sql, view.name()).equals(plan(sql, "(" + view.query() + ")"));
+  }
+
+  private static List<String> plan(Sql sql, String rows) throws SQLException {
+    String explain = "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM " + rows + " v";
+    return sql.list(explain, row -> row.getString(1)).stream()
+        .filter(line -> !line.startsWith("Query Identifier"))
+        .toList();
+  }
+
+  @Override
+  public List<String> defineFunction(
+      Sql sql, View view, String name, String parameter, String type, UnaryOperator<String> query)
+      throws SQLException {
+    String signature = name + "(" + type + ")";
+    String body = query.apply("$1");
+    if (!view.stale() && hasFunction(sql, signature, body)) {
+      return List.of();
+    }
+    return List.of(
+        "CREATE OR REPLACE FUNCTION %s RETURNS SETOF %s LANGUAGE sql STABLE AS %s"
+            .formatted(signature, view.name(), Dialect.POSTGRES.literal(body)));
+  }
+
+  private static boolean hasFunction(Sql sql, String signature, String body) throws SQLException {
+    String count = "SELECT COUNT(*) FROM pg_proc WHERE oid = to_regprocedure(?) AND prosrc = ?";
+    return sql.number(count, signature, body) == 1;
+  }
+
+  @Override
+  public String unlessRefused(String rows, int columns, String refusal) {
+    return rows + "\nWHERE (SELECT tidemark.Refuse(" + refusal + ")) IS NULL";
+  }
+
+  @Override
+  public List<String> dependents(Sql sql, Views views) throws SQLException {
+    return dependents(
+        sql,
+        views,
+        """
+        (d.refclassid = 'pg_class'::regclass AND d.refobjid = own.rel)
+        OR (d.refclassid = 'pg_proc'::regclass AND d.refobjid = ANY (own.procs))
+        OR (d.refclassid = 'pg_type'::regclass AND d.refobjid = (SELECT reltype FROM pg_class WHERE oid = own.rel))\
+        """);
+  }
+
+  @Override
+  public List<String> holders(Sql sql, TableShape table, String column, Views views)
+      throws SQLException {
+    return dependents(
+        sql,
+        views,
+        """
+        d.refclassid = 'pg_class'::regclass AND d.classid <> 'pg_constraint'::regclass AND (d.refobjid, d.refobjsubid) IN
+          (SELECT attrelid, attnum FROM pg_attribute WHERE attrelid = to_regclass(?) AND attname = ?)\
+        """,
+        table.quoted(),
+        column);
+  }
+
+  private static List<String> dependents(Sql sql, Views views, String condition, String... values)
+      throws SQLException {
+    return sql.list(
+        DEPENDENTS.formatted(condition),
+        row -> row.getString(1),
+        Stream.of(List.of(views.current()), signatures(views), List.of(values))
+            .flatMap(List::stream)
+            .toArray());
+  }
+
+  private static List<String> signatures(Views views) {
+    return List.of(views.asOf() + "(timestamptz)", views.asOfAudit() + "(bigint)");
+  }
+
+  @Override
+  public boolean dependentsBlock() {
+    return true;
+  }
+
+  @Override
+  public List<String> renameColumn(Views views, String old, String name) {
+    return List.of(
+        "ALTER TABLE %s RENAME COLUMN %s TO %s"
+            .formatted(views.current(), Dialect.POSTGRES.quote(old), Dialect.POSTGRES.quote(name)));
+  }
+
+  @Override
+  public Rework remake(Sql sql, Views views) throws SQLException {
+    String view = views.current();
+    List<String> after =
+        new ArrayList<>(
+            owner(sql, "VIEW", view, "relowner FROM pg_class WHERE oid = to_regclass(?)"));
+    after.addAll(
+        grants(
+            sql,
+            "TABLE",
+            view,
+            "SELECT relowner AS owner, relacl AS acl, '' AS part FROM pg_class WHERE oid ="
+                + " to_regclass(?)"));
+    for (String function : signatures(views)) {
+      String own = " FROM pg_proc WHERE oid = to_regprocedure(?)";
+      after.addAll(owner(sql, "FUNCTION", function, "proowner" + own));
+      // Without a list of its own, anyone may call it.
+      if (sql.number("SELECT COUNT(proacl)" + own, function) == 1) {
+        after.add("REVOKE ALL ON FUNCTION " + function + " FROM PUBLIC");
+        after.addAll(
+            grants(
+                sql,
+                "FUNCTION",
+                function,
+                "SELECT proowner AS owner, proacl AS acl, '' AS part" + own));
+      }
+    }
+    List<String> ofColumns =
+        grants(
+            sql,
+            "TABLE",
+            view,
+            "SELECT 0::oid AS owner, attacl AS acl, format(' (%I)', attname) AS part FROM"
+                + " pg_attribute WHERE attrelid = to_regclass(?)");
+    // The column may be one that the edit removes.
+    ofColumns.forEach(
+        grant ->
+            after.add(
+                "DO "
+                    + Dialect.POSTGRES.literal(
+                        "BEGIN " + grant + "; EXCEPTION WHEN undefined_column THEN NULL; END")));
+    return new Rework(drop(views), after);
+  }
+
+  private static List<String> owner(Sql sql, String kind, String name, String query)
+      throws SQLException {
+    return sql.list(
+        "SELECT o::regrole::text FROM (SELECT %s) t (o) WHERE pg_get_userbyid(o) <> CURRENT_USER"
+            .formatted(query),
+        row -> "ALTER %s %s OWNER TO %s".formatted(kind, name, row.getString(1)),
+        name);
+  }
+
+  private static List<String> grants(Sql sql, String kind, String name, String lists)
+      throws SQLException {
+    return sql.list(GRANTS.formatted(kind, lists), row -> row.getString(1), name, name);
+  }
+
+  @Override
+  public List<String> drop(Views views) {
+    return Stream.concat(
+            signatures(views).stream().map(function -> "DROP FUNCTION IF EXISTS " + function),
+            Stream.of("DROP VIEW IF EXISTS " + views.current()))
+        .toList();
+  }
+
+  @Override
+  public boolean isPadded(Sql sql, TableShape table, String column) throws SQLException {
+    return sql.number(
+            "SELECT (EXISTS (SELECT FROM %s WHERE CAST(%s AS text) COLLATE \"C\" LIKE '%% '))::int"
+                .formatted(table.quoted(), table.quoted(column)))
+        == 1;
+  }
+}

@@ -1,0 +1,134 @@
+package io.tidemark.warehouse.dialect;
+
+import io.tidemark.cli.demo.View;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Views on SQL Server, which alters them in place and so keeps their grants. */
+final class SqlServerViews implements ViewDialect {
+  @Override
+  public List<String> defineView(Sql sql, View view) throws SQLException {
+    return define(sql, view.stale(), "VIEW", view.name(), " AS " + view.query());
+  }
+
+  @Override
+  public List<String> defineFunction(
+      Sql sql, View view, String name, String parameter, String type, UnaryOperator<String> query)
+      throws SQLException {
+    String body =
+        "(@%s %s) RETURNS TABLE AS RETURN (%s)"
+            .formatted(parameter, type, query.apply("@" + parameter));
+    return define(sql, view.stale(), "FUNCTION", name, body);
+  }
+
+  @Override
+  public List<String> extendView(Sql sql, String name, String query) throws SQLException {
+    return define(sql, true, "VIEW", name, " AS " + query);
+  }
+
+  private static List<String> define(Sql sql, boolean stale, String kind, String name, String body)
+      throws SQLException {
+    String stored = "SELECT COALESCE(OBJECT_DEFINITION(OBJECT_ID(?)), '')";
+    if (!stale && sql.first(stored, row -> row.getString(1), name).orElseThrow().contains(body)) {
+      return List.of();
+    }
+    String definition = kind + " " + name + body;
+    String create = SqlServerSetup.exec("CREATE " + definition);
+    if (isBabelfish(sql)) {
+      return List.of("DROP %s IF EXISTS %s".formatted(kind, name), create);
+    }
+    // The script decides, since the login that prints it may not see what exists.
+    return List.of(
+        "IF OBJECT_ID(%s) IS NULL %s ELSE %s"
+            .formatted(
+                Dialect.SQL_SERVER.literal(name),
+                create,
+                SqlServerSetup.exec("ALTER " + definition)));
+  }
+
+  /** It can alter neither a view nor a function. */
+  static boolean isBabelfish(Sql sql) throws SQLException {
+    return sql.number("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)") == 1;
+  }
+
+  @Override
+  public String unlessRefused(String rows, int columns, String refusal) {
+    // A function cannot THROW, but a failed conversion quotes its text. The second branch has it
+    // evaluated even where the optimizer finds first that there are no rows.
+    String failure = "CAST(CAST(" + refusal + " AS nvarchar(1000)) AS int)";
+    return "%s\nWHERE %s IS NULL\nUNION ALL SELECT %s WHERE %s = 0"
+        .formatted(rows, failure, String.join(", ", Collections.nCopies(columns, "NULL")), failure);
+  }
+
+  @Override
+  public List<String> dependents(Sql sql, Views views) throws SQLException {
+    return referring(
+        sql,
+        "referenced_id IN (OBJECT_ID(?), OBJECT_ID(?), OBJECT_ID(?))",
+        views.current(),
+        views.asOf(),
+        views.asOfAudit());
+  }
+
+  @Override
+  public List<String> holders(Sql sql, TableShape table, String column, Views views)
+      throws SQLException {
+    return referring(
+        sql,
+        "is_schema_bound_reference = 1 AND referenced_id = OBJECT_ID(?) AND referencing_id <>"
+            + " referenced_id AND COL_NAME(referenced_id, referenced_minor_id) = ?",
+        table.quoted(),
+        column);
+  }
+
+  /** None for a login that may not ask. The server's own error then names any that matter. */
+  private static List<String> referring(Sql sql, String condition, Object... values)
+      throws SQLException {
+    if (isBabelfish(sql)
+        || sql.number(
+                "SELECT HAS_PERMS_BY_NAME(N'sys.sql_expression_dependencies', N'OBJECT',"
+                    + " N'SELECT')")
+            == 0) {
+      return List.of();
+    }
+    return sql.list(
+        "SELECT DISTINCT CONCAT(OBJECT_SCHEMA_NAME(referencing_id), N'.',"
+            + " OBJECT_NAME(referencing_id)) FROM sys.sql_expression_dependencies WHERE "
+            + condition,
+        row -> row.getString(1),
+        values);
+  }
+
+  @Override
+  public boolean dependentsBlock() {
+    return false;
+  }
+
+  @Override
+  public List<String> renameColumn(Views views, String old, String name) {
+    return List.of();
+  }
+
+  @Override
+  public Rework remake(Sql sql, Views views) throws SQLException {
+    return new Rework(isBabelfish(sql) ? drop(views) : List.of(), List.of());
+  }
+
+  @Override
+  public List<String> drop(Views views) {
+    return List.of(
+        "DROP FUNCTION IF EXISTS " + views.asOf(),
+        "DROP FUNCTION IF EXISTS " + views.asOfAudit(),
+        "DROP VIEW IF EXISTS " + views.current());
+  }
+
+  @Override
+  public boolean isPadded(Sql sql, TableShape table, String column) {
+    // No collation here tells such texts apart.
+    return false;
+  }
+}

@@ -1,0 +1,76 @@
+package io.tidemark.warehouse.dialect;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** What differs between warehouses in defining views, and in changing those that are in use. */
+public interface ViewDialect {
+  static ViewDialect of(Dialect dialect) {
+    return switch (dialect) {
+      case SQL_SERVER -> new SqlServerViews();
+      case POSTGRES -> new PostgresViews();
+    };
+  }
+
+  /** The quoted names of a fact's view and its two functions. */
+  record Views(String current, String asOf, String asOfAudit) {}
+
+  /**
+   * The view of a fact's totals.
+   *
+   * @param name quoted
+   * @param stale whether it is missing, or the script changes what it reads
+   */
+  record View(String name, String query, TableShape fact, boolean stale) {}
+
+  /**
+   * What a script does around the new definitions of a fact's views.
+   *
+   * @param before comes before any change to the fact's tables
+   */
+  record Rework(List<String> before, List<String> after) {}
+
+  /**
+   * Creates or replaces the view, and whatever {@link #unlessRefused} calls. What is already right
+   * is left alone, since replacing it would wait for its readers.
+   */
+  List<String> defineView(Sql sql, View view) throws SQLException;
+
+  /**
+   * The same for a function that returns the view's columns.
+   *
+   * @param query its body, given the SQL that refers to its one parameter
+   */
+  List<String> defineFunction(
+      Sql sql, View view, String name, String parameter, String type, UnaryOperator<String> query)
+      throws SQLException;
+
+  /** Creates a view, or gives it further columns at its end. */
+  List<String> extendView(Sql sql, String name, String query) throws SQLException;
+
+  /** A query for the rows, which fails with the message {@code refusal} unless that is NULL. */
+  String unlessRefused(String rows, int columns, String refusal);
+
+  /** The users' objects that are built on the views. */
+  List<String> dependents(Sql sql, Views views) throws SQLException;
+
+  /** Those that keep a table's column from getting another type, other than these views. */
+  List<String> holders(Sql sql, TableShape table, String column, Views views) throws SQLException;
+
+  /** Whether {@link #dependents} forbid {@link #remake} and {@link #drop}. */
+  boolean dependentsBlock();
+
+  /** What lets a new definition of the view give a column another name. */
+  List<String> renameColumn(Views views, String old, String name);
+
+  /** Lets new definitions have any columns, and keeps the grants. */
+  Rework remake(Sql sql, Views views) throws SQLException;
+
+  List<String> drop(Views views);
+
+  /** Whether any of a column's texts ends in a space that would make it a key of its own. */
+  boolean isPadded(Sql sql, TableShape table, String column) throws SQLException;
+}

@@ -1,0 +1,243 @@
+package io.tidemark.warehouse.install;
+
+import io.tidemark.config.FactOptions;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Closing;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactEdit;
+import io.tidemark.model.FactSettings;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.ViewDialect;
+import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.publish.TotalsTable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the DDL of what analysts read of one fact: its tables and its views. */
+final class FactSetup {
+  private final Sql sql;
+  private final Script script;
+  private final FactDefinition fact;
+  private final FactOptions options;
+  private final @Nullable StoredFact stored;
+  private final FactEdit edit;
+  private final FactSettings before;
+
+  FactSetup(
+      Sql sql,
+      Script script,
+      FactDefinition fact,
+      FactOptions options,
+      @Nullable StoredFact stored) {
+    this.sql = sql;
+    this.script = script;
+    this.fact = fact;
+    this.options = options;
+    this.stored = stored;
+    this.before = stored == null ? FactSettings.NONE : stored.settings();
+    Map<String, String> renames = new HashMap<>(options.renamed());
+    before.renamed().forEach((old, name) -> renames.putIfAbsent(name, old));
+    this.edit = FactEdit.between(stored == null ? fact : stored.definition(), fact, renames);
+  }
+
+  FactEdit edit() {
+    return edit;
+  }
+
+  /** Returns the settings to store. */
+  FactSettings plan(int id, Optional<TableShape> existing, boolean widen, String pipeline)
+      throws SQLException {
+    adviseOnRenames(existing);
+    requireClosedTotalsSurvive(existing);
+    FactDdl ddl = new FactDdl(script, sql.dialect(), fact, edit.renames());
+    FactDdl.Change own = ddl.ofFact(existing, widen);
+    FactTable table = new FactTable(fact, own.shape());
+    FactViews views =
+        new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()));
+    FactSettings settings = settings(existing, views);
+
+    List<FactDdl.Change> changes = new ArrayList<>(List.of(own));
+    if (stored != null && stored.hasAfterClose()) {
+      changes.add(ddl.ofAfterClose(findAfterClose(), table));
+    }
+    Optional<TableShape> totalsNow = findTotals();
+    FactDdl.Change totals = settings.totalsTable() ? ddl.ofTotals(totalsNow, table) : null;
+    boolean retyped =
+        !own.retyped().isEmpty()
+            || (totals != null && !totals.retyped().isEmpty())
+            || edit.retypesViews()
+            || (settings.plainText() != before.plainText() && showsText(edit.before()));
+    boolean edited = !edit.changes().isEmpty() || !edit.renames().isEmpty();
+    List<String> names = TotalsView.namesOf(table, script);
+    FactViews.Pending pending = views.prepare(names, edit.renames(), retyped, edited);
+
+    for (FactDdl.Change change : changes) {
+      views.requireRetypable(change);
+      script.addAll(change.statements());
+    }
+    boolean stale = edited || !own.statements().isEmpty() || !settings.equals(before);
+    if (totals != null) {
+      views.requireRetypable(totals);
+      TotalsDdl totalsDdl = new TotalsDdl(sql, script, id);
+      totalsDdl.indexByAudit(table, existing.isPresent());
+      stale |= !totals.statements().isEmpty();
+      if (stale) {
+        totalsDdl.rework(
+            totals, new TotalsTable(table, totals.shape(), settings), totalsNow.isPresent());
+      }
+    }
+    FactTable read = totals == null ? null : new FactTable(fact, totals.shape());
+    views.define(
+        pending,
+        new TotalsView(table, settings, read, names, pending.order()),
+        pipeline,
+        stale || Format.of(sql) < Format.CURRENT);
+    if (totals == null && totalsNow.isPresent()) {
+      script.add("DROP TABLE " + totalsNow.get().quoted());
+    }
+    return settings;
+  }
+
+  private Optional<TableShape> findAfterClose() throws SQLException {
+    Optional<TableShape> table = TableShape.find(sql, StoredFact.afterCloseOf(fact.table()));
+    if (table.isEmpty() && stored != null && stored.closing() != null) {
+      script.warn(
+          "%s was gone, and is made anew. Run `tidemark resync` before `tidemark reopen`."
+              .formatted(StoredFact.afterCloseOf(fact.table())));
+    }
+    return table;
+  }
+
+  /** Empty unless it is Tidemark's own. */
+  private Optional<TableShape> findTotals() throws SQLException {
+    if (!before.totalsTable() && !options.totalsTable()) {
+      return Optional.empty();
+    }
+    Optional<TableShape> table = TableShape.find(sql, StoredFact.totalsOf(fact.table()));
+    if (table.isPresent() && !before.totalsTable()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "`current: table` needs the name %s, which is taken. Rename that table."
+              .formatted(StoredFact.totalsOf(fact.table())));
+    }
+    return table;
+  }
+
+  private FactSettings settings(Optional<TableShape> existing, FactViews views)
+      throws SQLException {
+    Set<String> late = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    before.lateMeasures().forEach(name -> late.add(edit.newName(name)));
+    edit.addedMeasures().forEach(measure -> late.add(measure.name()));
+    return new FactSettings(
+        options.totalsTable(),
+        mayShowPlainText(existing, views),
+        List.copyOf(late),
+        edit.renames().isEmpty() ? before.renamed() : Map.copyOf(edit.renames()));
+  }
+
+  /** A procedure's rows may have padded texts, and older views have another collation. */
+  private boolean mayShowPlainText(Optional<TableShape> existing, FactViews views)
+      throws SQLException {
+    if (!before.plainText() && showsText(edit.before()) && !views.mayBeRemade()) {
+      return false;
+    }
+    for (Field dimension :
+        before.plainText() ? edit.addedDimensions() : edit.stored().dimensions()) {
+      if (dimension.type().kind() == ValueType.Kind.TEXT
+          && existing.flatMap(shape -> shape.find(dimension.name())).isPresent()
+          && ViewDialect.of(sql.dialect()).isPadded(sql, existing.get(), dimension.name())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean showsText(FactDefinition definition) {
+    return definition.shownColumns().stream()
+        .anyMatch(column -> column.type().kind() == ValueType.Kind.TEXT);
+  }
+
+  private void adviseOnRenames(Optional<TableShape> existing) {
+    edit.suspectedRenames()
+        .forEach(
+            (old, name) ->
+                script.warn(
+                    "%s loses %s and gains %s, which has no history. If that is a rename, write `renamed: {%2$s: %3$s}` before `tidemark init` applies it."
+                        .formatted(fact.table(), old, name)));
+    options
+        .renamed()
+        .forEach(
+            (old, name) -> {
+              if (!shows(fact, name)) {
+                throw new TidemarkException(
+                    ErrorCode.BAD_PIPELINE,
+                    "%s has `renamed: {%s: %s}`, but no column %3$s. Write the old name first."
+                        .formatted(fact.table(), old, name));
+              }
+              if (stored == null || edit.renames().containsKey(old)) {
+                return;
+              }
+              if (!shows(edit.stored(), name)) {
+                throw new TidemarkException(
+                    ErrorCode.BAD_PIPELINE,
+                    "%s has `renamed: {%s: %s}`, but has had no column %2$s. It has %s."
+                        .formatted(
+                            fact.table(),
+                            old,
+                            name,
+                            edit.stored().shownColumns().stream().map(Field::name).toList()));
+              }
+              if (!shows(fact, old) && existing.flatMap(shape -> shape.find(old)).isPresent()) {
+                script.warn(
+                    "%s already has both %s and %s, so nothing is renamed. The history stays under %2$s."
+                        .formatted(fact.table(), old, name));
+              }
+            });
+  }
+
+  private static boolean shows(FactDefinition definition, String column) {
+    return definition.shownColumns().stream()
+        .anyMatch(each -> each.name().equalsIgnoreCase(column));
+  }
+
+  /**
+   * No rebuild can bring closed totals back, so the new views must show the rows that there are.
+   */
+  private void requireClosedTotalsSurvive(Optional<TableShape> existing) {
+    Closing closing = stored == null ? null : stored.closing();
+    if (closing == null) {
+      return;
+    }
+    String dimension = edit.newName(closing.dimension());
+    String obstacle = null;
+    if (existing.isEmpty()) {
+      obstacle = "its table is gone. Restore it, or run `tidemark drop --fact` to start afresh";
+    } else if (fact.groupingDimensions().stream()
+        .noneMatch(field -> field.name().equalsIgnoreCase(dimension))) {
+      obstacle = "the edit takes that dimension away. Keep it, or name its new name in `renamed`";
+    } else if (!edit.keepsHistory()) {
+      obstacle =
+          "the edited query could not be computed from the closed rows. Keep each column's"
+              + " aggregate, add no MIN, MAX or DISTINCT, or give the query a new table";
+    }
+    if (obstacle != null) {
+      throw new TidemarkException(
+          ErrorCode.DEFINITION_CHANGED,
+          "%s is closed by %s, and %s. Nothing was changed."
+              .formatted(fact.table(), closing.dimension(), obstacle));
+    }
+  }
+}

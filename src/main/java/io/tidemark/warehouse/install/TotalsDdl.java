@@ -1,0 +1,73 @@
+package io.tidemark.warehouse.install;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.publish.TotalsTable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps the table of {@code current: table} in step with its fact. */
+record TotalsDdl(Sql sql, Script script, int factId) {
+  /** The key of a clustered index has at most 900 bytes and, in older versions, 16 columns. */
+  private static final int INDEXED_CHARACTERS = 450;
+
+  private static final int INDEXED_COLUMNS = 16;
+
+  /** What the widest other type takes, as characters of two bytes. */
+  private static final int FIXED_CHARACTERS = 9;
+
+  /**
+   * Alters the table, and fills it anew.
+   *
+   * @param exists whether the warehouse has it now
+   */
+  void rework(FactDdl.Change change, TotalsTable totals, boolean exists) {
+    TableShape shape = change.shape();
+    String index = "Tidemark_Totals_" + factId;
+    if (exists) {
+      script.add(script.setup().dropIndex(shape, index));
+    }
+    script.addAll(change.statements());
+    script.addAll(totals.refill());
+    List<String> keys = indexed(totals.asFact());
+    if (!keys.isEmpty()) {
+      script.add(
+          "CREATE %s %s ON %s (%s)"
+              .formatted(
+                  script.setup().mainIndex(), index, shape.quoted(), String.join(", ", keys)));
+    }
+  }
+
+  /** Leaves out texts that could outgrow the index, since that would fail a publish. */
+  private static List<String> indexed(FactTable table) {
+    List<String> keys = new ArrayList<>();
+    int room = INDEXED_CHARACTERS;
+    for (Field dimension : table.definition().dimensions()) {
+      ValueType type = table.storedType(dimension);
+      int width = type.kind() == ValueType.Kind.TEXT ? type.size() : FIXED_CHARACTERS;
+      if (width > 0 && width <= room && keys.size() < INDEXED_COLUMNS) {
+        keys.add(table.shape().quoted(dimension.name()));
+        room -= width;
+      }
+    }
+    return keys;
+  }
+
+  /** Each publish reads its own rows back. */
+  void indexByAudit(FactTable fact, boolean factExists) throws SQLException {
+    boolean seeks =
+        factExists
+            ? script.setup().seeksBy(sql, fact.shape(), AuditTable.ID)
+            : script.setup().indexByAuditSeeks();
+    if (!seeks) {
+      script.add(
+          "CREATE INDEX Tidemark_ByAudit_%s ON %s (%s)"
+              .formatted(factId, fact.shape().quoted(), fact.auditId()));
+    }
+  }
+}

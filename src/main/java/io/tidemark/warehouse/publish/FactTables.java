@@ -1,0 +1,180 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ClosedKeys;
+import io.tidemark.model.Closing;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactSettings;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.model.Row;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the tables that a fact's rows go to. A row whose key is closed goes to {@code _AfterClose} in
+ * place of the fact, so the two together equal the source.
+ *
+ * @param closed null unless the fact has a closed period
+ * @param totals null unless it has {@code current: table}
+ */
+public record FactTables(
+    FactTable fact, FactSettings settings, @Nullable Closed closed, @Nullable TotalsTable totals) {
+
+  public record Closed(ClosedKeys keys, FactTable afterClose) {}
+
+  /** How many rows went to each table. */
+  record Appended(long toFact, long setAside) {
+    static final Appended NONE = new Appended(0, 0);
+
+    long all() {
+      return toFact + setAside;
+    }
+  }
+
+  public static FactTables of(Sql sql, StoredFact stored) throws SQLException {
+    return of(sql, stored, stored.definition());
+  }
+
+  /** With a definition whose types may have widened since it was stored. */
+  public static FactTables of(Sql sql, StoredFact stored, FactDefinition definition)
+      throws SQLException {
+    FactTable fact = FactTable.of(sql, definition);
+    Closing closing = stored.closing();
+    return new FactTables(
+        fact,
+        stored.settings(),
+        closing == null
+            ? null
+            : new Closed(
+                closing.keysIn(definition),
+                new FactTable(
+                    definition, TableShape.of(sql, StoredFact.afterCloseOf(stored.table())))),
+        stored.settings().totalsTable()
+            ? new TotalsTable(
+                fact, TableShape.of(sql, StoredFact.totalsOf(stored.table())), stored.settings())
+            : null);
+  }
+
+  /** Of a table that the warehouse does not know as a fact yet. */
+  public static FactTables of(FactTable fact) {
+    return new FactTables(fact, FactSettings.NONE, null, null);
+  }
+
+  /**
+   * Appends signed rows.
+   *
+   * @param netted whether they are known to be one for each key, and not all zero
+   */
+  Appended append(PublishSql sql, Query rows, boolean netted, long auditId) throws SQLException {
+    Appended appended = route(sql, rows, netted, auditId);
+    if (totals != null && appended.toFact() > 0) {
+      totals.add(sql, auditId);
+    }
+    return appended;
+  }
+
+  private Appended route(PublishSql sql, Query rows, boolean netted, long auditId)
+      throws SQLException {
+    if (closed == null) {
+      return new Appended(
+          netted ? fact.appendNetted(sql, rows, auditId) : fact.append(sql, rows, auditId), 0);
+    }
+    return new Appended(
+        fact.append(sql, where(rows, "NOT " + isClosed()), auditId),
+        closed.afterClose().append(sql, where(rows, isClosed()), auditId));
+  }
+
+  /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
+  Appended rebuild(PublishSql sql, List<Query> sourceTotals, long auditId) throws SQLException {
+    Query rows =
+        Query.of(
+            "/* tidemark:append-corrections */ %s%s",
+            sourceTotals.isEmpty()
+                ? ""
+                : Query.of(
+                    "%s UNION ALL ", fact.atOwnScale(Query.join(" UNION ALL ", sourceTotals))),
+            rows("-", table -> Condition.ALWAYS));
+    Appended corrections = route(sql, rows, false, auditId);
+    return new Appended(corrections.toFact() + complete(sql, auditId), corrections.setAside());
+  }
+
+  /**
+   * Gives a late measure its 0 in each open key that has had no correction, and makes the table of
+   * totals anew. Returns how many rows that has appended.
+   */
+  long complete(PublishSql sql, long auditId) throws SQLException {
+    List<Field> measures = fact.definition().measures();
+    String lacking =
+        IntStream.range(0, measures.size())
+            .filter(i -> settings.isLate(measures.get(i).name()))
+            .mapToObj(i -> "m" + i + " IS NULL")
+            .collect(joining(" OR "));
+    long filled = 0;
+    if (!lacking.isEmpty()) {
+      String zeros =
+          Stream.concat(
+                  fact.keys().stream().map(StagingTable.Column::name),
+                  measures.stream().map(any -> "0"))
+              .collect(joining(", "));
+      String open = closed == null ? "1 = 1" : "NOT " + fact.has(closed.keys());
+      filled =
+          fact.insert(
+              sql,
+              Query.of(
+                  "SELECT %s, %s FROM (%s) t WHERE %s",
+                  zeros, auditId, fact.totals(open, settings), lacking));
+    }
+    if (totals != null) {
+      totals.refill(sql);
+    }
+    return filled;
+  }
+
+  /** The signed rows that should sum to the source's totals. */
+  private Query rows(String sign, Function<FactTable, Condition> only) {
+    Query own = rows(fact, sign, only.apply(fact));
+    if (closed == null) {
+      return own;
+    }
+    FactTable aside = closed.afterClose();
+    return Query.of(
+        "%s UNION ALL %s", own, rows(aside, sign, only.apply(aside).and(aside.has(closed.keys()))));
+  }
+
+  private static Query rows(FactTable table, String sign, Condition condition) {
+    return new Query(table.rows(sign) + " WHERE " + condition.sql(), condition.parameters());
+  }
+
+  /** A query for what the source's totals should be. */
+  String sourceTotals() {
+    return fact.netted(rows("", table -> Condition.ALWAYS)).text();
+  }
+
+  /** Reads those of some rows of each table, in one statement. */
+  public void readSourceTotals(Sql sql, Function<FactTable, Condition> only, Consumer<Row> out)
+      throws SQLException {
+    fact.read(sql, fact.netted(rows("", only)), out);
+  }
+
+  private String isClosed() {
+    ClosedKeys keys = requireNonNull(closed).keys();
+    return FactTable.isBelow(fact.shape().dialect(), "k" + keys.index(), keys);
+  }
+
+  private static Query where(Query rows, String condition) {
+    return Query.of("SELECT * FROM (%s) c WHERE %s", rows, condition);
+  }
+}

@@ -1,0 +1,209 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Mark;
+import io.tidemark.protocol.Compaction;
+import io.tidemark.protocol.Compaction.Entry;
+import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.UpkeepRow;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compacts a pipeline's publishes, in a transaction that holds its lock.
+ *
+ * @param tables every table that has rows of those publishes
+ */
+public record LockedHistory(PublishHistory history, List<FactTable> tables)
+    implements Compaction.Locked {
+
+  /** With the tables of all facts, also those that the pipeline file has left out. */
+  public static List<FactTable> tablesOf(Sql sql, List<StoredFact> facts) throws SQLException {
+    List<FactTable> tables = new ArrayList<>();
+    for (StoredFact fact : facts) {
+      TableShape.find(sql, fact.table())
+          .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape)));
+      if (fact.hasAfterClose()) {
+        TableShape.find(sql, StoredFact.afterCloseOf(fact.table()))
+            .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape)));
+      }
+    }
+    return tables;
+  }
+
+  @Override
+  public void merge(Entry first, Entry kept, boolean withOwn) {
+    run(
+        sql -> {
+          long records = withOwn ? 0 : kept.rows();
+          for (FactTable table : tables) {
+            records +=
+                net(new PublishSql(sql, false), table, first.auditId(), kept.auditId(), withOwn);
+          }
+          audit().setRecords(sql, kept.auditId(), records);
+          TableShape shape = audit().shape();
+          // Other pipelines may have ids in between.
+          sql.update(
+              "DELETE FROM %1$s WHERE %2$s BETWEEN ? AND ? AND %2$s IN (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = ? AND p.AuditID >= ? AND p.AuditID < ?)"
+                  .formatted(shape.quoted(), shape.quoted(AuditTable.ID)),
+              first.auditId(),
+              kept.auditId(),
+              audit().pipeline(),
+              first.auditId(),
+              kept.auditId());
+          removePublishes(sql, first, kept);
+        });
+  }
+
+  private static long net(PublishSql sql, FactTable table, long first, long kept, boolean withOwn)
+      throws SQLException {
+    String name = table.shape().quoted();
+    String id = table.auditId();
+    if (withOwn) {
+      sql.update(Query.of("UPDATE %s SET %s = %s WHERE %s = %s", name, id, first, id, kept));
+    }
+    Query removed = Query.of("%s >= %s AND %s < %s", id, first, id, kept);
+    // A column outside the definition may be a former measure, or the user's own. Its rows stay.
+    List<String> written = FactTable.columnsOf(table.definition());
+    String hasMore =
+        table.shape().columns().stream()
+            .map(TableShape.Column::name)
+            .filter(column -> written.stream().noneMatch(column::equalsIgnoreCase))
+            .map(column -> table.shape().quoted(column) + " IS NOT NULL")
+            .collect(joining(" OR "));
+    long records =
+        hasMore.isEmpty()
+            ? 0
+            : sql.update(
+                Query.of(
+                    "UPDATE %s SET %s = %s WHERE %s AND (%s)", name, id, kept, removed, hasMore));
+    records += table.appendOwn(sql, removed, kept);
+    sql.update(Query.of("DELETE FROM %s WHERE %s", name, removed));
+    return records;
+  }
+
+  @Override
+  public void retire(Entry large, Entry kept) {
+    run(
+        sql -> {
+          audit().setRecords(sql, kept.auditId(), kept.rows() + large.rows());
+          removePublishes(sql, large, kept);
+          upkeep(sql).setMoving(large.auditId());
+        });
+  }
+
+  /** The kept publish now starts where the first did, and {@code _AsOfAudit} refuses the ids. */
+  private void removePublishes(Sql sql, Entry first, Entry kept) throws SQLException {
+    String ofFirst = "(SELECT %s FROM tidemark.Publish o WHERE o.Pipeline = ? AND o.AuditID = ?)";
+    String pipeline = audit().pipeline();
+    sql.update(
+        "UPDATE tidemark.Publish SET CompactedFrom = %s, FromLSN = %s, FromTime = %s WHERE Pipeline = ? AND AuditID = ?"
+            .formatted(
+                ofFirst.formatted("COALESCE(o.CompactedFrom, o.AuditID)"),
+                ofFirst.formatted("o.FromLSN"),
+                ofFirst.formatted("o.FromTime")),
+        pipeline,
+        first.auditId(),
+        pipeline,
+        first.auditId(),
+        pipeline,
+        first.auditId(),
+        pipeline,
+        kept.auditId());
+    sql.update(
+        "/* tidemark:remove-publishes */ DELETE FROM tidemark.Publish WHERE Pipeline = ? AND"
+            + " AuditID >= ? AND AuditID < ?",
+        pipeline,
+        first.auditId(),
+        kept.auditId());
+  }
+
+  @Override
+  public boolean moveSome(long rows) {
+    return history.sql().unchecked(sql -> moveSome(sql, rows));
+  }
+
+  private boolean moveSome(Sql sql, long rows) throws SQLException {
+    long retired = upkeep(sql).moving();
+    if (retired == 0) {
+      return false;
+    }
+    long kept = firstAfter(retired).orElseThrow().auditId();
+    PublishSql publish = new PublishSql(sql, false);
+    for (FactTable table : tables) {
+      String id = table.auditId();
+      Query move =
+          publish
+              .warehouse()
+              .updateSome(
+                  table.shape().quoted(),
+                  Query.of("%s = %s", id, kept),
+                  Query.of("%s = %s", id, retired),
+                  rows);
+      if (publish.update(move) > 0) {
+        return true;
+      }
+    }
+    audit().discard(sql, retired);
+    upkeep(sql).setMoving(0);
+    return true;
+  }
+
+  @Override
+  public void finish(Entry kept) {
+    run(sql -> upkeep(sql).setCompactedThrough(kept.auditId()));
+  }
+
+  @Override
+  public @Nullable Mark mark() {
+    return history.mark();
+  }
+
+  @Override
+  public long doneThrough() {
+    return history.doneThrough();
+  }
+
+  @Override
+  public Optional<Entry> firstAfter(long auditId) {
+    return history.firstAfter(auditId);
+  }
+
+  @Override
+  public Entry lastOfRun(Entry first, OffsetDateTime end) {
+    return history.lastOfRun(first, end);
+  }
+
+  @Override
+  public List<Entry> backFrom(Entry last, Entry first, int limit) {
+    return history.backFrom(last, first, limit);
+  }
+
+  private AuditTable audit() {
+    return history.audit();
+  }
+
+  private UpkeepRow upkeep(Sql sql) {
+    return new UpkeepRow(sql, audit().pipeline());
+  }
+
+  private void run(Database.Action action) {
+    history
+        .sql()
+        .unchecked(
+            sql -> {
+              action.on(sql);
+              return true;
+            });
+  }
+}

@@ -1,0 +1,101 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Mark;
+import io.tidemark.protocol.Compaction;
+import io.tidemark.protocol.Compaction.Entry;
+import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.control.UpkeepRow;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A pipeline's publishes, as compaction reads them. */
+public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
+    implements Compaction.History {
+
+  @Override
+  public long doneThrough() {
+    return sql.unchecked(same -> new UpkeepRow(same, audit.pipeline()).compactedThrough());
+  }
+
+  @Override
+  public Optional<Entry> firstAfter(long auditId) {
+    return entries(Query.of("p.AuditID > %s", auditId), "p.AuditID", 1).stream().findFirst();
+  }
+
+  @Override
+  public Entry lastOfRun(Entry first, OffsetDateTime end) {
+    // Commit times never fall as audit ids rise.
+    Entry last =
+        entries(
+                Query.of("p.CommitTime < %s", Query.value(end)),
+                "p.CommitTime DESC, p.AuditID DESC",
+                1)
+            .get(0);
+    return entries(Query.of("%s AND p.Kind <> 'increment'", between(first, last)), "p.AuditID", 1)
+        .stream()
+        .findFirst()
+        .map(other -> backFrom(other, first, 2).get(1))
+        .orElse(last);
+  }
+
+  @Override
+  public List<Entry> backFrom(Entry last, Entry first, int limit) {
+    return entries(between(first, last), "p.AuditID DESC", limit);
+  }
+
+  /** How many publishes there are after those that are done, up to one. */
+  public long countThrough(Entry last) throws SQLException {
+    return sql.number(
+        "SELECT %s FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ? AND AuditID <= ?"
+            .formatted(sql.dialect().countRows()),
+        audit.pipeline(),
+        doneThrough(),
+        last.auditId());
+  }
+
+  private static Query between(Entry first, Entry last) {
+    return Query.of("p.AuditID BETWEEN %s AND %s", first.auditId(), last.auditId());
+  }
+
+  private List<Entry> entries(Query condition, String order, int limit) {
+    TableShape shape = audit.shape();
+    Query query =
+        Query.of(
+            "SELECT p.AuditID, p.Kind, p.CommitTime, p.UtcOffset, (SELECT MAX(a.%s) FROM %s a WHERE"
+                + " a.%s = p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = %s AND %s ORDER BY"
+                + " %s OFFSET 0 ROWS FETCH NEXT %s ROWS ONLY",
+            shape.quoted("NumRecords"),
+            shape.quoted(),
+            shape.quoted(AuditTable.ID),
+            Query.value(audit.pipeline()),
+            condition,
+            order,
+            limit);
+    return sql.unchecked(
+        same -> same.list(query.text(), this::entry, query.parameters().toArray()));
+  }
+
+  private Entry entry(ResultSet row) throws SQLException {
+    // Format 1 has no offset for each publish.
+    Integer offset = row.getObject(4, Integer.class);
+    return new Entry(
+        row.getLong(1),
+        row.getString(2).equals("increment"),
+        row.getObject(3, OffsetDateTime.class)
+            .withOffsetSameInstant(
+                offset == null
+                    ? requireNonNull(mark).time().getOffset()
+                    : ZoneOffset.ofTotalSeconds(offset)),
+        row.getLong(5));
+  }
+}

@@ -1,0 +1,128 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.FactSettings;
+import io.tidemark.model.InputDefinition.Field;
+import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+
+/** A fact's table with one row for each key, which {@code _Current} reads. */
+public record TotalsTable(FactTable fact, TableShape shape, FactSettings settings) {
+  /** The same columns, as a table of the fact. */
+  public FactTable asFact() {
+    return new FactTable(fact.definition(), shape);
+  }
+
+  /** Adds the fact's rows of one audit id, which are one for each key. */
+  void add(PublishSql sql, long auditId) throws SQLException {
+    Query changes = Query.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
+    sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
+    // No index finds a key by "equal or both NULL" on every server, so each pattern goes by itself.
+    for (List<Boolean> nulls : nullPatterns(sql, changes)) {
+      add(sql, changes, nulls);
+    }
+    sql.warehouse().preferIndexes(sql.sql(), false);
+  }
+
+  private List<List<Boolean>> nullPatterns(PublishSql sql, Query changes) throws SQLException {
+    int keys = fact.keys().size();
+    if (keys == 0) {
+      return List.of(List.of());
+    }
+    String flags =
+        IntStream.range(0, keys)
+            .mapToObj(i -> "CASE WHEN k%1$s IS NULL THEN 1 ELSE 0 END AS n%1$s".formatted(i))
+            .collect(joining(", "));
+    return sql.list(
+        Query.of("SELECT DISTINCT %s FROM (%s) d", flags, changes),
+        row -> {
+          List<Boolean> nulls = new ArrayList<>();
+          for (int i = 1; i <= keys; i++) {
+            nulls.add(row.getInt(i) == 1);
+          }
+          return nulls;
+        });
+  }
+
+  private void add(PublishSql sql, Query changes, List<Boolean> nulls) throws SQLException {
+    StringJoiner pattern = new StringJoiner(" AND ").setEmptyValue("1 = 1");
+    StringJoiner same = new StringJoiner(" AND ").setEmptyValue("1 = 1");
+    StringJoiner select = new StringJoiner(", ");
+    for (int i = 0; i < nulls.size(); i++) {
+      Field dimension = fact.definition().dimensions().get(i);
+      String own = column(dimension);
+      pattern.add("k" + i + (nulls.get(i) ? " IS NULL" : " IS NOT NULL"));
+      select.add("k" + i);
+      if (nulls.get(i)) {
+        same.add(own + " IS NULL");
+      } else if (fact.isText(dimension)) {
+        // The first can use the index, and the second tells letter case apart.
+        same.add(own + " = " + sql.warehouse().inTableCollation("d.k" + i));
+        same.add(shape.dialect().asKey(own, fact.storedType(dimension)) + " = d.k" + i);
+      } else {
+        same.add(own + " = d.k" + i);
+      }
+    }
+    StringJoiner sums = new StringJoiner(", ");
+    StringJoiner zero = new StringJoiner(" AND ");
+    List<Field> measures = fact.definition().measures();
+    for (int i = 0; i < measures.size(); i++) {
+      String own = column(measures.get(i));
+      sums.add(
+          "%s = CASE WHEN %s IS NULL THEN d.m%s ELSE %2$s + d.m%3$s END"
+              .formatted(shape.quoted(measures.get(i).name()), own, i));
+      zero.add(own + " = 0");
+      select.add("m" + i);
+    }
+    String table = shape.quoted();
+    Query from = Query.of("(SELECT * FROM (%s) c WHERE %s) d", changes, pattern);
+    long updated =
+        sql.update(Query.of("UPDATE %s SET %s FROM %s WHERE %s", table, sums, from, same));
+    sql.update(
+        Query.of(
+            "INSERT INTO %s (%s) SELECT %s FROM %s WHERE NOT EXISTS (SELECT 1 FROM %s WHERE %s)",
+            table, columns(), select, from, table, same));
+    if (updated > 0) {
+      sql.update(sql.warehouse().deleteJoined(table, from, same + " AND " + zero));
+    }
+  }
+
+  void refill(PublishSql sql) throws SQLException {
+    for (String statement : refill()) {
+      sql.update(Query.of("%s", statement));
+    }
+    sql.warehouse().refreshStatistics(sql.sql(), shape.quoted());
+  }
+
+  /** The statements that make it equal the fact's sums. */
+  public List<String> refill() {
+    return List.of(
+        "DELETE FROM " + shape.quoted(),
+        "INSERT INTO %s (%s) %s"
+            .formatted(shape.quoted(), columns(), fact.totals("1 = 1", settings)));
+  }
+
+  /** How many keys differ from the fact's sums. One statement sees both at one publish. */
+  public long countDiffering(Sql sql) throws SQLException {
+    Query both = Query.of("%s UNION ALL %s", fact.rows(""), asFact().rows("-"));
+    return sql.number(
+        "SELECT %s FROM (%s) n".formatted(sql.dialect().countRows(), fact.netted(both).text()));
+  }
+
+  private String columns() {
+    return fact.definition().fields().stream()
+        .map(field -> shape.quoted(field.name()))
+        .collect(joining(", "));
+  }
+
+  private String column(Field field) {
+    return shape.quoted() + "." + shape.quoted(field.name());
+  }
+}
