@@ -20,6 +20,7 @@ import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -112,7 +113,16 @@ final class Attempt implements Tasks {
   }
 
   private Source connect() {
-    return new SourceConnection(world, this, binding);
+    return new SourceConnection(world, name, this::reachOut, binding);
+  }
+
+  /** A job whose file differs from what {@code init} has stored does not run. */
+  void bind(Map<Integer, Definition> stored) {
+    binding.definitions = stored;
+  }
+
+  boolean lists(int fact) {
+    return job.facts.contains(fact);
   }
 
   private void beat() {

@@ -6,21 +6,22 @@ import io.tidemark.model.Capture;
 import io.tidemark.model.Commit;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
-import java.time.Duration;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A source database with CDC: tables, a log, a capture job that lags, and a cleanup job. */
 final class FakeSource {
   static final int TABLES = 2;
-  private static final LocalDateTime EPOCH = LocalDateTime.parse("2024-03-01T00:00");
+  static final int PRODUCTS = 4;
+
+  /** Added to a table's number, it gives the table that its partitions are switched out to. */
+  static final int SWITCHED_OUT = TABLES;
 
   /** One half of a change. Its number counts the table's change rows, without holes. */
   record ChangeRow(Sale sale, int sign, long number) {}
@@ -40,6 +41,7 @@ final class FakeSource {
     List<Sale> tables = List.of();
     long[] changeRows = new long[TABLES];
     long end;
+    long lastWriteSerial;
     Lsn captured = Lsn.ZERO;
 
     Contents copy() {
@@ -49,6 +51,7 @@ final class FakeSource {
       copy.tables = tables;
       copy.changeRows = changeRows.clone();
       copy.end = end;
+      copy.lastWriteSerial = lastWriteSerial;
       copy.captured = captured;
       return copy;
     }
@@ -64,13 +67,14 @@ final class FakeSource {
   Lsn lastWrite = Lsn.ZERO;
 
   private final World world;
+  private final SourceClock clock;
   private Contents backup;
   private long serial;
-  private long clockShift;
   private long stalledUntil;
 
   FakeSource(World world) {
     this.world = world;
+    this.clock = new SourceClock(world);
     for (int row = world.random.nextInt(4); row > 0; row--) {
       write();
     }
@@ -99,13 +103,48 @@ final class FakeSource {
         rows.add(new ChangeRow(old, -1, ++now.changeRows[table]));
       }
       if (old == null || world.random.nextInt(4) != 0) {
-        Sale sale = new Sale(table, id, world.random.nextInt(4), 1 + world.random.nextInt(1000));
+        Sale sale =
+            new Sale(table, id, world.random.nextInt(PRODUCTS), 1 + world.random.nextInt(1000));
         tables.add(sale);
         rows.add(new ChangeRow(sale, 1, ++now.changeRows[table]));
       }
     }
+    commitWrite(tables, rows);
+  }
+
+  /** Deletes sales, or switches them out where CDC does not see it. False if there are none. */
+  boolean purge(Predicate<Sale> old, boolean seen) {
+    List<Sale> purged = now.tables.stream().filter(old).toList();
+    if (purged.isEmpty()) {
+      return false;
+    }
+    List<Sale> tables = FakeWarehouse.without(now.tables, old);
+    List<ChangeRow> rows = new ArrayList<>();
+    for (Sale sale : purged) {
+      if (seen) {
+        rows.add(new ChangeRow(sale, -1, ++now.changeRows[sale.table()]));
+      } else {
+        switchOut(sale, tables);
+      }
+    }
+    commitWrite(tables, rows);
+    return true;
+  }
+
+  /** One row for each product, so that a long run does not pile them up. */
+  private static void switchOut(Sale sale, List<Sale> tables) {
+    int table = sale.table() + SWITCHED_OUT;
+    Predicate<Sale> alike = each -> each.table() == table && each.product() == sale.product();
+    long earlier = tables.stream().filter(alike).mapToLong(Sale::amount).sum();
+    tables.removeIf(alike);
+    tables.add(new Sale(table, sale.product(), sale.product(), earlier + sale.amount()));
+  }
+
+  private void commitWrite(List<Sale> tables, List<ChangeRow> rows) {
+    clock.mayLeap();
     now.tables = tables;
     lastWrite = commit(rows);
+    now.lastWriteSerial = serial;
     world.say(
         () ->
             "source commits "
@@ -123,7 +162,7 @@ final class FakeSource {
     Commit commit =
         new Commit(new Lsn(++now.end, 1), clock().toLocalDateTime(), Long.toString(++serial));
     now.log.put(commit.lsn(), new Entry(commit, rows, now.tables));
-    world.oracle.committed(commit, now.tables);
+    world.oracle.committed(commit, serial, now.tables);
     return commit.lsn();
   }
 
@@ -223,8 +262,10 @@ final class FakeSource {
     world.say(() -> "the source is back at " + now.end);
   }
 
-  void takeSnapshot() {
+  /** Returns its name. */
+  String takeSnapshot() {
     snapshot = now.log.isEmpty() ? null : now.log.lastEntry().getValue();
+    return snapshot == null ? "none" : snapshot.commit().transactionId();
   }
 
   void stallCapture() {
@@ -232,10 +273,10 @@ final class FakeSource {
   }
 
   void stepClock() {
-    clockShift += world.random.nextLong(-3_600_000, 3_600_000);
+    clock.step();
   }
 
   OffsetDateTime clock() {
-    return EPOCH.plus(Duration.ofMillis(world.millis() + clockShift)).atOffset(ZoneOffset.UTC);
+    return clock.now();
   }
 }

@@ -6,11 +6,14 @@ import io.tidemark.model.Row;
 import io.tidemark.protocol.PendingResync;
 import io.tidemark.protocol.Published;
 import io.tidemark.protocol.Writer;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -27,7 +30,17 @@ final class FakeWarehouse {
     Published published = new Published(0, new IncrementId(0, 0), null, 0, 0);
     List<Capture> captures = List.of();
     List<Integer> live = List.of();
-    Map<Integer, Map<Long, Long>> totals = Map.of();
+    Map<Integer, Definition> definitions =
+        Map.of(1, new Definition(1, 0), 2, new Definition(2, 0), 3, new Definition(3, 0));
+    List<FactRow> rows = List.of();
+    List<PublishRow> history = List.of();
+    Map<Integer, Long> bounds = Map.of();
+    long compactedThrough;
+
+    /** The removed publish whose rows have yet to move, or 0. */
+    long retired;
+
+    boolean marksMoved;
     List<StagedBatch> staged = List.of();
     List<LeaseRow> leases = List.of();
     List<PendingResync> resyncs = List.of();
@@ -38,12 +51,52 @@ final class FakeWarehouse {
     /** Whether the archive has not begun, or has last recorded a loss. */
     boolean archiveMaySkip = true;
 
+    // The oracle's notes. They are here so that a restore takes them back too.
+    Map<Integer, List<Sale>> lastScans = Map.of();
+    Map<Integer, NavigableMap<Long, Long>> totalsAtClose = Map.of();
+    List<LocalDate> longDays = List.of();
+
+    long closedBelow(int fact) {
+      return bounds.getOrDefault(fact, 0L);
+    }
+
+    /** As each fact's {@code _AsOfAudit}. */
+    Map<Integer, Map<Long, Long>> totalsAsOf(long auditId) {
+      Map<Integer, Map<Long, Long>> totals = new TreeMap<>();
+      Definition.FACTS.forEach(fact -> totals.put(fact, new TreeMap<>()));
+      for (FactRow row : rows) {
+        if (!row.setAside() && row.auditId() <= auditId) {
+          FactRow.add(totals.get(row.fact()), row.key(), row.amount());
+        }
+      }
+      return totals;
+    }
+
+    /** Most changes are heartbeats and staged rows, which no reader sees. */
+    boolean readsLike(Contents other) {
+      return this == other
+          || (published.equals(other.published)
+              && live.equals(other.live)
+              && definitions.equals(other.definitions)
+              && bounds.equals(other.bounds)
+              && rows.equals(other.rows));
+    }
+
     Contents copy() {
       Contents copy = new Contents();
       copy.published = published;
       copy.captures = captures;
       copy.live = live;
-      copy.totals = totals;
+      copy.definitions = definitions;
+      copy.rows = rows;
+      copy.history = history;
+      copy.bounds = bounds;
+      copy.compactedThrough = compactedThrough;
+      copy.retired = retired;
+      copy.marksMoved = marksMoved;
+      copy.longDays = longDays;
+      copy.lastScans = lastScans;
+      copy.totalsAtClose = totalsAtClose;
       copy.staged = staged;
       copy.leases = leases;
       copy.resyncs = resyncs;
@@ -59,9 +112,9 @@ final class FakeWarehouse {
   long publishes;
 
   private final World world;
+  private final List<PendingResync> requests = new ArrayList<>();
   private Contents contents = new Contents();
   private Contents backup = contents;
-  private long requests;
   private long clockShift;
 
   FakeWarehouse(World world) {
@@ -81,10 +134,46 @@ final class FakeWarehouse {
     return result;
   }
 
-  void requestResync(String snapshot) {
+  /** Takes null as {@code fact} for all of them. */
+  void requestResync(String snapshot, Integer fact) {
+    PendingResync request = new PendingResync(requests.size() + 1L, snapshot, fact);
+    requests.add(request);
+    change(next -> next.resyncs = plus(next.resyncs, request));
+    world.say(() -> request + " is requested");
+  }
+
+  /** Also one that is no longer pending. */
+  PendingResync request(long id) {
+    return requests.get((int) id - 1);
+  }
+
+  boolean hasLiveWriter() {
+    return LockedPipeline.writers(contents, "", clock()).stream()
+        .anyMatch(writer -> writer.isAlive(world.tuning.writerTimeout()));
+  }
+
+  /** As {@code init} does. */
+  void editFormula(int fact) {
+    Definition old = contents.definitions.get(fact);
+    Published at = contents.published;
     change(
-        next -> next.resyncs = plus(next.resyncs, new PendingResync(++requests, snapshot, null)));
-    world.say(() -> "resync " + requests + " is requested");
+        next -> {
+          next.definitions = with(next.definitions, fact, new Definition(fact, old.edits() + 1));
+          next.published = new Published(0, at.last(), at.mark(), at.publishes(), at.lastAuditId());
+          next.staged = without(next.staged, batch -> batch.staging() == old.staging());
+          next.live = without(next.live, each -> each == fact);
+          return next;
+        });
+    world.say(() -> "init stores " + contents.definitions.get(fact));
+  }
+
+  boolean moveMarks() {
+    if (contents.captures.isEmpty()) {
+      return false;
+    }
+    change(next -> next.marksMoved = true);
+    publishedByRun = null;
+    return true;
   }
 
   boolean loseStagedRows() {
@@ -115,6 +204,12 @@ final class FakeWarehouse {
     List<T> longer = new ArrayList<>(list);
     longer.add(more);
     return longer;
+  }
+
+  static <V> Map<Integer, V> with(Map<Integer, V> map, int fact, V value) {
+    Map<Integer, V> changed = new TreeMap<>(map);
+    changed.put(fact, value);
+    return changed;
   }
 
   static <T> List<T> without(List<T> list, Predicate<T> unwanted) {

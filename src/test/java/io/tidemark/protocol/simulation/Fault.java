@@ -18,6 +18,8 @@ enum Fault {
   COMMIT_REPLY_LOST,
   WAREHOUSE_OUTAGE,
   STAGED_ROWS_LOST,
+  /** Something else writes to the high-water mark table. */
+  MARKS_MOVED,
   CAPTURE_STALLED,
   CLEANUP_OVERTAKES,
   INSTANCE_ADDED,

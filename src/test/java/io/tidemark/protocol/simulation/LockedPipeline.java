@@ -3,9 +3,12 @@ package io.tidemark.protocol.simulation;
 import static io.tidemark.protocol.simulation.FakeWarehouse.plus;
 import static io.tidemark.protocol.simulation.FakeWarehouse.without;
 
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.PendingResync;
 import io.tidemark.protocol.Publication;
 import io.tidemark.protocol.Published;
 import io.tidemark.protocol.Start;
@@ -82,6 +85,13 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
                       + " at "
                       + before.lsn().high());
           requireCheckpointKept(before);
+          if (next.marksMoved && next.resyncs.stream().noneMatch(PendingResync::isWhole)) {
+            throw new Violation("Not loud: " + attempt + " begins although the marks have moved");
+          }
+          if (!next.resyncs.stream().allMatch(PendingResync::isWhole)) {
+            world.count(Action.ONE_FACT_RESYNC_WAITS_AT_START);
+          }
+          attempt.bind(next.definitions);
           world.warehouse.publishedByRun = new HashSet<>();
         });
     return new Start(next.published, next.captures, new TreeSet<>(next.live), next.resyncs);
@@ -100,42 +110,63 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
 
   @Override
   public void requireMarksUnmoved() {
-    // Nothing else writes to this warehouse.
+    if (next.marksMoved) {
+      throw new TidemarkException(ErrorCode.MARK_MOVED, "Something else has moved the marks");
+    }
   }
 
   @Override
   public long append(Publication publication) {
     Published before = next.published;
     Increment last = publication.last();
-    Map<Integer, Map<Long, Long>> totals = new TreeMap<>();
-    next.totals.forEach(
-        (fact, sums) ->
-            totals.put(fact, new TreeMap<>(last.rebuiltFacts().contains(fact) ? Map.of() : sums)));
+    boolean wholeResync = last.request() != 0 && world.warehouse.request(last.request()).isWhole();
+    if (wholeResync) {
+      next.marksMoved = false;
+    }
+    requireMarksUnmoved();
+    Map<Integer, Map<Long, Long>> netted = new TreeMap<>();
+    last.rebuiltFacts().forEach(fact -> netted.put(fact, new TreeMap<>()));
     List<Long> archived = new ArrayList<>();
-    long records = 0;
     for (StagedBatch batch : next.staged) {
       for (Row row : isOf(publication, batch) ? batch.rows() : List.<Row>of()) {
         Long key = (Long) row.key().values().get(0);
         if (batch.staging() == SourceConnection.ARCHIVE) {
           archived.addAll(Collections.nCopies(row.measure(0).intValueExact(), key));
         } else {
-          totals
-              .computeIfAbsent(batch.staging(), any -> new TreeMap<>())
-              .merge(
-                  key,
-                  row.measure(0).longValueExact(),
-                  (sum, more) -> sum + more == 0 ? null : sum + more);
-          records++;
+          FactRow.add(
+              netted.computeIfAbsent(Definition.factOf(batch.staging()), any -> new TreeMap<>()),
+              key,
+              row.measure(0).longValueExact());
         }
       }
     }
-    next.totals = totals;
+    FactTables tables = new FactTables(world, next);
+    netted.forEach(
+        (fact, sums) -> {
+          if (last.rebuiltFacts().contains(fact)) {
+            tables.rebuild(fact, sums);
+          } else {
+            tables.append(fact, sums);
+          }
+        });
+    world.oracle.publishing(next, last);
     next.live = Stream.concat(next.live.stream(), last.rebuiltFacts().stream()).distinct().toList();
     next.captures = last.captures();
     next.resyncs = without(next.resyncs, each -> each.id() == last.request());
-    next.published = new Published(before.run(), last.id(), last.to(), before.publishes() + 1, 0);
+    next.published =
+        new Published(
+            before.run(), last.id(), last.to(), before.publishes() + 1, before.lastAuditId());
+    if (tables.records() > 0) {
+      tables.record(last.kind());
+    }
     afterCommit.add(() -> judge(publication, before, archived));
-    return records;
+    if (tables.hasSetAside()) {
+      afterCommit.add(() -> world.count(Action.ROWS_SET_ASIDE));
+    }
+    if (last.request() != 0 && !wholeResync) {
+      afterCommit.add(() -> world.count(Action.ONE_FACT_RESYNCED));
+    }
+    return tables.records();
   }
 
   private void judge(Publication publication, Published before, List<Long> archived) {
@@ -149,7 +180,7 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
                     last.id(),
                     publication.first().from().high(),
                     last.to().lsn().high(),
-                    next.totals));
+                    next.totalsAsOf(Long.MAX_VALUE)));
     world.warehouse.publishes++;
     if (last.id().run() != before.run()) {
       throw new Violation("Two writers: a run that has been replaced has published " + last.id());

@@ -3,6 +3,7 @@ package io.tidemark.protocol.simulation;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.PendingResync;
 import io.tidemark.protocol.Submission;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -24,12 +25,14 @@ final class Operator {
               EnumSet.of(Fault.CLEANUP_OVERTAKES, Fault.WAREHOUSE_RESTORED, Fault.SOURCE_RESTORED),
           ErrorCode.CAPTURE_MISSING, EnumSet.of(Fault.INSTANCE_DROPPED, Fault.SOURCE_RESTORED),
           ErrorCode.CAPTURE_RECREATED, EnumSet.of(Fault.INSTANCE_DROPPED, Fault.SOURCE_RESTORED),
-          ErrorCode.SOURCE_RESTORED, EnumSet.of(Fault.SOURCE_RESTORED));
+          ErrorCode.SOURCE_RESTORED, EnumSet.of(Fault.SOURCE_RESTORED),
+          ErrorCode.MARK_MOVED, EnumSet.of(Fault.MARKS_MOVED));
 
   final boolean archives;
   final List<Job> jobs = new ArrayList<>();
 
   private final World world;
+  private final boolean repairsFactByFact;
   private final List<Attempt> givenUp = new ArrayList<>();
   private final List<Checkpoint> savepoints = new ArrayList<>();
   private Set<Integer> facts;
@@ -40,6 +43,7 @@ final class Operator {
   Operator(World world) {
     this.world = world;
     this.archives = world.random.nextBoolean();
+    this.repairsFactByFact = !archives && world.random.nextInt(3) == 0;
     this.facts = someFacts();
     world.add(new World.Actor(jobs::isEmpty, this::startAgain));
   }
@@ -54,12 +58,22 @@ final class Operator {
     if (resyncDue) {
       resyncDue = false;
       world.source.enable();
-      if (world.warehouse.contents().resyncs.isEmpty()) {
-        world.warehouse.requestResync(null);
-      }
+      askForRepair();
     }
     submit(false, resumeFrom);
     resumeFrom = null;
+  }
+
+  /** Only a resync of all facts carries the archive over a gap, or settles marks that moved. */
+  private void askForRepair() {
+    FakeWarehouse.Contents now = world.warehouse.contents();
+    if (repairsFactByFact && !now.marksMoved) {
+      facts.stream()
+          .filter(fact -> now.resyncs.stream().noneMatch(request -> request.covers(fact)))
+          .forEach(fact -> world.warehouse.requestResync(null, fact));
+    } else if (now.resyncs.stream().noneMatch(PendingResync::isWhole)) {
+      world.warehouse.requestResync(null, null);
+    }
   }
 
   private boolean submit(boolean takeOver, Checkpoint savepoint) {
@@ -121,7 +135,7 @@ final class Operator {
       case TASK_FAILS -> toAJob(job -> job.attempt.fail(new RestartNeeded("A task has failed")));
       case JOB_KILLED ->
           toAJob(job -> stop(job, false, world.random.nextBoolean() ? job.latest() : null));
-      case JOB_STOPPED -> toAJob(job -> stop(job, true, job.latest()));
+      case JOB_STOPPED -> stopAJob();
       case JOB_FROZEN -> toAJob(job -> job.attempt.freeze());
       case OLD_TASKS_WAKE -> toAJob(this::failOver);
       case SECOND_JOB -> submit(false, null);
@@ -135,6 +149,7 @@ final class Operator {
                 stop(job, true, job.latest());
               });
       case STAGED_ROWS_LOST -> warehouse.loseStagedRows();
+      case MARKS_MOVED -> warehouse.moveMarks();
       case INSTANCE_ADDED -> source.addInstance(world.random.nextInt(FakeSource.TABLES));
       case INSTANCE_DROPPED -> source.dropInstance();
       case CAPTURE_STALLED -> always(source::stallCapture);
@@ -143,22 +158,18 @@ final class Operator {
       case WAREHOUSE_RESTORED -> always(warehouse::restore);
       case SOURCE_CLOCK_STEPS -> always(source::stepClock);
       case WAREHOUSE_CLOCK_STEPS -> always(warehouse::stepClock);
-      case RESYNC -> mayAskForResync() && always(() -> warehouse.requestResync(null));
+      case RESYNC -> mayAskForResync() && always(() -> warehouse.requestResync(null, null));
       case RESYNC_FROM_SNAPSHOT ->
-          mayAskForResync()
-              && always(
-                  () -> {
-                    source.takeSnapshot();
-                    warehouse.requestResync(
-                        source.snapshot == null
-                            ? "none"
-                            : source.snapshot.commit().transactionId());
-                  });
+          mayAskForResync() && always(() -> warehouse.requestResync(source.takeSnapshot(), null));
     };
   }
 
   private boolean mayAskForResync() {
-    return world.warehouse.contents().resyncs.size() < 2;
+    return world.warehouse.contents().resyncs.stream().filter(PendingResync::isWhole).count() < 2;
+  }
+
+  boolean stopAJob() {
+    return toAJob(job -> stop(job, true, job.latest()));
   }
 
   private static boolean always(Runnable deed) {

@@ -10,6 +10,7 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -21,10 +22,16 @@ import org.apache.logging.log4j.core.config.LoggerConfig;
 /** Runs the protocol under seeded faults, and then sees that the pipeline catches up. */
 public final class Simulation {
   private static final int FAULTS_PER_RUN = 5;
+
+  /** A close needs a loaded fact, and compaction days of publishes. */
+  private static final int FAULTS_PER_MAINTAINED_RUN = 25;
+
+  private static final int ONE_MAINTAINED_RUN_IN = 5;
   private static final int STEPS_TO_CATCH_UP = 20_000;
   private static final int TRACE_LINES = 150;
 
   private final Map<Fault, Long> struck = new EnumMap<>(Fault.class);
+  private final Map<Action, Long> done = new EnumMap<>(Action.class);
   private long steps;
   private long publishes;
 
@@ -79,19 +86,28 @@ public final class Simulation {
         ".ci/simulate long " + faults + " " + seed,
         trace -> {
           World world = new World(seed, Long.MAX_VALUE, EnumSet.allOf(Fault.class), trace);
+          Maintenance maintenance = new Maintenance(world);
           while (world.faultsStruck() < faults) {
             world.step();
           }
-          return catchUp(world);
+          settle(world);
+          maintenance.compactToTheEnd();
+          return world;
         });
   }
 
   static World playShort(long seed, Set<Fault> kinds, Consumer<String> trace) {
-    World world = new World(seed, FAULTS_PER_RUN, kinds, trace);
+    boolean maintained = kinds.isEmpty() && seed % ONE_MAINTAINED_RUN_IN == 0;
+    World world =
+        new World(seed, maintained ? FAULTS_PER_MAINTAINED_RUN : FAULTS_PER_RUN, kinds, trace);
+    Optional<Maintenance> maintenance =
+        maintained ? Optional.of(new Maintenance(world)) : Optional.empty();
     while (!world.isCalm()) {
       world.step();
     }
-    return catchUp(world);
+    settle(world);
+    maintenance.ifPresent(Maintenance::compactToTheEnd);
+    return world;
   }
 
   /** Short runs with only these kinds, for a race that needs them close together. */
@@ -107,6 +123,7 @@ public final class Simulation {
     try {
       World world = play.apply(null);
       world.struck.forEach((fault, count) -> struck.merge(fault, count, Long::sum));
+      world.done.forEach((action, count) -> done.merge(action, count, Long::sum));
       steps += world.steps();
       publishes += world.warehouse.publishes;
     } catch (Violation | RuntimeException failure) {
@@ -133,10 +150,22 @@ public final class Simulation {
     }
   }
 
-  private static World catchUp(World world) {
+  private static void settle(World world) {
     world.calmDown();
     world.operator.endOldTasks();
     world.say(() -> "the faults and the writes stop");
+    catchUp(world);
+    FakeWarehouse.Contents warehouse = world.warehouse.contents();
+    for (int fact : warehouse.live) {
+      if (Oracle.hasMissedAPurge(warehouse, fact, world.source.now.tables)) {
+        world.warehouse.requestResync(null, fact);
+      }
+    }
+    catchUp(world);
+    Oracle.requireTotals(world.warehouse.contents(), world.source.now.tables, "now");
+  }
+
+  private static void catchUp(World world) {
     long deadline = world.steps() + STEPS_TO_CATCH_UP;
     for (String lacking = lacking(world); lacking != null; lacking = lacking(world)) {
       if (world.steps() > deadline) {
@@ -144,8 +173,6 @@ public final class Simulation {
       }
       world.step();
     }
-    Oracle.requireTotals(world.warehouse.contents(), world.source.now.tables, "now");
-    return world;
   }
 
   /** Null once the pipeline has caught up. */
@@ -178,17 +205,20 @@ public final class Simulation {
     return struck;
   }
 
+  Map<Action, Long> done() {
+    return done;
+  }
+
+  private static String line(Enum<?> kind, long count) {
+    return String.format(
+        Locale.ROOT, "%,12d  %s%n", count, kind.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+  }
+
   @Override
   public String toString() {
     StringBuilder text = new StringBuilder();
-    struck.forEach(
-        (fault, count) ->
-            text.append(
-                String.format(
-                    Locale.ROOT,
-                    "%,12d  %s%n",
-                    count,
-                    fault.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
+    struck.forEach((fault, count) -> text.append(line(fault, count)));
+    done.forEach((action, count) -> text.append(line(action, count)));
     long faults = struck.values().stream().mapToLong(Long::longValue).sum();
     return text
         + String.format(

@@ -21,7 +21,7 @@ class SimulationTest {
   }
 
   @Test
-  void theGuaranteesHoldInTenThousandRunsWithEveryKindOfFault() {
+  void theGuaranteesHoldInTenThousandRunsWithEveryKindOfFaultAndAction() {
     Simulation simulation = new Simulation();
 
     simulation.run(Long.getLong("tidemark.seed", 1), 10_000);
@@ -29,6 +29,9 @@ class SimulationTest {
     assertThat(simulation.struck())
         .containsOnlyKeys(Fault.values())
         .allSatisfy((fault, count) -> assertThat(count).isGreaterThan(100));
+    assertThat(simulation.done())
+        .containsOnlyKeys(Action.values())
+        .allSatisfy((action, count) -> assertThat(count).as(action.name()).isGreaterThan(50));
   }
 
   /**

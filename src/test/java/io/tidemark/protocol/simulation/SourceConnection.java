@@ -43,7 +43,8 @@ final class SourceConnection implements Source {
   private static final long LOST = -1;
 
   private final World world;
-  private final Attempt attempt;
+  private final String caller;
+  private final Runnable reachOut;
   private final FakeSource source;
   private final Binding binding;
   private Integer connectedAt;
@@ -52,6 +53,7 @@ final class SourceConnection implements Source {
   static final class Binding {
     final Set<Integer> facts;
     final boolean archives;
+    Map<Integer, Definition> definitions;
     private List<List<Capture>> instances = List.of(List.of(), List.of());
     private long version;
 
@@ -61,15 +63,16 @@ final class SourceConnection implements Source {
     }
   }
 
-  SourceConnection(World world, Attempt attempt, Binding binding) {
+  SourceConnection(World world, String caller, Runnable reachOut, Binding binding) {
     this.world = world;
-    this.attempt = attempt;
+    this.caller = caller;
+    this.reachOut = reachOut;
     this.source = world.source;
     this.binding = binding;
   }
 
   private FakeSource.Contents ask() {
-    attempt.reachOut();
+    reachOut.run();
     if ((connectedAt != null && connectedAt != source.restores)
         || world.strikes(Fault.SOURCE_CONNECTION_LOST)) {
       connectedAt = null;
@@ -211,7 +214,7 @@ final class SourceConnection implements Source {
   @Override
   public Counts readChanges(
       Selection selection, Lsn from, Lsn to, boolean summed, Duration timeout, OpenIncrement into) {
-    world.say(() -> attempt + " reads (" + from.high() + ", " + to.high() + "] as " + into.id());
+    world.say(() -> caller + " reads (" + from.high() + ", " + to.high() + "] as " + into.id());
     long rows = 0;
     for (int fact : selection.facts()) {
       rows +=
@@ -219,7 +222,7 @@ final class SourceConnection implements Source {
               instanceFor(selection, fact),
               from,
               to,
-              into.packer(fact),
+              into.packer(binding.definitions.get(fact).staging()),
               row -> rowOf(fact, row.sale(), row.sign()));
     }
     for (ArchivePart part : selection.archived()) {
@@ -266,7 +269,7 @@ final class SourceConnection implements Source {
   public void readTotals(Selection selection, Lsn position, String snapshot, OpenIncrement into) {
     world.say(
         () ->
-            attempt
+            caller
                 + " scans facts "
                 + selection.facts()
                 + " at "
@@ -275,9 +278,10 @@ final class SourceConnection implements Source {
                 + into.id());
     FakeSource.Contents now = ask();
     List<Sale> tables = snapshot == null ? now.tables : snapshot(snapshot).tablesAfter();
+    world.oracle.scanned(into.id(), tables);
     Lsn shown = new Lsn(now.end, 1);
     for (int fact : selection.facts()) {
-      OpenIncrement.Packer out = into.packer(fact);
+      OpenIncrement.Packer out = into.packer(binding.definitions.get(fact).staging());
       tables.stream()
           .filter(sale -> sale.table() == tableOf(fact))
           .forEach(sale -> out.accept(rowOf(fact, sale, 1)));
@@ -337,9 +341,11 @@ final class SourceConnection implements Source {
         .orElseThrow();
   }
 
-  private static Row rowOf(int fact, Sale sale, int sign) {
+  private Row rowOf(int fact, Sale sale, int sign) {
     long key = fact == 2 ? sale.product() & 1 : sale.product();
-    return new Row(Key.of(List.of(key)), BigDecimal.valueOf(sign * sale.amount()));
+    return new Row(
+        Key.of(List.of(key)),
+        BigDecimal.valueOf(sign * binding.definitions.get(fact).measureOf(sale)));
   }
 
   private static Row archived(long number) {

@@ -99,11 +99,23 @@ final class WarehouseConnection implements Warehouse {
   public void giveUp(long request, String error) {
     change(next -> next.resyncs = without(next.resyncs, each -> each.id() == request));
     world.say(() -> attempt + " gives resync " + request + " up: " + error);
+    Integer fact = warehouse.request(request).fact();
+    if (fact != null) {
+      world.count(
+          attempt.lists(fact)
+              ? Action.ONE_FACT_RESYNC_GIVEN_UP
+              : Action.UNLISTED_FACT_RESYNC_GIVEN_UP);
+    }
   }
 
   @Override
   public boolean stage(IncrementId increment, int staging, List<Row> rows) {
-    change(next -> next.staged = plus(next.staged, new StagedBatch(increment, staging, rows)));
+    Definition stored = ask().definitions.get(Definition.factOf(staging));
+    if (staging != SourceConnection.ARCHIVE && staging != stored.staging()) {
+      return false;
+    }
+    warehouse.change(
+        next -> next.staged = plus(next.staged, new StagedBatch(increment, staging, rows)));
     world.say(() -> attempt + " stages " + increment + " for " + staging + ": " + rows);
     return true;
   }

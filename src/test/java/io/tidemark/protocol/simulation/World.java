@@ -33,6 +33,7 @@ final class World implements Clock {
   final FakeWarehouse warehouse;
   final Operator operator;
   final Map<Fault, Long> struck = new EnumMap<>(Fault.class);
+  final Map<Action, Long> done = new EnumMap<>(Action.class);
 
   private final List<Fault> possible = new ArrayList<>();
   private final Set<Fault> armed = EnumSet.noneOf(Fault.class);
@@ -176,6 +177,11 @@ final class World implements Clock {
     faultsStruck++;
     struck.merge(fault, 1L, Long::sum);
     say(() -> "FAULT " + fault);
+  }
+
+  void count(Action action) {
+    done.merge(action, 1L, Long::sum);
+    say(action::name);
   }
 
   long faultsStruck() {

@@ -1,0 +1,40 @@
+package io.tidemark.protocol.simulation;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.List;
+
+/** The source's clock. It leaps by hours, so that a run spans days and often a change of offset. */
+final class SourceClock {
+  private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
+
+  /** Shortly before the clocks go forward, and back. */
+  private static final List<Instant> STARTS =
+      List.of(Instant.parse("2024-03-30T21:00:00Z"), Instant.parse("2024-10-26T20:00:00Z"));
+
+  private final World world;
+  private final long longestLeap;
+  private Instant start;
+
+  SourceClock(World world) {
+    this.world = world;
+    this.start = world.pick(STARTS);
+    this.longestLeap = Duration.ofHours(1L << world.random.nextInt(1, 6)).toMillis();
+  }
+
+  void mayLeap() {
+    if (world.random.nextInt(3) == 0) {
+      start = start.plusMillis(world.random.nextLong(longestLeap));
+    }
+  }
+
+  void step() {
+    start = start.plusMillis(world.random.nextLong(-3_600_000, 3_600_000));
+  }
+
+  OffsetDateTime now() {
+    return start.plusMillis(world.millis()).atZone(ZONE).toOffsetDateTime();
+  }
+}
