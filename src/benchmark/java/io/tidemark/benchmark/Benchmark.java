@@ -26,6 +26,7 @@ public final class Benchmark implements Callable<Integer> {
     SCALE,
     LARGE,
     JOIN,
+    HISTORY,
     TPCH
   }
 
@@ -127,6 +128,7 @@ public final class Benchmark implements Callable<Integer> {
       case SCALE -> Bounds.tenTimesTheBacklog(sandbox, rows / 10, report);
       case LARGE -> Bounds.largeWork(sandbox, 2 * rows, report);
       case JOIN -> JoinCost.measure(sandbox, report);
+      case HISTORY -> History.measure(sandbox, report);
       case TPCH -> {
         QueryCost cost = new QueryCost(sandbox, scale, report);
         for (QueryCost.FromOrder order : fromOrders) {

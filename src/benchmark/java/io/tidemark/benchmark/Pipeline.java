@@ -155,12 +155,16 @@ final class Pipeline implements AutoCloseable {
     }
   }
 
-  @Override
-  public void close() {
+  void stop() {
     if (job != null) {
       job.destroy();
       job.onExit().join();
     }
+  }
+
+  @Override
+  public void close() {
+    stop();
     Scratch.delete(directory);
   }
 }

@@ -1,5 +1,7 @@
 package io.tidemark.config;
 
+import java.util.List;
+
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Expr;
 import io.tidemark.model.TidemarkException;
@@ -33,7 +35,7 @@ final class QueryReader {
     if (query.isPresent()) {
       String own = fact.optional("query").isPresent() ? "query" : "query-file";
       for (String key : FactReader.KEYS) {
-        if (!key.equals("table") && !key.equals(own) && fact.optional(key).isPresent()) {
+        if (!List.of("table", own, "current", "renamed").contains(key) && fact.optional(key).isPresent()) {
           throw fact.required(key)
               .refuse(
                   "A fact with `%s` has no `%s`: the query says it all. Remove one of them."

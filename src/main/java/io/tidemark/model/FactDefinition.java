@@ -1,5 +1,7 @@
 package io.tidemark.model;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tidemark.model.InputDefinition.Field;
 import java.util.List;
@@ -62,7 +64,18 @@ public record FactDefinition(
             fields.stream()
                 .map(field -> new Field(name.apply(field.name()), field.expression(), field.type()))
                 .toList();
-    FactPlan.View view = query == null ? null : query.view();
+    if (query != null) {
+      // Its inputs' entries are named after the source's columns.
+      FactPlan.View view = requireNonNull(query.view());
+      return new FactDefinition(
+          table,
+          inputs,
+          new FactPlan(
+              all.apply(query.dimensions()),
+              all.apply(query.measures()),
+              query.branches(),
+              new FactPlan.View(all.apply(view.columns()), view.selects())));
+    }
     return new FactDefinition(
         table,
         inputs.stream()
@@ -76,15 +89,7 @@ public record FactDefinition(
                         all.apply(input.measures()),
                         input.columns()))
             .toList(),
-        query == null
-            ? null
-            : new FactPlan(
-                all.apply(query.dimensions()),
-                all.apply(query.measures()),
-                query.branches(),
-                view == null
-                    ? null
-                    : new FactPlan.View(all.apply(view.columns()), view.selects())));
+        null);
   }
 
   /** The columns of its views. */

@@ -82,7 +82,7 @@ class ClosingTest {
     Mart.close(pipeline, "Daily", "2023-01-01").exitsWith(0);
     unseen("DELETE FROM sales.Lines WHERE OrderID IN (1, 7)");
     assertThat(pipeline.cli("verify", "--fact", "Daily").exitsWith(1).out())
-        .contains("differs from sales.lines in 2 of");
+        .contains("differs from sales.Lines in 2 of");
   }
 
   @Test
