@@ -63,7 +63,7 @@ class ErrorCodesTest {
       // Without --apply, enable prints the SQL for someone to run.
       pipeline.cli((command.equals("enable") ? "enable --apply" : command).split(" ")).exitsWith(0);
     }
-    Stops.awaitResynced(pipeline.start());
+    Stops.awaitResynced(pipeline.start().awaitLoaded());
     sell(99);
     String quantities =
         "SELECT ProductID, SUM(Quantity) FROM %s GROUP BY ProductID HAVING SUM(Quantity) <> 0";
@@ -113,8 +113,7 @@ class ErrorCodesTest {
       case DEFINITION_CHANGED ->
           new Trouble(
               whileStopped(() -> pipeline.define(Sales.FACT.replace("SalesPersonID, ", ""))),
-              "init",
-              "resync");
+              "init");
       case CHANGES_PURGED ->
           new Trouble(
               whileStopped(

@@ -1,5 +1,9 @@
 package io.tidemark.admin;
 
+import io.tidemark.model.Capture;
+import io.tidemark.warehouse.control.Captures;
+import java.util.function.Consumer;
+
 import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
@@ -62,7 +66,7 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
   }
 
   /** Returns the audit id of the close, or nothing if the fact was closed up to there already. */
-  public Optional<Long> run(Request request, Duration patience, Progress progress) {
+  public Optional<Long> run(Request request, Duration patience, Progress progress, Consumer<String> warnings) {
     if (warehouse.call(sql -> newKeys(stored(sql), request)).isEmpty()) {
       return Optional.empty();
     }
@@ -82,7 +86,9 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
             throw new TidemarkException(
                 ErrorCode.CHECK_FAILED, "The mark has moved back. Nothing was closed. Try again.");
           }
-          Installer.planClose(sql, fact).run(sql);
+          Script preparation = Installer.planClose(sql, fact);
+          preparation.warnings().forEach(warnings);
+          preparation.run(sql);
           return Optional.of(
               new Periods(sql, AuditTable.of(sql, config), standing.published(), fact)
                   .close(keys.get(), request.name(), request.reseal()));
@@ -114,8 +120,9 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
       reached = reached.or(() -> source.call(fence::reached));
       Closer.Standing standing = warehouse.call(this::standing);
       if (Closer.mayClose(table, standing, reached)) {
-        // The mark of another server's log could be anywhere.
-        LowMarks.after(new JdbcSourceLog(source), requireNonNull(standing.published().mark()));
+        List<Capture> captures = warehouse.call(sql -> new Captures(sql, config.name()).stored());
+        Closer.requireMarkOfSource(
+            new JdbcSourceLog(source), requireNonNull(standing.published().mark()), captures);
         return reached;
       }
       String slow = reached.isEmpty() ? "capture" : "the job";
@@ -176,7 +183,7 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
     return keys != null
         && other
             .closedKeys()
-            .filter(its -> its.dimension().name().equalsIgnoreCase(keys.dimension().name()))
+            .filter(its -> other.definition().originsOf(its.index()).equals(own.definition().originsOf(keys.index())))
             .filter(its -> its.value().getClass().equals(keys.value().getClass()))
             .filter(its -> !its.isBelow(keys))
             .isPresent();

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "drop",
     description = {
-      "Remove Tidemark's own tables, views and rows for a fact or a pipeline.",
+      "Remove what Tidemark keeps for a fact or a pipeline.",
       "It refuses while a job uses them, and leaves the source alone. It is safe to interrupt or"
           + " repeat."
     },
@@ -67,7 +67,7 @@ final class DropCommand extends PipelineCommand {
                 "In the warehouse, the pipeline " + name);
     Drop drop = new Drop(warehouse, config, name, table, withFacts);
     Script script = apply ? drop.apply() : drop.plan();
-    script.warnings().forEach(warning -> err().println("Warning: " + Printable.lines(warning)));
+    script.warnings().forEach(this::warn);
     script.notes().forEach(note -> out().println(Printable.lines(note)));
     out()
         .print(

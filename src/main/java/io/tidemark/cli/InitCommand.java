@@ -44,7 +44,7 @@ final class InitCommand extends PipelineCommand {
         print || dryRun
             ? Setup.plan(source, warehouse, config, options)
             : Setup.run(source, warehouse, config, options);
-    script.warnings().forEach(warning -> err().println("Warning: " + Printable.lines(warning)));
+    script.warnings().forEach(this::warn);
     if (print) {
       out().print(script);
       return 0;

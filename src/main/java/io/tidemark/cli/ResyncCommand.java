@@ -68,7 +68,7 @@ final class ResyncCommand extends PipelineCommand {
             reason,
             dbSnapshot,
             warnings::add);
-    warnings.forEach(warning -> err().println("Warning: " + Printable.lines(warning)));
+    warnings.forEach(this::warn);
     source.close();
     out()
         .printf(

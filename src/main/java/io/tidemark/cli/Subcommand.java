@@ -1,5 +1,7 @@
 package io.tidemark.cli;
 
+import io.tidemark.model.Printable;
+
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -17,6 +19,10 @@ abstract class Subcommand implements Callable<Integer> {
   /** For progress and warnings, which a pipe should not get. */
   PrintWriter err() {
     return spec.commandLine().getErr();
+  }
+
+  void warn(String warning) {
+    err().println("Warning: " + Printable.lines(warning));
   }
 
   /** It is printed with a pointer to the command's help. */

@@ -1,5 +1,9 @@
 package io.tidemark.model;
 
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -55,6 +59,22 @@ public record FactDefinition(
                                     .anyMatch(key -> key.text().equals("k" + i))))
         .mapToObj(dimensions()::get)
         .toList();
+  }
+
+  /** For each branch, the table and the expression that a dimension comes from, if it is of one. */
+  public Set<String> originsOf(int dimension) {
+    Set<String> origins = new TreeSet<>();
+    for (FactPlan.Branch branch : plan().branches()) {
+      Expr value = branch.joins() ? branch.dimensions().get(dimension) : null;
+      if (value != null && !value.is(Expr.Op.STORED)) {
+        origins.add(table + " " + dimension);
+        continue;
+      }
+      InputDefinition input = inputs.get(value == null ? branch.join().inputs().get(0) : value.input());
+      Field key = input.keys().get(value == null ? dimension : Integer.parseInt(value.text().substring(1)));
+      origins.add((input.source() + " " + key.expression()).toLowerCase(Locale.ROOT));
+    }
+    return origins;
   }
 
   /** With other names for its columns. */

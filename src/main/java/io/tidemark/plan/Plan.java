@@ -60,8 +60,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
   }
 
   private static boolean isSame(StoredFact stored, FactDefinition now, Findings findings) {
-    String fix =
-        "\nNothing was written. Run `tidemark init`, then start the job, which rebuilds the fact.";
+    
     DefinitionChanges changes = DefinitionChanges.between(stored.definition(), now);
     if (!changes.edits().isEmpty()) {
       findings.problem(
@@ -69,7 +68,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
           now.table()
               + " is defined differently than its rows were built:\n  "
               + String.join("\n  ", changes.edits())
-              + fix);
+              + "\nNothing was written. Run `tidemark init`, then start the job, which rebuilds the fact.");
     } else if (!changes.isEmpty() || !stored.canStage(now)) {
       String what =
           changes.isEmpty()
@@ -77,7 +76,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
               : String.join("; ", changes.retypes());
       findings.problem(
           ErrorCode.COLUMN_RETYPED,
-          "A type that " + now.table() + " uses has changed: " + what + "." + fix);
+          "A type that " + now.table() + " uses has changed: " + what + ".\nNothing was written. Run `tidemark init` and `tidemark resync`, then start the job.");
     } else {
       return true;
     }

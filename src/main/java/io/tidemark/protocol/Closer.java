@@ -1,5 +1,9 @@
 package io.tidemark.protocol;
 
+import io.tidemark.model.Capture;
+import io.tidemark.model.Mark;
+import java.util.List;
+
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
@@ -41,5 +45,19 @@ public final class Closer {
               .formatted(fact));
     }
     return false;
+  }
+
+  /**
+   * A mark from before a restore can lie beyond any fence, and only the gap test tells.
+   *
+   * @param captures those in use at the mark
+   */
+  public static void requireMarkOfSource(SourceLog log, Mark mark, List<Capture> captures) {
+    if (!LowMarks.after(log, mark).pass(captures)) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "The source no longer has the changes that follow the mark. Nothing was closed. See"
+              + " `tidemark status`.");
+    }
   }
 }

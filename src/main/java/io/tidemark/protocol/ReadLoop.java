@@ -27,6 +27,7 @@ public final class ReadLoop {
   private final Chain chain;
   private final Tail tail;
   private final Interval requestPoll;
+  private final boolean wholeResyncAtStart;
 
   /** The facts that are exact at the mark, and so can follow changes. */
   private final Set<Integer> live = new TreeSet<>();
@@ -49,7 +50,8 @@ public final class ReadLoop {
     this.requestPoll = new Interval(ports.clock(), Lease.beatInterval(tuning));
     this.requests = start.resyncs();
     // A resync that waits at the start may be there because the changes cannot be followed.
-    if (requests.stream().noneMatch(PendingResync::isWhole)) {
+    this.wholeResyncAtStart = requests.stream().anyMatch(PendingResync::isWhole);
+    if (!wholeResyncAtStart) {
       live.addAll(start.liveFacts());
       tailing = !live.isEmpty() || (chain.mark() != null && !source.archivedTables().isEmpty());
     }
@@ -80,6 +82,10 @@ public final class ReadLoop {
             .filter(each -> !requestsDone.contains(each.id()))
             .min(Comparator.comparing(each -> !each.isWhole()))
             .orElse(null);
+    // A replaced run can give that one up. The mark must not move on without the other facts.
+    if (wholeResyncAtStart && !tailing && request != null && !request.isWhole()) {
+      throw new RestartNeeded("The resync that was waiting at the start is no longer pending.");
+    }
     Set<Integer> facts = new TreeSet<>(source.facts());
     if (request != null) {
       facts.removeIf(fact -> !request.covers(fact));

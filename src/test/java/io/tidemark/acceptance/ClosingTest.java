@@ -190,6 +190,49 @@ class ClosingTest {
   }
 
   @Test
+  void aTextOrATimestampCanBeTheBoundAndAnotherDateDoesNotCountAsClosed() {
+    pipeline.stop();
+    String month = "CASE WHEN OrderID < 4 THEN 'FY22' WHEN OrderID < 7 THEN 'FY22 b' WHEN OrderID < 9 THEN 'fy21' END";
+    pipeline
+        .define(
+            """
+            facts:
+              - {table: fact.ByName, from: sales.Orders, dimensions: [SaleDate: "%s"], measures: [Orders: 1]}
+              - {table: fact.ByTime, from: sales.Orders, dimensions: [SaleDate: OrderDate], measures: [Orders: 1]}
+              - {table: fact.ByDue, from: sales.Orders, dimensions: [SaleDate: "DATEADD(day, 30, OrderDate)"], measures: [Orders: 1]}
+            """
+                .formatted(month))
+        .init()
+        .start()
+        .awaitLoaded();
+    Mart.close(pipeline, "ByName", "FY22 b").exitsWith(0);
+    Mart.close(pipeline, "ByDue", "2022-05-15 00:00:01").exitsWith(0);
+    assertThat(Mart.close(pipeline, "ByTime", "2022-05-15 00:00:01").exitsWith(0).out()).contains("fact.ByDue, closed for");
+
+    unseen("DELETE FROM sales.Orders WHERE OrderID = 1");
+    site.source.execute("DELETE FROM sales.Orders");
+    pipeline.awaitPublished();
+
+    assertThat(site.warehouse.rows("SELECT SaleDate, Orders FROM fact.ByName_Current")).containsExactly("FY22|3");
+    assertThat(site.warehouse.count("fact.ByTime_Current")).isEqualTo(3);
+    assertThat(site.warehouse.count("fact.ByDue_Current")).isEqualTo(2);
+    pipeline.cli("verify").exitsWith(0);
+  }
+
+  @Test
+  void aMeasureThatWasOutAtTheCloseCannotReturnAndADroppedFactIsNotAdopted() {
+    pipeline.stop();
+    String without = Orders.FACT.replace("Quantity, ", "");
+    pipeline.define(without).init().start().awaitLoaded();
+    Mart.close(pipeline, "OrderLines", "2023-01-01").exitsWith(0);
+    pipeline.stop();
+    assertThat(pipeline.define(Orders.FACT).cli("init").exitsWith(1).err()).contains("former column Quantity");
+
+    pipeline.cli("drop", "--fact", "OrderLines", "--apply").exitsWith(0);
+    assertThat(pipeline.define(without).cli("adopt").exitsWith(1).err()).contains("has been closed");
+  }
+
+  @Test
   void badInputChangesNothing() {
     Mart.close(pipeline, "OrderLines", "2022-06-01").exitsWith(0);
     List<String> closings =

@@ -58,6 +58,31 @@ class EditsTest {
   }
 
   @Test
+  void aFormerNameCanBeGivenToANewColumn() {
+    List<String> revenue = asLoaded("OrderLines", "Revenue");
+    pipeline.stop();
+    pipeline.define(Orders.FACT.replace("Revenue]", "Net: Revenue]") + "    renamed: {Revenue: Net}").init();
+    pipeline.define(Orders.FACT.replace("Revenue]", "Net: Revenue, Revenue: Revenue * 2]")).init();
+
+    assertThat(asLoaded("OrderLines", "Net")).isEqualTo(revenue);
+    assertThat(asLoaded("OrderLines", "Revenue")).containsOnly("NULL");
+  }
+
+  @Test
+  void aQuerysGroupsOutliveTheComingAndGoingOfItsCount() {
+    pipeline.stop();
+    String query = "facts:\n  - table: fact.Last\n    query: SELECT ProductID, MAX(OrderID) AS Latest%s FROM sales.Lines GROUP BY ProductID\n";
+    pipeline.define(query.formatted("")).init().start().awaitLoaded().stop();
+    loaded = site.warehouse.value("SELECT MAX(AuditID) FROM dim.Audit");
+
+    for (String count : List.of(", COUNT(*) AS Lines", "")) {
+      pipeline.define(query.formatted(count)).init().start().awaitLoaded().stop();
+      assertThat(asLoaded("Last", "ProductID, Latest"))
+          .isEqualTo(Mart.sorted(site.source, "SELECT ProductID, MAX(OrderID) FROM sales.Lines GROUP BY ProductID"));
+    }
+  }
+
+  @Test
   void aNewMeasureIsNullUntilItIsFilledAndThenZeroWhereItIsZero() {
     pipeline.stop();
     String big = "CASE WHEN Quantity > 20 THEN 1 ELSE 0 END";

@@ -76,7 +76,7 @@ final class Aggregation {
             ? null
             : inView(Typing.requireCondition(finish(select.having(), "Having", false)));
     // It keeps a group whose sums are all zero.
-    measures.with(same(Typing.number(1)), firstBranch, "SourceRows");
+    measures.withOwn(same(Typing.number(1)), firstBranch, "SourceRows");
     if (groupBy.isEmpty()
         && values.stream().noneMatch(value -> value.contains(Op.AGGREGATE))
         && having == null) {
@@ -92,7 +92,7 @@ final class Aggregation {
         : Typing.of(
             Op.COMPARE,
             "=",
-            dimensions.withSelectNumber(same(Typing.number(number)), firstBranch),
+            dimensions.withOwn(same(Typing.number(number)), firstBranch, "Branch"),
             Typing.number(number));
   }
 

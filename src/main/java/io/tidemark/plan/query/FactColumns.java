@@ -57,9 +57,12 @@ final class FactColumns {
     return fill(column, values, firstBranch, type);
   }
 
-  /** The one column that tells the SELECTs' rows apart. It shares nothing with the query's own. */
-  Expr withSelectNumber(List<Expr> number, int firstBranch) {
-    Column column = first(each -> each.wanted().isEmpty()).orElseGet(() -> add("", "Branch"));
+  /**
+   * The one column of Tidemark's own, which all SELECTs fill. It shares nothing with the query's, so
+   * that it outlives every edit.
+   */
+  Expr withOwn(List<Expr> number, int firstBranch, String name) {
+    Column column = first(each -> each.wanted().isEmpty()).orElseGet(() -> add("", name));
     return fill(column, number, firstBranch, SqlType.INT);
   }
 

@@ -53,6 +53,11 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
+  public String seekingIndex(String table, String column) {
+    return "CREATE INDEX ON %s (%s)".formatted(table, column);
+  }
+
+  @Override
   public boolean indexByAuditSeeks() {
     return false;
   }

@@ -42,7 +42,10 @@ public interface SetupDialect {
   /** Rows arrive in audit order, so this index should cost next to nothing to keep. */
   String indexByAudit(String table, String column);
 
-  /** Whether that index is one that {@link #seeksBy}. */
+  /** An index that {@link #seeksBy} the column, for a table that has none. */
+  String seekingIndex(String table, String column);
+
+  /** Whether {@link #indexByAudit} is such an index. */
   boolean indexByAuditSeeks();
 
   /** What follows {@code CREATE} for the main index of a table whose rows come and go. */

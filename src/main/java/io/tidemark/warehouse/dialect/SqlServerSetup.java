@@ -71,6 +71,11 @@ final class SqlServerSetup implements SetupDialect {
   }
 
   @Override
+  public String seekingIndex(String table, String column) {
+    return "CREATE INDEX Tidemark_ByAudit ON %s (%s)".formatted(table, column);
+  }
+
+  @Override
   public boolean indexByAuditSeeks() {
     return true;
   }

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.dialect;
 
+import java.util.ArrayList;
+
 import io.tidemark.cli.demo.View;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
@@ -77,15 +79,31 @@ final class SqlServerViews implements ViewDialect {
   @Override
   public List<String> holders(Sql sql, TableShape table, String column, Views views)
       throws SQLException {
-    return referring(
-        sql,
-        "is_schema_bound_reference = 1 AND referenced_id = OBJECT_ID(?) AND referencing_id <>"
-            + " referenced_id AND COL_NAME(referenced_id, referenced_minor_id) = ?",
-        table.quoted(),
-        column);
+    List<String> holders =
+        new ArrayList<>(
+            referring(
+                sql,
+                "is_schema_bound_reference = 1 AND referenced_id = OBJECT_ID(?) AND referencing_id <>"
+                    + " referenced_id AND COL_NAME(referenced_id, referenced_minor_id) = ?",
+                table.quoted(),
+                column));
+    // An indexed text may still grow.
+    holders.addAll(
+        sql.list(
+            """
+            SELECT CONCAT(N'index ', i.name) FROM sys.indexes i
+            JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
+            JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id
+            WHERE i.object_id = OBJECT_ID(?) AND c.name = ? AND c.collation_name IS NULL AND i.type IN (1, 2)
+              AND LOWER(i.name) NOT LIKE N'tidemark_totals%'\
+            """,
+            row -> row.getString(1),
+            table.quoted(),
+            column));
+    return holders;
   }
 
-  /** None for a login that may not ask. The server's own error then names any that matter. */
+  /** None for a login that may not ask, and none of another database. */
   private static List<String> referring(Sql sql, String condition, Object... values)
       throws SQLException {
     if (isBabelfish(sql)

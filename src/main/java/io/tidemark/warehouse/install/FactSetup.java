@@ -49,7 +49,17 @@ final class FactSetup {
     this.stored = stored;
     this.before = stored == null ? FactSettings.NONE : stored.settings();
     Map<String, String> renames = new HashMap<>(options.renamed());
-    before.renamed().forEach((old, name) -> renames.putIfAbsent(name, old));
+    // An upgrade falls back to a file that knows nothing of the rename.
+    before
+        .renamed()
+        .forEach(
+            (old, name) -> {
+              if (stored != null
+                  && shown(fact, name).isEmpty()
+                  && shown(fact, old).map(Field::expression).equals(shown(stored.definition(), name).map(Field::expression))) {
+                renames.putIfAbsent(name, old);
+              }
+            });
     this.edit = FactEdit.between(stored == null ? fact : stored.definition(), fact, renames);
   }
 
@@ -209,8 +219,11 @@ final class FactSetup {
   }
 
   private static boolean shows(FactDefinition definition, String column) {
-    return definition.shownColumns().stream()
-        .anyMatch(each -> each.name().equalsIgnoreCase(column));
+    return shown(definition, column).isPresent();
+  }
+
+  private static Optional<Field> shown(FactDefinition definition, String column) {
+    return definition.shownColumns().stream().filter(each -> each.name().equalsIgnoreCase(column)).findFirst();
   }
 
   /**
@@ -228,6 +241,10 @@ final class FactSetup {
     } else if (fact.groupingDimensions().stream()
         .noneMatch(field -> field.name().equalsIgnoreCase(dimension))) {
       obstacle = "the edit takes that dimension away. Keep it, or name its new name in `renamed`";
+    } else if (returning(existing.get(), closing).isPresent()) {
+      obstacle =
+          "the closed rows have only some values of its former column %s. Give it a new name"
+              .formatted(returning(existing.get(), closing).orElseThrow());
     } else if (!edit.keepsHistory()) {
       obstacle =
           "the edited query could not be computed from the closed rows. Keep each column's"
@@ -239,5 +256,16 @@ final class FactSetup {
           "%s is closed by %s, and %s. Nothing was changed."
               .formatted(fact.table(), closing.dimension(), obstacle));
     }
+    // Fails if the bound is no value of the dimension's new type.
+    closing.renamed(edit::newName).keysIn(fact);
+  }
+
+  /** A measure that was out of the definition at the close, and comes back. */
+  private Optional<String> returning(TableShape table, Closing closing) {
+    return edit.addedMeasures().stream()
+        .map(Field::name)
+        .filter(name -> table.find(name).isPresent())
+        .filter(name -> closing.checksum().measures().stream().noneMatch(name::equalsIgnoreCase))
+        .findFirst();
   }
 }

@@ -70,16 +70,16 @@ final class FactViews {
         present.stream()
             .map(old -> renames.containsKey(old) ? script.nameFor(renames.get(old)) : old)
             .toList();
-    // With new columns last, whatever is built on the view goes on as it is.
+    // With new columns last, whatever is built on the view goes on as it is. A server that lets the
+    // view change under others does not list them all, and binds their `SELECT *` by position.
     List<String> extended = Stream.concat(kept.stream(), columns.stream()).distinct().toList();
+    boolean mayHaveUsers = !dependents.isEmpty() || !dialect.dependentsBlock();
     boolean extend =
-        !retyped
-            && columns.containsAll(kept)
-            && (extended.equals(columns) || !dependents.isEmpty() || !edited);
-    if (!dependents.isEmpty() && !dialect.dependentsBlock() && !(extend && kept.equals(present))) {
+        !retyped && columns.containsAll(kept) && (extended.equals(columns) || mayHaveUsers || !edited);
+    if (!dialect.dependentsBlock() && edited && !(extend && kept.equals(present))) {
       script.warn(
-          "The columns of %s_Current change under %s. Edit any that uses a name which is gone, and run sp_refreshsqlmodule on the others."
-              .formatted(table, String.join(", ", dependents)));
+          "Columns of %s_Current change. Edit any view that uses a name which is gone, and run sp_refreshsqlmodule on the others%s."
+              .formatted(table, dependents.isEmpty() ? "" : ", such as " + String.join(", ", dependents)));
     }
     if (extend) {
       for (int i = 0; i < kept.size(); i++) {
@@ -93,7 +93,8 @@ final class FactViews {
         mayBeRemade() ? List.of() : dependents, table + "_Current loses or changes a column");
     ViewDialect.Rework rework = dialect.remake(sql, names);
     script.addAll(rework.before());
-    return new Pending(columns, true, rework.after());
+    List<String> order = mayHaveUsers ? extended.stream().filter(columns::contains).toList() : columns;
+    return new Pending(order, true, rework.after());
   }
 
   /** Fails if a user's object keeps one of a table's columns from getting its new type. */

@@ -132,7 +132,7 @@ public final class Installer {
               .formatted(pipeline, dialect.literal(config.hwmTable().toString())));
     }
 
-    if (format < Format.CURRENT || new UpkeepRow(sql, config.name()).find().isEmpty()) {
+    if (!known || format < Format.CURRENT || lacksUpkeepRow()) {
       script.add("INSERT INTO tidemark.Upkeep (Pipeline) VALUES (" + pipeline + ")");
     }
     List<StoredFact> stored = known ? new Definitions(sql, config.name()).facts() : List.of();
@@ -187,6 +187,16 @@ public final class Installer {
     if (settings.totalsTable() || fact.query() != null) {
       script.barEarlierReleases(sql);
     }
+  }
+
+  /** A login with the first release's grants may not see the table, and then goes by the facts. */
+  private boolean lacksUpkeepRow() throws SQLException {
+    if (TableShape.locate(sql, UpkeepRow.TABLE).isPresent()) {
+      return new UpkeepRow(sql, config.name()).find().isEmpty();
+    }
+    Definitions definitions = new Definitions(sql, config.name());
+    int older = definitions.withOlderViews().size();
+    return older > 0 && older == definitions.facts().size();
   }
 
   private String json(Object value) {
@@ -279,7 +289,7 @@ public final class Installer {
     String set = "Definition = " + json(fact);
     if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
       set += ", LoadedTime = NULL, LoadedAuditID = NULL";
-      script.note("The history of " + fact.table() + " begins anew with its next load.");
+      script.warn("With this edit the history of " + fact.table() + " begins anew, even if the edit is undone.");
     }
     Closing closing = stored.closing();
     if (closing != null && !edit.renames().isEmpty()) {

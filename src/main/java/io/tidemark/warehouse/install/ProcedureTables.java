@@ -32,6 +32,12 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
     if (table.isEmpty() || !table.get().hasRows(sql)) {
       return false;
     }
+    TableName afterClose = StoredFact.afterCloseOf(fact.table());
+    if (TableShape.locate(sql, afterClose).isPresent()) {
+      throw refusal(
+          "%s has been closed, and a resync would take away the totals that the source has purged. If that is meant, drop %s first."
+              .formatted(fact.table(), afterClose));
+    }
     require(
         fact.table(),
         FactTable.columnsOf(fact),

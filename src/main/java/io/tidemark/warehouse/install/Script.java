@@ -81,9 +81,7 @@ public final class Script {
     List<String> bar = Format.barEarlierReleases(sql);
     if (!statements.containsAll(bar)) {
       addAll(bar);
-      note(
-          "Earlier releases can no longer write to this warehouse. Each running job restarts"
-              + " once.");
+      warn("With this, earlier releases can no longer write to the warehouse. Each running job restarts once.");
     }
   }
 

@@ -65,9 +65,7 @@ record TotalsDdl(Sql sql, Script script, int factId) {
             ? script.setup().seeksBy(sql, fact.shape(), AuditTable.ID)
             : script.setup().indexByAuditSeeks();
     if (!seeks) {
-      script.add(
-          "CREATE INDEX Tidemark_ByAudit_%s ON %s (%s)"
-              .formatted(factId, fact.shape().quoted(), fact.auditId()));
+      script.add(script.setup().seekingIndex(fact.shape().quoted(), fact.auditId()));
     }
   }
 }

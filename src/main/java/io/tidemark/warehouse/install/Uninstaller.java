@@ -30,6 +30,9 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
   public Script ofFact(StoredFact fact) throws SQLException {
     Script script = new Script(sql);
     drop(script, fact);
+    if (!withFacts) {
+      script.warn("A later `compact` removes audit rows that %s still refers to.".formatted(fact.table()));
+    }
     if (Format.of(sql) == Format.CURRENT) {
       script.add("DELETE FROM tidemark.Resync WHERE DoneAt IS NULL AND FactID = " + fact.id());
     }
@@ -117,7 +120,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
           fact.table()
               + (withFacts
                   ? " has closed totals, which the source may no longer have."
-                  : " has closed totals. A pipeline that adopts the table would not know that."));
+                  : " has closed totals, so no pipeline can adopt the table again."));
     }
   }
 

@@ -58,16 +58,10 @@ final class CloseCommand implements Maintenance.Command {
       return false;
     }
     Mark mark = now.published.mark();
-    if (mark != null && hidesARestore(LowMarks.after(source, mark))) {
-      lastWriteAtCall = 0;
+    if (mark != null) {
+      Closer.requireMarkOfSource(source, mark, now.captures);
     }
     return true;
-  }
-
-  /** A restore goes unnoticed once no instance reaches back to the mark. */
-  private boolean hidesARestore(LowMarks marks) {
-    return world.source.restores > 0
-        && marks.instances().stream().allMatch(row -> row.lowMark().isAfter(marks.from()));
   }
 
   private boolean isPastCall(Lsn captured) {

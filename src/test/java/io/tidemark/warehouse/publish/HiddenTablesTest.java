@@ -138,8 +138,8 @@ class HiddenTablesTest {
         .contains("tidemark.Hidden_2", "`tidemark init`");
     assertThat(pipeline.cli("verify").exitsWith(1).err()).contains("`tidemark init`");
 
-    assertThat(pipeline.cli("init").exitsWith(0).out()).contains("`tidemark resync`");
-    Stops.resyncAndStart(pipeline);
+    assertThat(pipeline.cli("init").exitsWith(0).out()).contains("The job rebuilds it");
+    pipeline.start().awaitLoaded();
     pipeline.source.execute("UPDATE sales.Orders SET SalesPersonID = 12");
     Orders.assertTotalsMatch(pipeline);
   }
