@@ -121,7 +121,7 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
         pipeline,
         kept.auditId());
     sql.update(
-        "/* tidemark:remove-publishes */ DELETE FROM tidemark.Publish WHERE Pipeline = ? AND"
+        "DELETE FROM tidemark.Publish WHERE Pipeline = ? AND"
             + " AuditID >= ? AND AuditID < ?",
         pipeline,
         first.auditId(),
