@@ -16,7 +16,8 @@ spec:
 
   # The operator replaces the image's conf/. flink-conf/config.yaml gives the reasons for these.
   flinkConfiguration:
-    execution.checkpointing.interval: 400ms
+    # pipeline.yaml publishes without waiting for a checkpoint.
+    execution.checkpointing.interval: 10s
     execution.checkpointing.min-pause: 50ms
     execution.checkpointing.mode: EXACTLY_ONCE
     execution.checkpointing.unaligned.enabled: "false"

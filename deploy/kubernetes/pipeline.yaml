@@ -12,3 +12,5 @@ facts:
     from: staging.SalesDetailSource
     dimensions: [SalesPersonID, ProductID, SaleDate]
     measures: [Quantity, Revenue]
+tuning:
+  publish: when-staged

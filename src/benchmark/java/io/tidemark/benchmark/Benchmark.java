@@ -23,6 +23,8 @@ public final class Benchmark implements Callable<Integer> {
     DRAIN,
     FRESHNESS,
     IDLE,
+    QUIET,
+    SCANS,
     SCALE,
     LARGE,
     JOIN,
@@ -54,6 +56,9 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       description = "Contenders whose name contains one of these.")
   private List<String> only = List.of("");
+
+  @Option(names = "--publish", split = ",", description = "The modes, for freshness and idle.")
+  private List<String> modes = List.copyOf(Pipeline.MODES.keySet());
 
   @Option(names = "--scale", description = "The larger TPC-H scale (default: ${DEFAULT-VALUE}).")
   private double scale = 1;
@@ -123,8 +128,18 @@ public final class Benchmark implements Callable<Integer> {
             output.resolve("drain.svg"),
             chart.svg("Seconds to drain %,d change rows".formatted(rows)));
       }
-      case FRESHNESS -> Freshness.measure(sandbox, report);
-      case IDLE -> Idle.measure(sandbox, report);
+      case FRESHNESS -> {
+        for (String mode : modes) {
+          Freshness.measure(sandbox, mode, report);
+        }
+      }
+      case IDLE -> {
+        for (String mode : modes) {
+          Idle.measure(sandbox, mode, report);
+        }
+      }
+      case QUIET -> QuietTables.measure(sandbox, report);
+      case SCANS -> Scans.measure(sandbox, rows * 2 / 5, runs, report);
       case SCALE -> Bounds.tenTimesTheBacklog(sandbox, rows / 10, report);
       case LARGE -> Bounds.largeWork(sandbox, 2 * rows, report);
       case JOIN -> JoinCost.measure(sandbox, report);

@@ -1,5 +1,7 @@
 package io.tidemark.benchmark;
 
+import static org.awaitility.Awaitility.await;
+
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
 import java.sql.Connection;
@@ -39,39 +41,41 @@ interface Contender {
     };
   }
 
-  /** The stored procedure's statement, into a table like Tidemark's, with the same work memory. */
-  static Run singleStatement(Backlog backlog) throws SQLException {
-    Db source = backlog.source();
-    source.execute(
-        "DROP TABLE IF EXISTS public.statement_fact",
-        "CREATE TABLE public.statement_fact (SalesPersonID int, ProductID int, SaleDate date,"
-            + " Quantity bigint, Revenue decimal(38,4), AuditID bigint NOT NULL)",
-        "CREATE INDEX ON public.statement_fact USING brin (AuditID)",
-        "CHECKPOINT");
-    String from =
-        source.value("SELECT encode(sys.fn_cdc_get_min_lsn('" + Sales.INSTANCE + "'), 'hex')");
-    String to = source.value("SELECT encode(sys.fn_cdc_get_max_lsn(), 'hex')");
-    Instant start;
-    Instant end;
-    try (Connection connection = source.connect();
-        Statement statement = connection.createStatement()) {
-      statement.execute("SET work_mem = '128MB'");
-      start = Instant.now();
-      statement.execute(
-          """
-          INSERT INTO public.statement_fact
-          SELECT SalesPersonID, ProductID, SaleDate,
-                 SUM(CASE WHEN __$operation IN (1, 3) THEN -Quantity ELSE Quantity END),
-                 SUM(CASE WHEN __$operation IN (1, 3) THEN -Revenue ELSE Revenue END), 1
-          FROM %s WHERE __$start_lsn BETWEEN '\\x%s' AND '\\x%s'
-          GROUP BY SalesPersonID, ProductID, SaleDate\
-          """
-              .formatted(Backlog.CHANGE_TABLE, from, to));
-      end = Instant.now();
-    }
-    String checksum = Backlog.checksum(source, "public.statement_fact");
-    source.execute("DROP TABLE public.statement_fact");
-    return new Run(Samples.seconds(start, end), 0, checksum, false);
+  /**
+   * A job that has already drained the backlog once. Its warehouse is put back to the start, as by
+   * a restore, and the job restarts by itself in the same JVM.
+   */
+  static Contender warmTidemark() {
+    return backlog -> {
+      try (Pipeline pipeline = Pipeline.before(backlog, "")) {
+        Db warehouse = pipeline.warehouse;
+        try (StartLine line = new StartLine(pipeline.source)) {
+          pipeline.start();
+          line.awaitWaiting();
+          await()
+              .until(
+                  () -> !warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline").equals("NULL"));
+          warehouse.execute("CREATE TABLE public.start AS SELECT * FROM tidemark.Pipeline");
+        }
+        pipeline.awaitPublished();
+        try (StartLine line = new StartLine(pipeline.source)) {
+          warehouse.execute(
+              """
+              DELETE FROM tidemark.Pipeline; INSERT INTO tidemark.Pipeline SELECT * FROM public.start;
+              UPDATE tidemark.Pipeline SET Run = 0; UPDATE util.HWM SET maxLSN = MarkLSN FROM public.start;
+              TRUNCATE fact.SalesDetail; DELETE FROM tidemark.Writer\
+              """,
+              "VACUUM",
+              "CHECKPOINT");
+          Instant firstRead = line.awaitFirstRead();
+          return new Run(
+              Samples.seconds(firstRead, pipeline.awaitPublished()),
+              0,
+              Backlog.checksum(warehouse, Sales.FACT_TABLE),
+              false);
+        }
+      }
+    };
   }
 
   /** Fetches every row and does nothing with it: the limit for a reader on one connection. */

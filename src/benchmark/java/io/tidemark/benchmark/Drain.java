@@ -3,6 +3,7 @@ package io.tidemark.benchmark;
 import io.tidemark.testing.Sales;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +14,14 @@ import java.util.Map;
 final class Drain {
   static final String TIDEMARK = "Tidemark";
 
+  private static final String WARM = "Tidemark, warm";
   private static final String STATEMENT = "Single statement";
   private static final String FLINK_SQL = "Flink SQL";
 
   private final int runs;
   private final int otherRuns;
   private final Report report;
+  private final Map<Backlog, SingleStatement> statements = new HashMap<>();
   private final Map<String, Contender> contenders = new LinkedHashMap<>();
 
   /** The median time, which is only a lower bound if the contender was cut off. */
@@ -29,9 +32,16 @@ final class Drain {
     this.otherRuns = otherRuns;
     this.report = report;
     contenders.put(TIDEMARK, Contender.tidemark(""));
+    contenders.put(WARM, Contender.warmTidemark());
     contenders.put(
         "Tidemark, no sums in source", Contender.tidemark("tuning:\n  sum-in-source: never\n"));
-    contenders.put(STATEMENT, Contender::singleStatement);
+    contenders.put(
+        STATEMENT,
+        backlog ->
+            statements
+                .computeIfAbsent(
+                    backlog, any -> SingleStatement.overChanges(backlog.source(), report))
+                .run());
     contenders.put(FLINK_SQL, new FlinkSql(cutOff));
     contenders.put("Bare scan, one connection", Contender::bareScan);
     contenders.keySet().removeIf(name -> only.stream().noneMatch(name::contains));
@@ -44,7 +54,8 @@ final class Drain {
       for (Map.Entry<String, Contender> contender : contenders.entrySet()) {
         List<Contender.Run> own =
             done.computeIfAbsent(contender.getKey(), any -> new ArrayList<>());
-        int wanted = List.of(TIDEMARK, STATEMENT).contains(contender.getKey()) ? runs : otherRuns;
+        int wanted =
+            List.of(TIDEMARK, WARM, STATEMENT).contains(contender.getKey()) ? runs : otherRuns;
         // A second cut-off would add nothing to the first.
         if (round < wanted && own.stream().noneMatch(Contender.Run::cutOff)) {
           own.add(checked(contender.getKey(), contender.getValue().drain(backlog), expected));

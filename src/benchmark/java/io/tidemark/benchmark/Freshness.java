@@ -29,12 +29,13 @@ final class Freshness {
 
   private Freshness() {}
 
-  static void measure(Sandbox sandbox, Report report) throws Exception {
+  static void measure(Sandbox sandbox, String mode, Report report) throws Exception {
+    String tuning = Pipeline.MODES.get(mode);
     Db source = Backlog.emptySource(sandbox, "freshness");
     ExecutorService watchers = Executors.newCachedThreadPool();
-    try (Pipeline pipeline = new Pipeline(sandbox, source, Sales.FACT)) {
+    try (Pipeline pipeline = new Pipeline(sandbox, source, Sales.FACT + tuning)) {
       Pipeline.awaitCapture(source);
-      pipeline.start();
+      pipeline.start(tuning);
       pipeline.awaitPublished();
       AtomicBoolean watching = new AtomicBoolean(true);
       Future<NavigableMap<String, Instant>> captured =
@@ -60,26 +61,25 @@ final class Freshness {
                   + ROWS_PER_TRANSACTION
                   + " = 0 ORDER BY ID");
       Samples whole = new Samples();
-      Samples capture = new Samples();
+      Samples job = new Samples();
       int first = WARM_UP_SECONDS * TRANSACTIONS_PER_SECOND;
       for (int i = first; i < commits.size(); i++) {
-        whole.add(
-            Samples.seconds(commits.get(i), published.get().ceilingEntry(lsns.get(i)).getValue()));
-        capture.add(
-            Samples.seconds(commits.get(i), captured.get().ceilingEntry(lsns.get(i)).getValue()));
+        Instant visible = published.get().ceilingEntry(lsns.get(i)).getValue();
+        whole.add(Samples.seconds(commits.get(i), visible));
+        job.add(Samples.seconds(captured.get().ceilingEntry(lsns.get(i)).getValue(), visible));
       }
       Backlog.requireTotals(
           Drain.TIDEMARK,
           Backlog.checksum(pipeline.warehouse, Sales.FACT_TABLE),
           Backlog.checksum(source, Sales.TABLE));
       report.add(
-          "change rows a second",
+          mode + ": change rows a second",
           (commits.size() - 1 - first)
               * ROWS_PER_TRANSACTION
               / Samples.seconds(commits.get(first), commits.get(commits.size() - 1)));
       for (int percent : List.of(50, 99, 100)) {
-        report.add("commit to visible fact, p" + percent + " s", whole.percentile(percent));
-        report.add("commit to captured, p" + percent + " s", capture.percentile(percent));
+        report.add(mode + ": commit to visible, p" + percent + " s", whole.percentile(percent));
+        report.add(mode + ": captured to visible, p" + percent + " s", job.percentile(percent));
       }
     } finally {
       watchers.shutdownNow();

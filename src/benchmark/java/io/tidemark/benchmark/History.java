@@ -22,8 +22,8 @@ final class History {
   private static final String GRAND_TOTAL = "SELECT SUM(Quantity), SUM(Revenue) FROM %s";
 
   /**
-   * Publishes {@code 2 + first..2 + last} of a year, written as the job writes them. Each moves 1.00
-   * between two keys, and the next moves it back, so the source need not change.
+   * Publishes {@code 2 + first..2 + last} of a year, written as the job writes them. Each moves
+   * 1.00 between two keys, and the next moves it back, so the source need not change.
    */
   private static final String PUBLISHES =
       """
@@ -61,7 +61,7 @@ final class History {
       try (Pipeline view = history.withPublishes("view", "", FEW)) {
         history.comparePublishes(view, young);
       }
-      
+
       history.compact(old);
     } finally {
       sandbox.drop("history");
@@ -82,7 +82,8 @@ final class History {
       if (!current.isEmpty()) {
         // As many versions of its rows as those publishes leave.
         warehouse.execute(
-            "UPDATE fact.SalesDetail_Totals SET Revenue = Revenue WHERE ProductID < " + 2 * (last - first + 1));
+            "UPDATE fact.SalesDetail_Totals SET Revenue = Revenue WHERE ProductID < "
+                + 2 * (last - first + 1));
       }
     }
     warehouse.execute("VACUUM ANALYZE");
@@ -91,14 +92,20 @@ final class History {
 
   private void compareReads(Db young, Db old) {
     old.execute(
-        "CREATE TABLE fact.Plain AS SELECT SalesPersonID, ProductID, SaleDate, Quantity::bigint, Revenue FROM fact.SalesDetail_Current",
+        "CREATE TABLE fact.Plain AS SELECT SalesPersonID, ProductID, SaleDate, Quantity::bigint,"
+            + " Revenue FROM fact.SalesDetail_Current",
         "VACUUM ANALYZE fact.Plain");
     String current = "fact.SalesDetail_Current";
     Map<String, Runnable> reads = new LinkedHashMap<>();
-    reads.put("one key after %,d publishes".formatted(FEW), () -> young.value(ONE_KEY.formatted(current)));
-    reads.put("one key after %,d publishes".formatted(MANY), () -> old.value(ONE_KEY.formatted(current)));
+    reads.put(
+        "one key after %,d publishes".formatted(FEW),
+        () -> young.value(ONE_KEY.formatted(current)));
+    reads.put(
+        "one key after %,d publishes".formatted(MANY), () -> old.value(ONE_KEY.formatted(current)));
     reads.put("the grand total of _Current", () -> old.value(GRAND_TOTAL.formatted(current)));
-    reads.put("a plain SUM over one row for each key", () -> old.value(GRAND_TOTAL.formatted("fact.Plain")));
+    reads.put(
+        "a plain SUM over one row for each key",
+        () -> old.value(GRAND_TOTAL.formatted("fact.Plain")));
     Map<String, Samples> millis = new LinkedHashMap<>();
     Runnable release = Db.keepConnections();
     for (int round = 0; round < 10 * ROUNDS; round++) {
@@ -106,13 +113,16 @@ final class History {
     }
     Samples summed = new Samples();
     for (int round = 0; round < 3; round++) {
-      time(() -> old.value(GRAND_TOTAL.formatted("fact.SalesDetail_AsOfAudit(" + (MANY + 2) + ")")), summed);
+      time(
+          () -> old.value(GRAND_TOTAL.formatted("fact.SalesDetail_AsOfAudit(" + (MANY + 2) + ")")),
+          summed);
     }
     release.run();
     millis.forEach((name, samples) -> report.add(name + ", ms", samples));
     report.add("the grand total from the fact's rows, ms", summed);
     List<Double> medians = millis.values().stream().map(Samples::median).toList();
-    report.add("one key: a thousand times the publishes, times the time", medians.get(1) / medians.get(0));
+    report.add(
+        "one key: a thousand times the publishes, times the time", medians.get(1) / medians.get(0));
     report.add("the grand total, times the plain SUM", medians.get(2) / medians.get(3));
   }
 
@@ -128,11 +138,14 @@ final class History {
     for (Pipeline pipeline : List.of(view, table, view, table)) {
       pipeline.start();
       for (int round = 0; round < ROUNDS; round++) {
-        source.execute("UPDATE %s SET Revenue = Revenue + 1 WHERE ID %% 200 = %s".formatted(Sales.TABLE, round));
+        source.execute(
+            "UPDATE %s SET Revenue = Revenue + 1 WHERE ID %% 200 = %s"
+                .formatted(Sales.TABLE, round));
         Pipeline.awaitCapture(source);
         pipeline.awaitPublished();
         if (round > ROUNDS / 2) {
-          String last = pipeline.warehouse.value(Pipeline.PUBLISH_MILLIS + " ORDER BY AuditID DESC LIMIT 1");
+          String last =
+              pipeline.warehouse.value(Pipeline.PUBLISH_MILLIS + " ORDER BY AuditID DESC LIMIT 1");
           millis.get(pipeline).add(Double.parseDouble(last));
         }
       }
@@ -146,7 +159,10 @@ final class History {
     Db warehouse = pipeline.warehouse;
     pipeline.start();
     pipeline.awaitPublished();
-    String yearEnd = "SELECT md5(string_agg(t::text, '' ORDER BY ProductID)) FROM fact.SalesDetail_AsOfAudit(" + (MANY + 1) + ") t";
+    String yearEnd =
+        "SELECT md5(string_agg(t::text, '' ORDER BY ProductID)) FROM fact.SalesDetail_AsOfAudit("
+            + (MANY + 1)
+            + ") t";
     String before = warehouse.value(yearEnd);
     String began;
     try (Background writer = SalesWriter.transfers(source, KEYS, 1)) {
@@ -154,15 +170,20 @@ final class History {
       began = warehouse.value("SELECT clock_timestamp()");
       Instant start = Instant.now();
       pipeline.command("compact", "--older-than", "1d", "--apply");
-      report.add("compacting %,d publishes, s".formatted(MANY), Samples.seconds(start, Instant.now()));
+      report.add(
+          "compacting %,d publishes, s".formatted(MANY), Samples.seconds(start, Instant.now()));
       writer.awaitMore(100);
     }
-    report.add("publishes left of that year", warehouse.count("tidemark.Publish WHERE AuditID BETWEEN 2 AND " + (MANY + 1)));
+    report.add(
+        "publishes left of that year",
+        warehouse.count("tidemark.Publish WHERE AuditID BETWEEN 2 AND " + (MANY + 1)));
     String gaps =
         "(SELECT extract(epoch FROM PublishedAt - LAG(PublishedAt) OVER (ORDER BY AuditID)) AS gap, PublishedAt FROM tidemark.Publish) g WHERE PublishedAt > '%s'"
             .formatted(began);
     report.add("the job's publishes meanwhile", warehouse.count(gaps));
-    report.add("the longest time between two of them, s", Double.parseDouble(warehouse.value("SELECT MAX(gap) FROM " + gaps)));
+    report.add(
+        "the longest time between two of them, s",
+        Double.parseDouble(warehouse.value("SELECT MAX(gap) FROM " + gaps)));
     if (!warehouse.value(yearEnd).equals(before)) {
       throw new IllegalStateException("Compaction has changed the totals of a kept audit id");
     }

@@ -7,26 +7,28 @@ import java.time.Duration;
 
 /** What the job's process costs while the source is idle. */
 final class Idle {
-  private static final Duration SETTLING = Duration.ofSeconds(60);
+  private static final Duration SETTLING = Duration.ofSeconds(120);
   private static final Duration MEASURED = Duration.ofSeconds(60);
 
   private Idle() {}
 
-  static void measure(Sandbox sandbox, Report report) throws Exception {
+  static void measure(Sandbox sandbox, String mode, Report report) throws Exception {
+    String tuning = Pipeline.MODES.get(mode);
     Db source = Backlog.emptySource(sandbox, "idle");
     source.execute(Backlog.insert("1", "1000", "n"));
-    try (Pipeline pipeline = new Pipeline(sandbox, source, Sales.FACT)) {
+    try (Pipeline pipeline = new Pipeline(sandbox, source, Sales.FACT + tuning)) {
       Pipeline.awaitCapture(source);
-      pipeline.start();
+      pipeline.start(tuning);
       pipeline.awaitPublished();
       Thread.sleep(SETTLING.toMillis());
       long auditRows = pipeline.warehouse.count("dim.Audit");
       Duration before = pipeline.cpuTime();
       Thread.sleep(MEASURED.toMillis());
       report.add(
-          "idle job, % of a core",
+          mode + ": idle job, % of a core",
           100.0 * pipeline.cpuTime().minus(before).toMillis() / MEASURED.toMillis());
-      report.add("idle job, audit rows added", pipeline.warehouse.count("dim.Audit") - auditRows);
+      report.add(
+          mode + ": idle job, audit rows added", pipeline.warehouse.count("dim.Audit") - auditRows);
     } finally {
       sandbox.drop("idle");
     }

@@ -21,12 +21,19 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Tidemark as a user runs it: {@code deploy/tidemark} in a process of its own, on a new warehouse.
  */
 final class Pipeline implements AutoCloseable {
   static final String HEAP = "-Xmx512m";
+  static final String WHEN_STAGED = "tuning: {publish: when-staged}\n";
+
+  /** The name and the tuning of each way to publish. */
+  static final Map<String, String> MODES =
+      new TreeMap<>(Map.of("at-checkpoint", "", "when-staged", WHEN_STAGED));
 
   /**
    * An audit row is dated at its transaction's start, and its details are added after the facts.
@@ -81,6 +88,14 @@ final class Pipeline implements AutoCloseable {
 
   void start() throws IOException {
     job = launch(log, "run");
+  }
+
+  /** For a file that has {@link #WHEN_STAGED}, with checkpoints far apart. */
+  void start(String tuning) throws IOException {
+    job =
+        tuning.equals(WHEN_STAGED)
+            ? launch(log, "run", "-D", "execution.checkpointing.interval=30s")
+            : launch(log, "run");
   }
 
   private Process launch(Path output, String... arguments) throws IOException {

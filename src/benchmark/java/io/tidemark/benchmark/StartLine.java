@@ -28,6 +28,14 @@ final class StartLine implements AutoCloseable {
 
   /** Waits until the job asks for change rows, lets it have them, and returns when that was. */
   Instant awaitFirstRead() throws SQLException, InterruptedException {
+    awaitWaiting();
+    Instant released = Instant.now();
+    execute("COMMIT");
+    return released;
+  }
+
+  /** Waits until the job asks for change rows. */
+  void awaitWaiting() throws SQLException, InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
     try (Connection connection = source.connect();
         Statement watcher = connection.createStatement()) {
@@ -36,9 +44,7 @@ final class StartLine implements AutoCloseable {
           if (!waiting.next()) {
             Thread.sleep(20);
           } else if (waiting.getString(1).contains(StatementName.READ_CHANGES.comment())) {
-            Instant released = Instant.now();
-            execute("COMMIT");
-            return released;
+            return;
           } else {
             // A check of the table, which is part of starting up.
             execute("COMMIT; " + LOCK);

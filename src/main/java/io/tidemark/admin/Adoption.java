@@ -185,8 +185,7 @@ public final class Adoption {
     try (Comparison comparison = new Comparison(subjects, config, progress);
         Database scanning = new Database(config.source(), config.tuning())) {
       comparison.readSource(
-          new SourceTotals(
-              scanning, new CaptureWait(source, progress), config.tuning().scanTimeout()),
+          new SourceTotals(scanning, new CaptureWait(source, progress), config.tuning()),
           mark.lsn(),
           through);
       report.begin(mark);

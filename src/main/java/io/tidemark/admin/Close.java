@@ -1,9 +1,5 @@
 package io.tidemark.admin;
 
-import io.tidemark.model.Capture;
-import io.tidemark.warehouse.control.Captures;
-import java.util.function.Consumer;
-
 import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +9,7 @@ import io.tidemark.cdc.Progress;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
 import io.tidemark.model.ClosedKeys;
 import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
@@ -23,8 +20,8 @@ import io.tidemark.model.Spans;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Closer;
-import io.tidemark.protocol.LowMarks;
 import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
@@ -40,6 +37,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Fixes a fact's totals below a value of one dimension. */
@@ -66,7 +64,8 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
   }
 
   /** Returns the audit id of the close, or nothing if the fact was closed up to there already. */
-  public Optional<Long> run(Request request, Duration patience, Progress progress, Consumer<String> warnings) {
+  public Optional<Long> run(
+      Request request, Duration patience, Progress progress, Consumer<String> warnings) {
     if (warehouse.call(sql -> newKeys(stored(sql), request)).isEmpty()) {
       return Optional.empty();
     }
@@ -183,7 +182,12 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
     return keys != null
         && other
             .closedKeys()
-            .filter(its -> other.definition().originsOf(its.index()).equals(own.definition().originsOf(keys.index())))
+            .filter(
+                its ->
+                    other
+                        .definition()
+                        .originsOf(its.index())
+                        .equals(own.definition().originsOf(keys.index())))
             .filter(its -> its.value().getClass().equals(keys.value().getClass()))
             .filter(its -> !its.isBelow(keys))
             .isPresent();

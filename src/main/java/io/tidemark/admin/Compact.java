@@ -45,7 +45,8 @@ public record Compact(Database warehouse, PipelineConfig config, Duration olderT
     Compaction compaction = warehouse.call(this::compaction);
     Counts counts = warehouse.call(sql -> counts(sql, compaction));
     // Without the lock if there is nothing to do, since the job asks often.
-    if (counts.publishes() > 0 || warehouse.call(sql -> new UpkeepRow(sql, config.name()).moving()) != 0) {
+    if (counts.publishes() > 0
+        || warehouse.call(sql -> new UpkeepRow(sql, config.name()).moving()) != 0) {
       warehouse.run(this::requireVisible);
       while (warehouse.transaction(sql -> step(sql, compaction, progress))) {
         Pause.of(BETWEEN_STEPS);

@@ -1,5 +1,7 @@
 package io.tidemark.cdc;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.cdc.CaptureInstance.CapturedColumn;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Sql;
@@ -7,6 +9,7 @@ import io.tidemark.jdbc.Values;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
+import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.InstanceRow;
 import io.tidemark.protocol.LowMarks;
 import java.sql.ResultSet;
@@ -17,9 +20,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What the source says about its tables and capture instances. */
 public record Catalog(Sql sql) {
@@ -88,28 +93,41 @@ public record Catalog(Sql sql) {
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), capture.table()));
   }
 
-  /** Whether a captured table is as described, with the same ones among {@code instances}. */
-  public boolean isUnchanged(SourceTable table, List<InstanceRow> instances) throws SQLException {
-    List<InstanceRow> own =
-        instances.stream().filter(row -> row.sourceObjectId() == table.objectId()).toList();
-    return own.size() == table.instances().size()
-        && table.instances().stream()
-            .allMatch(known -> own.stream().anyMatch(row -> row.is(known.identity())))
-        && columnsNow(table).filter(table.columns()::equals).isPresent();
+  /** Whether captured tables are as described, with the same ones among {@code instances}. */
+  public boolean areUnchanged(List<SourceTable> tables, List<InstanceRow> instances)
+      throws SQLException {
+    Map<TableRow, List<SourceColumn>> declared =
+        declaredColumns(tables.stream().map(SourceTable::objectId).toList());
+    for (SourceTable table : tables) {
+      List<InstanceRow> own =
+          instances.stream().filter(row -> row.sourceObjectId() == table.objectId()).toList();
+      boolean same =
+          own.size() == table.instances().size()
+              && table.instances().stream()
+                  .allMatch(known -> own.stream().anyMatch(row -> row.is(known.identity())))
+              && columnsNow(table, declared).filter(table.columns()::equals).isPresent();
+      if (!same) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether SQL that was written for these columns of a captured table still means the same. */
   public boolean stillHas(SourceTable table, Collection<SourceColumn> columns) throws SQLException {
-    return columnsNow(table).filter(now -> now.containsAll(columns)).isPresent();
+    return columnsNow(table, declaredColumns(List.of(table.objectId())))
+        .filter(now -> now.containsAll(columns))
+        .isPresent();
   }
 
   /** Empty if the table is gone, untracked or renamed, or another has taken its earlier name. */
-  private Optional<List<SourceColumn>> columnsNow(SourceTable table) throws SQLException {
-    boolean same =
-        tableRow(table.objectId())
-                .equals(Optional.of(new TableRow(table.objectId(), table.name(), true)))
-            && (table.name().matches(table.typedName()) || tableRow(table.typedName()).isEmpty());
-    return same ? Optional.of(columns(table.objectId(), table.name())) : Optional.empty();
+  private Optional<List<SourceColumn>> columnsNow(
+      SourceTable table, Map<TableRow, List<SourceColumn>> declared) throws SQLException {
+    List<SourceColumn> columns = declared.get(new TableRow(table.objectId(), table.name(), true));
+    return columns != null
+            && (table.name().matches(table.typedName()) || tableRow(table.typedName()).isEmpty())
+        ? Optional.of(asSeen(table.objectId(), table.name(), columns))
+        : Optional.empty();
   }
 
   /** The instances that CDC lists for a table although it no longer fills them. */
@@ -173,8 +191,20 @@ public record Catalog(Sql sql) {
     return listed.stream().distinct().toList();
   }
 
-  Optional<TableName> changeTable(Capture capture) throws SQLException {
-    return tableRow(capture.objectId()).map(TableRow::name);
+  List<TableName> changeTables(List<Capture> captures) throws SQLException {
+    List<Integer> ids = captures.stream().map(Capture::objectId).distinct().toList();
+    List<TableName> tables =
+        sql.list(TABLES + " WHERE t.object_id " + among(ids), row -> TableRow.read(row).name());
+    if (tables.size() < ids.size()) {
+      throw new TransientFault("A capture instance is gone");
+    }
+    return tables;
+  }
+
+  private static String among(List<Integer> ids) {
+    return ids.isEmpty()
+        ? "IS NULL"
+        : ids.stream().map(String::valueOf).collect(joining(", ", "IN (", ")"));
   }
 
   private Optional<TableRow> tableRow(int objectId) throws SQLException {
@@ -195,7 +225,9 @@ public record Catalog(Sql sql) {
   }
 
   private SourceTable describe(TableRow table, TableName typed) throws SQLException {
-    List<SourceColumn> columns = columns(table.objectId(), table.name());
+    List<SourceColumn> declared =
+        declaredColumns(List.of(table.objectId())).values().stream().findFirst().orElse(List.of());
+    List<SourceColumn> columns = asSeen(table.objectId(), table.name(), declared);
     List<CaptureInstance> instances = new ArrayList<>();
     for (InstanceRow row : instancesOf(table.objectId())) {
       Optional<TableRow> changeTable = tableRow(row.objectId());
@@ -224,8 +256,8 @@ public record Catalog(Sql sql) {
   }
 
   /** The right to unmask is asked for each time, since it can be revoked under a running job. */
-  private List<SourceColumn> columns(int objectId, TableName name) throws SQLException {
-    List<SourceColumn> columns = declaredColumns(objectId);
+  private List<SourceColumn> asSeen(int objectId, TableName name, List<SourceColumn> columns)
+      throws SQLException {
     if (columns.stream().noneMatch(SourceColumn::masked)) {
       return columns;
     }
@@ -238,27 +270,39 @@ public record Catalog(Sql sql) {
         : columns;
   }
 
-  private List<SourceColumn> declaredColumns(int objectId) throws SQLException {
-    return sql.list(
+  /** In one statement, however many tables there are. */
+  private Map<TableRow, List<SourceColumn>> declaredColumns(List<Integer> objectIds)
+      throws SQLException {
+    String query =
         """
         /* tidemark:read-columns */
-        SELECT c.name, c.column_id, t.name, c.max_length, c.precision, c.scale,
-               c.collation_name, c.is_nullable, c.is_computed, c.is_masked
-        FROM sys.columns c LEFT JOIN sys.types t ON t.user_type_id = c.system_type_id
-        WHERE c.object_id = ? ORDER BY c.column_id\
-        """,
-        row ->
-            new SourceColumn(
-                row.getString(1),
-                row.getInt(2),
-                Objects.requireNonNullElse(row.getString(3), "user-defined"),
-                row.getInt(4),
-                row.getInt(5),
-                row.getInt(6),
-                row.getString(7),
-                row.getBoolean(8),
-                row.getBoolean(9),
-                row.getBoolean(10)),
-        objectId);
+        SELECT t.object_id, s.name, t.name, t.is_tracked_by_cdc, c.name, c.column_id, y.name, c.max_length,
+               c.precision, c.scale, c.collation_name, c.is_nullable, c.is_computed, c.is_masked
+        FROM sys.tables t JOIN sys.schemas s ON s.schema_id = t.schema_id JOIN sys.columns c ON c.object_id = t.object_id
+        LEFT JOIN sys.types y ON y.user_type_id = c.system_type_id
+        WHERE t.object_id %1$s AND c.object_id %1$s ORDER BY c.column_id\
+        """
+            .formatted(among(objectIds));
+    return sql
+        .list(
+            query,
+            row ->
+                Map.entry(
+                    TableRow.read(row),
+                    new SourceColumn(
+                        row.getString(5),
+                        row.getInt(6),
+                        Objects.requireNonNullElse(row.getString(7), "user-defined"),
+                        row.getInt(8),
+                        row.getInt(9),
+                        row.getInt(10),
+                        row.getString(11),
+                        row.getBoolean(12),
+                        row.getBoolean(13),
+                        row.getBoolean(14))))
+        .stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
   }
 }

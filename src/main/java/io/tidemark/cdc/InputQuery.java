@@ -158,6 +158,18 @@ public record InputQuery(
     return new Counts(examinedAndSent[0], examinedAndSent[1]);
   }
 
+  /** How many rows there are, and how many keys. */
+  Counts count(Sql sql, Rows rows) throws SQLException {
+    String groups = IntStream.range(0, keys.size()).mapToObj(i -> "k" + i).collect(joining(", "));
+    return sql.first(
+            "SELECT SUM(n), COUNT(*) FROM (SELECT COUNT(*) AS n FROM (%s) r%s) g"
+                .formatted(
+                    signedRows(sql.dialect(), rows), keys.isEmpty() ? "" : " GROUP BY " + groups),
+            row -> new Counts(row.getLong(1), row.getLong(2)),
+            rows.parameters().toArray())
+        .orElseThrow();
+  }
+
   private String signedRows(Dialect dialect, Rows rows) {
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < keys.size(); i++) {

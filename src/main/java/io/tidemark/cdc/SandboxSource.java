@@ -52,6 +52,11 @@ final class SandboxSource implements SourceDialect {
   }
 
   @Override
+  public String sample(String percent) {
+    return " TABLESAMPLE SYSTEM (" + percent + ")";
+  }
+
+  @Override
   public String commitTimeParameter() {
     return "CAST(? AS timestamp)";
   }

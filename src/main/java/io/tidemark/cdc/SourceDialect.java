@@ -35,6 +35,9 @@ public interface SourceDialect {
   /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
   String commitTimeParameter();
 
+  /** What follows a table's name to read so many percent of its pages. */
+  String sample(String percent);
+
   /** The clause that makes a change table's column compare as the source's does; or nothing. */
   String collation(SourceColumn column);
 

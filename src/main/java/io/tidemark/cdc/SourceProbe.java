@@ -8,7 +8,6 @@ import io.tidemark.model.CommitTimes;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
-import io.tidemark.model.TransientFault;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,13 +81,13 @@ public final class SourceProbe {
   /** The change rows in {@code (from, to]}, up to {@link #BACKLOG_LIMIT}. */
   public static long backlog(Sql sql, List<Capture> captures, Lsn from, Lsn to)
       throws SQLException {
+    if (!to.isAfter(from)) {
+      return 0;
+    }
     long rows = 0;
-    for (Capture capture : captures) {
-      if (to.isAfter(from) && rows < BACKLOG_LIMIT) {
-        TableName table =
-            new Catalog(sql)
-                .changeTable(capture)
-                .orElseThrow(() -> new TransientFault(capture.instance() + " is gone"));
+    List<TableName> all = new Catalog(sql).changeTables(captures);
+    for (TableName table : ChangeTable.changed(sql.withTimeout(COUNT_TIMEOUT), all, from, to)) {
+      if (rows < BACKLOG_LIMIT) {
         String query =
             "SELECT COUNT(*) FROM (SELECT __$start_lsn FROM %s WHERE __$start_lsn > ? AND __$start_lsn <= ? ORDER BY __$start_lsn OFFSET 0 ROWS FETCH NEXT %s ROWS ONLY) c"
                 .formatted(sql.dialect().quote(table), BACKLOG_LIMIT - rows);

@@ -2,6 +2,7 @@ package io.tidemark.cdc;
 
 import io.tidemark.cdc.InputQuery.Rows;
 import io.tidemark.cdc.RowKey.Part;
+import io.tidemark.config.Tuning;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scanning a second connection to the source, which must not retry
  */
-public record SourceTotals(Database scanning, CaptureWait capture, Duration scanTimeout) {
+public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning) {
 
   /** An input, the instance that has its changes, who receives its rows, and which of them. */
   public record Scan(
@@ -45,12 +46,13 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
       this(query, instance, out, Condition.ALWAYS);
     }
 
-    private void read(Sql sql, String tag, Rows rows, LongConsumer examined) throws SQLException {
+    private void read(Sql sql, String tag, Rows rows, boolean summed, LongConsumer examined)
+        throws SQLException {
       query.read(
           sql,
           tag,
           only.equals(Condition.ALWAYS) ? rows : narrowed(sql.dialect(), rows),
-          true,
+          summed,
           out,
           examined);
     }
@@ -75,7 +77,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
     Optional<CaptureFence> notReached;
     try {
       notReached =
-          scanning.snapshot(snapshot -> scan(snapshot.withTimeout(scanTimeout), position, scans));
+          scanning.snapshot(snapshot -> scan(snapshot.withTimeout(scanTimeout()), position, scans));
     } catch (TidemarkException e) {
       throw explain(e, position, scans);
     }
@@ -105,9 +107,13 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
     fixView(snapshot, scans);
     CaptureFence fence = capture.ask(CaptureFence::setNow);
     for (Scan scan : scans) {
-      sum(snapshot, scan, Rows.of(snapshot.dialect(), scan.query().table().name()));
+      sum(
+          snapshot,
+          scan,
+          Rows.of(snapshot.dialect(), scan.query().table().name()),
+          isWorthSumming(snapshot, scan));
     }
-    Optional<Lsn> captured = capture.forFence(fence, scanTimeout);
+    Optional<Lsn> captured = capture.forFence(fence, scanTimeout());
     if (captured.isEmpty()) {
       return Optional.of(fence);
     }
@@ -125,7 +131,8 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
         sql -> {
           for (Scan scan : scans) {
             FailingExpression search =
-                new FailingExpression(sql.withTimeout(scanTimeout), scan.query(), scan.instance());
+                new FailingExpression(
+                    sql.withTimeout(scanTimeout()), scan.query(), scan.instance());
             Optional<TidemarkException> found = search.inTable(failure.code());
             if (found.isEmpty()) {
               found = search.inChanges(position, new CommitLog(sql).capturedMax(), failure.code());
@@ -147,7 +154,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
             sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             for (Scan scan : scans) {
               Rows rows = snapshot.rows(sql.dialect(), scan.query().table().name());
-              sum(sql.withTimeout(scanTimeout), scan, rows);
+              sum(sql.withTimeout(scanTimeout()), scan, rows, true);
             }
           });
     } catch (TidemarkException e) {
@@ -175,9 +182,24 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
     }
   }
 
-  private void sum(Sql sql, Scan scan, Rows rows) throws SQLException {
+  private void sum(Sql sql, Scan scan, Rows rows, boolean summed) throws SQLException {
     capture.progress.step("summing " + scan.query().definition().source());
-    scan.read(sql, "/* tidemark:sum-table */", rows, capture.progress::summed);
+    scan.read(sql, "/* tidemark:sum-table */", rows, summed, capture.progress::summed);
+  }
+
+  private boolean isWorthSumming(Sql sql, Scan scan) throws SQLException {
+    if (tuning.sumInSource() == Tuning.SumInSource.ALWAYS) {
+      return true;
+    }
+    // Outside the snapshot, which a refused question would end.
+    long rows =
+        capture.ask(
+            other -> SourceProbe.estimateRows(other, List.of(scan.query().table().objectId())));
+    return KeyRepeats.areWorthSumming(sql, scan.query(), rows);
+  }
+
+  private Duration scanTimeout() {
+    return tuning.scanTimeout();
   }
 
   private void windBack(Sql snapshot, Scan scan, Lsn position, Lsn captured) {
@@ -186,7 +208,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
     Optional<RowKey> key = RowKey.of(snapshot.dialect(), query.table(), scan.instance());
     capture.source.run(
         watcher -> {
-          Sql sql = watcher.withTimeout(scanTimeout);
+          Sql sql = watcher.withTimeout(scanTimeout());
           if (key.isEmpty()) {
             requireNoChanges(sql, scan, position, captured);
             return;
@@ -201,7 +223,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
                   .formatted(
                       key.get().list(), ChangeTable.ORDER, changes, ChangeTable.IS_BEFORE_IMAGE);
           Rows rows = new Rows(firstBeforeImages, Rows.NEVER, List.of(position, captured));
-          scan.read(sql, "/* tidemark:wind-back */", rows, count -> {});
+          scan.read(sql, "/* tidemark:wind-back */", rows, true, count -> {});
         });
   }
 
@@ -225,7 +247,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Duration scan
       throws SQLException {
     if (!keys.isEmpty()) {
       Rows rows = key.negatedRows(scan.query(), keys);
-      scan.read(snapshot, "/* tidemark:wind-back */", rows, count -> {});
+      scan.read(snapshot, "/* tidemark:wind-back */", rows, true, count -> {});
       keys.clear();
     }
   }

@@ -69,6 +69,11 @@ final class SqlServerSource implements SourceDialect {
 
   /** Only as a datetime does a time that was read from the table equal itself. */
   @Override
+  public String sample(String percent) {
+    return " TABLESAMPLE SYSTEM (" + percent + " PERCENT)";
+  }
+
+  @Override
   public String commitTimeParameter() {
     return "CAST(CAST(? AS datetime2) AS datetime)";
   }

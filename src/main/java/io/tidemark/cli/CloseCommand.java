@@ -71,7 +71,10 @@ final class CloseCommand extends PipelineCommand {
     }
     Optional<Long> auditId =
         close.run(
-            new Close.Request(dimension, before, name, reseal), timeout, new ProgressLines(err()), this::warn);
+            new Close.Request(dimension, before, name, reseal),
+            timeout,
+            new ProgressLines(err()),
+            this::warn);
     out()
         .println(
             Printable.of(
@@ -85,10 +88,15 @@ final class CloseCommand extends PipelineCommand {
                             .formatted(table, dimension, before))));
     List<Close.Exposed> exposed = close.exposed();
     if (exposed.isEmpty()) {
-      out().println("The source's rows for those keys may be purged, once the warehouse is backed up.");
+      out()
+          .println(
+              "The source's rows for those keys may be purged, once the warehouse is backed up.");
       return 0;
     }
-    out().println("A purge of its source tables would still reduce these, unless they are closed for the same rows:");
+    out()
+        .println(
+            "A purge of its source tables would still reduce these, unless they are closed for the"
+                + " same rows:");
     for (Close.Exposed other : exposed) {
       Closing closing = other.closing();
       out()

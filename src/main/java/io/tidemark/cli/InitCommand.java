@@ -3,7 +3,6 @@ package io.tidemark.cli;
 import io.tidemark.admin.Setup;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.model.Printable;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
 import java.util.HashSet;

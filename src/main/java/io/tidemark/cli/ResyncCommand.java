@@ -3,7 +3,6 @@ package io.tidemark.cli;
 import io.tidemark.admin.ResyncRequest;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.model.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package io.tidemark.cli;
 
 import io.tidemark.model.Printable;
-
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;

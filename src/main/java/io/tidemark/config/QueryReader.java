@@ -1,7 +1,5 @@
 package io.tidemark.config;
 
-import java.util.List;
-
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Expr;
 import io.tidemark.model.TidemarkException;
@@ -14,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -35,7 +34,8 @@ final class QueryReader {
     if (query.isPresent()) {
       String own = fact.optional("query").isPresent() ? "query" : "query-file";
       for (String key : FactReader.KEYS) {
-        if (!List.of("table", own, "current", "renamed").contains(key) && fact.optional(key).isPresent()) {
+        if (!List.of("table", own, "current", "renamed").contains(key)
+            && fact.optional(key).isPresent()) {
           throw fact.required(key)
               .refuse(
                   "A fact with `%s` has no `%s`: the query says it all. Remove one of them."

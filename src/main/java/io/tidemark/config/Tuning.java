@@ -6,6 +6,7 @@ import java.time.Duration;
 /**
  * The optional {@code tuning} keys.
  *
+ * @param publish what starts a publish
  * @param pollInterval the pause after a poll that found no backlog
  * @param sliceRows rows per window, which bounds the heap
  * @param incrementRows rows to fetch for one increment of a backlog
@@ -18,6 +19,7 @@ import java.time.Duration;
  * @param writerTimeout how old a heartbeat must be for another job to become the writer
  */
 public record Tuning(
+    Publish publish,
     Duration pollInterval,
     int sliceRows,
     int incrementRows,
@@ -32,6 +34,7 @@ public record Tuning(
 
   public static final Tuning DEFAULTS =
       new Tuning(
+          Publish.AT_CHECKPOINT,
           Duration.ofMillis(100),
           250_000,
           200_000,
@@ -42,6 +45,27 @@ public record Tuning(
           Duration.ofSeconds(10),
           Duration.ofMinutes(2),
           Duration.ofSeconds(20));
+
+  public Tuning with(Publish other) {
+    return new Tuning(
+        other,
+        pollInterval,
+        sliceRows,
+        incrementRows,
+        sumInSource,
+        readers,
+        queryTimeout,
+        scanTimeout,
+        lockTimeout,
+        retryFor,
+        writerTimeout);
+  }
+
+  public enum Publish {
+    AT_CHECKPOINT,
+    /** As soon as every task has staged an increment's rows. */
+    WHEN_STAGED
+  }
 
   public enum SumInSource {
     /** While it makes the result much smaller. */

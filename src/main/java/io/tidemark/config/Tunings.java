@@ -5,11 +5,14 @@ import static io.tidemark.config.Tuning.DEFAULTS;
 import io.tidemark.config.Tuning.SumInSource;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Reads {@code tuning}. */
 final class Tunings {
   private static final List<String> KEYS =
       List.of(
+          "publish",
           "poll-interval",
           "slice-rows",
           "increment-rows",
@@ -34,10 +37,11 @@ final class Tunings {
   private Tuning tuning() {
     // JDBC counts query timeouts in whole seconds, where 0 means none.
     return new Tuning(
+        choice("publish", Tuning.Publish.values(), DEFAULTS.publish()),
         duration("poll-interval", "1ms", "1h", DEFAULTS.pollInterval()),
         number("slice-rows", 10_000_000, DEFAULTS.sliceRows()),
         number("increment-rows", 1_000_000_000, DEFAULTS.incrementRows()),
-        section.parsed("sum-in-source", Tunings::sumInSource, DEFAULTS.sumInSource()),
+        choice("sum-in-source", SumInSource.values(), DEFAULTS.sumInSource()),
         number("readers", 64, DEFAULTS.readers()),
         duration("query-timeout", "1s", "1d", DEFAULTS.queryTimeout()),
         duration("scan-timeout", "1s", "7d", DEFAULTS.scanTimeout()),
@@ -65,13 +69,25 @@ final class Tunings {
     return (int) number;
   }
 
-  private static SumInSource sumInSource(String text) {
-    for (SumInSource choice : SumInSource.values()) {
-      if (choice.name().equalsIgnoreCase(text)) {
-        return choice;
-      }
-    }
-    throw new IllegalArgumentException(
-        "'%s' is not a choice. Write auto, always or never.".formatted(text));
+  private <T extends Enum<T>> T choice(String key, T[] choices, T fallback) {
+    List<String> names =
+        Stream.of(choices)
+            .map(each -> each.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
+    return section.parsed(
+        key,
+        text -> {
+          int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+          if (index < 0) {
+            throw new IllegalArgumentException(
+                "'%s' is not a choice. Write %s or %s."
+                    .formatted(
+                        text,
+                        String.join(", ", names.subList(0, names.size() - 1)),
+                        names.get(names.size() - 1)));
+          }
+          return choices[index];
+        },
+        fallback);
   }
 }

@@ -33,7 +33,8 @@ final class FactSink extends SinkBase<StreamItem>
 
   @Override
   public SinkWriter<StreamItem> createWriter(WriterInitContext context) {
-    return new StagingTask(config, context.metricGroup());
+    return new StagingTask(
+        config, context.metricGroup(), context.metricGroup().getNumRecordsSendCounter());
   }
 
   @Override

@@ -11,8 +11,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.flink.connector.jdbc.JdbcConnectionOptions.JdbcConnectionOptionsBuilder;
 import org.apache.flink.connector.jdbc.datasource.connections.SimpleJdbcConnectionProvider;
@@ -73,8 +75,18 @@ final class SinkConnection implements AutoCloseable {
 
   /** Ends the job on an error that needs a person. */
   <T> T call(Supplier<T> work) throws InterruptedException {
+    return await(worker.submit(work::get));
+  }
+
+  /** For work that the task does not wait for at once. */
+  Executor worker() {
+    return worker;
+  }
+
+  /** As {@link #call}, for work on the {@link #worker}. */
+  <T> T await(Future<T> work) throws InterruptedException {
     try {
-      return worker.submit(work::get).get();
+      return work.get();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof TidemarkException error) {
         throw TaskFailure.end(config, error);

@@ -6,23 +6,28 @@ import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Stager;
 import java.util.Collection;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
-import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
 
 /** Runs a {@link Stager} as Flink's sink writer. */
 final class StagingTask implements CommittingSinkWriter<StreamItem, Committable> {
   private final SinkConnection connection;
   private final Stager stager;
-  private final SinkWriterMetricGroup metrics;
+  private final Counter sent;
 
-  StagingTask(PipelineConfig config, SinkWriterMetricGroup metrics) {
+  StagingTask(PipelineConfig config, MetricGroup metrics, Counter sent) {
     // Rows arrive only after the source has reached the warehouse.
     this.connection = new SinkConnection(config, metrics, true);
     this.stager = new Stager(connection.warehouse());
-    this.metrics = metrics;
+    this.sent = sent;
   }
 
   @Override
   public void write(StreamItem item, Context context) throws InterruptedException {
+    add(item);
+  }
+
+  void add(StreamItem item) throws InterruptedException {
     if (stager.add(item)) {
       flush(false);
     }
@@ -30,7 +35,9 @@ final class StagingTask implements CommittingSinkWriter<StreamItem, Committable>
 
   @Override
   public void flush(boolean endOfInput) throws InterruptedException {
-    metrics.getNumRecordsSendCounter().inc(connection.call(stager::flush));
+    if (stager.hasRows()) {
+      sent.inc(connection.call(stager::flush));
+    }
   }
 
   @Override

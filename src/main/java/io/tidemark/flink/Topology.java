@@ -1,9 +1,11 @@
 package io.tidemark.flink;
 
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.Tuning;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.StreamItem;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Submission;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,8 @@ import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 
 /** The job graph. Savepoints find their state by the uids here, which must never change. */
 final class Topology {
@@ -34,7 +38,29 @@ final class Topology {
     DataStream<StreamItem> changes =
         env.addSource(new ChangeSource(config, submission), "Change tables", CodecType.ITEM)
             .uid("source");
-    NettingWindow.apply(changes).sinkTo(new FactSink(config)).uid("sink").name("Warehouse");
+    DataStream<StreamItem> netted = NettingWindow.apply(changes);
+    if (config.tuning().publish() == Tuning.Publish.WHEN_STAGED) {
+      // Without barriers to push them on, rows would wait in each network buffer for its timeout.
+      env.setBufferTimeout(0);
+      netted = publishWhenStaged(netted, config);
+    }
+    // In either mode, since a savepoint of the other may hold its committables.
+    netted.sinkTo(new FactSink(config)).uid("sink").name("Warehouse");
+  }
+
+  /** These operators have no state, and leave nothing for the sink. */
+  private static DataStream<StreamItem> publishWhenStaged(
+      DataStream<StreamItem> netted, PipelineConfig config) {
+    DataStream<Committable> reports =
+        netted.transform("Stage", CodecType.REPORT, new StageOperator(config)).uid("stage");
+    ((PhysicalTransformation<?>) reports.getTransformation())
+        .setChainingStrategy(ChainingStrategy.ALWAYS);
+    return reports
+        .global()
+        .transform("Publish", CodecType.ITEM, new PublishOperator(config))
+        .uid("publish")
+        .setParallelism(1)
+        .setMaxParallelism(1);
   }
 
   static String jobName(PipelineConfig config) {

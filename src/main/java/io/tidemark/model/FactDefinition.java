@@ -1,14 +1,13 @@
 package io.tidemark.model;
 
-import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tidemark.model.InputDefinition.Field;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -70,8 +69,10 @@ public record FactDefinition(
         origins.add(table + " " + dimension);
         continue;
       }
-      InputDefinition input = inputs.get(value == null ? branch.join().inputs().get(0) : value.input());
-      Field key = input.keys().get(value == null ? dimension : Integer.parseInt(value.text().substring(1)));
+      InputDefinition input =
+          inputs.get(value == null ? branch.join().inputs().get(0) : value.input());
+      Field key =
+          input.keys().get(value == null ? dimension : Integer.parseInt(value.text().substring(1)));
       origins.add((input.source() + " " + key.expression()).toLowerCase(Locale.ROOT));
     }
     return origins;

@@ -60,7 +60,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
   }
 
   private static boolean isSame(StoredFact stored, FactDefinition now, Findings findings) {
-    
+
     DefinitionChanges changes = DefinitionChanges.between(stored.definition(), now);
     if (!changes.edits().isEmpty()) {
       findings.problem(
@@ -68,7 +68,9 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
           now.table()
               + " is defined differently than its rows were built:\n  "
               + String.join("\n  ", changes.edits())
-              + "\nNothing was written. Run `tidemark init`, then start the job, which rebuilds the fact.");
+              + "\n"
+              + "Nothing was written. Run `tidemark init`, then start the job, which rebuilds the"
+              + " fact.");
     } else if (!changes.isEmpty() || !stored.canStage(now)) {
       String what =
           changes.isEmpty()
@@ -76,7 +78,13 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
               : String.join("; ", changes.retypes());
       findings.problem(
           ErrorCode.COLUMN_RETYPED,
-          "A type that " + now.table() + " uses has changed: " + what + ".\nNothing was written. Run `tidemark init` and `tidemark resync`, then start the job.");
+          "A type that "
+              + now.table()
+              + " uses has changed: "
+              + what
+              + ".\n"
+              + "Nothing was written. Run `tidemark init` and `tidemark resync`, then start the"
+              + " job.");
     } else {
       return true;
     }
@@ -129,11 +137,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
 
   /** Whether the source's catalog still is as it was when this was bound. */
   public boolean isCurrent(Sql source, LowMarks gap) throws SQLException {
-    for (SourceTable table : tables()) {
-      if (!new Catalog(source).isUnchanged(table, gap.instances())) {
-        return false;
-      }
-    }
-    return archive.hasSameAuthors(gap);
+    return new Catalog(source).areUnchanged(tables(), gap.instances())
+        && archive.hasSameAuthors(gap);
   }
 }

@@ -1,13 +1,12 @@
 package io.tidemark.protocol;
 
 import io.tidemark.model.Capture;
-import io.tidemark.model.Mark;
-import java.util.List;
-
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import java.util.List;
 import java.util.Optional;
 
 /**

@@ -7,6 +7,8 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Rebuild.Scanned;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -20,6 +22,8 @@ import org.slf4j.LoggerFactory;
 /** Decides what a run reads next: changes, a load, or a resync. */
 public final class ReadLoop {
   private static final Logger LOG = LoggerFactory.getLogger(ReadLoop.class);
+
+  private static final Duration QUIET_POLL = Duration.ofSeconds(1);
 
   private final Tuning tuning;
   private final Ports ports;
@@ -69,6 +73,15 @@ public final class ReadLoop {
       return true;
     }
     return tailing && tail.step(live);
+  }
+
+  /** How long to wait after a step that has left nothing to do. */
+  public Duration pause() {
+    Duration poll = tuning.pollInterval();
+    if (running != null || !tail.isQuiet() || poll.compareTo(QUIET_POLL) >= 0) {
+      return poll;
+    }
+    return Collections.min(List.of(QUIET_POLL, poll.multipliedBy(10)));
   }
 
   private Optional<Rebuild> nextRebuild() {

@@ -33,12 +33,16 @@ public final class Slicer {
     this.tuning = tuning;
     // The open slice's windows hold rows of an increment that is now abandoned.
     this.state = restored == null ? SourceState.INITIAL : restored.nextSlice();
-    this.settled = restored == null;
+    this.settled = restored == null || !publishesAtCheckpoints();
+  }
+
+  private boolean publishesAtCheckpoints() {
+    return tuning.publish() == Tuning.Publish.AT_CHECKPOINT;
   }
 
   /**
    * A new run would make the restored committables void. They are published while the tasks start,
-   * and so before any checkpoint completes.
+   * and so before any checkpoint completes. A job that publishes when staged leaves none.
    */
   public boolean mayBegin() {
     return settled;
@@ -70,7 +74,8 @@ public final class Slicer {
 
   /** As {@link Output#isBackedUp}. It may be asked at any time. */
   public boolean isBackedUp() {
-    return rowsSinceCheckpoint > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
+    return publishesAtCheckpoints()
+        && rowsSinceCheckpoint > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
   }
 
   private void endSlice(Downstream out) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Phase one, in parallel: stages netted rows, and reports them at each barrier. */
+/** Phase one, in parallel: stages netted rows, and reports them at each barrier or slice. */
 public final class Stager {
   private static final int BUFFER_ROWS = 20_000;
 
@@ -42,6 +42,11 @@ public final class Stager {
       closed.add((Increment) item);
     }
     return buffered >= BUFFER_ROWS;
+  }
+
+  /** Whether {@link #flush} has anything to do. */
+  public boolean hasRows() {
+    return !buffers.isEmpty();
   }
 
   /** Returns how many rows it staged. */

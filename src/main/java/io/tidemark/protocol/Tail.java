@@ -25,12 +25,16 @@ final class Tail {
   /** An idle source is still checked, so that a dropped instance or a restore is found soon. */
   private static final Duration IDLE_CHECK_INTERVAL = Duration.ofSeconds(5);
 
+  /** Well over the pause between capture's scans, in which a busy source looks idle. */
+  private static final Duration QUIET_AFTER = Duration.ofSeconds(30);
+
   private final Source source;
   private final Chain chain;
   private final Pacing pacing;
   private final Readers readers;
   private final int readerCount;
   private final Interval idleCheck;
+  private final Interval quiet;
 
   Tail(Tuning tuning, Ports ports, Source source, Chain chain) {
     this.source = source;
@@ -39,6 +43,13 @@ final class Tail {
     this.readers = new Readers(ports, pacing);
     this.readerCount = tuning.readers();
     this.idleCheck = new Interval(ports.clock(), IDLE_CHECK_INTERVAL);
+    this.quiet = new Interval(ports.clock(), QUIET_AFTER);
+    quiet.restart();
+  }
+
+  /** Whether the tables have had no change for a while. */
+  boolean isQuiet() {
+    return quiet.isDue();
   }
 
   /** Closes at most one increment of these facts and the archive. True if a backlog remains. */
@@ -103,6 +114,9 @@ final class Tail {
 
     boolean backlog = max.isAfter(to.lsn());
     pacing.read(counts, backlog);
+    if (counts.examined() > 0) {
+      quiet.restart();
+    }
     if (!backlog) {
       readers.caughtUp();
     }

@@ -2,9 +2,11 @@ package io.tidemark.read;
 
 import io.tidemark.cdc.CaptureInstance;
 import io.tidemark.cdc.CaptureWait;
+import io.tidemark.cdc.ChangeTable;
 import io.tidemark.cdc.DatabaseSnapshot;
 import io.tidemark.cdc.JdbcSourceLog;
 import io.tidemark.cdc.Progress;
+import io.tidemark.cdc.SourceTable;
 import io.tidemark.cdc.SourceTotals;
 import io.tidemark.cdc.SourceTotals.Scan;
 import io.tidemark.cdc.changes.ChangeQuery;
@@ -12,6 +14,7 @@ import io.tidemark.config.Tuning;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.plan.Plan;
 import io.tidemark.plan.PlannedInput;
@@ -28,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The protocol's source, over one JDBC connection. All of a run's share a {@link SchemaWatch}. */
@@ -95,13 +99,27 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
         connected -> {
           Sql sql = connected.withTimeout(timeout);
           Counts counts = Counts.NONE;
-          for (PlannedInput input : plan.of(selection.facts()).inputs()) {
-            OpenIncrement.Packer packer = into.packer(input.staging());
+          List<PlannedInput> inputs = plan.of(selection.facts()).inputs();
+          Stream<TableName> ofFacts =
+              inputs.stream()
+                  .map(input -> input.table().instanceAmong(selection.through()).changeTable());
+          Stream<TableName> ofArchive =
+              selection.archived().stream().flatMap(part -> changeTables(plan, part));
+          Set<TableName> changed =
+              ChangeTable.changed(sql, Stream.concat(ofFacts, ofArchive).toList(), from, to);
+          for (PlannedInput input : inputs) {
             CaptureInstance through = input.table().instanceAmong(selection.through());
-            counts = counts.plus(input.query().readChanges(sql, through, from, to, summed, packer));
-            packer.flush();
+            if (changed.contains(through.changeTable())) {
+              OpenIncrement.Packer packer = into.packer(input.staging());
+              counts =
+                  counts.plus(input.query().readChanges(sql, through, from, to, summed, packer));
+              packer.flush();
+            }
           }
           for (ArchivePart part : selection.archived()) {
+            if (changeTables(plan, part).noneMatch(changed::contains)) {
+              continue;
+            }
             OpenIncrement.Packer packer = into.packer(plan.archive().staging());
             ChangeQuery query =
                 new ChangeQuery(
@@ -114,6 +132,12 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
           }
           return counts;
         });
+  }
+
+  private static Stream<TableName> changeTables(Plan plan, ArchivePart part) {
+    SourceTable table = plan.archive().table(part.table().name());
+    return part.ranges().stream()
+        .map(range -> table.instanceAmong(List.of(range.instance())).changeTable());
   }
 
   @Override
@@ -137,7 +161,7 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
       scans.add(new Scan(input.query(), input.table().instanceAmong(selection.through()), packer));
     }
     try (Database scanning = connections.get()) {
-      SourceTotals totals = new SourceTotals(scanning, wait, tuning.scanTimeout());
+      SourceTotals totals = new SourceTotals(scanning, wait, tuning);
       if (snapshot == null) {
         totals.at(position, scans);
       } else {

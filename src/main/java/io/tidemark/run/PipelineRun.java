@@ -129,7 +129,7 @@ public final class PipelineRun {
     ReadLoop loop = new ReadLoop(config.tuning(), ports, start, chain);
     while (true) {
       if (!resources.retrying(loop::step)) {
-        Pause.of(config.tuning().pollInterval());
+        Pause.of(loop.pause());
       }
     }
   }

@@ -192,8 +192,9 @@ public final class Comparison implements AutoCloseable {
       Subject subject, Database warehouse, Position position, Verification.Report report) {
     report.beginFact(subject.fact());
     progress.step("summing " + subject.fact().table());
-    Found found = warehouse.call(sql -> readFact(patient(sql), subject, position));
     Totals source = requireNonNull(sources.get(subject)).finish();
+    Found found =
+        warehouse.call(sql -> readFact(patient(sql), subject, position, source.received()));
     Predicate<Key> wanted = inRange(subject.range(), 0, subject.fact().dimensions());
     Closing closing = subject.closing();
     ClosedKeys closed = closing == null ? null : closing.keysIn(subject.fact());
@@ -236,7 +237,8 @@ public final class Comparison implements AutoCloseable {
   /** What the warehouse has of a fact. */
   private record Found(Totals totals, boolean closedIntact, @Nullable Long totalsDiffering) {}
 
-  private Found readFact(Sql sql, Subject subject, Position position) throws SQLException {
+  private Found readFact(Sql sql, Subject subject, Position position, long keys)
+      throws SQLException {
     DimensionRange range = subject.range();
     FactTables tables =
         subject.stored() == null
@@ -249,6 +251,7 @@ public final class Comparison implements AutoCloseable {
             position.narrow(
                 table,
                 range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()))),
+        keys,
         totals.andThen(row -> progress.summed(1)));
     Closing closing = subject.closing();
     Found found =

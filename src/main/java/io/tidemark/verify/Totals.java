@@ -27,6 +27,7 @@ final class Totals implements Consumer<Row> {
   private Map<Key, Row> netted = new HashMap<>();
   private List<RowFile> parts = List.of();
   private long bytes;
+  private long received;
 
   Totals(Workspace workspace) {
     this(workspace, Key::hashCode);
@@ -45,6 +46,16 @@ final class Totals implements Consumer<Row> {
 
   @Override
   public void accept(Row row) {
+    received++;
+    add(row);
+  }
+
+  /** How many rows it has been given. */
+  long received() {
+    return received;
+  }
+
+  private void add(Row row) {
     if (isSpilled()) {
       int mixed = hash.applyAsInt(row.key()) * 0x9E3779B1;
       parts.get((mixed << (level * PART_BITS)) >>> (Integer.SIZE - PART_BITS)).add(row);
@@ -109,7 +120,7 @@ final class Totals implements Consumer<Row> {
       Map<Key, Row> held = netted;
       clear();
       parts = Stream.generate(workspace::newFile).limit(PARTS).toList();
-      held.values().forEach(this);
+      held.values().forEach(this::add);
     }
   }
 

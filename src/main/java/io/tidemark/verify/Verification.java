@@ -216,8 +216,7 @@ public final class Verification {
       return false;
     }
     try (Database scanning = scans.get()) {
-      comparison.readSource(
-          new SourceTotals(scanning, wait, config.tuning().scanTimeout()), mark.lsn(), through);
+      comparison.readSource(new SourceTotals(scanning, wait, config.tuning()), mark.lsn(), through);
       return true;
     } catch (ScanVoid e) {
       lastSetback = String.valueOf(e.getMessage());

@@ -192,7 +192,9 @@ class ClosingTest {
   @Test
   void aTextOrATimestampCanBeTheBoundAndAnotherDateDoesNotCountAsClosed() {
     pipeline.stop();
-    String month = "CASE WHEN OrderID < 4 THEN 'FY22' WHEN OrderID < 7 THEN 'FY22 b' WHEN OrderID < 9 THEN 'fy21' END";
+    String month =
+        "CASE WHEN OrderID < 4 THEN 'FY22' WHEN OrderID < 7 THEN 'FY22 b' WHEN OrderID < 9 THEN"
+            + " 'fy21' END";
     pipeline
         .define(
             """
@@ -207,13 +209,15 @@ class ClosingTest {
         .awaitLoaded();
     Mart.close(pipeline, "ByName", "FY22 b").exitsWith(0);
     Mart.close(pipeline, "ByDue", "2022-05-15 00:00:01").exitsWith(0);
-    assertThat(Mart.close(pipeline, "ByTime", "2022-05-15 00:00:01").exitsWith(0).out()).contains("fact.ByDue, closed for");
+    assertThat(Mart.close(pipeline, "ByTime", "2022-05-15 00:00:01").exitsWith(0).out())
+        .contains("fact.ByDue, closed for");
 
     unseen("DELETE FROM sales.Orders WHERE OrderID = 1");
     site.source.execute("DELETE FROM sales.Orders");
     pipeline.awaitPublished();
 
-    assertThat(site.warehouse.rows("SELECT SaleDate, Orders FROM fact.ByName_Current")).containsExactly("FY22|3");
+    assertThat(site.warehouse.rows("SELECT SaleDate, Orders FROM fact.ByName_Current"))
+        .containsExactly("FY22|3");
     assertThat(site.warehouse.count("fact.ByTime_Current")).isEqualTo(3);
     assertThat(site.warehouse.count("fact.ByDue_Current")).isEqualTo(2);
     pipeline.cli("verify").exitsWith(0);
@@ -226,10 +230,12 @@ class ClosingTest {
     pipeline.define(without).init().start().awaitLoaded();
     Mart.close(pipeline, "OrderLines", "2023-01-01").exitsWith(0);
     pipeline.stop();
-    assertThat(pipeline.define(Orders.FACT).cli("init").exitsWith(1).err()).contains("former column Quantity");
+    assertThat(pipeline.define(Orders.FACT).cli("init").exitsWith(1).err())
+        .contains("former column Quantity");
 
     pipeline.cli("drop", "--fact", "OrderLines", "--apply").exitsWith(0);
-    assertThat(pipeline.define(without).cli("adopt").exitsWith(1).err()).contains("has been closed");
+    assertThat(pipeline.define(without).cli("adopt").exitsWith(1).err())
+        .contains("has been closed");
   }
 
   @Test

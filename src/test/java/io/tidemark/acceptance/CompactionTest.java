@@ -85,11 +85,16 @@ class CompactionTest {
 
     // The constraint interrupts the move of a large publish.
     site.warehouse.execute(
-        "ALTER TABLE fact.Daily ADD CONSTRAINT Stay CHECK (AuditID <> %s OR ProductID <= 100)".formatted(ids.get(5)),
+        "ALTER TABLE fact.Daily ADD CONSTRAINT Stay CHECK (AuditID <> %s OR ProductID <= 100)"
+            .formatted(ids.get(5)),
         "UPDATE tidemark.Fact SET LoadedTime = '2020-01-01T00:00:00Z'");
     pipeline.cli(APPLY).exitsWith(1);
-    assertThat(site.warehouse.value("SELECT MovingAuditID FROM tidemark.Upkeep")).isEqualTo(ids.get(3));
-    assertThat(Mart.sorted(site.warehouse, "SELECT ProductID, SaleDate, Revenue FROM fact.Daily_AsOf('2020-01-01T01:04:30Z')"))
+    assertThat(site.warehouse.value("SELECT MovingAuditID FROM tidemark.Upkeep"))
+        .isEqualTo(ids.get(3));
+    assertThat(
+            Mart.sorted(
+                site.warehouse,
+                "SELECT ProductID, SaleDate, Revenue FROM fact.Daily_AsOf('2020-01-01T01:04:30Z')"))
         .isEqualTo(history.get(ids.get(2)));
     assertHistory();
     site.warehouse.execute("ALTER TABLE fact.Daily DROP CONSTRAINT Stay");

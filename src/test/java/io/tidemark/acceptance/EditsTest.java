@@ -61,7 +61,9 @@ class EditsTest {
   void aFormerNameCanBeGivenToANewColumn() {
     List<String> revenue = asLoaded("OrderLines", "Revenue");
     pipeline.stop();
-    pipeline.define(Orders.FACT.replace("Revenue]", "Net: Revenue]") + "    renamed: {Revenue: Net}").init();
+    pipeline
+        .define(Orders.FACT.replace("Revenue]", "Net: Revenue]") + "    renamed: {Revenue: Net}")
+        .init();
     pipeline.define(Orders.FACT.replace("Revenue]", "Net: Revenue, Revenue: Revenue * 2]")).init();
 
     assertThat(asLoaded("OrderLines", "Net")).isEqualTo(revenue);
@@ -71,14 +73,21 @@ class EditsTest {
   @Test
   void aQuerysGroupsOutliveTheComingAndGoingOfItsCount() {
     pipeline.stop();
-    String query = "facts:\n  - table: fact.Last\n    query: SELECT ProductID, MAX(OrderID) AS Latest%s FROM sales.Lines GROUP BY ProductID\n";
+    String query =
+        "facts:\n"
+            + "  - table: fact.Last\n"
+            + "    query: SELECT ProductID, MAX(OrderID) AS Latest%s FROM sales.Lines GROUP BY"
+            + " ProductID\n";
     pipeline.define(query.formatted("")).init().start().awaitLoaded().stop();
     loaded = site.warehouse.value("SELECT MAX(AuditID) FROM dim.Audit");
 
     for (String count : List.of(", COUNT(*) AS Lines", "")) {
       pipeline.define(query.formatted(count)).init().start().awaitLoaded().stop();
       assertThat(asLoaded("Last", "ProductID, Latest"))
-          .isEqualTo(Mart.sorted(site.source, "SELECT ProductID, MAX(OrderID) FROM sales.Lines GROUP BY ProductID"));
+          .isEqualTo(
+              Mart.sorted(
+                  site.source,
+                  "SELECT ProductID, MAX(OrderID) FROM sales.Lines GROUP BY ProductID"));
     }
   }
 

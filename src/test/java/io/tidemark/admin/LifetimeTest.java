@@ -1,5 +1,9 @@
 package io.tidemark.admin;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
@@ -15,9 +19,6 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A seeded mix of closes, reopenings, compaction, edits, resyncs and failures, under writes. */
 class LifetimeTest {
@@ -46,7 +47,13 @@ class LifetimeTest {
     List<Runnable> actions = new ArrayList<>();
     for (int round = 0; round < ROUNDS; round++) {
       Collections.addAll(
-          actions, this::close, this::reopen, this::compact, this::edit, this::resync, pipeline::failTasks);
+          actions,
+          this::close,
+          this::reopen,
+          this::compact,
+          this::edit,
+          this::resync,
+          pipeline::failTasks);
     }
     Collections.shuffle(actions, random);
     actions.add(1, this::close);
@@ -62,12 +69,15 @@ class LifetimeTest {
     compact();
     assertTotals();
     pipeline.cli("verify").exitsWith(0);
-    assertThat(pipeline.warehouse.count("tidemark.Publish WHERE CompactedFrom IS NOT NULL")).isPositive();
+    assertThat(pipeline.warehouse.count("tidemark.Publish WHERE CompactedFrom IS NOT NULL"))
+        .isPositive();
   }
 
   private void close() {
     bound = Math.min(8, bound + 1 + random.nextInt(2));
-    pipeline.cli("close", "--fact", "SalesDetail", "--dimension", "ProductID", "--before", "" + bound).exitsWith(0);
+    pipeline
+        .cli("close", "--fact", "SalesDetail", "--dimension", "ProductID", "--before", "" + bound)
+        .exitsWith(0);
     IntStream.range(0, bound).forEach(product -> closed.computeIfAbsent(product, this::inSource));
   }
 
@@ -80,7 +90,8 @@ class LifetimeTest {
   /** Makes every eight publishes a day of the past. */
   private void compact() {
     pipeline.warehouse.execute(
-        "UPDATE tidemark.Publish SET CommitTime = timestamptz '2020-01-01Z' + AuditID * interval '3 h', UtcOffset = 0");
+        "UPDATE tidemark.Publish SET CommitTime = timestamptz '2020-01-01Z' + AuditID * interval '3"
+            + " h', UtcOffset = 0");
     pipeline.cli("compact", "--older-than", "1d", "--apply").exitsWith(0);
   }
 
@@ -99,7 +110,10 @@ class LifetimeTest {
   }
 
   private TestPipeline define(String more) {
-    String extra = IntStream.range(0, extraMeasures).mapToObj(i -> ", Extra" + i + ": " + i).collect(joining());
+    String extra =
+        IntStream.range(0, extraMeasures)
+            .mapToObj(i -> ", Extra" + i + ": " + i)
+            .collect(joining());
     return pipeline.define(
         Sales.FACT.replace("Revenue]", revenue + ": Revenue" + extra + "]")
             + (table ? "    current: table\n" : "")
@@ -117,7 +131,9 @@ class LifetimeTest {
     Runnable release = Db.keepConnections();
     for (String id : kept) {
       List<String> totals = inWarehouse("_AsOfAudit(" + id + ")", "true");
-      assertThat(totals).as("as of %s", id).isEqualTo(totalsById.computeIfAbsent(id, any -> totals));
+      assertThat(totals)
+          .as("as of %s", id)
+          .isEqualTo(totalsById.computeIfAbsent(id, any -> totals));
     }
     release.run();
     totalsById.keySet().stream()
@@ -131,7 +147,8 @@ class LifetimeTest {
 
   private List<String> inSource(int product) {
     return pipeline.source.rows(
-        "SELECT * FROM (%s) t WHERE ProductID = %s ORDER BY 1, 2, 3".formatted(Sales.totals(Sales.TABLE), product));
+        "SELECT * FROM (%s) t WHERE ProductID = %s ORDER BY 1, 2, 3"
+            .formatted(Sales.totals(Sales.TABLE), product));
   }
 
   private List<String> inWarehouse(String view, String condition) {

@@ -25,6 +25,7 @@ class Flink2IT {
       assertThat(flink2.rest().restoredFrom(job)).isEqualTo(savepoint);
       deployment.assertTotalsMatch();
 
+      deployment.tune("publish", "when-staged");
       deployment
           .start("deploy/upgrade", "--jar", jar.toString(), "-p", "1", "--drain")
           .exitsWith(0);

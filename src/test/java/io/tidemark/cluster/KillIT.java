@@ -8,15 +8,18 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("cluster")
 class KillIT {
   @RegisterExtension final Deployment deployment = new Deployment();
 
-  @Test
-  void theJobOutlivesEachFlinkProcessAndEachDatabase() {
+  @ParameterizedTest
+  @ValueSource(strings = {"at-checkpoint", "when-staged"})
+  void theJobOutlivesEachFlinkProcessAndEachDatabase(String publish) {
     FlinkCluster flink = deployment.flink();
-    String job = deployment.submit("-p", "3");
+    String job = deployment.tune("publish", publish).submit("-p", "3");
 
     flink.killTaskManager(flink.rest().taskManagerOfSource(job));
     assertRecovers(job);

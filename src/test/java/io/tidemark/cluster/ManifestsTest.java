@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
+import io.tidemark.config.Tuning;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,10 @@ class ManifestsTest {
         settings(yaml("deploy/kubernetes/flink-deployment.yaml").at("/spec/flinkConfiguration"));
     deployed.keySet().removeIf(key -> key.matches("kubernetes.*|high-availability.type|.*\\.port"));
 
-    assertThat(deployed).containsKey("execution.checkpointing.interval");
+    assertThat(deployed.remove("execution.checkpointing.interval")).isEqualTo("10s");
+    assertThat(PipelineFile.read(Path.of("deploy/kubernetes/pipeline.yaml")).tuning().publish())
+        .as("what keeps facts fresh between such checkpoints")
+        .isEqualTo(Tuning.Publish.WHEN_STAGED);
     assertThat(settings(yaml("flink-conf/config.yaml"))).containsAllEntriesOf(deployed);
   }
 

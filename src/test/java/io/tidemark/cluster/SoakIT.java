@@ -31,6 +31,7 @@ class SoakIT {
   @Test
   void mixedFaultsChangeNoTotalAndLeaveNothingBehind(@TempDir Path scratch) throws Exception {
     deployment
+        .tune("publish", System.getProperty("tidemark.publish", "at-checkpoint"))
         .tune("query-timeout", "8s")
         .tune("lock-timeout", "500ms")
         .tune("writer-timeout", "3s")

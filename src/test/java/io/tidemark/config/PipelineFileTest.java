@@ -139,6 +139,7 @@ class PipelineFileTest {
     assertThat(read(edit("20", keys)).tuning())
         .isEqualTo(
             new Tuning(
+                Tuning.Publish.AT_CHECKPOINT,
                 Duration.ofSeconds(1),
                 2000,
                 3,
@@ -155,7 +156,7 @@ class PipelineFileTest {
   void theManualStatesTheDefaults() throws IOException {
     String keys =
         Files.readAllLines(Path.of("docs/pipeline-file.md")).stream()
-            .filter(line -> line.matches("\\| `[a-z-]+` \\| `\\w+` \\|.*"))
+            .filter(line -> line.matches("\\| `[a-z-]+` \\| `[\\w-]+` \\|.*"))
             .map(line -> line.replaceFirst("\\| `(.*?)` \\| `(.*?)`.*", "$1: $2"))
             .collect(Collectors.joining("¶"));
     assertThat(keys.split("¶")).hasSameSizeAs(Tuning.class.getRecordComponents());

@@ -40,6 +40,7 @@ enum Blocked {
   private static Tuning withQueryTimeout(Duration timeout) {
     Tuning usual = Tuning.DEFAULTS;
     return new Tuning(
+        Tuning.Publish.AT_CHECKPOINT,
         usual.pollInterval(),
         usual.sliceRows(),
         usual.incrementRows(),

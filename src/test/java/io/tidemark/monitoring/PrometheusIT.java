@@ -38,7 +38,8 @@ class PrometheusIT {
     pipeline.source.execute(Sales.insertMany(1, 500, 10), Gate.at(1), "ANALYZE");
     try (ReporterRelay relay = new ReporterRelay();
         Prometheus started = new Prometheus(directory, relay.address());
-        Gate gate = new Gate(pipeline, Sales.FACT + Gate.LAST_FACT + "upkeep: {verify-every: 1d}")) {
+        Gate gate =
+            new Gate(pipeline, Sales.FACT + Gate.LAST_FACT + "upkeep: {verify-every: 1d}")) {
       prometheus = started;
       JsonNode dashboard = new ObjectMapper().readTree(new File("deploy/grafana/dashboard.json"));
       Set<String> unanswered = new TreeSet<>(panelQueries(dashboard));

@@ -153,7 +153,7 @@ public record KeptChanges(
     if (!within.stream().allMatch(part -> part.isWhole(after))) {
       throw overtaken(ErrorCode.CHANGES_PURGED, "Cleanup purged part of the range");
     }
-    if (!new Catalog(sql).isUnchanged(table, after.instances())) {
+    if (!new Catalog(sql).areUnchanged(List.of(table), after.instances())) {
       throw overtaken(ErrorCode.COLUMN_DROPPED, table.name() + " was altered");
     }
   }

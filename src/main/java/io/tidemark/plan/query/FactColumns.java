@@ -58,8 +58,8 @@ final class FactColumns {
   }
 
   /**
-   * The one column of Tidemark's own, which all SELECTs fill. It shares nothing with the query's, so
-   * that it outlives every edit.
+   * The one column of Tidemark's own, which all SELECTs fill. It shares nothing with the query's,
+   * so that it outlives every edit.
    */
   Expr withOwn(List<Expr> number, int firstBranch, String name) {
     Column column = first(each -> each.wanted().isEmpty()).orElseGet(() -> add("", name));

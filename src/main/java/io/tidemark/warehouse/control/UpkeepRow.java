@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A pipeline's row in {@code tidemark.Upkeep}: how far it is compacted, and what verify found. */
 public record UpkeepRow(Sql sql, String pipeline) {
   public static final TableName TABLE = new TableName("tidemark", "Upkeep");
+
   /**
    * The outcome of the job's upkeep.
    *

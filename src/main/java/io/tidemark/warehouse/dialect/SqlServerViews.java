@@ -1,11 +1,10 @@
 package io.tidemark.warehouse.dialect;
 
-import java.util.ArrayList;
-
 import io.tidemark.cli.demo.View;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -83,8 +82,8 @@ final class SqlServerViews implements ViewDialect {
         new ArrayList<>(
             referring(
                 sql,
-                "is_schema_bound_reference = 1 AND referenced_id = OBJECT_ID(?) AND referencing_id <>"
-                    + " referenced_id AND COL_NAME(referenced_id, referenced_minor_id) = ?",
+                "is_schema_bound_reference = 1 AND referenced_id = OBJECT_ID(?) AND referencing_id"
+                    + " <> referenced_id AND COL_NAME(referenced_id, referenced_minor_id) = ?",
                 table.quoted(),
                 column));
     // An indexed text may still grow.
@@ -97,9 +96,7 @@ final class SqlServerViews implements ViewDialect {
             WHERE i.object_id = OBJECT_ID(?) AND c.name = ? AND c.collation_name IS NULL AND i.type IN (1, 2)
               AND LOWER(i.name) NOT LIKE N'tidemark_totals%'\
             """,
-            row -> row.getString(1),
-            table.quoted(),
-            column));
+            row -> row.getString(1), table.quoted(), column));
     return holders;
   }
 

@@ -18,7 +18,8 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
     String publishes = "FROM tidemark.Publish p WHERE p.Pipeline = " + dialect().literal(pipeline);
     String later = publishes + " AND p.CommitTime > " + time;
     String next =
-        " %s ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY".formatted(later);
+        " %s ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY"
+            .formatted(later);
     String corrected =
         """
         SELECT CONCAT(%s, p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
@@ -28,7 +29,8 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
             .formatted(say("has no totals between "), next, time, fact.shape().quoted(), auditId());
     // Rows that compaction has yet to move still have the id of a publish that it has removed.
     return totals(
-        "f.%s < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID)%s), %s)".formatted(auditId(), next, Long.MAX_VALUE),
+        "f.%s < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID)%s), %s)"
+            .formatted(auditId(), next, Long.MAX_VALUE),
         time,
         "WHEN %s < x.LoadedTime THEN CONCAT(%s, x.LoadedTime, '.') ELSE COALESCE((%s), (%s))"
             .formatted(

@@ -56,7 +56,9 @@ final class FactSetup {
             (old, name) -> {
               if (stored != null
                   && shown(fact, name).isEmpty()
-                  && shown(fact, old).map(Field::expression).equals(shown(stored.definition(), name).map(Field::expression))) {
+                  && shown(fact, old)
+                      .map(Field::expression)
+                      .equals(shown(stored.definition(), name).map(Field::expression))) {
                 renames.putIfAbsent(name, old);
               }
             });
@@ -223,7 +225,9 @@ final class FactSetup {
   }
 
   private static Optional<Field> shown(FactDefinition definition, String column) {
-    return definition.shownColumns().stream().filter(each -> each.name().equalsIgnoreCase(column)).findFirst();
+    return definition.shownColumns().stream()
+        .filter(each -> each.name().equalsIgnoreCase(column))
+        .findFirst();
   }
 
   /**

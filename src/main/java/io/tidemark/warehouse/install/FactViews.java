@@ -75,11 +75,14 @@ final class FactViews {
     List<String> extended = Stream.concat(kept.stream(), columns.stream()).distinct().toList();
     boolean mayHaveUsers = !dependents.isEmpty() || !dialect.dependentsBlock();
     boolean extend =
-        !retyped && columns.containsAll(kept) && (extended.equals(columns) || mayHaveUsers || !edited);
+        !retyped
+            && columns.containsAll(kept)
+            && (extended.equals(columns) || mayHaveUsers || !edited);
     if (!dialect.dependentsBlock() && edited && !(extend && kept.equals(present))) {
       script.warn(
           "Columns of %s_Current change. Edit any view that uses a name which is gone, and run sp_refreshsqlmodule on the others%s."
-              .formatted(table, dependents.isEmpty() ? "" : ", such as " + String.join(", ", dependents)));
+              .formatted(
+                  table, dependents.isEmpty() ? "" : ", such as " + String.join(", ", dependents)));
     }
     if (extend) {
       for (int i = 0; i < kept.size(); i++) {
@@ -93,7 +96,8 @@ final class FactViews {
         mayBeRemade() ? List.of() : dependents, table + "_Current loses or changes a column");
     ViewDialect.Rework rework = dialect.remake(sql, names);
     script.addAll(rework.before());
-    List<String> order = mayHaveUsers ? extended.stream().filter(columns::contains).toList() : columns;
+    List<String> order =
+        mayHaveUsers ? extended.stream().filter(columns::contains).toList() : columns;
     return new Pending(order, true, rework.after());
   }
 

@@ -289,7 +289,10 @@ public final class Installer {
     String set = "Definition = " + json(fact);
     if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
       set += ", LoadedTime = NULL, LoadedAuditID = NULL";
-      script.warn("With this edit the history of " + fact.table() + " begins anew, even if the edit is undone.");
+      script.warn(
+          "With this edit the history of "
+              + fact.table()
+              + " begins anew, even if the edit is undone.");
     }
     Closing closing = stored.closing();
     if (closing != null && !edit.renames().isEmpty()) {

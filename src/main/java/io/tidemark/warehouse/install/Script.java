@@ -81,7 +81,9 @@ public final class Script {
     List<String> bar = Format.barEarlierReleases(sql);
     if (!statements.containsAll(bar)) {
       addAll(bar);
-      warn("With this, earlier releases can no longer write to the warehouse. Each running job restarts once.");
+      warn(
+          "With this, earlier releases can no longer write to the warehouse. Each running job"
+              + " restarts once.");
     }
   }
 

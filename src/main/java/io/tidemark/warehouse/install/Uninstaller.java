@@ -31,7 +31,8 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     Script script = new Script(sql);
     drop(script, fact);
     if (!withFacts) {
-      script.warn("A later `compact` removes audit rows that %s still refers to.".formatted(fact.table()));
+      script.warn(
+          "A later `compact` removes audit rows that %s still refers to.".formatted(fact.table()));
     }
     if (Format.of(sql) == Format.CURRENT) {
       script.add("DELETE FROM tidemark.Resync WHERE DoneAt IS NULL AND FactID = " + fact.id());

@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 public record FactTables(
     FactTable fact, FactSettings settings, @Nullable Closed closed, @Nullable TotalsTable totals) {
 
+  private static final long KEYS_WORTH_ASKING = 100_000;
+
   public record Closed(ClosedKeys keys, FactTable afterClose) {}
 
   /** How many rows went to each table. */
@@ -163,10 +165,20 @@ public record FactTables(
     return fact.netted(rows("", table -> Condition.ALWAYS)).text();
   }
 
-  /** Reads those of some rows of each table, in one statement. */
-  public void readSourceTotals(Sql sql, Function<FactTable, Condition> only, Consumer<Row> out)
+  /**
+   * Reads those of some rows of each table, in one statement, as rows that the receiver must net.
+   *
+   * @param keys about how many there are. With little more than a row for each, the server need not
+   *     group them.
+   */
+  public void readSourceTotals(
+      Sql sql, Function<FactTable, Condition> only, long keys, Consumer<Row> out)
       throws SQLException {
-    fact.read(sql, fact.netted(rows("", only)), out);
+    String some =
+        "SELECT %s FROM (SELECT 1 AS one FROM %s ORDER BY (SELECT NULL) OFFSET 0 ROWS FETCH NEXT ? ROWS ONLY) c"
+            .formatted(sql.dialect().countRows(), fact.shape().quoted());
+    boolean few = keys > KEYS_WORTH_ASKING && sql.number(some, 2 * keys) < 2 * keys;
+    fact.read(sql, few ? rows("", only) : fact.netted(rows("", only)), out);
   }
 
   private String isClosed() {

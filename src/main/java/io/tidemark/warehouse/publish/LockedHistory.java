@@ -121,8 +121,7 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
         pipeline,
         kept.auditId());
     sql.update(
-        "DELETE FROM tidemark.Publish WHERE Pipeline = ? AND"
-            + " AuditID >= ? AND AuditID < ?",
+        "DELETE FROM tidemark.Publish WHERE Pipeline = ? AND" + " AuditID >= ? AND AuditID < ?",
         pipeline,
         first.auditId(),
         kept.auditId());

@@ -1,7 +1,8 @@
 package io.tidemark.protocol.simulation;
 
-/** What {@link Maintenance} brings about. Each is counted when it takes effect. */
+/** What a run brings about, beside its faults. Each is counted when it takes effect. */
 enum Action {
+  PUBLISH_WHEN_STAGED,
   CLOSE,
   CLOSE_REFUSED,
   CLOSE_INTERRUPTED,

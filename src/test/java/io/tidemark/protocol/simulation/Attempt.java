@@ -1,5 +1,6 @@
 package io.tidemark.protocol.simulation;
 
+import io.tidemark.config.Tuning;
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.RestartNeeded;
@@ -55,7 +56,8 @@ final class Attempt implements Tasks {
     this.restored = restored;
     this.warehouse = new WarehouseConnection(world, this);
     this.lease = new Lease("sales", world.tuning, job.submission, world.random);
-    this.slicer = new Slicer(world.tuning, restored == null ? null : restored.source);
+    this.slicer =
+        new Slicer(world.tuning.with(job.publish), restored == null ? null : restored.source);
     this.binding = new SourceConnection.Binding(job.facts, world.operator.archives);
     this.dataflow = new Dataflow(world, job, this, warehouse, slicer, parallelism, restored);
     act(() -> slicer.mayBegin() && world.millis() >= nextRead, this::read);
@@ -81,7 +83,8 @@ final class Attempt implements Tasks {
 
   private void read() {
     if (!retrying(() -> loop == null ? begin() : loop.step())) {
-      nextRead = world.millis() + world.tuning.pollInterval().toMillis();
+      nextRead =
+          world.millis() + (loop == null ? world.tuning.pollInterval() : loop.pause()).toMillis();
     }
   }
 
@@ -186,7 +189,8 @@ final class Attempt implements Tasks {
   }
 
   List<IncrementId> restoredIncrements() {
-    return restored == null
+    // A job that publishes when staged does not wait for what one of the other mode has left.
+    return restored == null || job.publish == Tuning.Publish.WHEN_STAGED
         ? List.of()
         : restored.committables.stream()
             .flatMap(each -> each.increments().stream())

@@ -6,7 +6,6 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Closer;
-import io.tidemark.protocol.LowMarks;
 import io.tidemark.protocol.Source;
 import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
 import java.util.Optional;

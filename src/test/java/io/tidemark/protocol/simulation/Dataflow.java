@@ -1,5 +1,6 @@
 package io.tidemark.protocol.simulation;
 
+import io.tidemark.config.Tuning;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.StreamItem;
@@ -9,6 +10,7 @@ import io.tidemark.protocol.Netting;
 import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Publisher;
 import io.tidemark.protocol.Slicer;
+import io.tidemark.protocol.StagedIncrements;
 import io.tidemark.protocol.Stager;
 import io.tidemark.protocol.Warehouse;
 import io.tidemark.protocol.simulation.Checkpoint.Timed;
@@ -28,12 +30,20 @@ import java.util.TreeMap;
 final class Dataflow implements Output, Slicer.Downstream {
   private record Watermark(long slice) {}
 
+  private record Report(long slice, Committable report) {}
+
   private final World world;
   private final Job job;
   private final Attempt attempt;
   private final Slicer slicer;
   private final Publisher publisher;
   private final Collector collector = new Collector();
+  private final boolean whenStaged;
+  private final StagedIncrements staged;
+  private final Publisher stagedPublisher;
+  private long reached = Long.MIN_VALUE;
+  private boolean publishDue;
+  private boolean publishing;
   private final List<StagingTask> tasks = new ArrayList<>();
   private final List<Committable> uncommitted = new ArrayList<>();
   private boolean recovered;
@@ -55,6 +65,9 @@ final class Dataflow implements Output, Slicer.Downstream {
     this.slicer = slicer;
     this.publisher =
         new Publisher(warehouse, world.tuning, world, restored == null ? -1 : restored.id);
+    this.whenStaged = job.publish == Tuning.Publish.WHEN_STAGED;
+    this.staged = new StagedIncrements(world.tuning);
+    this.stagedPublisher = new Publisher(warehouse, world.tuning, world, -1);
     for (int task = 0; task < parallelism; task++) {
       tasks.add(new StagingTask(new Stager(warehouse)));
     }
@@ -72,6 +85,21 @@ final class Dataflow implements Output, Slicer.Downstream {
                 || committerNotified != 0
                 || tasks.stream().anyMatch(task -> !task.out.isEmpty()),
         this::commitOrCollect);
+    attempt.act(() -> publishDue, this::publishStaged);
+  }
+
+  /** On a thread of its own, while reports go on arriving. */
+  private void publishStaged() {
+    publishDue = false;
+    publishing = true;
+    staged
+        .take()
+        .ifPresent(
+            increments -> {
+              stagedPublisher.publish(increments);
+              world.count(Action.PUBLISH_WHEN_STAGED);
+            });
+    publishing = false;
   }
 
   @Override
@@ -158,12 +186,23 @@ final class Dataflow implements Output, Slicer.Downstream {
   /** A queue that has delivered the barrier waits for the others to. */
   private void collectReports() {
     for (StagingTask task : tasks) {
-      while (task.out.peek() instanceof Committable report) {
-        task.out.remove();
-        collector.add(report);
+      while (!task.out.isEmpty()
+          && !(task.out.peek() instanceof Checkpoint)
+          && !staged.isBackedUp()) {
+        Object message = task.out.remove();
+        if (message instanceof Committable report) {
+          collector.add(report);
+        } else if (message instanceof Report report) {
+          staged.add(report.slice(), report.report());
+        } else {
+          task.watermark = ((Watermark) message).slice();
+          passWatermark();
+        }
       }
     }
-    if (tasks.stream().allMatch(task -> task.out.peek() instanceof Checkpoint)) {
+    if (!publishDue
+        && !publishing
+        && tasks.stream().allMatch(task -> task.out.peek() instanceof Checkpoint)) {
       Checkpoint barrier = (Checkpoint) tasks.get(0).out.peek();
       tasks.forEach(task -> task.out.remove());
       collector.atBarrier(barrier.id).ifPresent(uncommitted::add);
@@ -171,10 +210,20 @@ final class Dataflow implements Output, Slicer.Downstream {
     }
   }
 
+  private void passWatermark() {
+    long least = tasks.stream().mapToLong(task -> task.watermark).min().orElseThrow();
+    if (least > reached) {
+      reached = least;
+      staged.reached(least);
+      publishDue = true;
+    }
+  }
+
   /** A window and the staging task that is chained to it. A checkpoint is its own barrier. */
   private final class StagingTask {
     final Deque<Object> in = new ArrayDeque<>();
     final Deque<Object> out = new ArrayDeque<>();
+    long watermark = Long.MIN_VALUE;
     private final NavigableMap<Long, Map<Integer, Netting>> windows = new TreeMap<>();
     private final Stager stager;
 
@@ -190,6 +239,11 @@ final class Dataflow implements Output, Slicer.Downstream {
           net(timed);
         } else if (message instanceof Watermark watermark) {
           fire(windows.headMap(watermark.slice(), true));
+          if (whenStaged) {
+            stager.flush();
+            stager.report().ifPresent(report -> out.add(new Report(watermark.slice(), report)));
+            out.add(watermark);
+          }
         } else {
           snapshot((Checkpoint) message);
         }

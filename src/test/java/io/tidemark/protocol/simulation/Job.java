@@ -1,5 +1,6 @@
 package io.tidemark.protocol.simulation;
 
+import io.tidemark.config.Tuning;
 import io.tidemark.protocol.Submission;
 import java.util.Set;
 
@@ -7,6 +8,7 @@ import java.util.Set;
 final class Job {
   final Submission submission;
   final Set<Integer> facts;
+  final Tuning.Publish publish;
   Attempt attempt;
 
   private final World world;
@@ -20,6 +22,7 @@ final class Job {
     this.submission = submission;
     this.facts = facts;
     this.parallelism = 1 + world.random.nextInt(3);
+    this.publish = Tuning.Publish.values()[world.random.nextInt(2)];
     this.latest = savepoint;
     this.lastCheckpointId = savepoint == null ? 0 : savepoint.id;
     restart();
@@ -29,12 +32,13 @@ final class Job {
     attempt = new Attempt(world, this, submission.id() + "." + ++attempts, parallelism, latest);
     world.say(
         () ->
-            "%s starts %s, with facts %s on %s tasks"
+            "%s starts %s, with facts %s on %s tasks, publishing %s"
                 .formatted(
                     attempt,
                     latest == null ? "without state" : "from checkpoint " + latest.id,
                     facts,
-                    parallelism));
+                    parallelism,
+                    publish));
   }
 
   long nextCheckpointId() {

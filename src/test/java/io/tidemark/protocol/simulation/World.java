@@ -78,6 +78,7 @@ final class World implements Clock {
     // Limits so low that a handful of rows makes several slices, parts and increments.
     this.tuning =
         new Tuning(
+            Tuning.Publish.AT_CHECKPOINT,
             usual.pollInterval(),
             1 + random.nextInt(8),
             1 + random.nextInt(8),

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.control;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
@@ -9,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A warehouse of the first release, which may have to take that release back. */
 class FirstFormatTest {
@@ -19,7 +20,8 @@ class FirstFormatTest {
 
   @Test
   void itIsMigratedBesideTheJobAndBarsThatReleaseOnlyAtTheFirstClose() throws IOException {
-    pipeline.warehouse.execute(Files.readString(Path.of("src/test/resources/formats/1/joined/warehouse.sql")));
+    pipeline.warehouse.execute(
+        Files.readString(Path.of("src/test/resources/formats/1/joined/warehouse.sql")));
     pipeline.source.execute(
         "INSERT INTO sales.Orders VALUES (1, 7, '2024-03-01', 1)",
         "INSERT INTO sales.Lines VALUES (1, 1, 100, 2, 20)");
@@ -27,9 +29,14 @@ class FirstFormatTest {
     Orders.assertTotalsMatch(pipeline);
     pipeline.cli("verify").exitsWith(0);
     pipeline.cli("status").exitsWith(0);
-    String[] close = {"close", "--fact", "OrderLines", "--dimension", "SaleDate", "--before", "2025-01-01"};
+    String[] close = {
+      "close", "--fact", "OrderLines", "--dimension", "SaleDate", "--before", "2025-01-01"
+    };
     for (String[] command :
-        List.of(close, new String[] {"compact", "--older-than", "1d"}, new String[] {"resync", "--fact", "OrderLines"})) {
+        List.of(
+            close,
+            new String[] {"compact", "--older-than", "1d"},
+            new String[] {"resync", "--fact", "OrderLines"})) {
       assertThat(pipeline.cli(command).exitsWith(1).err()).contains("not set up for this release");
     }
 
@@ -43,7 +50,8 @@ class FirstFormatTest {
     assertThat(pipeline.warehouse.value(LEAST_TO_WRITE)).isEqualTo("2");
     pipeline.source.execute("DELETE FROM sales.Lines");
     pipeline.awaitPublished();
-    assertThat(pipeline.warehouse.value("SELECT Revenue FROM fact.OrderLines_Current")).isEqualTo("30");
+    assertThat(pipeline.warehouse.value("SELECT Revenue FROM fact.OrderLines_Current"))
+        .isEqualTo("30");
     pipeline.cli("verify").exitsWith(0);
   }
 }
