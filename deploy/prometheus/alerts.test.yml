@@ -166,7 +166,7 @@ tests:
           - exp_labels: {severity: warning, job_name: tidemark_sales}
             exp_annotations:
               summary: "Checkpoints of tidemark_sales keep failing"
-              description: Facts are published only when a checkpoint completes. See the JobManager's log.
+              description: By default facts are published only when a checkpoint completes. See the JobManager's log.
 
   - name: a burst of retries passes, a steady flow does not
     interval: 1m

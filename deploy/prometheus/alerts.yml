@@ -81,7 +81,7 @@ groups:
           severity: warning
         annotations:
           summary: "Checkpoints of {{ $labels.job_name }} keep failing"
-          description: Facts are published only when a checkpoint completes. See the JobManager's log.
+          description: By default facts are published only when a checkpoint completes. See the JobManager's log.
 
       - alert: TidemarkRetrying
         expr: sum by (job_name) (increase(flink_taskmanager_job_task_operator_tidemark_retries[5m])) > 0

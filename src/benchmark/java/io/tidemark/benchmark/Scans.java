@@ -19,11 +19,12 @@ final class Scans {
     SingleStatement statement = SingleStatement.overTable(source, report);
     Map<String, Samples> seconds = new LinkedHashMap<>();
     Function<String, Samples> of = name -> seconds.computeIfAbsent(name, any -> new Samples());
-    // A scan must see capture pass it.
-    source.execute("CALL sys.sp_cdc_start_job()");
     try {
       for (int run = 0; run < runs; run++) {
+        source.execute("CALL sys.sp_cdc_stop_job()");
         of.apply("the statement").add(statement.run().seconds());
+        // A scan must see capture pass it.
+        source.execute("CALL sys.sp_cdc_start_job()");
         try (Pipeline pipeline = new Pipeline(sandbox, source, Sales.FACT)) {
           Pipeline.awaitCapture(source);
           source.execute("CHECKPOINT");

@@ -42,7 +42,10 @@ record SingleStatement(Db source, String select, String settings) {
                 select,
                 "SET jit = off; SET %s; SET work_mem = '%s'".formatted(method, memory));
         double seconds = statement.timed();
-        report.add("the statement with %s and %s, s".formatted(method, memory), seconds);
+        report.add(
+            "%s: the statement with %s and %s, s"
+                .formatted(source.value("SELECT current_database()"), method, memory),
+            seconds);
         bySeconds.put(seconds, statement);
       }
     }

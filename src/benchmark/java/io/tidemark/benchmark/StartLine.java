@@ -15,7 +15,9 @@ final class StartLine implements AutoCloseable {
   private static final String LOCK = "BEGIN; LOCK TABLE " + Backlog.CHANGE_TABLE;
   private static final String WAITING =
       "SELECT query FROM pg_stat_activity WHERE wait_event = 'relation'"
-          + " AND datname = current_database()";
+          + " AND datname = current_database() ORDER BY strpos(query, '"
+          + StatementName.READ_CHANGES.comment()
+          + "') DESC";
 
   private final Db source;
   private final Connection holder;

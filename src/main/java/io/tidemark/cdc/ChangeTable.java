@@ -66,8 +66,8 @@ public final class ChangeTable {
     }
     // In the index's order, or the server might scan a table in the hope of an early match.
     String probe =
-        "SELECT %s WHERE (SELECT __$start_lsn FROM %s WHERE __$start_lsn > ? ORDER BY __$start_lsn"
-            + " OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY) <= ?";
+        "SELECT %s WHERE (SELECT __$start_lsn FROM %s WHERE __$start_lsn > ? AND __$start_lsn <= ?"
+            + " ORDER BY __$start_lsn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY) IS NOT NULL";
     Set<TableName> changed = new HashSet<>();
     for (int first = 0; first < tables.size(); first += TABLES_PER_PROBE) {
       StringJoiner query = new StringJoiner(" UNION ALL ");

@@ -38,7 +38,7 @@ final class PublishOperator extends AbstractStreamOperator<StreamItem>
     // Increments arrive only after the source has reached the warehouse.
     connection = new SinkConnection(config, getMetricGroup(), true);
     publisher = new Publisher(connection.warehouse(), config.tuning(), SystemClock.INSTANCE, -1);
-    staged = new StagedIncrements(config.tuning());
+    staged = new StagedIncrements();
     factRows = getMetricGroup().addGroup("tidemark").counter("factRows");
     published = CompletableFuture.completedFuture(null);
   }

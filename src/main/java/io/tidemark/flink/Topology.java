@@ -60,7 +60,9 @@ final class Topology {
         .transform("Publish", CodecType.ITEM, new PublishOperator(config))
         .uid("publish")
         .setParallelism(1)
-        .setMaxParallelism(1);
+        .setMaxParallelism(1)
+        // Chained to it, the sink would get that maximum too, and so refuse its own savepoints.
+        .rebalance();
   }
 
   static String jobName(PipelineConfig config) {

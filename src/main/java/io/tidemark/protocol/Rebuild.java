@@ -105,9 +105,7 @@ record Rebuild(
     } catch (TransientFault | TidemarkException e) {
       throw abandon(source, scanned, e);
     }
-    LOG.info(
-        "The {} has been read, and is published at the next checkpoint.",
-        request == null ? "load" : "resync");
+    LOG.info("The {} has been read, and is published next.", request == null ? "load" : "resync");
   }
 
   private Mark close(Source source, Scanned scanned, Set<Integer> others) {

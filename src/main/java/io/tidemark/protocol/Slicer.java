@@ -33,11 +33,7 @@ public final class Slicer {
     this.tuning = tuning;
     // The open slice's windows hold rows of an increment that is now abandoned.
     this.state = restored == null ? SourceState.INITIAL : restored.nextSlice();
-    this.settled = restored == null || !publishesAtCheckpoints();
-  }
-
-  private boolean publishesAtCheckpoints() {
-    return tuning.publish() == Tuning.Publish.AT_CHECKPOINT;
+    this.settled = restored == null || tuning.publish() == Tuning.Publish.WHEN_STAGED;
   }
 
   /**
@@ -74,8 +70,7 @@ public final class Slicer {
 
   /** As {@link Output#isBackedUp}. It may be asked at any time. */
   public boolean isBackedUp() {
-    return publishesAtCheckpoints()
-        && rowsSinceCheckpoint > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
+    return rowsSinceCheckpoint > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
   }
 
   private void endSlice(Downstream out) {

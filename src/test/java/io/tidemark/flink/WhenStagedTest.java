@@ -50,7 +50,8 @@ class WhenStagedTest {
 
   @Test
   void aSavepointOfEitherModeStartsTheOther(@TempDir Path savepoints) {
-    Sales.assertTotalsMatch(pipeline.start());
+    // Flink chains operators of one parallelism, which changes what a savepoint must match.
+    Sales.assertTotalsMatch(pipeline.flink("parallelism.default", "1").start());
     String whenStaged = jobs.savepoint(savepoints);
     pipeline.stop();
 
@@ -64,6 +65,11 @@ class WhenStagedTest {
     pipeline.source.execute("DELETE FROM " + Sales.TABLE + " WHERE ID < 50");
     jobs.checkpointByHand();
     Sales.assertTotalsMatch(jobs.from(atCheckpoint).tune("publish", "when-staged").start());
+    String toRescale = jobs.savepoint(savepoints);
+    pipeline.stop();
+
+    pipeline.source.execute("DELETE FROM " + Sales.TABLE + " WHERE ID < 90");
+    Sales.assertTotalsMatch(jobs.from(toRescale).flink("parallelism.default", "3").start());
     assertThat(jobs.restarts()).isZero();
   }
 

@@ -12,8 +12,6 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,8 +20,6 @@ import java.util.stream.Stream;
 /** The capture instances that a pipeline reads, and their rows in the high-water mark table. */
 public record Captures(Sql sql, String pipeline) {
   public static final List<String> HWM_COLUMNS = List.of("captureInstance", "maxLSN", "numRecords");
-
-  private static final int MARKS_PER_UPDATE = 200;
 
   /** The instances in use at the mark. */
   public List<Capture> stored() throws SQLException {
@@ -80,27 +76,14 @@ public record Captures(Sql sql, String pipeline) {
   /** Moves every instance's mark, and fails if something else has moved one. */
   public void advance(TableShape hwm, List<Capture> stored, Lsn from, Lsn to, long records)
       throws SQLException {
-    String isInstance =
-        WarehouseDialect.of(hwm.dialect()).isInstance(hwm.quoted("captureInstance"));
-    for (int first = 0; first < stored.size(); first += MARKS_PER_UPDATE) {
-      List<Capture> some = stored.subList(first, Math.min(stored.size(), first + MARKS_PER_UPDATE));
-      List<Object> parameters =
-          new ArrayList<>(List.of(to.toString(), records, records, from.toString()));
-      some.forEach(capture -> parameters.add(capture.instance()));
-      String update =
-          "UPDATE %1$s SET %2$s = ?, %3$s = CASE WHEN ? > 0 THEN ? ELSE %3$s END WHERE UPPER(%2$s) = ? AND (%4$s)"
-              .formatted(
-                  hwm.quoted(),
-                  hwm.quoted("maxLSN"),
-                  hwm.quoted("numRecords"),
-                  String.join(" OR ", Collections.nCopies(some.size(), isInstance)));
-      if (sql.update(update, parameters.toArray()) < some.size()) {
-        for (Capture capture : some) {
-          if (!isAt(hwm, capture.instance(), to)) {
-            throw moved(hwm, capture, from);
-          }
-        }
-        throw moved(hwm, some.get(0), from);
+    String update =
+        "UPDATE %1$s SET %2$s = ?, %3$s = CASE WHEN ? > 0 THEN ? ELSE %3$s END%4$s AND UPPER(%2$s) = ?"
+            .formatted(
+                hwm.quoted(), hwm.quoted("maxLSN"), hwm.quoted("numRecords"), ofInstance(hwm));
+    for (Capture capture : stored) {
+      if (sql.update(update, to.toString(), records, records, capture.instance(), from.toString())
+          == 0) {
+        throw moved(hwm, capture, from);
       }
     }
   }

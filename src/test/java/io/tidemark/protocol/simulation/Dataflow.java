@@ -66,7 +66,7 @@ final class Dataflow implements Output, Slicer.Downstream {
     this.publisher =
         new Publisher(warehouse, world.tuning, world, restored == null ? -1 : restored.id);
     this.whenStaged = job.publish == Tuning.Publish.WHEN_STAGED;
-    this.staged = new StagedIncrements(world.tuning);
+    this.staged = new StagedIncrements();
     this.stagedPublisher = new Publisher(warehouse, world.tuning, world, -1);
     for (int task = 0; task < parallelism; task++) {
       tasks.add(new StagingTask(new Stager(warehouse)));
