@@ -7,7 +7,7 @@ import java.time.Duration;
 
 /** What the job's process costs while the source is idle. */
 final class Idle {
-  private static final Duration SETTLING = Duration.ofSeconds(120);
+  private static final Duration SETTLING = Duration.ofMinutes(2);
   private static final Duration MEASURED = Duration.ofSeconds(60);
 
   private Idle() {}

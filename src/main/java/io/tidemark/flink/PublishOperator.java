@@ -22,22 +22,22 @@ final class PublishOperator extends AbstractStreamOperator<StreamItem>
     implements OneInputStreamOperator<Committable, StreamItem> {
   private static final long serialVersionUID = 1L;
 
-  private final PipelineConfig config;
+  private final PipelineConfig pipeline;
   private transient SinkConnection connection;
   private transient Publisher publisher;
   private transient StagedIncrements staged;
   private transient Counter factRows;
   private transient CompletableFuture<Void> published;
 
-  PublishOperator(PipelineConfig config) {
-    this.config = config;
+  PublishOperator(PipelineConfig pipeline) {
+    this.pipeline = pipeline;
   }
 
   @Override
   public void open() {
     // Increments arrive only after the source has reached the warehouse.
-    connection = new SinkConnection(config, getMetricGroup(), true);
-    publisher = new Publisher(connection.warehouse(), config.tuning(), SystemClock.INSTANCE, -1);
+    connection = new SinkConnection(pipeline, getMetricGroup(), true);
+    publisher = new Publisher(connection.warehouse(), pipeline.tuning(), SystemClock.INSTANCE, -1);
     staged = new StagedIncrements();
     factRows = getMetricGroup().addGroup("tidemark").counter("factRows");
     published = CompletableFuture.completedFuture(null);
@@ -57,6 +57,7 @@ final class PublishOperator extends AbstractStreamOperator<StreamItem>
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // What a timer throws fails the task.
   private void publishStaged() {
     try {
       staged.take().ifPresent(increments -> factRows.inc(publisher.publish(increments)));

@@ -15,18 +15,18 @@ final class StageOperator extends AbstractStreamOperator<Committable>
     implements OneInputStreamOperator<StreamItem, Committable> {
   private static final long serialVersionUID = 1L;
 
-  private final PipelineConfig config;
+  private final PipelineConfig pipeline;
   private transient StagingTask task;
 
-  StageOperator(PipelineConfig config) {
-    this.config = config;
+  StageOperator(PipelineConfig pipeline) {
+    this.pipeline = pipeline;
   }
 
   @Override
   public void open() {
     task =
         new StagingTask(
-            config, getMetricGroup(), getMetricGroup().counter(MetricNames.NUM_RECORDS_SEND));
+            pipeline, getMetricGroup(), getMetricGroup().counter(MetricNames.NUM_RECORDS_SEND));
   }
 
   @Override

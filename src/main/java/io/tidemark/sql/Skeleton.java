@@ -30,6 +30,8 @@ final class Skeleton {
   private static final Set<String> JOIN_HINTS = words("LOOP HASH MERGE REMOTE");
   private static final Set<String> JOIN_KINDS = words("INNER LEFT RIGHT OUTER");
   private static final Set<String> COMPARING = words("< > = !");
+  private static final Set<String> SIGNS = words("+ - ~");
+  private static final String OPERAND_OF_CASE = "CASE (";
   private static final Set<String> BITWISE = words("& | ^");
   private static final Set<String> TYPED_LITERALS = words("DATE TIME TIMESTAMP DECIMAL NUMERIC");
 
@@ -170,7 +172,15 @@ final class Skeleton {
     } else if (token.is("INTERVAL") && next.kind() == Kind.STRING && token(i + 2).isName()) {
       return put("n%s ( '%s' , n%s )".formatted(i, i + 1, i + 2), 3);
     }
-    if (token.is("CASE")) {
+    if (token.is("CASE") && next.isAny(SIGNS)) {
+      // The parser would subtract from a column named CASE.
+      nest(token, OPERAND_OF_CASE);
+      return put("CASE (", 1);
+    } else if (token.is("WHEN") && call.equals(OPERAND_OF_CASE)) {
+      open.pop();
+      open.push("CASE");
+      return put(") WHEN", 1);
+    } else if (token.is("CASE")) {
       nest(token, "CASE");
     } else if (token.is("END")) {
       open.poll();

@@ -41,6 +41,7 @@ class QueryParserTest {
           a + b IS NOT NULL => (NOT ((a + b) IS NULL))
           a NOT LIKE 'x!%' + b ESCAPE '!' AND c = 1 => ((NOT (a LIKE ('x!%' + b) ESCAPE '!')) AND (c = 1))
           CASE a WHEN 1 THEN b WHEN 2 THEN c END * 2 => (CASE WHEN (a = 1) THEN b WHEN (a = 2) THEN c ELSE NULL END * 2)
+          CASE -a WHEN 1 THEN CASE ~b WHEN 2 THEN 3 END WHEN 4 THEN 5 END => CASE WHEN ((- a) = 1) THEN CASE WHEN ((~ b) = 2) THEN 3 ELSE NULL END WHEN ((- a) = 4) THEN 5 ELSE NULL END
           CASE WHEN a > 1 OR b = 2 THEN -c + 1 ELSE d - 1 END => CASE WHEN ((a > 1) OR (b = 2)) THEN ((- c) + 1) ELSE (d - 1) END
           IIF(a > 1 AND b IS NULL, 1, 0) => CASE WHEN ((a > 1) AND (b IS NULL)) THEN 1 ELSE 0 END
           CAST(a AS NUMERIC(9, 2)) + try_cast(b as varchar) => (CAST(a AS decimal(9,2)) + TRY_CAST(b AS varchar(30)))

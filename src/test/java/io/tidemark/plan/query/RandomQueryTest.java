@@ -100,10 +100,18 @@ class RandomQueryTest {
       write(3);
       compare("a resync");
 
+      for (int more = 0; more < 5 && everChanged() < queries.size() / 3; more++) {
+        write(6);
+        compare("further changes");
+      }
       pipeline.cli("verify").exitsWith(0);
-      assertThat(answersSeen.stream().filter(answers -> answers.size() > 1).count())
+      assertThat(everChanged())
           .as("queries whose answer ever changed")
           .isGreaterThanOrEqualTo(queries.size() / 3);
+    }
+
+    private long everChanged() {
+      return answersSeen.stream().filter(answers -> answers.size() > 1).count();
     }
 
     private void write(int transactions) {
