@@ -22,7 +22,8 @@ final class Job {
     this.submission = submission;
     this.facts = facts;
     this.parallelism = 1 + world.random.nextInt(3);
-    this.publish = Tuning.Publish.values()[world.random.nextInt(2)];
+    this.publish =
+        world.random.nextBoolean() ? Tuning.Publish.AT_CHECKPOINT : Tuning.Publish.WHEN_STAGED;
     this.latest = savepoint;
     this.lastCheckpointId = savepoint == null ? 0 : savepoint.id;
     restart();
