@@ -72,7 +72,8 @@ class UpgradeIT {
         edited.replace("Revenue,", "Net: Revenue,") + "    renamed: {Revenue: Net}\n");
     assertThat(
             deployment
-                .start("deploy/upgrade", "--init", "-D", "execution.checkpointing.dir=nowhere://x")
+                .start(
+                    "deploy/upgrade", "--init", "-D", "execution.checkpointing.dir=nowhere://x/y")
                 .exitsWith(1))
         .contains("Revenue of fact.SalesDetail is now Net", "the earlier version runs again");
 
