@@ -69,19 +69,19 @@ class UpgradeIT {
     assertThat(deployment.start("deploy/upgrade", "--init").exitsWith(0))
         .contains("The job rebuilds it");
     deployment.define(
-        edited.replace("Revenue,", "Net: Revenue,") + "    renamed: {Revenue: Net}\n");
+        edited.replace("Quantity,", "Units: Quantity,") + "    renamed: {Quantity: Units}\n");
     assertThat(
             deployment
                 .start(
                     "deploy/upgrade", "--init", "-D", "execution.checkpointing.dir=nowhere://x/y")
                 .exitsWith(1))
-        .contains("Revenue of fact.SalesDetail is now Net", "the earlier version runs again");
+        .contains("Quantity of fact.SalesDetail is now Units", "the earlier version runs again");
 
     deployment.awaitPublishing(deployment.rest().onlyJob());
     deployment.stopWriter();
     deployment.pipeline.assertSame(
-        "SELECT COUNT(*), SUM(Revenue) FROM " + Sales.TABLE,
-        "SELECT SUM(Lines), SUM(Revenue) FROM fact.SalesDetail_Current");
+        "SELECT COUNT(*), SUM(Quantity) FROM " + Sales.TABLE,
+        "SELECT SUM(Lines), SUM(Quantity) FROM fact.SalesDetail_Current");
   }
 
   @Test
