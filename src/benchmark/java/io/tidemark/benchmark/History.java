@@ -80,10 +80,11 @@ final class History {
       int last = Math.min(publishes, first + KEYS / 2) - 1;
       warehouse.execute(PUBLISHES.formatted(first, last, KEYS, publishes));
       if (!current.isEmpty()) {
-        // As many versions of its rows as those publishes leave.
+        // As many versions of its rows as those publishes leave, and the days' autovacuum.
         warehouse.execute(
             "UPDATE fact.SalesDetail_Totals SET Revenue = Revenue WHERE ProductID < "
-                + 2 * (last - first + 1));
+                + 2 * (last - first + 1),
+            "VACUUM fact.SalesDetail_Totals");
       }
     }
     warehouse.execute("VACUUM ANALYZE");
