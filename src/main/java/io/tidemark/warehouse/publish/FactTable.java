@@ -184,9 +184,10 @@ public record FactTable(FactDefinition definition, TableShape shape) {
 
   void read(Sql sql, Query totals, Consumer<Row> out) throws SQLException {
     List<ValueType> keyTypes = definition.dimensions().stream().map(this::storedType).toList();
+    int measures = definition.measures().size();
     sql.stream(
         totals.text(),
-        result -> out.accept(Values.row(result, keyTypes, definition.measures().size())),
+        result -> out.accept(Values.row(result, keyTypes, measures)),
         totals.parameters().toArray());
   }
 
