@@ -32,16 +32,21 @@ class TotalsTableTest {
     site.captureSales();
     TestPipeline pipeline = site.pipeline.define(Sales.FACT + TABLE + BY_NOTE).init().start();
     try (Background writer = SalesWriter.random(site.source, SalesWriter.seed())) {
-      for (String note : List.of("Rush", "rush", "RUSH ")) {
+      // Rows that the writer never touches, so that the two cannot deadlock.
+      site.source.execute(Sales.insertMany(1000, 1008, 3));
+      List<String> notes = List.of("Rush", "rush", "RUSH ");
+      for (int i = 0; i < notes.size(); i++) {
         writer.awaitMore(25);
         site.source.execute(
-            "UPDATE %s SET Note = '%s' WHERE ID %% 3 = %s"
-                .formatted(Sales.TABLE, note, note.hashCode() % 2));
+            "UPDATE %s SET Note = '%s' WHERE ID >= %s"
+                .formatted(Sales.TABLE, notes.get(i), 1000 + 3 * i));
         pipeline.awaitPublished();
       }
     }
 
     pipeline.assertSame(Sales.totals(Sales.TABLE), "SELECT * FROM fact.SalesDetail_Current");
+    assertThat(site.warehouse.rows("SELECT Note FROM fact.Notes_Current"))
+        .contains("Rush", "rush", "RUSH");
     pipeline.assertSame(
         "SELECT RTRIM(Note), SalesPersonID, SUM(Quantity) FROM %s GROUP BY 1, 2 HAVING SUM(Quantity) <> 0"
             .formatted(Sales.TABLE),
