@@ -101,7 +101,7 @@ public final class Adoption {
     }
     warehouse.run(sql -> tables(sql).requireAuditTable());
     if (underWay) {
-      Setup.adopt(source, warehouse, config, sql -> {});
+      Setup.adopt(warehouse, config, sql -> {});
       notes.add(
           "The pipeline has a mark of its own. When the job next starts, it appends what each"
               + " adopted table lacks at that mark.");
@@ -141,7 +141,7 @@ public final class Adoption {
         });
     Map<TableName, State> states = compare(facts, List.copyOf(found.keySet()), mark, report);
     Script script =
-        Setup.adopt(source, warehouse, config, sql -> tables(sql).takeOver(found, mark, states));
+        Setup.adopt(warehouse, config, sql -> tables(sql).takeOver(found, mark, states));
 
     notes.addAll(script.notes());
     return !states.containsValue(State.CHANGED);

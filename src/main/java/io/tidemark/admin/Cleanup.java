@@ -71,7 +71,7 @@ public final class Cleanup {
         if (state.captures().stream().anyMatch(identity::isSameInstance)) {
           Optional<Map.Entry<String, Lsn>> slower =
               warehouse
-                  .call(sql -> new Captures(sql, config.name()).slowestOtherReader(identity))
+                  .call(sql -> new Captures(sql, config).slowestOtherReader(identity))
                   .filter(other -> mark.lsn().isAfter(other.getValue()));
           Lsn published = slower.map(Map.Entry::getValue).orElse(mark.lsn());
           steps.add(

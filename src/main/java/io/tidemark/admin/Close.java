@@ -27,6 +27,7 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.SourceRows;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
@@ -119,7 +120,7 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
       reached = reached.or(() -> source.call(fence::reached));
       Closer.Standing standing = warehouse.call(this::standing);
       if (Closer.mayClose(table, standing, reached)) {
-        List<Capture> captures = warehouse.call(sql -> new Captures(sql, config.name()).stored());
+        List<Capture> captures = warehouse.call(sql -> new Captures(sql, config).stored());
         Closer.requireMarkOfSource(
             new JdbcSourceLog(source), requireNonNull(standing.published().mark()), captures);
         return reached;
@@ -157,9 +158,20 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
         sql -> {
           StoredFact own = stored(sql);
           List<Exposed> exposed = new ArrayList<>();
+          List<String> otherSources =
+              new SourceRows(sql, config.pipeline())
+                  .all().stream()
+                      .map(SourceRows.Known::chain)
+                      .filter(chain -> !chain.equals(config.name()))
+                      .toList();
           for (String pipeline : PipelineRow.names(sql)) {
+            if (otherSources.contains(pipeline)) {
+              continue;
+            }
             for (StoredFact other : new Definitions(sql, pipeline).facts()) {
-              if (other.id() != own.id() && sharesTable(own, other) && !isClosedAsFar(own, other)) {
+              if (!other.table().matches(table)
+                  && sharesTable(own, other)
+                  && !isClosedAsFar(own, other)) {
                 exposed.add(new Exposed(pipeline, other.table(), other.closing()));
               }
             }

@@ -12,7 +12,6 @@ import io.tidemark.protocol.Compaction;
 import io.tidemark.protocol.Published;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
@@ -90,8 +89,7 @@ public record Compact(Database warehouse, PipelineConfig config, Duration olderT
 
   private PublishHistory history(Sql sql, Published published) throws SQLException {
     TableShape audit = TableShape.of(sql, config.auditTable());
-    return new PublishHistory(
-        sql, new AuditTable(audit, config.name(), Format.CURRENT), published.mark());
+    return new PublishHistory(sql, AuditTable.of(audit, config), published.mark());
   }
 
   private List<FactTable> tables(Sql sql) throws SQLException {

@@ -1,5 +1,6 @@
 package io.tidemark.admin;
 
+import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.PipelineConfig;
@@ -9,30 +10,46 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.WriterReports;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
 import io.tidemark.warehouse.install.Uninstaller;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes what Tidemark keeps for a fact of the file's pipeline, or for any pipeline of its
- * warehouse.
+ * Removes what Tidemark keeps for a fact or a source of the file's pipeline, or for any pipeline of
+ * its warehouse.
  *
- * @param fact null for the whole pipeline
+ * @param fact null unless it is one fact
+ * @param source null unless it is one source
  */
 public record Drop(
     Database warehouse,
     PipelineConfig config,
     String pipeline,
     @Nullable TableName fact,
+    @Nullable String source,
     boolean withFacts) {
+
+  /** Of every source of a pipeline. */
+  public static List<StoredFact> factsOf(Sql sql, String pipeline) throws SQLException {
+    List<StoredFact> facts = new ArrayList<>();
+    for (Captures chain : Uninstaller.chainsOf(sql, pipeline)) {
+      facts.addAll(new Definitions(sql, chain.pipeline()).facts());
+    }
+    return facts;
+  }
 
   /** Reads only. */
   public Script plan() {
@@ -44,49 +61,102 @@ public record Drop(
     return Installer.alone(
         warehouse,
         sql -> {
-          PipelineRow row = new PipelineRow(sql, pipeline);
-          row.lock(config.tuning().writerTimeout());
+          List<Captures> chains = chains(sql);
+          for (Captures chain : chains) {
+            new PipelineRow(sql, chain.pipeline()).lock(config.tuning().writerTimeout());
+          }
           Script script = plan(sql);
-          // A job that is only frozen, or a savepoint, must not publish to what is gone.
-          if (writer(sql).isEmpty()) {
-            row.handTo(0);
+          for (Captures chain : chains) {
+            // A job that is only frozen, or a savepoint, must not publish to what is gone.
+            if (writer(sql, chain).isEmpty()) {
+              new PipelineRow(sql, chain.pipeline()).handTo(0);
+            }
           }
           script.run(sql.withTimeout(config.tuning().scanTimeout()));
           return script;
         });
   }
 
-  private Script plan(Sql sql) throws SQLException {
-    Uninstaller uninstaller = new Uninstaller(sql, pipeline, withFacts);
-    Writer writer = writer(sql).orElse(null);
-    if (fact == null) {
-      if (writer != null) {
-        throw inUse(writer, "the pipeline " + pipeline, "Stop that job first.");
-      }
-      // Another pipeline's audit table is not known, and ids of two tables could coincide.
-      return uninstaller.ofPipeline(pipeline.equals(config.name()) ? config.auditTable() : null);
+  private List<Captures> chains(Sql sql) throws SQLException {
+    List<Captures> all = Uninstaller.chainsOf(sql, pipeline);
+    if (source == null) {
+      return all;
     }
-    StoredFact stored = new Definitions(sql, pipeline).fact(fact);
-    if (writer != null
-        && (stored.state() != StoredFact.State.UNLOADED || mayBeLoading(sql, writer))) {
-      throw inUse(
-          writer,
-          fact.toString(),
-          "Take the fact out of the pipeline file, restart the job, and let any load end.");
+    List<Captures> named =
+        all.stream().filter(chain -> source.equalsIgnoreCase(chain.source())).toList();
+    if (named.isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "In the warehouse, the pipeline %s has no source %s. It has %s."
+              .formatted(
+                  pipeline,
+                  source,
+                  all.stream().flatMap(chain -> Stream.ofNullable(chain.source())).toList()));
     }
-    return uninstaller.ofFact(stored);
+    if (all.size() == 1) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE, source + " is the pipeline's only source. Use --pipeline-name.");
+    }
+    return named;
   }
 
-  private boolean mayBeLoading(Sql sql, Writer writer) throws SQLException {
+  private Script plan(Sql sql) throws SQLException {
+    Uninstaller uninstaller = new Uninstaller(sql, pipeline, withFacts);
+    List<Captures> chains = chains(sql);
+    if (fact != null) {
+      return uninstaller.ofFact(unusedFact(sql, chains, fact));
+    }
+    for (Captures chain : chains) {
+      Writer writer = writer(sql, chain).orElse(null);
+      if (writer != null) {
+        throw source == null
+            ? inUse(writer, "the pipeline " + pipeline, "Stop that job first.")
+            : inUse(
+                writer,
+                "the source " + source,
+                "Take it out of the pipeline file, and restart the job.");
+      }
+    }
+    // Another pipeline's audit table is not known, and ids of two tables could coincide.
+    return source == null
+        ? uninstaller.ofPipeline(pipeline.equals(config.pipeline()) ? config.auditTable() : null)
+        : uninstaller.ofSource(chains.get(0), config.auditTable());
+  }
+
+  private List<StoredFact> unusedFact(Sql sql, List<Captures> chains, TableName table)
+      throws SQLException {
+    List<StoredFact> found = new ArrayList<>();
+    for (Captures chain : chains) {
+      StoredFact stored = PipelineState.read(sql, chain.pipeline()).fact(table).orElse(null);
+      if (stored == null) {
+        continue;
+      }
+      Writer writer = writer(sql, chain).orElse(null);
+      if (writer != null
+          && (stored.state() != StoredFact.State.UNLOADED || mayBeLoading(sql, chain, writer))) {
+        throw inUse(
+            writer,
+            table.toString(),
+            "Take the fact out of the pipeline file, restart the job, and let any load end.");
+      }
+      found.add(stored);
+    }
+    if (found.isEmpty()) {
+      throw notInitialized(table.toString());
+    }
+    return found;
+  }
+
+  private boolean mayBeLoading(Sql sql, Captures chain, Writer writer) throws SQLException {
     return config.fact(requireNonNull(fact)).isPresent()
-        || new WriterReports(sql, pipeline)
+        || new WriterReports(sql, chain.pipeline())
             .read(writer.id())
             .map(WriterReports.Report::rebuilding)
             .isPresent();
   }
 
-  private Optional<Writer> writer(Sql sql) throws SQLException {
-    return new LeaseTable(sql, pipeline).aliveByOwnTimeout();
+  private static Optional<Writer> writer(Sql sql, Captures chain) throws SQLException {
+    return new LeaseTable(sql, chain.pipeline()).aliveByOwnTimeout();
   }
 
   private static TidemarkException inUse(Writer writer, String what, String fix) {

@@ -1,43 +1,55 @@
 package io.tidemark.admin;
 
 import io.tidemark.cdc.SourceTable;
+import io.tidemark.check.SourcesCheck;
 import io.tidemark.check.StateCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import io.tidemark.plan.PlannedFact;
 import io.tidemark.plan.Planner;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.SourceRows;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Brings a warehouse in line with a pipeline file. */
+/** Brings a warehouse in line with a pipeline file, for some or all of its sources. */
 public final class Setup {
   private Setup() {}
 
-  /** Checks the file against the source and works out the script, without writing. */
+  private record Seen(Installer.Bound bound, List<SourceTable> tables) {}
+
+  /** Checks the file against the sources and works out the script, without writing. */
   public static Script plan(
-      Database source, Database warehouse, PipelineConfig config, Set<Installer.Option> options) {
-    return warehouse.call(planner(source, warehouse, config, options));
+      List<PipelineConfig> sources, Database warehouse, Set<Installer.Option> options) {
+    return warehouse.call(planner(sources, warehouse, options));
   }
 
   /** Works the script out and runs it, all or nothing. With nothing to do it takes no lock. */
   public static Script run(
-      Database source, Database warehouse, PipelineConfig config, Set<Installer.Option> options) {
-    Database.Work<Script> planner = planner(source, warehouse, config, options);
+      List<PipelineConfig> sources, Database warehouse, Set<Installer.Option> options) {
+    Database.Work<Script> planner = planner(sources, warehouse, options);
     Script needed = warehouse.call(planner);
-    return needed.isEmpty() ? needed : apply(warehouse, config, planner, sql -> {});
+    return needed.isEmpty() ? needed : apply(warehouse, sources.get(0), planner, sql -> {});
   }
 
   /** Sets up around a stored procedure's tables, with {@code more} in the same transaction. */
-  static Script adopt(
-      Database source, Database warehouse, PipelineConfig config, Database.Action more) {
-    Set<Installer.Option> options = Set.of(Installer.Option.ADOPT);
-    return apply(warehouse, config, planner(source, warehouse, config, options), more);
+  static Script adopt(Database warehouse, PipelineConfig config, Database.Action more) {
+    return apply(
+        warehouse,
+        config,
+        planner(List.of(config), warehouse, Set.of(Installer.Option.ADOPT)),
+        more);
   }
 
   /** Plans under the lock, since another session may have done some of the work. */
@@ -57,21 +69,87 @@ public final class Setup {
   }
 
   private static Database.Work<Script> planner(
-      Database source, Database warehouse, PipelineConfig config, Set<Installer.Option> options) {
-    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
-    List<PlannedFact> facts = source.call(sql -> new Planner(sql, config, state).facts());
-    List<SourceTable> tables =
-        new ArrayList<>(
-            source.call(sql -> new Planner(sql, config, state).archived(new Findings())));
-    facts.forEach(fact -> fact.inputs().forEach(input -> tables.add(input.table())));
+      List<PipelineConfig> sources, Database warehouse, Set<Installer.Option> options) {
+    PipelineConfig first = sources.get(0).perSource().get(0);
+    PipelineState inherited =
+        first.sources() == null
+            ? PipelineState.EMPTY
+            : warehouse.call(sql -> PipelineState.read(sql, first.pipeline()));
+    List<Seen> all = new ArrayList<>();
+    boolean inherits = !inherited.equals(PipelineState.EMPTY);
+    if (inherits) {
+      all.add(requireHeir(see(first, inherited), inherited));
+    }
+    for (PipelineConfig config : sources) {
+      if (!inherits || !config.name().equals(first.name())) {
+        all.add(see(config, warehouse.call(sql -> PipelineState.read(sql, config.name()))));
+      }
+    }
+    SourcesCheck across = new SourcesCheck();
+    all.forEach(seen -> across.add(seen.bound().config(), seen.bound().facts(), seen.tables()));
+    across.findings().throwIfProblems();
     return sql -> {
-      Script script =
-          Installer.plan(
-              sql, config, facts.stream().map(PlannedFact::definition).toList(), options);
-      if (Format.of(sql) > 0) {
-        StateCheck.requireSoleUserOfMarks(sql, config, tables);
+      Script script = Installer.plan(sql, all.stream().map(Seen::bound).toList(), options);
+      for (Seen seen : all) {
+        requireSoleUser(sql, seen);
       }
       return script;
     };
+  }
+
+  private static void requireSoleUser(Sql sql, Seen seen) throws SQLException {
+    PipelineConfig config = seen.bound().config();
+    SourceRows sources = new SourceRows(sql, config.pipeline());
+    // Until the script has run, the warehouse may know the pipeline without its sources.
+    boolean hasSources = !sources.all().isEmpty();
+    if (Format.of(sql) > 0) {
+      StateCheck.requireSoleUserOfMarks(
+          sql, hasSources ? config : config.asOnlySource(), seen.tables());
+    }
+    if (hasSources) {
+      sources.requireSoleReader(config.name(), SourcesCheck.instancesOf(seen.tables()));
+    }
+  }
+
+  /** A pipeline that gets {@code sources} hands its rows and its mark to the first. */
+  private static Seen requireHeir(Seen first, PipelineState inherited) {
+    List<Capture> instances = SourcesCheck.instancesOf(first.tables());
+    if (!inherited.captures().isEmpty()
+        && inherited.captures().stream()
+            .noneMatch(read -> instances.stream().anyMatch(read::isSameInstance))) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "The first of `sources` gets the pipeline's present rows, but %s is not the database that they came from: it has none of the capture instances. Nothing was changed. List that database first."
+              .formatted(first.bound().config().sourceName()));
+    }
+    return first;
+  }
+
+  private static Seen see(PipelineConfig config, PipelineState state) {
+    try (Database source = new Database(config.source(), config.tuning())) {
+      List<PlannedFact> facts = source.call(sql -> new Planner(sql, config, state).facts());
+      List<SourceTable> tables =
+          new ArrayList<>(
+              source.call(sql -> new Planner(sql, config, state).archived(new Findings())));
+      facts.forEach(fact -> fact.inputs().forEach(input -> tables.add(input.table())));
+      return new Seen(
+          new Installer.Bound(config, facts.stream().map(PlannedFact::definition).toList()),
+          tables);
+    } catch (TidemarkException e) {
+      throw config.sources() == null ? e : ofSource(config, e.code(), e.detail(), e);
+    } catch (TransientFault e) {
+      throw config.sources() == null
+          ? e
+          : ofSource(config, ErrorCode.UNREACHABLE, String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  private static TidemarkException ofSource(
+      PipelineConfig config, ErrorCode code, String detail, RuntimeException cause) {
+    return new TidemarkException(
+        code,
+        "The source %s: %s\nNothing was changed. `tidemark init --source NAME` sets another up without it."
+            .formatted(config.sourceName(), detail),
+        cause);
   }
 }

@@ -42,6 +42,7 @@ public final class Checkup {
   private final Database warehouse;
   private final Findings findings = new Findings();
   private final List<PlannedFact> soundFacts = new ArrayList<>();
+  private final List<SourceTable> tables = new ArrayList<>();
   private Cdc cdc = Cdc.UNREADABLE;
   private boolean fileFitsSource;
 
@@ -52,7 +53,8 @@ public final class Checkup {
   }
 
   /** For {@code tidemark check}. One database is checked even if the other is away. */
-  public static Findings all(PipelineConfig config, Database source, Database warehouse) {
+  public static Findings all(
+      PipelineConfig config, Database source, Database warehouse, SourcesCheck across) {
     Checkup checkup = new Checkup(config, source, warehouse);
     try {
       checkup.checkAll();
@@ -60,6 +62,7 @@ public final class Checkup {
       checkup.findings.problem(
           ErrorCode.UNREACHABLE, e.getMessage() + "\nThe checks ended here. Run them again.");
     }
+    across.add(config, checkup.soundDefinitions(), checkup.tables);
     return checkup.findings;
   }
 
@@ -188,6 +191,7 @@ public final class Checkup {
       }
     }
     for (Map.Entry<SourceTable, List<SourceColumn>> each : used.entrySet()) {
+      tables.add(each.getKey());
       new TableCheck(sql, findings, each.getKey(), each.getValue()).run();
       if (!check.mayRead(each.getKey(), each.getValue())) {
         unreadable.add(each.getKey().name());
@@ -230,7 +234,7 @@ public final class Checkup {
           ShapeCheck shapes = new ShapeCheck(sql, findings);
           shapes.auditAndMarks(config);
           for (FactDefinition fact : soundDefinitions()) {
-            shapes.fact(fact);
+            shapes.fact(fact, config.sources() != null);
           }
         });
   }
@@ -248,7 +252,10 @@ public final class Checkup {
         attempt(
             warehouse,
             sql ->
-                Installer.plan(sql, config, List.of(fact), Set.of(Installer.Option.PREVIEW))
+                Installer.plan(
+                        sql,
+                        List.of(new Installer.Bound(config, List.of(fact))),
+                        Set.of(Installer.Option.PREVIEW))
                     .warnings()
                     .forEach(findings::warning));
       }

@@ -40,10 +40,10 @@ public record ShapeCheck(Sql sql, Findings findings) {
   }
 
   /** Columns that are missing or too coarse are left to {@code init}, which mends them. */
-  public void fact(FactDefinition fact) throws SQLException {
+  public void fact(FactDefinition fact, boolean bySource) throws SQLException {
     List<String> dimensions = fact.dimensions().stream().map(Field::name).toList();
     List<Column> columns = columns(fact.table());
-    requireOthersOptional(fact.table(), columns, FactTable.columnsOf(fact));
+    requireOthersOptional(fact.table(), columns, FactTable.columnsOf(fact, bySource));
     for (Column column : columns) {
       if (column.narrow() && column.isAmong(dimensions)) {
         findings.warning(

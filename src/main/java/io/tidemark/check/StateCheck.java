@@ -18,6 +18,7 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.SourceRows;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.StagingTable;
@@ -46,6 +47,7 @@ public final class StateCheck {
     warehouse.run(
         sql -> {
           long lastAuditId = Format.require(sql, config.name()).lastAuditId();
+          requireOwnChain(sql, config, state, plan);
           Findings findings = new Findings();
           if (!config.upkeep().equals(UpkeepConfig.NONE)) {
             new UpkeepRow(sql, config.name()).require();
@@ -84,6 +86,25 @@ public final class StateCheck {
     return plan;
   }
 
+  /** Under another source's name, or as no source at all, its rows would count twice. */
+  private static void requireOwnChain(
+      Sql sql, PipelineConfig config, PipelineState state, Plan plan) throws SQLException {
+    String source = config.sourceName();
+    if (source == null) {
+      if (state.facts().stream().anyMatch(fact -> fact.source() != null)) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            config.name() + " is one of a pipeline's `sources`. Use that pipeline's file.");
+      }
+      return;
+    }
+    SourceRows sources = new SourceRows(sql, config.pipeline());
+    if (!sources.all().contains(new SourceRows.Known(source, config.name(), false))) {
+      throw notInitialized("the source " + source);
+    }
+    sources.requireSoleReader(config.name(), SourcesCheck.instancesOf(plan.tables()));
+  }
+
   public static void checkFact(
       Sql sql, PipelineConfig config, StoredFact fact, boolean resyncing, Findings findings)
       throws SQLException {
@@ -118,7 +139,7 @@ public final class StateCheck {
 
   public static void requireSoleUserOfMarks(
       Sql sql, PipelineConfig config, List<SourceTable> tables) throws SQLException {
-    Captures captures = new Captures(sql, config.name());
+    Captures captures = new Captures(sql, config);
     for (SourceTable table : tables) {
       for (CaptureInstance instance : table.instances()) {
         captures.requireSoleUser(instance.name(), config.hwmTable());

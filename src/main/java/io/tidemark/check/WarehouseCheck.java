@@ -142,6 +142,11 @@ public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) 
     needs.add(new Need(config.hwmTable(), WRITE));
     Map<String, List<String>> ownTables = new TreeMap<>(OWN_TABLES);
     ownTables.put("Publish", ofHistory);
+    if (config.sources() != null) {
+      ownTables.put("Publish", config.upkeep().compactAfter() == null ? KEEP : WRITE);
+      ownTables.put("Source", AMEND);
+      ownTables.put("Turn", AMEND);
+    }
     if (!config.upkeep().equals(UpkeepConfig.NONE)) {
       ownTables.put("Upkeep", AMEND);
     }

@@ -14,7 +14,17 @@ import picocli.CommandLine.Command;
           + " come before the job starts."
     },
     footer = "  tidemark adopt --pipeline sales.yaml")
-final class AdoptCommand extends PipelineCommand {
+final class AdoptCommand extends PerSourceCommand {
+  @Override
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    if (config.sources() != null) {
+      throw Errors.usage(
+          "A stored procedure's table has the rows of one database. Adopt it with a file that has"
+              + " `source`, and then change that to `sources`.");
+    }
+    return super.run(config, warehouse);
+  }
+
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
     Adoption.Outcome outcome =

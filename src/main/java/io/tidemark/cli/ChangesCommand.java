@@ -44,7 +44,7 @@ import picocli.CommandLine.TypeConversionException;
       "  tidemark changes staging.SalesDetailSource --from 15min",
       "  tidemark changes staging.SalesDetailSource --net --from 2024-03-01 --json"
     })
-final class ChangesCommand extends PipelineCommand {
+final class ChangesCommand extends PerSourceCommand {
   @Parameters(paramLabel = "TABLE", description = "Any source table that has CDC on.")
   private String typedTable = "";
 
@@ -97,7 +97,8 @@ final class ChangesCommand extends PipelineCommand {
       throw badArgument(String.valueOf(e.getMessage()));
     }
     try {
-      source.run(sql -> list(sql.withTimeout(config.tuning().scanTimeout()), name));
+      source.run(
+          sql -> list(sql.withTimeout(config.tuning().scanTimeout()), name, config.sourceName()));
       return 0;
     } catch (KeptChanges.OutOfRange e) {
       err().println(e.getMessage());
@@ -105,7 +106,7 @@ final class ChangesCommand extends PipelineCommand {
     }
   }
 
-  private void list(Sql sql, TableName name) throws SQLException {
+  private void list(Sql sql, TableName name, @Nullable String source) throws SQLException {
     SourceTable table = capturedTable(new Catalog(sql), name);
     Optional<KeptChanges> found = KeptChanges.of(sql, table);
     if (found.isEmpty()) {
@@ -115,7 +116,7 @@ final class ChangesCommand extends PipelineCommand {
     KeptChanges kept = found.get();
     KeptChanges.Range range = range(kept, new CommitLog(sql).now());
     if (json) {
-      kept.read(range, net, change -> out().println(json(table.name(), change)));
+      kept.read(range, net, change -> out().println(json(source, table.name(), change)));
       return;
     }
     try (ChangesText text = new ChangesText(out(), kept.withAuthors())) {
@@ -180,9 +181,12 @@ final class ChangesCommand extends PipelineCommand {
     return first instanceof Bound.AtLsn && last instanceof Bound.AtLsn;
   }
 
-  private static String json(TableName table, Change change) {
+  private static String json(@Nullable String source, TableName table, Change change) {
     LocalDateTime time = change.localTime();
     Map<String, @Nullable Object> line = new LinkedHashMap<>();
+    if (source != null) {
+      line.put("source", source);
+    }
     line.put("table", table.toString());
     line.put("lsn", change.lsn().toString());
     line.put("commitTime", time == null ? null : Values.text(time));
@@ -195,5 +199,10 @@ final class ChangesCommand extends PipelineCommand {
     line.put("user", change.author().user());
     line.put("reason", change.author().reason());
     return Printable.of(JsonValues.write(line));
+  }
+
+  @Override
+  boolean printsForPrograms() {
+    return json;
   }
 }

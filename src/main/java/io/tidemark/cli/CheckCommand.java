@@ -1,6 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
+import io.tidemark.check.SourcesCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
@@ -20,12 +21,27 @@ import picocli.CommandLine.Command;
           + " with 3 if a database is out of reach."
     },
     footer = {"  tidemark check -f sales.yaml"})
-final class CheckCommand extends PipelineCommand {
+final class CheckCommand extends PerSourceCommand {
   private static final int LABEL_WIDTH = 13;
+
+  private final SourcesCheck across = new SourcesCheck();
+
+  @Override
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    int exitCode = super.run(config, warehouse);
+    if (chosen(config).size() == 1) {
+      return exitCode;
+    }
+    out().println("== across the sources");
+    return Math.max(exitCode, report(across.findings()));
+  }
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
-    Findings findings = Checkup.all(config, source, warehouse);
+    return report(Checkup.all(config, source, warehouse, across));
+  }
+
+  private int report(Findings findings) {
     // The worst come last, where a terminal leaves them in view.
     for (Level level : Level.values()) {
       findings.of(level).forEach(this::print);

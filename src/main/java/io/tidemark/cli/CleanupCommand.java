@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
       "  tidemark cleanup --keep 24h --apply",
       "  tidemark cleanup --apply --admin-user sa --admin-password-env SA_PASSWORD"
     })
-final class CleanupCommand extends PipelineCommand {
+final class CleanupCommand extends PerSourceCommand {
   @Option(names = "--apply", description = "Purge the rows. Without it, the SQL is only printed.")
   private boolean apply;
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
           + " may be purged once this has returned. It is safe to interrupt or repeat."
     },
     footer = {"  tidemark close --fact SalesDetail --dimension SaleDate --before 2023-01-01"})
-final class CloseCommand extends PipelineCommand {
+final class CloseCommand extends PerSourceCommand {
   @Option(
       names = "--fact",
       paramLabel = "TABLE",
@@ -60,6 +60,14 @@ final class CloseCommand extends PipelineCommand {
       names = "--print",
       description = "Only print the SQL that a fact's first close needs, for an administrator.")
   private boolean print;
+
+  @Override
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    // The sources share the one table that the script creates.
+    return print
+        ? forEach(chosen(config).subList(0, 1), (first, source) -> run(first, source, warehouse))
+        : super.run(config, warehouse);
+  }
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
@@ -113,5 +121,10 @@ final class CloseCommand extends PipelineCommand {
                               .formatted(closing.dimension(), closing.before()))));
     }
     return 0;
+  }
+
+  @Override
+  boolean printsForPrograms() {
+    return print;
   }
 }

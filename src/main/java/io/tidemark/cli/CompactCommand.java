@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
           + " and is safe to interrupt or repeat."
     },
     footer = {"  tidemark compact --older-than 30d", "  tidemark compact --older-than 30d --apply"})
-final class CompactCommand extends PipelineCommand {
+final class CompactCommand extends PerSourceCommand {
   @Option(
       names = "--older-than",
       paramLabel = "DURATION",

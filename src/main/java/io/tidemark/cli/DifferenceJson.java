@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.InputDefinition.Field;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Streams every difference as one JSON document. A run that fails leaves it unfinished. */
 final class DifferenceJson implements Verification.Report {
   private final JsonGenerator json;
-  private final String pipeline;
+  private final PipelineConfig config;
   private final List<TableName> skipped = new ArrayList<>();
   private List<Field> dimensions = List.of();
   private List<Field> measures = List.of();
@@ -29,10 +30,10 @@ final class DifferenceJson implements Verification.Report {
     void run() throws IOException;
   }
 
-  DifferenceJson(PrintWriter out, String pipeline) throws IOException {
+  DifferenceJson(PrintWriter out, PipelineConfig config) throws IOException {
     this.json =
         JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build().createGenerator(out);
-    this.pipeline = pipeline;
+    this.config = config;
   }
 
   @Override
@@ -40,7 +41,10 @@ final class DifferenceJson implements Verification.Report {
     write(
         () -> {
           json.writeStartObject();
-          json.writeStringField("pipeline", pipeline);
+          json.writeStringField("pipeline", config.pipeline());
+          if (config.sources() != null) {
+            json.writeStringField("source", config.sourceName());
+          }
           json.writeStringField("mark", mark.lsn().toString());
           json.writeStringField("markTime", Values.text(mark.time()));
           json.writeArrayFieldStart("facts");

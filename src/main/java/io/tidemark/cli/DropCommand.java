@@ -5,13 +5,13 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
-import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.SourceRows;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.install.Script;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "drop",
     description = {
-      "Remove what Tidemark keeps for a fact or a pipeline.",
+      "Remove what Tidemark keeps for a fact, a source or a pipeline.",
       "It refuses while a job uses them, and leaves the source alone. It is safe to interrupt or"
           + " repeat."
     },
@@ -46,13 +46,18 @@ final class DropCommand extends PipelineCommand {
   private boolean apply;
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
-    if ((fact == null) == (pipeline == null)) {
-      throw Errors.usage("Give either --fact or --pipeline-name.");
+  int run(PipelineConfig config, Database warehouse) {
+    if (Stream.of(fact, pipeline, sourceName).filter(Objects::nonNull).count() != 1) {
+      throw Errors.usage("Give either --fact or --pipeline-name, or with `sources`, --source.");
     }
-    String name = Objects.requireNonNullElse(pipeline, config.name());
+    if (sourceName != null && !withFacts) {
+      throw Errors.usage(
+          "A source cannot be dropped without its rows. Add --with-facts, or only take it out of"
+              + " the file, which keeps them.");
+    }
+    String name = Objects.requireNonNullElse(pipeline, config.pipeline());
     List<String> known =
-        warehouse.call(sql -> Format.of(sql) == 0 ? List.<String>of() : PipelineRow.names(sql));
+        warehouse.call(sql -> Format.of(sql) == 0 ? List.<String>of() : SourceRows.pipelines(sql));
     if (!known.contains(name)) {
       throw Errors.usage("The warehouse has no pipeline %s. It has %s.".formatted(name, known));
     }
@@ -61,11 +66,12 @@ final class DropCommand extends PipelineCommand {
             ? null
             : FactNames.one(
                 fact,
-                warehouse.call(sql -> new Definitions(sql, name).facts()).stream()
+                warehouse.call(sql -> Drop.factsOf(sql, name)).stream()
                     .map(StoredFact::table)
+                    .distinct()
                     .toList(),
                 "In the warehouse, the pipeline " + name);
-    Drop drop = new Drop(warehouse, config, name, table, withFacts);
+    Drop drop = new Drop(warehouse, config, name, table, sourceName, withFacts);
     Script script = apply ? drop.apply() : drop.plan();
     script.warnings().forEach(this::warn);
     script.notes().forEach(note -> out().println(Printable.lines(note)));

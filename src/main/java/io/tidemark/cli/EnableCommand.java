@@ -33,7 +33,7 @@ import picocli.CommandLine.TypeConversionException;
       "  tidemark enable --marker --retention 7d > enable.sql",
       "  tidemark enable --apply --admin-user sa --admin-password-env SA_PASSWORD"
     })
-final class EnableCommand extends PipelineCommand {
+final class EnableCommand extends PerSourceCommand {
   @Option(names = "--apply", description = "Run the SQL instead of printing it.")
   private boolean apply;
 
@@ -93,6 +93,16 @@ final class EnableCommand extends PipelineCommand {
   private @Nullable Platform platform;
 
   @Mixin private AdminOptions administrator = new AdminOptions();
+
+  @Override
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    if (!apply && chosen(config).size() > 1) {
+      throw Errors.usage(
+          "Each source needs a script of its own. Name one with --source, or add --apply to prepare"
+              + " them all.");
+    }
+    return super.run(config, warehouse);
+  }
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
@@ -185,5 +195,10 @@ final class EnableCommand extends PipelineCommand {
     public Duration convert(String text) {
       return whole(text, ChronoUnit.SECONDS, 0, 86_400, "whole seconds up to a day, such as 1s");
     }
+  }
+
+  @Override
+  boolean printsForPrograms() {
+    return !apply;
   }
 }

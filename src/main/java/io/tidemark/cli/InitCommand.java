@@ -31,7 +31,7 @@ final class InitCommand extends PipelineCommand {
   private boolean dryRun;
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(PipelineConfig config, Database warehouse) {
     Set<Installer.Option> options = new HashSet<>();
     if (widen) {
       options.add(Installer.Option.WIDEN);
@@ -41,8 +41,8 @@ final class InitCommand extends PipelineCommand {
     }
     Script script =
         print || dryRun
-            ? Setup.plan(source, warehouse, config, options)
-            : Setup.run(source, warehouse, config, options);
+            ? Setup.plan(chosen(config), warehouse, options)
+            : Setup.run(chosen(config), warehouse, options);
     script.warnings().forEach(this::warn);
     if (print) {
       out().print(script);
@@ -52,7 +52,7 @@ final class InitCommand extends PipelineCommand {
         .println(
             dryRun && !script.isEmpty()
                 ? "`tidemark init` can set the warehouse up. Nothing was changed."
-                : "The warehouse is set up for the pipeline " + config.name() + ".");
+                : "The warehouse is set up for the pipeline " + config.pipeline() + ".");
     script.notes().forEach(out()::println);
     return 0;
   }

@@ -70,6 +70,10 @@ public final class Main {
     return new Main().parser();
   }
 
+  boolean isVerbose() {
+    return verbose;
+  }
+
   private CommandLine parser() {
     return new CommandLine(this)
         // A reason or a name may start with @.

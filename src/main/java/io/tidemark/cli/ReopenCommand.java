@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
       "  tidemark reopen --fact SalesDetail --from 2024-03-01",
       "  tidemark reopen --fact SalesDetail --from 2024-03-01 --apply"
     })
-final class ReopenCommand extends PipelineCommand {
+final class ReopenCommand extends PerSourceCommand {
   @Option(
       names = "--fact",
       paramLabel = "TABLE",

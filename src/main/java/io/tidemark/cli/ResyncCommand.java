@@ -1,11 +1,16 @@
 package io.tidemark.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.admin.ResyncRequest;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +26,7 @@ import picocli.CommandLine.Option;
       "  tidemark resync --reason 'changes purged on 3 May' --wait",
       "  tidemark resync --db-snapshot Sales_resync"
     })
-final class ResyncCommand extends PipelineCommand {
+final class ResyncCommand extends PerSourceCommand {
   @Option(
       names = "--fact",
       paramLabel = "TABLE",
@@ -55,8 +60,30 @@ final class ResyncCommand extends PipelineCommand {
               + " minute.")
   private @Nullable Duration jobTimeout;
 
+  private final Map<PipelineConfig, ResyncWatch> requested = new LinkedHashMap<>();
+
+  /** All are requested before any is waited for, so that they run side by side. */
+  @Override
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    if (dbSnapshot != null && chosen(config).size() > 1) {
+      throw Errors.usage("A database snapshot is of one source. Name it with --source.");
+    }
+    int exitCode = super.run(config, warehouse);
+    if (!wait) {
+      return exitCode;
+    }
+    Duration patience =
+        Objects.requireNonNullElse(jobTimeout, config.tuning().writerTimeout().multipliedBy(3));
+    return Math.max(
+        exitCode,
+        forEach(
+            List.copyOf(requested.keySet()),
+            (each, source) -> requireNonNull(requested.get(each)).await(patience) ? 0 : 1));
+  }
+
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
+
     List<String> warnings = new ArrayList<>();
     ResyncRequest request =
         ResyncRequest.make(
@@ -68,21 +95,20 @@ final class ResyncCommand extends PipelineCommand {
             dbSnapshot,
             warnings::add);
     warnings.forEach(this::warn);
-    source.close();
+
     out()
         .printf(
             request.repeated() ? "Resync %s is already requested.%n" : "Resync %s is requested.%n",
             request.id());
-    ResyncWatch watch = new ResyncWatch(config, warehouse, request.id(), out(), err());
-    if (wait) {
-      Duration usual = config.tuning().writerTimeout().multipliedBy(3);
-      return watch.await(jobTimeout == null ? usual : jobTimeout) ? 0 : 1;
+    ResyncWatch watch = ResyncWatch.fromNow(config, warehouse, request.id(), out(), err());
+    requested.put(config, watch);
+    if (!wait) {
+      out()
+          .println(
+              watch.isJobRunning()
+                  ? "The running job does it now. Repeat the command with --wait to follow it."
+                  : watch.noJob());
     }
-    out()
-        .println(
-            watch.isJobRunning()
-                ? "The running job does it now. Repeat the command with --wait to follow it."
-                : ResyncWatch.NO_JOB);
     return 0;
   }
 }

@@ -18,11 +18,33 @@ import java.util.Optional;
 
 /** Follows a resync request through the warehouse, so it needs no way to reach Flink. */
 record ResyncWatch(
-    PipelineConfig config, Database warehouse, long id, PrintWriter out, PrintWriter err) {
+    PipelineConfig config,
+    Database warehouse,
+    long id,
+    Optional<Failure> earlier,
+    PrintWriter out,
+    PrintWriter err) {
   /** Released versions of {@code deploy/resync} match its first words. */
-  static final String NO_JOB = "No job is running. The resync is done when one starts.";
+  private static final String NO_JOB = "No job is running. The resync is done when one starts.";
 
   private static final Duration POLL = Duration.ofMillis(200);
+
+  static ResyncWatch fromNow(
+      PipelineConfig config, Database warehouse, long id, PrintWriter out, PrintWriter err) {
+    return new ResyncWatch(
+        config,
+        warehouse,
+        id,
+        warehouse.call(sql -> new Failures(sql, config.name()).last()),
+        out,
+        err);
+  }
+
+  String noJob() {
+    return config.sources() == null
+        ? NO_JOB
+        : "The source has stopped. A running job takes it up again, or else the next that starts.";
+  }
 
   boolean isJobRunning() {
     return warehouse
@@ -33,7 +55,7 @@ record ResyncWatch(
   /** Returns whether the resync was done. It gives up once no job has run for {@code patience}. */
   boolean await(Duration patience) {
     ProgressLines progress = new ProgressLines(err);
-    Optional<Failure> earlier = lastFailure();
+
     Instant jobLastSeen = Instant.now();
     for (boolean wasRunning = true; ; Pause.of(POLL)) {
       Optional<Failure> failure = lastFailure();
@@ -44,15 +66,17 @@ record ResyncWatch(
       }
       if (failure.isPresent() && !failure.equals(earlier)) {
         err.printf(
-            "The job has ended. [%s] %s%n",
-            failure.get().code(), Printable.lines(failure.get().message()));
+            "The %s. [%s] %s%n",
+            config.sources() == null ? "job has ended" : "source has stopped",
+            failure.get().code(),
+            Printable.lines(failure.get().message()));
         return leavePending();
       }
       if (running) {
         jobLastSeen = Instant.now();
         progress.step(Objects.requireNonNullElse(request.progress(), "waiting for its turn"));
       } else if (wasRunning) {
-        out.printf("%s Waiting up to %s s for that.%n", NO_JOB, patience.toSeconds());
+        out.printf("%s Waiting up to %s s for that.%n", noJob(), patience.toSeconds());
       } else if (Instant.now().isAfter(jobLastSeen.plus(patience))) {
         return leavePending();
       }

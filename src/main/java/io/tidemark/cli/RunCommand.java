@@ -4,8 +4,11 @@ import io.tidemark.check.Checkup;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.jdbc.Database;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,11 +35,9 @@ final class RunCommand extends PipelineCommand {
   private Map<String, String> settings = new HashMap<>();
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) throws Exception {
-    // The job would wait for a server that is down, and record a mistake in the file as the
-    // pipeline's failure. Whoever has just typed the command should hear of both at once.
-    Checkup.beforeStart(config, source, warehouse, warning -> {});
-    source.close();
+  int run(PipelineConfig file, Database warehouse) throws Exception {
+    PipelineConfig config = sourceName == null ? file : chosen(file).get(0).alone();
+    requireAnyFit(config.perSource(), warehouse);
     warehouse.close();
     try (StopSignal stop = new StopSignal();
         LocalJob job = LocalJob.start(config, takeOver, settings)) {
@@ -50,5 +51,23 @@ final class RunCommand extends PipelineCommand {
       job.await();
     }
     return 0;
+  }
+
+  /**
+   * The job would wait for a server that is down, and record a mistake in the file as the
+   * pipeline's failure. Whoever has just typed the command should hear of both at once.
+   */
+  private void requireAnyFit(List<PipelineConfig> sources, Database warehouse) {
+    for (PipelineConfig config : sources) {
+      try (Database source = new Database(config.source(), config.tuning())) {
+        Checkup.beforeStart(config, source, warehouse, warning -> {});
+        return;
+      } catch (TidemarkException | TransientFault e) {
+        if (config.equals(sources.get(sources.size() - 1))) {
+          throw e;
+        }
+        warn(config.sourceName() + ": " + e.getMessage());
+      }
+    }
   }
 }

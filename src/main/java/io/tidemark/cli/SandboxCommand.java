@@ -1,7 +1,12 @@
 package io.tidemark.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.model.Printable;
 import io.tidemark.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,6 +20,7 @@ import picocli.CommandLine.Option;
     },
     footer = {
       "  tidemark sandbox --port 5433 --dir sandbox",
+      "  tidemark sandbox --sources north,south",
       "  tidemark sandbox --pg-bin /usr/lib/postgresql/15/bin"
     })
 final class SandboxCommand extends Subcommand {
@@ -39,6 +45,14 @@ final class SandboxCommand extends Subcommand {
               + " inserts, and its NULL for an added column's default.")
   private boolean awkward;
 
+  @Option(
+      names = "--sources",
+      paramLabel = "NAME",
+      split = ",",
+      description =
+          "Further source databases, for a file with `sources`. They are kept for later starts.")
+  private List<String> moreSources = List.of();
+
   @Mixin private PgBinOption postgres;
 
   @Override
@@ -46,15 +60,33 @@ final class SandboxCommand extends Subcommand {
     if (port < 0 || port > LAST_PORT) {
       throw badArgument("--port must be from 0 to " + LAST_PORT + ", not " + port + ".");
     }
+    for (String name : moreSources) {
+      if (!name.matches("[a-z][a-z0-9_]{0,39}")
+          || name.matches("warehouse|postgres|template[01]")) {
+        throw badArgument(
+            "--sources takes new database names of small letters, digits and _, such as"
+                + " north,south. Not '"
+                + Printable.of(name)
+                + "'.");
+      }
+    }
     try (StopSignal stop = new StopSignal();
         Sandbox sandbox =
             Sandbox.start(postgres.sandboxIn(directory).withPort(port).withAwkward(awkward))) {
+      for (String name : moreSources) {
+        if (!sandbox.sources().contains(name)) {
+          sandbox.createSource(name);
+        }
+      }
       // In one piece, since a script may stop reading once it has seen the first line.
       out()
           .printf(
               "The sandbox is ready on port %s. Ctrl-C stops it.%n%s%s",
               sandbox.port(),
-              address(sandbox, Sandbox.SOURCE),
+              Stream.concat(Stream.of(Sandbox.SOURCE), sandbox.sources().stream())
+                  .distinct()
+                  .map(name -> address(sandbox, name))
+                  .collect(joining()),
               address(sandbox, Sandbox.WAREHOUSE));
       stop.await();
     }

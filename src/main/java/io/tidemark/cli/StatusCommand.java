@@ -18,8 +18,8 @@ import picocli.CommandLine.Option;
       "It asks only the databases, so it needs no way to reach Flink."
     },
     footer = {"  tidemark status", "  tidemark status --json --max-lag 2min"})
-final class StatusCommand extends PipelineCommand {
-  @Option(names = "--json", description = "Print one JSON object.")
+final class StatusCommand extends PerSourceCommand {
+  @Option(names = "--json", description = "Print one JSON object for each source.")
   private boolean json;
 
   @Option(
@@ -34,7 +34,7 @@ final class StatusCommand extends PipelineCommand {
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
     PipelineStatus status = PipelineStatus.read(config, source, warehouse);
-    out().println(json ? StatusJson.of(status).toPrettyString() : StatusText.of(status));
+    out().println(json ? StatusJson.of(status, config).toPrettyString() : StatusText.of(status));
     status.errors().forEach(error -> err().println(error.getMessage()));
     Optional<String> breach = maxLag == null ? Optional.empty() : breach(status.health(), maxLag);
     breach.ifPresent(why -> err().println("--max-lag is not met: " + why + "."));
@@ -54,5 +54,10 @@ final class StatusCommand extends PipelineCommand {
     return lag.compareTo(limit) > 0
         ? Optional.of("the lag is " + Spans.text(lag))
         : Optional.empty();
+  }
+
+  @Override
+  boolean printsForPrograms() {
+    return json;
   }
 }

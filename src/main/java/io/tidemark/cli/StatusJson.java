@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidemark.cdc.SourceSample;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
@@ -42,43 +43,42 @@ final class StatusJson {
 
   private StatusJson() {}
 
-  static JsonNode of(PipelineStatus status) {
+  static JsonNode of(PipelineStatus status, PipelineConfig config) {
     Lags lags = status.health().lags();
     Optional<InWarehouse> stored = Optional.ofNullable(status.warehouse());
     Optional<PipelineState> state = stored.map(InWarehouse::state);
     Optional<Mark> mark = state.map(each -> each.row().mark());
     Optional<InSource> source = Optional.ofNullable(status.source());
     Optional<SchemaReport> schema = Optional.ofNullable(status.schema());
-    StatusJson json =
-        new StatusJson()
-            .put("pipeline", status.pipeline())
-            .put("verdict", status.health().verdict().label())
-            .put("reason", status.health().reason())
-            .put("lagSeconds", lags.total())
-            .put("captureLagSeconds", lags.capture())
-            .put("jobLagSeconds", lags.job())
-            .put("backlogRows", source.map(InSource::backlog))
-            .put("secondsUntilCleanup", lags.untilCleanup())
-            .put("mark", mark.map(Mark::lsn))
-            .put("markTime", mark.map(each -> each.time().toInstant()))
-            .put("publishedAt", stored.map(InWarehouse::lastPublish))
-            .put("publishes", state.map(each -> each.row().publishes()))
-            .put("capture", source.map(each -> capture(each.sample())))
-            .put("writer", stored.flatMap(StatusJson::writer))
-            .put("progress", stored.map(InWarehouse::rebuilding).map(StatusJson::progress))
-            .put(
-                "pendingResyncs",
-                state.map(each -> each.resyncs().stream().map(StatusJson::resync).toList()))
-            .put("lastFailure", stored.map(InWarehouse::lastFailure).map(StatusJson::failure))
-            .put(
-                "facts",
-                state.map(each -> each.facts().stream().map(fact -> fact(fact, status)).toList()))
-            .put("upkeep", stored.map(InWarehouse::upkeep).map(StatusJson::upkeep))
-            .put(
-                "tables",
-                schema.map(each -> each.tables().stream().map(StatusJson::table).toList()))
-            .put("problem", schema.map(SchemaReport::problem).map(StatusJson::error))
-            .put("errors", status.errors().stream().map(StatusJson::error).toList());
+    StatusJson json = new StatusJson().put("pipeline", config.pipeline());
+    if (config.sources() != null) {
+      json.put("source", config.sourceName());
+    }
+    json.put("verdict", status.health().verdict().label())
+        .put("reason", status.health().reason())
+        .put("lagSeconds", lags.total())
+        .put("captureLagSeconds", lags.capture())
+        .put("jobLagSeconds", lags.job())
+        .put("backlogRows", source.map(InSource::backlog))
+        .put("secondsUntilCleanup", lags.untilCleanup())
+        .put("mark", mark.map(Mark::lsn))
+        .put("markTime", mark.map(each -> each.time().toInstant()))
+        .put("publishedAt", stored.map(InWarehouse::lastPublish))
+        .put("publishes", state.map(each -> each.row().publishes()))
+        .put("capture", source.map(each -> capture(each.sample())))
+        .put("writer", stored.flatMap(StatusJson::writer))
+        .put("progress", stored.map(InWarehouse::rebuilding).map(StatusJson::progress))
+        .put(
+            "pendingResyncs",
+            state.map(each -> each.resyncs().stream().map(StatusJson::resync).toList()))
+        .put("lastFailure", stored.map(InWarehouse::lastFailure).map(StatusJson::failure))
+        .put(
+            "facts",
+            state.map(each -> each.facts().stream().map(fact -> fact(fact, status)).toList()))
+        .put("upkeep", stored.map(InWarehouse::upkeep).map(StatusJson::upkeep))
+        .put("tables", schema.map(each -> each.tables().stream().map(StatusJson::table).toList()))
+        .put("problem", schema.map(SchemaReport::problem).map(StatusJson::error))
+        .put("errors", status.errors().stream().map(StatusJson::error).toList());
     return new ObjectMapper().valueToTree(plain(json));
   }
 

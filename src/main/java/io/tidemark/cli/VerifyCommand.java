@@ -24,8 +24,10 @@ import picocli.CommandLine.Option;
       "  tidemark verify --fact fact.SalesDetail --json",
       "  tidemark verify --dimension SaleDate --from 2024-03-01 --to 2024-03-31"
     })
-final class VerifyCommand extends PipelineCommand {
-  @Option(names = "--json", description = "Print every difference, as one JSON document.")
+final class VerifyCommand extends PerSourceCommand {
+  @Option(
+      names = "--json",
+      description = "Print every difference, as one JSON document for each source.")
   private boolean json;
 
   @Option(
@@ -69,12 +71,17 @@ final class VerifyCommand extends PipelineCommand {
             .run(
                 tables(config),
                 dimension == null ? null : new DimensionRange.Typed(dimension, from, to),
-                json ? new DifferenceJson(out(), config.name()) : new DifferenceText(out(), limit));
+                json ? new DifferenceJson(out(), config) : new DifferenceText(out(), limit));
     return matches ? 0 : 1;
   }
 
   private List<TableName> tables(PipelineConfig config) {
     List<TableName> all = config.facts().stream().map(FactConfig::table).toList();
     return fact == null ? all : FactNames.matching(fact, all, FactNames.IN_FILE);
+  }
+
+  @Override
+  boolean printsForPrograms() {
+    return json;
   }
 }

@@ -14,11 +14,15 @@ final class Endpoints {
   static final String PASSWORD_FIX =
       "Name an environment variable with `password-env`, or a file with `password-file`.";
 
-  private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  private static final Pattern VARIABLE = Pattern.compile(Variables.NAME);
 
-  private Endpoints() {}
+  private final Variables variables;
 
-  static Endpoint read(String role, Section section) {
+  Endpoints(Variables variables) {
+    this.variables = variables;
+  }
+
+  Endpoint read(String role, Section section) {
     Optional<YamlValue> variable = section.optional("password-env");
     Optional<YamlValue> file = section.optional("password-file");
     if (variable.isPresent() && file.isPresent()) {
@@ -27,14 +31,14 @@ final class Endpoints {
     }
     return new Endpoint(
         role,
-        section.required("url").as(JdbcUrl::check),
-        section.optional("username").map(Endpoints::username).orElse(null),
+        section.required("url").as(text -> JdbcUrl.check(variables.fill(text))),
+        section.optional("username").map(this::username).orElse(null),
         variable.map(Endpoints::variable).orElse(null),
         file.map(Endpoints::path).orElse(null));
   }
 
-  private static String username(YamlValue value) {
-    String username = value.text();
+  private String username(YamlValue value) {
+    String username = value.as(variables::fill);
     if (value.isFolded()) {
       throw value.refuse("`username` runs on into the next line. Indent that line like this one.");
     }

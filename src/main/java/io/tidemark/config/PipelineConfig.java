@@ -4,8 +4,15 @@ import io.tidemark.model.TableName;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A pipeline file, checked as far as it can be without a database. It travels in the job graph. */
+/**
+ * A pipeline file, checked as far as it can be without a database. It travels in the job graph.
+ *
+ * <p>With {@code sources} it is the pipeline of one of them, at first the first.
+ *
+ * @param name by which Tidemark's own tables know it
+ */
 public record PipelineConfig(
     String name,
     Endpoint source,
@@ -15,10 +22,61 @@ public record PipelineConfig(
     List<FactConfig> facts,
     List<TableName> archivedTables,
     UpkeepConfig upkeep,
-    Tuning tuning)
+    Tuning tuning,
+    @Nullable Sources sources)
     implements Serializable {
 
   public Optional<FactConfig> fact(TableName table) {
     return facts.stream().filter(fact -> fact.table().matches(table)).findFirst();
+  }
+
+  /** The file's {@code name}. */
+  public String pipeline() {
+    return sources == null ? name : sources.pipeline();
+  }
+
+  /** Null for a file with {@code source}. */
+  public @Nullable String sourceName() {
+    return sources == null ? null : sources.own();
+  }
+
+  /** One for each source, in the file's order. */
+  public List<PipelineConfig> perSource() {
+    return sources == null
+        ? List.of(this)
+        : sources.all().stream().map(each -> of(each, sources.all())).toList();
+  }
+
+  /** As if the file listed no other source. */
+  public PipelineConfig alone() {
+    if (sources == null) {
+      return this;
+    }
+    Sources.Named own = new Sources.Named(sources.own(), source);
+    return of(own, List.of(own));
+  }
+
+  /** As the file was when it had this source under {@code source}. */
+  public PipelineConfig asOnlySource() {
+    return with(pipeline(), source, null);
+  }
+
+  private PipelineConfig of(Sources.Named own, List<Sources.Named> all) {
+    Sources chosen = new Sources(pipeline(), own.name(), all);
+    return with(chosen.chainOf(own.name()), own.endpoint(), chosen);
+  }
+
+  private PipelineConfig with(String chain, Endpoint endpoint, @Nullable Sources among) {
+    return new PipelineConfig(
+        chain,
+        endpoint,
+        warehouse,
+        auditTable,
+        hwmTable,
+        facts,
+        archivedTables,
+        upkeep,
+        tuning,
+        among);
   }
 }

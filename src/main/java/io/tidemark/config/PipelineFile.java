@@ -23,7 +23,7 @@ public final class PipelineFile {
   private static final TableName HWM = new TableName("util", "HWM");
 
   private static final List<String> KEYS =
-      List.of("name", "source", "warehouse", "facts", "archive", "upkeep", "tuning");
+      List.of("name", "source", "sources", "warehouse", "facts", "archive", "upkeep", "tuning");
   private static final List<String> WAREHOUSE_KEYS =
       Stream.concat(Endpoints.KEYS.stream(), Stream.of("audit-table", "hwm-table")).toList();
 
@@ -41,7 +41,10 @@ public final class PipelineFile {
   /** The copy that is read in the file's place, if any. */
   private final @Nullable Path copy;
 
-  private PipelineFile(@Nullable Path copy) {
+  private final Variables variables;
+
+  private PipelineFile(@Nullable Path copy, Variables variables) {
+    this.variables = variables;
     this.copy = copy;
   }
 
@@ -56,16 +59,29 @@ public final class PipelineFile {
 
   /** Reads a copy, and any {@link QueryCopies}. Messages and relative paths refer to the file. */
   public static PipelineConfig read(Path file, Path copy) {
-    return new PipelineFile(copy.equals(file) ? null : copy).pipeline(YamlFile.read(file, copy));
+    return read(file, copy, System.getenv());
+  }
+
+  static PipelineConfig read(Path file, Path copy, Map<String, String> environment) {
+    return new PipelineFile(copy.equals(file) ? null : copy, new Variables(environment))
+        .pipeline(YamlFile.read(file, copy));
   }
 
   private PipelineConfig pipeline(YamlValue document) {
     Section root = new Section(document, KEYS);
-    String name = root.required("name").as(PipelineFile::name);
+    String name = root.required("name").as(text -> name(variables.fill(text)));
+    Endpoints endpoints = new Endpoints(variables);
+    Optional<YamlValue> several = root.optional("sources");
+    if (several.isPresent() && root.optional("source").isPresent()) {
+      throw several.get().refuse("The file has both `source` and `sources`. Keep one.");
+    }
+    Sources sources = several.map(value -> Sources.read(name, value, endpoints)).orElse(null);
     Endpoint source =
-        Endpoints.read("source", new Section(root.required("source"), Endpoints.KEYS));
+        sources == null
+            ? endpoints.read("source", new Section(root.required("source"), Endpoints.KEYS))
+            : sources.all().get(0).endpoint();
     Section target = new Section(root.required("warehouse"), WAREHOUSE_KEYS);
-    Endpoint warehouse = Endpoints.read("warehouse", target);
+    Endpoint warehouse = endpoints.read("warehouse", target);
     TableName audit = target.parsed("audit-table", Names::table, AUDIT);
     TableName hwm = target.parsed("hwm-table", Names::table, HWM);
     claim(audit, "the audit table", target.optional("audit-table").orElse(document));
@@ -88,7 +104,17 @@ public final class PipelineFile {
     }
     Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
     UpkeepConfig upkeep = root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.NONE);
-    return new PipelineConfig(name, source, warehouse, audit, hwm, facts, archived, upkeep, tuning);
+    return new PipelineConfig(
+        sources == null ? name : sources.chainOf(sources.own()),
+        source,
+        warehouse,
+        audit,
+        hwm,
+        facts,
+        archived,
+        upkeep,
+        tuning,
+        sources);
   }
 
   private static String name(String name) {

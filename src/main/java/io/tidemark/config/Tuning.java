@@ -17,6 +17,7 @@ import java.time.Duration;
  * @param lockTimeout the longest wait for a lock
  * @param retryFor how long a transient fault is retried before Flink restarts the job
  * @param writerTimeout how old a heartbeat must be for another job to become the writer
+ * @param loadsAtOnce how many of the {@code sources} may be in a load or a resync
  */
 public record Tuning(
     Publish publish,
@@ -29,7 +30,8 @@ public record Tuning(
     Duration scanTimeout,
     Duration lockTimeout,
     Duration retryFor,
-    Duration writerTimeout)
+    Duration writerTimeout,
+    int loadsAtOnce)
     implements Serializable {
 
   public static final Tuning DEFAULTS =
@@ -44,7 +46,8 @@ public record Tuning(
           Duration.ofHours(1),
           Duration.ofSeconds(10),
           Duration.ofMinutes(2),
-          Duration.ofSeconds(20));
+          Duration.ofSeconds(20),
+          4);
 
   public Tuning with(Publish other) {
     return new Tuning(
@@ -58,7 +61,8 @@ public record Tuning(
         scanTimeout,
         lockTimeout,
         retryFor,
-        writerTimeout);
+        writerTimeout,
+        loadsAtOnce);
   }
 
   public enum Publish {

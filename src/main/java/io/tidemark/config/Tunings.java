@@ -22,7 +22,8 @@ final class Tunings {
           "scan-timeout",
           "lock-timeout",
           "retry-for",
-          "writer-timeout");
+          "writer-timeout",
+          "loads-at-once");
 
   private final Section section;
 
@@ -47,7 +48,8 @@ final class Tunings {
         duration("scan-timeout", "1s", "7d", DEFAULTS.scanTimeout()),
         duration("lock-timeout", "1ms", "1d", DEFAULTS.lockTimeout()),
         duration("retry-for", "0s", "7d", DEFAULTS.retryFor()),
-        duration("writer-timeout", "1s", "1h", DEFAULTS.writerTimeout()));
+        duration("writer-timeout", "1s", "1h", DEFAULTS.writerTimeout()),
+        number("loads-at-once", 1000, DEFAULTS.loadsAtOnce()));
   }
 
   private Duration duration(String key, String least, String most, Duration fallback) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -78,7 +79,7 @@ final class ChangeSource extends SourceBase<StreamItem>
     getRuntimeContext()
         .registerUserCodeClassLoaderReleaseHookIfAbsent(
             BundledDrivers.HOOK, BundledDrivers::deregister);
-    metrics = new SourceMetrics(getRuntimeContext().getMetricGroup(), status);
+    metrics = SourceMetrics.ofOnly(getRuntimeContext().getMetricGroup(), status);
   }
 
   @Override
@@ -87,11 +88,7 @@ final class ChangeSource extends SourceBase<StreamItem>
     if (stopped) {
       return;
     }
-    String description =
-        "job %s in process %s"
-            .formatted(
-                getRuntimeContext().getJobInfo().getJobId(),
-                ManagementFactory.getRuntimeMXBean().getName());
+    String description = describe(getRuntimeContext());
     Lsn readBefore = slicer.state().mark();
     try {
       run.run(
@@ -106,6 +103,12 @@ final class ChangeSource extends SourceBase<StreamItem>
     } finally {
       stopped = true;
     }
+  }
+
+  /** Where a task runs, for people. */
+  static String describe(RuntimeContext task) {
+    return "job %s in process %s"
+        .formatted(task.getJobInfo().getJobId(), ManagementFactory.getRuntimeMXBean().getName());
   }
 
   @Override

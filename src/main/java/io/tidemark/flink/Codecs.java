@@ -17,6 +17,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.time.OffsetDateTime;
+import java.util.Map;
 
 /** The bytes of everything that Flink sends or stores. Savepoints depend on each line here. */
 final class Codecs {
@@ -35,6 +36,14 @@ final class Codecs {
             out.writeLong(state.slice());
           },
           in -> new SourceState(readLsn(in), readId(in), in.readLong()));
+
+  static final Codec<Map.Entry<String, SourceState>> NAMED_SOURCE_STATE =
+      new Codec<>(
+          (state, out) -> {
+            out.writeUTF(state.getKey());
+            SOURCE_STATE.write(state.getValue(), out);
+          },
+          in -> Map.entry(in.readUTF(), SOURCE_STATE.read(in)));
 
   static final Codec<Committable> COMMITTABLE =
       new Codec<>(

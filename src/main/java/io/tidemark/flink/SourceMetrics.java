@@ -3,6 +3,7 @@ package io.tidemark.flink;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.protocol.Published;
+import io.tidemark.run.SourceKeeper;
 import io.tidemark.status.Lags;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
@@ -13,6 +14,7 @@ import java.time.OffsetDateTime;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
@@ -27,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * null into 0, which would read as no lag.
  */
 final class SourceMetrics {
-  private final RunStatus status;
+  private final Supplier<RunStatus> status;
+  private final BooleanSupplier stopped;
   private final Counter recordsIn;
   private volatile long lastRecord = System.nanoTime();
   private volatile @Nullable Read lastRead;
@@ -36,30 +39,48 @@ final class SourceMetrics {
   /** An increment's last commit, and the timer when its rows began to arrive and had all left. */
   private record Read(OffsetDateTime commitTime, long fetched, long emitted) {}
 
-  SourceMetrics(OperatorMetricGroup group, RunStatus status) {
+  static SourceMetrics ofOnly(OperatorMetricGroup task, RunStatus status) {
+    return new SourceMetrics(task, task, task.addGroup("tidemark"), () -> status, () -> false);
+  }
+
+  /** All go in the source's own group, and there the job can say that the source is down. */
+  static SourceMetrics ofOneOfSeveral(
+      OperatorMetricGroup task, MetricGroup own, SourceKeeper keeper) {
+    SourceMetrics metrics = new SourceMetrics(task, own, own, keeper::status, keeper::isStopped);
+    metrics.addVerdict(own, Verdict.JOB_DOWN);
+    return metrics;
+  }
+
+  private SourceMetrics(
+      OperatorMetricGroup task,
+      MetricGroup group,
+      MetricGroup own,
+      Supplier<RunStatus> status,
+      BooleanSupplier stopped) {
     this.status = status;
-    this.recordsIn = group.getIOMetricGroup().getNumRecordsInCounter();
+    this.stopped = stopped;
+    this.recordsIn = task.getIOMetricGroup().getNumRecordsInCounter();
     gauge(group, MetricNames.CURRENT_FETCH_EVENT_TIME_LAG, () -> eventTimeLag(Read::fetched));
     gauge(group, MetricNames.CURRENT_EMIT_EVENT_TIME_LAG, () -> eventTimeLag(Read::emitted));
-    gauge(group, MetricNames.PENDING_RECORDS, () -> status.monitor().map(Monitor::backlog));
+    gauge(group, MetricNames.PENDING_RECORDS, () -> status.get().monitor().map(Monitor::backlog));
     gauge(
         group,
         MetricNames.SOURCE_IDLE_TIME,
         () -> Optional.of(Duration.ofNanos(System.nanoTime() - lastRecord).toMillis()));
 
-    MetricGroup own = group.addGroup("tidemark");
-    gauge(own, "retries", () -> Optional.of(status.retries()));
+    gauge(own, "retries", () -> Optional.of(status.get().retries()));
     // deploy/ waits for this gauge, and reads loadRowsDone.
     gauge(
         own,
         "publishing",
-        () -> Optional.of(status.monitor().filter(Monitor::isPublishing).isPresent() ? 1 : 0));
+        () ->
+            Optional.of(status.get().monitor().filter(Monitor::isPublishing).isPresent() ? 1 : 0));
     seconds(own, "lagSeconds", () -> lags().map(Lags::total));
     seconds(own, "captureLagSeconds", () -> lags().map(Lags::capture));
     seconds(own, "jobLagSeconds", () -> lags().map(Lags::job));
     seconds(own, "secondsUntilCleanup", () -> lags().map(Lags::untilCleanup));
-    seconds(own, "retentionSeconds", () -> status.monitor().map(Monitor::retention));
-    seconds(own, "secondsSincePublish", () -> status.monitor().map(Monitor::sincePublish));
+    seconds(own, "retentionSeconds", () -> status.get().monitor().map(Monitor::retention));
+    seconds(own, "secondsSincePublish", () -> status.get().monitor().map(Monitor::sincePublish));
     gauge(own, "publishes", () -> published().map(Published::publishes));
     gauge(
         own,
@@ -68,20 +89,24 @@ final class SourceMetrics {
     gauge(own, "loadRowsDone", () -> rebuilding().map(Rebuilding::rowsDone));
     gauge(own, "loadRowsTotal", () -> rebuilding().map(Rebuilding::rowsTotal));
     seconds(own, "loadSecondsLeft", () -> rebuilding().map(Rebuilding::timeLeft));
-    gauge(own, "uncapturedColumns", status::uncapturedColumns);
-    gauge(own, "setAsideRows", () -> status.monitor().map(Monitor::setAsideRows));
+    gauge(own, "uncapturedColumns", () -> status.get().uncapturedColumns());
+    gauge(own, "setAsideRows", () -> status.get().monitor().map(Monitor::setAsideRows));
     gauge(own, "driftKeys", () -> upkept().map(last -> last.outcome().driftKeys()));
     seconds(own, "secondsSinceVerify", () -> upkept().map(Monitor.Upkept::sinceVerify));
     gauge(own, "upkeepFailing", () -> upkept().map(last -> last.outcome().error() == null ? 0 : 1));
     for (Verdict verdict : Verdict.values()) {
       // A job cannot report its own absence.
       if (verdict != Verdict.JOB_DOWN) {
-        gauge(
-            own.addGroup("verdict", verdict.name().toLowerCase(Locale.ROOT)),
-            "active",
-            () -> Optional.of(verdict() == verdict ? 1 : 0));
+        addVerdict(own, verdict);
       }
     }
+  }
+
+  private void addVerdict(MetricGroup own, Verdict verdict) {
+    gauge(
+        own.addGroup("verdict", verdict.name().toLowerCase(Locale.ROOT)),
+        "active",
+        () -> Optional.of(verdict() == verdict ? 1 : 0));
   }
 
   /** Call this and {@link #closed} under the checkpoint lock. */
@@ -105,29 +130,37 @@ final class SourceMetrics {
     return read == null
         ? Optional.empty()
         : status
+            .get()
             .monitor()
             .map(monitor -> monitor.ageAt(when.apply(read), read.commitTime()))
             .map(Duration::toMillis);
   }
 
   private Verdict verdict() {
-    return status.monitor().map(monitor -> monitor.health().verdict()).orElse(Verdict.UNKNOWN);
+    if (stopped.getAsBoolean()) {
+      return Verdict.JOB_DOWN;
+    }
+    return status
+        .get()
+        .monitor()
+        .map(monitor -> monitor.health().verdict())
+        .orElse(Verdict.UNKNOWN);
   }
 
   private Optional<Lags> lags() {
-    return status.monitor().map(monitor -> monitor.health().lags());
+    return status.get().monitor().map(monitor -> monitor.health().lags());
   }
 
   private Optional<Monitor.Upkept> upkept() {
-    return status.monitor().map(Monitor::upkept);
+    return status.get().monitor().map(Monitor::upkept);
   }
 
   private Optional<Published> published() {
-    return status.monitor().map(Monitor::published);
+    return status.get().monitor().map(Monitor::published);
   }
 
   private Optional<Rebuilding> rebuilding() {
-    return Optional.ofNullable(status.rebuilding());
+    return Optional.ofNullable(status.get().rebuilding());
   }
 
   private static void seconds(MetricGroup group, String name, Supplier<Optional<Duration>> value) {

@@ -10,7 +10,10 @@ import io.tidemark.protocol.Submission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
@@ -35,17 +38,48 @@ final class Topology {
     strict.set(PipelineOptions.OBJECT_REUSE, true);
     env.configure(strict);
 
-    DataStream<StreamItem> changes =
-        env.addSource(new ChangeSource(config, submission), "Change tables", CodecType.ITEM)
-            .uid("source");
-    DataStream<StreamItem> netted = NettingWindow.apply(changes);
-    if (config.tuning().publish() == Tuning.Publish.WHEN_STAGED) {
-      // Without barriers to push them on, rows would wait in each network buffer for its timeout.
-      env.setBufferTimeout(0);
-      netted = publishWhenStaged(netted, config);
+    DataStream<StreamItem> unpublished =
+        config.sources() == null
+            ? ofOneSource(env, config, submission)
+            : ofSeveralSources(env, config, submission);
+    // Always, since a savepoint of a job that published at checkpoints may hold its committables.
+    unpublished.sinkTo(new FactSink(config)).uid("sink").name("Warehouse");
+  }
+
+  private static DataStream<StreamItem> ofOneSource(
+      StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
+    DataStream<StreamItem> netted =
+        NettingWindow.apply(
+            env.addSource(new ChangeSource(config, submission), "Change tables", CodecType.ITEM)
+                .uid("source"));
+    if (config.tuning().publish() == Tuning.Publish.AT_CHECKPOINT) {
+      return netted;
     }
-    // In either mode, since a savepoint of the other may hold its committables.
-    netted.sinkTo(new FactSink(config)).uid("sink").name("Warehouse");
+    // Without barriers to push them on, rows would wait in each network buffer for its timeout.
+    env.setBufferTimeout(0);
+    return publishWhenStaged(netted, config);
+  }
+
+  /**
+   * Each source is read, netted, staged and published in one slot. Nothing is left for the sink.
+   */
+  private static DataStream<StreamItem> ofSeveralSources(
+      StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
+    DataStream<Tuple2<Integer, StreamItem>> changes =
+        env.addSource(
+                new ChangeSources(config, submission),
+                "Change tables",
+                Types.<Tuple2<Integer, StreamItem>>TUPLE(Types.INT, CodecType.ITEM))
+            .uid("source");
+    DataStream<StreamItem> netted = NettingWindow.applyInPlace(changes);
+    DataStream<StreamItem> rest =
+        netted.transform("Stage and publish", CodecType.ITEM, new LaneOperator()).uid("lanes");
+    ((PhysicalTransformation<?>) rest.getTransformation())
+        .setChainingStrategy(ChainingStrategy.ALWAYS);
+    // A run and its lane must share a process, even where chaining is turned off.
+    Stream.of(changes, netted, rest)
+        .forEach(step -> step.getTransformation().setCoLocationGroupKey("sources"));
+    return rest;
   }
 
   /** These operators have no state, and leave nothing for the sink. */
@@ -66,7 +100,7 @@ final class Topology {
   }
 
   static String jobName(PipelineConfig config) {
-    return "tidemark " + config.name();
+    return "tidemark " + config.pipeline();
   }
 
   /** Under any other setting a barrier can overtake rows, and writers would stand apart. */

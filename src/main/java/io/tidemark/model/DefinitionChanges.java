@@ -36,6 +36,11 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
     return edits.isEmpty() && retypes.isEmpty();
   }
 
+  /** On one line. */
+  public String summary() {
+    return String.join("; ", edits.isEmpty() ? retypes : edits);
+  }
+
   private static List<String> describe(FactDefinition fact) {
     List<String> lines = new ArrayList<>();
     for (InputDefinition input : fact.inputs()) {

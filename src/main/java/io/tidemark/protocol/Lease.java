@@ -42,6 +42,15 @@ public final class Lease {
     this.run = random.nextLong(1, Long.MAX_VALUE);
   }
 
+  public long run() {
+    return run;
+  }
+
+  /** Whether this run has been the writer. */
+  public boolean wasHeld() {
+    return held;
+  }
+
   public static Duration beatInterval(Tuning tuning) {
     return Collections.min(List.of(LONGEST_BEAT, tuning.writerTimeout().dividedBy(5)));
   }

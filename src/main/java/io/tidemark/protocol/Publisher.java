@@ -105,6 +105,7 @@ public final class Publisher {
     long records = locked.append(publication);
     // Counted after the move, so that rows which vanish during it are noticed too.
     requireAllStaged(locked, publication);
+    locked.takeTurn(publication);
     return records;
   }
 

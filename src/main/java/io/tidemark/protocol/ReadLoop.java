@@ -31,6 +31,8 @@ public final class ReadLoop {
   private final Chain chain;
   private final Tail tail;
   private final Interval requestPoll;
+  private final Interval claimPoll;
+  private final long run;
   private final boolean wholeResyncAtStart;
 
   /** The facts that are exact at the mark, and so can follow changes. */
@@ -52,6 +54,8 @@ public final class ReadLoop {
     this.chain = chain;
     this.tail = new Tail(tuning, ports, source, chain);
     this.requestPoll = new Interval(ports.clock(), Lease.beatInterval(tuning));
+    this.claimPoll = new Interval(ports.clock(), Lease.beatInterval(tuning).dividedBy(4));
+    this.run = start.published().run();
     this.requests = start.resyncs();
     // A resync that waits at the start may be there because the changes cannot be followed.
     this.wholeResyncAtStart = requests.stream().anyMatch(PendingResync::isWhole);
@@ -67,7 +71,7 @@ public final class ReadLoop {
       return false;
     }
     if (running == null) {
-      running = nextRebuild().map(this::start).orElse(null);
+      running = nextRebuild().filter(this::mayStart).map(this::start).orElse(null);
     }
     if (running != null && running.scan().isDone() && finish(running)) {
       return true;
@@ -116,6 +120,19 @@ public final class ReadLoop {
       }
     }
     return Optional.of(new Rebuild(facts, request, tuning, ports, chain));
+  }
+
+  private boolean mayStart(Rebuild rebuild) {
+    if (!claimPoll.isDue()) {
+      return false;
+    }
+    if (ports.warehouse().claimLoad(run, tuning.loadsAtOnce())) {
+      return true;
+    }
+    claimPoll.restart();
+    ports.watcher().begun(rebuild.requestId(), rebuild.facts(), !tailing);
+    ports.watcher().waitingForOthers();
+    return false;
   }
 
   private Running start(Rebuild rebuild) {

@@ -14,6 +14,9 @@ public interface RebuildWatcher {
 
   void waitingForCapture();
 
+  /** Too many other sources are rebuilding. It is begun again when its turn comes. */
+  void waitingForOthers();
+
   /** It has been read in full, and waits to be published. */
   void read();
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Slicer {
   /** Bounds one publish, which must end well within the checkpoint timeout. */
-  private static final long INCREMENTS_PER_CHECKPOINT = 50;
+  static final long INCREMENTS_PER_CHECKPOINT = 50;
 
   /** A slice's number is the event time of its items, and the watermark that ends it. */
   public interface Downstream {

@@ -35,6 +35,13 @@ public interface Warehouse {
     long append(Publication publication);
 
     long countStaged(Publication publication, int staging);
+
+    /**
+     * With several sources, gives what was appended its place among all their publishes, which
+     * audit ids cannot: they commit out of order. The others wait from here to the commit, so it
+     * comes last. It also ends a rebuild's {@linkplain Warehouse#claimLoad claim}.
+     */
+    void takeTurn(Publication publication);
   }
 
   /** All or nothing. */
@@ -53,7 +60,14 @@ public interface Warehouse {
   /** Oldest first. */
   List<PendingResync> pendingResyncs();
 
+  /** Also ends the {@linkplain #claimLoad claim} of a resync that has begun. */
   void giveUp(long request, String error);
+
+  /**
+   * Counts the run among the pipeline's sources that are rebuilding, unless {@code limit} others
+   * are. A claim lapses with its run's lease. With one source it always succeeds.
+   */
+  boolean claimLoad(long run, int limit);
 
   /** Makes rows durable where no reader looks. Returns false if the staging table is gone. */
   boolean stage(IncrementId increment, int staging, List<Row> rows);

@@ -30,18 +30,20 @@ import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One life of the job's source task, from a start or restore to a stop or failure. It checks the
- * pipeline, becomes its writer, and reads on from the warehouse's mark.
+ * One life of the job's source task, or of one of its sources, from a start or restore to a stop or
+ * failure. It checks the pipeline, becomes its writer, and reads on from the warehouse's mark.
  *
  * <p>All work is done on threads of its own, so that a stop never waits for a database.
  */
@@ -52,6 +54,7 @@ public final class PipelineRun {
   private final PipelineConfig config;
   private final RunStatus status;
   private final Lease lease;
+  private final List<Consumer<Resources>> alongside = new ArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
   public PipelineRun(PipelineConfig config, Submission submission, RunStatus status) {
@@ -71,11 +74,21 @@ public final class PipelineRun {
       throws InterruptedException {
     Retries retries = Retries.forUpTo(config.tuning().retryFor(), status::retried, hasRunBefore);
     try (Resources resources = new Resources(config, retries)) {
+      alongside.forEach(work -> endOnFailure(resources, () -> work.accept(resources)));
       endOnFailure(resources, () -> read(resources, output, description, readBefore));
       ended.get();
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     }
+  }
+
+  /** Before {@link #run}: work that lasts as long as the run, and ends it by failing. */
+  void alongside(Consumer<Resources> work) {
+    alongside.add(work);
+  }
+
+  Lease lease() {
+    return lease;
   }
 
   /** Does not block. */

@@ -32,7 +32,8 @@ final class Resources implements Tasks, AutoCloseable {
     this.threads =
         Executors.newCachedThreadPool(
             task -> {
-              Thread thread = new Thread(task, "tidemark-" + config.name());
+              Thread thread =
+                  new Thread(SourceKeeper.namingSource(config, task), "tidemark-" + config.name());
               thread.setDaemon(true);
               return thread;
             });

@@ -113,6 +113,11 @@ public final class Sandbox implements AutoCloseable {
     openSource(name);
   }
 
+  /** The names of the source databases, which a restart keeps. */
+  public synchronized List<String> sources() {
+    return captures.keySet().stream().sorted().toList();
+  }
+
   public synchronized void createWarehouse(String name) {
     createDatabase(name);
   }
@@ -212,10 +217,6 @@ public final class Sandbox implements AutoCloseable {
   private void stopCaptures() {
     captures.values().forEach(Capture::close);
     captures.clear();
-  }
-
-  private synchronized List<String> sources() {
-    return List.copyOf(captures.keySet());
   }
 
   private void cleanUp() {

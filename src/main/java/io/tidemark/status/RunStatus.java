@@ -41,6 +41,13 @@ public final class RunStatus implements Progress, RebuildWatcher {
   private record Underway(
       long request, Set<Integer> facts, boolean tailPaused, long began, boolean read) {}
 
+  /** For the run that follows in the same task, whose count of retries must not fall. */
+  public RunStatus ofNextRun() {
+    RunStatus next = new RunStatus();
+    next.retries.set(retries.get());
+    return next;
+  }
+
   /** There is one once the run is the writer. */
   public Optional<Monitor> monitor() {
     return Optional.ofNullable(monitor);
@@ -83,6 +90,11 @@ public final class RunStatus implements Progress, RebuildWatcher {
   @Override
   public void waitingForCapture() {
     step = "waiting for capture to start or catch up";
+  }
+
+  @Override
+  public void waitingForOthers() {
+    step = "waiting for the loads of other sources";
   }
 
   @Override

@@ -134,8 +134,8 @@ class PipelineFileTest {
   void readsEachTuningKeyIntoItsOwnPlace() throws IOException {
     String keys =
         "poll-interval: 1s¶slice-rows: 2_000¶increment-rows: 3¶sum-in-source: Never¶readers:"
-            + " 4¶query-timeout: 5s¶scan-timeout: 6s¶lock-timeout: 7s¶retry-for: 8s¶writer-timeout:"
-            + " 9s";
+            + " 4¶query-timeout: 5s¶scan-timeout: 6s¶lock-timeout: 7s¶retry-for: 8s¶loads-at-once:"
+            + " 10¶writer-timeout: 9s";
     assertThat(read(edit("20", keys)).tuning())
         .isEqualTo(
             new Tuning(
@@ -149,7 +149,8 @@ class PipelineFileTest {
                 Duration.ofSeconds(6),
                 Duration.ofSeconds(7),
                 Duration.ofSeconds(8),
-                Duration.ofSeconds(9)));
+                Duration.ofSeconds(9),
+                10));
   }
 
   @Test

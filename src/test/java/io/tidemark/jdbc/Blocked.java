@@ -50,7 +50,8 @@ enum Blocked {
         usual.scanTimeout(),
         usual.lockTimeout(),
         usual.retryFor(),
-        usual.writerTimeout());
+        usual.writerTimeout(),
+        usual.loadsAtOnce());
   }
 
   private void call(Database database) {

@@ -1,5 +1,7 @@
 package io.tidemark.testing;
 
+import java.util.LinkedHashMap;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -55,7 +57,8 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
       new TreeMap<>(Map.of("poll-interval", "20ms", "writer-timeout", "5s"));
   private String sourceUrl;
   private String warehouseUrl;
-  private String body = Sales.FACT;
+  private Map<String, String> sourceUrls = Map.of();
+private String body = Sales.FACT;
   private LocalJob job;
 
   /** On databases that the caller provides and disposes of. */
@@ -120,13 +123,25 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     String yaml =
         "name: sales\n%s%s%s\ntuning:\n%s"
             .formatted(
-                endpoint("source", sourceUrl),
+                sourceUrls.isEmpty() ? endpoint("source", sourceUrl) : sources(),
                 endpoint("warehouse", warehouseUrl),
                 body,
                 tuning.entrySet().stream()
                     .map(e -> "  " + e.getKey() + ": " + e.getValue() + "\n")
                     .collect(joining()));
     return write("pipeline.yaml", yaml);
+  }
+
+  /** Gives the file {@code sources}, by name and URL, or with none {@code source} again. */
+  public TestPipeline listSources(Map<String, String> urls) {
+    sourceUrls = new LinkedHashMap<>(urls);
+    return this;
+  }
+
+  private String sources() {
+    return sourceUrls.entrySet().stream()
+        .map(each -> endpoint(each.getKey(), each.getValue()).indent(2))
+        .collect(joining("", "sources:\n", ""));
   }
 
   /** The pipeline file takes no password in a URL, so one goes into a file of its own. */
@@ -278,6 +293,10 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   }
 
   private String logEnd() {
+return logEnd(source);
+}
+
+static String logEnd(Db source) {
     String text = source.value("SELECT log_end_lsn FROM sys.dm_db_log_stats(DB_ID())");
     return "0X" + text.trim().replace(":", "").toUpperCase(Locale.ROOT);
   }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -68,7 +69,7 @@ public final class Demo implements AutoCloseable {
   /** All that comes before the job starts. */
   public void prepare() {
     shop.open(EARLIER_SALES);
-    Setup.run(source, warehouse, config, Set.of());
+    Setup.run(List.of(config), warehouse, Set.of());
     out.printf(
         Locale.ROOT,
         "staging.SalesDetailSource has %,d sales. Starting the job on Flink.%n",

@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.control;
 
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
@@ -16,15 +17,22 @@ import org.jspecify.annotations.Nullable;
  * The audit rows, and what Tidemark records beside each.
  *
  * @param format the warehouse's
+ * @param sources null for a pipeline with one
  */
-public record AuditTable(TableShape shape, String pipeline, int format) {
+public record AuditTable(TableShape shape, String pipeline, int format, @Nullable Sources sources) {
   /** The column that ties a fact's rows to their audit row, in both tables. */
   public static final String ID = "AuditID";
 
   public static final List<String> COLUMNS = List.of(ID, "CreateDate", "NumRecords");
 
   public static AuditTable of(Sql sql, PipelineConfig config) throws SQLException {
-    return new AuditTable(TableShape.of(sql, config.auditTable()), config.name(), Format.of(sql));
+    return new AuditTable(
+        TableShape.of(sql, config.auditTable()), config.name(), Format.of(sql), config.sources());
+  }
+
+  /** Of a warehouse that has been, or is being, migrated. */
+  public static AuditTable of(TableShape shape, PipelineConfig config) {
+    return new AuditTable(shape, config.name(), Format.CURRENT, config.sources());
   }
 
   /** Adds a row before its facts, which may refer to it by a foreign key. */
@@ -104,6 +112,14 @@ public record AuditTable(TableShape shape, String pipeline, int format) {
       throws SQLException {
     record(sql, auditId, records, kind, reason, mark, mark);
     sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, pipeline);
+    takeTurn(sql, auditId);
+  }
+
+  /** With several sources, the last step of a transaction that has recorded a publish. */
+  public void takeTurn(Sql sql, long auditId) throws SQLException {
+    if (sources != null) {
+      new Turns(sql, sources.pipeline()).give(pipeline, auditId);
+    }
   }
 
   private void record(

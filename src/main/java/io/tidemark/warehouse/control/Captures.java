@@ -2,6 +2,8 @@ package io.tidemark.warehouse.control;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
@@ -11,29 +13,51 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The capture instances that a pipeline reads, and their rows in the high-water mark table. */
-public record Captures(Sql sql, String pipeline) {
+/**
+ * The capture instances that a pipeline reads, and their rows in the high-water mark table.
+ *
+ * @param source its name among {@code sources}, or null
+ */
+public record Captures(Sql sql, String pipeline, @Nullable String source) {
   public static final List<String> HWM_COLUMNS = List.of("captureInstance", "maxLSN", "numRecords");
+
+  public Captures(Sql sql, PipelineConfig config) {
+    this(sql, config.name(), config.sourceName());
+  }
+
+  /** What the high-water mark table calls an instance, whose name every source has. */
+  public String keyOf(String instance) {
+    return source == null ? instance : source + "/" + instance;
+  }
 
   /** The instances in use at the mark. */
   public List<Capture> stored() throws SQLException {
+    return stored(sql, pipeline);
+  }
+
+  public static List<Capture> stored(Sql sql, String pipeline) throws SQLException {
     return sql.list(
         "SELECT SourceSchema, SourceTable, SourceObjectID, CaptureInstance, ObjectID, CreateDate"
             + " FROM tidemark.Capture WHERE Pipeline = ?",
-        row ->
-            new Capture(
-                new TableName(row.getString(1), row.getString(2)),
-                row.getInt(3),
-                row.getString(4),
-                row.getInt(5),
-                row.getString(6)),
+        Captures::read,
         pipeline);
+  }
+
+  static Capture read(ResultSet row) throws SQLException {
+    return new Capture(
+        new TableName(row.getString(1), row.getString(2)),
+        row.getInt(3),
+        row.getString(4),
+        row.getInt(5),
+        row.getString(6));
   }
 
   /** The high-water mark table that {@code init} last recorded for the pipeline. */
@@ -62,7 +86,7 @@ public record Captures(Sql sql, String pipeline) {
     sql.update(
         "UPDATE %1$s SET %2$s = %2$s%3$s"
             .formatted(hwm.quoted(), hwm.quoted("maxLSN"), ofInstance(hwm)),
-        instance);
+        keyOf(instance));
   }
 
   /** There can be several, since a table that is older than Tidemark may have no primary key. */
@@ -70,7 +94,7 @@ public record Captures(Sql sql, String pipeline) {
     return sql.list(
         "SELECT " + hwm.quoted("maxLSN") + " FROM " + hwm.quoted() + ofInstance(hwm),
         row -> String.valueOf(row.getString(1)).strip(),
-        instance);
+        keyOf(instance));
   }
 
   /** Moves every instance's mark, and fails if something else has moved one. */
@@ -81,7 +105,8 @@ public record Captures(Sql sql, String pipeline) {
             .formatted(
                 hwm.quoted(), hwm.quoted("maxLSN"), hwm.quoted("numRecords"), ofInstance(hwm));
     for (Capture capture : stored) {
-      if (sql.update(update, to.toString(), records, records, capture.instance(), from.toString())
+      if (sql.update(
+              update, to.toString(), records, records, keyOf(capture.instance()), from.toString())
           == 0) {
         throw moved(hwm, capture, from);
       }
@@ -101,7 +126,7 @@ public record Captures(Sql sql, String pipeline) {
   public void replace(TableShape hwm, List<Capture> captures, Lsn mark, long records)
       throws SQLException {
     for (Capture capture : Stream.concat(stored().stream(), captures.stream()).toList()) {
-      sql.update("DELETE FROM " + hwm.quoted() + ofInstance(hwm), capture.instance());
+      sql.update("DELETE FROM " + hwm.quoted() + ofInstance(hwm), keyOf(capture.instance()));
     }
     sql.update("DELETE FROM tidemark.Capture WHERE Pipeline = ?", pipeline);
     for (Capture capture : captures) {
@@ -115,7 +140,7 @@ public record Captures(Sql sql, String pipeline) {
           capture.instance(),
           capture.objectId(),
           capture.created());
-      sql.update(insertMark(hwm, "?, ?, ?"), capture.instance(), mark.toString(), records);
+      sql.update(insertMark(hwm, "?, ?, ?"), keyOf(capture.instance()), mark.toString(), records);
     }
   }
 
@@ -130,7 +155,8 @@ public record Captures(Sql sql, String pipeline) {
     return sql.first(
         "SELECT p.Name FROM tidemark.Capture c JOIN tidemark.Pipeline p ON p.Name = c.Pipeline"
             + " WHERE p.Name <> ? AND LOWER(c.CaptureInstance) = LOWER(?) AND LOWER(p.HwmTable) ="
-            + " LOWER(?)",
+            + " LOWER(?)"
+            + notOfSamePipeline("p.Name"),
         row -> row.getString(1),
         pipeline,
         instance,
@@ -150,7 +176,8 @@ public record Captures(Sql sql, String pipeline) {
     for (String other :
         sql.list(
             "SELECT Name FROM tidemark.Pipeline WHERE Name <> ? AND MarkLSN IS NULL AND"
-                + " LOWER(HwmTable) = LOWER(?)",
+                + " LOWER(HwmTable) = LOWER(?)"
+                + notOfSamePipeline("Name"),
             row -> row.getString(1),
             pipeline,
             hwmTable.toString())) {
@@ -176,12 +203,21 @@ public record Captures(Sql sql, String pipeline) {
     return sql
         .list(
             "SELECT p.Name, p.MarkLSN FROM tidemark.Capture c JOIN tidemark.Pipeline p ON p.Name ="
-                + " c.Pipeline WHERE p.Name <> ? AND c.SourceObjectID = ?",
+                + " c.Pipeline WHERE p.Name <> ? AND c.SourceObjectID = ?"
+                + notOfSamePipeline("p.Name"),
             row -> Map.entry(row.getString(1), Lsn.parse(row.getString(2))),
             pipeline,
             capture.sourceObjectId())
         .stream()
         .min(Map.Entry.comparingByValue());
+  }
+
+  /** A pipeline's other sources are other databases, and have rows of their own in the table. */
+  private String notOfSamePipeline(String name) {
+    return source == null
+        ? ""
+        : " AND %s NOT IN (SELECT s.Chain FROM tidemark.Source s WHERE s.Pipeline = %s)"
+            .formatted(name, sql.dialect().literal(Sources.pipelineOf(pipeline)));
   }
 
   private static String ofInstance(TableShape hwm) {
@@ -197,7 +233,7 @@ public record Captures(Sql sql, String pipeline) {
             .formatted(
                 hwm.name(),
                 highWaterMark(hwm, capture.instance()).orElse("no row"),
-                capture.instance(),
+                keyOf(capture.instance()),
                 mark));
   }
 }

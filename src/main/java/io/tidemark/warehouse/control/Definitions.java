@@ -43,7 +43,8 @@ public record Definitions(Sql sql, String pipeline) {
               all.stream().filter(each -> each.fact() == id).map(Staging::table).toList(),
               settings == null ? FactSettings.NONE : fromJson(settings, FactSettings.class),
               closing == null ? null : fromJson(closing, Closing.class),
-              Format.added(row, "SetAsideRows", Long.class));
+              Format.added(row, "SetAsideRows", Long.class),
+              Format.added(row, "Source", String.class));
         },
         pipeline);
   }
@@ -53,6 +54,16 @@ public record Definitions(Sql sql, String pipeline) {
         .filter(fact -> fact.table().matches(table))
         .findFirst()
         .orElseThrow(() -> notInitialized(table.toString()));
+  }
+
+  /** Whether any source has closed the fact, and so made its {@code _AfterClose}. */
+  public static boolean isAnyClosed(Sql sql, TableName fact) throws SQLException {
+    return sql.number(
+            "SELECT COUNT(SetAsideRows) FROM tidemark.Fact WHERE LOWER(TableSchema) = LOWER(?) AND"
+                + " LOWER(TableName) = LOWER(?)",
+            fact.schema(),
+            fact.name())
+        > 0;
   }
 
   /** It differs after any change that can be made while a job runs. Not in format 1. */

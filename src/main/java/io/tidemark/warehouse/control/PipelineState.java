@@ -45,7 +45,7 @@ public record PipelineState(
     return new PipelineState(
         row.get(),
         new Definitions(sql, pipeline).facts(),
-        new Captures(sql, pipeline).stored(),
+        Captures.stored(sql, pipeline),
         new Resyncs(sql, pipeline).pending(),
         ChangeArchive.staging(sql, pipeline).orElse(null));
   }

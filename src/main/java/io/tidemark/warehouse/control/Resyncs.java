@@ -1,10 +1,14 @@
 package io.tidemark.warehouse.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Values;
 import io.tidemark.protocol.PendingResync;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +65,22 @@ public record Resyncs(Sql sql, String pipeline) {
         pipeline,
         reason,
         dbSnapshot);
+  }
+
+  /** Repeats a pending request, so that a source which has stopped tries it again. */
+  public void renew(long id) throws SQLException {
+    sql.update(
+        "UPDATE tidemark.Resync SET RequestedAt = " + sql.dialect().now() + " WHERE RequestID = ?",
+        id);
+  }
+
+  /** When a request that is pending was last made or renewed. */
+  public Optional<Instant> lastAsked() throws SQLException {
+    return sql.first(
+        "SELECT RequestedAt FROM tidemark.Resync WHERE Pipeline = ? AND DoneAt IS NULL ORDER BY"
+            + " RequestedAt DESC",
+        row -> requireNonNull(Values.instant(row, "RequestedAt")),
+        pipeline);
   }
 
   /** Oldest first. */

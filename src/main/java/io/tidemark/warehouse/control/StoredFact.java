@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param closing null unless it has a closed period
  * @param setAsideRows how many publishes have set aside; null if it has no {@code _AfterClose}
+ * @param source whose rows these are, in a table that several {@code sources} share
  */
 public record StoredFact(
     int id,
@@ -24,7 +25,8 @@ public record StoredFact(
     List<StagingTable> stagingTables,
     FactSettings settings,
     @Nullable Closing closing,
-    @Nullable Long setAsideRows) {
+    @Nullable Long setAsideRows,
+    @Nullable String source) {
 
   public enum State {
     /** Not at the mark: new, edited, or left out of the pipeline file. The job loads it. */

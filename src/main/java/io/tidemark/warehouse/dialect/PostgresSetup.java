@@ -148,4 +148,9 @@ final class PostgresSetup implements SetupDialect {
   public String onDatabase(Sql sql) throws SQLException {
     return " ON DATABASE " + Dialect.POSTGRES.quote(sql.connection().getCatalog());
   }
+
+  @Override
+  public List<String> shareAmongSources(String table, String column, boolean indexed) {
+    return indexed ? List.of(seekingIndex(table, column)) : List.of();
+  }
 }

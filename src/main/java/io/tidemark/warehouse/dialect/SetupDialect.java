@@ -45,6 +45,9 @@ public interface SetupDialect {
   /** An index that {@link #seeksBy} the column, for a table that has none. */
   String seekingIndex(String table, String column);
 
+  /** What lets several sources write to a table, and each rebuild its rows, without the others. */
+  List<String> shareAmongSources(String table, String column, boolean indexed);
+
   /** Whether {@link #indexByAudit} is such an index. */
   boolean indexByAuditSeeks();
 

@@ -15,7 +15,8 @@ final class SqlServerSetup implements SetupDialect {
   private static final String SETUP_LOCK = "@Resource = N'tidemark init', @LockOwner = N'Session'";
   private static final Pattern NEEDS_OWN_BATCH = Pattern.compile("(CREATE|ALTER) (SCHEMA|VIEW) ");
   private static final Pattern ALTERS_COLUMNS = Pattern.compile("ALTER TABLE |EXEC sp_rename ");
-  private static final Pattern USES_COLUMNS = Pattern.compile("INSERT |UPDATE ");
+  private static final Pattern USES_COLUMNS =
+      Pattern.compile("INSERT |UPDATE |DELETE |CREATE (CLUSTERED )?INDEX ");
   private static final String BEGIN =
       """
       -- With sqlcmd, pass -b -x -f 65001.
@@ -196,5 +197,14 @@ final class SqlServerSetup implements SetupDialect {
   @Override
   public String onDatabase(Sql sql) {
     return "";
+  }
+
+  @Override
+  public List<String> shareAmongSources(String table, String column, boolean indexed) {
+    // Otherwise one source's load would lock the whole table until it commits.
+    String rowLocks = "ALTER TABLE %s SET (LOCK_ESCALATION = DISABLE)".formatted(table);
+    return indexed
+        ? List.of(rowLocks, "CREATE INDEX Tidemark_BySource ON %s (%s)".formatted(table, column))
+        : List.of(rowLocks);
   }
 }

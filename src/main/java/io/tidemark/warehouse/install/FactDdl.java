@@ -3,6 +3,7 @@ package io.tidemark.warehouse.install;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates a table with a fact's columns, or alters one to suit a new definition. Columns are only
@@ -28,8 +30,14 @@ import java.util.function.Predicate;
  * then on.
  *
  * @param renames the present and the new name of columns
+ * @param firstSource with {@code sources}, the one that owns the rows of a table that had none
  */
-record FactDdl(Script script, Dialect dialect, FactDefinition fact, Map<String, String> renames) {
+record FactDdl(
+    Script script,
+    Dialect dialect,
+    FactDefinition fact,
+    Map<String, String> renames,
+    @Nullable String firstSource) {
   /**
    * What to do to one table.
    *
@@ -54,7 +62,8 @@ record FactDdl(Script script, Dialect dialect, FactDefinition fact, Map<String, 
     return alter(
         shape,
         this::typeOf,
-        field -> !isMeasure(field) || widenMeasures || misfits.contains(field.name()));
+        field -> !isMeasure(field) || widenMeasures || misfits.contains(field.name()),
+        true);
   }
 
   /** For {@code _AfterClose}. A purge may take more from a key than its fact's column can hold. */
@@ -63,7 +72,7 @@ record FactDdl(Script script, Dialect dialect, FactDefinition fact, Map<String, 
         field -> isMeasure(field) ? of.storedType(field).sum() : of.storedType(field);
     return existing.isEmpty()
         ? withAuditId(create(StoredFact.afterCloseOf(fact.table()), type))
-        : alter(existing.get(), type, any -> true);
+        : alter(existing.get(), type, any -> true, true);
   }
 
   /** For the table of totals, whose columns have the types that summing the fact gives. */
@@ -72,8 +81,8 @@ record FactDdl(Script script, Dialect dialect, FactDefinition fact, Map<String, 
     Function<Field, ValueType> type =
         field -> isMeasure(field) ? warehouse.sumType(of.storedType(field)) : of.storedType(field);
     return existing.isEmpty()
-        ? create(StoredFact.totalsOf(fact.table()), type).change()
-        : alter(existing.get(), type, any -> true);
+        ? created(create(StoredFact.totalsOf(fact.table()), type), List.of(), false)
+        : alter(existing.get(), type, any -> true, false);
   }
 
   private ValueType typeOf(Field field) {
@@ -96,36 +105,53 @@ record FactDdl(Script script, Dialect dialect, FactDefinition fact, Map<String, 
     }
   }
 
-  private record NewTable(TableShape shape) {
-    Change change() {
-      String columns =
-          shape.columns().stream()
-              .map(column -> definition(shape.dialect(), column))
-              .collect(joining(", "));
-      return new Change(
-          shape, List.of("CREATE TABLE %s (%s)".formatted(shape.quoted(), columns)), List.of());
+  private TableShape create(TableName typed, Function<Field, ValueType> type) {
+    List<TableShape.Column> columns = new ArrayList<>();
+    fact.fields().forEach(field -> columns.add(column(field.name(), type.apply(field))));
+    if (firstSource != null) {
+      columns.add(sourceColumn());
     }
+    return new TableShape(dialect, script.place(typed), columns);
   }
 
-  private NewTable create(TableName typed, Function<Field, ValueType> type) {
-    return new NewTable(
-        new TableShape(
-            dialect,
-            script.place(typed),
-            fact.fields().stream().map(field -> column(field.name(), type.apply(field))).toList()));
+  private TableShape.Column sourceColumn() {
+    return new TableShape.Column(
+        script.nameFor(Sources.COLUMN), ValueType.text(Sources.LONGEST_NAME), false);
   }
 
-  private Change withAuditId(NewTable table) {
-    List<TableShape.Column> columns = new ArrayList<>(table.shape().columns());
+  private Change withAuditId(TableShape table) {
+    List<TableShape.Column> columns = new ArrayList<>(table.columns());
     columns.add(new TableShape.Column(script.nameFor(AuditTable.ID), ValueType.BIGINT, false));
-    TableShape shape = new TableShape(dialect, table.shape().name(), columns);
-    List<String> statements = new ArrayList<>(new NewTable(shape).change().statements());
-    statements.add(script.setup().indexByAudit(shape.quoted(), shape.quoted(AuditTable.ID)));
+    TableShape shape = new TableShape(dialect, table.name(), columns);
+    return created(
+        shape,
+        List.of(script.setup().indexByAudit(shape.quoted(), shape.quoted(AuditTable.ID))),
+        true);
+  }
+
+  private Change created(TableShape shape, List<String> indexes, boolean indexSource) {
+    String columns =
+        shape.columns().stream().map(column -> definition(dialect, column)).collect(joining(", "));
+    List<String> statements = new ArrayList<>();
+    statements.add("CREATE TABLE %s (%s)".formatted(shape.quoted(), columns));
+    statements.addAll(indexes);
+    if (firstSource != null) {
+      statements.addAll(share(shape, indexSource));
+    }
     return new Change(shape, statements, List.of());
   }
 
+  private List<String> share(TableShape shape, boolean indexSource) {
+    return script
+        .setup()
+        .shareAmongSources(shape.quoted(), dialect.quote(sourceColumn().name()), indexSource);
+  }
+
   private Change alter(
-      TableShape present, Function<Field, ValueType> type, Predicate<Field> mayWiden) {
+      TableShape present,
+      Function<Field, ValueType> type,
+      Predicate<Field> mayWiden,
+      boolean indexSource) {
     List<String> statements = new ArrayList<>();
     List<String> retyped = new ArrayList<>();
     TableShape shape = renamed(present);
@@ -151,6 +177,19 @@ record FactDdl(Script script, Dialect dialect, FactDefinition fact, Map<String, 
             script
                 .setup()
                 .alterColumn(shape.quoted(), dialect.quote(column.name()), type(dialect, column)));
+      }
+    }
+    if (firstSource != null) {
+      columns.add(shape.find(Sources.COLUMN).orElseGet(this::sourceColumn));
+      if (shape.find(Sources.COLUMN).isEmpty()) {
+        // A default gives the present rows their source without rewriting them.
+        statements.add(
+            "ALTER TABLE %s ADD %s DEFAULT %s"
+                .formatted(
+                    shape.quoted(),
+                    definition(dialect, sourceColumn()),
+                    dialect.literal(firstSource)));
+        statements.addAll(share(shape, indexSource));
       }
     }
     shape.find(AuditTable.ID).ifPresent(columns::add);

@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.install;
 
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
@@ -13,13 +14,16 @@ import io.tidemark.warehouse.publish.FactTable;
  * <p>Where the totals are not known the query fails, since an empty result would read as zero.
  */
 record FactHistory(FactTable fact, TotalsView view, String pipeline) {
+  private static final String FIRST = " OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY";
+
   /** The rows before the first publish after the time, which include an adopted table's. */
   String asOf(String time) {
-    String publishes = "FROM tidemark.Publish p WHERE p.Pipeline = " + dialect().literal(pipeline);
+    boolean bySource = view.settings().bySource();
+    String publishes =
+        "FROM tidemark.Publish p WHERE p.Pipeline = "
+            + (bySource ? "x.Pipeline" : dialect().literal(pipeline));
     String later = publishes + " AND p.CommitTime > " + time;
-    String next =
-        " %s ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY"
-            .formatted(later);
+    String next = " %s ORDER BY p.CommitTime, p.AuditID%s".formatted(later, FIRST);
     String corrected =
         """
         SELECT CONCAT(%s, p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
@@ -27,18 +31,33 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
           AND EXISTS (SELECT 1 FROM %s f WHERE f.%s = p.AuditID)\
         """
             .formatted(say("has no totals between "), next, time, fact.shape().quoted(), auditId());
-    // Rows that compaction has yet to move still have the id of a publish that it has removed.
+    if (bySource) {
+      return ofSources(
+          time,
+          "",
+          next,
+          "x.LoadedTime <= " + time,
+          "COALESCE((%s), (%s))".formatted(absent(time, "Time"), corrected));
+    }
     return totals(
-        "f.%s < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID)%s), %s)"
-            .formatted(auditId(), next, Long.MAX_VALUE),
+        "f.%s < %s".formatted(auditId(), firstIdOf(next)),
         time,
         "WHEN %s < x.LoadedTime THEN CONCAT(%s, x.LoadedTime, '.') ELSE COALESCE((%s), (%s))"
             .formatted(
                 time, say("has no history before its load at "), absent(time, "Time"), corrected));
   }
 
+  /** Rows that compaction has yet to move still have the id of a publish that it has removed. */
+  private static String firstIdOf(String publish) {
+    return "COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID)%s), %s)"
+        .formatted(publish, Long.MAX_VALUE);
+  }
+
   /** An adopted table has rows from before its load, and so can answer for their ids. */
   String asOfAudit(String id) {
+    if (view.settings().bySource()) {
+      return asOfTurn(id);
+    }
     String upTo = "f." + auditId() + " <= " + id;
     // A query's rows from before its load are those of an earlier definition.
     String unlessAdopted =
@@ -56,6 +75,75 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
                 say("has no history before its load, audit id "),
                 absent(id, "AuditID"),
                 compacted(id)));
+  }
+
+  /** Several sources' ids commit out of order, so an id stands for its turn, and all before it. */
+  private String asOfTurn(String id) {
+    String turn =
+        "(SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = %s AND t.AuditID = %s)"
+            .formatted(dialect().literal(pipeline), id);
+    String publishes = " FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn ";
+    String next = publishes + "> " + turn + " ORDER BY p.Turn" + FIRST;
+    String last =
+        "COALESCE((SELECT p.AuditID%s<= %s ORDER BY p.Turn DESC%s), 0)"
+            .formatted(publishes, turn, FIRST);
+    String merged =
+        "SELECT CASE WHEN p.CompactedFromTurn <= %s THEN CONCAT(%s, %s, ', since compaction has merged the publishes around it. Use _AsOf.') END%s"
+            .formatted(turn, say("has no totals as of audit id "), id, next);
+    return ofSources(
+        id,
+        " WHEN %s IS NULL THEN CONCAT(%s, %s, ', which is no publish of its pipeline, or one that compaction has removed.')"
+            .formatted(turn, say("has no totals as of audit id "), id),
+        next,
+        "x.LoadedAuditID <= " + last,
+        "COALESCE((%s), (%s))".formatted(absent(last, "AuditID"), merged));
+  }
+
+  /**
+   * The totals of each source's rows before one of its publishes. A source counts from its load. In
+   * the last three, {@code x} is a source's row in {@code tidemark.Fact}.
+   *
+   * @param refusals further branches of a CASE that gives a reason to refuse
+   * @param next what follows a select list to find that publish, as {@code p}
+   * @param loaded whether the source had been loaded by then
+   * @param unknown if so, why its totals are not known, or NULL
+   */
+  private String ofSources(
+      String argument, String refusals, String next, String loaded, String unknown) {
+    String source = fact.shape().quoted(Sources.COLUMN);
+    String reasons =
+        """
+        SELECT x.Source, CASE WHEN %s THEN %s
+              WHEN EXISTS (SELECT 1 FROM %s f WHERE f.%s = x.Source AND f.%s < %s) THEN %s END AS Reason %s\
+        """
+            .formatted(
+                loaded,
+                unknown,
+                fact.shape().quoted(),
+                source,
+                auditId(),
+                firstIdOf(next),
+                say("has no history before its last load."),
+                ownRows());
+    String refusal =
+        """
+        (CASE WHEN %s IS NULL THEN %s%s
+            WHEN NOT EXISTS (SELECT 1 %s AND %s) THEN %s
+            ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (%s) r WHERE r.Reason IS NOT NULL) END)\
+        """
+            .formatted(
+                argument,
+                say("has no totals as of NULL."),
+                refusals,
+                ownRows(),
+                loaded,
+                say("has no history before its first load."),
+                reasons);
+    // DISTINCT has each source's bound found once, and not for every row.
+    return unlessRefused(
+        "EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, %s AS Bound %s) b WHERE b.Source = f.%s AND f.%s < b.Bound)"
+            .formatted(firstIdOf(next), ownRows(), source, auditId()),
+        refusal);
   }
 
   /** A message if compaction has removed the id, and otherwise NULL. */
@@ -84,20 +172,28 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
    *     fact's row in {@code tidemark.Fact}.
    */
   private String totals(String condition, String argument, String refusals) {
-    TableName table = fact.definition().table();
     String refusal =
         """
         (SELECT CASE WHEN %s IS NULL THEN %s WHEN x.LoadedTime IS NULL THEN %s
           %s END
-        FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(%s) AND LOWER(x.TableName) = LOWER(%s))\
+        %s)\
         """
             .formatted(
                 argument,
                 say("has no totals as of NULL."),
                 say("has not been loaded yet."),
                 refusals,
-                dialect().literal(table.schema()),
-                dialect().literal(table.name()));
+                ownRows());
+    return unlessRefused(condition, refusal);
+  }
+
+  private String ownRows() {
+    TableName table = fact.definition().table();
+    return "FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(%s) AND LOWER(x.TableName) = LOWER(%s)"
+        .formatted(dialect().literal(table.schema()), dialect().literal(table.name()));
+  }
+
+  private String unlessRefused(String condition, String refusal) {
     String totals = "SELECT * FROM (" + view.query(condition) + ") a";
     int columns = view.names().size();
     return ViewDialect.of(dialect()).unlessRefused(totals, columns, refusal);

@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.config.FactOptions;
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the DDL of what analysts read of one fact: its tables and its views. */
@@ -32,16 +34,28 @@ final class FactSetup {
   private final Script script;
   private final FactDefinition fact;
   private final FactOptions options;
+  private final List<StoredFact> ofEachSource;
   private final @Nullable StoredFact stored;
+  private final @Nullable String firstSource;
   private final FactEdit edit;
   private final FactSettings before;
 
+  /**
+   * Takes the definition that holds the values of every source.
+   *
+   * @param ofEachSource what the warehouse stores of the fact, the one that is most like it first
+   * @param firstSource null without {@code sources}
+   */
   FactSetup(
       Sql sql,
       Script script,
       FactDefinition fact,
       FactOptions options,
-      @Nullable StoredFact stored) {
+      List<StoredFact> ofEachSource,
+      @Nullable String firstSource) {
+    StoredFact stored = ofEachSource.isEmpty() ? null : ofEachSource.get(0);
+    this.ofEachSource = ofEachSource;
+    this.firstSource = firstSource;
     this.sql = sql;
     this.script = script;
     this.fact = fact;
@@ -70,11 +84,14 @@ final class FactSetup {
   }
 
   /** Returns the settings to store. */
-  FactSettings plan(int id, Optional<TableShape> existing, boolean widen, String pipeline)
+  FactSettings plan(Optional<TableShape> existing, boolean widen, String pipeline)
       throws SQLException {
     adviseOnRenames(existing);
-    requireClosedTotalsSurvive(existing);
-    FactDdl ddl = new FactDdl(script, sql.dialect(), fact, edit.renames());
+    requireRoomForSource(existing);
+    for (StoredFact each : ofEachSource) {
+      requireClosedTotalsSurvive(each.closing(), existing);
+    }
+    FactDdl ddl = new FactDdl(script, sql.dialect(), fact, edit.renames(), firstSource);
     FactDdl.Change own = ddl.ofFact(existing, widen);
     FactTable table = new FactTable(fact, own.shape());
     FactViews views =
@@ -82,7 +99,7 @@ final class FactSetup {
     FactSettings settings = settings(existing, views);
 
     List<FactDdl.Change> changes = new ArrayList<>(List.of(own));
-    if (stored != null && stored.hasAfterClose()) {
+    if (ofEachSource.stream().anyMatch(StoredFact::hasAfterClose)) {
       changes.add(ddl.ofAfterClose(findAfterClose(), table));
     }
     Optional<TableShape> totalsNow = findTotals();
@@ -93,7 +110,7 @@ final class FactSetup {
             || edit.retypesViews()
             || (settings.plainText() != before.plainText() && showsText(edit.before()));
     boolean edited = !edit.changes().isEmpty() || !edit.renames().isEmpty();
-    List<String> names = TotalsView.namesOf(table, script);
+    List<String> names = TotalsView.namesOf(table, script, settings.bySource());
     FactViews.Pending pending = views.prepare(names, edit.renames(), retyped, edited);
 
     for (FactDdl.Change change : changes) {
@@ -103,7 +120,7 @@ final class FactSetup {
     boolean stale = edited || !own.statements().isEmpty() || !settings.equals(before);
     if (totals != null) {
       views.requireRetypable(totals);
-      TotalsDdl totalsDdl = new TotalsDdl(sql, script, id);
+      TotalsDdl totalsDdl = new TotalsDdl(sql, script);
       totalsDdl.indexByAudit(table, existing.isPresent());
       stale |= !totals.statements().isEmpty();
       if (stale) {
@@ -123,9 +140,30 @@ final class FactSetup {
     return settings;
   }
 
+  private void requireRoomForSource(Optional<TableShape> existing) {
+    if (firstSource == null) {
+      return;
+    }
+    if (Stream.concat(fact.fields().stream(), fact.shownColumns().stream())
+        .anyMatch(field -> field.name().equalsIgnoreCase(Sources.COLUMN))) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "%s has a column %s, and `sources` needs that name. Give the column another; if it has history, use `renamed` while the file has `source`."
+              .formatted(fact.table(), Sources.COLUMN));
+    }
+    if (stored != null
+        && !before.bySource()
+        && existing.flatMap(shape -> shape.find(Sources.COLUMN)).isPresent()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "The table %s already has a column %s, and `sources` needs that name. Rename or drop that column."
+              .formatted(fact.table(), Sources.COLUMN));
+    }
+  }
+
   private Optional<TableShape> findAfterClose() throws SQLException {
     Optional<TableShape> table = TableShape.find(sql, StoredFact.afterCloseOf(fact.table()));
-    if (table.isEmpty() && stored != null && stored.closing() != null) {
+    if (table.isEmpty() && ofEachSource.stream().anyMatch(each -> each.closing() != null)) {
       script.warn(
           "%s was gone, and is made anew. Run `tidemark resync` before `tidemark reopen`."
               .formatted(StoredFact.afterCloseOf(fact.table())));
@@ -157,7 +195,8 @@ final class FactSetup {
         options.totalsTable(),
         mayShowPlainText(existing, views),
         List.copyOf(late),
-        edit.renames().isEmpty() ? before.renamed() : Map.copyOf(edit.renames()));
+        edit.renames().isEmpty() ? before.renamed() : Map.copyOf(edit.renames()),
+        firstSource != null);
   }
 
   /** A procedure's rows may have padded texts, and older views have another collation. */
@@ -233,8 +272,8 @@ final class FactSetup {
   /**
    * No rebuild can bring closed totals back, so the new views must show the rows that there are.
    */
-  private void requireClosedTotalsSurvive(Optional<TableShape> existing) {
-    Closing closing = stored == null ? null : stored.closing();
+  private void requireClosedTotalsSurvive(
+      @Nullable Closing closing, Optional<TableShape> existing) {
     if (closing == null) {
       return;
     }

@@ -13,7 +13,6 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -40,14 +39,14 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
     }
     require(
         fact.table(),
-        FactTable.columnsOf(fact),
+        FactTable.columnsOf(fact, false),
         "Name each entry in the pipeline file as its column.");
     return true;
   }
 
   /** The columns of a fact's table that the job would leave to their defaults. */
   public List<String> columnsLeftOut(FactDefinition fact) throws SQLException {
-    List<String> written = FactTable.columnsOf(fact);
+    List<String> written = FactTable.columnsOf(fact, false);
     return TableShape.of(sql, fact.table()).columns().stream()
         .map(TableShape.Column::name)
         .filter(column -> written.stream().noneMatch(column::equalsIgnoreCase))
@@ -57,7 +56,7 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
   /** How far the procedure has read an instance, if it reads that one. */
   public Optional<Lsn> mark(String instance) throws SQLException {
     TableShape hwm = hwm();
-    List<String> marks = new Captures(sql, config.name()).highWaterMarks(hwm, instance);
+    List<String> marks = new Captures(sql, config).highWaterMarks(hwm, instance);
     if (marks.size() > 1) {
       throw refusal(
           "%s has %s rows for %s. Keep only the latest."
@@ -82,7 +81,7 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
     if (row.lock(config.tuning().writerTimeout()).mark() != null) {
       throw refusal("A job has loaded the pipeline meanwhile. Run `tidemark adopt` again.");
     }
-    Captures captures = new Captures(sql, config.name());
+    Captures captures = new Captures(sql, config);
     TableShape hwm = hwm();
     for (Map.Entry<Capture, Lsn> each : found.entrySet()) {
       String instance = each.getKey().instance();
@@ -98,8 +97,7 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
             "The procedure has run meanwhile. Disable it, and run `tidemark adopt` again.");
       }
     }
-    long lastAuditId =
-        new AuditTable(requireAuditTable(), config.name(), Format.CURRENT).highestId(sql);
+    long lastAuditId = AuditTable.of(requireAuditTable(), config).highestId(sql);
     captures.replace(hwm, List.copyOf(found.keySet()), mark.lsn(), 0);
     // A job that has begun to load must start over, from this mark.
     row.handTo(0);

@@ -8,9 +8,11 @@ import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Statements that set a warehouse up, to run or to hand to its administrator. */
@@ -18,8 +20,8 @@ public final class Script {
   private final Dialect dialect;
   private final SetupDialect setup;
   private final List<String> statements = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
-  private final List<String> warnings = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
   private final List<String> schemas;
   private final List<String> locks = new ArrayList<>();
 
@@ -63,6 +65,7 @@ public final class Script {
     return filled;
   }
 
+  /** Once, however many sources it is true of. */
   void note(String note) {
     notes.add(note);
   }
@@ -73,7 +76,7 @@ public final class Script {
 
   /** What in the pipeline file may not be meant as it is. */
   public List<String> warnings() {
-    return warnings;
+    return List.copyOf(warnings);
   }
 
   /** Adds the statements that keep earlier releases from writing, unless it has them. */
@@ -113,7 +116,7 @@ public final class Script {
 
   /** What the script does that a user should know, in words. */
   public List<String> notes() {
-    return notes;
+    return List.copyOf(notes);
   }
 
   public void run(Sql sql) throws SQLException {

@@ -7,7 +7,6 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
@@ -26,11 +25,12 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
     SetupDialect setup = script.setup();
     String query =
         """
-        SELECT p.Name AS Pipeline,
-          CASE WHEN w.State = 'ACTIVE' AND %s < w.TimeoutSeconds THEN w.Verdict ELSE 'job down' END AS Verdict,
-          w.CurrentAsOf, %s AS LagSeconds,
-          p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat, u.VerifiedAt, u.DriftKeys
+        SELECT COALESCE(s.Pipeline, p.Name) AS Pipeline,
+          CASE WHEN w.State = 'ACTIVE' AND %s < w.TimeoutSeconds THEN w.Verdict WHEN s.Removed = 1 THEN 'removed' ELSE 'job down' END AS Verdict,
+          w.CurrentAsOf, CASE WHEN s.Removed = 1 THEN NULL ELSE %s END AS LagSeconds,
+          p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat, u.VerifiedAt, u.DriftKeys, s.Name AS Source
         FROM tidemark.Pipeline p
+        LEFT JOIN tidemark.Source s ON s.Chain = p.Name
         LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'
         LEFT JOIN tidemark.Upkeep u ON u.Pipeline = p.Name\
         """
@@ -48,7 +48,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
                 "AuditID ${identity} PRIMARY KEY",
                 "CreateDate ${auditTime} NOT NULL",
                 "NumRecords bigint NOT NULL");
-    AuditTable table = new AuditTable(audit, config.name(), Format.CURRENT);
+    AuditTable table = AuditTable.of(audit, config);
     if (lastAuditId > 0 && (existing.isEmpty() || table.hasFallenBack(sql, lastAuditId))) {
       long used = Math.max(lastAuditId, existing.isEmpty() ? 0 : table.highestId(sql));
       script.add(script.setup().raiseAuditIds(audit, used));
@@ -71,9 +71,9 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
    * Copies what the former table says, so that a mark which something else has moved is still
    * noticed.
    */
-  void carryMarks(TableName formerName, TableShape hwm, Lsn published) throws SQLException {
+  void carryMarks(Captures captures, TableName formerName, TableShape hwm, Lsn published)
+      throws SQLException {
     Optional<TableShape> former = TableShape.find(sql, formerName);
-    Captures captures = new Captures(sql, config.name());
     boolean hwmExists = TableShape.locate(sql, config.hwmTable()).isPresent();
     for (Capture capture : captures.stored()) {
       String instance = capture.instance();
@@ -82,7 +82,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
       }
       Optional<String> mark =
           former.isEmpty() ? Optional.empty() : captures.highWaterMark(former.get(), instance);
-      String key = sql.dialect().literal(instance);
+      String key = sql.dialect().literal(captures.keyOf(instance));
       script.add(
           "DELETE FROM %s WHERE LOWER(%s) = LOWER(%s)"
               .formatted(hwm.quoted(), hwm.quoted("captureInstance"), key));
@@ -90,7 +90,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
       script.add(Captures.insertMark(hwm, key + ", " + lsn + ", 0"));
       script.note(
           "The mark of %s is now kept in %s. Its row in %s stays behind."
-              .formatted(instance, config.hwmTable(), formerName));
+              .formatted(captures.keyOf(instance), config.hwmTable(), formerName));
     }
   }
 

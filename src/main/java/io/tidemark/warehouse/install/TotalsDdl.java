@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.install;
 
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.ValueType;
@@ -10,9 +11,10 @@ import io.tidemark.warehouse.publish.TotalsTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Keeps the table of {@code current: table} in step with its fact. */
-record TotalsDdl(Sql sql, Script script, int factId) {
+record TotalsDdl(Sql sql, Script script) {
   /** The key of a clustered index has at most 900 bytes and, in older versions, 16 columns. */
   private static final int INDEXED_CHARACTERS = 450;
 
@@ -28,13 +30,16 @@ record TotalsDdl(Sql sql, Script script, int factId) {
    */
   void rework(FactDdl.Change change, TotalsTable totals, boolean exists) {
     TableShape shape = change.shape();
-    String index = "Tidemark_Totals_" + factId;
+    // PostgreSQL has one set of index names for a whole schema.
+    String index =
+        "Tidemark_Totals_"
+            + Integer.toHexString(shape.name().name().toLowerCase(Locale.ROOT).hashCode());
     if (exists) {
       script.add(script.setup().dropIndex(shape, index));
     }
     script.addAll(change.statements());
     script.addAll(totals.refill());
-    List<String> keys = indexed(totals.asFact());
+    List<String> keys = indexed(totals.asFact(), totals.settings().bySource());
     if (!keys.isEmpty()) {
       script.add(
           "CREATE %s %s ON %s (%s)"
@@ -44,9 +49,14 @@ record TotalsDdl(Sql sql, Script script, int factId) {
   }
 
   /** Leaves out texts that could outgrow the index, since that would fail a publish. */
-  private static List<String> indexed(FactTable table) {
+  private static List<String> indexed(FactTable table, boolean bySource) {
     List<String> keys = new ArrayList<>();
     int room = INDEXED_CHARACTERS;
+    if (bySource) {
+      // First, so that no source's publish meets the rows that another has locked.
+      keys.add(table.shape().quoted(Sources.COLUMN));
+      room -= Sources.LONGEST_NAME;
+    }
     for (Field dimension : table.definition().dimensions()) {
       ValueType type = table.storedType(dimension);
       int width = type.kind() == ValueType.Kind.TEXT ? type.size() : FIXED_CHARACTERS;

@@ -2,6 +2,7 @@ package io.tidemark.warehouse.install;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.Expr;
 import io.tidemark.model.FactDefinition;
@@ -32,11 +33,17 @@ record TotalsView(
     List<String> names,
     List<String> order) {
 
-  static List<String> namesOf(FactTable fact, Script script) {
+  static List<String> namesOf(FactTable fact, Script script, boolean bySource) {
     FactDefinition definition = fact.definition();
-    return definition.shownColumns().stream()
-        .map(Field::name)
-        .map(name -> definition.query() == null ? fact.shape().nameOf(name) : script.nameFor(name))
+    return Stream.concat(
+            definition.shownColumns().stream()
+                .map(Field::name)
+                .map(
+                    name ->
+                        definition.query() == null
+                            ? fact.shape().nameOf(name)
+                            : script.nameFor(name)),
+            bySource ? Stream.of(fact.shape().nameOf(Sources.COLUMN)) : Stream.empty())
         .toList();
   }
 
@@ -68,9 +75,9 @@ record TotalsView(
 
   private String select(FactPlan.Select select, String from) {
     String groups =
-        select.groupBy().stream()
-            .map(this::sql)
-            .flatMap(key -> Stream.of(key, shown(key)))
+        Stream.concat(
+                select.groupBy().stream().map(this::sql).flatMap(key -> Stream.of(key, shown(key))),
+                settings.bySource() ? Stream.of(FactTable.SOURCE) : Stream.empty())
             .distinct()
             .collect(joining(", "));
     return "SELECT "
@@ -119,6 +126,10 @@ record TotalsView(
     StringJoiner list = new StringJoiner(", ");
     for (String name : order) {
       int index = names.indexOf(name);
+      if (index == fact.definition().shownColumns().size()) {
+        list.add(FactTable.SOURCE + " AS " + dialect().quote(name));
+        continue;
+      }
       boolean text =
           fact.definition().shownColumns().get(index).type().kind() == ValueType.Kind.TEXT;
       String collation = text ? WarehouseDialect.of(dialect()).defaultCollation() : "";

@@ -8,34 +8,52 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.SourceRows;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.publish.FactTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out the script that removes a fact or a pipeline. It only reads.
+ * Works out the script that removes a fact, a pipeline or one of its sources. It only reads.
  *
  * @param withFacts whether the user's rows go too: facts, what was set aside, audit rows and
  *     archive
  */
 public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
-  private static final List<String> BY_PIPELINE =
+  static final List<String> BY_PIPELINE =
       List.of("ArchivedTable", "Input", "Capture", "Publish", "Resync", "Writer", "Failure");
 
-  public Script ofFact(StoredFact fact) throws SQLException {
+  /** A pipeline's name in Tidemark's own tables, or each of its sources'. */
+  public static List<Captures> chainsOf(Sql sql, String pipeline) throws SQLException {
+    List<SourceRows.Known> sources = new SourceRows(sql, pipeline).all();
+    return sources.isEmpty()
+        ? List.of(new Captures(sql, pipeline, null))
+        : sources.stream().map(source -> new Captures(sql, source.chain(), source.name())).toList();
+  }
+
+  /** Takes what each chain stores of it. */
+  public Script ofFact(List<StoredFact> fact) throws SQLException {
     Script script = new Script(sql);
     drop(script, fact);
     if (!withFacts) {
       script.warn(
-          "A later `compact` removes audit rows that %s still refers to.".formatted(fact.table()));
+          "A later `compact` removes audit rows that %s still refers to."
+              .formatted(fact.get(0).table()));
     }
     if (Format.of(sql) == Format.CURRENT) {
-      script.add("DELETE FROM tidemark.Resync WHERE DoneAt IS NULL AND FactID = " + fact.id());
+      fact.forEach(
+          each ->
+              script.add(
+                  "DELETE FROM tidemark.Resync WHERE DoneAt IS NULL AND FactID = " + each.id()));
     }
     return script;
   }
@@ -43,43 +61,96 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
   /** Its audit rows stay if their table is null. */
   public Script ofPipeline(@Nullable TableName auditTable) throws SQLException {
     Script script = new Script(sql);
-    Definitions definitions = new Definitions(sql, pipeline);
-    for (StoredFact fact : definitions.facts()) {
+    List<Captures> chains = chainsOf(sql, pipeline);
+    Map<String, List<StoredFact>> facts = new LinkedHashMap<>();
+    for (Captures chain : chains) {
+      for (StoredFact fact : new Definitions(sql, chain.pipeline()).facts()) {
+        facts
+            .computeIfAbsent(
+                fact.table().toString().toLowerCase(Locale.ROOT), any -> new ArrayList<>())
+            .add(fact);
+      }
+    }
+    for (List<StoredFact> fact : facts.values()) {
       drop(script, fact);
     }
-    Optional<Integer> archive = ChangeArchive.staging(sql, pipeline);
+    for (Captures chain : chains) {
+      forget(script, chain, auditTable);
+    }
+    if (chains.get(0).source() != null) {
+      script.add("DELETE FROM tidemark.Turn WHERE Pipeline = " + literal(pipeline));
+    }
+    script.note("The pipeline's mark and its record of publishes go.");
+    return script;
+  }
+
+  /** With its rows in the facts, which the views could not place in time without its publishes. */
+  public Script ofSource(Captures chain, TableName auditTable) throws SQLException {
+    Script script = new Script(sql);
+    for (StoredFact fact : new Definitions(sql, chain.pipeline()).facts()) {
+      List<TableName> tables = new ArrayList<>(List.of(fact.table()));
+      if (fact.hasAfterClose()) {
+        tables.add(StoredFact.afterCloseOf(fact.table()));
+      }
+      if (fact.settings().totalsTable()) {
+        tables.add(StoredFact.totalsOf(fact.table()));
+      }
+      for (TableName table : tables) {
+        TableShape.find(sql, table)
+            .map(shape -> new FactTable(fact.definition(), shape, fact.source()))
+            .ifPresent(
+                rows ->
+                    script.add(
+                        "DELETE FROM %s WHERE %s"
+                            .formatted(rows.shape().quoted(), rows.own("1 = 1"))));
+      }
+      forget(script, fact);
+      script.note(
+          "The rows of %s in %s go, and with them its part in all past totals."
+              .formatted(chain.source(), fact.table()));
+      if (fact.closing() != null) {
+        script.warn(fact.table() + " has closed totals, which the source may no longer have.");
+      }
+    }
+    forget(script, chain, auditTable);
+    return script;
+  }
+
+  private void forget(Script script, Captures chain, @Nullable TableName auditTable)
+      throws SQLException {
+    String name = literal(chain.pipeline());
+    Optional<Integer> archive = ChangeArchive.staging(sql, chain.pipeline());
     if (archive.isPresent()) {
       script.add(
           "DROP TABLE IF EXISTS " + new StagingTable(archive.get(), ChangeArchive.LAYOUT).name());
       if (withFacts) {
-        script.add("DELETE FROM tidemark.ChangeArchive WHERE Pipeline = " + name());
+        script.add("DELETE FROM tidemark.ChangeArchive WHERE Pipeline = " + name);
         script.note("Its rows in tidemark.ChangeArchive go.");
       } else {
         script.note("Its rows in tidemark.ChangeArchive stay.");
       }
     }
-    removeMarks(script);
+    removeMarks(script, chain);
     Optional<TableShape> audit =
         auditTable == null ? Optional.empty() : TableShape.find(sql, auditTable);
     if (withFacts && audit.isPresent()) {
       script.add(
           "DELETE FROM %s WHERE %s IN (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = %s)"
-              .formatted(audit.get().quoted(), audit.get().quoted(AuditTable.ID), name()));
+              .formatted(audit.get().quoted(), audit.get().quoted(AuditTable.ID), name));
     }
     List<String> tables = new ArrayList<>(BY_PIPELINE);
     if (Format.of(sql) == Format.CURRENT) {
       tables.add("Upkeep");
     }
     tables.forEach(
-        table ->
-            script.add("DELETE FROM tidemark.%s WHERE Pipeline = %s".formatted(table, name())));
-    script.add("DELETE FROM tidemark.Pipeline WHERE Name = " + name());
-    script.note("The pipeline's mark and its record of publishes go.");
-    return script;
+        table -> script.add("DELETE FROM tidemark.%s WHERE Pipeline = %s".formatted(table, name)));
+    script.add("DELETE FROM tidemark.Pipeline WHERE Name = " + name);
+    if (chain.source() != null) {
+      script.add("DELETE FROM tidemark.Source WHERE Chain = " + name);
+    }
   }
 
-  private void removeMarks(Script script) throws SQLException {
-    Captures captures = new Captures(sql, pipeline);
+  private void removeMarks(Script script, Captures captures) throws SQLException {
     Optional<TableShape> hwm = TableShape.find(sql, captures.hwmTable());
     for (Capture capture : hwm.isPresent() ? captures.stored() : List.<Capture>of()) {
       script.add(
@@ -87,11 +158,21 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
               .formatted(
                   hwm.get().quoted(),
                   hwm.get().quoted("captureInstance"),
-                  sql.dialect().literal(capture.instance())));
+                  literal(captures.keyOf(capture.instance()))));
     }
   }
 
-  private void drop(Script script, StoredFact fact) throws SQLException {
+  private static void forget(Script script, StoredFact fact) {
+    for (StagingTable staging : fact.stagingTables()) {
+      staging.tables().forEach(own -> script.add("DROP TABLE IF EXISTS " + own));
+    }
+    for (String own : List.of("Input", "FactAbsence", "Fact")) {
+      script.add("DELETE FROM tidemark.%s WHERE FactID = %s".formatted(own, fact.id()));
+    }
+  }
+
+  private void drop(Script script, List<StoredFact> ofEachChain) throws SQLException {
+    StoredFact fact = ofEachChain.get(0);
     Optional<TableName> table = TableShape.locate(sql, fact.table());
     if (script.hasSchema(fact.table().schema())) {
       new FactViews(sql, script, table.orElse(fact.table())).drop();
@@ -99,15 +180,10 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     if (fact.settings().totalsTable()) {
       dropIfThere(script, StoredFact.totalsOf(fact.table()));
     }
-    for (StagingTable staging : fact.stagingTables()) {
-      staging.tables().forEach(own -> script.add("DROP TABLE IF EXISTS " + own));
-    }
-    for (String own : List.of("Input", "FactAbsence", "Fact")) {
-      script.add("DELETE FROM tidemark.%s WHERE FactID = %s".formatted(own, fact.id()));
-    }
+    ofEachChain.forEach(each -> forget(script, each));
     script.note("The views of %s and Tidemark's own tables for it go.".formatted(fact.table()));
     List<TableName> ofUser = new ArrayList<>(List.of(fact.table()));
-    if (fact.hasAfterClose()) {
+    if (ofEachChain.stream().anyMatch(StoredFact::hasAfterClose)) {
       ofUser.add(StoredFact.afterCloseOf(fact.table()));
     }
     for (TableName each : ofUser) {
@@ -116,7 +192,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
       }
       script.note(withFacts ? each + " goes, with all its rows." : each + " stays.");
     }
-    if (fact.closing() != null) {
+    if (ofEachChain.stream().anyMatch(each -> each.closing() != null)) {
       script.warn(
           fact.table()
               + (withFacts
@@ -130,7 +206,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
         .ifPresent(table -> script.add("DROP TABLE " + sql.dialect().quote(table)));
   }
 
-  private String name() {
-    return sql.dialect().literal(pipeline);
+  private String literal(String text) {
+    return sql.dialect().literal(text);
   }
 }

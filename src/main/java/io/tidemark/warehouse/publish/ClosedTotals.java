@@ -54,7 +54,10 @@ public final class ClosedTotals {
         new FactPlan(fields(fact, dimensions), fields(fact, measures), List.of(), null);
     BigDecimal[] sums = new BigDecimal[measures.size()];
     Arrays.fill(sums, BigDecimal.ZERO);
-    new FactTable(new FactDefinition(fact.definition().table(), List.of(), columns), fact.shape())
+    new FactTable(
+            new FactDefinition(fact.definition().table(), List.of(), columns),
+            fact.shape(),
+            fact.source())
         .readTotals(
             sql,
             Condition.ALWAYS.and(fact.has(keys)),

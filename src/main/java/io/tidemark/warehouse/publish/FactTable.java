@@ -1,7 +1,9 @@
 package io.tidemark.warehouse.publish;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
@@ -13,6 +15,7 @@ import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -26,14 +29,53 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL over one table with a fact's columns. Signed rows have the columns {@code k0..} and
  * {@code m0..}.
+ *
+ * @param source the one of several sources whose rows it reads and writes; null for all rows
  */
-public record FactTable(FactDefinition definition, TableShape shape) {
+public record FactTable(FactDefinition definition, TableShape shape, @Nullable String source) {
+  /** What queries call the column that names a row's source. */
+  public static final String SOURCE = "src";
+
+  public FactTable(FactDefinition definition, TableShape shape) {
+    this(definition, shape, null);
+  }
+
   public static FactTable of(Sql sql, FactDefinition definition) throws SQLException {
     return new FactTable(definition, TableShape.of(sql, definition.table()));
+  }
+
+  public static FactTable of(Sql sql, StoredFact stored) throws SQLException {
+    return new FactTable(stored.definition(), TableShape.of(sql, stored.table()), stored.source());
+  }
+
+  /** The same source's rows in another table with these columns. */
+  public FactTable in(TableShape other) {
+    return new FactTable(definition, other, source);
+  }
+
+  /** Narrows a condition to this source's rows. */
+  public String own(String condition) {
+    return source == null
+        ? condition
+        : "%s.%s = %s AND %s"
+            .formatted(shape.quoted(), shape.quoted(Sources.COLUMN), sourceLiteral(), condition);
+  }
+
+  /** What follows FROM to read them. It needs an alias. */
+  public String ownRows() {
+    return source == null
+        ? shape.quoted()
+        : "(SELECT * FROM %s WHERE %s = %s)"
+            .formatted(shape.quoted(), shape.quoted(Sources.COLUMN), sourceLiteral());
+  }
+
+  String sourceLiteral() {
+    return shape.dialect().literal(requireNonNull(source));
   }
 
   /** Appends the signed rows that a query gives, netted, and returns how many that made. */
@@ -43,12 +85,20 @@ public record FactTable(FactDefinition definition, TableShape shape) {
 
   /** The same for rows that are known to be one for each key, and not all zero. */
   long appendNetted(PublishSql sql, Query rows, long auditId) throws SQLException {
-    return insert(sql, Query.of("SELECT s.*, %s FROM (%s) s", auditId, rows));
+    return insert(sql, Query.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows));
   }
 
+  /** Each of the query's columns needs a name. */
   long insert(PublishSql sql, Query select) throws SQLException {
-    String columns = columnsOf(definition).stream().map(shape::quoted).collect(joining(", "));
-    return sql.update(Query.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, select));
+    String columns = written().stream().map(shape::quoted).collect(joining(", "));
+    Query rows =
+        source == null ? select : Query.of("SELECT w.*, %s FROM (%s) w", sourceLiteral(), select);
+    return sql.update(Query.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, rows));
+  }
+
+  /** As {@link #columnsOf}, with the source's. */
+  public List<String> written() {
+    return columnsOf(definition, source != null);
   }
 
   /**
@@ -89,7 +139,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
       }
       select.add(sign + value + " AS m" + i);
     }
-    return "SELECT " + select + " FROM " + shape.quoted() + " f";
+    return "SELECT " + select + " FROM " + ownRows() + " f";
   }
 
   /** A query for the totals per key of the rows that meet a condition on {@code f}. */
@@ -101,18 +151,27 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     return Netted.select(keys(), measures(), null, rows);
   }
 
-  /** The same, where a late measure is NULL for a key that has no value of it. */
+  /**
+   * The same, where a late measure is NULL for a key that has no value of it. If the table has
+   * sources, {@link #SOURCE} follows the keys.
+   */
   String totals(String condition, FactSettings settings) {
-    Query rows = Query.of("%s", rows("", List.of(), field -> settings.isLate(field.name())));
-    return netted(Query.of("%s WHERE %s", rows, condition)).text();
+    return totals(condition, settings, List.of());
   }
 
   /** Those for the views, which also have each plain text {@code k0..} as {@code p0..}. */
   public String shownTotals(String condition, FactSettings settings) {
+    return totals(condition, settings, plainTexts(settings));
+  }
+
+  private String totals(String condition, FactSettings settings, List<Integer> plainTexts) {
     List<StagingTable.Column> groups = new ArrayList<>(keys());
-    plainTexts(settings)
-        .forEach(i -> groups.add(new StagingTable.Column("p" + i, ValueType.text(0))));
-    String rows = rows("", plainColumns(settings), field -> settings.isLate(field.name()));
+    plainTexts.forEach(i -> groups.add(new StagingTable.Column("p" + i, ValueType.text(0))));
+    if (settings.bySource()) {
+      groups.add(new StagingTable.Column(SOURCE, ValueType.text(0)));
+    }
+    String rows =
+        rows("", moreGroups(plainTexts, settings), field -> settings.isLate(field.name()));
     return Netted.select(groups, measures(), null, Query.of("%s WHERE %s", rows, condition)).text();
   }
 
@@ -122,7 +181,7 @@ public record FactTable(FactDefinition definition, TableShape shape) {
     for (int i = 0; i < definition.dimensions().size(); i++) {
       select.add(key(definition.dimensions().get(i)) + " AS k" + i);
     }
-    plainColumns(settings).forEach(select::add);
+    moreGroups(plainTexts(settings), settings).forEach(select::add);
     for (int i = 0; i < definition.measures().size(); i++) {
       select.add(shape.quoted(definition.measures().get(i).name()) + " AS m" + i);
     }
@@ -137,15 +196,17 @@ public record FactTable(FactDefinition definition, TableShape shape) {
         .toList();
   }
 
-  private List<String> plainColumns(FactSettings settings) {
+  private List<String> moreGroups(List<Integer> plainTexts, FactSettings settings) {
     WarehouseDialect warehouse = WarehouseDialect.of(shape.dialect());
-    return plainTexts(settings).stream()
-        .map(
-            i ->
-                warehouse.plainText(shape.quoted(definition.dimensions().get(i).name()))
-                    + " AS p"
-                    + i)
-        .toList();
+    List<String> groups = new ArrayList<>();
+    for (int i : plainTexts) {
+      groups.add(
+          warehouse.plainText(shape.quoted(definition.dimensions().get(i).name())) + " AS p" + i);
+    }
+    if (settings.bySource()) {
+      groups.add(shape.quoted(Sources.COLUMN) + " AS " + SOURCE);
+    }
+    return groups;
   }
 
   boolean isText(Field dimension) {
@@ -235,8 +296,10 @@ public record FactTable(FactDefinition definition, TableShape shape) {
   }
 
   /** The columns that a publish writes. */
-  public static List<String> columnsOf(FactDefinition fact) {
-    return Stream.concat(fact.fields().stream().map(Field::name), Stream.of(AuditTable.ID))
+  public static List<String> columnsOf(FactDefinition fact, boolean bySource) {
+    return Stream.concat(
+            fact.fields().stream().map(Field::name),
+            bySource ? Stream.of(AuditTable.ID, Sources.COLUMN) : Stream.of(AuditTable.ID))
         .toList();
   }
 

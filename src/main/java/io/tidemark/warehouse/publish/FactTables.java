@@ -53,7 +53,8 @@ public record FactTables(
   /** With a definition whose types may have widened since it was stored. */
   public static FactTables of(Sql sql, StoredFact stored, FactDefinition definition)
       throws SQLException {
-    FactTable fact = FactTable.of(sql, definition);
+    FactTable fact =
+        new FactTable(definition, TableShape.of(sql, definition.table()), stored.source());
     Closing closing = stored.closing();
     return new FactTables(
         fact,
@@ -62,8 +63,7 @@ public record FactTables(
             ? null
             : new Closed(
                 closing.keysIn(definition),
-                new FactTable(
-                    definition, TableShape.of(sql, StoredFact.afterCloseOf(stored.table())))),
+                fact.in(TableShape.of(sql, StoredFact.afterCloseOf(stored.table())))),
         stored.settings().totalsTable()
             ? new TotalsTable(
                 fact, TableShape.of(sql, StoredFact.totalsOf(stored.table())), stored.settings())
@@ -129,14 +129,14 @@ public record FactTables(
       String zeros =
           Stream.concat(
                   fact.keys().stream().map(StagingTable.Column::name),
-                  measures.stream().map(any -> "0"))
+                  fact.measures().stream().map(measure -> "0 AS " + measure.name()))
               .collect(joining(", "));
       String open = closed == null ? "1 = 1" : "NOT " + fact.has(closed.keys());
       filled =
           fact.insert(
               sql,
               Query.of(
-                  "SELECT %s, %s FROM (%s) t WHERE %s",
+                  "SELECT %s, %s AS Label FROM (%s) t WHERE %s",
                   zeros, auditId, fact.totals(open, settings), lacking));
     }
     if (totals != null) {
@@ -175,8 +175,8 @@ public record FactTables(
       Sql sql, Function<FactTable, Condition> only, long keys, Consumer<Row> out)
       throws SQLException {
     String some =
-        "SELECT %s FROM (SELECT 1 AS one FROM %s ORDER BY (SELECT NULL) OFFSET 0 ROWS FETCH NEXT ? ROWS ONLY) c"
-            .formatted(sql.dialect().countRows(), fact.shape().quoted());
+        "SELECT %s FROM (SELECT 1 AS one FROM %s f ORDER BY (SELECT NULL) OFFSET 0 ROWS FETCH NEXT ? ROWS ONLY) c"
+            .formatted(sql.dialect().countRows(), fact.ownRows());
     boolean few = keys > KEYS_WORTH_ASKING && sql.number(some, 2 * keys) < 2 * keys;
     fact.read(sql, few ? rows("", only) : fact.netted(rows("", only)), out);
   }

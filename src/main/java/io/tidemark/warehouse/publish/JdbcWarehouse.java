@@ -14,7 +14,9 @@ import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
+import io.tidemark.warehouse.control.SourceRows;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.UnstorableText;
@@ -75,7 +77,33 @@ public final class JdbcWarehouse implements Warehouse {
 
   @Override
   public void giveUp(long request, String error) {
-    database.run(sql -> new Resyncs(sql, config.name()).giveUp(request, error));
+    database.run(
+        sql -> {
+          new Resyncs(sql, config.name()).giveUp(request, error);
+          if (config.sources() != null) {
+            new SourceRows(sql, config.pipeline()).setLoading(config.name(), 0);
+          }
+        });
+  }
+
+  @Override
+  public boolean claimLoad(long run, int limit) {
+    if (config.sources() == null) {
+      return true;
+    }
+    Database.Work<Boolean> hasRoom =
+        sql -> new SourceRows(sql, config.pipeline()).hasRoomToLoad(config.name(), limit);
+    // Looking first keeps the sources that wait out of the way of those that publish.
+    return database.call(hasRoom)
+        && database.transaction(
+            sql -> {
+              new Turns(sql, config.pipeline()).next();
+              boolean claimed = hasRoom.on(sql);
+              if (claimed) {
+                new SourceRows(sql, config.pipeline()).setLoading(config.name(), run);
+              }
+              return claimed;
+            });
   }
 
   @Override

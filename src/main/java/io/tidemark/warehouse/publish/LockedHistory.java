@@ -32,10 +32,10 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
     List<FactTable> tables = new ArrayList<>();
     for (StoredFact fact : facts) {
       TableShape.find(sql, fact.table())
-          .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape)));
+          .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape, fact.source())));
       if (fact.hasAfterClose()) {
         TableShape.find(sql, StoredFact.afterCloseOf(fact.table()))
-            .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape)));
+            .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape, fact.source())));
       }
     }
     return tables;
@@ -73,8 +73,10 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
       sql.update(Query.of("UPDATE %s SET %s = %s WHERE %s = %s", name, id, first, id, kept));
     }
     Query removed = Query.of("%s >= %s AND %s < %s", id, first, id, kept);
+    // Other sources have ids in between.
+    Query own = Query.of("%s AND %s", removed, table.own("1 = 1"));
     // A column outside the definition may be a former measure, or the user's own. Its rows stay.
-    List<String> written = FactTable.columnsOf(table.definition());
+    List<String> written = table.written();
     String hasMore =
         table.shape().columns().stream()
             .map(TableShape.Column::name)
@@ -85,10 +87,9 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
         hasMore.isEmpty()
             ? 0
             : sql.update(
-                Query.of(
-                    "UPDATE %s SET %s = %s WHERE %s AND (%s)", name, id, kept, removed, hasMore));
+                Query.of("UPDATE %s SET %s = %s WHERE %s AND (%s)", name, id, kept, own, hasMore));
     records += table.appendOwn(sql, removed, kept);
-    sql.update(Query.of("DELETE FROM %s WHERE %s", name, removed));
+    sql.update(Query.of("DELETE FROM %s WHERE %s", name, own));
     return records;
   }
 
@@ -107,11 +108,14 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
     String ofFirst = "(SELECT %s FROM tidemark.Publish o WHERE o.Pipeline = ? AND o.AuditID = ?)";
     String pipeline = audit().pipeline();
     sql.update(
-        "UPDATE tidemark.Publish SET CompactedFrom = %s, FromLSN = %s, FromTime = %s WHERE Pipeline = ? AND AuditID = ?"
+        "UPDATE tidemark.Publish SET CompactedFrom = %s, CompactedFromTurn = %s, FromLSN = %s, FromTime = %s WHERE Pipeline = ? AND AuditID = ?"
             .formatted(
                 ofFirst.formatted("COALESCE(o.CompactedFrom, o.AuditID)"),
+                ofFirst.formatted("COALESCE(o.CompactedFromTurn, o.Turn)"),
                 ofFirst.formatted("o.FromLSN"),
                 ofFirst.formatted("o.FromTime")),
+        pipeline,
+        first.auditId(),
         pipeline,
         first.auditId(),
         pipeline,

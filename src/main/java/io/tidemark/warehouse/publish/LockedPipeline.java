@@ -16,6 +16,8 @@ import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
+import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -36,6 +38,8 @@ final class LockedPipeline implements Warehouse.Locked {
   private final PipelineRow row;
   private final Published before;
   private @Nullable FactAppender appender;
+  private @Nullable Long recorded;
+  private boolean capturesReplaced;
 
   LockedPipeline(Sql sql, PipelineConfig config, RunTables tables) throws SQLException {
     this.sql = sql;
@@ -75,7 +79,7 @@ final class LockedPipeline implements Warehouse.Locked {
   public void requireMarksUnmoved() {
     sql.unchecked(
         same -> {
-          new Captures(same, config.name())
+          new Captures(same, config)
               .requireAt(TableShape.of(same, config.hwmTable()), before.lsn());
           return true;
         });
@@ -106,6 +110,7 @@ final class LockedPipeline implements Warehouse.Locked {
       } else {
         appender.audit().close(sql, opened, records, before.mark(), last);
         auditId = opened;
+        recorded = opened;
       }
     }
     advanceCaptures(publication, appender.hwm(), records);
@@ -137,6 +142,33 @@ final class LockedPipeline implements Warehouse.Locked {
         });
   }
 
+  @Override
+  public void takeTurn(Publication publication) {
+    if (config.sources() != null) {
+      sql.unchecked(
+          same -> {
+            takeTurnAfter(publication.last());
+            return true;
+          });
+    }
+  }
+
+  private void takeTurnAfter(Increment last) throws SQLException {
+    if (recorded != null) {
+      appender().audit().takeTurn(sql, recorded);
+    } else if (capturesReplaced) {
+      new Turns(sql, config.pipeline()).next();
+    }
+    SourceRows sources = new SourceRows(sql, config.pipeline());
+    if (capturesReplaced) {
+      // In its turn, so that of two first loads of one database the second sees the first.
+      sources.requireSoleReader(config.name(), last.captures());
+    }
+    if (last.isRebuild()) {
+      sources.setLoading(config.name(), 0);
+    }
+  }
+
   /** With a timeout that suits the publication. */
   private PublishSql patient(Publication publication, FactAppender appender) {
     // A rebuild reads the whole fact, and one changed parent can have any number of lines.
@@ -149,7 +181,7 @@ final class LockedPipeline implements Warehouse.Locked {
 
   private void advanceCaptures(Publication publication, TableShape hwm, long records)
       throws SQLException {
-    Captures captures = new Captures(sql, config.name());
+    Captures captures = new Captures(sql, config);
     Increment last = publication.last();
     List<Capture> stored = captures.stored();
     // A resync of all facts does not ask where the marks stood: it is the cure for one that moved.
@@ -167,6 +199,7 @@ final class LockedPipeline implements Warehouse.Locked {
         captures.requireSoleUser(capture.instance(), config.hwmTable());
       }
       captures.replace(hwm, last.captures(), last.to().lsn(), records);
+      capturesReplaced = true;
     }
   }
 }

@@ -27,7 +27,7 @@ final class Netted {
     return Query.of(
         "SELECT %s%s FROM (%s) s%s HAVING %s",
         select,
-        label == null ? "" : Query.of(", %s", label),
+        label == null ? "" : Query.of(", %s AS Label", label),
         rows,
         groups.isEmpty() ? "" : " GROUP BY " + StagingTable.names(groups),
         sums.stream().map(sum -> sum + " <> 0").collect(joining(" OR ")));

@@ -65,13 +65,12 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     long auditId = audit.open(sql, published.lastAuditId());
     String reopened = reopened(tables, stillClosed);
     long records = fact.append(bulk, Query.of("%s WHERE %s", aside.rows(""), reopened), auditId);
-    sql.update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), reopened));
+    sql.update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));
     FactTables.Closed left = stillClosed == null ? null : new FactTables.Closed(stillClosed, aside);
     records +=
         new FactTables(fact, tables.settings(), left, tables.totals()).complete(bulk, auditId);
     long rowsLeft =
-        sql.number(
-            "SELECT %s FROM %s".formatted(sql.dialect().countRows(), aside.shape().quoted()));
+        sql.number("SELECT %s FROM %s f".formatted(sql.dialect().countRows(), aside.ownRows()));
     store(fact, stillClosed, null, rowsLeft);
     record(
         auditId,
@@ -112,7 +111,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
   }
 
   private FactTable visibleFact() throws SQLException {
-    FactTable fact = FactTable.of(sql, stored.definition());
+    FactTable fact = FactTable.of(sql, stored);
     new Visibility(sql, fact).requireWhole(List.of(), true);
     return fact;
   }

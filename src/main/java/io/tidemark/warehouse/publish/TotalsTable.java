@@ -2,6 +2,7 @@ package io.tidemark.warehouse.publish;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.FactSettings;
 import io.tidemark.model.InputDefinition.Field;
@@ -17,7 +18,7 @@ import java.util.stream.IntStream;
 public record TotalsTable(FactTable fact, TableShape shape, FactSettings settings) {
   /** The same columns, as a table of the fact. */
   public FactTable asFact() {
-    return new FactTable(fact.definition(), shape);
+    return fact.in(shape);
   }
 
   /** Adds the fact's rows of one audit id, which are one for each key. */
@@ -70,6 +71,9 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
         same.add(own + " = d.k" + i);
       }
     }
+    if (fact.source() != null) {
+      select.add(fact.sourceLiteral());
+    }
     StringJoiner sums = new StringJoiner(", ");
     StringJoiner zero = new StringJoiner(" AND ");
     List<Field> measures = fact.definition().measures();
@@ -82,15 +86,16 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
       select.add("m" + i);
     }
     String table = shape.quoted();
+    String match = asFact().own(same.toString());
     Query from = Query.of("(SELECT * FROM (%s) c WHERE %s) d", changes, pattern);
     long updated =
-        sql.update(Query.of("UPDATE %s SET %s FROM %s WHERE %s", table, sums, from, same));
+        sql.update(Query.of("UPDATE %s SET %s FROM %s WHERE %s", table, sums, from, match));
     sql.update(
         Query.of(
             "INSERT INTO %s (%s) SELECT %s FROM %s WHERE NOT EXISTS (SELECT 1 FROM %s WHERE %s)",
-            table, columns(), select, from, table, same));
+            table, columns(), select, from, table, match));
     if (updated > 0) {
-      sql.update(sql.warehouse().deleteJoined(table, from, same + " AND " + zero));
+      sql.update(sql.warehouse().deleteJoined(table, from, match + " AND " + zero));
     }
   }
 
@@ -104,7 +109,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   /** The statements that make it equal the fact's sums. */
   public List<String> refill() {
     return List.of(
-        "DELETE FROM " + shape.quoted(),
+        "DELETE FROM " + shape.quoted() + " WHERE " + asFact().own("1 = 1"),
         "INSERT INTO %s (%s) %s"
             .formatted(shape.quoted(), columns(), fact.totals("1 = 1", settings)));
   }
@@ -117,9 +122,12 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   }
 
   private String columns() {
-    return fact.definition().fields().stream()
-        .map(field -> shape.quoted(field.name()))
-        .collect(joining(", "));
+    List<String> names =
+        new ArrayList<>(fact.definition().fields().stream().map(Field::name).toList());
+    if (settings.bySource()) {
+      names.add(fact.keys().size(), Sources.COLUMN);
+    }
+    return names.stream().map(shape::quoted).collect(joining(", "));
   }
 
   private String column(Field field) {

@@ -26,8 +26,9 @@ public record Visibility(Sql sql, FactTable fact) {
             ? fact.definition().table().toString()
             : fact.shape().name().toString(),
         fact.shape().quoted(),
-        FactTable.columnsOf(fact.definition()),
-        quiet);
+        fact.written(),
+        // Another source may be publishing.
+        quiet && fact.source() == null);
     for (StagingTable staging : stagingTables) {
       if (staging.layout().hashed()) {
         String hidden = staging.hiddenName().toString();

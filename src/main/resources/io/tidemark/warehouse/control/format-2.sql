@@ -13,3 +13,18 @@ CREATE TABLE tidemark.Upkeep (
   DriftedFacts ${text} NULL,
   Error ${text} NULL
 );
+ALTER TABLE tidemark.Fact ADD Source ${name} NULL;
+ALTER TABLE tidemark.Publish ADD Turn bigint NULL;
+ALTER TABLE tidemark.Publish ADD CompactedFromTurn bigint NULL;
+CREATE INDEX Publish_ByTurn ON tidemark.Publish (Pipeline, Turn);
+CREATE TABLE tidemark.Source (
+  Chain ${name} NOT NULL PRIMARY KEY,
+  Pipeline ${name} NOT NULL,
+  Name ${name} NOT NULL,
+  Removed int NOT NULL DEFAULT 0,
+  LoadingRun bigint NOT NULL DEFAULT 0
+);
+CREATE TABLE tidemark.Turn (
+  Pipeline ${name} NOT NULL PRIMARY KEY,
+  LastTurn bigint NOT NULL DEFAULT 0
+);

@@ -285,6 +285,9 @@ final class Attempt implements Tasks {
     public void waitingForCapture() {}
 
     @Override
+    public void waitingForOthers() {}
+
+    @Override
     public void read() {}
 
     @Override

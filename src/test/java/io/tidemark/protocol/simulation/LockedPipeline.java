@@ -224,4 +224,7 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
         && id.number() >= publication.first().id().number()
         && id.number() <= publication.last().id().number();
   }
+
+  @Override
+  public void takeTurn(Publication publication) {}
 }

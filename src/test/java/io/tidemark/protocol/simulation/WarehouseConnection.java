@@ -96,6 +96,11 @@ final class WarehouseConnection implements Warehouse {
   }
 
   @Override
+  public boolean claimLoad(long run, int limit) {
+    return true;
+  }
+
+  @Override
   public void giveUp(long request, String error) {
     change(next -> next.resyncs = without(next.resyncs, each -> each.id() == request));
     world.say(() -> attempt + " gives resync " + request + " up: " + error);

@@ -88,7 +88,8 @@ final class World implements Clock {
             usual.scanTimeout(),
             usual.lockTimeout(),
             usual.retryFor(),
-            Duration.ofSeconds(5));
+            Duration.ofSeconds(5),
+            usual.loadsAtOnce());
     this.source = new FakeSource(this);
     this.warehouse = new FakeWarehouse(this);
     this.operator = new Operator(this);

@@ -36,6 +36,7 @@ class JoinQueryTest {
             List.of(new StagingTable(1, layouts.get(0)), new StagingTable(2, layouts.get(1))),
             FactSettings.NONE,
             null,
+            null,
             null);
 
     assertThat(JoinQuery.totals(dialect, fact)).contains("ON (i0.k0 = i1.k0)");

@@ -1,0 +1,99 @@
+package io.tidemark.warehouse.control;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.dialect.SetupDialect;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** The table {@code tidemark.Source}: each source that a pipeline with {@code sources} has had. */
+public record SourceRows(Sql sql, String pipeline) {
+  public static final TableName TABLE = new TableName("tidemark", "Source");
+
+  /**
+   * One of them.
+   *
+   * @param chain its name in Tidemark's other tables
+   * @param removed whether the file lacked it at the last {@code init}
+   */
+  public record Known(String name, String chain, boolean removed) {}
+
+  /** None for a pipeline with {@code source}, whose login may not see the table. */
+  public List<Known> all() throws SQLException {
+    return TableShape.locate(sql, TABLE).isEmpty()
+        ? List.of()
+        : sql.list(
+            "SELECT Name, Chain, Removed FROM tidemark.Source WHERE Pipeline = ? ORDER BY Name",
+            row -> new Known(row.getString(1), row.getString(2), row.getInt(3) == 1),
+            pipeline);
+  }
+
+  /** Of all pipelines in the warehouse, as their files name them. */
+  public static List<String> pipelines(Sql sql) throws SQLException {
+    return TableShape.locate(sql, TABLE).isEmpty()
+        ? PipelineRow.names(sql)
+        : sql.list(
+            "SELECT DISTINCT COALESCE(s.Pipeline, p.Name) FROM tidemark.Pipeline p LEFT JOIN"
+                + " tidemark.Source s ON s.Chain = p.Name ORDER BY 1",
+            row -> row.getString(1));
+  }
+
+  /** Whether the name is that of a chain of any pipeline. */
+  public static boolean isChain(Sql sql, String name) throws SQLException {
+    return TableShape.locate(sql, TABLE).isPresent()
+        && sql.number("SELECT COUNT(*) FROM tidemark.Source WHERE Chain = ?", name) > 0;
+  }
+
+  /**
+   * Fails if another source, even a removed one, has read through one of these. An instance's id
+   * and time of creation tell a database by any address or replica, and after a restore.
+   */
+  public void requireSoleReader(String chain, List<Capture> instances) throws SQLException {
+    List<Map.Entry<String, Capture>> others =
+        sql.list(
+            "SELECT c.SourceSchema, c.SourceTable, c.SourceObjectID, c.CaptureInstance, c.ObjectID,"
+                + " c.CreateDate, s.Name FROM tidemark.Capture c JOIN tidemark.Source s ON s.Chain"
+                + " = c.Pipeline WHERE s.Pipeline = ? AND s.Chain <> ?",
+            row -> Map.entry(row.getString(7), Captures.read(row)),
+            pipeline,
+            chain);
+    for (Map.Entry<String, Capture> other : others) {
+      if (instances.stream().anyMatch(other.getValue()::isSameInstance)) {
+        throw sameDatabase(
+            chain.substring(pipeline.length() + 1), other.getKey(), other.getValue());
+      }
+    }
+  }
+
+  public static TidemarkException sameDatabase(String source, String other, Capture shared) {
+    return new TidemarkException(
+        ErrorCode.BAD_PIPELINE,
+        ("The sources %1$s and %2$s reach the same database, which would count twice: both have the"
+             + " very same capture instance %3$s. Nothing was written. Correct the URL, or keep to"
+             + " the name %2$s. If %1$s is a copy that has become a database of its own, disable"
+             + " CDC in it and run `tidemark enable --apply --source %1$s`.")
+            .formatted(source, other, shared.instance()));
+  }
+
+  /** Whether fewer than {@code limit} other sources, with a heartbeat, claim to be rebuilding. */
+  public boolean hasRoomToLoad(String chain, int limit) throws SQLException {
+    return sql.number(
+            "SELECT COUNT(*) FROM tidemark.Source s JOIN tidemark.Writer w ON w.Pipeline = s.Chain AND w.Run = s.LoadingRun WHERE s.Pipeline = ? AND s.Chain <> ? AND w.State = ? AND %s < w.TimeoutSeconds"
+                .formatted(SetupDialect.of(sql.dialect()).secondsSince("w.Heartbeat")),
+            pipeline,
+            chain,
+            Writer.State.ACTIVE.name())
+        < limit;
+  }
+
+  /** Takes 0 for no run. */
+  public void setLoading(String chain, long run) throws SQLException {
+    sql.update("UPDATE tidemark.Source SET LoadingRun = ? WHERE Chain = ?", run, chain);
+  }
+}

@@ -1,0 +1,375 @@
+package io.tidemark.warehouse.install;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Closing;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactEdit;
+import io.tidemark.model.FactSettings;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Published;
+import io.tidemark.protocol.Writer;
+import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.ChangeArchive;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.LeaseTable;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.control.UpkeepRow;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.install.Installer.Option;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the rows and tables that Tidemark keeps for a pipeline, or for one of its sources. */
+final class ChainSetup {
+  /** What the chains of one script share. */
+  static final class Context {
+    final Sql sql;
+    final Script script;
+    final int format;
+    final Set<Option> options;
+    private int lastFactId;
+    private int lastStagingId;
+
+    Context(Sql sql, Script script, int format, Set<Option> options) throws SQLException {
+      this.sql = sql;
+      this.script = script;
+      this.format = format;
+      this.options = options;
+      if (format > 0) {
+        lastFactId = (int) sql.number("SELECT MAX(FactID) FROM tidemark.Fact");
+        lastStagingId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
+      }
+    }
+  }
+
+  /**
+   * Which chain it is.
+   *
+   * @param storedAs its name before the script runs
+   * @param listed whether the file has its source
+   */
+  record Identity(String name, String storedAs, @Nullable String source, boolean listed) {}
+
+  private final Context context;
+  private final Sql sql;
+  private final Script script;
+  private final Dialect dialect;
+  private final PipelineConfig file;
+  private final Identity identity;
+  private final @Nullable List<FactDefinition> planned;
+  private final String name;
+  private final Optional<Published> row;
+  private final List<StoredFact> stored;
+  private boolean newToHwm;
+
+  /** Takes null as {@code planned} for a source that was not asked. */
+  ChainSetup(
+      Context context,
+      PipelineConfig file,
+      Identity identity,
+      @Nullable List<FactDefinition> planned)
+      throws SQLException {
+    this.context = context;
+    this.sql = context.sql;
+    this.script = context.script;
+    this.dialect = sql.dialect();
+    this.file = file;
+    this.identity = identity;
+    this.planned = planned;
+    this.name = dialect.literal(identity.name());
+    this.row =
+        context.format > 0 ? new PipelineRow(sql, identity.storedAs()).find() : Optional.empty();
+    this.stored = row.isPresent() ? definitions().facts() : List.of();
+  }
+
+  /** For messages. */
+  String source() {
+    return Objects.requireNonNullElse(identity.source(), identity.name());
+  }
+
+  boolean isListed() {
+    return identity.listed();
+  }
+
+  long lastAuditId() {
+    return row.map(Published::lastAuditId).orElse(0L);
+  }
+
+  Optional<FactDefinition> planned(TableName table) {
+    return Stream.ofNullable(planned)
+        .flatMap(List::stream)
+        .filter(fact -> fact.table().matches(table))
+        .findFirst();
+  }
+
+  Optional<StoredFact> stored(TableName table) {
+    return stored.stream().filter(fact -> fact.table().matches(table)).findFirst();
+  }
+
+  /** All that is not of one fact. */
+  void planRows(SharedTablesDdl shared, TableShape hwm) throws SQLException {
+    if (row.isPresent()) {
+      script.lockWith(
+          "UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = "
+              + dialect.literal(identity.storedAs()));
+      newToHwm = moveMarks(shared, hwm, row.get().lsn());
+    } else {
+      newToHwm = true;
+      script.add(
+          "INSERT INTO tidemark.Pipeline (Name, HwmTable) VALUES (%s, %s)"
+              .formatted(name, dialect.literal(file.hwmTable().toString())));
+    }
+    if (row.isEmpty() || context.format < Format.CURRENT || lacksUpkeepRow()) {
+      script.add("INSERT INTO tidemark.Upkeep (Pipeline) VALUES (" + name + ")");
+    }
+    if (planned != null && !file.archivedTables().isEmpty()) {
+      planArchive(
+          row.isPresent() ? ChangeArchive.staging(sql, identity.storedAs()) : Optional.empty());
+    }
+  }
+
+  /**
+   * What it keeps of one fact.
+   *
+   * @param shared the edit that the script makes to the fact's tables
+   */
+  void planFact(TableName table, FactEdit shared, FactSettings settings, boolean tableLost)
+      throws SQLException {
+    StoredFact before = stored(table).orElse(null);
+    FactDefinition fact = planned(table).orElse(null);
+    int id;
+    if (before == null) {
+      if (fact == null) {
+        return;
+      }
+      id = ++context.lastFactId;
+      add(id, fact);
+    } else {
+      id = before.id();
+      if (fact == null) {
+        leaveBehind(before, shared, tableLost);
+      } else {
+        update(
+            before,
+            FactEdit.between(before.definition(), fact, shared.renames()),
+            tableLost || isAnyLost(before.stagingTables()));
+      }
+    }
+    if (before == null
+        || context.format < Format.CURRENT
+        || !settings.equals(before.settings())
+        || definitions().withOlderViews().contains(before.table())) {
+      String source = identity.source();
+      script.add(
+          "UPDATE tidemark.Fact SET Settings = %s%s WHERE FactID = %s"
+              .formatted(
+                  json(settings),
+                  source == null ? "" : ", Source = " + dialect.literal(source),
+                  id));
+    }
+  }
+
+  /** No rebuild brings the rows of a source that was not asked in line with an edit. */
+  private void leaveBehind(StoredFact before, FactEdit shared, boolean tableLost)
+      throws SQLException {
+    if (tableLost) {
+      update(before, FactEdit.between(before.definition(), before.definition(), Map.of()), true);
+      return;
+    }
+    if (!shared.changes().edits().isEmpty() && !identity.listed()) {
+      if (!shared.keepsHistory()) {
+        throw new TidemarkException(
+            ErrorCode.DEFINITION_CHANGED,
+            "The edited %s could not be computed from the rows of the removed source %s. Nothing was changed. List that source again, run `tidemark drop --source %2$s --with-facts`, or give the fact a new table."
+                .formatted(before.table(), source()));
+      }
+      script.warn(
+          "The rows of the removed source %s in %s keep their present definition."
+              .formatted(source(), before.table()));
+    }
+    if (!shared.renames().isEmpty()) {
+      update(
+          before,
+          FactEdit.between(
+              before.definition(), before.definition().renamed(shared::newName), shared.renames()),
+          false);
+    }
+  }
+
+  void requireSoleUserOfMarks() throws SQLException {
+
+    if (context.format > 0 && newToHwm && planned != null) {
+      Stream<TableName> read =
+          planned.stream().flatMap(fact -> fact.inputs().stream()).map(InputDefinition::source);
+      // Until the script has run, the warehouse may know the pipeline without its sources.
+      boolean hasSources = !new SourceRows(sql, file.pipeline()).all().isEmpty();
+      (hasSources ? captures() : new Captures(sql, file.asOnlySource()))
+          .requireNoneWaiting(
+              Stream.concat(read, file.archivedTables().stream()).toList(), file.hwmTable());
+    }
+  }
+
+  private Definitions definitions() {
+    return new Definitions(sql, identity.storedAs());
+  }
+
+  private Captures captures() {
+    return new Captures(sql, identity.storedAs(), identity.source());
+  }
+
+  /** A login with the first release's grants may not see the table, and then goes by the facts. */
+  private boolean lacksUpkeepRow() throws SQLException {
+    if (TableShape.locate(sql, UpkeepRow.TABLE).isPresent()) {
+      return new UpkeepRow(sql, identity.storedAs()).find().isEmpty();
+    }
+    Definitions definitions = definitions();
+    int older = definitions.withOlderViews().size();
+    return older > 0 && older == definitions.facts().size();
+  }
+
+  private String json(Object value) {
+    return dialect.literal(Definitions.toJson(value));
+  }
+
+  /** Returns whether the file names another high-water mark table than before. */
+  private boolean moveMarks(SharedTablesDdl shared, TableShape hwm, Lsn published)
+      throws SQLException {
+    TableName former = captures().hwmTable();
+    String now = file.hwmTable().toString();
+    if (former.toString().equalsIgnoreCase(now)) {
+      return false;
+    }
+    endRun("warehouse.hwm-table has changed, but a job still writes to " + former);
+    script.add(
+        "UPDATE tidemark.Pipeline SET HwmTable = %s WHERE Name = %s"
+            .formatted(dialect.literal(now), name));
+    shared.carryMarks(captures(), former, hwm, published);
+    return true;
+  }
+
+  private void planArchive(Optional<Integer> id) throws SQLException {
+    if (id.isEmpty()) {
+      createStaging("NULL", ChangeArchive.LAYOUT);
+      return;
+    }
+    StagingTable staging = new StagingTable(id.get(), ChangeArchive.LAYOUT);
+    if (isAnyLost(List.of(staging))) {
+      script.addAll(WarehouseDialect.of(dialect).createStaging(staging));
+    }
+  }
+
+  private boolean isAnyLost(List<StagingTable> stagingTables) throws SQLException {
+    for (StagingTable staging : stagingTables) {
+      for (TableName table : staging.tables()) {
+        if (TableShape.locate(sql, table).isEmpty()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private void add(int id, FactDefinition fact) {
+    script.add(
+        "INSERT INTO tidemark.Fact (FactID, Pipeline, TableSchema, TableName, Definition, State) VALUES (%s, %s, %s, %s, %s, '%s')"
+            .formatted(
+                id,
+                name,
+                dialect.literal(fact.table().schema()),
+                dialect.literal(fact.table().name()),
+                json(fact),
+                State.UNLOADED));
+    createStagingTables(id, fact);
+    if (!context.options.contains(Option.ADOPT)) {
+      script.note(fact.table() + " is new. The job loads it when it next starts.");
+    }
+  }
+
+  private void update(StoredFact stored, FactEdit edit, boolean tableLost) throws SQLException {
+    FactDefinition fact = edit.now();
+    boolean sameMeaning = edit.changes().isEmpty();
+    String set = "Definition = " + json(fact);
+    if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
+      set += ", LoadedTime = NULL, LoadedAuditID = NULL";
+      script.warn(
+          "With this edit the history of "
+              + fact.table()
+              + " begins anew, even if the edit is undone.");
+    }
+    Closing closing = stored.closing();
+    if (closing != null && !edit.renames().isEmpty()) {
+      set += ", Closing = " + json(closing.renamed(edit::newName));
+    }
+    edit.renames()
+        .forEach(
+            (old, name) -> script.note("%s of %s is now %s.".formatted(old, fact.table(), name)));
+    boolean layoutsSuit =
+        context.options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
+    if (!sameMeaning || !layoutsSuit || tableLost) {
+      endRun(fact.table() + " has changed, but a job still writes to it");
+      for (StagingTable staging : stored.stagingTables()) {
+        staging.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
+      }
+      script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
+      createStagingTables(stored.id(), fact);
+      if (stored.state() == State.LIVE) {
+        set += ", State = '" + State.UNLOADED + "'";
+        script.note(fact.table() + " has changed. The job rebuilds it when it next starts.");
+      }
+    } else if (!edit.renames().isEmpty()) {
+      endRun(fact.table() + " has a renamed column, but a job still writes to it");
+    } else if (stored.definition().equals(fact)) {
+      return;
+    }
+    script.add("UPDATE tidemark.Fact SET " + set + " WHERE FactID = " + stored.id());
+  }
+
+  /** Nothing read under the old definition may be published, not even from a savepoint. */
+  void endRun(String conflict) throws SQLException {
+    Optional<Writer> writer =
+        new LeaseTable(sql, identity.storedAs()).alive(file.tuning().writerTimeout());
+    if (writer.isPresent() && !context.options.contains(Option.PREVIEW)) {
+      throw new TidemarkException(
+          ErrorCode.WRITER_ACTIVE,
+          "%s: %s. Stop that job first.".formatted(conflict, writer.get().description()));
+    }
+    script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + name);
+  }
+
+  private void createStagingTables(int factId, FactDefinition fact) {
+    List<StagingTable> stagingTables =
+        StagingTable.Layout.of(fact).stream()
+            .map(layout -> createStaging(Integer.toString(factId), layout))
+            .toList();
+    if (fact.joins()) {
+      script.addAll(HiddenTables.create(dialect, fact, stagingTables));
+    }
+  }
+
+  private StagingTable createStaging(String factId, StagingTable.Layout layout) {
+    StagingTable staging = new StagingTable(++context.lastStagingId, layout);
+    script.add(
+        "INSERT INTO tidemark.Input (InputID, Pipeline, FactID, Layout) VALUES (%s, %s, %s, %s)"
+            .formatted(staging.id(), name, factId, json(layout)));
+    script.addAll(WarehouseDialect.of(dialect).createStaging(staging));
+    return staging;
+  }
+}

@@ -1,0 +1,196 @@
+package io.tidemark.warehouse.install;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.Sources;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.TableShape;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which chains a pipeline has, and records them. */
+record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
+  /** Those that the warehouse knows, and those that the script adds. In the file's order. */
+  List<ChainSetup> plan(List<Installer.Bound> bound) throws SQLException {
+    List<SourceRows.Known> known = new SourceRows(context.sql, config.pipeline()).all();
+    Sources sources = config.sources();
+    if (sources == null) {
+      requireNoSources(known);
+      return List.of(
+          new ChainSetup(
+              context,
+              config,
+              new ChainSetup.Identity(config.name(), config.name(), null, true),
+              bound.get(0).facts()));
+    }
+    boolean converts = known.isEmpty() && exists(config.pipeline());
+    if (known.isEmpty()) {
+      add("INSERT INTO tidemark.Turn (Pipeline) VALUES (%s)", config.pipeline());
+    }
+    List<ChainSetup> chains = new ArrayList<>();
+    List<SourceRows.Known> removed = new ArrayList<>(known);
+    for (PipelineConfig source : config.perSource()) {
+      List<FactDefinition> facts =
+          bound.stream()
+              .filter(each -> each.config().name().equals(source.name()))
+              .map(Installer.Bound::facts)
+              .findFirst()
+              .orElse(null);
+      SourceRows.Known stored =
+          known.stream()
+              .filter(each -> each.name().equalsIgnoreCase(source.sourceName()))
+              .findFirst()
+              .orElse(null);
+      removed.remove(stored);
+      boolean inherits = converts && source.name().equals(config.perSource().get(0).name());
+      if (stored == null && facts == null && !inherits) {
+        continue;
+      }
+      record(source, stored);
+      ChainSetup chain =
+          new ChainSetup(
+              context,
+              config,
+              new ChainSetup.Identity(
+                  source.name(),
+                  inherits ? config.pipeline() : source.name(),
+                  source.sourceName(),
+                  true),
+              facts);
+      if (inherits) {
+        chain.endRun("The pipeline now has `sources`, but a job still writes to it");
+        convert(source);
+      }
+      chains.add(chain);
+    }
+    for (SourceRows.Known gone : removed) {
+      if (!gone.removed()) {
+        add("UPDATE tidemark.Source SET Removed = 1 WHERE Chain = %s", gone.chain());
+        context.script.note(
+            "The source %s has left the file. Its rows stay.".formatted(gone.name()));
+      }
+      chains.add(
+          new ChainSetup(
+              context,
+              config,
+              new ChainSetup.Identity(gone.chain(), gone.chain(), gone.name(), false),
+              null));
+    }
+    context.script.barEarlierReleases(context.sql);
+    return chains;
+  }
+
+  private void requireNoSources(List<SourceRows.Known> known) throws SQLException {
+    if (!known.isEmpty() || SourceRows.isChain(context.sql, config.name())) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "In the warehouse, %s has `sources`, and cannot go back to `source`. Nothing was changed. List its database under `sources`%s."
+              .formatted(
+                  config.name(),
+                  known.isEmpty()
+                      ? ""
+                      : ", as one of " + known.stream().map(SourceRows.Known::name).toList()));
+    }
+  }
+
+  private void record(PipelineConfig source, SourceRows.@Nullable Known stored)
+      throws SQLException {
+    String name = requireNonNull(source.sourceName());
+    if (stored == null) {
+      if (exists(source.name())) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "The source %s needs the name %s, which another pipeline has. Give the source another name."
+                .formatted(name, source.name()));
+      }
+      add(
+          "INSERT INTO tidemark.Source (Chain, Pipeline, Name) VALUES (%s, %s, %s)",
+          source.name(), config.pipeline(), name);
+    } else if (!stored.name().equals(name)) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "The warehouse has the source %s as %s. Spell it so in the file."
+              .formatted(name, stored.name()));
+    } else if (stored.removed()) {
+      add("UPDATE tidemark.Source SET Removed = 0 WHERE Chain = %s", stored.chain());
+    }
+  }
+
+  /** Gives all that the pipeline has to its first source. */
+  private void convert(PipelineConfig first) throws SQLException {
+    Sql sql = context.sql;
+    String pipeline = config.pipeline();
+    for (StoredFact fact : new Definitions(sql, pipeline).facts()) {
+      if (config.fact(fact.table()).isEmpty()) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "The pipeline also has %s, which would not get its column %s. Nothing was changed. List it in the file, or remove it with `tidemark drop --fact` while the file has `source`."
+                .formatted(fact.table(), Sources.COLUMN));
+      }
+    }
+    Captures captures = new Captures(sql, config.asOnlySource());
+    if (!captures.hwmTable().matches(config.hwmTable())) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "The file has both new `sources` and another warehouse.hwm-table. Nothing was changed."
+              + " Make one change at a time.");
+    }
+    Optional<TableShape> hwm = TableShape.find(sql, config.hwmTable());
+    for (Capture capture : hwm.isPresent() ? captures.stored() : List.<Capture>of()) {
+      context.script.add(
+          "UPDATE %s SET %s = %s WHERE LOWER(%2$s) = LOWER(%4$s)"
+              .formatted(
+                  hwm.get().quoted(),
+                  hwm.get().quoted("captureInstance"),
+                  literal(new Captures(sql, first).keyOf(capture.instance())),
+                  literal(capture.instance())));
+    }
+    // One chain's audit ids have committed in order, so they can be its turns.
+    add(
+        "UPDATE tidemark.Publish SET Turn = AuditID, CompactedFromTurn = CompactedFrom WHERE"
+            + " Pipeline = %s",
+        pipeline);
+    add(
+        "UPDATE tidemark.Turn SET LastTurn = (SELECT p.LastAuditID FROM tidemark.Pipeline p WHERE"
+            + " p.Name = %1$s) WHERE Pipeline = %1$s",
+        pipeline);
+    for (String table :
+        Stream.concat(
+                Uninstaller.BY_PIPELINE.stream(), Stream.of("Fact", "ChangeArchive", "Upkeep"))
+            .toList()) {
+      add(
+          "UPDATE tidemark." + table + " SET Pipeline = %s WHERE Pipeline = %s",
+          first.name(),
+          pipeline);
+    }
+    add("UPDATE tidemark.Pipeline SET Name = %s WHERE Name = %s", first.name(), pipeline);
+    context.script.note(
+        "The pipeline's rows and its mark now belong to the source " + first.sourceName() + ".");
+  }
+
+  private boolean exists(String chain) throws SQLException {
+    return context.format > 0 && new PipelineRow(context.sql, chain).find().isPresent();
+  }
+
+  private void add(String template, String... texts) {
+    context.script.add(template.formatted(Stream.of(texts).map(this::literal).toArray()));
+  }
+
+  private String literal(String text) {
+    return context.sql.dialect().literal(text);
+  }
+}

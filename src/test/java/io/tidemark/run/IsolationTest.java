@@ -1,0 +1,194 @@
+package io.tidemark.run;
+
+import io.tidemark.testing.Cli;
+import java.sql.Connection;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.flink.Jobs;
+import java.util.List;
+import io.tidemark.flink.LocalJob;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import io.tidemark.testing.Regions;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import io.tidemark.testing.Retention;
+import java.sql.Statement;
+import io.tidemark.testing.TcpProxy;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.tidemark.testing.TestPipeline;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** What happens to one of several sources leaves the others alone. */
+class IsolationTest {
+  private static final String FAILURES = "SELECT Pipeline, Code FROM tidemark.Failure";
+
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().define(Regions.FACTS);
+  @RegisterExtension final Regions regions = new Regions(() -> pipeline).add("north", "south");
+
+  @Test
+  void aPurgedSourceStopsAloneAndAResyncMendsIt() {
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.stop();
+    // The pipeline's own source is north.
+    pipeline.source.execute("DELETE FROM sales.Lines WHERE LineID < 9");
+    pipeline.source.execute("CALL sys.sp_cdc_cleanup_change_table('sales_Lines', %s)".formatted(Retention.binary(Retention.laterCommit(pipeline))));
+
+    pipeline.start();
+    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows(FAILURES)).containsExactly("sales/north|CHANGES_PURGED"));
+    regions.change("south");
+    regions.assertMatch("south");
+    Cli status = pipeline.cli("status", "--json", "--max-lag", "1h").exitsWith(1);
+    assertThat(status.out()).containsSubsequence("\"north\"", "It ended with CHANGES_PURGED", "\"south\"");
+    assertThat(status.err()).contains("need a look: north.");
+
+    String ofSouth = "SELECT * FROM fact.OrderLines WHERE Source = 'south' ORDER BY AuditID, SaleDate, ProductID";
+    List<String> rows = pipeline.warehouse.rows(ofSouth);
+    String run = runOf("south");
+    pipeline.cli("resync", "--source", "north", "--wait").exitsWith(0);
+
+    regions.change("north");
+    regions.assertMatch("north", "south");
+    assertThat(pipeline.warehouse.rows(ofSouth)).isEqualTo(rows);
+    assertThat(runOf("south")).isEqualTo(run);
+    assertThat(new Jobs(pipeline).restarts()).isZero();
+  }
+
+  @Test
+  void aRefusedPublishStopsOneSourceAndRepeatingItsResyncStartsIt() {
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.warehouse.execute("ALTER TABLE fact.OrderLines ADD CONSTRAINT Small CHECK (Revenue < 90000)");
+    regions.db("south").execute("UPDATE sales.Lines SET Revenue = 99999 WHERE LineID = 1");
+    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows(FAILURES)).containsExactly("sales/south|DATABASE_ERROR"));
+    regions.change("north");
+    assertThat(pipeline.cli("resync", "--source", "south", "--wait").exitsWith(1).err()).contains("The source has stopped");
+
+    pipeline.warehouse.execute("ALTER TABLE fact.OrderLines DROP CONSTRAINT Small");
+    assertThat(pipeline.cli("resync", "--source", "south", "--wait").exitsWith(0).out()).contains("already requested");
+
+    regions.assertMatch("north", "south");
+    assertThat(new Jobs(pipeline).restarts()).isZero();
+  }
+
+  @Test
+  void aSourceThatIsAwayHoldsUpNoOtherAndCatchesUp() throws Exception {
+    try (TcpProxy proxy = new TcpProxy(regions.db("north"))) {
+      regions.list("north", proxy.url());
+      pipeline.tune("retry-for", "0s").tune("query-timeout", "2s").init().start();
+      regions.awaitPublished("north", "south");
+      String run = runOf("south");
+
+      proxy.hang();
+      regions.db("north").execute("DELETE FROM sales.Lines WHERE LineID < 9");
+      pipeline.eventually(() -> assertThat(pipeline.warehouse.value("SELECT Verdict FROM tidemark.Freshness WHERE Source = 'north'")).isIn("job stalled", "job down"));
+      regions.change("south");
+      proxy.resume();
+
+      regions.assertMatch("north", "south");
+      assertThat(runOf("south")).isEqualTo(run);
+      assertThat(pipeline.warehouse.rows(FAILURES)).isEmpty();
+      pipeline.stop();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"at-checkpoint", "when-staged"})
+  void aLongPublishHoldsUpNoOtherAndItsLowerIdChangesNoAnswer(String mode) throws Exception {
+    pipeline.tune("publish", mode).tune("lock-timeout", "5min").init().start();
+    regions.awaitPublished("north", "south");
+    List<String> ofNorth = regions.daily("north");
+    String later;
+    List<String> answer;
+
+    try (Connection holder = pipeline.warehouse.connect(); Statement statement = holder.createStatement()) {
+      holder.setAutoCommit(false);
+      statement.execute("SELECT 1 FROM fact.Daily_Totals WHERE Source = 'north' FOR UPDATE");
+      regions.db("north").execute("UPDATE sales.Lines SET Revenue = 1");
+      pipeline.eventually(() -> assertThat(pipeline.warehouse.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")).isOne());
+      regions.change("south");
+      new Jobs(pipeline).awaitCheckpoints(2);
+      later = regions.lastAuditId("south");
+      answer = regions.shown("AsOfAudit(" + later + ")");
+    }
+
+    regions.assertMatch("north", "south");
+    assertThat(Long.parseLong(regions.lastAuditId("north"))).isLessThan(Long.parseLong(later));
+    assertThat(regions.shown("AsOfAudit(" + later + ")")).isEqualTo(answer).containsAll(ofNorth);
+    assertThat(regions.shown("AsOfAudit(" + regions.lastAuditId("north") + ")")).isEqualTo(regions.daily("north", "south"));
+  }
+
+  @Test
+  void noMoreLoadAtOnceThanTheLimitWhileTheOthersFlow() throws Exception {
+    pipeline.tune("loads-at-once", "1").tune("lock-timeout", "5min").init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.stop();
+    regions.add("east", "west");
+    pipeline.init();
+
+    try (Connection holder = pipeline.warehouse.connect(); Statement statement = holder.createStatement()) {
+      holder.setAutoCommit(false);
+      for (String id : pipeline.warehouse.rows("SELECT InputID FROM tidemark.Input WHERE Pipeline IN ('sales/east', 'sales/west')")) {
+        statement.execute("LOCK tidemark.Stage_" + id + " IN SHARE MODE");
+      }
+      pipeline.start();
+      pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Step FROM tidemark.Writer WHERE Step IS NOT NULL"))
+          .containsExactlyInAnyOrder("load: publishing", "load: waiting for the loads of other sources"));
+      regions.change("north", "south");
+    }
+
+    regions.assertMatch("north", "south", "east", "west");
+  }
+
+  @Test
+  void atCheckpointNothingIsPublishedBeforeOne() {
+    Jobs jobs = new Jobs(pipeline);
+    jobs.checkpointByHand();
+    pipeline.init().start();
+    pipeline.eventually(() -> assertThat(pipeline.warehouse.count("tidemark.Writer WHERE Step = 'load: publishing'")).isEqualTo(2));
+    assertThat(pipeline.warehouse.count("dim.Audit")).isZero();
+
+    jobs.checkpointUntil(() -> assertThat(regions.shown("Current")).isEqualTo(regions.daily("north", "south")));
+  }
+
+  @Test
+  void savepointsCarryOverFromOneSourceAndThroughRescalesAndFailures(@TempDir Path folder) {
+    Jobs jobs = new Jobs(pipeline);
+    pipeline.listSources(Map.of()).init().start().awaitLoaded();
+    String savepoint = jobs.stopWithSavepoint(folder, false);
+    regions.add("west");
+    pipeline.init();
+
+    for (String parallelism : List.of("2", "4", "1")) {
+      regions.db("north").execute("UPDATE sales.Lines SET Quantity = Quantity + 1");
+      jobs.from(savepoint).flink("parallelism.default", parallelism).flink("pipeline.operator-chaining.enabled", "" + !parallelism.equals("4")).start();
+      regions.change("north", "south", "west");
+      regions.db("west").execute("UPDATE sales.Orders SET SalesPersonID = OrderID + " + parallelism);
+      pipeline.failTasks();
+      regions.assertMatch("north", "south", "west");
+      savepoint = jobs.stopWithSavepoint(folder, false);
+    }
+    assertThat(pipeline.warehouse.count("tidemark.Publish WHERE Kind <> 'increment'")).isEqualTo(3);
+  }
+
+  @Test
+  void aSecondJobEndsAndOneThatTakesOverEndsTheFirst() {
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    try (LocalJob second = pipeline.startAnother(false)) {
+      assertThat(Jobs.failureOf(second).code()).isEqualTo(ErrorCode.WRITER_ACTIVE);
+    }
+    try (LocalJob second = pipeline.startAnother(true)) {
+      assertThat(pipeline.awaitFailure().code()).isEqualTo(ErrorCode.WRITER_DISPLACED);
+      regions.change("north", "south");
+      regions.assertMatch("north", "south");
+      assertThat(second.hasEnded()).isFalse();
+    }
+  }
+
+  private String runOf(String source) {
+    return pipeline.warehouse.value("SELECT Run FROM tidemark.Pipeline WHERE Name = 'sales/" + source + "'");
+  }
+}
