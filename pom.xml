@@ -52,6 +52,19 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-sdk-bom</artifactId>
+        <version>1.3.8</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <!-- Maven would pick one that is older than azure-identity's jna-platform. -->
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>5.17.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -87,6 +100,31 @@
       <groupId>com.microsoft.sqlserver</groupId>
       <artifactId>mssql-jdbc</artifactId>
       <version>13.6.2.jre11</version>
+    </dependency>
+    <dependency>
+      <!-- mssql-jdbc gets its Entra ID tokens from this, and from the MSAL4J that comes with it. -->
+      <groupId>com.azure</groupId>
+      <artifactId>azure-identity</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <!-- 6 MB of native code. The JDK's TLS and sockets do for an occasional token. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-tcnative-boringssl-static</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-transport-native-epoll</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-transport-native-kqueue</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-resolver-dns-native-macos</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -313,6 +351,15 @@
                   <include>com.github.jsqlparser:*</include>
                   <include>dev.failsafe:*</include>
                   <include>info.picocli:*</include>
+                  <!-- Entra ID. The driver finds these only in its own class loader. -->
+                  <include>com.azure:*</include>
+                  <include>com.microsoft.azure:*</include>
+                  <include>com.fasterxml.jackson.datatype:*</include>
+                  <include>io.netty:*</include>
+                  <include>io.projectreactor:*</include>
+                  <include>io.projectreactor.netty:*</include>
+                  <include>org.reactivestreams:*</include>
+                  <include>net.java.dev.jna:*</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -477,7 +524,7 @@
       </build>
     </profile>
     <profile>
-      <!-- The cluster suite alone; see docs/deploying.md. -->
+      <!-- The cluster suite alone; see docs/development.md. -->
       <id>cluster</id>
       <properties>
         <groups>cluster</groups>
