@@ -4,6 +4,9 @@
 ARG FLINK_VERSION=1.20
 FROM flink:${FLINK_VERSION}-java17
 
+# The 1.20 image starts as root, and the 2.2 image as flink, who may not write to /var/lib.
+USER root
+
 COPY --chown=flink:flink flink-conf/ /opt/flink/conf/
 # Other containers must reach this one. High availability is for the deployment to turn on.
 RUN sed -i -E \
@@ -16,6 +19,10 @@ RUN sed -i -E \
 COPY bin/ /opt/tidemark/bin/
 COPY lib/ /opt/tidemark/lib/
 COPY tidemark.jar /opt/flink/usrlib/
+ARG FLINK_VERSION
+RUN ls /opt/tidemark/lib/flink-runtime-"${FLINK_VERSION%%.*}".*.jar \
+ || { echo "This distribution is not for Flink $FLINK_VERSION. Set FLINK_VERSION." >&2; exit 1; }
 ENV PATH=/opt/tidemark/bin:$PATH
 
-USER flink
+# flink, by number, so that Kubernetes can tell that it is not root.
+USER 9999:9999

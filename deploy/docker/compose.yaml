@@ -1,6 +1,7 @@
 # A trial on one machine: SQL Server with a sales table and a warehouse, and Tidemark on Flink.
 # In the unpacked distribution, once you accept SQL Server's licence:
 #   ACCEPT_EULA=Y SA_PASSWORD=... docker compose -f deploy/docker/compose.yaml up --build
+# For the distribution that `mvn -Pflink2 package` builds, also set FLINK_VERSION=2.2.
 name: tidemark
 
 x-password: &password "${SA_PASSWORD:?Choose one with 8 or more letters, digits and symbols}"
@@ -13,6 +14,8 @@ x-tidemark: &tidemark
   build:
     context: ../..
     dockerfile: deploy/docker/Dockerfile
+    args:
+      FLINK_VERSION: ${FLINK_VERSION:-1.20}
   volumes:
     # Mount each query-file beside it.
     - ./pipeline.yaml:/etc/tidemark/pipeline.yaml:ro
@@ -43,7 +46,8 @@ services:
         - -Q
         - >-
           IF NOT EXISTS (SELECT 1 FROM sys.dm_exec_sessions WHERE program_name LIKE 'SQLAgent%')
-          THROW 50000, 'The Agent has not started.', 1
+          OR EXISTS (SELECT 1 FROM sys.databases WHERE state_desc = 'RECOVERING')
+          THROW 50000, 'The Agent or a database has not started.', 1
       interval: 5s
       retries: 60
 
@@ -81,6 +85,8 @@ services:
       FLINK_PROPERTIES: "jobmanager.rpc.address: jobmanager"
     ports:
       - 127.0.0.1:8081:8081
+      # Metrics, where deploy/prometheus/prometheus.yml looks for them.
+      - 127.0.0.1:9249:9249
     depends_on:
       prepare:
         condition: service_completed_successfully
@@ -91,6 +97,8 @@ services:
     environment:
       FLINK_PROPERTIES: "jobmanager.rpc.address: jobmanager"
       SA_PASSWORD: *password
+    ports:
+      - 127.0.0.1:9250:9249
     restart: on-failure
     depends_on:
       - jobmanager

@@ -1,12 +1,14 @@
+# For version 1.15 of the Flink Kubernetes Operator. Lines marked SITE need your values.
 apiVersion: flink.apache.org/v1beta1
 kind: FlinkDeployment
 metadata:
   name: tidemark
 spec:
-  # Built from deploy/docker/Dockerfile, and pushed to where your cluster can pull it.
+  # SITE: built from deploy/docker/Dockerfile, and pushed to where your cluster can pull it.
   image: tidemark:1.0.0
+  # v2_2 for an image of Flink 2.2.
   flinkVersion: v1_20
-  serviceAccount: flink
+  serviceAccount: tidemark
 
   job:
     jarURI: local:///opt/flink/usrlib/tidemark.jar
@@ -55,6 +57,29 @@ spec:
       appender.console.layout.type = PatternLayout
       appender.console.layout.pattern = %d{ISO8601_OFFSET_DATE_TIME_HHCMM} %-5level %logger{1} - %message%n
 
+  # The operator lays each of the two templates below over this one.
+  podTemplate:
+    metadata:
+      labels:
+        app.kubernetes.io/name: tidemark
+      # For a Prometheus that finds pods by annotation. The Prometheus Operator needs pod-monitor.yaml.
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "9249"
+    spec:
+      securityContext:
+        runAsUser: 9999
+        runAsNonRoot: true
+        fsGroup: 9999
+      # One node at a time can mount the volume. Remove this if storage.yaml has ReadWriteMany.
+      affinity:
+        podAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/name: tidemark
+
   # The JobManager reads the pipeline file, and needs no password.
   jobManager:
     resource:
@@ -62,10 +87,6 @@ spec:
       memory: 1024m
     podTemplate:
       spec:
-        securityContext: &flink-user
-          runAsUser: 9999
-          runAsNonRoot: true
-          fsGroup: 9999
         containers:
           - name: flink-main-container
             ports: &metrics
@@ -93,7 +114,6 @@ spec:
       memory: 2048m
     podTemplate:
       spec:
-        securityContext: *flink-user
         containers:
           - name: flink-main-container
             ports: *metrics

@@ -5,7 +5,10 @@ kind: Kustomization
 
 resources:
   - flink-deployment.yaml
+  - service-account.yaml
   - storage.yaml
+  # With the Prometheus Operator. A cluster without it refuses this kind.
+  # - pod-monitor.yaml
 
 # Their names end in a hash of the contents, so a new file or password changes the FlinkDeployment,
 # and the operator upgrades the job.

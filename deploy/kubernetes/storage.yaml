@@ -4,7 +4,9 @@ kind: PersistentVolumeClaim
 metadata:
   name: tidemark-flink
 spec:
-  accessModes: [ReadWriteMany]
+  # A cluster's default class is usually a disk, which offers no more. To spread the pods over
+  # nodes, ask for ReadWriteMany, and add the storageClassName of a class that has it.
+  accessModes: [ReadWriteOnce]
   resources:
     requests:
       storage: 5Gi
