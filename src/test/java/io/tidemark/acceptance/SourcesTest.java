@@ -121,7 +121,8 @@ class SourcesTest {
 
     assertThat(site.warehouse.rows("SELECT Pipeline FROM tidemark.Publish WHERE Kind = 'load' ORDER BY AuditID")).containsExactly("sales/north", "sales/south");
     assertThat(regions.shown("AsOfAudit(" + load + ")")).isEqualTo(atLoad);
-    assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeArchive GROUP BY Pipeline")).containsExactlyInAnyOrder("sales/north|27", "sales/south|26");
+    String changes = "cdc.sales_Lines_CT WHERE __$operation <> 3";
+assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeArchive GROUP BY Pipeline")).containsExactlyInAnyOrder("sales/north|" + regions.db("north").count(changes), "sales/south|" + regions.db("south").count(changes));
     pipeline.cli("verify").exitsWith(0);
 
     pipeline.stop();
