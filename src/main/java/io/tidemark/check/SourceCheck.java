@@ -5,6 +5,7 @@ import io.tidemark.cdc.CaptureInstance;
 import io.tidemark.cdc.Catalog;
 import io.tidemark.cdc.CommitLog;
 import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceDialect;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -20,6 +21,14 @@ import java.util.stream.Stream;
 /** The source database's settings, and the login's rights in it. */
 public record SourceCheck(Sql sql, Findings findings) {
   private static final String ENABLE = "`tidemark enable` prints the SQL";
+  private static final String READ_ONLY =
+      "The source is read-only here, as a readable secondary is. The job can follow its changes,"
+          + " as late as the replica gets them. Run `enable`, `cleanup --apply` and any SQL that"
+          + " this check prints for the source on the primary.";
+  private static final String NO_SCANS_ON_A_SECONDARY =
+      "A load, a resync, verify, adopt and close need the primary: this replica neither says where"
+          + " its log ends nor can write a marker. Point source.url at the primary for them. The"
+          + " job keeps its mark when it moves between replicas.";
   private static final List<TableName> CDC_RECORDS =
       Stream.of("change_tables", "captured_columns", "index_columns", "lsn_time_mapping")
           .map(name -> new TableName("cdc", name))
@@ -32,15 +41,23 @@ public record SourceCheck(Sql sql, Findings findings) {
     UNREADABLE
   }
 
+  /** Whether the database is of a kind that can be a source at all. */
+  public boolean canBeSource() throws SQLException {
+    Optional<String> unfit = CheckDialect.of(sql.dialect()).whyNoSource(sql);
+    unfit.ifPresent(reason -> findings.problem(ErrorCode.BAD_PIPELINE, reason));
+    return unfit.isEmpty();
+  }
+
   public Cdc cdc() throws SQLException {
-    CheckDialect dialect = CheckDialect.of(sql.dialect());
-    Optional<String> unfit = dialect.whyNoSource(sql);
-    if (unfit.isPresent()) {
-      findings.problem(ErrorCode.BAD_PIPELINE, unfit.get());
+    if (!canBeSource()) {
       return Cdc.UNREADABLE;
     }
+    if (isReadOnly()) {
+      findings.warning(READ_ONLY);
+    }
     if (!new Catalog(sql).isCdcEnabled()) {
-      String fix = dialect.whyNoCdc(sql).orElse(ENABLE + " that turns it on.");
+      String fix =
+          CheckDialect.of(sql.dialect()).whyNoCdc(sql).orElse(ENABLE + " that turns it on.");
       findings.problem(ErrorCode.CAPTURE_MISSING, "CDC is off in the source database. " + fix);
       return Cdc.OFF;
     }
@@ -113,6 +130,8 @@ public record SourceCheck(Sql sql, Findings findings) {
           "The log's end can be read. On an idle SQL Server a load waits up to five minutes for"
               + " capture to pass it, unless it may write the table that `tidemark enable --marker`"
               + " makes.");
+    } else if (isReadOnly()) {
+      findings.add(level, NO_SCANS_ON_A_SECONDARY);
     } else {
       findings.add(
           level,
@@ -120,6 +139,10 @@ public record SourceCheck(Sql sql, Findings findings) {
                   + "%s that grants it; with --marker, for a table that does without.")
               .formatted(refusal.get(), ENABLE));
     }
+  }
+
+  private boolean isReadOnly() throws SQLException {
+    return SourceDialect.of(sql.dialect()).isReadOnly(sql);
   }
 
   private Optional<String> refusalToRead(TableName table) throws SQLException {

@@ -3,6 +3,7 @@ package io.tidemark.enable;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.cdc.CaptureFence;
+import io.tidemark.cdc.SourceDialect;
 import io.tidemark.cdc.changes.ChangeContext;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -69,7 +70,7 @@ public final class EnableScript {
                 ? "\nThe pipeline file names no login. Name it with --login to give it its rights."
                 : "");
 
-    add("Stop unless this is the database that has the tables.", server.requireTables(tables));
+    add("Check that this database has the pipeline's tables.", server.requireTables(tables));
     steps.addAll(server.protectWrites(wanted));
     steps.addAll(server.prepareDatabase());
     steps.add(server.createRole());
@@ -126,6 +127,11 @@ public final class EnableScript {
 
   /** Stops at the first step that fails. Reports each step and what the server says about it. */
   public void apply(Sql sql, Consumer<String> progress) throws SQLException {
+    if (SourceDialect.of(sql.dialect()).isReadOnly(sql)) {
+      throw refuse(
+          "The source is read-only here, as a readable secondary is. Point source.url at the"
+              + " primary, or run there the script that `tidemark enable` prints.");
+    }
     // CDC's procedures and DDL refuse to run under snapshot isolation.
     sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     for (Step step : steps) {

@@ -58,7 +58,7 @@ record SqlServerCapture(EnableOptions options) {
   static Step protectWrites(List<WantedTable> tables) {
     return new Step(
         """
-        Stop if capturing a large column would make the application's writes fail.
+        Check that capturing large columns will not make the application's writes fail.
         A statement can write only `max text repl size` bytes to a captured (max), xml, text, ntext
         or image column, by default 65,536. More fails with error 7139.\
         """,
