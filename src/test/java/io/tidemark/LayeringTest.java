@@ -44,6 +44,7 @@ class LayeringTest {
           "warehouse.publish",
           "warehouse.install",
           "plan",
+          "draft",
           "read",
           "status",
           "check",

@@ -70,6 +70,23 @@ public record Catalog(Sql sql) {
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), typed));
   }
 
+  /** A table as it is declared, without its capture instances. It takes no right on CDC. */
+  public Optional<SourceTable> declared(TableName typed) throws SQLException {
+    Optional<TableRow> found = tableRow(typed);
+    return found.isEmpty() ? Optional.empty() : declared(found.get().objectId());
+  }
+
+  /** Empty if this login cannot see it. */
+  public Optional<SourceTable> declared(int objectId) throws SQLException {
+    return declaredColumns(List.of(objectId)).entrySet().stream()
+        .findFirst()
+        .map(
+            table -> {
+              TableName name = table.getKey().name();
+              return new SourceTable(objectId, name, name, table.getValue(), List.of());
+            });
+  }
+
   /** Why a name that a SELECT could read is no table, and what to write instead. */
   public Optional<String> whyNoTable(TableName typed) throws SQLException {
     SourceDialect server = SourceDialect.of(sql.dialect());

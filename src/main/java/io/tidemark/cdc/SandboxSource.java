@@ -52,6 +52,23 @@ final class SandboxSource implements SourceDialect {
   }
 
   @Override
+  public String primaryKeyQuery() {
+    return """
+    SELECT k.id FROM pg_constraint c, unnest(c.conkey) WITH ORDINALITY k (id, place)
+    WHERE c.conrelid::int = ? AND c.contype = 'p' ORDER BY k.place\
+    """;
+  }
+
+  @Override
+  public String foreignKeysQuery() {
+    return """
+    SELECT c.oid::int, c.confrelid::int, k.own, k.parent, c.convalidated::int
+    FROM pg_constraint c, unnest(c.conkey, c.confkey) WITH ORDINALITY k (own, parent, place)
+    WHERE c.conrelid::int = ? AND c.contype = 'f' AND c.conparentid = 0 ORDER BY c.oid, k.place\
+    """;
+  }
+
+  @Override
   public String sample(String percent) {
     return " TABLESAMPLE SYSTEM (" + percent + ")";
   }

@@ -32,6 +32,15 @@ public interface SourceDialect {
   /** What a synonym stands for, if that is what has the name. */
   Optional<String> synonymFor(Sql sql, TableName typed) throws SQLException;
 
+  /** Takes a table's object id. Lists the ids of its primary key's columns, in the key's order. */
+  String primaryKeyQuery();
+
+  /**
+   * Takes a table's object id. Lists for each column of a foreign key, in the key's order: the
+   * key's id, the parent's object id, both columns' ids, and 1 if every row is known to obey it.
+   */
+  String foreignKeysQuery();
+
   /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
   String commitTimeParameter();
 

@@ -67,12 +67,31 @@ final class SqlServerSource implements SourceDialect {
         .flatMap(found -> found.stream().findFirst());
   }
 
-  /** Only as a datetime does a time that was read from the table equal itself. */
+  @Override
+  public String primaryKeyQuery() {
+    return """
+    SELECT k.column_id FROM sys.indexes i
+    JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
+    WHERE i.object_id = ? AND i.is_primary_key = 1 AND k.key_ordinal > 0 ORDER BY k.key_ordinal\
+    """;
+  }
+
+  @Override
+  public String foreignKeysQuery() {
+    return """
+    SELECT f.object_id, f.referenced_object_id, k.parent_column_id, k.referenced_column_id,
+           CASE WHEN f.is_disabled = 0 AND f.is_not_trusted = 0 AND f.is_not_for_replication = 0 THEN 1 ELSE 0 END
+    FROM sys.foreign_keys f JOIN sys.foreign_key_columns k ON k.constraint_object_id = f.object_id
+    WHERE f.parent_object_id = ? ORDER BY f.object_id, k.constraint_column_id\
+    """;
+  }
+
   @Override
   public String sample(String percent) {
     return " TABLESAMPLE SYSTEM (" + percent + " PERCENT)";
   }
 
+  /** Only as a datetime does a time that was read from the table equal itself. */
   @Override
   public String commitTimeParameter() {
     return "CAST(CAST(? AS datetime2) AS datetime)";

@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       DemoCommand.class,
       SandboxCommand.class,
+      NewCommand.class,
       EnableCommand.class,
       CheckCommand.class,
       InitCommand.class,

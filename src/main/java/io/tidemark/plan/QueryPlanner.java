@@ -32,24 +32,29 @@ record QueryPlanner(Sql sql, Dialect warehouse, FactConfig.Query fact, Findings 
   Optional<PlannedFact> plan(List<Select> union, Map<TableName, SourceTable> tables)
       throws SQLException {
     try {
-      Compiled compiled =
-          QueryCompiler.compile(union, tables, new SourceExpressions(sql), warehouse);
-      List<InputQuery> inputs = new ArrayList<>();
-      for (PushedInput input : compiled.inputs()) {
-        resolve(input).ifPresent(inputs::add);
-      }
-      FactDefinition definition =
-          new FactDefinition(
-              fact.table(), inputs.stream().map(InputQuery::definition).toList(), compiled.plan());
-      return findings.hasProblems()
-          ? Optional.empty()
-          : Optional.of(new PlannedFact(definition, inputs));
+      return compile(union, tables);
     } catch (Refused e) {
       findings.problem(
           ErrorCode.BAD_PIPELINE,
           fact.table() + ": " + fact.query().explain(e.at(), String.valueOf(e.getMessage())));
       return Optional.empty();
     }
+  }
+
+  /** The same, but it throws {@link Refused}. */
+  Optional<PlannedFact> compile(List<Select> union, Map<TableName, SourceTable> tables)
+      throws SQLException {
+    Compiled compiled = QueryCompiler.compile(union, tables, new SourceExpressions(sql), warehouse);
+    List<InputQuery> inputs = new ArrayList<>();
+    for (PushedInput input : compiled.inputs()) {
+      resolve(input).ifPresent(inputs::add);
+    }
+    FactDefinition definition =
+        new FactDefinition(
+            fact.table(), inputs.stream().map(InputQuery::definition).toList(), compiled.plan());
+    return findings.hasProblems()
+        ? Optional.empty()
+        : Optional.of(new PlannedFact(definition, inputs));
   }
 
   private Optional<InputQuery> resolve(PushedInput input) throws SQLException {

@@ -29,9 +29,6 @@ import java.util.stream.Collectors;
  * UNION ALL among them gives one join for each of its branches.
  */
 record Flattener(Binder binder, Map<TableName, SourceTable> tables) {
-  /** The most uses of tables in a query, counting each once for every branch that has it. */
-  static final int MAX_TABLES = 24;
-
   /** One branch's rows, and what the SELECT's names mean in them. */
   record Rows(Join join, Scope scope) {}
 
@@ -240,11 +237,11 @@ record Flattener(Binder binder, Map<TableName, SourceTable> tables) {
   }
 
   static void requireFew(List<Join> joins, int at) {
-    if (joins.stream().mapToInt(join -> join.inputs().size()).sum() > MAX_TABLES) {
+    if (joins.stream().mapToInt(join -> join.inputs().size()).sum() > QueryCompiler.MAX_TABLES) {
       throw new Refused(
           at,
           "The query uses more than "
-              + MAX_TABLES
+              + QueryCompiler.MAX_TABLES
               + " tables, counting each once for every branch of a UNION ALL that it is joined to."
               + " Split it into several facts.");
     }

@@ -30,7 +30,10 @@ import java.util.stream.IntStream;
  */
 public final class QueryCompiler {
   /** Each can take several columns of a table, of which SQL Server allows 1,024. */
-  private static final int MAX_COLUMNS = 200;
+  public static final int MAX_COLUMNS = 200;
+
+  /** The most uses of tables in a query, counting each once for every branch that has it. */
+  public static final int MAX_TABLES = 24;
 
   private QueryCompiler() {}
 

@@ -1,0 +1,104 @@
+package io.tidemark.draft;
+
+import io.tidemark.config.Endpoint;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.PipelineFile;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The text of a new pipeline file. The connections are as typed, and not yet checked. */
+public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
+  private static final int NAME_BYTES = 100;
+  private static final Pattern PLACE = Pattern.compile("(?s).*?, line (\\d+): (.*)");
+
+  /** A pipeline's name for a table. It has no sign that a shell or the file would read. */
+  public static String nameFor(TableName table) {
+    String words = table.name().toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", " ");
+    return words.isBlank() ? "facts" : Spelling.shortened(words, NAME_BYTES).replace(' ', '-');
+  }
+
+  /** Where a password is looked for if no place is named. */
+  public static String usualVariable(String role) {
+    return role.toUpperCase(Locale.ROOT) + "_PASSWORD";
+  }
+
+  /** The connections as any command would read them from the file, under the same guards. */
+  public PipelineConfig connections() throws IOException {
+    List<String> lines = head();
+    lines.add("facts: [{table: fact.Rows, from: dbo.Rows, measures: [{Rows: 1}]}]");
+    return read(lines);
+  }
+
+  /** The whole file, which has been read back. */
+  public String with(FactDraft fact) throws IOException {
+    List<String> lines = head();
+    lines.add("facts:");
+    lines.add("  - table: " + Spelling.yaml(Spelling.table(fact.table())));
+    lines.add("    # T-SQL; see docs/queries.md. Each table in it gets CDC, so remove the joins");
+    lines.add(
+        "    # that you do not need. After an edit, run `tidemark enable` and `tidemark init`.");
+    lines.add("    query: |");
+    fact.query().forEach(line -> lines.add("      " + line));
+    read(lines);
+    return String.join("\n", lines) + "\n";
+  }
+
+  private List<String> head() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "# A first draft by `tidemark new`, yours to edit. docs/pipeline-file.md has every key.");
+    lines.add("name: " + Spelling.yaml(name));
+    for (Endpoint endpoint : List.of(source, warehouse)) {
+      lines.add(endpoint.role() + ":");
+      lines.add("  url: " + Spelling.yaml(endpoint.url()));
+      if (endpoint.username() != null) {
+        lines.add("  username: " + Spelling.yaml(endpoint.username()));
+      }
+      if (endpoint.passwordEnv() != null) {
+        lines.add("  password-env: " + Spelling.yaml(endpoint.passwordEnv()));
+      } else if (endpoint.passwordFile() != null) {
+        lines.add("  password-file: " + Spelling.yaml(endpoint.passwordFile()));
+      } else {
+        lines.add("  # password-env: " + usualVariable(endpoint.role()));
+      }
+    }
+    return lines;
+  }
+
+  /** The copy may hold a secret that is about to be refused. Only its owner can read it. */
+  private static PipelineConfig read(List<String> lines) throws IOException {
+    Path copy = Files.createTempFile("tidemark-new-", ".yaml");
+    try {
+      Files.write(copy, lines);
+      return PipelineFile.read(copy);
+    } catch (TidemarkException e) {
+      throw placed(e, lines);
+    } finally {
+      Files.delete(copy);
+    }
+  }
+
+  /** Names the section in place of a line that the user has never seen. */
+  private static TidemarkException placed(TidemarkException refusal, List<String> lines) {
+    Matcher place = PLACE.matcher(refusal.detail());
+    if (!place.matches()) {
+      return refusal;
+    }
+    int at = Math.min(Integer.parseInt(place.group(1)), lines.size()) - 1;
+    while (lines.get(at).startsWith(" ")) {
+      at--;
+    }
+    return new TidemarkException(
+        refusal.code(),
+        "No file was written, because its `%s` would be refused. %s"
+            .formatted(lines.get(at).split(":", 2)[0], place.group(2)));
+  }
+}

@@ -1,0 +1,114 @@
+package io.tidemark.draft;
+
+import io.tidemark.plan.query.QueryCompiler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The drafted query's columns, and those that it offers, each under a name of its own. */
+final class SelectList {
+  private static final String COUNT = "NumRows";
+
+  /** PostgreSQL takes 63, and a clash adds a number. */
+  private static final int NAME_BYTES = 58;
+
+  /** Tidemark's own columns of a fact, and those that PostgreSQL gives every table. */
+  private static final List<String> TAKEN =
+      List.of(
+          COUNT,
+          "AuditID",
+          "SourceRows",
+          "Source",
+          "tableoid",
+          "xmin",
+          "xmax",
+          "cmin",
+          "cmax",
+          "ctid");
+
+  private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final List<Item> dimensions = new ArrayList<>();
+  private final List<Item> measures = new ArrayList<>();
+  private final List<String> offers = new ArrayList<>();
+  private final List<String> omissions = new ArrayList<>();
+
+  /** An expression and its name. */
+  record Item(String value, String name, boolean summed) {
+    String sql() {
+      String spelled = Spelling.name(name);
+      return value.matches("\\w+\\..*") && value.substring(value.indexOf('.') + 1).equals(spelled)
+          ? value
+          : value + " AS " + spelled;
+    }
+  }
+
+  SelectList() {
+    names.addAll(TAKEN);
+  }
+
+  /** The name if it is free, or else the qualified one, with a number if need be. */
+  String claim(String wanted, String qualified) {
+    String name = Spelling.shortened(wanted.strip(), NAME_BYTES);
+    String stem = Spelling.shortened(qualified.strip(), NAME_BYTES);
+    for (int number = 1; !names.add(name); number++) {
+      name = number == 1 ? stem : stem + "_" + number;
+    }
+    return name;
+  }
+
+  /** One place is kept for the count of rows. */
+  boolean isFull() {
+    return dimensions.size() + measures.size() + 1 == QueryCompiler.MAX_COLUMNS;
+  }
+
+  void add(Item item) {
+    (item.summed() ? measures : dimensions).add(item);
+  }
+
+  /** The remark may be empty. */
+  void offer(Item item, String remark) {
+    offers.add(Spelling.comment(", " + item.sql() + (remark.isEmpty() ? "" : "  -- " + remark)));
+  }
+
+  void omit(String what, String reason) {
+    omissions.add(Spelling.comment("Left out " + what + ": " + reason));
+  }
+
+  List<String> dimensionNames() {
+    return dimensions.stream().map(Item::name).toList();
+  }
+
+  List<String> measureNames() {
+    List<String> all = new ArrayList<>(measures.stream().map(Item::name).toList());
+    all.add(COUNT);
+    return all;
+  }
+
+  List<String> query(List<String> from) {
+    List<String> items = new ArrayList<>();
+    if (!dimensions.isEmpty()) {
+      items.add(Spelling.comment("Dimensions. Each is also in GROUP BY."));
+    }
+    dimensions.forEach(item -> items.add(item.sql() + ","));
+    items.add(Spelling.comment("Measures. Remove any sum that means nothing, such as a price's."));
+    measures.forEach(item -> items.add(item.sql() + ","));
+    items.add("COUNT_BIG(*) AS " + COUNT);
+    if (!offers.isEmpty()) {
+      items.add(Spelling.comment("More columns. Add each that is no SUM to GROUP BY too."));
+    }
+    items.addAll(offers);
+    items.addAll(omissions);
+
+    List<String> lines = new ArrayList<>(List.of("SELECT"));
+    items.forEach(item -> lines.add("  " + item));
+    lines.addAll(from);
+    for (int i = 0; i < dimensions.size(); i++) {
+      lines.add(
+          (i == 0 ? "GROUP BY " : "  ")
+              + dimensions.get(i).value()
+              + (i < dimensions.size() - 1 ? "," : ""));
+    }
+    return lines;
+  }
+}

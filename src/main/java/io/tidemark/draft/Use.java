@@ -1,0 +1,23 @@
+package io.tidemark.draft;
+
+import io.tidemark.cdc.DeclaredKeys;
+import io.tidemark.cdc.SourceColumn;
+import io.tidemark.cdc.SourceTable;
+import java.util.List;
+
+/** A table under its alias in the drafted query. */
+record Use(SourceTable table, DeclaredKeys keys, String alias) {
+  String sql() {
+    return Spelling.table(table.name()) + " " + alias;
+  }
+
+  String sql(SourceColumn column) {
+    return alias + "." + Spelling.name(column.name());
+  }
+
+  List<SourceColumn> columns(List<Integer> ids) {
+    return ids.stream()
+        .flatMap(id -> table.columns().stream().filter(column -> column.id() == id))
+        .toList();
+  }
+}
