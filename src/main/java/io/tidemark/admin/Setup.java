@@ -1,5 +1,7 @@
 package io.tidemark.admin;
 
+import io.tidemark.jdbc.Faults;
+
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.check.SourcesCheck;
 import io.tidemark.check.StateCheck;
@@ -40,7 +42,14 @@ public final class Setup {
       List<PipelineConfig> sources, Database warehouse, Set<Installer.Option> options) {
     Database.Work<Script> planner = planner(sources, warehouse, options);
     Script needed = warehouse.call(planner);
-    return needed.isEmpty() ? needed : apply(warehouse, sources.get(0), planner, sql -> {});
+    try {
+      return needed.isEmpty() ? needed : apply(warehouse, sources.get(0), planner, sql -> {});
+    } catch (TidemarkException e) {
+      if (e.getCause() instanceof SQLException fault && Faults.isMissingRight(fault)) {
+        throw new TidemarkException(e.code(), e.detail() + "\n`tidemark init` changed nothing. " + TidemarkException.BY_ADMINISTRATOR, fault);
+      }
+      throw e;
+    }
   }
 
   /** Sets up around a stored procedure's tables, with {@code more} in the same transaction. */

@@ -62,6 +62,11 @@ public final class PipelineFile {
     return read(file, copy, System.getenv());
   }
 
+  /** The same for text that is not in the file yet, and may hold a secret that must never be. */
+  public static PipelineConfig parse(Path file, String text) {
+    return new PipelineFile(null, new Variables(System.getenv())).pipeline(YamlFile.parse(file, text));
+  }
+
   static PipelineConfig read(Path file, Path copy, Map<String, String> environment) {
     return new PipelineFile(copy.equals(file) ? null : copy, new Variables(environment))
         .pipeline(YamlFile.read(file, copy));

@@ -31,14 +31,14 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
   }
 
   /** The connections as any command would read them from the file, under the same guards. */
-  public PipelineConfig connections() throws IOException {
+  public PipelineConfig connections()  {
     List<String> lines = head();
     lines.add("facts: [{table: fact.Rows, from: dbo.Rows, measures: [{Rows: 1}]}]");
     return read(lines);
   }
 
   /** The whole file, which has been read back. */
-  public String with(FactDraft fact) throws IOException {
+  public String with(FactDraft fact)  {
     List<String> lines = head();
     lines.add("facts:");
     lines.add("  - table: " + Spelling.yaml(Spelling.table(fact.table())));
@@ -73,16 +73,11 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
     return lines;
   }
 
-  /** The copy may hold a secret that is about to be refused. Only its owner can read it. */
-  private static PipelineConfig read(List<String> lines) throws IOException {
-    Path copy = Files.createTempFile("tidemark-new-", ".yaml");
+  private static PipelineConfig read(List<String> lines) {
     try {
-      Files.write(copy, lines);
-      return PipelineFile.read(copy);
+      return PipelineFile.parse(Path.of("pipeline.yaml"), String.join("\n", lines));
     } catch (TidemarkException e) {
       throw placed(e, lines);
-    } finally {
-      Files.delete(copy);
     }
   }
 

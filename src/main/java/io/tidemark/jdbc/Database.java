@@ -5,6 +5,7 @@ import io.tidemark.config.Tuning;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.SQLInvalidAuthorizationSpecException;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.CancellationException;
@@ -217,11 +218,23 @@ public final class Database implements AutoCloseable {
       Class.forName(dialect().driverClass());
       Login login = new Login(endpoint, queryTimeout, impatient, fresh, opener.driverFinder());
       dialect().prepare(login);
-      return opener.open(login.url(), login.properties());
-    } catch (ClassNotFoundException e) {
+      return open(login);
+} catch (ClassNotFoundException e) {
       throw new IllegalStateException("The job's jar lacks a JDBC driver", e);
     } finally {
       fresh.withdraw();
+    }
+  }
+
+  /** mssql-jdbc lets the faults of Entra ID's libraries out unchecked, as when no token is to be had. */
+  private Connection open(Login login) throws SQLException, ClassNotFoundException {
+    String url = login.url();
+    Properties properties = login.properties();
+    try {
+      return opener.open(url, properties);
+    } catch (RuntimeException e) {
+      failIfClosed();
+      throw new SQLInvalidAuthorizationSpecException(e.getMessage(), "28000", e);
     }
   }
 

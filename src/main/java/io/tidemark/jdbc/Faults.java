@@ -92,6 +92,11 @@ public final class Faults {
     return "Remove the cause that the server names, and try again. Its own log may say more.";
   }
 
+  /** Or a missing object, as which a server may show one that the login has no right to. */
+  public static boolean isMissingRight(SQLException fault) {
+    return Cause.MISSING_RIGHT_OR_OBJECT.explains(fault);
+  }
+
   /** Whether one row's value can be the cause, as with a division by zero or a failed cast. */
   public static boolean isValueError(SQLException fault) {
     return Cause.BAD_VALUE.explains(fault);

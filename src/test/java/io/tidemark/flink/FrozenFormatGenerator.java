@@ -1,5 +1,9 @@
 package io.tidemark.flink;
 
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.testing.Regions;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Gate;
@@ -29,7 +33,10 @@ class FrozenFormatGenerator {
   /** A savepoint records where it was written, so the folder has a fixed and neutral name. */
   private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "tidemark-formats");
 
-  private final Path target = FrozenFormat.ROOT.resolve(Integer.toString(Codec.VERSION));
+  @RegisterExtension final TestPipeline several = TestPipeline.create().define(Regions.FACTS);
+@RegisterExtension final Regions regions = new Regions(() -> several);
+
+private final Path target = FrozenFormat.ROOT.resolve(Integer.toString(Format.CURRENT));
 
   @BeforeEach
   void createFolders() throws IOException {
@@ -44,7 +51,7 @@ class FrozenFormatGenerator {
 
   @Test
   void codecs() throws IOException {
-    List<String> lines = new ArrayList<>();
+    List<String> lines = new ArrayList<>(List.of("version=" + Codec.VERSION));
     for (FrozenFormat.Sample<?> sample : FrozenFormat.samples()) {
       lines.add(sample.name() + "=" + HexFormat.of().formatHex(sample.bytes()));
     }
@@ -84,6 +91,17 @@ class FrozenFormatGenerator {
           });
       freeze(pipeline, target.resolve(FrozenFormat.JOINED));
     }
+  }
+
+  @Test
+  void sourcesQueryAndClose() throws Exception {
+    regions.add("north", "south");
+    several.flink("parallelism.default", "2").init().start();
+    regions.awaitPublished("north", "south");
+    several.cli("close", "--fact", "Daily", "--dimension", "SaleDate", "--before", "2023-01-01").exitsWith(0);
+    regions.db("south").execute(FrozenFormat.SOURCES_SET_ASIDE);
+    regions.awaitPublished("south");
+    freeze(several, target.resolve(FrozenFormat.SOURCES));
   }
 
   private static Jobs load(TestPipeline pipeline, String rows) {

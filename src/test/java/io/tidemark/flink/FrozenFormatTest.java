@@ -1,5 +1,7 @@
 package io.tidemark.flink;
 
+import io.tidemark.warehouse.control.Format;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -34,7 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What earlier releases stored still opens whole. {@link FrozenFormatGenerator} made the files. */
 class FrozenFormatTest {
   static IntStream versions() {
-    return IntStream.rangeClosed(1, Codec.VERSION);
+    return IntStream.rangeClosed(1, Format.CURRENT);
   }
 
   static Stream<Arguments> versionsWithAndWithoutInit() {
@@ -49,10 +51,15 @@ class FrozenFormatTest {
       stored.load(in);
     }
 
+    // The bytes have a version of their own, which the first release did not note here.
+    int ofBytes = Integer.parseInt(stored.getProperty("version", "1"));
     for (FrozenFormat.Sample<?> sample : FrozenFormat.samples()) {
+      if (sample.since() > version) {
+        continue;
+      }
       byte[] bytes = HexFormat.of().parseHex(stored.getProperty(sample.name()));
-      assertThat(sample.reread(version, bytes)).as(sample.name()).isEqualTo(sample.bytes());
-      if (version == Codec.VERSION) {
+      assertThat(sample.reread(ofBytes, bytes)).as(sample.name()).isEqualTo(sample.bytes());
+      if (ofBytes == Codec.VERSION) {
         assertThat(sample.bytes()).as("a change needs a new version").isEqualTo(bytes);
       }
     }

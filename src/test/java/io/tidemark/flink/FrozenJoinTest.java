@@ -47,7 +47,7 @@ class FrozenJoinTest {
     // Once this returns, the committable is published, and the source still waits for a checkpoint.
     jobs.savepoint(savepoints);
     assertWarehouseEqualsSource();
-    moveMarkToThisSource();
+    FrozenFormat.moveMarkTo(pipeline.source, pipeline.config(), pipeline);
 
     // Each needs rows of the other side that only the hidden tables hold.
     for (String change :
@@ -72,34 +72,7 @@ class FrozenJoinTest {
     Leftovers.assertNone(pipeline);
   }
 
-  /**
-   * This source has the same rows as the generator's had, but other LSNs and object ids. A resync
-   * would bridge that too, but would repair the hidden tables and so prove nothing about them.
-   */
-  private void moveMarkToThisSource() {
-    String frozenMark = pipeline.mark();
-    while (pipeline.awaitCaptured().compareTo(frozenMark) <= 0) {
-      pipeline.source.execute("SELECT pg_switch_wal()");
-    }
-    try (Database source = new Database(pipeline.config().source(), pipeline.config().tuning())) {
-      String max = pipeline.source.value("SELECT sys.fn_cdc_get_max_lsn()");
-      Commit commit =
-          source.call(sql -> new CommitLog(sql).atOrBefore(Lsn.parse(max))).orElseThrow();
-      pipeline.warehouse.execute(
-          "UPDATE tidemark.Pipeline SET MarkLSN = '%s', MarkCommit = '%s'; UPDATE util.HWM SET maxLSN = '%1$s'"
-              .formatted(max, commit.identity()));
-    }
-    for (String instance :
-        pipeline.source.rows(
-            "SELECT source_object_id, object_id, create_date, capture_instance FROM"
-                + " cdc.change_tables")) {
-      String[] fields = instance.split("\\|", -1);
-      String created = Values.text(LocalDateTime.parse(fields[2].replace(' ', 'T')));
-      pipeline.warehouse.execute(
-          "UPDATE tidemark.Capture SET SourceObjectID = %s, ObjectID = %s, CreateDate = '%s' WHERE CaptureInstance = '%s'"
-              .formatted(fields[0], fields[1], created, fields[3]));
-    }
-  }
+  
 
   private void assertWarehouseEqualsSource() {
     assertThat(pipeline.warehouse.rows(Sales.totals(Orders.FACT_TABLE)))

@@ -264,7 +264,12 @@ private String body = Sales.FACT;
 
   /** Waits until capture has passed every commit made so far, and returns that position. */
   public String awaitCaptured() {
-    String end = logEnd();
+return awaitCaptured(source);
+}
+
+/** The same for one of several sources. */
+public String awaitCaptured(Db source) {
+String end = logEnd(source);
     eventually(
         () ->
             assertThat(source.value("SELECT sys.fn_cdc_get_max_lsn()"))

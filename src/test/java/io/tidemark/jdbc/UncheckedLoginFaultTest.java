@@ -1,0 +1,26 @@
+package io.tidemark.jdbc;
+
+import java.time.Duration;
+import io.tidemark.config.Endpoint;
+import org.junit.jupiter.api.Test;
+import io.tidemark.model.TransientFault;
+import io.tidemark.config.Tuning;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** As the driver fails when Entra ID's libraries have no token. Nothing is connected to. */
+class UncheckedLoginFaultTest {
+  private static final Endpoint ENDPOINT = new Endpoint("source", "jdbc:sqlserver://127.0.0.1:1", null, null, null);
+
+  private static void logIn(Retries retries) {
+    Database.Opener failing = (url, properties) -> { throw new IllegalStateException("No credential is available"); };
+    try (Database database = new Database(ENDPOINT, Tuning.DEFAULTS, retries, failing)) {
+      database.run(sql -> {});
+    }
+  }
+
+  @Test
+  void itEndsANewJobWithItsCauseAndIsRetriedByOneThatHasRun() {
+    assertThatThrownBy(() -> logIn(Retries.NONE)).hasMessageContainingAll("[UNREACHABLE]", "No credential is available");
+    assertThatThrownBy(() -> logIn(Retries.forUpTo(Duration.ZERO, fault -> {}, true).leftToCaller())).isInstanceOf(TransientFault.class);
+  }
+}
