@@ -99,7 +99,7 @@ public final class StateCheck {
       return;
     }
     SourceRows sources = new SourceRows(sql, config.pipeline());
-    if (!sources.all().contains(new SourceRows.Known(source, config.name(), false))) {
+    if (sources.all().stream().noneMatch(known -> known.name().equals(source) && !known.removed())) {
       throw notInitialized("the source " + source);
     }
     sources.requireSoleReader(config.name(), SourcesCheck.instancesOf(plan.tables()));
@@ -122,8 +122,7 @@ public final class StateCheck {
       }
     }
     FactTable table = FactTables.of(sql, fact).fact();
-    boolean quiet =
-        new LeaseTable(sql, config.name()).alive(config.tuning().writerTimeout()).isEmpty();
+    boolean quiet = !isAnyJobAlive(sql, config);
     collect(
         sql.withTimeout(config.tuning().scanTimeout()),
         patient -> new Visibility(patient, table).requireWhole(fact.stagingTables(), quiet),
@@ -135,6 +134,15 @@ public final class StateCheck {
           "In %s, these columns are missing or would round the source's values: %s. Run `tidemark init`."
               .formatted(fact.table(), String.join(", ", misfits)));
     }
+  }
+
+  private static boolean isAnyJobAlive(Sql sql, PipelineConfig config) throws SQLException {
+    for (PipelineConfig source : config.perSource()) {
+      if (new LeaseTable(sql, source.name()).alive(config.tuning().writerTimeout()).isPresent()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static void requireSoleUserOfMarks(

@@ -102,8 +102,8 @@ public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) 
       } else {
         findings.problem(
             ErrorCode.NOT_INITIALIZED,
-            "The warehouse has no table %s that this login can see. Run `tidemark init`, or grant %s on it."
-                .formatted(need.table(), String.join(", ", need.rights())));
+            "The warehouse has no table %s that this login can see. Run `tidemark init`, or grant %s on it. %s"
+                .formatted(need.table(), String.join(", ", need.rights()), TidemarkException.BY_ADMINISTRATOR));
       }
     }
     Optional<List<String>> grants =

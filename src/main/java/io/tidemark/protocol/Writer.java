@@ -22,7 +22,9 @@ public record Writer(
     ACTIVE,
     /** Stopped or restarting. */
     RELEASED,
-    /** Another job has been the writer since. Final. */
+    /** One of several sources, after an error. Another job may use it without displacing this one. */
+STOPPED,
+/** Another job has been the writer since. Final. */
     DISPLACED
   }
 

@@ -87,7 +87,7 @@ public final class SourceKeeper {
   /**
    * Returns after {@link #stop}. Its parameters are those of {@link PipelineRun#run}.
    *
-   * @throws TidemarkException if another job is in charge
+   * @throws TidemarkException if another job is in charge of the pipeline
    */
   public void keep(
       Outlet outlet, String description, @Nullable Lsn readBefore, boolean hasRunBefore)
@@ -96,8 +96,10 @@ public final class SourceKeeper {
     String reported = "";
     Lsn restored = readBefore;
     boolean reached = hasRunBefore;
+boolean hasStopped = false;
     while (true) {
-      PipelineRun run = new PipelineRun(config, submission, status);
+      // A source that has stopped must not take back what someone has started in its place.
+PipelineRun run = new PipelineRun(config, hasStopped ? new Submission(submission.id(), false) : submission, status);
       current = run;
       if (stopped.getCount() == 0) {
         return;
@@ -106,13 +108,15 @@ public final class SourceKeeper {
         runOnce(run, outlet, description, restored, reached);
         return;
       } catch (TidemarkException e) {
-        if (FatalErrors.isForRival(e)) {
+        // Another job may have picked up just this source, which is no reason to end the rest.
+        boolean yields = e.code() == ErrorCode.WRITER_ACTIVE && (hasStopped || hasRunBefore);
+        if (FatalErrors.isForRival(e) && !yields) {
           throw e;
         }
         if (run.lease().wasHeld() || !reported.equals(e.getMessage())) {
-          LOG.error("The source stops, and the others go on. {}", e.getMessage());
-          FatalErrors.record(config, e);
+          report(run, e);
         }
+        hasStopped = true;
         end(run, true);
         reported = awaitCure(run.lease().wasHeld()) ? "" : String.valueOf(e.getMessage());
       } catch (RuntimeException e) {
@@ -132,6 +136,18 @@ public final class SourceKeeper {
       restored = null;
       reached |= run.lease().wasHeld();
     }
+  }
+
+  private void report(PipelineRun run, TidemarkException cause) {
+    TidemarkException error =
+        !run.lease().wasHeld()
+            ? cause
+            : new TidemarkException(
+                cause.code(),
+                "%s\nOnly this source has stopped. `tidemark resync --source %s` starts it again in the running job.".formatted(cause.detail(), config.sourceName()),
+                cause);
+    LOG.error("The source stops, and the others go on. {}", error.getMessage());
+    FatalErrors.record(config, error, sql -> new LeaseTable(sql, config.name()).stop(run.lease().run()));
   }
 
   private void end(PipelineRun run, boolean needsPerson) {

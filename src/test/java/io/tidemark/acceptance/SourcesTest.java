@@ -158,6 +158,39 @@ assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeAr
     pipeline.cli("verify").exitsWith(0);
   }
 
+  @Test
+  void compactionKeepsTheTotalsAsOfAnotherSourcesClose() {
+    regions.add("north", "south");
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    regions.change("south");
+    regions.change("south");
+    Mart.close(pipeline, "Daily", "2021-01-01", "--source", "north").exitsWith(0);
+    String close = regions.lastAuditId("north");
+    List<String> atClose = regions.daily("north", "south");
+    regions.change("south");
+    regions.change("south");
+
+    Mart.backdate(site.warehouse, 100);
+    assertThat(pipeline.cli("compact", "--older-than", "30d", "--apply").exitsWith(0).out()).contains("5 publishes are compacted to 3");
+    assertThat(regions.shown("AsOfAudit(" + close + ")")).isEqualTo(atClose);
+  }
+
+  @Test
+  void theOlderDefinitionOfARemovedSourceHidesNoEdit() {
+    regions.add("north", "south");
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.stop();
+    regions.unlist("south");
+    pipeline.define(Regions.FACTS.replace("Quantity, ", "")).init().start();
+    regions.change("north");
+    Mart.close(pipeline, "OrderLines", "2023-01-01").exitsWith(0);
+    pipeline.stop();
+
+    assertThat(pipeline.define(Regions.FACTS).cli("init").exitsWith(1).err()).contains("only some values of its former column Quantity");
+  }
+
   private void assertRefused(String view, String reason) {
     assertThatThrownBy(() -> regions.shown(view)).hasMessageContaining(reason);
   }

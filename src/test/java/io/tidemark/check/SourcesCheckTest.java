@@ -48,11 +48,19 @@ class SourcesCheckTest {
     pipeline.stop();
 
     regions.unlist("north");
-    regions.list("renamed", regions.db("north").url());
-    assertThat(pipeline.cli("init").exitsWith(2).err()).contains("renamed and north " + TWICE);
-    regions.unlist("renamed");
     regions.list("south", regions.db("north").url());
     assertThat(pipeline.cli("resync").exitsWith(2).err()).contains("south and north " + TWICE);
+    regions.list("south", regions.db("south").url());
+    regions.list("renamed", northByAnotherUrl());
+    assertThat(pipeline.cli("init").exitsWith(2).err()).contains("renamed and north " + TWICE);
+    regions.list("renamed", regions.db("north").url());
+regions.db("north").execute("CALL sys.sp_cdc_disable_db()");
+    Orders.enableCdc(regions.db("north"));
+    assertThat(pipeline.cli("init").exitsWith(2).err()).contains("renamed and north " + TWICE);
+    regions.list("renamed", northByAnotherUrl());
+    assertThat(pipeline.cli("init", "--dry-run").exitsWith(0).err()).contains("If renamed is the removed source north");
+    regions.unlist("renamed");
+    
     assertThat(pipeline.listSources(Map.of()).cli("init").exitsWith(2).err()).contains("cannot go back to `source`");
   }
 
@@ -69,13 +77,19 @@ class SourcesCheckTest {
   void aWiderSourceIsNamedAndSharesTheTable() {
     regions.add("west");
     regions.db("south").execute("ALTER TABLE sales.Lines ALTER ProductID TYPE bigint", "UPDATE sales.Lines SET ProductID = 5000000000 WHERE LineID = 1");
-    pipeline.define(Orders.FACT);
+    pipeline.define(Orders.FACT + "  - table: fact.Q\n    query: SELECT ProductID, COUNT(*) AS Lines FROM sales.Lines GROUP BY ProductID\n");
 
-    assertThat(pipeline.cli("check").exitsWith(0).out()).containsSubsequence("== across the sources", "warning", "south is wider", "ProductID").doesNotContain("west is");
+assertThat(pipeline.cli("check").exitsWith(0).out()).containsSubsequence("== across the sources", "warning", "south is wider", "ProductID").doesNotContain("west is");
     pipeline.init().start();
     regions.awaitPublished("north", "south", "west");
     assertThat(pipeline.warehouse.value("SELECT Source FROM fact.OrderLines_Current WHERE ProductID = 5000000000")).isEqualTo("south");
     assertThat(pipeline.cli("init", "--source", "north", "--print").exitsWith(0).out()).contains("needs no change");
+    assertThat(pipeline.cli("init", "--print").exitsWith(0).out()).contains("needs no change");
+
+    pipeline.stop();
+    regions.unlist("south");
+    pipeline.init();
+    assertThat(pipeline.warehouse.value("SELECT Source FROM fact.Q_Current WHERE ProductID = 5000000000")).isEqualTo("south");
   }
 
   @Test

@@ -134,7 +134,7 @@ class IsolationTest {
         statement.execute("LOCK tidemark.Stage_" + id + " IN SHARE MODE");
       }
       pipeline.start();
-      pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Step FROM tidemark.Writer WHERE Step IS NOT NULL"))
+      pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Step FROM tidemark.Writer WHERE Step IS NOT NULL AND State = 'ACTIVE'"))
           .containsExactlyInAnyOrder("load: publishing", "load: waiting for the loads of other sources"));
       regions.change("north", "south");
     }
@@ -186,6 +186,37 @@ class IsolationTest {
       regions.assertMatch("north", "south");
       assertThat(second.hasEnded()).isFalse();
     }
+  }
+
+  @Test
+  void aJobThatPicksUpAStoppedSourceDoesNotEndTheFirst() {
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.warehouse.execute("UPDATE util.HWM SET maxLSN = '0X01' WHERE captureInstance LIKE 'south/%'");
+    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows(FAILURES)).containsExactly("sales/south|MARK_MOVED"));
+    pipeline.warehouse.execute("UPDATE util.HWM SET maxLSN = (SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = 'sales/south') WHERE captureInstance LIKE 'south/%'");
+
+    regions.unlist("north");
+    try (LocalJob second = pipeline.startAnother(false)) {
+      regions.change("south");
+      assertThat(second.hasEnded()).isFalse();
+    }
+    pipeline.cli("resync", "--wait").exitsWith(0);
+
+    regions.change("north", "south");
+    regions.assertMatch("north", "south");
+  }
+
+  @Test
+  void aSourceWhoseCaptureHasStalledHoldsUpNoLoad() {
+    pipeline.tune("loads-at-once", "1").init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.source.execute("CALL sys.sp_cdc_stop_job()", "UPDATE sales.Lines SET Revenue = 1");
+    pipeline.cli("resync", "--source", "north").exitsWith(0);
+    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Name FROM tidemark.Source WHERE LoadingRun <> 0")).containsExactly("north"));
+
+    pipeline.cli("resync", "--source", "south").exitsWith(0);
+    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Pipeline FROM tidemark.Resync WHERE DoneAt IS NOT NULL")).containsExactly("sales/south"));
   }
 
   private String runOf(String source) {

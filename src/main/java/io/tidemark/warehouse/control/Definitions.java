@@ -56,14 +56,13 @@ public record Definitions(Sql sql, String pipeline) {
         .orElseThrow(() -> notInitialized(table.toString()));
   }
 
-  /** Whether any source has closed the fact, and so made its {@code _AfterClose}. */
-  public static boolean isAnyClosed(Sql sql, TableName fact) throws SQLException {
+  /** How many sources have ever closed the fact, and so use its {@code _AfterClose}. */
+  public static long countClosed(Sql sql, TableName fact) throws SQLException {
     return sql.number(
             "SELECT COUNT(SetAsideRows) FROM tidemark.Fact WHERE LOWER(TableSchema) = LOWER(?) AND"
                 + " LOWER(TableName) = LOWER(?)",
             fact.schema(),
-            fact.name())
-        > 0;
+            fact.name());
   }
 
   /** It differs after any change that can be made while a job runs. Not in format 1. */

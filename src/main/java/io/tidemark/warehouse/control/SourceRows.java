@@ -20,17 +20,18 @@ public record SourceRows(Sql sql, String pipeline) {
    * One of them.
    *
    * @param chain its name in Tidemark's other tables
+   * @param address its URL and login at the last {@code init}
    * @param removed whether the file lacked it at the last {@code init}
    */
-  public record Known(String name, String chain, boolean removed) {}
+  public record Known(String name, String chain, String address, boolean removed) {}
 
   /** None for a pipeline with {@code source}, whose login may not see the table. */
   public List<Known> all() throws SQLException {
     return TableShape.locate(sql, TABLE).isEmpty()
         ? List.of()
         : sql.list(
-            "SELECT Name, Chain, Removed FROM tidemark.Source WHERE Pipeline = ? ORDER BY Name",
-            row -> new Known(row.getString(1), row.getString(2), row.getInt(3) == 1),
+            "SELECT Name, Chain, Address, Removed FROM tidemark.Source WHERE Pipeline = ? ORDER BY Name",
+            row -> new Known(row.getString(1), row.getString(2), row.getString(3), row.getInt(4) == 1),
             pipeline);
   }
 
@@ -81,10 +82,13 @@ public record SourceRows(Sql sql, String pipeline) {
             .formatted(source, other, shared.instance()));
   }
 
-  /** Whether fewer than {@code limit} other sources, with a heartbeat, claim to be rebuilding. */
+  /**
+   * Whether fewer than {@code limit} other sources are rebuilding. One that has no heartbeat, or has
+   * reported a stall, does not count, since it may never finish.
+   */
   public boolean hasRoomToLoad(String chain, int limit) throws SQLException {
     return sql.number(
-            "SELECT COUNT(*) FROM tidemark.Source s JOIN tidemark.Writer w ON w.Pipeline = s.Chain AND w.Run = s.LoadingRun WHERE s.Pipeline = ? AND s.Chain <> ? AND w.State = ? AND %s < w.TimeoutSeconds"
+            "SELECT COUNT(*) FROM tidemark.Source s JOIN tidemark.Writer w ON w.Pipeline = s.Chain AND w.Run = s.LoadingRun WHERE s.Pipeline = ? AND s.Chain <> ? AND w.State = ? AND w.Verdict NOT IN ('capture stalled', 'job stalled') AND %s < w.TimeoutSeconds"
                 .formatted(SetupDialect.of(sql.dialect()).secondsSince("w.Heartbeat")),
             pipeline,
             chain,

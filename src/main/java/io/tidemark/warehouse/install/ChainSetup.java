@@ -65,8 +65,9 @@ final class ChainSetup {
    *
    * @param storedAs its name before the script runs
    * @param listed whether the file has its source
+   * @param wasRemoved whether the file of the last {@code init} lacked it
    */
-  record Identity(String name, String storedAs, @Nullable String source, boolean listed) {}
+  record Identity(String name, String storedAs, @Nullable String source, boolean listed, boolean wasRemoved) {}
 
   private final Context context;
   private final Sql sql;
@@ -109,6 +110,17 @@ final class ChainSetup {
     return identity.listed();
   }
 
+  boolean wasRemoved() {
+    return identity.wasRemoved();
+  }
+
+  /** Only for what the script changes, so that adding a source waits for no other's publish. */
+  void lock() {
+    if (row.isPresent()) {
+      script.lockWith("UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = " + dialect.literal(identity.storedAs()));
+    }
+  }
+
   long lastAuditId() {
     return row.map(Published::lastAuditId).orElse(0L);
   }
@@ -126,11 +138,9 @@ final class ChainSetup {
 
   /** All that is not of one fact. */
   void planRows(SharedTablesDdl shared, TableShape hwm) throws SQLException {
-    if (row.isPresent()) {
-      script.lockWith(
-          "UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = "
-              + dialect.literal(identity.storedAs()));
-      newToHwm = moveMarks(shared, hwm, row.get().lsn());
+    int start = script.size();
+if (row.isPresent()) {
+newToHwm = moveMarks(shared, hwm, row.get().lsn());
     } else {
       newToHwm = true;
       script.add(
@@ -143,11 +153,18 @@ final class ChainSetup {
     if (planned != null && !file.archivedTables().isEmpty()) {
       planArchive(
           row.isPresent() ? ChangeArchive.staging(sql, identity.storedAs()) : Optional.empty());
-    }
-  }
+}
+lockIfChangedSince(start);
+}
 
-  /**
-   * What it keeps of one fact.
+private void lockIfChangedSince(int size) {
+if (script.size() > size || identity.source() == null) {
+lock();
+}
+}
+
+/**
+ * What it keeps of one fact.
    *
    * @param shared the edit that the script makes to the fact's tables
    */
@@ -155,7 +172,8 @@ final class ChainSetup {
       throws SQLException {
     StoredFact before = stored(table).orElse(null);
     FactDefinition fact = planned(table).orElse(null);
-    int id;
+    int start = script.size();
+int id;
     if (before == null) {
       if (fact == null) {
         return;
@@ -185,6 +203,7 @@ final class ChainSetup {
                   source == null ? "" : ", Source = " + dialect.literal(source),
                   id));
     }
+lockIfChangedSince(start);
   }
 
   /** No rebuild brings the rows of a source that was not asked in line with an edit. */
@@ -299,7 +318,7 @@ final class ChainSetup {
                 State.UNLOADED));
     createStagingTables(id, fact);
     if (!context.options.contains(Option.ADOPT)) {
-      script.note(fact.table() + " is new. The job loads it when it next starts.");
+      script.note(fact.table() + (identity.source() == null ? " is new" : " is new for " + source()) + ". The job loads it when it next starts.");
     }
   }
 
@@ -351,7 +370,8 @@ final class ChainSetup {
           ErrorCode.WRITER_ACTIVE,
           "%s: %s. Stop that job first.".formatted(conflict, writer.get().description()));
     }
-    script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + name);
+    lock();
+script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + name);
   }
 
   private void createStagingTables(int factId, FactDefinition fact) {

@@ -59,7 +59,7 @@ public final class Installer {
   /** The script, often empty, that lets a fact be closed. Reads only. */
   public static Script planClose(Sql sql, StoredFact fact) throws SQLException {
     Script script = new Script(sql);
-    if (!fact.hasAfterClose() && !Definitions.isAnyClosed(sql, fact.table())) {
+    if (Definitions.countClosed(sql, fact.table()) == 0) {
       TableName name = StoredFact.afterCloseOf(fact.table());
       Optional<TableShape> existing = TableShape.find(sql, name);
       if (existing.isPresent()
@@ -97,8 +97,12 @@ public final class Installer {
     }
     ChainSetup.Context context = new ChainSetup.Context(sql, script, format, options);
     List<ChainSetup> chains = new SourcesSetup(context, config).plan(sources);
-    shared.planAudit(chains.stream().mapToLong(ChainSetup::lastAuditId).max().orElseThrow());
+    int before = script.size();
+shared.planAudit(chains.stream().mapToLong(ChainSetup::lastAuditId).max().orElseThrow());
     TableShape hwm = shared.planMarks();
+if (script.size() > before || format < Format.CURRENT) {
+chains.forEach(ChainSetup::lock);
+}
     for (ChainSetup chain : chains) {
       chain.planRows(shared, hwm);
     }
@@ -114,7 +118,7 @@ public final class Installer {
   private void plan(TableName table, List<ChainSetup> chains) throws SQLException {
     SharedFact shared = new SharedFact(table, chains);
     FactDefinition fact = shared.widest(options.contains(Option.PREVIEW));
-    List<StoredFact> stored = shared.storedMostLike(fact);
+    List<StoredFact> stored = shared.stored();
     Optional<TableShape> existing = TableShape.find(sql, table);
     if (stored.isEmpty()) {
       requireFree(fact, existing);
@@ -128,7 +132,11 @@ public final class Installer {
             stored,
             config.perSource().get(0).sourceName());
 
-    FactSettings settings = setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
+    int before = script.size();
+FactSettings settings = setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
+if (script.size() > before) {
+chains.forEach(ChainSetup::lock);
+}
     for (ChainSetup chain : chains) {
       chain.planFact(table, setup.edit(), settings, existing.isEmpty());
     }

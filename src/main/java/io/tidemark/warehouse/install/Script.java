@@ -23,7 +23,7 @@ public final class Script {
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final List<String> schemas;
-  private final List<String> locks = new ArrayList<>();
+  private final Set<String> locks = new LinkedHashSet<>();
 
   Script(Sql sql) throws SQLException {
     this.dialect = sql.dialect();
@@ -48,7 +48,11 @@ public final class Script {
     locks.add(statement);
   }
 
-  public boolean isEmpty() {
+  int size() {
+return statements.size();
+}
+
+public boolean isEmpty() {
     return statements.isEmpty();
   }
 

@@ -15,7 +15,7 @@ import java.util.Map;
 /** One fact across a pipeline's chains, which share its tables and views. */
 record SharedFact(TableName table, List<ChainSetup> chains) {
   /**
-   * The definition that holds the values of every source in the file.
+   * The definition that holds the values of every source, also of one whose rows merely stay.
    *
    * @param partly whether an edit may leave sources out, since the script will not be run
    */
@@ -27,12 +27,12 @@ record SharedFact(TableName table, List<ChainSetup> chains) {
     FactDefinition first = bound.get(0).planned(table).orElseThrow();
     for (ChainSetup chain : chains) {
       StoredFact stored = chain.stored(table).orElse(null);
-      if (stored == null || bound.contains(chain) || !chain.isListed()) {
+      if (stored == null || bound.contains(chain)) {
         continue;
       }
       if (holds(first, stored.definition()) || holds(stored.definition(), first)) {
         all.put(chain, stored.definition());
-      } else if (!partly) {
+      } else if (!partly && chain.isListed()) {
         throw new TidemarkException(
             ErrorCode.DEFINITION_CHANGED,
             "%s differs from what the source %s has: %s. Nothing was changed. An edit is for all sources, so leave --source out."
@@ -53,14 +53,15 @@ record SharedFact(TableName table, List<ChainSetup> chains) {
     return DefinitionChanges.between(one, other).summary();
   }
 
-  /** A source that was out of the file for a time may have an older definition. */
-  List<StoredFact> storedMostLike(FactDefinition fact) {
-    return chains.stream()
-        .sorted(Comparator.comparing(chain -> !chain.isListed()))
-        .flatMap(chain -> chain.stored(table).stream())
-        .sorted(
-            Comparator.comparing(
-                stored -> !DefinitionChanges.between(stored.definition(), fact).edits().isEmpty()))
+  /**
+   * What each source stores of it, first the definition that the shared tables were last set up for.
+   * A source that was out of the file may have an older one, and any may have narrower types.
+   */
+  List<StoredFact> stored() {
+    List<StoredFact> all =
+        chains.stream().sorted(Comparator.comparing(ChainSetup::wasRemoved)).flatMap(chain -> chain.stored(table).stream()).toList();
+    return all.stream()
+        .sorted(Comparator.comparing(one -> holds(one.definition(), all.get(0).definition()) ? -all.stream().filter(other -> holds(one.definition(), other.definition())).count() : 0))
         .toList();
   }
 

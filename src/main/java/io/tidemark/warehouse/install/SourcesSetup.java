@@ -34,8 +34,7 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
           new ChainSetup(
               context,
               config,
-              new ChainSetup.Identity(config.name(), config.name(), null, true),
-              bound.get(0).facts()));
+              new ChainSetup.Identity(config.name(), config.name(), null, true, false), bound.get(0).facts()));
     }
     boolean converts = known.isEmpty() && exists(config.pipeline());
     if (known.isEmpty()) {
@@ -60,7 +59,10 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
       if (stored == null && facts == null && !inherits) {
         continue;
       }
-      record(source, stored);
+      if (stored == null) {
+requireNewDatabase(source, known);
+}
+record(source, stored);
       ChainSetup chain =
           new ChainSetup(
               context,
@@ -68,12 +70,10 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
               new ChainSetup.Identity(
                   source.name(),
                   inherits ? config.pipeline() : source.name(),
-                  source.sourceName(),
-                  true),
-              facts);
+                  source.sourceName(), true, stored != null && stored.removed()), facts);
       if (inherits) {
-        chain.endRun("The pipeline now has `sources`, but a job still writes to it");
         convert(source);
+chain.endRun("The pipeline now has `sources`, but a job still writes to it");
       }
       chains.add(chain);
     }
@@ -87,8 +87,7 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
           new ChainSetup(
               context,
               config,
-              new ChainSetup.Identity(gone.chain(), gone.chain(), gone.name(), false),
-              null));
+              new ChainSetup.Identity(gone.chain(), gone.chain(), gone.name(), false, gone.removed()), null));
     }
     context.script.barEarlierReleases(context.sql);
     return chains;
@@ -107,6 +106,29 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
     }
   }
 
+  /** Capture instances tell a database only until they are made anew. */
+  private void requireNewDatabase(PipelineConfig source, List<SourceRows.Known> known) {
+    for (SourceRows.Known other : known) {
+      Optional<String> listedAt =
+          config.perSource().stream().filter(each -> each.name().equals(other.chain())).map(SourcesSetup::addressOf).findFirst();
+      if (listedAt.orElse(other.address()).equals(addressOf(source))) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "The sources %s and %s reach the same database, which would count twice. Nothing was changed. Keep to the name %2$s, or run `tidemark drop --source %2$s --with-facts` first."
+                .formatted(source.sourceName(), other.name()));
+      }
+      if (listedAt.isEmpty()) {
+        context.script.warn(
+            "If %s is the removed source %s at a new address, its rows will count twice. Then keep to the name %2$s."
+                .formatted(source.sourceName(), other.name()));
+      }
+    }
+  }
+
+  private static String addressOf(PipelineConfig source) {
+    return source.source().url() + " as " + Objects.requireNonNullElse(source.source().username(), "the default login");
+  }
+
   private void record(PipelineConfig source, SourceRows.@Nullable Known stored)
       throws SQLException {
     String name = requireNonNull(source.sourceName());
@@ -118,15 +140,14 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
                 .formatted(name, source.name()));
       }
       add(
-          "INSERT INTO tidemark.Source (Chain, Pipeline, Name) VALUES (%s, %s, %s)",
-          source.name(), config.pipeline(), name);
+          "INSERT INTO tidemark.Source (Chain, Pipeline, Name, Address) VALUES (%s, %s, %s, %s)", source.name(), config.pipeline(), name, addressOf(source));
     } else if (!stored.name().equals(name)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
           "The warehouse has the source %s as %s. Spell it so in the file."
               .formatted(name, stored.name()));
-    } else if (stored.removed()) {
-      add("UPDATE tidemark.Source SET Removed = 0 WHERE Chain = %s", stored.chain());
+    } else if (stored.removed() || !stored.address().equals(addressOf(source))) {
+      add("UPDATE tidemark.Source SET Removed = 0, Address = %s WHERE Chain = %s", addressOf(source), stored.chain());
     }
   }
 
@@ -178,6 +199,9 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
           pipeline);
     }
     add("UPDATE tidemark.Pipeline SET Name = %s WHERE Name = %s", first.name(), pipeline);
+    if (ChangeArchive.staging(sql, pipeline).isPresent()) {
+      context.script.warn("In tidemark.ChangeArchive, Pipeline is now %s. Change any query that asks for %s.".formatted(first.name(), pipeline));
+    }
     context.script.note(
         "The pipeline's rows and its mark now belong to the source " + first.sourceName() + ".");
   }

@@ -89,7 +89,9 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     Script script = new Script(sql);
     for (StoredFact fact : new Definitions(sql, chain.pipeline()).facts()) {
       List<TableName> tables = new ArrayList<>(List.of(fact.table()));
-      if (fact.hasAfterClose()) {
+      if (fact.hasAfterClose() && Definitions.countClosed(sql, fact.table()) == 1) {
+        dropIfThere(script, StoredFact.afterCloseOf(fact.table()));
+      } else if (fact.hasAfterClose()) {
         tables.add(StoredFact.afterCloseOf(fact.table()));
       }
       if (fact.settings().totalsTable()) {

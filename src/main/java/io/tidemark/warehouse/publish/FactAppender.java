@@ -167,9 +167,9 @@ record FactAppender(
       PublishSql sql, StoredFact fact, FactTables tables, List<Query> totals, long auditId)
       throws SQLException {
     Visibility visibility = new Visibility(sql.sql(), tables.fact());
-    visibility.requireWhole(fact.stagingTables(), true);
+    visibility.requireWholeUnderLock(fact.stagingTables());
     if (tables.closed() != null) {
-      new Visibility(sql.sql(), tables.closed().afterClose()).requireWhole(List.of(), true);
+      new Visibility(sql.sql(), tables.closed().afterClose()).requireWholeUnderLock(List.of());
     }
     Appended appended = tables.rebuild(sql, totals, auditId);
     visibility.requireAppended(auditId, appended.toFact());

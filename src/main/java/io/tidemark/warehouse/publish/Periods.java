@@ -57,7 +57,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     FactTables tables = FactTables.of(sql, stored);
     FactTable fact = visibleFact();
     FactTable aside = requireNonNull(tables.closed()).afterClose();
-    new Visibility(sql, aside).requireWhole(List.of(), true);
+    new Visibility(sql, aside).requireWholeUnderLock(List.of());
     if (stillClosed != null) {
       requireIntact(fact);
     }
@@ -112,7 +112,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
 
   private FactTable visibleFact() throws SQLException {
     FactTable fact = FactTable.of(sql, stored);
-    new Visibility(sql, fact).requireWhole(List.of(), true);
+    new Visibility(sql, fact).requireWholeUnderLock(List.of());
     return fact;
   }
 

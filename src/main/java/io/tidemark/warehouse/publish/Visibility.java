@@ -15,7 +15,12 @@ import java.util.List;
  * would append hidden totals once more.
  */
 public record Visibility(Sql sql, FactTable fact) {
-  /**
+  /** The same under the pipeline's lock, which does not keep another source from publishing. */
+void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
+requireWhole(stagingTables, fact.source() == null);
+}
+
+/**
    * Asks the catalog about the fact's table and its hidden tables.
    *
    * @param quiet whether no publish is under way, so that row counts can be compared
@@ -27,8 +32,7 @@ public record Visibility(Sql sql, FactTable fact) {
             : fact.shape().name().toString(),
         fact.shape().quoted(),
         fact.written(),
-        // Another source may be publishing.
-        quiet && fact.source() == null);
+        quiet);
     for (StagingTable staging : stagingTables) {
       if (staging.layout().hashed()) {
         String hidden = staging.hiddenName().toString();

@@ -21,6 +21,7 @@ CREATE TABLE tidemark.Source (
   Chain ${name} NOT NULL PRIMARY KEY,
   Pipeline ${name} NOT NULL,
   Name ${name} NOT NULL,
+  Address ${text} NOT NULL,
   Removed int NOT NULL DEFAULT 0,
   LoadingRun bigint NOT NULL DEFAULT 0
 );
