@@ -1,5 +1,7 @@
 package io.tidemark.check;
 
+import io.tidemark.model.TidemarkException;
+
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Sql;

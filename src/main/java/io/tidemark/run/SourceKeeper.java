@@ -1,5 +1,8 @@
 package io.tidemark.run;
 
+import io.tidemark.model.ErrorCode;
+import io.tidemark.warehouse.control.LeaseTable;
+
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Batch;

@@ -1,5 +1,8 @@
 package io.tidemark.warehouse.install;
 
+import io.tidemark.warehouse.control.ChangeArchive;
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.PipelineConfig;
