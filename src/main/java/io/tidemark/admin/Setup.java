@@ -1,12 +1,11 @@
 package io.tidemark.admin;
 
-import io.tidemark.jdbc.Faults;
-
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.check.SourcesCheck;
 import io.tidemark.check.StateCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
@@ -46,7 +45,10 @@ public final class Setup {
       return needed.isEmpty() ? needed : apply(warehouse, sources.get(0), planner, sql -> {});
     } catch (TidemarkException e) {
       if (e.getCause() instanceof SQLException fault && Faults.isMissingRight(fault)) {
-        throw new TidemarkException(e.code(), e.detail() + "\n`tidemark init` changed nothing. " + TidemarkException.BY_ADMINISTRATOR, fault);
+        throw new TidemarkException(
+            e.code(),
+            e.detail() + "\n`tidemark init` changed nothing. " + TidemarkException.BY_ADMINISTRATOR,
+            fault);
       }
       throw e;
     }

@@ -99,7 +99,8 @@ public final class StateCheck {
       return;
     }
     SourceRows sources = new SourceRows(sql, config.pipeline());
-    if (sources.all().stream().noneMatch(known -> known.name().equals(source) && !known.removed())) {
+    if (sources.all().stream()
+        .noneMatch(known -> known.name().equals(source) && !known.removed())) {
       throw notInitialized("the source " + source);
     }
     sources.requireSoleReader(config.name(), SourcesCheck.instancesOf(plan.tables()));

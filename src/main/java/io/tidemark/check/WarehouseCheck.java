@@ -1,13 +1,12 @@
 package io.tidemark.check;
 
-import io.tidemark.model.TidemarkException;
-
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.SetupDialect;
@@ -105,7 +104,10 @@ public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) 
         findings.problem(
             ErrorCode.NOT_INITIALIZED,
             "The warehouse has no table %s that this login can see. Run `tidemark init`, or grant %s on it. %s"
-                .formatted(need.table(), String.join(", ", need.rights()), TidemarkException.BY_ADMINISTRATOR));
+                .formatted(
+                    need.table(),
+                    String.join(", ", need.rights()),
+                    TidemarkException.BY_ADMINISTRATOR));
       }
     }
     Optional<List<String>> grants =

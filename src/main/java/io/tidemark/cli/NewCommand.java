@@ -110,7 +110,7 @@ final class NewCommand extends Subcommand {
   @Mixin private AdminOptions administrator = new AdminOptions();
 
   @Override
-  public Integer call()  {
+  public Integer call() {
     TableName typed = typedTable();
     if (Files.exists(file, NOFOLLOW_LINKS)) {
       throw exists();

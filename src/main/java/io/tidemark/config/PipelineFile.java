@@ -64,7 +64,8 @@ public final class PipelineFile {
 
   /** The same for text that is not in the file yet, and may hold a secret that must never be. */
   public static PipelineConfig parse(Path file, String text) {
-    return new PipelineFile(null, new Variables(System.getenv())).pipeline(YamlFile.parse(file, text));
+    return new PipelineFile(null, new Variables(System.getenv()))
+        .pipeline(YamlFile.parse(file, text));
   }
 
   static PipelineConfig read(Path file, Path copy, Map<String, String> environment) {

@@ -61,10 +61,10 @@ final class YamlFile {
   private YamlFile() {}
 
   static YamlValue read(Path file, Path copy) {
-return parse(file, text(file, copy));
-}
+    return parse(file, text(file, copy));
+  }
 
-static YamlValue parse(Path file, String text) {
+  static YamlValue parse(Path file, String text) {
     Matcher space = NO_BREAK_SPACE.matcher(text);
     if (space.find()) {
       throw refusal(

@@ -5,8 +5,6 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,14 +29,14 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
   }
 
   /** The connections as any command would read them from the file, under the same guards. */
-  public PipelineConfig connections()  {
+  public PipelineConfig connections() {
     List<String> lines = head();
     lines.add("facts: [{table: fact.Rows, from: dbo.Rows, measures: [{Rows: 1}]}]");
     return read(lines);
   }
 
   /** The whole file, which has been read back. */
-  public String with(FactDraft fact)  {
+  public String with(FactDraft fact) {
     List<String> lines = head();
     lines.add("facts:");
     lines.add("  - table: " + Spelling.yaml(Spelling.table(fact.table())));

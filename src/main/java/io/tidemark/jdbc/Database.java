@@ -219,14 +219,17 @@ public final class Database implements AutoCloseable {
       Login login = new Login(endpoint, queryTimeout, impatient, fresh, opener.driverFinder());
       dialect().prepare(login);
       return open(login);
-} catch (ClassNotFoundException e) {
+    } catch (ClassNotFoundException e) {
       throw new IllegalStateException("The job's jar lacks a JDBC driver", e);
     } finally {
       fresh.withdraw();
     }
   }
 
-  /** mssql-jdbc lets the faults of Entra ID's libraries out unchecked, as when no token is to be had. */
+  /**
+   * mssql-jdbc lets the faults of Entra ID's libraries out unchecked, as when no token is to be
+   * had.
+   */
   private Connection open(Login login) throws SQLException, ClassNotFoundException {
     String url = login.url();
     Properties properties = login.properties();

@@ -65,7 +65,8 @@ public interface Warehouse {
 
   /**
    * Counts the run among the pipeline's sources that are rebuilding, unless {@code limit} others
-   * are. A claim lapses with its run's lease, and does not count while the run is stalled. With one source it always succeeds.
+   * are. A claim lapses with its run's lease, and does not count while the run is stalled. With one
+   * source it always succeeds.
    */
   boolean claimLoad(long run, int limit);
 

@@ -22,9 +22,11 @@ public record Writer(
     ACTIVE,
     /** Stopped or restarting. */
     RELEASED,
-    /** One of several sources, after an error. Another job may use it without displacing this one. */
-STOPPED,
-/** Another job has been the writer since. Final. */
+    /**
+     * One of several sources, after an error. Another job may use it without displacing this one.
+     */
+    STOPPED,
+    /** Another job has been the writer since. Final. */
     DISPLACED
   }
 

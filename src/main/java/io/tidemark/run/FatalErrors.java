@@ -37,7 +37,7 @@ public final class FatalErrors {
           sql -> {
             if (Format.of(sql) > 0) {
               new Failures(sql, config.name()).record(error);
-also.on(sql);
+              also.on(sql);
             }
           });
     } catch (TransientFault | TidemarkException e) {

@@ -1,11 +1,9 @@
 package io.tidemark.run;
 
-import io.tidemark.model.ErrorCode;
-import io.tidemark.warehouse.control.LeaseTable;
-
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Batch;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Pause;
@@ -18,6 +16,7 @@ import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Submission;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
+import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.time.Duration;
@@ -99,10 +98,12 @@ public final class SourceKeeper {
     String reported = "";
     Lsn restored = readBefore;
     boolean reached = hasRunBefore;
-boolean hasStopped = false;
+    boolean hasStopped = false;
     while (true) {
       // A source that has stopped must not take back what someone has started in its place.
-PipelineRun run = new PipelineRun(config, hasStopped ? new Submission(submission.id(), false) : submission, status);
+      PipelineRun run =
+          new PipelineRun(
+              config, hasStopped ? new Submission(submission.id(), false) : submission, status);
       current = run;
       if (stopped.getCount() == 0) {
         return;
@@ -147,10 +148,12 @@ PipelineRun run = new PipelineRun(config, hasStopped ? new Submission(submission
             ? cause
             : new TidemarkException(
                 cause.code(),
-                "%s\nOnly this source has stopped. `tidemark resync --source %s` starts it again in the running job.".formatted(cause.detail(), config.sourceName()),
+                "%s\nOnly this source has stopped. `tidemark resync --source %s` starts it again in the running job."
+                    .formatted(cause.detail(), config.sourceName()),
                 cause);
     LOG.error("The source stops, and the others go on. {}", error.getMessage());
-    FatalErrors.record(config, error, sql -> new LeaseTable(sql, config.name()).stop(run.lease().run()));
+    FatalErrors.record(
+        config, error, sql -> new LeaseTable(sql, config.name()).stop(run.lease().run()));
   }
 
   private void end(PipelineRun run, boolean needsPerson) {

@@ -1,15 +1,16 @@
 package io.tidemark.acceptance;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.testing.Regions;
+import io.tidemark.testing.TestPipeline;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.tidemark.testing.Regions;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import io.tidemark.testing.TestPipeline;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Facts that several sources share, on the chosen warehouse. */
 class SourcesTest {
@@ -30,19 +31,27 @@ class SourcesTest {
     regions.add(ALL);
     pipeline.flink("parallelism.default", "2").init().start();
     regions.assertMatch(ALL);
-    regions.db("south").execute("UPDATE sales.Orders SET OrderDate = '2024-01-01' WHERE OrderID < 4", "DELETE FROM sales.Lines WHERE LineID > 20");
+    regions
+        .db("south")
+        .execute(
+            "UPDATE sales.Orders SET OrderDate = '2024-01-01' WHERE OrderID < 4",
+            "DELETE FROM sales.Lines WHERE LineID > 20");
     regions.change("north", "west");
     regions.assertMatch(ALL);
 
     assertThat(pipeline.cli("init", "--print").exitsWith(0).out()).contains("needs no change");
-    assertThat(site.warehouse.rows("SELECT captureInstance FROM util.HWM")).hasSize(6).contains("south/sales_Lines");
-    assertThat(site.warehouse.rows("SELECT Pipeline, Source FROM tidemark.Freshness")).containsExactlyInAnyOrder("sales|north", "sales|south", "sales|west");
+    assertThat(site.warehouse.rows("SELECT captureInstance FROM util.HWM"))
+        .hasSize(6)
+        .contains("south/sales_Lines");
+    assertThat(site.warehouse.rows("SELECT Pipeline, Source FROM tidemark.Freshness"))
+        .containsExactlyInAnyOrder("sales|north", "sales|south", "sales|west");
     pipeline.cli("verify").exitsWith(0);
 
     site.warehouse.execute("DELETE FROM fact.OrderLines WHERE Source = 'south' AND ProductID = 1");
     String others = "SELECT * FROM fact.OrderLines WHERE Source <> 'south'";
     List<String> before = Mart.sorted(site.warehouse, others);
-    assertThat(pipeline.cli("verify").exitsWith(1).err()).contains("1 of 3 sources need a look: south.");
+    assertThat(pipeline.cli("verify").exitsWith(1).err())
+        .contains("1 of 3 sources need a look: south.");
     pipeline.cli("resync", "--wait").exitsWith(0);
     regions.assertMatch(ALL);
     assertThat(Mart.sorted(site.warehouse, others)).isEqualTo(before);
@@ -58,8 +67,10 @@ class SourcesTest {
       regions.change(name);
       history.put(regions.lastAuditId(name), regions.daily("north", "south"));
     }
-    history.forEach((id, totals) -> assertThat(regions.shown("AsOfAudit(" + id + ")")).isEqualTo(totals));
-    assertThat(regions.shown("AsOf('2999-01-01T00:00:00Z')")).isEqualTo(regions.daily("north", "south"));
+    history.forEach(
+        (id, totals) -> assertThat(regions.shown("AsOfAudit(" + id + ")")).isEqualTo(totals));
+    assertThat(regions.shown("AsOf('2999-01-01T00:00:00Z')"))
+        .isEqualTo(regions.daily("north", "south"));
     assertRefused("AsOfAudit(999)", "which is no publish of its pipeline");
     assertRefused("AsOf('2001-01-01T00:00:00Z')", "no history before its first load");
 
@@ -68,7 +79,9 @@ class SourcesTest {
     site.warehouse.execute("UPDATE tidemark.Fact SET LoadedTime = '2020-01-01T00:00:00Z'");
     pipeline.cli("compact", "--older-than", "30d", "--apply", "--source", "north").exitsWith(0);
 
-    assertThat(site.warehouse.count("tidemark.Publish")).as("two loads, one of north and two of south").isEqualTo(5);
+    assertThat(site.warehouse.count("tidemark.Publish"))
+        .as("two loads, one of north and two of south")
+        .isEqualTo(5);
     assertThat(regions.shown("AsOfAudit(" + ids.get(4) + ")")).isEqualTo(history.get(ids.get(4)));
     assertRefused("AsOfAudit(" + ids.get(3) + ")", "compaction has merged");
     assertRefused("AsOfAudit(" + ids.get(2) + ")", "compaction has removed");
@@ -82,28 +95,37 @@ class SourcesTest {
     regions.add("north", "south");
     pipeline.init().start();
     regions.awaitPublished("north", "south");
-    List<String> closed = regions.daily("north", "south").stream().filter(row -> row.startsWith("2022")).toList();
+    List<String> closed =
+        regions.daily("north", "south").stream().filter(row -> row.startsWith("2022")).toList();
 
     Mart.close(pipeline, "Daily", "2023-01-01", "--source", "north").exitsWith(0);
     regions.change("north");
     Mart.close(pipeline, "Daily", "2023-01-01").exitsWith(0);
     regions.change("south");
 
-    assertThat(regions.shown("Current WHERE SaleDate < '2023-01-01'")).hasSize(12).isEqualTo(closed);
+    assertThat(regions.shown("Current WHERE SaleDate < '2023-01-01'"))
+        .hasSize(12)
+        .isEqualTo(closed);
     pipeline.cli("verify").exitsWith(0);
     long ofNorth = site.warehouse.count("fact.Daily_AfterClose WHERE Source = 'north'");
 
     pipeline.cli("reopen", "--fact", "Daily", "--source", "south", "--apply").exitsWith(0);
     regions.assertMatch("south");
     assertThat(site.warehouse.count("fact.Daily_AfterClose")).isPositive().isEqualTo(ofNorth);
-    assertThat(regions.shown("AsOfAudit(" + regions.lastAuditId("south") + ")")).isEqualTo(regions.shown("Current"));
+    assertThat(regions.shown("AsOfAudit(" + regions.lastAuditId("south") + ")"))
+        .isEqualTo(regions.shown("Current"));
     pipeline.cli("verify").exitsWith(0);
   }
 
   @Test
   void aPipelineGetsSourcesWithoutAReloadAndARemovedSourceKeepsItsRows() {
     regions.add("north");
-    pipeline.listSources(Map.of()).define(Regions.FACTS + "archive: {tables: [sales.Lines]}\n").init().start().awaitLoaded();
+    pipeline
+        .listSources(Map.of())
+        .define(Regions.FACTS + "archive: {tables: [sales.Lines]}\n")
+        .init()
+        .start()
+        .awaitLoaded();
     List<String> atLoad = regions.daily("north");
     String load = site.warehouse.value("SELECT MAX(AuditID) FROM dim.Audit");
     Mart.close(pipeline, "OrderLines", "2021-01-01").exitsWith(0);
@@ -113,16 +135,25 @@ class SourcesTest {
     regions.add("south");
     assertThat(pipeline.cli("init").exitsWith(1).err()).contains("Stop that job first");
     pipeline.stop();
-    assertThat(pipeline.cli("init").exitsWith(0).err()).contains("closed for other sources, and not for south");
+    assertThat(pipeline.cli("init").exitsWith(0).err())
+        .contains("closed for other sources, and not for south");
     pipeline.start();
     regions.awaitPublished("south");
     regions.change("north", "south");
     regions.assertMatch("north", "south");
 
-    assertThat(site.warehouse.rows("SELECT Pipeline FROM tidemark.Publish WHERE Kind = 'load' ORDER BY AuditID")).containsExactly("sales/north", "sales/south");
+    assertThat(
+            site.warehouse.rows(
+                "SELECT Pipeline FROM tidemark.Publish WHERE Kind = 'load' ORDER BY AuditID"))
+        .containsExactly("sales/north", "sales/south");
     assertThat(regions.shown("AsOfAudit(" + load + ")")).isEqualTo(atLoad);
     String changes = "cdc.sales_Lines_CT WHERE __$operation <> 3";
-assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeArchive GROUP BY Pipeline")).containsExactlyInAnyOrder("sales/north|" + regions.db("north").count(changes), "sales/south|" + regions.db("south").count(changes));
+    assertThat(
+            site.warehouse.rows(
+                "SELECT Pipeline, COUNT(*) FROM tidemark.ChangeArchive GROUP BY Pipeline"))
+        .containsExactlyInAnyOrder(
+            "sales/north|" + regions.db("north").count(changes),
+            "sales/south|" + regions.db("south").count(changes));
     pipeline.cli("verify").exitsWith(0);
 
     pipeline.stop();
@@ -130,7 +161,10 @@ assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeAr
     pipeline.init().start();
     regions.change("north");
     assertThat(regions.shown("Current")).isEqualTo(regions.daily("north", "south"));
-    assertThat(site.warehouse.value("SELECT Verdict, LagSeconds FROM tidemark.Freshness WHERE Source = 'south'")).isEqualTo("removed|NULL");
+    assertThat(
+            site.warehouse.value(
+                "SELECT Verdict, LagSeconds FROM tidemark.Freshness WHERE Source = 'south'"))
+        .isEqualTo("removed|NULL");
 
     pipeline.cli("drop", "--source", "south", "--apply").exitsWith(2);
     pipeline.cli("drop", "--source", "north", "--with-facts", "--apply").exitsWith(1);
@@ -138,7 +172,14 @@ assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeAr
     assertThat(regions.shown("Current")).isEqualTo(regions.daily("north"));
     pipeline.stop();
     pipeline.cli("drop", "--pipeline-name", "sales", "--with-facts", "--apply").exitsWith(0);
-    for (String table : List.of("tidemark.Pipeline", "tidemark.Source", "tidemark.Turn", "tidemark.Fact", "util.HWM", "dim.Audit")) {
+    for (String table :
+        List.of(
+            "tidemark.Pipeline",
+            "tidemark.Source",
+            "tidemark.Turn",
+            "tidemark.Fact",
+            "util.HWM",
+            "dim.Audit")) {
       assertThat(site.warehouse.count(table)).as(table).isZero();
     }
   }
@@ -151,7 +192,8 @@ assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeAr
     pipeline.stop();
 
     pipeline.define(Regions.FACTS);
-    assertThat(pipeline.cli("init", "--source", "north").exitsWith(1).err()).contains("An edit is for all sources");
+    assertThat(pipeline.cli("init", "--source", "north").exitsWith(1).err())
+        .contains("An edit is for all sources");
     pipeline.init().start();
 
     regions.assertMatch("north", "south");
@@ -172,7 +214,8 @@ assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeAr
     regions.change("south");
 
     Mart.backdate(site.warehouse, 100);
-    assertThat(pipeline.cli("compact", "--older-than", "30d", "--apply").exitsWith(0).out()).contains("5 publishes are compacted to 3");
+    assertThat(pipeline.cli("compact", "--older-than", "30d", "--apply").exitsWith(0).out())
+        .contains("5 publishes are compacted to 3");
     assertThat(regions.shown("AsOfAudit(" + close + ")")).isEqualTo(atClose);
   }
 
@@ -188,7 +231,8 @@ assertThat(site.warehouse.rows("SELECT Pipeline, COUNT(*) FROM tidemark.ChangeAr
     Mart.close(pipeline, "OrderLines", "2023-01-01").exitsWith(0);
     pipeline.stop();
 
-    assertThat(pipeline.define(Regions.FACTS).cli("init").exitsWith(1).err()).contains("only some values of its former column Quantity");
+    assertThat(pipeline.define(Regions.FACTS).cli("init").exitsWith(1).err())
+        .contains("only some values of its former column Quantity");
   }
 
   private void assertRefused(String view, String reason) {

@@ -1,29 +1,31 @@
 package io.tidemark.cluster;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.tidemark.testing.Db;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestPipeline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import io.tidemark.testing.TestPipeline;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.awaitility.Awaitility.await;
 
 /** What the first release's own programs have made goes on under this build. */
 @Tag("cluster")
 class FirstReleaseIT {
-  private static final Path RELEASED = Path.of(System.getProperty("user.home"), ".cache/tidemark/release-1");
+  private static final Path RELEASED =
+      Path.of(System.getProperty("user.home"), ".cache/tidemark/release-1");
   private static final String LINES =
-      "(SELECT SalesPersonID, ProductID, CAST(OrderDate AS date) AS SaleDate, OrderQty AS Quantity, OrderQty * UnitPrice AS Revenue"
-          + " FROM Sales.SalesOrderDetail JOIN Sales.SalesOrderHeader USING (SalesOrderID) WHERE Status <> 6) lines";
+      "(SELECT SalesPersonID, ProductID, CAST(OrderDate AS date) AS SaleDate, OrderQty AS Quantity,"
+          + " OrderQty * UnitPrice AS Revenue FROM Sales.SalesOrderDetail JOIN"
+          + " Sales.SalesOrderHeader USING (SalesOrderID) WHERE Status <> 6) lines";
 
   private final Site site = Site.get();
   private final Path directory = Scratch.directory();
@@ -34,7 +36,8 @@ class FirstReleaseIT {
 
   @Test
   void itsJobIsUpgradedWithAFallBackAndItsSandboxIsOpened() throws IOException {
-    assumeTrue(Files.isDirectory(RELEASED), ".ci/install-first-release builds it from git's history");
+    assumeTrue(
+        Files.isDirectory(RELEASED), ".ci/install-first-release builds it from git's history");
     Child sandbox = startSandbox(RELEASED, "0");
     String port = sandbox.awaitOutput("ready on port (\\d+)");
     String server = "jdbc:postgresql://127.0.0.1:" + port;
@@ -44,46 +47,66 @@ class FirstReleaseIT {
     String withJoinAndArchive = Files.readString(RELEASED.resolve("examples/orders.yaml"));
     Files.writeString(
         file,
-        Files.readString(RELEASED.resolve("examples/sandbox.yaml")).replace(":5433", ":" + port) + withJoinAndArchive.split("\nfacts:\n", 2)[1]);
+        Files.readString(RELEASED.resolve("examples/sandbox.yaml")).replace(":5433", ":" + port)
+            + withJoinAndArchive.split("\nfacts:\n", 2)[1]);
     run(RELEASED, "bin/tidemark", "enable", "--apply").exitsWith(0);
     run(RELEASED, "bin/tidemark", "init").exitsWith(0);
     run(RELEASED, "deploy/submit").exitsWith(0);
     assertFollowsChanges();
 
-    assertThat(run(site.tidemark, "deploy/upgrade", "--init", "-D", "execution.checkpointing.dir=nowhere://x/y").exitsWith(1))
+    assertThat(
+            run(
+                    site.tidemark,
+                    "deploy/upgrade",
+                    "--init",
+                    "-D",
+                    "execution.checkpointing.dir=nowhere://x/y")
+                .exitsWith(1))
         .contains("the earlier version runs again");
     assertThat(warehouse.count("tidemark.Upkeep")).as("a row of the migration").isOne();
     assertFollowsChanges();
     run(RELEASED, "bin/tidemark", "verify").exitsWith(0);
 
     run(site.tidemark, "deploy/upgrade", "-p", "2").exitsWith(0);
-    assertThat(site.flink.rest().restoredFrom(site.flink.rest().onlyJob())).contains("/savepoints/");
+    assertThat(site.flink.rest().restoredFrom(site.flink.rest().onlyJob()))
+        .contains("/savepoints/");
     assertFollowsChanges();
 
     stop(sandbox);
     startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
     assertFollowsChanges();
     run(site.tidemark, "bin/tidemark", "verify").exitsWith(0);
-    assertThat(warehouse.rows("SELECT Kind FROM tidemark.Publish WHERE Kind <> 'increment'")).containsExactly("load");
+    assertThat(warehouse.rows("SELECT Kind FROM tidemark.Publish WHERE Kind <> 'increment'"))
+        .containsExactly("load");
     assertThat(warehouse.count("tidemark.ChangeArchive WHERE Operation = 'update'"))
         .isEqualTo(source.count("cdc.Sales_SalesOrderHeader_CT WHERE __$operation = 4"));
   }
 
   private void assertFollowsChanges() {
     source.execute(
-        "UPDATE Sales.SalesOrderHeader SET SalesPersonID = SalesPersonID + 1; UPDATE Sales.SalesOrderDetail SET OrderQty = OrderQty + 1;"
-            + " UPDATE staging.SalesDetailSource SET Revenue = Revenue + ID");
+        "UPDATE Sales.SalesOrderHeader SET SalesPersonID = SalesPersonID + 1; UPDATE"
+            + " Sales.SalesOrderDetail SET OrderQty = OrderQty + 1; UPDATE"
+            + " staging.SalesDetailSource SET Revenue = Revenue + ID");
     await("the changes; see " + site.flink.logs)
         .atMost(TestPipeline.PATIENCE)
         .untilAsserted(
             () -> {
-              assertThat(warehouse.rows(Sales.totals("fact.OrderLines_Current"))).containsExactlyInAnyOrderElementsOf(source.rows(Sales.totals(LINES)));
-              assertThat(warehouse.rows(Sales.totals("fact.SalesDetail_Current"))).containsExactlyInAnyOrderElementsOf(source.rows(Sales.totals(Sales.TABLE)));
+              assertThat(warehouse.rows(Sales.totals("fact.OrderLines_Current")))
+                  .containsExactlyInAnyOrderElementsOf(source.rows(Sales.totals(LINES)));
+              assertThat(warehouse.rows(Sales.totals("fact.SalesDetail_Current")))
+                  .containsExactlyInAnyOrderElementsOf(source.rows(Sales.totals(Sales.TABLE)));
             });
   }
 
   private Child startSandbox(Path home, String port) {
-    return start(Commands.of(home.resolve("bin/tidemark"), "sandbox", "--port", port, "--dir", directory.resolve("sandbox").toString()));
+    return start(
+        Commands.of(
+            home.resolve("bin/tidemark"),
+            "sandbox",
+            "--port",
+            port,
+            "--dir",
+            directory.resolve("sandbox").toString()));
   }
 
   private Child run(Path home, String program, String... arguments) {
@@ -103,7 +126,12 @@ class FirstReleaseIT {
 
   /** As Ctrl-C would, so that a sandbox ends its server. */
   private static void stop(Child child) {
-    ProcessHandle.of(child.pid()).ifPresent(process -> { process.destroy(); process.onExit().join(); });
+    ProcessHandle.of(child.pid())
+        .ifPresent(
+            process -> {
+              process.destroy();
+              process.onExit().join();
+            });
   }
 
   @AfterEach

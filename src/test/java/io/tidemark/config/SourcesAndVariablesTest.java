@@ -1,26 +1,39 @@
 package io.tidemark.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.tidemark.model.TidemarkException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SourcesAndVariablesTest {
-  private static final String NORTH = "north: {url: \"jdbc:sqlserver://${HOST};databaseName=N\", username: \"${LOGIN}\"}";
+  private static final String NORTH =
+      "north: {url: \"jdbc:sqlserver://${HOST};databaseName=N\", username: \"${LOGIN}\"}";
 
   @TempDir Path folder;
 
-  private final Map<String, String> environment = new HashMap<>(Map.of("HOST", "db1\r", "LOGIN", "a$1\\${HOST}", "STAGE", "test", "NONE", "", "SNEAKY", "db1;password=hunter2"));
+  private final Map<String, String> environment =
+      new HashMap<>(
+          Map.of(
+              "HOST",
+              "db1\r",
+              "LOGIN",
+              "a$1\\${HOST}",
+              "STAGE",
+              "test",
+              "NONE",
+              "",
+              "SNEAKY",
+              "db1;password=hunter2"));
 
   private PipelineConfig read(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("pipeline.yaml"), text);
@@ -33,13 +46,24 @@ class SourcesAndVariablesTest {
 
   @Test
   void eachSourceIsAPipelineOfItsOwnWithItsVariablesFilled() throws IOException {
-    PipelineConfig config = read(withSources(NORTH + "¶007: {url: \"jdbc:sqlserver://db2\"}").replace("name: sales", "name: sales-${STAGE}${NONE}-$${x}"));
+    PipelineConfig config =
+        read(
+            withSources(NORTH + "¶007: {url: \"jdbc:sqlserver://db2\"}")
+                .replace("name: sales", "name: sales-${STAGE}${NONE}-$${x}"));
 
     assertThat(config.pipeline()).isEqualTo("sales-test-${x}");
     assertThat(config.perSource())
-        .extracting(PipelineConfig::name, PipelineConfig::sourceName, each -> each.source().url(), each -> each.source().username())
+        .extracting(
+            PipelineConfig::name,
+            PipelineConfig::sourceName,
+            each -> each.source().url(),
+            each -> each.source().username())
         .containsExactly(
-            tuple("sales-test-${x}/north", "north", "jdbc:sqlserver://db1;databaseName=N", "a$1\\${HOST}"),
+            tuple(
+                "sales-test-${x}/north",
+                "north",
+                "jdbc:sqlserver://db1;databaseName=N",
+                "a$1\\${HOST}"),
             tuple("sales-test-${x}/007", "007", "jdbc:sqlserver://db2", null));
   }
 
@@ -71,7 +95,9 @@ class SourcesAndVariablesTest {
 
   @Test
   void aFileHasOneOfSourceAndSourcesAndThatIsNotEmpty() {
-    assertThatThrownBy(() -> read(Samples.GOOD + "sources:\n  " + NORTH)).hasMessageContaining("both `source` and `sources`");
-    assertThatThrownBy(() -> read(Samples.edit("2-5", "sources:"))).hasMessageContaining("`sources` is empty");
+    assertThatThrownBy(() -> read(Samples.GOOD + "sources:\n  " + NORTH))
+        .hasMessageContaining("both `source` and `sources`");
+    assertThatThrownBy(() -> read(Samples.edit("2-5", "sources:")))
+        .hasMessageContaining("`sources` is empty");
   }
 }

@@ -1,18 +1,12 @@
 package io.tidemark.flink;
 
-import io.tidemark.model.Commit;
 import io.tidemark.cdc.CommitLog;
-import io.tidemark.jdbc.Database;
-import io.tidemark.testing.Db;
-import java.time.LocalDateTime;
-import java.util.Map;
-import java.util.Objects;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.testing.TestPipeline;
+import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Values;
-
 import io.tidemark.model.Batch;
 import io.tidemark.model.Capture;
+import io.tidemark.model.Commit;
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Key;
@@ -25,15 +19,20 @@ import io.tidemark.model.TableName;
 import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Netting;
 import io.tidemark.protocol.SourceState;
+import io.tidemark.testing.Db;
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
+import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** What the files under {@code formats/} hold: shared by their generator and their test. */
 final class FrozenFormat {
@@ -79,11 +78,14 @@ final class FrozenFormat {
           + " INSERT INTO sales.Lines VALUES (6, 2, 102, 6, 60);"
           + " DELETE FROM sales.Lines WHERE LineID = 2";
 
-  /** The folder of a third, from format 2 on: two sources, a query, a table of totals and a close. */
+  /**
+   * The folder of a third, from format 2 on: two sources, a query, a table of totals and a close.
+   */
   static final String SOURCES = "sources/";
 
   /** In the dump, after the close of 2022 in {@code fact.Daily}. */
-  static final String SOURCES_SET_ASIDE = "UPDATE sales.Lines SET Revenue = 1 WHERE LineID IN (1, 20)";
+  static final String SOURCES_SET_ASIDE =
+      "UPDATE sales.Lines SET Revenue = 1 WHERE LineID IN (1, 20)";
 
   private static final IncrementId ID = new IncrementId(0x1122334455667788L, 9);
   private static final Lsn LSN = Lsn.parse("0x8000002D00000588FFFE");
@@ -109,23 +111,31 @@ final class FrozenFormat {
   private FrozenFormat() {}
 
   /**
-   * A test's source has the same rows as the generator's had, but other LSNs and object ids. A resync
-   * would bridge that too, but would repair the hidden tables and so prove nothing about them.
+   * A test's source has the same rows as the generator's had, but other LSNs and object ids. A
+   * resync would bridge that too, but would repair the hidden tables and so prove nothing about
+   * them.
    */
   static void moveMarkTo(Db source, PipelineConfig config, TestPipeline pipeline) {
     String chain = "'" + config.name() + "'";
-    String frozenMark = pipeline.warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + chain);
+    String frozenMark =
+        pipeline.warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + chain);
     while (pipeline.awaitCaptured(source).compareTo(frozenMark) <= 0) {
       source.execute("SELECT pg_switch_wal()");
     }
     try (Database opened = new Database(config.source(), config.tuning())) {
       String max = source.value("SELECT sys.fn_cdc_get_max_lsn()");
-      Commit commit = opened.call(sql -> new CommitLog(sql).atOrBefore(Lsn.parse(max))).orElseThrow();
+      Commit commit =
+          opened.call(sql -> new CommitLog(sql).atOrBefore(Lsn.parse(max))).orElseThrow();
       pipeline.warehouse.execute(
-          "UPDATE tidemark.Pipeline SET MarkLSN = '%s', MarkCommit = '%s' WHERE Name = %s".formatted(max, commit.identity(), chain),
-          "UPDATE util.HWM SET maxLSN = '%s' WHERE captureInstance LIKE '%s%%'".formatted(max, Objects.requireNonNullElse(config.sourceName(), "")));
+          "UPDATE tidemark.Pipeline SET MarkLSN = '%s', MarkCommit = '%s' WHERE Name = %s"
+              .formatted(max, commit.identity(), chain),
+          "UPDATE util.HWM SET maxLSN = '%s' WHERE captureInstance LIKE '%s%%'"
+              .formatted(max, Objects.requireNonNullElse(config.sourceName(), "")));
     }
-    for (String instance : source.rows("SELECT source_object_id, object_id, create_date, capture_instance FROM cdc.change_tables")) {
+    for (String instance :
+        source.rows(
+            "SELECT source_object_id, object_id, create_date, capture_instance FROM"
+                + " cdc.change_tables")) {
       String[] fields = instance.split("\\|", -1);
       String created = Values.text(LocalDateTime.parse(fields[2].replace(' ', 'T')));
       pipeline.warehouse.execute(
@@ -157,7 +167,11 @@ final class FrozenFormat {
         new Sample<>("increment", Codecs.ITEM, increment),
         new Sample<>("window", Codecs.NETTING, Netting.of(List.of(batch, increment))),
         new Sample<>("source", Codecs.SOURCE_STATE, new SourceState(LSN, ID, 13)),
-new Sample<>("oneOfSources", 2, Codecs.NAMED_SOURCE_STATE, Map.entry("sales/north", new SourceState(LSN, ID, 13))),
+        new Sample<>(
+            "oneOfSources",
+            2,
+            Codecs.NAMED_SOURCE_STATE,
+            Map.entry("sales/north", new SourceState(LSN, ID, 13))),
         new Sample<>(
             "committable",
             Codecs.COMMITTABLE,

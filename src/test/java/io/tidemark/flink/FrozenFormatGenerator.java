@@ -1,17 +1,15 @@
 package io.tidemark.flink;
 
-import io.tidemark.warehouse.control.Format;
-import io.tidemark.testing.Regions;
-import org.junit.jupiter.api.extension.RegisterExtension;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Orders;
+import io.tidemark.testing.Regions;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
 import io.tidemark.testing.TestPipeline;
+import io.tidemark.warehouse.control.Format;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -23,6 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * Writes the files of the current format version. Run it for a new version, and never again once
@@ -34,9 +33,9 @@ class FrozenFormatGenerator {
   private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "tidemark-formats");
 
   @RegisterExtension final TestPipeline several = TestPipeline.create().define(Regions.FACTS);
-@RegisterExtension final Regions regions = new Regions(() -> several);
+  @RegisterExtension final Regions regions = new Regions(() -> several);
 
-private final Path target = FrozenFormat.ROOT.resolve(Integer.toString(Format.CURRENT));
+  private final Path target = FrozenFormat.ROOT.resolve(Integer.toString(Format.CURRENT));
 
   @BeforeEach
   void createFolders() throws IOException {
@@ -98,7 +97,9 @@ private final Path target = FrozenFormat.ROOT.resolve(Integer.toString(Format.CU
     regions.add("north", "south");
     several.flink("parallelism.default", "2").init().start();
     regions.awaitPublished("north", "south");
-    several.cli("close", "--fact", "Daily", "--dimension", "SaleDate", "--before", "2023-01-01").exitsWith(0);
+    several
+        .cli("close", "--fact", "Daily", "--dimension", "SaleDate", "--before", "2023-01-01")
+        .exitsWith(0);
     regions.db("south").execute(FrozenFormat.SOURCES_SET_ASIDE);
     regions.awaitPublished("south");
     freeze(several, target.resolve(FrozenFormat.SOURCES));

@@ -1,7 +1,5 @@
 package io.tidemark.flink;
 
-import io.tidemark.warehouse.control.Format;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -14,6 +12,7 @@ import io.tidemark.testing.Gate;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
+import io.tidemark.warehouse.control.Format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;

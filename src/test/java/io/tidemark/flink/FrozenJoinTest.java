@@ -4,18 +4,12 @@ import static io.tidemark.flink.FrozenFormat.JOINED;
 import static io.tidemark.flink.FrozenFormatTest.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.Values;
-import io.tidemark.model.Commit;
-import io.tidemark.model.Lsn;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,8 +65,6 @@ class FrozenJoinTest {
     assertThat(jobs.restarts()).isZero();
     Leftovers.assertNone(pipeline);
   }
-
-  
 
   private void assertWarehouseEqualsSource() {
     assertThat(pipeline.warehouse.rows(Sales.totals(Orders.FACT_TABLE)))

@@ -1,15 +1,16 @@
 package io.tidemark.flink;
 
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.testing.Regions;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import io.tidemark.testing.TestPipeline;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a release stored of several sources, a query, a table of totals and a close goes on. */
 class FrozenSourcesTest {
@@ -27,21 +28,29 @@ class FrozenSourcesTest {
   void theyGoOnFromASavepointWithoutARebuild(int version) throws Exception {
     List<String> atClose = regions.daily("north", "south");
     regions.db("south").execute(FrozenFormat.SOURCES_SET_ASIDE);
-    pipeline.warehouse.execute(Files.readString(FrozenFormatTest.file(version, FrozenFormat.SOURCES + FrozenFormat.WAREHOUSE)));
+    pipeline.warehouse.execute(
+        Files.readString(
+            FrozenFormatTest.file(version, FrozenFormat.SOURCES + FrozenFormat.WAREHOUSE)));
     for (PipelineConfig source : pipeline.config().perSource()) {
       FrozenFormat.moveMarkTo(regions.db(source.sourceName()), source, pipeline);
     }
-    String close = pipeline.warehouse.value("SELECT MAX(AuditID) FROM tidemark.Publish WHERE Kind = 'close'");
+    String close =
+        pipeline.warehouse.value("SELECT MAX(AuditID) FROM tidemark.Publish WHERE Kind = 'close'");
 
-    String savepoint = FrozenFormatTest.file(version, FrozenFormat.SOURCES + FrozenFormat.SAVEPOINT).toUri().toString();
+    String savepoint =
+        FrozenFormatTest.file(version, FrozenFormat.SOURCES + FrozenFormat.SAVEPOINT)
+            .toUri()
+            .toString();
     new Jobs(pipeline).from(savepoint).flink("parallelism.default", "3").init().start();
     regions.change("north", "south");
 
-    assertThat(regions.shown(CLOSED)).isEqualTo(atClose.stream().filter(row -> row.startsWith("2022")).toList());
+    assertThat(regions.shown(CLOSED))
+        .isEqualTo(atClose.stream().filter(row -> row.startsWith("2022")).toList());
     assertThat(regions.shown("AsOfAudit(" + close + ")")).isEqualTo(atClose);
     pipeline.cli("verify").exitsWith(0);
     pipeline.cli("reopen", "--fact", "Daily", "--apply").exitsWith(0);
     regions.assertMatch("north", "south");
-    assertThat(pipeline.warehouse.count("tidemark.Publish WHERE Kind IN ('load', 'resync')")).isEqualTo(2);
+    assertThat(pipeline.warehouse.count("tidemark.Publish WHERE Kind IN ('load', 'resync')"))
+        .isEqualTo(2);
   }
 }

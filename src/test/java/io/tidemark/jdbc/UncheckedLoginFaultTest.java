@@ -1,18 +1,23 @@
 package io.tidemark.jdbc;
 
-import java.time.Duration;
-import io.tidemark.config.Endpoint;
-import org.junit.jupiter.api.Test;
-import io.tidemark.model.TransientFault;
-import io.tidemark.config.Tuning;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.config.Endpoint;
+import io.tidemark.config.Tuning;
+import io.tidemark.model.TransientFault;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 /** As the driver fails when Entra ID's libraries have no token. Nothing is connected to. */
 class UncheckedLoginFaultTest {
-  private static final Endpoint ENDPOINT = new Endpoint("source", "jdbc:sqlserver://127.0.0.1:1", null, null, null);
+  private static final Endpoint ENDPOINT =
+      new Endpoint("source", "jdbc:sqlserver://127.0.0.1:1", null, null, null);
 
   private static void logIn(Retries retries) {
-    Database.Opener failing = (url, properties) -> { throw new IllegalStateException("No credential is available"); };
+    Database.Opener failing =
+        (url, properties) -> {
+          throw new IllegalStateException("No credential is available");
+        };
     try (Database database = new Database(ENDPOINT, Tuning.DEFAULTS, retries, failing)) {
       database.run(sql -> {});
     }
@@ -20,7 +25,10 @@ class UncheckedLoginFaultTest {
 
   @Test
   void itEndsANewJobWithItsCauseAndIsRetriedByOneThatHasRun() {
-    assertThatThrownBy(() -> logIn(Retries.NONE)).hasMessageContainingAll("[UNREACHABLE]", "No credential is available");
-    assertThatThrownBy(() -> logIn(Retries.forUpTo(Duration.ZERO, fault -> {}, true).leftToCaller())).isInstanceOf(TransientFault.class);
+    assertThatThrownBy(() -> logIn(Retries.NONE))
+        .hasMessageContainingAll("[UNREACHABLE]", "No credential is available");
+    assertThatThrownBy(
+            () -> logIn(Retries.forUpTo(Duration.ZERO, fault -> {}, true).leftToCaller()))
+        .isInstanceOf(TransientFault.class);
   }
 }

@@ -1,24 +1,25 @@
 package io.tidemark.run;
 
-import io.tidemark.testing.Cli;
-import java.sql.Connection;
-import io.tidemark.model.ErrorCode;
-import io.tidemark.flink.Jobs;
-import java.util.List;
-import io.tidemark.flink.LocalJob;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.tidemark.testing.Regions;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.tidemark.testing.Retention;
-import java.sql.Statement;
-import io.tidemark.testing.TcpProxy;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.tidemark.testing.TestPipeline;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.flink.Jobs;
+import io.tidemark.flink.LocalJob;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.testing.Cli;
+import io.tidemark.testing.Regions;
+import io.tidemark.testing.Retention;
+import io.tidemark.testing.TcpProxy;
+import io.tidemark.testing.TestPipeline;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens to one of several sources leaves the others alone. */
 class IsolationTest {
@@ -34,17 +35,25 @@ class IsolationTest {
     pipeline.stop();
     // The pipeline's own source is north.
     pipeline.source.execute("DELETE FROM sales.Lines WHERE LineID < 9");
-    pipeline.source.execute("CALL sys.sp_cdc_cleanup_change_table('sales_Lines', %s)".formatted(Retention.binary(Retention.laterCommit(pipeline))));
+    pipeline.source.execute(
+        "CALL sys.sp_cdc_cleanup_change_table('sales_Lines', %s)"
+            .formatted(Retention.binary(Retention.laterCommit(pipeline))));
 
     pipeline.start();
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows(FAILURES)).containsExactly("sales/north|CHANGES_PURGED"));
+    pipeline.eventually(
+        () ->
+            assertThat(pipeline.warehouse.rows(FAILURES))
+                .containsExactly("sales/north|CHANGES_PURGED"));
     regions.change("south");
     regions.assertMatch("south");
     Cli status = pipeline.cli("status", "--json", "--max-lag", "1h").exitsWith(1);
-    assertThat(status.out()).containsSubsequence("\"north\"", "It ended with CHANGES_PURGED", "\"south\"");
+    assertThat(status.out())
+        .containsSubsequence("\"north\"", "It ended with CHANGES_PURGED", "\"south\"");
     assertThat(status.err()).contains("need a look: north.");
 
-    String ofSouth = "SELECT * FROM fact.OrderLines WHERE Source = 'south' ORDER BY AuditID, SaleDate, ProductID";
+    String ofSouth =
+        "SELECT * FROM fact.OrderLines WHERE Source = 'south' ORDER BY AuditID, SaleDate,"
+            + " ProductID";
     List<String> rows = pipeline.warehouse.rows(ofSouth);
     String run = runOf("south");
     pipeline.cli("resync", "--source", "north", "--wait").exitsWith(0);
@@ -60,14 +69,20 @@ class IsolationTest {
   void aRefusedPublishStopsOneSourceAndRepeatingItsResyncStartsIt() {
     pipeline.init().start();
     regions.awaitPublished("north", "south");
-    pipeline.warehouse.execute("ALTER TABLE fact.OrderLines ADD CONSTRAINT Small CHECK (Revenue < 90000)");
+    pipeline.warehouse.execute(
+        "ALTER TABLE fact.OrderLines ADD CONSTRAINT Small CHECK (Revenue < 90000)");
     regions.db("south").execute("UPDATE sales.Lines SET Revenue = 99999 WHERE LineID = 1");
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows(FAILURES)).containsExactly("sales/south|DATABASE_ERROR"));
+    pipeline.eventually(
+        () ->
+            assertThat(pipeline.warehouse.rows(FAILURES))
+                .containsExactly("sales/south|DATABASE_ERROR"));
     regions.change("north");
-    assertThat(pipeline.cli("resync", "--source", "south", "--wait").exitsWith(1).err()).contains("The source has stopped");
+    assertThat(pipeline.cli("resync", "--source", "south", "--wait").exitsWith(1).err())
+        .contains("The source has stopped");
 
     pipeline.warehouse.execute("ALTER TABLE fact.OrderLines DROP CONSTRAINT Small");
-    assertThat(pipeline.cli("resync", "--source", "south", "--wait").exitsWith(0).out()).contains("already requested");
+    assertThat(pipeline.cli("resync", "--source", "south", "--wait").exitsWith(0).out())
+        .contains("already requested");
 
     regions.assertMatch("north", "south");
     assertThat(new Jobs(pipeline).restarts()).isZero();
@@ -83,7 +98,12 @@ class IsolationTest {
 
       proxy.hang();
       regions.db("north").execute("DELETE FROM sales.Lines WHERE LineID < 9");
-      pipeline.eventually(() -> assertThat(pipeline.warehouse.value("SELECT Verdict FROM tidemark.Freshness WHERE Source = 'north'")).isIn("job stalled", "job down"));
+      pipeline.eventually(
+          () ->
+              assertThat(
+                      pipeline.warehouse.value(
+                          "SELECT Verdict FROM tidemark.Freshness WHERE Source = 'north'"))
+                  .isIn("job stalled", "job down"));
       regions.change("south");
       proxy.resume();
 
@@ -103,11 +123,18 @@ class IsolationTest {
     String later;
     List<String> answer;
 
-    try (Connection holder = pipeline.warehouse.connect(); Statement statement = holder.createStatement()) {
+    try (Connection holder = pipeline.warehouse.connect();
+        Statement statement = holder.createStatement()) {
       holder.setAutoCommit(false);
       statement.execute("SELECT 1 FROM fact.Daily_Totals WHERE Source = 'north' FOR UPDATE");
       regions.db("north").execute("UPDATE sales.Lines SET Revenue = 1");
-      pipeline.eventually(() -> assertThat(pipeline.warehouse.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")).isOne());
+      pipeline.eventually(
+          () ->
+              assertThat(
+                      pipeline.warehouse.count(
+                          "pg_stat_activity WHERE datname = current_database() AND wait_event_type"
+                              + " = 'Lock'"))
+                  .isOne());
       regions.change("south");
       new Jobs(pipeline).awaitCheckpoints(2);
       later = regions.lastAuditId("south");
@@ -117,7 +144,8 @@ class IsolationTest {
     regions.assertMatch("north", "south");
     assertThat(Long.parseLong(regions.lastAuditId("north"))).isLessThan(Long.parseLong(later));
     assertThat(regions.shown("AsOfAudit(" + later + ")")).isEqualTo(answer).containsAll(ofNorth);
-    assertThat(regions.shown("AsOfAudit(" + regions.lastAuditId("north") + ")")).isEqualTo(regions.daily("north", "south"));
+    assertThat(regions.shown("AsOfAudit(" + regions.lastAuditId("north") + ")"))
+        .isEqualTo(regions.daily("north", "south"));
   }
 
   @Test
@@ -128,14 +156,24 @@ class IsolationTest {
     regions.add("east", "west");
     pipeline.init();
 
-    try (Connection holder = pipeline.warehouse.connect(); Statement statement = holder.createStatement()) {
+    try (Connection holder = pipeline.warehouse.connect();
+        Statement statement = holder.createStatement()) {
       holder.setAutoCommit(false);
-      for (String id : pipeline.warehouse.rows("SELECT InputID FROM tidemark.Input WHERE Pipeline IN ('sales/east', 'sales/west')")) {
+      for (String id :
+          pipeline.warehouse.rows(
+              "SELECT InputID FROM tidemark.Input WHERE Pipeline IN ('sales/east',"
+                  + " 'sales/west')")) {
         statement.execute("LOCK tidemark.Stage_" + id + " IN SHARE MODE");
       }
       pipeline.start();
-      pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Step FROM tidemark.Writer WHERE Step IS NOT NULL AND State = 'ACTIVE'"))
-          .containsExactlyInAnyOrder("load: publishing", "load: waiting for the loads of other sources"));
+      pipeline.eventually(
+          () ->
+              assertThat(
+                      pipeline.warehouse.rows(
+                          "SELECT Step FROM tidemark.Writer WHERE Step IS NOT NULL AND State ="
+                              + " 'ACTIVE'"))
+                  .containsExactlyInAnyOrder(
+                      "load: publishing", "load: waiting for the loads of other sources"));
       regions.change("north", "south");
     }
 
@@ -147,10 +185,14 @@ class IsolationTest {
     Jobs jobs = new Jobs(pipeline);
     jobs.checkpointByHand();
     pipeline.init().start();
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.count("tidemark.Writer WHERE Step = 'load: publishing'")).isEqualTo(2));
+    pipeline.eventually(
+        () ->
+            assertThat(pipeline.warehouse.count("tidemark.Writer WHERE Step = 'load: publishing'"))
+                .isEqualTo(2));
     assertThat(pipeline.warehouse.count("dim.Audit")).isZero();
 
-    jobs.checkpointUntil(() -> assertThat(regions.shown("Current")).isEqualTo(regions.daily("north", "south")));
+    jobs.checkpointUntil(
+        () -> assertThat(regions.shown("Current")).isEqualTo(regions.daily("north", "south")));
   }
 
   @Test
@@ -163,9 +205,14 @@ class IsolationTest {
 
     for (String parallelism : List.of("2", "4", "1")) {
       regions.db("north").execute("UPDATE sales.Lines SET Quantity = Quantity + 1");
-      jobs.from(savepoint).flink("parallelism.default", parallelism).flink("pipeline.operator-chaining.enabled", "" + !parallelism.equals("4")).start();
+      jobs.from(savepoint)
+          .flink("parallelism.default", parallelism)
+          .flink("pipeline.operator-chaining.enabled", "" + !parallelism.equals("4"))
+          .start();
       regions.change("north", "south", "west");
-      regions.db("west").execute("UPDATE sales.Orders SET SalesPersonID = OrderID + " + parallelism);
+      regions
+          .db("west")
+          .execute("UPDATE sales.Orders SET SalesPersonID = OrderID + " + parallelism);
       pipeline.failTasks();
       regions.assertMatch("north", "south", "west");
       savepoint = jobs.stopWithSavepoint(folder, false);
@@ -192,9 +239,15 @@ class IsolationTest {
   void aJobThatPicksUpAStoppedSourceDoesNotEndTheFirst() {
     pipeline.init().start();
     regions.awaitPublished("north", "south");
-    pipeline.warehouse.execute("UPDATE util.HWM SET maxLSN = '0X01' WHERE captureInstance LIKE 'south/%'");
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows(FAILURES)).containsExactly("sales/south|MARK_MOVED"));
-    pipeline.warehouse.execute("UPDATE util.HWM SET maxLSN = (SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = 'sales/south') WHERE captureInstance LIKE 'south/%'");
+    pipeline.warehouse.execute(
+        "UPDATE util.HWM SET maxLSN = '0X01' WHERE captureInstance LIKE 'south/%'");
+    pipeline.eventually(
+        () ->
+            assertThat(pipeline.warehouse.rows(FAILURES))
+                .containsExactly("sales/south|MARK_MOVED"));
+    pipeline.warehouse.execute(
+        "UPDATE util.HWM SET maxLSN = (SELECT MarkLSN FROM tidemark.Pipeline WHERE Name ="
+            + " 'sales/south') WHERE captureInstance LIKE 'south/%'");
 
     regions.unlist("north");
     try (LocalJob second = pipeline.startAnother(false)) {
@@ -213,13 +266,24 @@ class IsolationTest {
     regions.awaitPublished("north", "south");
     pipeline.source.execute("CALL sys.sp_cdc_stop_job()", "UPDATE sales.Lines SET Revenue = 1");
     pipeline.cli("resync", "--source", "north").exitsWith(0);
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Name FROM tidemark.Source WHERE LoadingRun <> 0")).containsExactly("north"));
+    pipeline.eventually(
+        () ->
+            assertThat(
+                    pipeline.warehouse.rows(
+                        "SELECT Name FROM tidemark.Source WHERE LoadingRun <> 0"))
+                .containsExactly("north"));
 
     pipeline.cli("resync", "--source", "south").exitsWith(0);
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.rows("SELECT Pipeline FROM tidemark.Resync WHERE DoneAt IS NOT NULL")).containsExactly("sales/south"));
+    pipeline.eventually(
+        () ->
+            assertThat(
+                    pipeline.warehouse.rows(
+                        "SELECT Pipeline FROM tidemark.Resync WHERE DoneAt IS NOT NULL"))
+                .containsExactly("sales/south"));
   }
 
   private String runOf(String source) {
-    return pipeline.warehouse.value("SELECT Run FROM tidemark.Pipeline WHERE Name = 'sales/" + source + "'");
+    return pipeline.warehouse.value(
+        "SELECT Run FROM tidemark.Pipeline WHERE Name = 'sales/" + source + "'");
   }
 }

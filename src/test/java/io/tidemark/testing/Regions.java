@@ -1,15 +1,16 @@
 package io.tidemark.testing;
 
-import org.junit.jupiter.api.extension.AfterEachCallback;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * Gives a {@link TestPipeline} {@code sources}, each with {@link Orders}. The first is the
@@ -17,14 +18,17 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 public final class Regions implements AfterEachCallback {
   public static final String DAILY =
-      "SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products"
-          + " FROM sales.Lines l LEFT JOIN sales.Orders o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)";
+      "SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT"
+          + " l.ProductID) AS Products FROM sales.Lines l LEFT JOIN sales.Orders o ON o.OrderID ="
+          + " l.OrderID GROUP BY CAST(o.OrderDate AS date)";
 
   /** A joined fact, and a query with a table of totals. */
-  public static final String FACTS = Orders.FACT + "  - table: fact.Daily\n    current: table\n    query: " + DAILY + "\n";
+  public static final String FACTS =
+      Orders.FACT + "  - table: fact.Daily\n    current: table\n    query: " + DAILY + "\n";
 
   private static final AtomicInteger NUMBERS = new AtomicInteger();
-  private static final String LINES = "SELECT SalesPersonID, ProductID, SaleDate, Quantity, Revenue FROM ";
+  private static final String LINES =
+      "SELECT SalesPersonID, ProductID, SaleDate, Quantity, Revenue FROM ";
 
   private final Supplier<TestPipeline> owner;
   private final Map<String, Db> databases = new LinkedHashMap<>();
@@ -35,13 +39,16 @@ public final class Regions implements AfterEachCallback {
     this.owner = owner;
   }
 
-  /** Each has the same keys, with other amounts. Orders 1 to 6 are of 2022, and the rest of 2023. */
+  /**
+   * Each has the same keys, with other amounts. Orders 1 to 6 are of 2022, and the rest of 2023.
+   */
   public Regions add(String... names) {
     for (String name : names) {
       Db source = databases.isEmpty() ? owner.get().source : createSource();
       Orders.createTables(source);
       Orders.enableCdc(source);
-source.execute("""
+      source.execute(
+          """
           INSERT INTO sales.Orders SELECT n, NULLIF(n %% 3, 0), timestamp '2021-11-15' + n * interval '2 months', 1 FROM generate_series(1, 12) n;
           INSERT INTO sales.Lines SELECT n, (n + 1) / 2, n %% 3, n, n * 10.0001 * %s FROM generate_series(1, 26) n\
           """
@@ -76,7 +83,8 @@ source.execute("""
   /** Changes every line of these sources, and waits until that is published. */
   public void change(String... names) {
     for (String name : names) {
-      db(name).execute("UPDATE sales.Lines SET Revenue = Revenue + LineID, Quantity = Quantity + 1");
+      db(name)
+          .execute("UPDATE sales.Lines SET Revenue = Revenue + LineID, Quantity = Quantity + 1");
     }
     awaitPublished(names);
   }
@@ -89,8 +97,15 @@ source.execute("""
       String chain = "'sales/" + name + "'";
       pipeline.eventually(
           () -> {
-            assertThat(pipeline.warehouse.count("tidemark.Fact WHERE State <> 'LIVE' AND Pipeline = " + chain)).isZero();
-            assertThat(pipeline.warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + chain)).startsWith("0X").isGreaterThanOrEqualTo(end);
+            assertThat(
+                    pipeline.warehouse.count(
+                        "tidemark.Fact WHERE State <> 'LIVE' AND Pipeline = " + chain))
+                .isZero();
+            assertThat(
+                    pipeline.warehouse.value(
+                        "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + chain))
+                .startsWith("0X")
+                .isGreaterThanOrEqualTo(end);
           });
     }
   }
@@ -101,23 +116,36 @@ source.execute("""
     Db warehouse = owner.get().warehouse;
     for (String name : names) {
       String own = " WHERE Source = '" + name + "'";
-      assertThat(warehouse.rows(LINES + "fact.OrderLines_Current" + own)).as(name).isNotEmpty().containsExactlyInAnyOrderElementsOf(db(name).rows(LINES + Orders.JOINED));
-      assertThat(warehouse.rows("SELECT SaleDate, Revenue, Products FROM fact.Daily_Current" + own)).as(name).containsExactlyInAnyOrderElementsOf(db(name).rows(DAILY));
+      assertThat(warehouse.rows(LINES + "fact.OrderLines_Current" + own))
+          .as(name)
+          .isNotEmpty()
+          .containsExactlyInAnyOrderElementsOf(db(name).rows(LINES + Orders.JOINED));
+      assertThat(warehouse.rows("SELECT SaleDate, Revenue, Products FROM fact.Daily_Current" + own))
+          .as(name)
+          .containsExactlyInAnyOrderElementsOf(db(name).rows(DAILY));
     }
   }
 
   /** What the query's views should show of these sources now, sorted. */
   public List<String> daily(String... names) {
-    return Stream.of(names).flatMap(name -> db(name).rows(DAILY).stream().map(row -> row + "|" + name)).sorted().toList();
+    return Stream.of(names)
+        .flatMap(name -> db(name).rows(DAILY).stream().map(row -> row + "|" + name))
+        .sorted()
+        .toList();
   }
 
   /** The sorted rows of one of the query's views, such as {@code AsOfAudit(3)}. */
   public List<String> shown(String view) {
-    return owner.get().warehouse.rows("SELECT * FROM fact.Daily_" + view).stream().sorted().toList();
+    return owner.get().warehouse.rows("SELECT * FROM fact.Daily_" + view).stream()
+        .sorted()
+        .toList();
   }
 
   public String lastAuditId(String name) {
-    return owner.get().warehouse.value("SELECT LastAuditID FROM tidemark.Pipeline WHERE Name = 'sales/" + name + "'");
+    return owner
+        .get()
+        .warehouse
+        .value("SELECT LastAuditID FROM tidemark.Pipeline WHERE Name = 'sales/" + name + "'");
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.tidemark.testing;
 
-import java.util.LinkedHashMap;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -18,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -58,7 +57,7 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   private String sourceUrl;
   private String warehouseUrl;
   private Map<String, String> sourceUrls = Map.of();
-private String body = Sales.FACT;
+  private String body = Sales.FACT;
   private LocalJob job;
 
   /** On databases that the caller provides and disposes of. */
@@ -264,12 +263,12 @@ private String body = Sales.FACT;
 
   /** Waits until capture has passed every commit made so far, and returns that position. */
   public String awaitCaptured() {
-return awaitCaptured(source);
-}
+    return awaitCaptured(source);
+  }
 
-/** The same for one of several sources. */
-public String awaitCaptured(Db source) {
-String end = logEnd(source);
+  /** The same for one of several sources. */
+  public String awaitCaptured(Db source) {
+    String end = logEnd(source);
     eventually(
         () ->
             assertThat(source.value("SELECT sys.fn_cdc_get_max_lsn()"))
@@ -298,10 +297,10 @@ String end = logEnd(source);
   }
 
   private String logEnd() {
-return logEnd(source);
-}
+    return logEnd(source);
+  }
 
-static String logEnd(Db source) {
+  static String logEnd(Db source) {
     String text = source.value("SELECT log_end_lsn FROM sys.dm_db_log_stats(DB_ID())");
     return "0X" + text.trim().replace(":", "").toUpperCase(Locale.ROOT);
   }

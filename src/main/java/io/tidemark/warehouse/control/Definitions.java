@@ -59,10 +59,10 @@ public record Definitions(Sql sql, String pipeline) {
   /** How many sources have ever closed the fact, and so use its {@code _AfterClose}. */
   public static long countClosed(Sql sql, TableName fact) throws SQLException {
     return sql.number(
-            "SELECT COUNT(SetAsideRows) FROM tidemark.Fact WHERE LOWER(TableSchema) = LOWER(?) AND"
-                + " LOWER(TableName) = LOWER(?)",
-            fact.schema(),
-            fact.name());
+        "SELECT COUNT(SetAsideRows) FROM tidemark.Fact WHERE LOWER(TableSchema) = LOWER(?) AND"
+            + " LOWER(TableName) = LOWER(?)",
+        fact.schema(),
+        fact.name());
   }
 
   /** It differs after any change that can be made while a job runs. Not in format 1. */

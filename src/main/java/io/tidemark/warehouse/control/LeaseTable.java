@@ -72,7 +72,11 @@ public record LeaseTable(Sql sql, String pipeline) {
       String id, String description, long run, Set<Integer> facts, List<TableName> archivedTables)
       throws SQLException {
     OffsetDateTime currentAsOf = new WriterReports(sql, pipeline).currentAsOf();
-    sql.update("DELETE FROM tidemark.Writer WHERE Pipeline = ? AND (WriterID = ? OR State = ?)", pipeline, id, Writer.State.STOPPED.name());
+    sql.update(
+        "DELETE FROM tidemark.Writer WHERE Pipeline = ? AND (WriterID = ? OR State = ?)",
+        pipeline,
+        id,
+        Writer.State.STOPPED.name());
     sql.update(
         "UPDATE tidemark.Writer SET State = ? WHERE Pipeline = ? AND State <> ?",
         Writer.State.DISPLACED.name(),
@@ -102,10 +106,10 @@ public record LeaseTable(Sql sql, String pipeline) {
   }
 
   public void stop(long run) throws SQLException {
-change("State = '" + Writer.State.STOPPED + "'", run);
-}
+    change("State = '" + Writer.State.STOPPED + "'", run);
+  }
 
-private boolean change(String assignment, long run) throws SQLException {
+  private boolean change(String assignment, long run) throws SQLException {
     String update = "UPDATE tidemark.Writer SET %s WHERE Pipeline = ? AND Run = ? AND State = ?";
     return sql.update(update.formatted(assignment), pipeline, run, Writer.State.ACTIVE.name()) > 0;
   }

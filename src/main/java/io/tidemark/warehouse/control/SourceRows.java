@@ -30,8 +30,10 @@ public record SourceRows(Sql sql, String pipeline) {
     return TableShape.locate(sql, TABLE).isEmpty()
         ? List.of()
         : sql.list(
-            "SELECT Name, Chain, Address, Removed FROM tidemark.Source WHERE Pipeline = ? ORDER BY Name",
-            row -> new Known(row.getString(1), row.getString(2), row.getString(3), row.getInt(4) == 1),
+            "SELECT Name, Chain, Address, Removed FROM tidemark.Source WHERE Pipeline = ? ORDER BY"
+                + " Name",
+            row ->
+                new Known(row.getString(1), row.getString(2), row.getString(3), row.getInt(4) == 1),
             pipeline);
   }
 
@@ -83,8 +85,8 @@ public record SourceRows(Sql sql, String pipeline) {
   }
 
   /**
-   * Whether fewer than {@code limit} other sources are rebuilding. One that has no heartbeat, or has
-   * reported a stall, does not count, since it may never finish.
+   * Whether fewer than {@code limit} other sources are rebuilding. One that has no heartbeat, or
+   * has reported a stall, does not count, since it may never finish.
    */
   public boolean hasRoomToLoad(String chain, int limit) throws SQLException {
     return sql.number(

@@ -13,9 +13,7 @@ public record Turns(Sql sql, String pipeline) {
   /** Has the pipeline's other sources wait until the open transaction ends. */
   public void next() throws SQLException {
     if (sql.update(
-            "UPDATE tidemark.Turn SET LastTurn = LastTurn + 1 WHERE"
-                + " Pipeline = ?",
-            pipeline)
+            "UPDATE tidemark.Turn SET LastTurn = LastTurn + 1 WHERE" + " Pipeline = ?", pipeline)
         == 0) {
       throw notInitialized("the sources of " + pipeline);
     }

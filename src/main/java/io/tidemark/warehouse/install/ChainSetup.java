@@ -67,7 +67,8 @@ final class ChainSetup {
    * @param listed whether the file has its source
    * @param wasRemoved whether the file of the last {@code init} lacked it
    */
-  record Identity(String name, String storedAs, @Nullable String source, boolean listed, boolean wasRemoved) {}
+  record Identity(
+      String name, String storedAs, @Nullable String source, boolean listed, boolean wasRemoved) {}
 
   private final Context context;
   private final Sql sql;
@@ -117,7 +118,9 @@ final class ChainSetup {
   /** Only for what the script changes, so that adding a source waits for no other's publish. */
   void lock() {
     if (row.isPresent()) {
-      script.lockWith("UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = " + dialect.literal(identity.storedAs()));
+      script.lockWith(
+          "UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = "
+              + dialect.literal(identity.storedAs()));
     }
   }
 
@@ -139,8 +142,8 @@ final class ChainSetup {
   /** All that is not of one fact. */
   void planRows(SharedTablesDdl shared, TableShape hwm) throws SQLException {
     int start = script.size();
-if (row.isPresent()) {
-newToHwm = moveMarks(shared, hwm, row.get().lsn());
+    if (row.isPresent()) {
+      newToHwm = moveMarks(shared, hwm, row.get().lsn());
     } else {
       newToHwm = true;
       script.add(
@@ -153,18 +156,18 @@ newToHwm = moveMarks(shared, hwm, row.get().lsn());
     if (planned != null && !file.archivedTables().isEmpty()) {
       planArchive(
           row.isPresent() ? ChangeArchive.staging(sql, identity.storedAs()) : Optional.empty());
-}
-lockIfChangedSince(start);
-}
+    }
+    lockIfChangedSince(start);
+  }
 
-private void lockIfChangedSince(int size) {
-if (script.size() > size || identity.source() == null) {
-lock();
-}
-}
+  private void lockIfChangedSince(int size) {
+    if (script.size() > size || identity.source() == null) {
+      lock();
+    }
+  }
 
-/**
- * What it keeps of one fact.
+  /**
+   * What it keeps of one fact.
    *
    * @param shared the edit that the script makes to the fact's tables
    */
@@ -173,7 +176,7 @@ lock();
     StoredFact before = stored(table).orElse(null);
     FactDefinition fact = planned(table).orElse(null);
     int start = script.size();
-int id;
+    int id;
     if (before == null) {
       if (fact == null) {
         return;
@@ -203,7 +206,7 @@ int id;
                   source == null ? "" : ", Source = " + dialect.literal(source),
                   id));
     }
-lockIfChangedSince(start);
+    lockIfChangedSince(start);
   }
 
   /** No rebuild brings the rows of a source that was not asked in line with an edit. */
@@ -318,7 +321,10 @@ lockIfChangedSince(start);
                 State.UNLOADED));
     createStagingTables(id, fact);
     if (!context.options.contains(Option.ADOPT)) {
-      script.note(fact.table() + (identity.source() == null ? " is new" : " is new for " + source()) + ". The job loads it when it next starts.");
+      script.note(
+          fact.table()
+              + (identity.source() == null ? " is new" : " is new for " + source())
+              + ". The job loads it when it next starts.");
     }
   }
 
@@ -371,7 +377,7 @@ lockIfChangedSince(start);
           "%s: %s. Stop that job first.".formatted(conflict, writer.get().description()));
     }
     lock();
-script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + name);
+    script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + name);
   }
 
   private void createStagingTables(int factId, FactDefinition fact) {

@@ -43,7 +43,8 @@ final class FactSetup {
   /**
    * Takes the definition that holds the values of every source.
    *
-   * @param ofEachSource what the warehouse stores of the fact, first what its tables were last set up for
+   * @param ofEachSource what the warehouse stores of the fact, first what its tables were last set
+   *     up for
    * @param firstSource null without {@code sources}
    */
   FactSetup(

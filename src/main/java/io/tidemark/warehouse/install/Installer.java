@@ -98,11 +98,11 @@ public final class Installer {
     ChainSetup.Context context = new ChainSetup.Context(sql, script, format, options);
     List<ChainSetup> chains = new SourcesSetup(context, config).plan(sources);
     int before = script.size();
-shared.planAudit(chains.stream().mapToLong(ChainSetup::lastAuditId).max().orElseThrow());
+    shared.planAudit(chains.stream().mapToLong(ChainSetup::lastAuditId).max().orElseThrow());
     TableShape hwm = shared.planMarks();
-if (script.size() > before || format < Format.CURRENT) {
-chains.forEach(ChainSetup::lock);
-}
+    if (script.size() > before || format < Format.CURRENT) {
+      chains.forEach(ChainSetup::lock);
+    }
     for (ChainSetup chain : chains) {
       chain.planRows(shared, hwm);
     }
@@ -133,10 +133,10 @@ chains.forEach(ChainSetup::lock);
             config.perSource().get(0).sourceName());
 
     int before = script.size();
-FactSettings settings = setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
-if (script.size() > before) {
-chains.forEach(ChainSetup::lock);
-}
+    FactSettings settings = setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
+    if (script.size() > before) {
+      chains.forEach(ChainSetup::lock);
+    }
     for (ChainSetup chain : chains) {
       chain.planFact(table, setup.edit(), settings, existing.isEmpty());
     }

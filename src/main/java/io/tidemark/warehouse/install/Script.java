@@ -49,10 +49,10 @@ public final class Script {
   }
 
   int size() {
-return statements.size();
-}
+    return statements.size();
+  }
 
-public boolean isEmpty() {
+  public boolean isEmpty() {
     return statements.isEmpty();
   }
 

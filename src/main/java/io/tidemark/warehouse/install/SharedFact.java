@@ -54,14 +54,24 @@ record SharedFact(TableName table, List<ChainSetup> chains) {
   }
 
   /**
-   * What each source stores of it, first the definition that the shared tables were last set up for.
-   * A source that was out of the file may have an older one, and any may have narrower types.
+   * What each source stores of it, first the definition that the shared tables were last set up
+   * for. A source that was out of the file may have an older one, and any may have narrower types.
    */
   List<StoredFact> stored() {
     List<StoredFact> all =
-        chains.stream().sorted(Comparator.comparing(ChainSetup::wasRemoved)).flatMap(chain -> chain.stored(table).stream()).toList();
+        chains.stream()
+            .sorted(Comparator.comparing(ChainSetup::wasRemoved))
+            .flatMap(chain -> chain.stored(table).stream())
+            .toList();
     return all.stream()
-        .sorted(Comparator.comparing(one -> holds(one.definition(), all.get(0).definition()) ? -all.stream().filter(other -> holds(one.definition(), other.definition())).count() : 0))
+        .sorted(
+            Comparator.comparing(
+                one ->
+                    holds(one.definition(), all.get(0).definition())
+                        ? -all.stream()
+                            .filter(other -> holds(one.definition(), other.definition()))
+                            .count()
+                        : 0))
         .toList();
   }
 

@@ -1,8 +1,5 @@
 package io.tidemark.warehouse.install;
 
-import io.tidemark.warehouse.control.ChangeArchive;
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.PipelineConfig;
@@ -13,6 +10,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.SourceRows;
@@ -21,6 +19,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,8 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
           new ChainSetup(
               context,
               config,
-              new ChainSetup.Identity(config.name(), config.name(), null, true, false), bound.get(0).facts()));
+              new ChainSetup.Identity(config.name(), config.name(), null, true, false),
+              bound.get(0).facts()));
     }
     boolean converts = known.isEmpty() && exists(config.pipeline());
     if (known.isEmpty()) {
@@ -63,9 +63,9 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
         continue;
       }
       if (stored == null) {
-requireNewDatabase(source, known);
-}
-record(source, stored);
+        requireNewDatabase(source, known);
+      }
+      record(source, stored);
       ChainSetup chain =
           new ChainSetup(
               context,
@@ -73,10 +73,13 @@ record(source, stored);
               new ChainSetup.Identity(
                   source.name(),
                   inherits ? config.pipeline() : source.name(),
-                  source.sourceName(), true, stored != null && stored.removed()), facts);
+                  source.sourceName(),
+                  true,
+                  stored != null && stored.removed()),
+              facts);
       if (inherits) {
         convert(source);
-chain.endRun("The pipeline now has `sources`, but a job still writes to it");
+        chain.endRun("The pipeline now has `sources`, but a job still writes to it");
       }
       chains.add(chain);
     }
@@ -90,7 +93,9 @@ chain.endRun("The pipeline now has `sources`, but a job still writes to it");
           new ChainSetup(
               context,
               config,
-              new ChainSetup.Identity(gone.chain(), gone.chain(), gone.name(), false, gone.removed()), null));
+              new ChainSetup.Identity(
+                  gone.chain(), gone.chain(), gone.name(), false, gone.removed()),
+              null));
     }
     context.script.barEarlierReleases(context.sql);
     return chains;
@@ -113,7 +118,10 @@ chain.endRun("The pipeline now has `sources`, but a job still writes to it");
   private void requireNewDatabase(PipelineConfig source, List<SourceRows.Known> known) {
     for (SourceRows.Known other : known) {
       Optional<String> listedAt =
-          config.perSource().stream().filter(each -> each.name().equals(other.chain())).map(SourcesSetup::addressOf).findFirst();
+          config.perSource().stream()
+              .filter(each -> each.name().equals(other.chain()))
+              .map(SourcesSetup::addressOf)
+              .findFirst();
       if (listedAt.orElse(other.address()).equals(addressOf(source))) {
         throw new TidemarkException(
             ErrorCode.BAD_PIPELINE,
@@ -129,7 +137,9 @@ chain.endRun("The pipeline now has `sources`, but a job still writes to it");
   }
 
   private static String addressOf(PipelineConfig source) {
-    return source.source().url() + " as " + Objects.requireNonNullElse(source.source().username(), "the default login");
+    return source.source().url()
+        + " as "
+        + Objects.requireNonNullElse(source.source().username(), "the default login");
   }
 
   private void record(PipelineConfig source, SourceRows.@Nullable Known stored)
@@ -143,14 +153,17 @@ chain.endRun("The pipeline now has `sources`, but a job still writes to it");
                 .formatted(name, source.name()));
       }
       add(
-          "INSERT INTO tidemark.Source (Chain, Pipeline, Name, Address) VALUES (%s, %s, %s, %s)", source.name(), config.pipeline(), name, addressOf(source));
+          "INSERT INTO tidemark.Source (Chain, Pipeline, Name, Address) VALUES (%s, %s, %s, %s)",
+          source.name(), config.pipeline(), name, addressOf(source));
     } else if (!stored.name().equals(name)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
           "The warehouse has the source %s as %s. Spell it so in the file."
               .formatted(name, stored.name()));
     } else if (stored.removed() || !stored.address().equals(addressOf(source))) {
-      add("UPDATE tidemark.Source SET Removed = 0, Address = %s WHERE Chain = %s", addressOf(source), stored.chain());
+      add(
+          "UPDATE tidemark.Source SET Removed = 0, Address = %s WHERE Chain = %s",
+          addressOf(source), stored.chain());
     }
   }
 
@@ -203,7 +216,9 @@ chain.endRun("The pipeline now has `sources`, but a job still writes to it");
     }
     add("UPDATE tidemark.Pipeline SET Name = %s WHERE Name = %s", first.name(), pipeline);
     if (ChangeArchive.staging(sql, pipeline).isPresent()) {
-      context.script.warn("In tidemark.ChangeArchive, Pipeline is now %s. Change any query that asks for %s.".formatted(first.name(), pipeline));
+      context.script.warn(
+          "In tidemark.ChangeArchive, Pipeline is now %s. Change any query that asks for %s."
+              .formatted(first.name(), pipeline));
     }
     context.script.note(
         "The pipeline's rows and its mark now belong to the source " + first.sourceName() + ".");

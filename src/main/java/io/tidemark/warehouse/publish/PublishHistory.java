@@ -42,24 +42,37 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
                 1)
             .get(0);
     Entry ofRun =
-        entries(Query.of("%s AND p.Kind <> 'increment'", between(first, last)), "p.AuditID", 1).stream()
+        entries(Query.of("%s AND p.Kind <> 'increment'", between(first, last)), "p.AuditID", 1)
+            .stream()
             .findFirst()
             .map(other -> backFrom(other, first, 2).get(1))
             .orElse(last);
-    return audit.sources() == null ? ofRun : beforeOtherSources(first, ofRun, audit.sources().pipeline());
+    return audit.sources() == null
+        ? ofRun
+        : beforeOtherSources(first, ofRun, audit.sources().pipeline());
   }
 
-  /** Another source's load, resync or close ends a run too, so that its audit id keeps its totals. */
+  /**
+   * Another source's load, resync or close ends a run too, so that its audit id keeps its totals.
+   */
   private Entry beforeOtherSources(Entry first, Entry last, String pipeline) {
     Query turn =
         Query.of(
-            "SELECT MIN(o.Turn) FROM tidemark.Source s JOIN tidemark.Publish o ON o.Pipeline = s.Chain WHERE s.Pipeline = %s AND o.Kind <> 'increment' AND o.Turn BETWEEN (%s) AND (%s)",
+            "SELECT MIN(o.Turn) FROM tidemark.Source s JOIN tidemark.Publish o ON o.Pipeline ="
+                + " s.Chain WHERE s.Pipeline = %s AND o.Kind <> 'increment' AND o.Turn BETWEEN (%s)"
+                + " AND (%s)",
             Query.value(pipeline), turnOf(first), turnOf(last));
-    return entries(Query.of("%s AND p.Turn < (%s)", between(first, last), turn), "p.AuditID DESC", 1).stream().findFirst().orElse(last);
+    return entries(
+            Query.of("%s AND p.Turn < (%s)", between(first, last), turn), "p.AuditID DESC", 1)
+        .stream()
+        .findFirst()
+        .orElse(last);
   }
 
   private Query turnOf(Entry publish) {
-    return Query.of("SELECT t.Turn FROM tidemark.Publish t WHERE t.Pipeline = %s AND t.AuditID = %s", Query.value(audit.pipeline()), publish.auditId());
+    return Query.of(
+        "SELECT t.Turn FROM tidemark.Publish t WHERE t.Pipeline = %s AND t.AuditID = %s",
+        Query.value(audit.pipeline()), publish.auditId());
   }
 
   @Override

@@ -16,11 +16,11 @@ import java.util.List;
  */
 public record Visibility(Sql sql, FactTable fact) {
   /** The same under the pipeline's lock, which does not keep another source from publishing. */
-void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
-requireWhole(stagingTables, fact.source() == null);
-}
+  void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
+    requireWhole(stagingTables, fact.source() == null);
+  }
 
-/**
+  /**
    * Asks the catalog about the fact's table and its hidden tables.
    *
    * @param quiet whether no publish is under way, so that row counts can be compared

@@ -55,22 +55,29 @@ class FirstFormatTest {
     pipeline.cli("verify").exitsWith(0);
   }
 
-@Test
+  @Test
   void aLoginThatMayNotMigrateRunsTheJobAndIsToldWhatAnAdministratorDoes() throws IOException {
     pipeline.warehouse.execute(
         Files.readString(Path.of("src/test/resources/formats/1/joined/warehouse.sql")),
         "CREATE ROLE first_release LOGIN",
         "GRANT USAGE ON SCHEMA tidemark, fact, dim, util TO first_release",
-        "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA tidemark, fact, dim, util TO first_release");
-    pipeline.source.execute("INSERT INTO sales.Orders VALUES (1, 7, '2024-03-01', 1)", "INSERT INTO sales.Lines VALUES (1, 1, 100, 2, 20)");
-    pipeline.connectThrough(pipeline.source.url(), pipeline.warehouse.url().replace("user=postgres", "user=first_release"));
+        "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA tidemark, fact, dim, util TO"
+            + " first_release");
+    pipeline.source.execute(
+        "INSERT INTO sales.Orders VALUES (1, 7, '2024-03-01', 1)",
+        "INSERT INTO sales.Lines VALUES (1, 1, 100, 2, 20)");
+    pipeline.connectThrough(
+        pipeline.source.url(),
+        pipeline.warehouse.url().replace("user=postgres", "user=first_release"));
     Stops.resyncAndStart(pipeline);
     Orders.assertTotalsMatch(pipeline);
     pipeline.stop();
 
     pipeline.define(Orders.FACT + "upkeep: {verify-every: 1d}\n");
-    assertThat(pipeline.start().awaitFailure()).hasMessageContainingAll("NOT_INITIALIZED", "administrator", "`tidemark init --print`");
-    assertThat(pipeline.cli("init").exitsWith(1).err()).contains("administrator", "`tidemark init --print`");
+    assertThat(pipeline.start().awaitFailure())
+        .hasMessageContainingAll("NOT_INITIALIZED", "administrator", "`tidemark init --print`");
+    assertThat(pipeline.cli("init").exitsWith(1).err())
+        .contains("administrator", "`tidemark init --print`");
 
     pipeline.warehouse.execute(pipeline.cli("init", "--print").exitsWith(0).out());
     pipeline.define(Orders.FACT).init().start();
