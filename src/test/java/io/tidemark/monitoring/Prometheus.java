@@ -57,12 +57,27 @@ final class Prometheus implements AutoCloseable {
 
   /** The query's results now, without NaN. */
   List<Double> values(String query) throws IOException, InterruptedException {
-    List<Double> values = new ArrayList<>();
-    for (JsonNode series : get("query?query=" + URLEncoder.encode(query, UTF_8)).get("result")) {
-      values.add(Double.valueOf(series.at("/value/1").asText()));
+    return results(query).stream().map(Prometheus::value).toList();
+  }
+
+  /** A label of each of the query's results that is not NaN. It is "" for one that lacks it. */
+  List<String> labels(String query, String label) throws IOException, InterruptedException {
+    List<String> labels = new ArrayList<>();
+    for (JsonNode series : results(query)) {
+      labels.add(series.get("metric").path(label).asText());
     }
-    values.removeIf(value -> value.isNaN());
-    return values;
+    return labels;
+  }
+
+  private List<JsonNode> results(String query) throws IOException, InterruptedException {
+    List<JsonNode> results = new ArrayList<>();
+    get("query?query=" + URLEncoder.encode(query, UTF_8)).get("result").forEach(results::add);
+    results.removeIf(series -> Double.isNaN(value(series)));
+    return results;
+  }
+
+  private static double value(JsonNode series) {
+    return Double.parseDouble(series.at("/value/1").asText());
   }
 
   JsonNode get(String call) throws IOException, InterruptedException {
