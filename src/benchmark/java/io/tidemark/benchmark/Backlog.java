@@ -27,12 +27,17 @@ record Backlog(Sandbox sandbox, String database, int rows) {
 
   /** Every row is a sale with a key of its own. */
   static Backlog manyKeys(Sandbox sandbox, int rows) {
+    return manyKeys(sandbox, "many_" + rows, rows, 0);
+  }
+
+  /** Backlogs with different shifts have different totals. */
+  static Backlog manyKeys(Sandbox sandbox, String database, int rows, int keyShift) {
     return fill(
         sandbox,
-        "many_" + rows,
+        database,
         rows,
         rows / ROWS_PER_TRANSACTION,
-        insert("t * 1000 + 1", "t * 1000 + 1000", "n"));
+        insert("t * 1000 + 1", "t * 1000 + 1000", "n + " + keyShift));
   }
 
   static Backlog oneTransaction(Sandbox sandbox, int rows) {

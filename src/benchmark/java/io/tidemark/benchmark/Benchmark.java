@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,7 +30,8 @@ public final class Benchmark implements Callable<Integer> {
     LARGE,
     JOIN,
     HISTORY,
-    TPCH
+    TPCH,
+    SOURCES
   }
 
   @Parameters(description = "Any of: ${COMPLETION-CANDIDATES}. All by default.")
@@ -71,6 +73,8 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       description = "Orders of their FROM lists: ${COMPLETION-CANDIDATES}.")
   private List<QueryCost.FromOrder> fromOrders = List.of(QueryCost.FromOrder.values());
+
+  @Mixin private SourcesScenario sources;
 
   @Option(
       names = "--dir",
@@ -144,6 +148,7 @@ public final class Benchmark implements Callable<Integer> {
       case LARGE -> Bounds.largeWork(sandbox, 2 * rows, report);
       case JOIN -> JoinCost.measure(sandbox, report);
       case HISTORY -> History.measure(sandbox, report);
+      case SOURCES -> sources.measure(report);
       case TPCH -> {
         QueryCost cost = new QueryCost(sandbox, scale, report);
         for (QueryCost.FromOrder order : fromOrders) {

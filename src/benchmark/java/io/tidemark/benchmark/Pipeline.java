@@ -1,5 +1,6 @@
 package io.tidemark.benchmark;
 
+import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 
 /**
  * Tidemark as a user runs it: {@code deploy/tidemark} in a process of its own, on a new warehouse.
@@ -59,15 +61,39 @@ final class Pipeline implements AutoCloseable {
   }
 
   Pipeline(Sandbox sandbox, Db source, String warehouseName, String yaml) throws Exception {
+    this(sandbox, source, "source:\n  url: " + source.url() + "\n", warehouseName, yaml);
+  }
+
+  private Pipeline(Sandbox sandbox, Db source, String sourceYaml, String warehouseName, String yaml)
+      throws Exception {
     sandbox.drop(warehouseName);
     sandbox.createWarehouse(warehouseName);
     this.source = source;
     this.warehouse = new Db(sandbox.jdbcUrl(warehouseName));
     Files.writeString(
         file,
-        "name: sales\nsource:\n  url: %s\nwarehouse:\n  url: %s\n%s"
-            .formatted(source.url(), warehouse.url(), yaml));
+        "name: sales\n%swarehouse:\n  url: %s\n%s".formatted(sourceYaml, warehouse.url(), yaml));
     command("init");
+  }
+
+  /**
+   * With {@code sources}, which are named after these databases. Its {@link #source} is the first.
+   */
+  static Pipeline ofSeveral(Sandbox sandbox, List<String> databases, String yaml) throws Exception {
+    String sources =
+        databases.stream()
+            .map(name -> "  %s:\n    url: %s\n".formatted(name, sandbox.jdbcUrl(name)))
+            .collect(joining("", "sources:\n", ""));
+    return new Pipeline(
+        sandbox, new Db(sandbox.jdbcUrl(databases.get(0))), sources, WAREHOUSE, yaml);
+  }
+
+  /** Fails unless one of several sources has the totals that SQL gives on its database. */
+  void requireTotalsOf(String name, Db database) {
+    Backlog.requireTotals(
+        "The fact of " + name,
+        Backlog.checksum(warehouse, Sales.FACT_TABLE + " WHERE Source = '" + name + "'"),
+        Backlog.checksum(database, Sales.TABLE));
   }
 
   /** With its mark before the backlog once it starts. */
@@ -96,6 +122,10 @@ final class Pipeline implements AutoCloseable {
         tuning.equals(WHEN_STAGED)
             ? launch(log, "run", "-D", "execution.checkpointing.interval=30s")
             : launch(log, "run");
+  }
+
+  void start(int parallelism) throws IOException {
+    job = launch(log, "run", "-D", "parallelism.default=" + parallelism);
   }
 
   private Process launch(Path output, String... arguments) throws IOException {
@@ -138,6 +168,19 @@ final class Pipeline implements AutoCloseable {
         "The job did not reach " + captured + ":\n" + Files.readString(log));
   }
 
+  /** Fails if any source stops meanwhile, since the job would go on without it. */
+  void awaitOfSeveral(String what, BooleanSupplier done) throws Exception {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!done.getAsBoolean()) {
+      if (!job.isAlive()
+          || Instant.now().isAfter(deadline)
+          || warehouse.count("tidemark.Failure") > 0) {
+        throw new IllegalStateException("The job did not " + what + ":\n" + Files.readString(log));
+      }
+      Thread.sleep(500);
+    }
+  }
+
   static void awaitCapture(Db source) {
     String end =
         "0X"
@@ -151,6 +194,10 @@ final class Pipeline implements AutoCloseable {
         .until(
             () -> source.value("SELECT sys.fn_cdc_get_max_lsn()"),
             max -> max.startsWith("0X") && max.compareTo(end) >= 0);
+  }
+
+  long pid() {
+    return job.pid();
   }
 
   Duration cpuTime() {
