@@ -6,7 +6,7 @@
 
   <groupId>io.tidemark</groupId>
   <artifactId>tidemark</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <name>Tidemark</name>
   <description>Keeps warehouse fact tables seconds behind SQL Server, exactly once.</description>
 

@@ -1,5 +1,5 @@
 # Flink with the job, its settings and the tidemark command. Build it in the unpacked distribution:
-#   docker build -f deploy/docker/Dockerfile -t tidemark:1.0.0 .
+#   docker build -f deploy/docker/Dockerfile -t tidemark:1.1.0 .
 # For the distribution that `mvn -Pflink2 package` builds, add --build-arg FLINK_VERSION=2.2.
 ARG FLINK_VERSION=1.20
 FROM flink:${FLINK_VERSION}-java17

@@ -5,7 +5,7 @@ metadata:
   name: tidemark
 spec:
   # SITE: built from deploy/docker/Dockerfile, and pushed to where your cluster can pull it.
-  image: tidemark:1.0.0
+  image: tidemark:1.1.0
   # v2_2 for an image of Flink 2.2.
   flinkVersion: v1_20
   serviceAccount: tidemark
@@ -55,7 +55,7 @@ spec:
       appender.console.type = Console
       appender.console.name = console
       appender.console.layout.type = PatternLayout
-      appender.console.layout.pattern = %d{ISO8601_OFFSET_DATE_TIME_HHCMM} %-5level %logger{1} - %message%n
+      appender.console.layout.pattern = %d{ISO8601_OFFSET_DATE_TIME_HHCMM} %-5level %logger{1} - %notEmpty{[%X{source}] }%message%n
 
   # The operator lays each of the two templates below over this one.
   podTemplate:
@@ -92,6 +92,8 @@ spec:
             ports: &metrics
               - name: metrics
                 containerPort: 9249
+            # SITE: the JobManager reads the pipeline file, so any ${NAME} in it is set here.
+            # env: [{name: SOURCE_HOST, value: oltp.example}]
             volumeMounts:
               - &storage-mount
                 name: storage

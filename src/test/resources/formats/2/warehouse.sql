@@ -206,7 +206,7 @@ CREATE TABLE tidemark.pipeline (
     publishedat timestamp with time zone
 );
 CREATE TABLE tidemark.source (
-    chain character varying(300) NOT NULL,
+    feed character varying(300) NOT NULL,
     pipeline character varying(300) NOT NULL,
     name character varying(300) NOT NULL,
     address text NOT NULL,
@@ -263,7 +263,7 @@ CREATE VIEW tidemark.freshness AS
     u.driftkeys,
     s.name AS source
    FROM (((tidemark.pipeline p
-     LEFT JOIN tidemark.source s ON (((s.chain)::text = (p.name)::text)))
+     LEFT JOIN tidemark.source s ON (((s.feed)::text = (p.name)::text)))
      LEFT JOIN tidemark.writer w ON ((((w.pipeline)::text = (p.name)::text) AND ((w.state)::text <> 'DISPLACED'::text))))
      LEFT JOIN tidemark.upkeep u ON (((u.pipeline)::text = (p.name)::text)));
 CREATE TABLE tidemark.input (
@@ -344,20 +344,20 @@ CREATE TABLE util.hwm (
     maxlsn character varying(42) NOT NULL,
     numrecords bigint NOT NULL
 );
-INSERT INTO dim.audit VALUES (1, '2026-12-29 15:25:15.393825+00', 1);
+INSERT INTO dim.audit VALUES (1, '2026-12-29 15:37:43.640571+00', 1);
 INSERT INTO fact.salesdetail VALUES (1, 1001, '2024-03-01', 2, 199.9800, 1);
-INSERT INTO tidemark.capture VALUES ('sales', 'staging', 'SalesDetailSource', 18816, 'staging_SalesDetailSource', 18875, '2026-12-29T15:25:11.917');
-INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'SalesDetail', '{"table":{"schema":"fact","name":"SalesDetail"},"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","joinKeys":[],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"[saledate]","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false},{"name":"saledate","type":{"kind":"DATE","size":0,"scale":0},"nullable":true,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:25:14.853+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL);
-INSERT INTO tidemark.fact VALUES (2, 'sales', 'fact', 'Notes', '{"table":{"schema":"fact","name":"Notes"},"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","joinKeys":[],"dimensions":[],"measures":[{"name":"Letters","expression":"len ( [note] )","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"note","type":{"kind":"TEXT","size":100,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:25:14.853+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL);
+INSERT INTO tidemark.capture VALUES ('sales', 'staging', 'SalesDetailSource', 18816, 'staging_SalesDetailSource', 18875, '2026-12-29T15:37:39.313');
+INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'SalesDetail', '{"table":{"schema":"fact","name":"SalesDetail"},"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","joinKeys":[],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"[saledate]","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false},{"name":"saledate","type":{"kind":"DATE","size":0,"scale":0},"nullable":true,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:37:42.603+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL);
+INSERT INTO tidemark.fact VALUES (2, 'sales', 'fact', 'Notes', '{"table":{"schema":"fact","name":"Notes"},"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","joinKeys":[],"dimensions":[],"measures":[{"name":"Letters","expression":"len ( [note] )","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"note","type":{"kind":"TEXT","size":100,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:37:42.603+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL);
 INSERT INTO tidemark.input VALUES (1, 'sales', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":false}');
 INSERT INTO tidemark.input VALUES (2, 'sales', 2, '{"keys":[],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":false}');
-INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 2916427880723234629, 2916427880723234629, 3, '0X0000000001DA2ED00001', '2026-12-29T15:25:15.253 00', '2026-12-29 15:25:15.253+00', 0, 2, 1, '2026-12-29 15:25:15.606494+00');
-INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001DA2AE00001', '2026-12-29 15:25:14.853+00', '2026-12-29 15:25:15.513113+00', 0, NULL, NULL, NULL);
+INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 962678558243115669, 962678558243115669, 3, '0X0000000001DB05200001', '2026-12-29T15:37:43.483 00', '2026-12-29 15:37:43.483+00', 0, 3, 1, '2026-12-29 15:37:43.749344+00');
+INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001DAFA380001', '2026-12-29 15:37:42.603+00', '2026-12-29 15:37:43.698632+00', 0, NULL, NULL, NULL);
 INSERT INTO tidemark.schemaversion VALUES (2);
-INSERT INTO tidemark.stage_1 VALUES (2916427880723234629, 5, -2028773942159004891, 2, '{2,1}', '{1002,1001}', '{2024-03-01,2024-03-01}', '{1,0}', '{5.0000,-20.0000}');
+INSERT INTO tidemark.stage_1 VALUES (962678558243115669, 5, 7436345928248699223, 2, '{2,1}', '{1002,1001}', '{2024-03-01,2024-03-01}', '{1,0}', '{5.0000,-20.0000}');
 INSERT INTO tidemark.upkeep VALUES ('sales', 0, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales', 'd6753429-451d-4cbd-a1b0-faee5a1b0b31', 2916427880723234629, 'the generator', 'RELEASED', '2026-12-29 15:25:14.694676+00', '2026-12-29 15:25:15.816749+00', 5, 'current', 'The facts are following the source.', '2026-12-29 15:25:15.250956+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO util.hwm VALUES ('staging_SalesDetailSource', '0X0000000001DA2ED00001', 1);
+INSERT INTO tidemark.writer VALUES ('sales', 'a450889b-acd3-4197-8112-4df0551dc1b9', 962678558243115669, 'the generator', 'RELEASED', '2026-12-29 15:37:42.661522+00', '2026-12-29 15:37:43.835629+00', 5, 'current', 'The facts are following the source.', '2026-12-29 15:37:43.478958+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO util.hwm VALUES ('staging_SalesDetailSource', '0X0000000001DB05200001', 1);
 SELECT pg_catalog.setval('dim.audit_auditid_seq', 1, true);
 SELECT pg_catalog.setval('tidemark.archivedtable_archivedid_seq', 1, false);
 SELECT pg_catalog.setval('tidemark.factabsence_absenceid_seq', 1, false);
@@ -388,7 +388,7 @@ ALTER TABLE ONLY tidemark.resync
 ALTER TABLE ONLY tidemark.schemaversion
     ADD CONSTRAINT schemaversion_pkey PRIMARY KEY (version);
 ALTER TABLE ONLY tidemark.source
-    ADD CONSTRAINT source_pkey PRIMARY KEY (chain);
+    ADD CONSTRAINT source_pkey PRIMARY KEY (feed);
 ALTER TABLE ONLY tidemark.stage_1
     ADD CONSTRAINT stage_1_pkey PRIMARY KEY (run, increment, batch);
 ALTER TABLE ONLY tidemark.stage_2

@@ -27,7 +27,7 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
@@ -159,10 +159,10 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
           StoredFact own = stored(sql);
           List<Exposed> exposed = new ArrayList<>();
           List<String> otherSources =
-              new SourceRows(sql, config.pipeline())
+              new FeedTable(sql, config.pipeline())
                   .all().stream()
-                      .map(SourceRows.Known::chain)
-                      .filter(chain -> !chain.equals(config.name()))
+                      .map(FeedTable.Known::feed)
+                      .filter(feed -> !feed.equals(config.name()))
                       .toList();
           for (String pipeline : PipelineRow.names(sql)) {
             if (otherSources.contains(pipeline)) {

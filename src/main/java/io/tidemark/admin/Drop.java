@@ -45,8 +45,8 @@ public record Drop(
   /** Of every source of a pipeline. */
   public static List<StoredFact> factsOf(Sql sql, String pipeline) throws SQLException {
     List<StoredFact> facts = new ArrayList<>();
-    for (Captures chain : Uninstaller.chainsOf(sql, pipeline)) {
-      facts.addAll(new Definitions(sql, chain.pipeline()).facts());
+    for (Captures feed : Uninstaller.feedsOf(sql, pipeline)) {
+      facts.addAll(new Definitions(sql, feed.pipeline()).facts());
     }
     return facts;
   }
@@ -61,15 +61,15 @@ public record Drop(
     return Installer.alone(
         warehouse,
         sql -> {
-          List<Captures> chains = chains(sql);
-          for (Captures chain : chains) {
-            new PipelineRow(sql, chain.pipeline()).lock(config.tuning().writerTimeout());
+          List<Captures> feeds = feeds(sql);
+          for (Captures feed : feeds) {
+            new PipelineRow(sql, feed.pipeline()).lock(config.tuning().writerTimeout());
           }
           Script script = plan(sql);
-          for (Captures chain : chains) {
+          for (Captures feed : feeds) {
             // A job that is only frozen, or a savepoint, must not publish to what is gone.
-            if (writer(sql, chain).isEmpty()) {
-              new PipelineRow(sql, chain.pipeline()).handTo(0);
+            if (writer(sql, feed).isEmpty()) {
+              new PipelineRow(sql, feed.pipeline()).handTo(0);
             }
           }
           script.run(sql.withTimeout(config.tuning().scanTimeout()));
@@ -77,13 +77,13 @@ public record Drop(
         });
   }
 
-  private List<Captures> chains(Sql sql) throws SQLException {
-    List<Captures> all = Uninstaller.chainsOf(sql, pipeline);
+  private List<Captures> feeds(Sql sql) throws SQLException {
+    List<Captures> all = Uninstaller.feedsOf(sql, pipeline);
     if (source == null) {
       return all;
     }
     List<Captures> named =
-        all.stream().filter(chain -> source.equalsIgnoreCase(chain.source())).toList();
+        all.stream().filter(feed -> source.equalsIgnoreCase(feed.source())).toList();
     if (named.isEmpty()) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
@@ -91,7 +91,7 @@ public record Drop(
               .formatted(
                   pipeline,
                   source,
-                  all.stream().flatMap(chain -> Stream.ofNullable(chain.source())).toList()));
+                  all.stream().flatMap(feed -> Stream.ofNullable(feed.source())).toList()));
     }
     if (all.size() == 1) {
       throw new TidemarkException(
@@ -102,12 +102,12 @@ public record Drop(
 
   private Script plan(Sql sql) throws SQLException {
     Uninstaller uninstaller = new Uninstaller(sql, pipeline, withFacts);
-    List<Captures> chains = chains(sql);
+    List<Captures> feeds = feeds(sql);
     if (fact != null) {
-      return uninstaller.ofFact(unusedFact(sql, chains, fact));
+      return uninstaller.ofFact(unusedFact(sql, feeds, fact));
     }
-    for (Captures chain : chains) {
-      Writer writer = writer(sql, chain).orElse(null);
+    for (Captures feed : feeds) {
+      Writer writer = writer(sql, feed).orElse(null);
       if (writer != null) {
         throw source == null
             ? inUse(writer, "the pipeline " + pipeline, "Stop that job first.")
@@ -120,20 +120,20 @@ public record Drop(
     // Another pipeline's audit table is not known, and ids of two tables could coincide.
     return source == null
         ? uninstaller.ofPipeline(pipeline.equals(config.pipeline()) ? config.auditTable() : null)
-        : uninstaller.ofSource(chains.get(0), config.auditTable());
+        : uninstaller.ofSource(feeds.get(0), config.auditTable());
   }
 
-  private List<StoredFact> unusedFact(Sql sql, List<Captures> chains, TableName table)
+  private List<StoredFact> unusedFact(Sql sql, List<Captures> feeds, TableName table)
       throws SQLException {
     List<StoredFact> found = new ArrayList<>();
-    for (Captures chain : chains) {
-      StoredFact stored = PipelineState.read(sql, chain.pipeline()).fact(table).orElse(null);
+    for (Captures feed : feeds) {
+      StoredFact stored = PipelineState.read(sql, feed.pipeline()).fact(table).orElse(null);
       if (stored == null) {
         continue;
       }
-      Writer writer = writer(sql, chain).orElse(null);
+      Writer writer = writer(sql, feed).orElse(null);
       if (writer != null
-          && (stored.state() != StoredFact.State.UNLOADED || mayBeLoading(sql, chain, writer))) {
+          && (stored.state() != StoredFact.State.UNLOADED || mayBeLoading(sql, feed, writer))) {
         throw inUse(
             writer,
             table.toString(),
@@ -147,16 +147,16 @@ public record Drop(
     return found;
   }
 
-  private boolean mayBeLoading(Sql sql, Captures chain, Writer writer) throws SQLException {
+  private boolean mayBeLoading(Sql sql, Captures feed, Writer writer) throws SQLException {
     return config.fact(requireNonNull(fact)).isPresent()
-        || new WriterReports(sql, chain.pipeline())
+        || new WriterReports(sql, feed.pipeline())
             .read(writer.id())
             .map(WriterReports.Report::rebuilding)
             .isPresent();
   }
 
-  private static Optional<Writer> writer(Sql sql, Captures chain) throws SQLException {
-    return new LeaseTable(sql, chain.pipeline()).aliveByOwnTimeout();
+  private static Optional<Writer> writer(Sql sql, Captures feed) throws SQLException {
+    return new LeaseTable(sql, feed.pipeline()).aliveByOwnTimeout();
   }
 
   private static TidemarkException inUse(Writer writer, String what, String fix) {

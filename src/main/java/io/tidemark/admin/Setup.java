@@ -1,7 +1,7 @@
 package io.tidemark.admin;
 
 import io.tidemark.cdc.SourceTable;
-import io.tidemark.check.SourcesCheck;
+import io.tidemark.check.CrossSourceCheck;
 import io.tidemark.check.StateCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
@@ -16,7 +16,7 @@ import io.tidemark.plan.PlannedFact;
 import io.tidemark.plan.Planner;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
 import java.sql.SQLException;
@@ -96,7 +96,7 @@ public final class Setup {
         all.add(see(config, warehouse.call(sql -> PipelineState.read(sql, config.name()))));
       }
     }
-    SourcesCheck across = new SourcesCheck();
+    CrossSourceCheck across = new CrossSourceCheck();
     all.forEach(seen -> across.add(seen.bound().config(), seen.bound().facts(), seen.tables()));
     across.findings().throwIfProblems();
     return sql -> {
@@ -110,7 +110,7 @@ public final class Setup {
 
   private static void requireSoleUser(Sql sql, Seen seen) throws SQLException {
     PipelineConfig config = seen.bound().config();
-    SourceRows sources = new SourceRows(sql, config.pipeline());
+    FeedTable sources = new FeedTable(sql, config.pipeline());
     // Until the script has run, the warehouse may know the pipeline without its sources.
     boolean hasSources = !sources.all().isEmpty();
     if (Format.of(sql) > 0) {
@@ -118,13 +118,13 @@ public final class Setup {
           sql, hasSources ? config : config.asOnlySource(), seen.tables());
     }
     if (hasSources) {
-      sources.requireSoleReader(config.name(), SourcesCheck.instancesOf(seen.tables()));
+      sources.requireSoleReader(config.name(), CrossSourceCheck.instancesOf(seen.tables()));
     }
   }
 
   /** A pipeline that gets {@code sources} hands its rows and its mark to the first. */
   private static Seen requireHeir(Seen first, PipelineState inherited) {
-    List<Capture> instances = SourcesCheck.instancesOf(first.tables());
+    List<Capture> instances = CrossSourceCheck.instancesOf(first.tables());
     if (!inherited.captures().isEmpty()
         && inherited.captures().stream()
             .noneMatch(read -> instances.stream().anyMatch(read::isSameInstance))) {

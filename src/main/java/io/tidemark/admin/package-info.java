@@ -1,2 +1,2 @@
-/** The commands that change a pipeline: init, adopt, resync and cleanup. */
+/** The work of the commands that change a pipeline, and the upkeep that a job does by itself. */
 package io.tidemark.admin;

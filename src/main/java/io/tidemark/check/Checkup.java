@@ -54,7 +54,7 @@ public final class Checkup {
 
   /** For {@code tidemark check}. One database is checked even if the other is away. */
   public static Findings all(
-      PipelineConfig config, Database source, Database warehouse, SourcesCheck across) {
+      PipelineConfig config, Database source, Database warehouse, CrossSourceCheck across) {
     Checkup checkup = new Checkup(config, source, warehouse);
     try {
       checkup.checkAll();

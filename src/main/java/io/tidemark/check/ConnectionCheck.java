@@ -19,7 +19,7 @@ public final class ConnectionCheck {
   private static final Pattern LOOPBACK =
       Pattern.compile("localhost|127(\\.\\d+){3}|\\[?::1]?", Pattern.CASE_INSENSITIVE);
   private static final Pattern CERTIFICATE_REFUSED =
-      Pattern.compile("PKIX|certificate", Pattern.CASE_INSENSITIVE);
+      Pattern.compile("PKIX|\\bcertificate", Pattern.CASE_INSENSITIVE);
 
   private ConnectionCheck() {}
 

@@ -26,7 +26,7 @@ public record SourceCheck(Sql sql, Findings findings) {
           + " as late as the replica gets them. Run `enable`, `cleanup --apply` and any SQL that"
           + " this check prints for the source on the primary.";
   private static final String NO_SCANS_ON_A_SECONDARY =
-      "A load, a resync, verify, adopt and close need the primary: this replica neither says where"
+      "A load, a resync, verify (also by upkeep), adopt and close need the primary: this replica neither says where"
           + " its log ends nor can write a marker. Point source.url at the primary for them. The"
           + " job keeps its mark when it moves between replicas.";
   private static final List<TableName> CDC_RECORDS =
@@ -121,7 +121,7 @@ public record SourceCheck(Sql sql, Findings findings) {
       return;
     }
     if (CaptureFence.hasDelayedDurability(sql)) {
-      findings.add(level, CaptureFence.NEEDS_MARKER);
+      findings.add(level, isReadOnly() ? NO_SCANS_ON_A_SECONDARY : CaptureFence.NEEDS_MARKER);
       return;
     }
     Optional<String> refusal = Refusals.of(() -> new CommitLog(sql).logEnd());

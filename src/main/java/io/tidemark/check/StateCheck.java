@@ -18,7 +18,7 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.StagingTable;
@@ -47,7 +47,7 @@ public final class StateCheck {
     warehouse.run(
         sql -> {
           long lastAuditId = Format.require(sql, config.name()).lastAuditId();
-          requireOwnChain(sql, config, state, plan);
+          requireOwnFeed(sql, config, state, plan);
           Findings findings = new Findings();
           if (!config.upkeep().equals(UpkeepConfig.NONE)) {
             new UpkeepRow(sql, config.name()).require();
@@ -87,7 +87,7 @@ public final class StateCheck {
   }
 
   /** Under another source's name, or as no source at all, its rows would count twice. */
-  private static void requireOwnChain(
+  private static void requireOwnFeed(
       Sql sql, PipelineConfig config, PipelineState state, Plan plan) throws SQLException {
     String source = config.sourceName();
     if (source == null) {
@@ -98,12 +98,12 @@ public final class StateCheck {
       }
       return;
     }
-    SourceRows sources = new SourceRows(sql, config.pipeline());
+    FeedTable sources = new FeedTable(sql, config.pipeline());
     if (sources.all().stream()
         .noneMatch(known -> known.name().equals(source) && !known.removed())) {
       throw notInitialized("the source " + source);
     }
-    sources.requireSoleReader(config.name(), SourcesCheck.instancesOf(plan.tables()));
+    sources.requireSoleReader(config.name(), CrossSourceCheck.instancesOf(plan.tables()));
   }
 
   public static void checkFact(

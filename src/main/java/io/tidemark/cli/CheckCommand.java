@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
-import io.tidemark.check.SourcesCheck;
+import io.tidemark.check.CrossSourceCheck;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Command;
 final class CheckCommand extends PerSourceCommand {
   private static final int LABEL_WIDTH = 13;
 
-  private final SourcesCheck across = new SourcesCheck();
+  private final CrossSourceCheck across = new CrossSourceCheck();
 
   @Override
   int run(PipelineConfig config, Database warehouse) throws Exception {

@@ -6,7 +6,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.Format;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.install.Script;
 import java.util.List;
@@ -57,7 +57,7 @@ final class DropCommand extends PipelineCommand {
     }
     String name = Objects.requireNonNullElse(pipeline, config.pipeline());
     List<String> known =
-        warehouse.call(sql -> Format.of(sql) == 0 ? List.<String>of() : SourceRows.pipelines(sql));
+        warehouse.call(sql -> Format.of(sql) == 0 ? List.<String>of() : FeedTable.pipelines(sql));
     if (!known.contains(name)) {
       throw Errors.usage("The warehouse has no pipeline %s. It has %s.".formatted(name, known));
     }

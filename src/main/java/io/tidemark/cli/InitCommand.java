@@ -30,6 +30,10 @@ final class InitCommand extends PipelineCommand {
       description = "Only say what it would do, and fail if it could not. The job may be running.")
   private boolean dryRun;
 
+  /** deploy/upgrade passes it, with --dry-run, if it would fall back to the first release. */
+  @Option(names = "--keep-first-release", hidden = true)
+  private boolean keepFirstRelease;
+
   @Override
   int run(PipelineConfig config, Database warehouse) {
     Set<Installer.Option> options = new HashSet<>();
@@ -43,6 +47,9 @@ final class InitCommand extends PipelineCommand {
         print || dryRun
             ? Setup.plan(chosen(config), warehouse, options)
             : Setup.run(chosen(config), warehouse, options);
+    if (keepFirstRelease && script.barsEarlierReleases()) {
+      throw Errors.usage("This file would bar the running release from the warehouse, so the upgrade could not fall back. Upgrade the jar with the present file first, or give --no-fallback.");
+    }
     script.warnings().forEach(this::warn);
     if (print) {
       out().print(script);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With {@code sources} it is the pipeline of one of them, at first the first.
  *
- * @param name by which Tidemark's own tables know it
+ * @param name of its feed, by which Tidemark's own tables know it. Without {@code sources} that is the pipeline's
  */
 public record PipelineConfig(
     String name,
@@ -63,12 +63,12 @@ public record PipelineConfig(
 
   private PipelineConfig of(Sources.Named own, List<Sources.Named> all) {
     Sources chosen = new Sources(pipeline(), own.name(), all);
-    return with(chosen.chainOf(own.name()), own.endpoint(), chosen);
+    return with(chosen.feedOf(own.name()), own.endpoint(), chosen);
   }
 
-  private PipelineConfig with(String chain, Endpoint endpoint, @Nullable Sources among) {
+  private PipelineConfig with(String feed, Endpoint endpoint, @Nullable Sources among) {
     return new PipelineConfig(
-        chain,
+        feed,
         endpoint,
         warehouse,
         auditTable,

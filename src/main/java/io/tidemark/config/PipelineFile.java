@@ -111,7 +111,7 @@ public final class PipelineFile {
     Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
     UpkeepConfig upkeep = root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.NONE);
     return new PipelineConfig(
-        sources == null ? name : sources.chainOf(sources.own()),
+        sources == null ? name : sources.feedOf(sources.own()),
         source,
         warehouse,
         audit,

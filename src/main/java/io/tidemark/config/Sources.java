@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * The databases of a file with {@code sources}. Each is a chain of its own in the warehouse, with
+ * The databases of a file with {@code sources}. Each is a feed of its own in the warehouse, with
  * its own mark, lease, staging and hidden tables. They share the fact tables.
  *
  * @param own the name of the one that a {@link PipelineConfig} is for
@@ -25,12 +25,12 @@ public record Sources(String pipeline, String own, List<Named> all) implements S
   public record Named(String name, Endpoint endpoint) implements Serializable {}
 
   /** The name under which Tidemark's own tables know a source, in place of the pipeline's. */
-  public String chainOf(String source) {
+  public String feedOf(String source) {
     return pipeline + "/" + source;
   }
 
-  public static String pipelineOf(String chain) {
-    return chain.substring(0, chain.lastIndexOf('/'));
+  public static String pipelineOf(String feed) {
+    return feed.substring(0, feed.lastIndexOf('/'));
   }
 
   static Sources read(String pipeline, YamlValue section, Endpoints endpoints) {

@@ -67,7 +67,7 @@ final class Topology {
       StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
     DataStream<Tuple2<Integer, StreamItem>> changes =
         env.addSource(
-                new ChangeSources(config, submission),
+                new MultiSourceReader(config, submission),
                 "Change tables",
                 Types.<Tuple2<Integer, StreamItem>>TUPLE(Types.INT, CodecType.ITEM))
             .uid("source");

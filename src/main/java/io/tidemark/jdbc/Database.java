@@ -1,11 +1,15 @@
 package io.tidemark.jdbc;
 
+import java.io.IOException;
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.Tuning;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.SQLInvalidAuthorizationSpecException;
+import java.util.concurrent.TimeoutException;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.CancellationException;
@@ -237,7 +241,9 @@ public final class Database implements AutoCloseable {
       return opener.open(url, properties);
     } catch (RuntimeException e) {
       failIfClosed();
-      throw new SQLInvalidAuthorizationSpecException(e.getMessage(), "28000", e);
+      // Without an answer from the identity service, nothing is known about the login.
+      boolean unanswered = Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause).anyMatch(cause -> cause instanceof IOException || cause instanceof TimeoutException);
+      throw new SQLException(e.toString(), unanswered ? "08001" : "28000", e);
     }
   }
 

@@ -116,9 +116,9 @@ final class FrozenFormat {
    * them.
    */
   static void moveMarkTo(Db source, PipelineConfig config, TestPipeline pipeline) {
-    String chain = "'" + config.name() + "'";
+    String feed = "'" + config.name() + "'";
     String frozenMark =
-        pipeline.warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + chain);
+        pipeline.warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + feed);
     while (pipeline.awaitCaptured(source).compareTo(frozenMark) <= 0) {
       source.execute("SELECT pg_switch_wal()");
     }
@@ -128,7 +128,7 @@ final class FrozenFormat {
           opened.call(sql -> new CommitLog(sql).atOrBefore(Lsn.parse(max))).orElseThrow();
       pipeline.warehouse.execute(
           "UPDATE tidemark.Pipeline SET MarkLSN = '%s', MarkCommit = '%s' WHERE Name = %s"
-              .formatted(max, commit.identity(), chain),
+              .formatted(max, commit.identity(), feed),
           "UPDATE util.HWM SET maxLSN = '%s' WHERE captureInstance LIKE '%s%%'"
               .formatted(max, Objects.requireNonNullElse(config.sourceName(), "")));
     }
@@ -140,7 +140,7 @@ final class FrozenFormat {
       String created = Values.text(LocalDateTime.parse(fields[2].replace(' ', 'T')));
       pipeline.warehouse.execute(
           "UPDATE tidemark.Capture SET SourceObjectID = %s, ObjectID = %s, CreateDate = '%s' WHERE CaptureInstance = '%s' AND Pipeline = %s"
-              .formatted(fields[0], fields[1], created, fields[3], chain));
+              .formatted(fields[0], fields[1], created, fields[3], feed));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.tidemark.jdbc;
 
+import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.config.Endpoint;
@@ -13,10 +15,10 @@ class UncheckedLoginFaultTest {
   private static final Endpoint ENDPOINT =
       new Endpoint("source", "jdbc:sqlserver://127.0.0.1:1", null, null, null);
 
-  private static void logIn(Retries retries) {
+  private static void logIn(Retries retries, Exception cause) {
     Database.Opener failing =
         (url, properties) -> {
-          throw new IllegalStateException("No credential is available");
+          throw new IllegalStateException("No credential is available", cause);
         };
     try (Database database = new Database(ENDPOINT, Tuning.DEFAULTS, retries, failing)) {
       database.run(sql -> {});
@@ -25,10 +27,15 @@ class UncheckedLoginFaultTest {
 
   @Test
   void itEndsANewJobWithItsCauseAndIsRetriedByOneThatHasRun() {
-    assertThatThrownBy(() -> logIn(Retries.NONE))
+    assertThatThrownBy(() -> logIn(Retries.NONE, null))
         .hasMessageContainingAll("[UNREACHABLE]", "No credential is available");
     assertThatThrownBy(
-            () -> logIn(Retries.forUpTo(Duration.ZERO, fault -> {}, true).leftToCaller()))
+            () -> logIn(Retries.forUpTo(Duration.ZERO, fault -> {}, true).leftToCaller(), null))
         .isInstanceOf(TransientFault.class);
+  }
+
+@Test
+  void anIdentityServiceThatDoesNotAnswerIsWaitedFor() {
+    assertThatThrownBy(() -> logIn(Retries.NONE, new IOException("Connection reset"))).isInstanceOf(TransientFault.class);
   }
 }

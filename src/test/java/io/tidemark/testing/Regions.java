@@ -94,16 +94,16 @@ public final class Regions implements AfterEachCallback {
     TestPipeline pipeline = owner.get();
     for (String name : names) {
       String end = TestPipeline.logEnd(db(name));
-      String chain = "'sales/" + name + "'";
+      String feed = "'sales/" + name + "'";
       pipeline.eventually(
           () -> {
             assertThat(
                     pipeline.warehouse.count(
-                        "tidemark.Fact WHERE State <> 'LIVE' AND Pipeline = " + chain))
+                        "tidemark.Fact WHERE State <> 'LIVE' AND Pipeline = " + feed))
                 .isZero();
             assertThat(
                     pipeline.warehouse.value(
-                        "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + chain))
+                        "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + feed))
                 .startsWith("0X")
                 .isGreaterThanOrEqualTo(end);
           });

@@ -177,7 +177,7 @@ CREATE TABLE tidemark.pipeline (
     publishedat timestamp with time zone
 );
 CREATE TABLE tidemark.source (
-    chain character varying(300) NOT NULL,
+    feed character varying(300) NOT NULL,
     pipeline character varying(300) NOT NULL,
     name character varying(300) NOT NULL,
     address text NOT NULL,
@@ -234,7 +234,7 @@ CREATE VIEW tidemark.freshness AS
     u.driftkeys,
     s.name AS source
    FROM (((tidemark.pipeline p
-     LEFT JOIN tidemark.source s ON (((s.chain)::text = (p.name)::text)))
+     LEFT JOIN tidemark.source s ON (((s.feed)::text = (p.name)::text)))
      LEFT JOIN tidemark.writer w ON ((((w.pipeline)::text = (p.name)::text) AND ((w.state)::text <> 'DISPLACED'::text))))
      LEFT JOIN tidemark.upkeep u ON (((u.pipeline)::text = (p.name)::text)));
 CREATE TABLE tidemark.hidden_2 (
@@ -375,8 +375,8 @@ CREATE TABLE util.hwm (
     maxlsn character varying(42) NOT NULL,
     numrecords bigint NOT NULL
 );
-INSERT INTO dim.audit VALUES (1, '2026-12-29 15:25:08.354408+00', 3);
-INSERT INTO dim.audit VALUES (2, '2026-12-29 15:25:08.952698+00', 4);
+INSERT INTO dim.audit VALUES (1, '2026-12-29 15:37:32.538315+00', 3);
+INSERT INTO dim.audit VALUES (2, '2026-12-29 15:37:33.633763+00', 4);
 INSERT INTO fact.orderlines VALUES (101, 12, '2024-03-02', 3, 30.0003, 1);
 INSERT INTO fact.orderlines VALUES (101, 11, '2024-03-01', 2, 199.9800, 1);
 INSERT INTO fact.orderlines VALUES (102, 11, '2024-03-01', 1, 5.0000, 1);
@@ -386,42 +386,42 @@ INSERT INTO fact.orderlines VALUES (102, 11, '2024-03-01', -1, -5.0000, 2);
 INSERT INTO fact.orderlines VALUES (102, NULL, '2024-03-01', 1, 5.0000, 2);
 INSERT INTO tidemark.archivedtable VALUES (1, 'sales', 'sales', 'Orders', NULL, NULL);
 INSERT INTO tidemark.archivedtable VALUES (2, 'sales', 'sales', 'Lines', NULL, NULL);
-INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Lines', 17910, 'sales_Lines', 17979, '2026-12-29T15:25:04.717');
-INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Orders', 17905, 'sales_Orders', 17968, '2026-12-29T15:25:04.677');
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Lines', 1, '2026-12-29 15:25:04.747+00', 'insert', '{"lineid":1}', NULL, '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Orders', 3, '2026-12-29 15:25:04.747+00', 'insert', '{"orderid":3}', NULL, '{"orderid":3,"salespersonid":13,"orderdate":"2024-03-03T12:00:00","status":6}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Lines', 3, '2026-12-29 15:25:04.747+00', 'insert', '{"lineid":3}', NULL, '{"lineid":3,"orderid":2,"productid":101,"quantity":3,"revenue":30.0003}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Lines', 5, '2026-12-29 15:25:04.747+00', 'insert', '{"lineid":5}', NULL, '{"lineid":5,"orderid":4,"productid":104,"quantity":5,"revenue":50.0000}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Lines', 2, '2026-12-29 15:25:04.747+00', 'insert', '{"lineid":2}', NULL, '{"lineid":2,"orderid":1,"productid":102,"quantity":1,"revenue":5.0000}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Lines', 4, '2026-12-29 15:25:04.747+00', 'insert', '{"lineid":4}', NULL, '{"lineid":4,"orderid":3,"productid":103,"quantity":4,"revenue":40.0000}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Orders', 1, '2026-12-29 15:25:04.747+00', 'insert', '{"orderid":1}', NULL, '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B13F300001', 'sales.Orders', 2, '2026-12-29 15:25:04.747+00', 'insert', '{"orderid":2}', NULL, '{"orderid":2,"salespersonid":12,"orderdate":"2024-03-02T11:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001BA29280001', 'sales.Lines', 1, '2026-12-29 15:25:08.56+00', 'update', '{"lineid":1}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":179.9800}', '["revenue"]', NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001BA29280001', 'sales.Orders', 1, '2026-12-29 15:25:08.56+00', 'update', '{"orderid":1}', '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', '{"orderid":1,"salespersonid":null,"orderdate":"2024-03-01T10:00:00","status":1}', '["salespersonid"]', NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'OrderLines', '{"table":{"schema":"fact","name":"OrderLines"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"[status] <> 6","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"rows","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:25:07.287+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL);
+INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Lines', 17910, 'sales_Lines', 17979, '2026-12-29T15:37:25.4');
+INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Orders', 17905, 'sales_Orders', 17968, '2026-12-29T15:37:25.357');
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Lines', 3, '2026-12-29 15:37:25.433+00', 'insert', '{"lineid":3}', NULL, '{"lineid":3,"orderid":2,"productid":101,"quantity":3,"revenue":30.0003}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Lines', 1, '2026-12-29 15:37:25.433+00', 'insert', '{"lineid":1}', NULL, '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Orders', 3, '2026-12-29 15:37:25.433+00', 'insert', '{"orderid":3}', NULL, '{"orderid":3,"salespersonid":13,"orderdate":"2024-03-03T12:00:00","status":6}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Orders', 2, '2026-12-29 15:37:25.433+00', 'insert', '{"orderid":2}', NULL, '{"orderid":2,"salespersonid":12,"orderdate":"2024-03-02T11:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Lines', 4, '2026-12-29 15:37:25.433+00', 'insert', '{"lineid":4}', NULL, '{"lineid":4,"orderid":3,"productid":103,"quantity":4,"revenue":40.0000}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Lines', 5, '2026-12-29 15:37:25.433+00', 'insert', '{"lineid":5}', NULL, '{"lineid":5,"orderid":4,"productid":104,"quantity":5,"revenue":50.0000}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Lines', 2, '2026-12-29 15:37:25.433+00', 'insert', '{"lineid":2}', NULL, '{"lineid":2,"orderid":1,"productid":102,"quantity":1,"revenue":5.0000}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B1CAC00001', 'sales.Orders', 1, '2026-12-29 15:37:25.433+00', 'insert', '{"orderid":1}', NULL, '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001BAE1C00001', 'sales.Lines', 1, '2026-12-29 15:37:33.063+00', 'update', '{"lineid":1}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":179.9800}', '["revenue"]', NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001BAE1C00001', 'sales.Orders', 1, '2026-12-29 15:37:33.063+00', 'update', '{"orderid":1}', '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', '{"orderid":1,"salespersonid":null,"orderdate":"2024-03-01T10:00:00","status":1}', '["salespersonid"]', NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'OrderLines', '{"table":{"schema":"fact","name":"OrderLines"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"[status] <> 6","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"rows","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:37:31.137+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL);
 INSERT INTO tidemark.hidden_2 VALUES (4, 104, -233525959, 5, 50.0000, 2);
 INSERT INTO tidemark.hidden_2 VALUES (3, 103, -679731580, 4, 40.0000, 2);
 INSERT INTO tidemark.hidden_2 VALUES (1, 102, -1235805124, 1, 5.0000, 2);
 INSERT INTO tidemark.hidden_2 VALUES (2, 101, -49211946, 3, 30.0003, 2);
-INSERT INTO tidemark.hidden_2 VALUES (1, 101, -1526206520, 2, 179.9800, 7);
+INSERT INTO tidemark.hidden_2 VALUES (1, 101, -1526206520, 2, 179.9800, 9);
 INSERT INTO tidemark.hidden_3 VALUES (2, 12, '2024-03-02', 2108358399, 1, 2);
-INSERT INTO tidemark.hidden_3 VALUES (1, NULL, '2024-03-01', -823269774, 1, 6);
+INSERT INTO tidemark.hidden_3 VALUES (1, NULL, '2024-03-01', -823269774, 1, 8);
 INSERT INTO tidemark.input VALUES (1, 'sales', NULL, '{"keys":[{"kind":"TEXT","size":300,"scale":0},{"kind":"TEXT","size":300,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"INSTANT","size":0,"scale":7},{"kind":"TEXT","size":300,"scale":0},{"kind":"TEXT","size":300,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"INTEGER","size":10,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":false}');
 INSERT INTO tidemark.input VALUES (2, 'sales', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (3, 'sales', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
-INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 5681327414127745419, 5681327414127745419, 6, '0X0000000001BA2F100001', '2026-12-29T15:25:08.787 00', '2026-12-29 15:25:08.787+00', 0, 3, 2, '2026-12-29 15:25:08.99498+00');
-INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001B9B3180001', '2026-12-29 15:25:07.287+00', '2026-12-29 15:25:08.470766+00', 0, NULL, NULL, NULL);
-INSERT INTO tidemark.publish VALUES ('sales', 2, 'increment', NULL, '0X0000000001B9BAF80001', '2026-12-29 15:25:08.147+00', '0X0000000001BA2F100001', '2026-12-29 15:25:08.787+00', '2026-12-29 15:25:08.993978+00', 0, NULL, NULL, NULL);
+INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 8965187025743628111, 8965187025743628111, 10, '0X0000000001BAFD500001', '2026-12-29T15:37:33.72 00', '2026-12-29 15:37:33.72+00', 0, 6, 2, '2026-12-29 15:37:34.195172+00');
+INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001BA5FA80001', '2026-12-29 15:37:31.137+00', '2026-12-29 15:37:32.760558+00', 0, NULL, NULL, NULL);
+INSERT INTO tidemark.publish VALUES ('sales', 2, 'increment', NULL, '0X0000000001BA6C600001', '2026-12-29 15:37:32.203+00', '0X0000000001BAE1C00001', '2026-12-29 15:37:33.063+00', '2026-12-29 15:37:33.838664+00', 0, NULL, NULL, NULL);
 INSERT INTO tidemark.schemaversion VALUES (2);
-INSERT INTO tidemark.stage_1 VALUES (5681327414127745419, 8, -7623494397910801671, 2, '{sales.Orders,sales.Lines}', '{0X0000000001BA50C00001,0X0000000001BA50C00001}', '{1,2}', '{"2026-12-29 15:25:09.12+00","2026-12-29 15:25:09.12+00"}', '{update,delete}', '{NULL,NULL}', '{"{\"orderid\":2}","{\"lineid\":2}"}', '{"{\"orderid\":2,\"salespersonid\":12,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}","{\"lineid\":2,\"orderid\":1,\"productid\":102,\"quantity\":1,\"revenue\":5.0000}"}', '{"{\"orderid\":2,\"salespersonid\":22,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}",NULL}', '{"[\"salespersonid\"]",NULL}', '{NULL,NULL}', '{NULL,NULL}', '{NULL,NULL}', '{0,0}', '{1,1}');
-INSERT INTO tidemark.stage_1 VALUES (5681327414127745419, 8, -5674459257903080926, 1, '{sales.Lines}', '{0X0000000001BA50C00001}', '{1}', '{"2026-12-29 15:25:09.12+00"}', '{insert}', '{NULL}', '{"{\"lineid\":6}"}', '{NULL}', '{"{\"lineid\":6,\"orderid\":2,\"productid\":102,\"quantity\":6,\"revenue\":60.0000}"}', '{NULL}', '{NULL}', '{NULL}', '{NULL}', '{0}', '{1}');
-INSERT INTO tidemark.stage_2 VALUES (5681327414127745419, 8, 881327926893235826, 1, '{1}', '{102}', '{-1235805124}', '{-1}', '{-5.0000}');
-INSERT INTO tidemark.stage_2 VALUES (5681327414127745419, 8, -2406585971538570540, 1, '{2}', '{102}', '{-297671134}', '{6}', '{60.0000}');
-INSERT INTO tidemark.stage_3 VALUES (5681327414127745419, 8, 7096013370841130647, 2, '{2,2}', '{12,22}', '{2024-03-02,2024-03-02}', '{2108358399,103577117}', '{-1,1}');
+INSERT INTO tidemark.stage_1 VALUES (8965187025743628111, 13, 2338301059294928616, 1, '{sales.Orders}', '{0X0000000001BB17800001}', '{1}', '{"2026-12-29 15:37:34.197+00"}', '{update}', '{NULL}', '{"{\"orderid\":2}"}', '{"{\"orderid\":2,\"salespersonid\":12,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}"}', '{"{\"orderid\":2,\"salespersonid\":22,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}"}', '{"[\"salespersonid\"]"}', '{NULL}', '{NULL}', '{NULL}', '{0}', '{1}');
+INSERT INTO tidemark.stage_1 VALUES (8965187025743628111, 13, -2065980402718564875, 2, '{sales.Lines,sales.Lines}', '{0X0000000001BB17800001,0X0000000001BB17800001}', '{1,2}', '{"2026-12-29 15:37:34.197+00","2026-12-29 15:37:34.197+00"}', '{insert,delete}', '{NULL,NULL}', '{"{\"lineid\":6}","{\"lineid\":2}"}', '{NULL,"{\"lineid\":2,\"orderid\":1,\"productid\":102,\"quantity\":1,\"revenue\":5.0000}"}', '{"{\"lineid\":6,\"orderid\":2,\"productid\":102,\"quantity\":6,\"revenue\":60.0000}",NULL}', '{NULL,NULL}', '{NULL,NULL}', '{NULL,NULL}', '{NULL,NULL}', '{0,0}', '{1,1}');
+INSERT INTO tidemark.stage_2 VALUES (8965187025743628111, 13, -258980521696555668, 1, '{2}', '{102}', '{-297671134}', '{6}', '{60.0000}');
+INSERT INTO tidemark.stage_2 VALUES (8965187025743628111, 13, -540232450330960415, 1, '{1}', '{102}', '{-1235805124}', '{-1}', '{-5.0000}');
+INSERT INTO tidemark.stage_3 VALUES (8965187025743628111, 13, -5472793329464097285, 2, '{2,2}', '{12,22}', '{2024-03-02,2024-03-02}', '{2108358399,103577117}', '{-1,1}');
 INSERT INTO tidemark.upkeep VALUES ('sales', 0, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales', '571cbd83-7f80-4474-bc78-f5746194f2a0', 5681327414127745419, 'the generator', 'RELEASED', '2026-12-29 15:25:07.150613+00', '2026-12-29 15:25:09.263169+00', 5, 'current', 'The facts are following the source.', '2026-12-29 15:25:08.789394+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO util.hwm VALUES ('sales_Orders', '0X0000000001BA2F100001', 4);
-INSERT INTO util.hwm VALUES ('sales_Lines', '0X0000000001BA2F100001', 4);
+INSERT INTO tidemark.writer VALUES ('sales', '58763b50-2dc9-4146-9fd7-852e73933e85', 8965187025743628111, 'the generator', 'RELEASED', '2026-12-29 15:37:30.297158+00', '2026-12-29 15:37:34.778138+00', 5, 'current', 'The facts are following the source.', '2026-12-29 15:37:33.720211+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO util.hwm VALUES ('sales_Orders', '0X0000000001BAFD500001', 4);
+INSERT INTO util.hwm VALUES ('sales_Lines', '0X0000000001BAFD500001', 4);
 SELECT pg_catalog.setval('dim.audit_auditid_seq', 2, true);
 SELECT pg_catalog.setval('tidemark.archivedtable_archivedid_seq', 2, true);
 SELECT pg_catalog.setval('tidemark.factabsence_absenceid_seq', 1, false);
@@ -452,7 +452,7 @@ ALTER TABLE ONLY tidemark.resync
 ALTER TABLE ONLY tidemark.schemaversion
     ADD CONSTRAINT schemaversion_pkey PRIMARY KEY (version);
 ALTER TABLE ONLY tidemark.source
-    ADD CONSTRAINT source_pkey PRIMARY KEY (chain);
+    ADD CONSTRAINT source_pkey PRIMARY KEY (feed);
 ALTER TABLE ONLY tidemark.stage_1
     ADD CONSTRAINT stage_1_pkey PRIMARY KEY (run, increment, batch);
 ALTER TABLE ONLY tidemark.stage_2

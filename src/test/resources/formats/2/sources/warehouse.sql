@@ -42,12 +42,12 @@ FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.
       WHEN EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.Daily has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE FUNCTION fact.daily_asofaudit(bigint) RETURNS SETOF fact.daily_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(SUM(m0) AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m1 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t GROUP BY k0, src) a
-WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.Daily has no totals as of NULL.' WHEN (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) IS NULL THEN CONCAT(E'fact.Daily has no totals as of audit id ', $1, ', which is no publish of its pipeline, or one that compaction has removed.')
-    WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily') AND x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0)) THEN E'fact.Daily has no history before its first load.'
-    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
-FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) AND (b.ToAuditID IS NULL OR COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) < b.ToAuditID)), (SELECT CASE WHEN p.CompactedFromTurn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) THEN CONCAT(E'fact.Daily has no totals as of audit id ', $1, ', since compaction has merged the publishes around it. Use _AsOf.') END FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY))
-      WHEN EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.Daily has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
+    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(SUM(m0) AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m1 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t GROUP BY k0, src) a
+WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.Daily has no totals as of NULL.' WHEN (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) IS NULL THEN CONCAT(E'fact.Daily has no totals as of audit id ', $1, ', which is no publish of its pipeline, or one that compaction has removed.')
+    WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily') AND x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0)) THEN E'fact.Daily has no history before its first load.'
+    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
+FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) AND (b.ToAuditID IS NULL OR COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) < b.ToAuditID)), (SELECT CASE WHEN p.CompactedFromTurn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) THEN CONCAT(E'fact.Daily has no totals as of audit id ', $1, ', since compaction has merged the publishes around it. Use _AsOf.') END FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY))
+      WHEN EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.Daily has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE TABLE fact.orderlines (
     productid integer,
     salespersonid integer,
@@ -92,12 +92,12 @@ FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.
       WHEN EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.OrderLines has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE FUNCTION fact.orderlines_asofaudit(bigint) RETURNS SETOF fact.orderlines_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue", src AS "source" FROM (SELECT k0, k1, k2, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, "source" AS src, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, k2, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
-WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.OrderLines has no totals as of NULL.' WHEN (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) IS NULL THEN CONCAT(E'fact.OrderLines has no totals as of audit id ', $1, ', which is no publish of its pipeline, or one that compaction has removed.')
-    WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines') AND x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0)) THEN E'fact.OrderLines has no history before its first load.'
-    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
-FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) AND (b.ToAuditID IS NULL OR COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) < b.ToAuditID)), (SELECT CASE WHEN p.CompactedFromTurn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) THEN CONCAT(E'fact.OrderLines has no totals as of audit id ', $1, ', since compaction has merged the publishes around it. Use _AsOf.') END FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY))
-      WHEN EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.OrderLines has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
+    AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue", src AS "source" FROM (SELECT k0, k1, k2, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, "source" AS src, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, k2, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
+WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.OrderLines has no totals as of NULL.' WHEN (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) IS NULL THEN CONCAT(E'fact.OrderLines has no totals as of audit id ', $1, ', which is no publish of its pipeline, or one that compaction has removed.')
+    WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines') AND x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0)) THEN E'fact.OrderLines has no history before its first load.'
+    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
+FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) AND (b.ToAuditID IS NULL OR COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) < b.ToAuditID)), (SELECT CASE WHEN p.CompactedFromTurn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) THEN CONCAT(E'fact.OrderLines has no totals as of audit id ', $1, ', since compaction has merged the publishes around it. Use _AsOf.') END FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY))
+      WHEN EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.OrderLines has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE FUNCTION tidemark.refuse(message text) RETURNS integer
     LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE
     AS $$BEGIN
@@ -234,7 +234,7 @@ CREATE TABLE tidemark.pipeline (
     publishedat timestamp with time zone
 );
 CREATE TABLE tidemark.source (
-    chain character varying(300) NOT NULL,
+    feed character varying(300) NOT NULL,
     pipeline character varying(300) NOT NULL,
     name character varying(300) NOT NULL,
     address text NOT NULL,
@@ -291,7 +291,7 @@ CREATE VIEW tidemark.freshness AS
     u.driftkeys,
     s.name AS source
    FROM (((tidemark.pipeline p
-     LEFT JOIN tidemark.source s ON (((s.chain)::text = (p.name)::text)))
+     LEFT JOIN tidemark.source s ON (((s.feed)::text = (p.name)::text)))
      LEFT JOIN tidemark.writer w ON ((((w.pipeline)::text = (p.name)::text) AND ((w.state)::text <> 'DISPLACED'::text))))
      LEFT JOIN tidemark.upkeep u ON (((u.pipeline)::text = (p.name)::text)));
 CREATE TABLE tidemark.hidden_1 (
@@ -534,90 +534,65 @@ CREATE TABLE util.hwm (
     maxlsn character varying(42) NOT NULL,
     numrecords bigint NOT NULL
 );
-INSERT INTO dim.audit VALUES (2, '2026-12-29 15:24:52.548709+00', 50);
-INSERT INTO dim.audit VALUES (1, '2026-12-29 15:24:52.548578+00', 50);
-INSERT INTO dim.audit VALUES (3, '2026-12-29 15:24:56.918163+00', 0);
-INSERT INTO dim.audit VALUES (4, '2026-12-29 15:24:58.231814+00', 0);
-INSERT INTO dim.audit VALUES (5, '2026-12-29 15:24:58.901245+00', 4);
-INSERT INTO fact.daily VALUES ('2022-11-15', 0, 240.0024, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-01-15', 1, 260.0026, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-05-15', 0, 360.0036, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-07-15', 1, 140.0014, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-07-15', 2, 160.0016, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-03-15', 1, 80.0008, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-09-15', 0, 180.0018, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-03-15', 0, 60.0006, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-05-15', 2, 340.0034, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-01-15', 2, 280.0028, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-07-15', 1, 380.0038, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-05-15', 2, 100.0010, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-03-15', 1, 320.0032, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-11-15', 0, 480.0048, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-01-15', 2, 40.0004, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-11-15', 2, 460.0046, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-01-15', 1, 20.0002, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-09-15', 0, 420.0042, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-03-15', 0, 300.0030, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-07-15', 2, 400.0040, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-11-15', 2, 220.0022, 1, 'south', 2);
-INSERT INTO fact.daily VALUES (NULL, 1, 500.0050, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-09-15', 1, 200.0020, 1, 'south', 2);
-INSERT INTO fact.daily VALUES (NULL, 2, 520.0052, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-09-15', 1, 440.0044, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-05-15', 0, 120.0012, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-11-15', 0, 120.0012, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-01-15', 1, 130.0013, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-05-15', 0, 180.0018, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-07-15', 1, 70.0007, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-07-15', 2, 80.0008, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-03-15', 1, 40.0004, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-09-15', 0, 90.0009, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-03-15', 0, 30.0003, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-05-15', 2, 170.0017, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-01-15', 2, 140.0014, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-07-15', 1, 190.0019, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-05-15', 2, 50.0005, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-03-15', 1, 160.0016, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-11-15', 0, 240.0024, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-01-15', 2, 20.0002, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-11-15', 2, 230.0023, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-01-15', 1, 10.0001, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-09-15', 0, 210.0021, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-03-15', 0, 150.0015, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-07-15', 2, 200.0020, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-11-15', 2, 110.0011, 1, 'north', 1);
-INSERT INTO fact.daily VALUES (NULL, 1, 250.0025, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-09-15', 1, 100.0010, 1, 'north', 1);
-INSERT INTO fact.daily VALUES (NULL, 2, 260.0026, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-09-15', 1, 220.0022, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-05-15', 0, 60.0006, 1, 'north', 1);
+INSERT INTO dim.audit VALUES (2, '2026-12-29 15:37:10.515954+00', 50);
+INSERT INTO dim.audit VALUES (1, '2026-12-29 15:37:10.506176+00', 50);
+INSERT INTO dim.audit VALUES (3, '2026-12-29 15:37:15.208667+00', 0);
+INSERT INTO dim.audit VALUES (4, '2026-12-29 15:37:17.728348+00', 0);
+INSERT INTO dim.audit VALUES (5, '2026-12-29 15:37:18.859327+00', 4);
+INSERT INTO fact.daily VALUES ('2022-11-15', 0, 120.0012, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-01-15', 1, 130.0013, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-05-15', 0, 180.0018, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-07-15', 1, 70.0007, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-07-15', 2, 80.0008, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-03-15', 1, 40.0004, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-09-15', 0, 90.0009, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-03-15', 0, 30.0003, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-05-15', 2, 170.0017, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-01-15', 2, 140.0014, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-07-15', 1, 190.0019, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-05-15', 2, 50.0005, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-03-15', 1, 160.0016, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-11-15', 0, 240.0024, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-01-15', 2, 20.0002, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-11-15', 2, 230.0023, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-01-15', 1, 10.0001, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-09-15', 0, 210.0021, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-03-15', 0, 150.0015, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-07-15', 2, 200.0020, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-11-15', 2, 110.0011, 1, 'north', 2);
+INSERT INTO fact.daily VALUES (NULL, 1, 250.0025, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-09-15', 1, 100.0010, 1, 'north', 2);
+INSERT INTO fact.daily VALUES (NULL, 2, 260.0026, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-09-15', 1, 220.0022, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-05-15', 0, 60.0006, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-11-15', 0, 240.0024, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-01-15', 1, 260.0026, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-05-15', 0, 360.0036, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-07-15', 1, 140.0014, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-07-15', 2, 160.0016, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-03-15', 1, 80.0008, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-09-15', 0, 180.0018, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-03-15', 0, 60.0006, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-05-15', 2, 340.0034, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-01-15', 2, 280.0028, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-07-15', 1, 380.0038, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-05-15', 2, 100.0010, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-03-15', 1, 320.0032, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-11-15', 0, 480.0048, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-01-15', 2, 40.0004, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-11-15', 2, 460.0046, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-01-15', 1, 20.0002, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-09-15', 0, 420.0042, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-03-15', 0, 300.0030, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-07-15', 2, 400.0040, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-11-15', 2, 220.0022, 1, 'south', 1);
+INSERT INTO fact.daily VALUES (NULL, 1, 500.0050, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-09-15', 1, 200.0020, 1, 'south', 1);
+INSERT INTO fact.daily VALUES (NULL, 2, 520.0052, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-09-15', 1, 440.0044, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-05-15', 0, 120.0012, 1, 'south', 1);
 INSERT INTO fact.daily VALUES ('2023-07-15', 2, -399.0040, 0, 'south', 5);
 INSERT INTO fact.daily_afterclose VALUES ('2022-01-15', 1, -19.0002, 0, 'south', 5);
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 20.0002, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 40.0004, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 60.0006, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 80.0008, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 120.0012, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 100.0010, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 140.0014, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 160.0016, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 180.0018, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 200.0020, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 240.0024, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 220.0022, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 260.0026, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 280.0028, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 300.0030, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 320.0032, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 360.0036, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 340.0034, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 380.0038, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 420.0042, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 440.0044, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 480.0048, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 460.0046, 1, 'south');
-INSERT INTO fact.daily_totals VALUES (NULL, 1, 500.0050, 1, 'south');
-INSERT INTO fact.daily_totals VALUES (NULL, 2, 520.0052, 1, 'south');
 INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 10.0001, 1, 'north');
 INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 20.0002, 1, 'north');
 INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 30.0003, 1, 'north');
@@ -644,65 +619,90 @@ INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 240.0024, 1, 'north');
 INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 230.0023, 1, 'north');
 INSERT INTO fact.daily_totals VALUES (NULL, 1, 250.0025, 1, 'north');
 INSERT INTO fact.daily_totals VALUES (NULL, 2, 260.0026, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 20.0002, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 40.0004, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 60.0006, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 80.0008, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 120.0012, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 100.0010, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 140.0014, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 160.0016, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 180.0018, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 200.0020, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 240.0024, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 220.0022, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 260.0026, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 280.0028, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 300.0030, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 320.0032, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 360.0036, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 340.0034, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 380.0038, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 420.0042, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 440.0044, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 480.0048, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 460.0046, 1, 'south');
+INSERT INTO fact.daily_totals VALUES (NULL, 1, 500.0050, 1, 'south');
+INSERT INTO fact.daily_totals VALUES (NULL, 2, 520.0052, 1, 'south');
 INSERT INTO fact.daily_totals VALUES ('2023-07-15', 2, 1.0000, 1, 'south');
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 70.0007, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 80.0008, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 30.0003, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 160.0016, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 40.0004, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 230.0023, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 50.0005, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 150.0015, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 140.0014, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 180.0018, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 120.0012, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 20.0002, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 200.0020, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 170.0017, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 130.0013, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 90.0009, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 10.0001, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 220.0022, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 190.0019, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 110.0011, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 60.0006, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 240.0024, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 100.0010, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 210.0021, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 140.0014, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 160.0016, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 60.0006, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 320.0032, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 80.0008, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 460.0046, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 100.0010, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 300.0030, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 280.0028, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 360.0036, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 240.0024, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 40.0004, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 400.0040, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 340.0034, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 260.0026, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 180.0018, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 20.0002, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 440.0044, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 380.0038, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 220.0022, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 120.0012, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 480.0048, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 200.0020, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 420.0042, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 140.0014, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 160.0016, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 60.0006, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 320.0032, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 80.0008, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 460.0046, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 100.0010, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 300.0030, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 280.0028, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 360.0036, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 240.0024, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 40.0004, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 400.0040, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 340.0034, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 260.0026, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 180.0018, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 20.0002, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 440.0044, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 380.0038, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 220.0022, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 120.0012, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 480.0048, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 200.0020, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 420.0042, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 70.0007, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 80.0008, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 30.0003, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 160.0016, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 40.0004, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 230.0023, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 50.0005, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 150.0015, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 140.0014, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 180.0018, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 120.0012, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 20.0002, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 200.0020, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 170.0017, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 130.0013, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 90.0009, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 10.0001, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 220.0022, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 190.0019, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 110.0011, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 60.0006, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 240.0024, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 100.0010, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 210.0021, 'north', 2);
 INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 0, -19.0002, 'south', 5);
 INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 0, -399.0040, 'south', 5);
-INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Lines', 17117, 'sales_Lines', 17186, '2026-12-29T15:24:13.593');
-INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Orders', 17112, 'sales_Orders', 17175, '2026-12-29T15:24:13.51');
-INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Lines', 16818, 'sales_Lines', 16887, '2026-12-29T15:24:12.72');
-INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Orders', 16813, 'sales_Orders', 16876, '2026-12-29T15:24:12.613');
-INSERT INTO tidemark.fact VALUES (1, 'sales/north', 'fact', 'OrderLines', '{"table":{"schema":"fact","name":"OrderLines"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"[status] <> 6","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"rows","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:24:50.507+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', NULL, NULL, 'north');
-INSERT INTO tidemark.fact VALUES (2, 'sales/south', 'fact', 'OrderLines', '{"table":{"schema":"fact","name":"OrderLines"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"[status] <> 6","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"rows","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:24:50.543+00', 2, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', NULL, NULL, 'south');
-INSERT INTO tidemark.fact VALUES (3, 'sales/north', 'fact', 'Daily', '{"table":{"schema":"fact","name":"Daily"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"query":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"view":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"selects":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}', 'LIVE', '2026-12-29 15:24:50.507+00', 1, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', '{"dimension":"SaleDate","before":"2023-01-01","name":null,"checksum":{"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["133436696312208822830613369220691935649234.0796","1778413168934664557008246701489244160961"]}}', 0, 'north');
-INSERT INTO tidemark.fact VALUES (4, 'sales/south', 'fact', 'Daily', '{"table":{"schema":"fact","name":"Daily"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"query":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"view":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"selects":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}', 'LIVE', '2026-12-29 15:24:50.543+00', 2, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', '{"dimension":"SaleDate","before":"2023-01-01","name":null,"checksum":{"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["266873392624417645661226738441383871298468.1592","1778413168934664557008246701489244160961"]}}', 1, 'south');
+INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Lines', 17117, 'sales_Lines', 17186, '2026-12-29T15:36:29.527');
+INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Lines', 16818, 'sales_Lines', 16887, '2026-12-29T15:36:28.927');
+INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Orders', 16813, 'sales_Orders', 16876, '2026-12-29T15:36:28.887');
+INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Orders', 17112, 'sales_Orders', 17175, '2026-12-29T15:36:29.477');
+INSERT INTO tidemark.fact VALUES (2, 'sales/south', 'fact', 'OrderLines', '{"table":{"schema":"fact","name":"OrderLines"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"[status] <> 6","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"rows","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:37:08.033+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', NULL, NULL, 'south');
+INSERT INTO tidemark.fact VALUES (1, 'sales/north', 'fact', 'OrderLines', '{"table":{"schema":"fact","name":"OrderLines"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"[status] <> 6","joinKeys":[{"name":"OrderID","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"rows","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}]}', 'LIVE', '2026-12-29 15:37:08.01+00', 2, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', NULL, NULL, 'north');
+INSERT INTO tidemark.fact VALUES (3, 'sales/north', 'fact', 'Daily', '{"table":{"schema":"fact","name":"Daily"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"query":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"view":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"selects":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}', 'LIVE', '2026-12-29 15:37:08.01+00', 2, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', '{"dimension":"SaleDate","before":"2023-01-01","name":null,"checksum":{"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["133436696312208822830613369220691935649234.0796","1778413168934664557008246701489244160961"]}}', 0, 'north');
+INSERT INTO tidemark.fact VALUES (4, 'sales/south', 'fact', 'Daily', '{"table":{"schema":"fact","name":"Daily"},"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","joinKeys":[],"dimensions":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"cast ( [orderdate] as date )","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"query":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"view":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"selects":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}', 'LIVE', '2026-12-29 15:37:08.033+00', 1, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', '{"dimension":"SaleDate","before":"2023-01-01","name":null,"checksum":{"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["266873392624417645661226738441383871298468.1592","1778413168934664557008246701489244160961"]}}', 1, 'south');
 INSERT INTO tidemark.hidden_1 VALUES (9, 2, 1456599887, 17, 170.0017, 2);
 INSERT INTO tidemark.hidden_1 VALUES (12, 0, 1607568794, 24, 240.0024, 2);
 INSERT INTO tidemark.hidden_1 VALUES (7, 2, -1608061827, 14, 140.0014, 2);
@@ -716,8 +716,8 @@ INSERT INTO tidemark.hidden_1 VALUES (10, 2, 247925073, 20, 200.0020, 2);
 INSERT INTO tidemark.hidden_1 VALUES (5, 0, -765649615, 9, 90.0009, 2);
 INSERT INTO tidemark.hidden_1 VALUES (8, 0, 2092759069, 15, 150.0015, 2);
 INSERT INTO tidemark.hidden_1 VALUES (2, 1, 1531777451, 4, 40.0004, 2);
-INSERT INTO tidemark.hidden_1 VALUES (3, 0, 1651566861, 6, 60.0006, 2);
 INSERT INTO tidemark.hidden_1 VALUES (4, 1, -345971305, 7, 70.0007, 2);
+INSERT INTO tidemark.hidden_1 VALUES (3, 0, 1651566861, 6, 60.0006, 2);
 INSERT INTO tidemark.hidden_1 VALUES (8, 1, -1898480866, 16, 160.0016, 2);
 INSERT INTO tidemark.hidden_1 VALUES (1, 2, 269162561, 2, 20.0002, 2);
 INSERT INTO tidemark.hidden_1 VALUES (4, 2, -131066269, 8, 80.0008, 2);
@@ -725,37 +725,37 @@ INSERT INTO tidemark.hidden_1 VALUES (6, 2, 1802541016, 11, 110.0011, 2);
 INSERT INTO tidemark.hidden_1 VALUES (7, 1, -1284104311, 13, 130.0013, 2);
 INSERT INTO tidemark.hidden_1 VALUES (9, 0, -1209367624, 18, 180.0018, 2);
 INSERT INTO tidemark.hidden_1 VALUES (3, 2, -2092197382, 5, 50.0005, 2);
-INSERT INTO tidemark.hidden_1 VALUES (11, 0, 615121411, 21, 210.0021, 2);
 INSERT INTO tidemark.hidden_1 VALUES (2, 0, -1457089880, 3, 30.0003, 2);
+INSERT INTO tidemark.hidden_1 VALUES (11, 0, 615121411, 21, 210.0021, 2);
 INSERT INTO tidemark.hidden_1 VALUES (12, 2, -1091895955, 23, 230.0023, 2);
 INSERT INTO tidemark.hidden_1 VALUES (10, 1, 496499365, 19, 190.0019, 2);
 INSERT INTO tidemark.hidden_2 VALUES (3, NULL, '2022-05-15', -1746396718, 1, 2);
-INSERT INTO tidemark.hidden_2 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
+INSERT INTO tidemark.hidden_2 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (1, 1, '2022-01-15', 935674926, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (9, NULL, '2023-05-15', -504044608, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (12, NULL, '2023-11-15', 1436564835, 1, 2);
-INSERT INTO tidemark.hidden_2 VALUES (5, 2, '2022-09-15', 874830245, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (11, 2, '2023-09-15', 899932793, 1, 2);
+INSERT INTO tidemark.hidden_2 VALUES (5, 2, '2022-09-15', 874830245, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (8, 2, '2023-03-15', 471605501, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (2, 2, '2022-03-15', -547323561, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (6, NULL, '2022-11-15', 279171544, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (7, 1, '2023-01-15', -246043827, 1, 2);
 INSERT INTO tidemark.hidden_3 VALUES (9, 2, 1456599887, 17, 340.0034, 2);
 INSERT INTO tidemark.hidden_3 VALUES (12, 0, 1607568794, 24, 480.0048, 2);
-INSERT INTO tidemark.hidden_3 VALUES (6, 0, -1974737105, 12, 240.0024, 2);
 INSERT INTO tidemark.hidden_3 VALUES (7, 2, -1608061827, 14, 280.0028, 2);
+INSERT INTO tidemark.hidden_3 VALUES (6, 0, -1974737105, 12, 240.0024, 2);
 INSERT INTO tidemark.hidden_3 VALUES (11, 1, -691961600, 22, 440.0044, 2);
 INSERT INTO tidemark.hidden_3 VALUES (13, 2, 1975289544, 26, 520.0052, 2);
 INSERT INTO tidemark.hidden_3 VALUES (5, 1, 540450354, 10, 200.0020, 2);
 INSERT INTO tidemark.hidden_3 VALUES (13, 1, 1726772540, 25, 500.0050, 2);
 INSERT INTO tidemark.hidden_3 VALUES (5, 0, -765649615, 9, 180.0018, 2);
-INSERT INTO tidemark.hidden_3 VALUES (2, 1, 1531777451, 4, 80.0008, 2);
 INSERT INTO tidemark.hidden_3 VALUES (8, 0, 2092759069, 15, 300.0030, 2);
-INSERT INTO tidemark.hidden_3 VALUES (1, 2, 269162561, 2, 40.0004, 2);
-INSERT INTO tidemark.hidden_3 VALUES (8, 1, -1898480866, 16, 320.0032, 2);
+INSERT INTO tidemark.hidden_3 VALUES (2, 1, 1531777451, 4, 80.0008, 2);
 INSERT INTO tidemark.hidden_3 VALUES (4, 1, -345971305, 7, 140.0014, 2);
 INSERT INTO tidemark.hidden_3 VALUES (3, 0, 1651566861, 6, 120.0012, 2);
+INSERT INTO tidemark.hidden_3 VALUES (1, 2, 269162561, 2, 40.0004, 2);
+INSERT INTO tidemark.hidden_3 VALUES (8, 1, -1898480866, 16, 320.0032, 2);
 INSERT INTO tidemark.hidden_3 VALUES (4, 2, -131066269, 8, 160.0016, 2);
 INSERT INTO tidemark.hidden_3 VALUES (6, 2, 1802541016, 11, 220.0022, 2);
 INSERT INTO tidemark.hidden_3 VALUES (7, 1, -1284104311, 13, 260.0026, 2);
@@ -763,18 +763,18 @@ INSERT INTO tidemark.hidden_3 VALUES (9, 0, -1209367624, 18, 360.0036, 2);
 INSERT INTO tidemark.hidden_3 VALUES (3, 2, -2092197382, 5, 100.0010, 2);
 INSERT INTO tidemark.hidden_3 VALUES (2, 0, -1457089880, 3, 60.0006, 2);
 INSERT INTO tidemark.hidden_3 VALUES (11, 0, 615121411, 21, 420.0042, 2);
-INSERT INTO tidemark.hidden_3 VALUES (10, 1, 496499365, 19, 380.0038, 2);
 INSERT INTO tidemark.hidden_3 VALUES (12, 2, -1091895955, 23, 460.0046, 2);
-INSERT INTO tidemark.hidden_3 VALUES (1, 1, 56355765, 1, 1.0000, 49);
-INSERT INTO tidemark.hidden_3 VALUES (10, 2, 247925073, 20, 1.0000, 49);
+INSERT INTO tidemark.hidden_3 VALUES (10, 1, 496499365, 19, 380.0038, 2);
+INSERT INTO tidemark.hidden_3 VALUES (1, 1, 56355765, 1, 1.0000, 59);
+INSERT INTO tidemark.hidden_3 VALUES (10, 2, 247925073, 20, 1.0000, 59);
 INSERT INTO tidemark.hidden_4 VALUES (3, NULL, '2022-05-15', -1746396718, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (1, 1, '2022-01-15', 935674926, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (9, NULL, '2023-05-15', -504044608, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (12, NULL, '2023-11-15', 1436564835, 1, 2);
-INSERT INTO tidemark.hidden_4 VALUES (11, 2, '2023-09-15', 899932793, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (5, 2, '2022-09-15', 874830245, 1, 2);
+INSERT INTO tidemark.hidden_4 VALUES (11, 2, '2023-09-15', 899932793, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (8, 2, '2023-03-15', 471605501, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (2, 2, '2022-03-15', -547323561, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (6, NULL, '2022-11-15', 279171544, 1, 2);
@@ -805,52 +805,52 @@ INSERT INTO tidemark.hidden_5 VALUES (11, 0, 615121411, 1, 210.0021, 2);
 INSERT INTO tidemark.hidden_5 VALUES (2, 0, -1457089880, 1, 30.0003, 2);
 INSERT INTO tidemark.hidden_5 VALUES (12, 2, -1091895955, 1, 230.0023, 2);
 INSERT INTO tidemark.hidden_5 VALUES (10, 1, 496499365, 1, 190.0019, 2);
-INSERT INTO tidemark.hidden_6 VALUES (10, '2023-07-15', 1252798536, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (12, '2023-11-15', 786995686, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (1, '2022-01-15', -1971005621, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (9, '2023-05-15', 177926706, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (8, '2023-03-15', 1327138142, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (3, '2022-05-15', 1495733311, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (10, '2023-07-15', 1252798536, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (7, '2023-01-15', 1906825067, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (11, '2023-09-15', -91583741, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (8, '2023-03-15', 1327138142, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (1, '2022-01-15', -1971005621, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (9, '2023-05-15', 177926706, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (3, '2022-05-15', 1495733311, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (5, '2022-09-15', -1795476328, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (2, '2022-03-15', -894298831, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (6, '2022-11-15', 1313499458, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (2, '2022-03-15', -894298831, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (4, '2022-07-15', -1924856102, 1, 2);
 INSERT INTO tidemark.hidden_7 VALUES (9, 2, 1456599887, 1, 340.0034, 2);
 INSERT INTO tidemark.hidden_7 VALUES (12, 0, 1607568794, 1, 480.0048, 2);
-INSERT INTO tidemark.hidden_7 VALUES (6, 0, -1974737105, 1, 240.0024, 2);
 INSERT INTO tidemark.hidden_7 VALUES (7, 2, -1608061827, 1, 280.0028, 2);
+INSERT INTO tidemark.hidden_7 VALUES (6, 0, -1974737105, 1, 240.0024, 2);
 INSERT INTO tidemark.hidden_7 VALUES (11, 1, -691961600, 1, 440.0044, 2);
 INSERT INTO tidemark.hidden_7 VALUES (13, 2, 1975289544, 1, 520.0052, 2);
 INSERT INTO tidemark.hidden_7 VALUES (5, 1, 540450354, 1, 200.0020, 2);
 INSERT INTO tidemark.hidden_7 VALUES (13, 1, 1726772540, 1, 500.0050, 2);
 INSERT INTO tidemark.hidden_7 VALUES (5, 0, -765649615, 1, 180.0018, 2);
-INSERT INTO tidemark.hidden_7 VALUES (2, 1, 1531777451, 1, 80.0008, 2);
 INSERT INTO tidemark.hidden_7 VALUES (8, 0, 2092759069, 1, 300.0030, 2);
-INSERT INTO tidemark.hidden_7 VALUES (8, 1, -1898480866, 1, 320.0032, 2);
-INSERT INTO tidemark.hidden_7 VALUES (1, 2, 269162561, 1, 40.0004, 2);
+INSERT INTO tidemark.hidden_7 VALUES (2, 1, 1531777451, 1, 80.0008, 2);
 INSERT INTO tidemark.hidden_7 VALUES (4, 1, -345971305, 1, 140.0014, 2);
 INSERT INTO tidemark.hidden_7 VALUES (3, 0, 1651566861, 1, 120.0012, 2);
+INSERT INTO tidemark.hidden_7 VALUES (8, 1, -1898480866, 1, 320.0032, 2);
+INSERT INTO tidemark.hidden_7 VALUES (1, 2, 269162561, 1, 40.0004, 2);
 INSERT INTO tidemark.hidden_7 VALUES (4, 2, -131066269, 1, 160.0016, 2);
 INSERT INTO tidemark.hidden_7 VALUES (6, 2, 1802541016, 1, 220.0022, 2);
 INSERT INTO tidemark.hidden_7 VALUES (7, 1, -1284104311, 1, 260.0026, 2);
 INSERT INTO tidemark.hidden_7 VALUES (9, 0, -1209367624, 1, 360.0036, 2);
 INSERT INTO tidemark.hidden_7 VALUES (3, 2, -2092197382, 1, 100.0010, 2);
-INSERT INTO tidemark.hidden_7 VALUES (2, 0, -1457089880, 1, 60.0006, 2);
 INSERT INTO tidemark.hidden_7 VALUES (11, 0, 615121411, 1, 420.0042, 2);
-INSERT INTO tidemark.hidden_7 VALUES (10, 1, 496499365, 1, 380.0038, 2);
+INSERT INTO tidemark.hidden_7 VALUES (2, 0, -1457089880, 1, 60.0006, 2);
 INSERT INTO tidemark.hidden_7 VALUES (12, 2, -1091895955, 1, 460.0046, 2);
-INSERT INTO tidemark.hidden_7 VALUES (1, 1, 56355765, 1, 1.0000, 49);
-INSERT INTO tidemark.hidden_7 VALUES (10, 2, 247925073, 1, 1.0000, 49);
-INSERT INTO tidemark.hidden_8 VALUES (10, '2023-07-15', 1252798536, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (10, 1, 496499365, 1, 380.0038, 2);
+INSERT INTO tidemark.hidden_7 VALUES (1, 1, 56355765, 1, 1.0000, 59);
+INSERT INTO tidemark.hidden_7 VALUES (10, 2, 247925073, 1, 1.0000, 59);
 INSERT INTO tidemark.hidden_8 VALUES (12, '2023-11-15', 786995686, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (10, '2023-07-15', 1252798536, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (11, '2023-09-15', -91583741, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (7, '2023-01-15', 1906825067, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (3, '2022-05-15', 1495733311, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (8, '2023-03-15', 1327138142, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (1, '2022-01-15', -1971005621, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (9, '2023-05-15', 177926706, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (7, '2023-01-15', 1906825067, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (3, '2022-05-15', 1495733311, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (5, '2022-09-15', -1795476328, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (6, '2022-11-15', 1313499458, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (2, '2022-03-15', -894298831, 1, 2);
@@ -863,25 +863,25 @@ INSERT INTO tidemark.input VALUES (5, 'sales/north', 3, '{"keys":[{"kind":"INTEG
 INSERT INTO tidemark.input VALUES (6, 'sales/north', 3, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (7, 'sales/south', 4, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (8, 'sales/south', 4, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
-INSERT INTO tidemark.pipeline VALUES ('sales/north', 'util.HWM', 8625734115239238970, 8625734115239238970, 33, '0X00000000019F54880001', '2026-12-29T15:24:59.333 00', '2026-12-29 15:24:59.333+00', 0, 26, 3, '2026-12-29 15:24:59.668428+00');
-INSERT INTO tidemark.pipeline VALUES ('sales/south', 'util.HWM', 7547023916459787766, 7547023916459787766, 35, '0X00000000019F5E500001', '2026-12-29T15:24:59.433 00', '2026-12-29 15:24:59.433+00', 0, 26, 5, '2026-12-29 15:24:59.693142+00');
-INSERT INTO tidemark.publish VALUES ('sales/north', 1, 'load', NULL, NULL, NULL, '0X00000000019B63B80001', '2026-12-29 15:24:50.507+00', '2026-12-29 15:24:53.586093+00', 0, NULL, 3, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/south', 2, 'load', NULL, NULL, NULL, '0X00000000019B64280001', '2026-12-29 15:24:50.543+00', '2026-12-29 15:24:53.587079+00', 0, NULL, 4, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/north', 3, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019E5E600001', '2026-12-29 15:24:56.52+00', '0X00000000019E5E600001', '2026-12-29 15:24:56.52+00', '2026-12-29 15:24:57.345541+00', 0, NULL, 5, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/south', 4, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019ED9F80001', '2026-12-29 15:24:57.82+00', '0X00000000019ED9F80001', '2026-12-29 15:24:57.82+00', '2026-12-29 15:24:58.345515+00', 0, NULL, 6, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/south', 5, 'increment', NULL, '0X00000000019F07B80001', '2026-12-29 15:24:58.457+00', '0X00000000019F0F800001', '2026-12-29 15:24:58.593+00', '2026-12-29 15:24:59.226378+00', 0, NULL, 7, NULL);
+INSERT INTO tidemark.pipeline VALUES ('sales/north', 'util.HWM', 5097350281001326477, 5097350281001326477, 40, '0X00000000019FD1380001', '2026-12-29T15:37:19.557 00', '2026-12-29 15:37:19.557+00', 0, 30, 3, '2026-12-29 15:37:19.920084+00');
+INSERT INTO tidemark.pipeline VALUES ('sales/south', 'util.HWM', 4085610539420284973, 4085610539420284973, 41, '0X00000000019FD3300001', '2026-12-29T15:37:19.627 00', '2026-12-29 15:37:19.627+00', 0, 33, 5, '2026-12-29 15:37:20.19889+00');
+INSERT INTO tidemark.publish VALUES ('sales/south', 1, 'load', NULL, NULL, NULL, '0X00000000019B81380001', '2026-12-29 15:37:08.033+00', '2026-12-29 15:37:11.619287+00', 0, NULL, 3, NULL);
+INSERT INTO tidemark.publish VALUES ('sales/north', 2, 'load', NULL, NULL, NULL, '0X00000000019B80C80001', '2026-12-29 15:37:08.01+00', '2026-12-29 15:37:11.617678+00', 0, NULL, 4, NULL);
+INSERT INTO tidemark.publish VALUES ('sales/north', 3, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019E8EA00001', '2026-12-29 15:37:14.82+00', '0X00000000019E8EA00001', '2026-12-29 15:37:14.82+00', '2026-12-29 15:37:15.966777+00', 0, NULL, 5, NULL);
+INSERT INTO tidemark.publish VALUES ('sales/south', 4, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019F35000001', '2026-12-29 15:37:17.37+00', '0X00000000019F35000001', '2026-12-29 15:37:17.37+00', '2026-12-29 15:37:18.110312+00', 0, NULL, 6, NULL);
+INSERT INTO tidemark.publish VALUES ('sales/south', 5, 'increment', NULL, '0X00000000019F6C080001', '2026-12-29 15:37:18.203+00', '0X00000000019F87400001', '2026-12-29 15:37:18.537+00', '2026-12-29 15:37:19.232246+00', 0, NULL, 7, NULL);
 INSERT INTO tidemark.schemaversion VALUES (2);
-INSERT INTO tidemark.source VALUES ('sales/north', 'sales', 'north', 'jdbc:postgresql://127.0.0.1:42507/source_1?user=postgres as the default login', 0, 0);
-INSERT INTO tidemark.source VALUES ('sales/south', 'sales', 'south', 'jdbc:postgresql://127.0.0.1:42507/region_1?user=postgres as the default login', 0, 0);
+INSERT INTO tidemark.source VALUES ('sales/south', 'sales', 'south', 'jdbc:postgresql://127.0.0.1:41065/region_1?user=postgres as the default login', 0, 0);
+INSERT INTO tidemark.source VALUES ('sales/north', 'sales', 'north', 'jdbc:postgresql://127.0.0.1:41065/source_1?user=postgres as the default login', 0, 0);
 INSERT INTO tidemark.turn VALUES ('sales', 7);
 INSERT INTO tidemark.upkeep VALUES ('sales/north', 0, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO tidemark.upkeep VALUES ('sales/south', 0, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales/north', '423f7ea9-fc82-4354-86a2-394946fa98f1', 8625734115239238970, 'the generator', 'RELEASED', '2026-12-29 15:24:48.51405+00', '2026-12-29 15:24:59.994106+00', 5, 'source idle', 'Capture is running and finds no changes.', '2026-12-29 15:24:59.329186+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales/south', '423f7ea9-fc82-4354-86a2-394946fa98f1', 7547023916459787766, 'the generator', 'RELEASED', '2026-12-29 15:24:48.501902+00', '2026-12-29 15:24:59.983556+00', 5, 'current', 'The facts are following the source.', '2026-12-29 15:24:59.436882+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO util.hwm VALUES ('south/sales_Orders', '0X00000000019F5E500001', 4);
-INSERT INTO util.hwm VALUES ('north/sales_Orders', '0X00000000019F54880001', 50);
-INSERT INTO util.hwm VALUES ('north/sales_Lines', '0X00000000019F54880001', 50);
-INSERT INTO util.hwm VALUES ('south/sales_Lines', '0X00000000019F5E500001', 4);
+INSERT INTO tidemark.writer VALUES ('sales/north', '17c2680c-782a-442d-b67c-af791db00dd5', 5097350281001326477, 'the generator', 'RELEASED', '2026-12-29 15:37:05.967466+00', '2026-12-29 15:37:20.459302+00', 5, 'source idle', 'Capture is running and finds no changes.', '2026-12-29 15:37:19.571744+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO tidemark.writer VALUES ('sales/south', '17c2680c-782a-442d-b67c-af791db00dd5', 4085610539420284973, 'the generator', 'RELEASED', '2026-12-29 15:37:05.975112+00', '2026-12-29 15:37:20.459915+00', 5, 'current', 'The facts are following the source.', '2026-12-29 15:37:19.628746+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO util.hwm VALUES ('north/sales_Orders', '0X00000000019FD1380001', 50);
+INSERT INTO util.hwm VALUES ('north/sales_Lines', '0X00000000019FD1380001', 50);
+INSERT INTO util.hwm VALUES ('south/sales_Orders', '0X00000000019FD3300001', 4);
+INSERT INTO util.hwm VALUES ('south/sales_Lines', '0X00000000019FD3300001', 4);
 SELECT pg_catalog.setval('dim.audit_auditid_seq', 5, true);
 SELECT pg_catalog.setval('tidemark.archivedtable_archivedid_seq', 1, false);
 SELECT pg_catalog.setval('tidemark.factabsence_absenceid_seq', 1, false);
@@ -912,7 +912,7 @@ ALTER TABLE ONLY tidemark.resync
 ALTER TABLE ONLY tidemark.schemaversion
     ADD CONSTRAINT schemaversion_pkey PRIMARY KEY (version);
 ALTER TABLE ONLY tidemark.source
-    ADD CONSTRAINT source_pkey PRIMARY KEY (chain);
+    ADD CONSTRAINT source_pkey PRIMARY KEY (feed);
 ALTER TABLE ONLY tidemark.stage_1
     ADD CONSTRAINT stage_1_pkey PRIMARY KEY (run, increment, batch);
 ALTER TABLE ONLY tidemark.stage_2

@@ -216,7 +216,7 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
   private String notOfSamePipeline(String name) {
     return source == null
         ? ""
-        : " AND %s NOT IN (SELECT s.Chain FROM tidemark.Source s WHERE s.Pipeline = %s)"
+        : " AND %s NOT IN (SELECT s.Feed FROM tidemark.Source s WHERE s.Pipeline = %s)"
             .formatted(name, sql.dialect().literal(Sources.pipelineOf(pipeline)));
   }
 

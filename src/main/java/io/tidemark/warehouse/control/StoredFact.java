@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param closing null unless it has a closed period
  * @param setAsideRows how many publishes have set aside; null if it has no {@code _AfterClose}
- * @param source whose rows these are, in a table that several {@code sources} share
+ * @param source whose rows these are, in a table that several share
  */
 public record StoredFact(
     int id,

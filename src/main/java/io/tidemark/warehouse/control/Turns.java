@@ -20,13 +20,13 @@ public record Turns(Sql sql, String pipeline) {
   }
 
   /** Gives the next turn to a publish of the open transaction. */
-  public void give(String chain, long auditId) throws SQLException {
+  public void give(String feed, long auditId) throws SQLException {
     next();
     sql.update(
         "UPDATE tidemark.Publish SET Turn = (SELECT t.LastTurn FROM tidemark.Turn t WHERE"
             + " t.Pipeline = ?) WHERE Pipeline = ? AND AuditID = ?",
         pipeline,
-        chain,
+        feed,
         auditId);
   }
 }

@@ -80,7 +80,7 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
   /** Several sources' ids commit out of order, so an id stands for its turn, and all before it. */
   private String asOfTurn(String id) {
     String turn =
-        "(SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Chain = t.Pipeline WHERE s.Pipeline = %s AND t.AuditID = %s)"
+        "(SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = %s AND t.AuditID = %s)"
             .formatted(dialect().literal(pipeline), id);
     String publishes = " FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn ";
     String next = publishes + "> " + turn + " ORDER BY p.Turn" + FIRST;

@@ -95,28 +95,28 @@ public final class Installer {
     if (format < Format.CURRENT) {
       shared.defineFreshness();
     }
-    ChainSetup.Context context = new ChainSetup.Context(sql, script, format, options);
-    List<ChainSetup> chains = new SourcesSetup(context, config).plan(sources);
+    FeedSetup.Context context = new FeedSetup.Context(sql, script, format, options);
+    List<FeedSetup> feeds = new SourcesSetup(context, config).plan(sources);
     int before = script.size();
-    shared.planAudit(chains.stream().mapToLong(ChainSetup::lastAuditId).max().orElseThrow());
+    shared.planAudit(feeds.stream().mapToLong(FeedSetup::lastAuditId).max().orElseThrow());
     TableShape hwm = shared.planMarks();
     if (script.size() > before || format < Format.CURRENT) {
-      chains.forEach(ChainSetup::lock);
+      feeds.forEach(FeedSetup::lock);
     }
-    for (ChainSetup chain : chains) {
-      chain.planRows(shared, hwm);
+    for (FeedSetup feed : feeds) {
+      feed.planRows(shared, hwm);
     }
     for (FactDefinition fact : sources.get(0).facts()) {
-      plan(fact.table(), chains);
+      plan(fact.table(), feeds);
     }
-    for (ChainSetup chain : chains) {
-      chain.requireSoleUserOfMarks();
+    for (FeedSetup feed : feeds) {
+      feed.requireSoleUserOfMarks();
     }
   }
 
   /** The tables and views, which all sources share, and then what each source has of its own. */
-  private void plan(TableName table, List<ChainSetup> chains) throws SQLException {
-    SharedFact shared = new SharedFact(table, chains);
+  private void plan(TableName table, List<FeedSetup> feeds) throws SQLException {
+    SharedFact shared = new SharedFact(table, feeds);
     FactDefinition fact = shared.widest(options.contains(Option.PREVIEW));
     List<StoredFact> stored = shared.stored();
     Optional<TableShape> existing = TableShape.find(sql, table);
@@ -135,10 +135,10 @@ public final class Installer {
     int before = script.size();
     FactSettings settings = setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
     if (script.size() > before) {
-      chains.forEach(ChainSetup::lock);
+      feeds.forEach(FeedSetup::lock);
     }
-    for (ChainSetup chain : chains) {
-      chain.planFact(table, setup.edit(), settings, existing.isEmpty());
+    for (FeedSetup feed : feeds) {
+      feed.planFact(table, setup.edit(), settings, existing.isEmpty());
     }
     shared.warnOfOpenSources(script);
     if (settings.totalsTable() || fact.query() != null) {

@@ -25,7 +25,9 @@ public final class Script {
   private final List<String> schemas;
   private final Set<String> locks = new LinkedHashSet<>();
 
-  Script(Sql sql) throws SQLException {
+  private boolean bars;
+
+Script(Sql sql) throws SQLException {
     this.dialect = sql.dialect();
     this.setup = SetupDialect.of(dialect);
     this.schemas = new ArrayList<>(sql.list(setup.schemas(), row -> row.getString(1)));
@@ -83,11 +85,17 @@ public final class Script {
     return List.copyOf(warnings);
   }
 
-  /** Adds the statements that keep earlier releases from writing, unless it has them. */
+  /** Whether the first release could not write afterwards, and can now. */
+public boolean barsEarlierReleases() {
+return bars;
+}
+
+/** Adds the statements that keep earlier releases from writing, unless it has them. */
   void barEarlierReleases(Sql sql) throws SQLException {
     List<String> bar = Format.barEarlierReleases(sql);
     if (!statements.containsAll(bar)) {
       addAll(bar);
+bars = true;
       warn(
           "With this, earlier releases can no longer write to the warehouse. Each running job"
               + " restarts once.");

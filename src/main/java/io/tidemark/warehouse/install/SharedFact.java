@@ -12,31 +12,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One fact across a pipeline's chains, which share its tables and views. */
-record SharedFact(TableName table, List<ChainSetup> chains) {
+/** One fact across a pipeline's feeds, which share its tables and views. */
+record SharedFact(TableName table, List<FeedSetup> feeds) {
   /**
    * The definition that holds the values of every source, also of one whose rows merely stay.
    *
    * @param partly whether an edit may leave sources out, since the script will not be run
    */
   FactDefinition widest(boolean partly) {
-    List<ChainSetup> bound =
-        chains.stream().filter(chain -> chain.planned(table).isPresent()).toList();
-    Map<ChainSetup, FactDefinition> all = new LinkedHashMap<>();
-    bound.forEach(chain -> all.put(chain, chain.planned(table).orElseThrow()));
+    List<FeedSetup> bound =
+        feeds.stream().filter(feed -> feed.planned(table).isPresent()).toList();
+    Map<FeedSetup, FactDefinition> all = new LinkedHashMap<>();
+    bound.forEach(feed -> all.put(feed, feed.planned(table).orElseThrow()));
     FactDefinition first = bound.get(0).planned(table).orElseThrow();
-    for (ChainSetup chain : chains) {
-      StoredFact stored = chain.stored(table).orElse(null);
-      if (stored == null || bound.contains(chain)) {
+    for (FeedSetup feed : feeds) {
+      StoredFact stored = feed.stored(table).orElse(null);
+      if (stored == null || bound.contains(feed)) {
         continue;
       }
       if (holds(first, stored.definition()) || holds(stored.definition(), first)) {
-        all.put(chain, stored.definition());
-      } else if (!partly && chain.isListed()) {
+        all.put(feed, stored.definition());
+      } else if (!partly && feed.isListed()) {
         throw new TidemarkException(
             ErrorCode.DEFINITION_CHANGED,
             "%s differs from what the source %s has: %s. Nothing was changed. An edit is for all sources, so leave --source out."
-                .formatted(table, chain.source(), differences(stored.definition(), first)));
+                .formatted(table, feed.source(), differences(stored.definition(), first)));
       }
     }
     return SchemaAgreement.widest(
@@ -59,9 +59,9 @@ record SharedFact(TableName table, List<ChainSetup> chains) {
    */
   List<StoredFact> stored() {
     List<StoredFact> all =
-        chains.stream()
-            .sorted(Comparator.comparing(ChainSetup::wasRemoved))
-            .flatMap(chain -> chain.stored(table).stream())
+        feeds.stream()
+            .sorted(Comparator.comparing(FeedSetup::wasRemoved))
+            .flatMap(feed -> feed.stored(table).stream())
             .toList();
     return all.stream()
         .sorted(
@@ -76,16 +76,16 @@ record SharedFact(TableName table, List<ChainSetup> chains) {
   }
 
   void warnOfOpenSources(Script script) {
-    if (chains.stream()
-        .flatMap(chain -> chain.stored(table).stream())
+    if (feeds.stream()
+        .flatMap(feed -> feed.stored(table).stream())
         .anyMatch(stored -> stored.closing() != null)) {
-      chains.stream()
-          .filter(chain -> chain.planned(table).isPresent() && chain.stored(table).isEmpty())
+      feeds.stream()
+          .filter(feed -> feed.planned(table).isPresent() && feed.stored(table).isEmpty())
           .forEach(
-              chain ->
+              feed ->
                   script.warn(
                       "%s is closed for other sources, and not for %s. After its load, run `tidemark close --source %2$s` before you purge it."
-                          .formatted(table, chain.source())));
+                          .formatted(table, feed.source())));
     }
   }
 }

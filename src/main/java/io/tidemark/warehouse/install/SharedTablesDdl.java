@@ -30,7 +30,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
           w.CurrentAsOf, CASE WHEN s.Removed = 1 THEN NULL ELSE %s END AS LagSeconds,
           p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat, u.VerifiedAt, u.DriftKeys, s.Name AS Source
         FROM tidemark.Pipeline p
-        LEFT JOIN tidemark.Source s ON s.Chain = p.Name
+        LEFT JOIN tidemark.Source s ON s.Feed = p.Name
         LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'
         LEFT JOIN tidemark.Upkeep u ON u.Pipeline = p.Name\
         """

@@ -13,7 +13,7 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
@@ -24,27 +24,27 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which chains a pipeline has, and records them. */
-record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
+/** Works out which feeds a pipeline has, and records them. */
+record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
   /** Those that the warehouse knows, and those that the script adds. In the file's order. */
-  List<ChainSetup> plan(List<Installer.Bound> bound) throws SQLException {
-    List<SourceRows.Known> known = new SourceRows(context.sql, config.pipeline()).all();
+  List<FeedSetup> plan(List<Installer.Bound> bound) throws SQLException {
+    List<FeedTable.Known> known = new FeedTable(context.sql, config.pipeline()).all();
     Sources sources = config.sources();
     if (sources == null) {
       requireNoSources(known);
       return List.of(
-          new ChainSetup(
+          new FeedSetup(
               context,
               config,
-              new ChainSetup.Identity(config.name(), config.name(), null, true, false),
+              new FeedSetup.Identity(config.name(), config.name(), null, true, false),
               bound.get(0).facts()));
     }
     boolean converts = known.isEmpty() && exists(config.pipeline());
     if (known.isEmpty()) {
       add("INSERT INTO tidemark.Turn (Pipeline) VALUES (%s)", config.pipeline());
     }
-    List<ChainSetup> chains = new ArrayList<>();
-    List<SourceRows.Known> removed = new ArrayList<>(known);
+    List<FeedSetup> feeds = new ArrayList<>();
+    List<FeedTable.Known> removed = new ArrayList<>(known);
     for (PipelineConfig source : config.perSource()) {
       List<FactDefinition> facts =
           bound.stream()
@@ -52,7 +52,7 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
               .map(Installer.Bound::facts)
               .findFirst()
               .orElse(null);
-      SourceRows.Known stored =
+      FeedTable.Known stored =
           known.stream()
               .filter(each -> each.name().equalsIgnoreCase(source.sourceName()))
               .findFirst()
@@ -66,11 +66,11 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
         requireNewDatabase(source, known);
       }
       record(source, stored);
-      ChainSetup chain =
-          new ChainSetup(
+      FeedSetup feed =
+          new FeedSetup(
               context,
               config,
-              new ChainSetup.Identity(
+              new FeedSetup.Identity(
                   source.name(),
                   inherits ? config.pipeline() : source.name(),
                   source.sourceName(),
@@ -79,30 +79,30 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
               facts);
       if (inherits) {
         convert(source);
-        chain.endRun("The pipeline now has `sources`, but a job still writes to it");
+        feed.endRun("The pipeline now has `sources`, but a job still writes to it");
       }
-      chains.add(chain);
+      feeds.add(feed);
     }
-    for (SourceRows.Known gone : removed) {
+    for (FeedTable.Known gone : removed) {
       if (!gone.removed()) {
-        add("UPDATE tidemark.Source SET Removed = 1 WHERE Chain = %s", gone.chain());
+        add("UPDATE tidemark.Source SET Removed = 1 WHERE Feed = %s", gone.feed());
         context.script.note(
             "The source %s has left the file. Its rows stay.".formatted(gone.name()));
       }
-      chains.add(
-          new ChainSetup(
+      feeds.add(
+          new FeedSetup(
               context,
               config,
-              new ChainSetup.Identity(
-                  gone.chain(), gone.chain(), gone.name(), false, gone.removed()),
+              new FeedSetup.Identity(
+                  gone.feed(), gone.feed(), gone.name(), false, gone.removed()),
               null));
     }
     context.script.barEarlierReleases(context.sql);
-    return chains;
+    return feeds;
   }
 
-  private void requireNoSources(List<SourceRows.Known> known) throws SQLException {
-    if (!known.isEmpty() || SourceRows.isChain(context.sql, config.name())) {
+  private void requireNoSources(List<FeedTable.Known> known) throws SQLException {
+    if (!known.isEmpty() || FeedTable.isFeed(context.sql, config.name())) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
           "In the warehouse, %s has `sources`, and cannot go back to `source`. Nothing was changed. List its database under `sources`%s."
@@ -110,16 +110,16 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
                   config.name(),
                   known.isEmpty()
                       ? ""
-                      : ", as one of " + known.stream().map(SourceRows.Known::name).toList()));
+                      : ", as one of " + known.stream().map(FeedTable.Known::name).toList()));
     }
   }
 
   /** Capture instances tell a database only until they are made anew. */
-  private void requireNewDatabase(PipelineConfig source, List<SourceRows.Known> known) {
-    for (SourceRows.Known other : known) {
+  private void requireNewDatabase(PipelineConfig source, List<FeedTable.Known> known) {
+    for (FeedTable.Known other : known) {
       Optional<String> listedAt =
           config.perSource().stream()
-              .filter(each -> each.name().equals(other.chain()))
+              .filter(each -> each.name().equals(other.feed()))
               .map(SourcesSetup::addressOf)
               .findFirst();
       if (listedAt.orElse(other.address()).equals(addressOf(source))) {
@@ -142,7 +142,7 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
         + Objects.requireNonNullElse(source.source().username(), "the default login");
   }
 
-  private void record(PipelineConfig source, SourceRows.@Nullable Known stored)
+  private void record(PipelineConfig source, FeedTable.@Nullable Known stored)
       throws SQLException {
     String name = requireNonNull(source.sourceName());
     if (stored == null) {
@@ -153,7 +153,7 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
                 .formatted(name, source.name()));
       }
       add(
-          "INSERT INTO tidemark.Source (Chain, Pipeline, Name, Address) VALUES (%s, %s, %s, %s)",
+          "INSERT INTO tidemark.Source (Feed, Pipeline, Name, Address) VALUES (%s, %s, %s, %s)",
           source.name(), config.pipeline(), name, addressOf(source));
     } else if (!stored.name().equals(name)) {
       throw new TidemarkException(
@@ -162,8 +162,8 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
               .formatted(name, stored.name()));
     } else if (stored.removed() || !stored.address().equals(addressOf(source))) {
       add(
-          "UPDATE tidemark.Source SET Removed = 0, Address = %s WHERE Chain = %s",
-          addressOf(source), stored.chain());
+          "UPDATE tidemark.Source SET Removed = 0, Address = %s WHERE Feed = %s",
+          addressOf(source), stored.feed());
     }
   }
 
@@ -196,7 +196,7 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
                   literal(new Captures(sql, first).keyOf(capture.instance())),
                   literal(capture.instance())));
     }
-    // One chain's audit ids have committed in order, so they can be its turns.
+    // One feed's audit ids have committed in order, so they can be its turns.
     add(
         "UPDATE tidemark.Publish SET Turn = AuditID, CompactedFromTurn = CompactedFrom WHERE"
             + " Pipeline = %s",
@@ -224,8 +224,8 @@ record SourcesSetup(ChainSetup.Context context, PipelineConfig config) {
         "The pipeline's rows and its mark now belong to the source " + first.sourceName() + ".");
   }
 
-  private boolean exists(String chain) throws SQLException {
-    return context.format > 0 && new PipelineRow(context.sql, chain).find().isPresent();
+  private boolean exists(String feed) throws SQLException {
+    return context.format > 0 && new PipelineRow(context.sql, feed).find().isPresent();
   }
 
   private void add(String template, String... texts) {

@@ -8,7 +8,7 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -33,14 +33,14 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
       List.of("ArchivedTable", "Input", "Capture", "Publish", "Resync", "Writer", "Failure");
 
   /** A pipeline's name in Tidemark's own tables, or each of its sources'. */
-  public static List<Captures> chainsOf(Sql sql, String pipeline) throws SQLException {
-    List<SourceRows.Known> sources = new SourceRows(sql, pipeline).all();
+  public static List<Captures> feedsOf(Sql sql, String pipeline) throws SQLException {
+    List<FeedTable.Known> sources = new FeedTable(sql, pipeline).all();
     return sources.isEmpty()
         ? List.of(new Captures(sql, pipeline, null))
-        : sources.stream().map(source -> new Captures(sql, source.chain(), source.name())).toList();
+        : sources.stream().map(source -> new Captures(sql, source.feed(), source.name())).toList();
   }
 
-  /** Takes what each chain stores of it. */
+  /** Takes what each feed stores of it. */
   public Script ofFact(List<StoredFact> fact) throws SQLException {
     Script script = new Script(sql);
     drop(script, fact);
@@ -61,10 +61,10 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
   /** Its audit rows stay if their table is null. */
   public Script ofPipeline(@Nullable TableName auditTable) throws SQLException {
     Script script = new Script(sql);
-    List<Captures> chains = chainsOf(sql, pipeline);
+    List<Captures> feeds = feedsOf(sql, pipeline);
     Map<String, List<StoredFact>> facts = new LinkedHashMap<>();
-    for (Captures chain : chains) {
-      for (StoredFact fact : new Definitions(sql, chain.pipeline()).facts()) {
+    for (Captures feed : feeds) {
+      for (StoredFact fact : new Definitions(sql, feed.pipeline()).facts()) {
         facts
             .computeIfAbsent(
                 fact.table().toString().toLowerCase(Locale.ROOT), any -> new ArrayList<>())
@@ -74,10 +74,10 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     for (List<StoredFact> fact : facts.values()) {
       drop(script, fact);
     }
-    for (Captures chain : chains) {
-      forget(script, chain, auditTable);
+    for (Captures feed : feeds) {
+      forget(script, feed, auditTable);
     }
-    if (chains.get(0).source() != null) {
+    if (feeds.get(0).source() != null) {
       script.add("DELETE FROM tidemark.Turn WHERE Pipeline = " + literal(pipeline));
     }
     script.note("The pipeline's mark and its record of publishes go.");
@@ -85,9 +85,9 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
   }
 
   /** With its rows in the facts, which the views could not place in time without its publishes. */
-  public Script ofSource(Captures chain, TableName auditTable) throws SQLException {
+  public Script ofSource(Captures feed, TableName auditTable) throws SQLException {
     Script script = new Script(sql);
-    for (StoredFact fact : new Definitions(sql, chain.pipeline()).facts()) {
+    for (StoredFact fact : new Definitions(sql, feed.pipeline()).facts()) {
       List<TableName> tables = new ArrayList<>(List.of(fact.table()));
       if (fact.hasAfterClose() && Definitions.countClosed(sql, fact.table()) == 1) {
         dropIfThere(script, StoredFact.afterCloseOf(fact.table()));
@@ -109,19 +109,19 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
       forget(script, fact);
       script.note(
           "The rows of %s in %s go, and with them its part in all past totals."
-              .formatted(chain.source(), fact.table()));
+              .formatted(feed.source(), fact.table()));
       if (fact.closing() != null) {
         script.warn(fact.table() + " has closed totals, which the source may no longer have.");
       }
     }
-    forget(script, chain, auditTable);
+    forget(script, feed, auditTable);
     return script;
   }
 
-  private void forget(Script script, Captures chain, @Nullable TableName auditTable)
+  private void forget(Script script, Captures feed, @Nullable TableName auditTable)
       throws SQLException {
-    String name = literal(chain.pipeline());
-    Optional<Integer> archive = ChangeArchive.staging(sql, chain.pipeline());
+    String name = literal(feed.pipeline());
+    Optional<Integer> archive = ChangeArchive.staging(sql, feed.pipeline());
     if (archive.isPresent()) {
       script.add(
           "DROP TABLE IF EXISTS " + new StagingTable(archive.get(), ChangeArchive.LAYOUT).name());
@@ -132,7 +132,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
         script.note("Its rows in tidemark.ChangeArchive stay.");
       }
     }
-    removeMarks(script, chain);
+    removeMarks(script, feed);
     Optional<TableShape> audit =
         auditTable == null ? Optional.empty() : TableShape.find(sql, auditTable);
     if (withFacts && audit.isPresent()) {
@@ -147,8 +147,8 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     tables.forEach(
         table -> script.add("DELETE FROM tidemark.%s WHERE Pipeline = %s".formatted(table, name)));
     script.add("DELETE FROM tidemark.Pipeline WHERE Name = " + name);
-    if (chain.source() != null) {
-      script.add("DELETE FROM tidemark.Source WHERE Chain = " + name);
+    if (feed.source() != null) {
+      script.add("DELETE FROM tidemark.Source WHERE Feed = " + name);
     }
   }
 
@@ -173,8 +173,8 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     }
   }
 
-  private void drop(Script script, List<StoredFact> ofEachChain) throws SQLException {
-    StoredFact fact = ofEachChain.get(0);
+  private void drop(Script script, List<StoredFact> ofEachFeed) throws SQLException {
+    StoredFact fact = ofEachFeed.get(0);
     Optional<TableName> table = TableShape.locate(sql, fact.table());
     if (script.hasSchema(fact.table().schema())) {
       new FactViews(sql, script, table.orElse(fact.table())).drop();
@@ -182,10 +182,10 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     if (fact.settings().totalsTable()) {
       dropIfThere(script, StoredFact.totalsOf(fact.table()));
     }
-    ofEachChain.forEach(each -> forget(script, each));
+    ofEachFeed.forEach(each -> forget(script, each));
     script.note("The views of %s and Tidemark's own tables for it go.".formatted(fact.table()));
     List<TableName> ofUser = new ArrayList<>(List.of(fact.table()));
-    if (ofEachChain.stream().anyMatch(StoredFact::hasAfterClose)) {
+    if (ofEachFeed.stream().anyMatch(StoredFact::hasAfterClose)) {
       ofUser.add(StoredFact.afterCloseOf(fact.table()));
     }
     for (TableName each : ofUser) {
@@ -194,7 +194,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
       }
       script.note(withFacts ? each + " goes, with all its rows." : each + " stays.");
     }
-    if (ofEachChain.stream().anyMatch(each -> each.closing() != null)) {
+    if (ofEachFeed.stream().anyMatch(each -> each.closing() != null)) {
       script.warn(
           fact.table()
               + (withFacts

@@ -155,7 +155,8 @@ record FactAppender(
         rows.isEmpty()
             ? Appended.NONE
             : tables.append(sql, Query.join(" UNION ALL ", rows), false, auditId);
-    sql.warehouse().preferIndexes(sql.sql(), true);
+    // Again, since a table of totals turns it off.
+sql.warehouse().preferIndexes(sql.sql(), true);
     for (JoinedFact join : joins) {
       join.fold();
     }

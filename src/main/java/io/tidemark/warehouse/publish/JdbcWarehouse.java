@@ -14,7 +14,7 @@ import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.dialect.Query;
@@ -81,7 +81,7 @@ public final class JdbcWarehouse implements Warehouse {
         sql -> {
           new Resyncs(sql, config.name()).giveUp(request, error);
           if (config.sources() != null) {
-            new SourceRows(sql, config.pipeline()).setLoading(config.name(), 0);
+            new FeedTable(sql, config.pipeline()).setLoading(config.name(), 0);
           }
         });
   }
@@ -92,7 +92,7 @@ public final class JdbcWarehouse implements Warehouse {
       return true;
     }
     Database.Work<Boolean> hasRoom =
-        sql -> new SourceRows(sql, config.pipeline()).hasRoomToLoad(config.name(), limit);
+        sql -> new FeedTable(sql, config.pipeline()).hasRoomToLoad(config.name(), limit);
     // Looking first keeps the sources that wait out of the way of those that publish.
     return database.call(hasRoom)
         && database.transaction(
@@ -100,7 +100,7 @@ public final class JdbcWarehouse implements Warehouse {
               new Turns(sql, config.pipeline()).next();
               boolean claimed = hasRoom.on(sql);
               if (claimed) {
-                new SourceRows(sql, config.pipeline()).setLoading(config.name(), run);
+                new FeedTable(sql, config.pipeline()).setLoading(config.name(), run);
               }
               return claimed;
             });

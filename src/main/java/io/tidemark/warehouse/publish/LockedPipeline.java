@@ -16,7 +16,7 @@ import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
@@ -159,7 +159,7 @@ final class LockedPipeline implements Warehouse.Locked {
     } else if (capturesReplaced) {
       new Turns(sql, config.pipeline()).next();
     }
-    SourceRows sources = new SourceRows(sql, config.pipeline());
+    FeedTable sources = new FeedTable(sql, config.pipeline());
     if (capturesReplaced) {
       // In its turn, so that of two first loads of one database the second sees the first.
       sources.requireSoleReader(config.name(), last.captures());

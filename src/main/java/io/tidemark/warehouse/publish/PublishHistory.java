@@ -59,7 +59,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
     Query turn =
         Query.of(
             "SELECT MIN(o.Turn) FROM tidemark.Source s JOIN tidemark.Publish o ON o.Pipeline ="
-                + " s.Chain WHERE s.Pipeline = %s AND o.Kind <> 'increment' AND o.Turn BETWEEN (%s)"
+                + " s.Feed WHERE s.Pipeline = %s AND o.Kind <> 'increment' AND o.Turn BETWEEN (%s)"
                 + " AND (%s)",
             Query.value(pipeline), turnOf(first), turnOf(last));
     return entries(

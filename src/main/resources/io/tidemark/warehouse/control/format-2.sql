@@ -18,7 +18,7 @@ ALTER TABLE tidemark.Publish ADD Turn bigint NULL;
 ALTER TABLE tidemark.Publish ADD CompactedFromTurn bigint NULL;
 CREATE INDEX Publish_ByTurn ON tidemark.Publish (Pipeline, Turn);
 CREATE TABLE tidemark.Source (
-  Chain ${name} NOT NULL PRIMARY KEY,
+  Feed ${name} NOT NULL PRIMARY KEY,
   Pipeline ${name} NOT NULL,
   Name ${name} NOT NULL,
   Address ${text} NOT NULL,

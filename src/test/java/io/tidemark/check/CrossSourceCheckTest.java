@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Sources that must not share a fact as they are. */
-class SourcesCheckTest {
+class CrossSourceCheckTest {
   private static final String TWICE = "reach the same database";
 
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create().define(Regions.FACTS);

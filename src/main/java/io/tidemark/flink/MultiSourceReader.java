@@ -41,7 +41,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
  * own, and no source waits for another's.
  */
 @SuppressWarnings("NullAway.Init") // Flink fills the transient fields through its life cycle.
-final class ChangeSources extends ParallelSourceBase<Tuple2<Integer, StreamItem>>
+final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamItem>>
     implements CheckpointedFunction {
   private static final long serialVersionUID = 1L;
 
@@ -56,7 +56,7 @@ final class ChangeSources extends ParallelSourceBase<Tuple2<Integer, StreamItem>
   private transient List<Member> members;
   private transient CompletableFuture<Boolean> ended;
 
-  ChangeSources(PipelineConfig pipeline, Submission submission) {
+  MultiSourceReader(PipelineConfig pipeline, Submission submission) {
     this.pipeline = pipeline;
     this.submission = submission;
   }

@@ -20,7 +20,7 @@ import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.StoredFact.State;
 import io.tidemark.warehouse.control.UpkeepRow;
@@ -38,8 +38,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the rows and tables that Tidemark keeps for a pipeline, or for one of its sources. */
-final class ChainSetup {
-  /** What the chains of one script share. */
+final class FeedSetup {
+  /** What the feeds of one script share. */
   static final class Context {
     final Sql sql;
     final Script script;
@@ -61,7 +61,7 @@ final class ChainSetup {
   }
 
   /**
-   * Which chain it is.
+   * Which feed it is.
    *
    * @param storedAs its name before the script runs
    * @param listed whether the file has its source
@@ -83,7 +83,7 @@ final class ChainSetup {
   private boolean newToHwm;
 
   /** Takes null as {@code planned} for a source that was not asked. */
-  ChainSetup(
+  FeedSetup(
       Context context,
       PipelineConfig file,
       Identity identity,
@@ -242,7 +242,7 @@ final class ChainSetup {
       Stream<TableName> read =
           planned.stream().flatMap(fact -> fact.inputs().stream()).map(InputDefinition::source);
       // Until the script has run, the warehouse may know the pipeline without its sources.
-      boolean hasSources = !new SourceRows(sql, file.pipeline()).all().isEmpty();
+      boolean hasSources = !new FeedTable(sql, file.pipeline()).all().isEmpty();
       (hasSources ? captures() : new Captures(sql, file.asOnlySource()))
           .requireNoneWaiting(
               Stream.concat(read, file.archivedTables().stream()).toList(), file.hwmTable());

@@ -11,7 +11,7 @@ import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Findings;
 import io.tidemark.model.SchemaAgreement;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.control.SourceRows;
+import io.tidemark.warehouse.control.FeedTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What only shows across a pipeline's sources: one database listed twice, and other schemas. */
-public final class SourcesCheck {
+public final class CrossSourceCheck {
   private final Map<String, List<Capture>> instances = new LinkedHashMap<>();
   private final Map<TableName, List<Map.Entry<String, FactDefinition>>> definitions =
       new LinkedHashMap<>();
@@ -55,7 +55,7 @@ public final class SourcesCheck {
             requireNonNull(instances.get(other)).stream()
                 .filter(instance -> own.stream().anyMatch(instance::isSameInstance))
                 .findFirst()
-                .map(shared -> SourceRows.sameDatabase(source, other, shared))
+                .map(shared -> FeedTable.sameDatabase(source, other, shared))
                 .ifPresent(error -> findings.problem(error.code(), error.detail()));
           }
           earlier.add(source);

@@ -13,24 +13,24 @@ import java.util.List;
 import java.util.Map;
 
 /** The table {@code tidemark.Source}: each source that a pipeline with {@code sources} has had. */
-public record SourceRows(Sql sql, String pipeline) {
+public record FeedTable(Sql sql, String pipeline) {
   public static final TableName TABLE = new TableName("tidemark", "Source");
 
   /**
    * One of them.
    *
-   * @param chain its name in Tidemark's other tables
+   * @param feed its name in Tidemark's other tables
    * @param address its URL and login at the last {@code init}
    * @param removed whether the file lacked it at the last {@code init}
    */
-  public record Known(String name, String chain, String address, boolean removed) {}
+  public record Known(String name, String feed, String address, boolean removed) {}
 
   /** None for a pipeline with {@code source}, whose login may not see the table. */
   public List<Known> all() throws SQLException {
     return TableShape.locate(sql, TABLE).isEmpty()
         ? List.of()
         : sql.list(
-            "SELECT Name, Chain, Address, Removed FROM tidemark.Source WHERE Pipeline = ? ORDER BY"
+            "SELECT Name, Feed, Address, Removed FROM tidemark.Source WHERE Pipeline = ? ORDER BY"
                 + " Name",
             row ->
                 new Known(row.getString(1), row.getString(2), row.getString(3), row.getInt(4) == 1),
@@ -43,33 +43,33 @@ public record SourceRows(Sql sql, String pipeline) {
         ? PipelineRow.names(sql)
         : sql.list(
             "SELECT DISTINCT COALESCE(s.Pipeline, p.Name) FROM tidemark.Pipeline p LEFT JOIN"
-                + " tidemark.Source s ON s.Chain = p.Name ORDER BY 1",
+                + " tidemark.Source s ON s.Feed = p.Name ORDER BY 1",
             row -> row.getString(1));
   }
 
-  /** Whether the name is that of a chain of any pipeline. */
-  public static boolean isChain(Sql sql, String name) throws SQLException {
+  /** Whether the name is that of a feed of any pipeline. */
+  public static boolean isFeed(Sql sql, String name) throws SQLException {
     return TableShape.locate(sql, TABLE).isPresent()
-        && sql.number("SELECT COUNT(*) FROM tidemark.Source WHERE Chain = ?", name) > 0;
+        && sql.number("SELECT COUNT(*) FROM tidemark.Source WHERE Feed = ?", name) > 0;
   }
 
   /**
    * Fails if another source, even a removed one, has read through one of these. An instance's id
    * and time of creation tell a database by any address or replica, and after a restore.
    */
-  public void requireSoleReader(String chain, List<Capture> instances) throws SQLException {
+  public void requireSoleReader(String feed, List<Capture> instances) throws SQLException {
     List<Map.Entry<String, Capture>> others =
         sql.list(
             "SELECT c.SourceSchema, c.SourceTable, c.SourceObjectID, c.CaptureInstance, c.ObjectID,"
-                + " c.CreateDate, s.Name FROM tidemark.Capture c JOIN tidemark.Source s ON s.Chain"
-                + " = c.Pipeline WHERE s.Pipeline = ? AND s.Chain <> ?",
+                + " c.CreateDate, s.Name FROM tidemark.Capture c JOIN tidemark.Source s ON s.Feed"
+                + " = c.Pipeline WHERE s.Pipeline = ? AND s.Feed <> ?",
             row -> Map.entry(row.getString(7), Captures.read(row)),
             pipeline,
-            chain);
+            feed);
     for (Map.Entry<String, Capture> other : others) {
       if (instances.stream().anyMatch(other.getValue()::isSameInstance)) {
         throw sameDatabase(
-            chain.substring(pipeline.length() + 1), other.getKey(), other.getValue());
+            feed.substring(pipeline.length() + 1), other.getKey(), other.getValue());
       }
     }
   }
@@ -88,18 +88,18 @@ public record SourceRows(Sql sql, String pipeline) {
    * Whether fewer than {@code limit} other sources are rebuilding. One that has no heartbeat, or
    * has reported a stall, does not count, since it may never finish.
    */
-  public boolean hasRoomToLoad(String chain, int limit) throws SQLException {
+  public boolean hasRoomToLoad(String feed, int limit) throws SQLException {
     return sql.number(
-            "SELECT COUNT(*) FROM tidemark.Source s JOIN tidemark.Writer w ON w.Pipeline = s.Chain AND w.Run = s.LoadingRun WHERE s.Pipeline = ? AND s.Chain <> ? AND w.State = ? AND w.Verdict NOT IN ('capture stalled', 'job stalled') AND %s < w.TimeoutSeconds"
+            "SELECT COUNT(*) FROM tidemark.Source s JOIN tidemark.Writer w ON w.Pipeline = s.Feed AND w.Run = s.LoadingRun WHERE s.Pipeline = ? AND s.Feed <> ? AND w.State = ? AND w.Verdict NOT IN ('capture stalled', 'job stalled') AND %s < w.TimeoutSeconds"
                 .formatted(SetupDialect.of(sql.dialect()).secondsSince("w.Heartbeat")),
             pipeline,
-            chain,
+            feed,
             Writer.State.ACTIVE.name())
         < limit;
   }
 
   /** Takes 0 for no run. */
-  public void setLoading(String chain, long run) throws SQLException {
-    sql.update("UPDATE tidemark.Source SET LoadingRun = ? WHERE Chain = ?", run, chain);
+  public void setLoading(String feed, long run) throws SQLException {
+    sql.update("UPDATE tidemark.Source SET LoadingRun = ? WHERE Feed = ?", run, feed);
   }
 }
