@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.Tuning;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.IncrementId;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Rebuild.Scanned;
@@ -45,7 +46,21 @@ public final class ReadLoop {
   private boolean tailing;
   private @Nullable Running running;
 
+  /** The last rebuild that was read, until it is known to be published. */
+  private @Nullable Unpublished unpublished;
+
   private record Running(Rebuild rebuild, Tasks.Task<Scanned> scan) {}
+
+  /**
+   * A rebuild has its number from the start of its scan, so the tail can close higher ones first.
+   *
+   * @param later only increments that follow the rebuild have a higher number than this
+   */
+  private record Unpublished(IncrementId rebuild, long later) {
+    boolean isCoveredBy(IncrementId last) {
+      return last.equals(rebuild) || (last.run() == rebuild.run() && last.number() > later);
+    }
+  }
 
   public ReadLoop(Tuning tuning, Ports ports, Start start, Chain chain) {
     this.tuning = tuning;
@@ -126,12 +141,19 @@ public final class ReadLoop {
     if (!claimPoll.isDue()) {
       return false;
     }
-    if (ports.warehouse().claimLoad(run, tuning.loadsAtOnce())) {
+    if (unpublished != null && unpublished.isCoveredBy(ports.warehouse().published().last())) {
+      unpublished = null;
+    }
+    // A rebuild's publish ends the run's claim, even one made since. So until then there is no room
+    // for another, except with one source, which needs no claim.
+    if (ports.warehouse().claimLoad(run, unpublished == null ? tuning.loadsAtOnce() : 0)) {
       return true;
     }
     claimPoll.restart();
-    ports.watcher().begun(rebuild.requestId(), rebuild.facts(), !tailing);
-    ports.watcher().waitingForOthers();
+    if (unpublished == null) {
+      ports.watcher().begun(rebuild.requestId(), rebuild.facts(), !tailing);
+      ports.watcher().waitingForOthers();
+    }
     return false;
   }
 
@@ -162,6 +184,7 @@ public final class ReadLoop {
     others.removeAll(rebuild.facts());
     running = null;
     rebuild.finish(source, scanned, others);
+    unpublished = new Unpublished(scanned.increment().id(), chain.open().id().number());
     ports.watcher().read();
     live.addAll(rebuild.facts());
     tailing = true;
