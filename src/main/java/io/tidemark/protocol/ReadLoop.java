@@ -197,7 +197,8 @@ public final class ReadLoop {
     LOG.error("Resync {} is given up. {}", request, cause.getMessage());
     ports.warehouse().giveUp(request, requireNonNull(cause.getMessage()));
     ports.watcher().givenUp();
-    requestsDone.add(request);
+    // Not among those done: a restored warehouse can have it pending again, under this same run.
+    requests = requests.stream().filter(each -> each.id() != request).toList();
     running = null;
     if (!tailing) {
       throw new RestartNeeded(
