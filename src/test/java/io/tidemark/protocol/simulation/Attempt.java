@@ -5,47 +5,28 @@ import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.model.TransientFault;
-import io.tidemark.protocol.Chain;
-import io.tidemark.protocol.Clock;
-import io.tidemark.protocol.Lease;
-import io.tidemark.protocol.Ports;
-import io.tidemark.protocol.ReadLoop;
-import io.tidemark.protocol.RebuildWatcher;
+import io.tidemark.protocol.Publication;
 import io.tidemark.protocol.Slicer;
-import io.tidemark.protocol.Source;
-import io.tidemark.protocol.Start;
-import io.tidemark.protocol.Tasks;
-import io.tidemark.protocol.Warehouse;
-import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 
-/** One deployment of a job's tasks, until it fails or is stopped. It is the source task too. */
-final class Attempt implements Tasks {
-  private static final int ATTEMPTS_BEFORE_RESTART = 5;
+/** One deployment of a job's tasks, until it fails or is stopped. */
+final class Attempt {
+  final Job job;
+
+  /** None with one source, whose run lasts as long as the attempt. */
+  final List<Keeper> keepers = new ArrayList<>();
+
+  final CheckpointOracle checkpoints = new CheckpointOracle();
 
   private final World world;
-  private final Job job;
   private final String name;
   private final Checkpoint restored;
   private final List<World.Actor> actors = new ArrayList<>();
-  private final Warehouse warehouse;
-  private final Lease lease;
-  private final Slicer slicer;
-  private final Dataflow dataflow;
-  private final SourceConnection.Binding binding;
-  private ReadLoop loop;
-  private long run;
-  private long nextRead;
-  private long nextBeat;
+  private Run soleRun;
   private long frozenUntil;
   private boolean ended;
 
@@ -54,96 +35,34 @@ final class Attempt implements Tasks {
     this.job = job;
     this.name = name;
     this.restored = restored;
-    this.warehouse = new WarehouseConnection(world, this);
-    this.lease = new Lease("sales", world.tuning, job.submission, world.random);
-    this.slicer =
-        new Slicer(world.tuning.with(job.publish), restored == null ? null : restored.source);
-    this.binding = new SourceConnection.Binding(job.facts, world.operator.archives);
-    this.dataflow = new Dataflow(world, job, this, warehouse, slicer, parallelism, restored);
-    act(() -> slicer.mayBegin() && world.millis() >= nextRead, this::read);
-    act(() -> loop != null && world.millis() >= nextBeat, this::beat);
+    if (world.hasSeveralSources()) {
+      keepers.addAll(new LaneDataflow(world, this, parallelism, restored).keepers());
+    } else {
+      soleRun = new Run(world.sites.get(0), this, name, this::fail);
+      Slicer slicer =
+          new Slicer(world.tuning.with(job.publish), restored == null ? null : restored.source);
+      soleRun.readInto(
+          new Dataflow(world, job, soleRun, slicer, parallelism, restored), slicer::mayBegin);
+    }
   }
 
   /** Adds a task, whose failure fails them all. */
-  World.Actor act(BooleanSupplier ready, Runnable step) {
-    World.Actor actor =
-        new World.Actor(
-            () -> world.millis() >= frozenUntil && ready.getAsBoolean(),
-            () -> {
-              try {
-                step.run();
-              } catch (RestartNeeded | TidemarkException | CancellationException e) {
-                fail(e);
-              }
-            });
+  void act(BooleanSupplier ready, Runnable step) {
+    World.Actor actor = actor(ready, step, this::fail);
     actors.add(actor);
     world.add(actor);
-    return actor;
   }
 
-  private void read() {
-    if (!retrying(() -> loop == null ? begin() : loop.step())) {
-      nextRead =
-          world.millis() + (loop == null ? world.tuning.pollInterval() : loop.pause()).toMillis();
-    }
-  }
-
-  private boolean begin() {
-    connect().rebind();
-    List<StagedBatch> earlier = world.warehouse.contents().staged;
-    Long restores = world.struck.get(Fault.WAREHOUSE_RESTORED);
-    Start start = lease.tryAcquire(warehouse, name, job.facts).orElse(null);
-    if (start != null) {
-      if (Objects.equals(restores, world.struck.get(Fault.WAREHOUSE_RESTORED))) {
-        requireGone(earlier);
-      }
-      run = start.published().run();
-      Ports ports =
-          new Ports(this::connect, warehouse, dataflow, new AttemptClock(), this, new Unwatched());
-      loop = new ReadLoop(world.tuning, ports, start, new Chain(start, dataflow));
-    }
-    return start != null;
-  }
-
-  /** Otherwise loads that keep failing before their publish would fill the warehouse. */
-  private void requireGone(List<StagedBatch> ofEarlierRuns) {
-    for (StagedBatch batch : world.warehouse.contents().staged) {
-      if (ofEarlierRuns.contains(batch)) {
-        throw new Violation(
-            "Not bounded: " + name + " begins beside the staged rows of " + batch.increment());
-      }
-    }
-  }
-
-  private Source connect() {
-    return new SourceConnection(world, name, this::reachOut, binding);
-  }
-
-  /** A job whose file differs from what {@code init} has stored does not run. */
-  void bind(Map<Integer, Definition> stored) {
-    binding.definitions = stored;
-  }
-
-  boolean lists(int fact) {
-    return job.facts.contains(fact);
-  }
-
-  private void beat() {
-    nextBeat = world.millis() + Lease.beatInterval(world.tuning).toMillis();
-    lease.beat(warehouse);
-  }
-
-  /**
-   * Before each call to a database: others may run, and this attempt may freeze or end meanwhile.
-   */
-  void reachOut() {
-    world.interleave();
-    while (!ended && world.millis() < frozenUntil) {
-      world.step();
-    }
-    if (ended) {
-      throw new CancellationException();
-    }
+  World.Actor actor(BooleanSupplier ready, Runnable step, Consumer<RuntimeException> onFailure) {
+    return new World.Actor(
+        () -> !isFrozen() && ready.getAsBoolean(),
+        () -> {
+          try {
+            step.run();
+          } catch (RestartNeeded | TidemarkException | CancellationException e) {
+            onFailure.accept(e);
+          }
+        });
   }
 
   void fail(RuntimeException cause) {
@@ -154,24 +73,34 @@ final class Attempt implements Tasks {
     end(true);
     if (job.attempt == this) {
       if (cause instanceof TidemarkException error) {
-        world.operator.ended(job, error);
+        world.operator.ended(job, soleRun, error);
       } else {
         job.restart();
       }
     }
   }
 
-  /** Only an orderly end releases the lease. */
   void end(boolean orderly) {
-    if (!ended && orderly) {
-      lease.release(warehouse);
+    if (soleRun != null) {
+      soleRun.end(orderly);
     }
+    keepers.forEach(keeper -> keeper.end(orderly));
     ended = true;
     world.remove(actors);
   }
 
-  boolean isReplaced() {
-    return run != 0 && run != world.warehouse.contents().published.run();
+  boolean isFrozen() {
+    return world.millis() < frozenUntil;
+  }
+
+  /** With one source it is Flink's sink that waits for the checkpoint. */
+  void requireMayPublish(Publication publication) {
+    if (soleRun == null && job.publish == Tuning.Publish.AT_CHECKPOINT) {
+      publication.increments().forEach(checkpoints::requireCovered);
+      world.count(Action.LANE_PUBLISHES_AT_CHECKPOINT);
+    } else if (soleRun == null) {
+      world.count(Action.LANE_PUBLISHES_WHEN_STAGED);
+    }
   }
 
   boolean hasEnded() {
@@ -199,98 +128,7 @@ final class Attempt implements Tasks {
   }
 
   @Override
-  public <T> T retrying(Supplier<T> work) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return work.get();
-      } catch (TransientFault e) {
-        world.say(() -> name + " retries: " + e.getMessage());
-        if (attempt == ATTEMPTS_BEFORE_RESTART) {
-          throw new RestartNeeded("Still failing");
-        }
-      }
-    }
-  }
-
-  @Override
-  public <T> Task<T> start(Supplier<T> work) {
-    return new Background<>(work);
-  }
-
-  @Override
   public String toString() {
     return name;
-  }
-
-  /** It runs at a later step, or when it is waited for. */
-  private final class Background<T> implements Task<T> {
-    private final Supplier<T> work;
-    private final World.Actor actor;
-    private boolean done;
-    private T result;
-    private RuntimeException failure;
-
-    Background(Supplier<T> work) {
-      this.work = work;
-      this.actor = act(() -> true, this::run);
-    }
-
-    private void run() {
-      actors.remove(actor);
-      world.remove(List.of(actor));
-      try {
-        result = work.get();
-      } catch (TransientFault | RestartNeeded | TidemarkException | CancellationException e) {
-        failure = e;
-      }
-      done = true;
-    }
-
-    @Override
-    public boolean isDone() {
-      return done;
-    }
-
-    @Override
-    public T join() {
-      if (!done) {
-        run();
-      }
-      if (failure != null) {
-        throw failure;
-      }
-      return result;
-    }
-  }
-
-  /** A pause is where a task learns that it has been cancelled. */
-  private final class AttemptClock implements Clock {
-    @Override
-    public Duration elapsed() {
-      return world.elapsed();
-    }
-
-    @Override
-    public void pause(Duration span) {
-      world.pause(span);
-      reachOut();
-    }
-  }
-
-  private static final class Unwatched implements RebuildWatcher {
-    @Override
-    public void begun(long request, Set<Integer> facts, boolean tailPaused) {}
-
-    @Override
-    public void waitingForCapture() {}
-
-    @Override
-    public void waitingForOthers() {}
-
-    @Override
-    public void read() {}
-
-    @Override
-    public void givenUp() {}
   }
 }

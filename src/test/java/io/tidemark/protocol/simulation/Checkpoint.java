@@ -11,8 +11,12 @@ final class Checkpoint {
   record Timed(StreamItem item, long slice) {}
 
   final long id;
-  final SourceState source;
   final List<Timed> windows = new ArrayList<>();
+
+  SourceState source;
+
+  /** Of a job with several sources. */
+  int tasks;
 
   /** Null until the barrier has reached the committer. */
   List<Committable> committables;

@@ -14,6 +14,7 @@ import java.util.Set;
 /** As {@code tidemark close}: it waits for the mark, and then asks again under the lock. */
 final class CloseCommand implements Maintenance.Command {
   private final World world;
+  private final Site site;
   private final int fact;
   private final long below;
   private final Source source;
@@ -22,29 +23,30 @@ final class CloseCommand implements Maintenance.Command {
   private Optional<Lsn> fence = Optional.empty();
   private boolean waited;
 
-  CloseCommand(World world, int fact, long below) {
-    this.world = world;
+  CloseCommand(Site site, int fact, long below) {
+    this.site = site;
+    this.world = site.world;
     this.fact = fact;
     this.below = below;
     this.source =
         new SourceConnection(
-            world, "close", world::interleave, new SourceConnection.Binding(Set.of(), false));
-    this.logEndAtCall = world.source.now.end;
-    this.lastWriteAtCall = world.source.now.lastWriteSerial;
-    world.say(() -> "a close of fact " + fact + " below " + below + " is called");
+            site, "close", world::interleave, new SourceConnection.Binding(Set.of(), false));
+    this.logEndAtCall = site.source.now.end;
+    this.lastWriteAtCall = site.source.now.lastWriteSerial;
+    site.say(() -> "a close of fact " + fact + " below " + below + " is called");
   }
 
   @Override
   public boolean step() {
     try {
       if (waited) {
-        world.warehouse.change(this::close);
+        site.warehouse.change(this::close);
         return false;
       }
       waited = awaitMark();
       return true;
     } catch (TidemarkException | TransientFault e) {
-      world.say(e::getMessage);
+      site.say(e::getMessage);
       world.count(Action.CLOSE_REFUSED);
       return false;
     }
@@ -52,7 +54,7 @@ final class CloseCommand implements Maintenance.Command {
 
   private boolean awaitMark() {
     fence = fence.or(() -> Optional.of(source.capturedMax()).filter(this::isPastCall));
-    Contents now = world.warehouse.contents();
+    Contents now = site.warehouse.contents();
     if (!mayClose(now)) {
       return false;
     }
@@ -71,8 +73,8 @@ final class CloseCommand implements Maintenance.Command {
     boolean closes = below > next.closedBelow(fact) && mayClose(next);
     if (closes) {
       world.count(Action.CLOSE);
-      world.oracle.closing(next, fact, below, lastWriteAtCall);
-      new FactTables(world, next).close(fact, below);
+      site.oracle.closing(next, fact, below, lastWriteAtCall);
+      new FactTables(site, next).close(fact, below);
     }
     return closes;
   }
@@ -84,7 +86,7 @@ final class CloseCommand implements Maintenance.Command {
             now.published,
             now.live.contains(fact),
             now.resyncs.stream().anyMatch(request -> request.covers(fact)),
-            world.warehouse.hasLiveWriter()),
+            site.warehouse.hasLiveWriter()),
         fence);
   }
 

@@ -7,28 +7,30 @@ import java.time.Duration;
 /** As {@code tidemark compact}, with steps so small that a few rows need each kind of them. */
 final class CompactCommand implements Maintenance.Command {
   private final World world;
+  private final Site site;
   private final Compaction compaction;
   private boolean begun;
 
-  CompactCommand(World world) {
-    this.world = world;
+  CompactCommand(Site site) {
+    this.site = site;
+    this.world = site.world;
     // The warehouse's clock sets the bound, and may be ahead of the source's.
     Duration age = Duration.ofHours(world.random.nextInt(-24, 36));
     this.compaction =
         new Compaction(
-            world.source.clock().toInstant().minus(age),
+            site.source.clock().toInstant().minus(age),
             1 + world.random.nextInt(3),
             1 + world.random.nextInt(8));
-    world.say(compaction::toString);
+    site.say(compaction::toString);
   }
 
   @Override
   public boolean step() {
-    Contents before = world.warehouse.contents();
+    Contents before = site.warehouse.contents();
     boolean hasWork = begun || !compaction.kept(new LockedHistory(world, before)).isEmpty();
     boolean more =
-        hasWork && world.warehouse.change(next -> compaction.step(new LockedHistory(world, next)));
-    Contents after = world.warehouse.contents();
+        hasWork && site.warehouse.change(next -> compaction.step(new LockedHistory(world, next)));
+    Contents after = site.warehouse.contents();
     HistoryOracle.requireRightlyRemoved(before, after, compaction.before());
     if (!more) {
       HistoryOracle.requireCompacted(after, compaction.before());

@@ -33,6 +33,7 @@ final class Dataflow implements Output, Slicer.Downstream {
   private record Report(long slice, Committable report) {}
 
   private final World world;
+  private final Site site;
   private final Job job;
   private final Attempt attempt;
   private final Slicer slicer;
@@ -51,17 +52,12 @@ final class Dataflow implements Output, Slicer.Downstream {
   private long sourceNotified;
   private long committerNotified;
 
-  Dataflow(
-      World world,
-      Job job,
-      Attempt attempt,
-      Warehouse warehouse,
-      Slicer slicer,
-      int parallelism,
-      Checkpoint restored) {
+  Dataflow(World world, Job job, Run run, Slicer slicer, int parallelism, Checkpoint restored) {
     this.world = world;
     this.job = job;
-    this.attempt = attempt;
+    this.site = run.site;
+    this.attempt = run.attempt;
+    Warehouse warehouse = run.warehouse;
     this.slicer = slicer;
     this.publisher =
         new Publisher(warehouse, world.tuning, world, restored == null ? -1 : restored.id);
@@ -127,7 +123,7 @@ final class Dataflow implements Output, Slicer.Downstream {
       taskOf(item).in.add(new Timed(item, slice));
     } else if (!(item instanceof Batch)) {
       // An increment without its end is never published, and nor are those that follow it.
-      world.warehouse.publishedByRun = null;
+      site.warehouse.publishedByRun = null;
     }
   }
 

@@ -17,15 +17,20 @@ final class FactTables {
   /** Far more than a short run has. */
   private static final int PUBLISHES_REMEMBERED = 60;
 
+  private final SharedTables shared;
   private final Contents next;
   private final long auditId;
   private long records;
   private boolean setAside;
 
-  FactTables(World world, Contents next) {
+  FactTables(Site site, Contents next) {
+    this(site, next, site.world.shared.drawAuditId());
+  }
+
+  FactTables(Site site, Contents next, long auditId) {
+    this.shared = site.world.shared;
     this.next = next;
-    // Other pipelines take ids in between.
-    this.auditId = next.published.lastAuditId() + 1 + world.random.nextInt(2);
+    this.auditId = auditId;
   }
 
   void append(int fact, Map<Long, Long> netted) {
@@ -50,6 +55,7 @@ final class FactTables {
   void close(int fact, long below) {
     next.bounds = with(next.bounds, fact, below);
     record("close");
+    shared.giveTurn(next, auditId);
   }
 
   void reopen(int fact, long from) {
@@ -59,6 +65,7 @@ final class FactTables {
     next.bounds = with(next.bounds, fact, from);
     append(fact, netted);
     record("reopen");
+    shared.giveTurn(next, auditId);
   }
 
   long records() {
@@ -77,7 +84,8 @@ final class FactTables {
     next.history =
         plus(
             next.history,
-            new PublishRow(auditId, kind, at.mark().time(), records, next.totalsAsOf(auditId)));
+            new PublishRow(
+                auditId, 0, auditId, 0, kind, at.mark().time(), records, next.totalsAsOf(auditId)));
     forgetOldest();
   }
 
@@ -87,7 +95,8 @@ final class FactTables {
     if (next.history.size() > PUBLISHES_REMEMBERED) {
       long oldest = Math.min(next.history.get(surplus).auditId(), next.compactedThrough);
       next.rows = LockedHistory.netUnder(oldest, next.rows, row -> row.auditId() <= oldest);
-      next.history = without(next.history, publish -> publish.auditId() < oldest);
+      next.history =
+          LockedHistory.mergedInto(oldest, next.history.get(0).auditId(), 0, next.history);
     }
   }
 }

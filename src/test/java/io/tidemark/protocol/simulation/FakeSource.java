@@ -67,13 +67,15 @@ final class FakeSource {
   Lsn lastWrite = Lsn.ZERO;
 
   private final World world;
+  private final Site site;
   private final SourceClock clock;
   private Contents backup;
   private long serial;
   private long stalledUntil;
 
-  FakeSource(World world) {
-    this.world = world;
+  FakeSource(Site site) {
+    this.site = site;
+    this.world = site.world;
     this.clock = new SourceClock(world);
     for (int row = world.random.nextInt(4); row > 0; row--) {
       write();
@@ -87,7 +89,7 @@ final class FakeSource {
     world.add(new World.Actor(() -> world.random.nextInt(12) == 0, this::upkeep));
   }
 
-  private void write() {
+  void write() {
     List<Sale> tables = new ArrayList<>(now.tables);
     List<ChangeRow> rows = new ArrayList<>();
     for (int statements = 1 + world.random.nextInt(3); statements > 0; statements--) {
@@ -145,7 +147,7 @@ final class FakeSource {
     now.tables = tables;
     lastWrite = commit(rows);
     now.lastWriteSerial = serial;
-    world.say(
+    site.say(
         () ->
             "source commits "
                 + now.end
@@ -162,7 +164,7 @@ final class FakeSource {
     Commit commit =
         new Commit(new Lsn(++now.end, 1), clock().toLocalDateTime(), Long.toString(++serial));
     now.log.put(commit.lsn(), new Entry(commit, rows, now.tables));
-    world.oracle.committed(commit, serial, now.tables);
+    site.oracle.committed(commit, serial, now.tables);
     return commit.lsn();
   }
 
@@ -172,7 +174,7 @@ final class FakeSource {
       commit(List.of());
     }
     now.captured = new Lsn(world.random.nextLong(now.captured.high(), now.end) + 1, 1);
-    world.say(() -> "capture reaches " + now.captured.high());
+    site.say(() -> "capture reaches " + now.captured.high());
   }
 
   /** Backups, the second half of cleanup, and a cleanup that spares what is not yet published. */
@@ -186,7 +188,7 @@ final class FakeSource {
       backup = now.copy();
     } else {
       raiseLowMarks(
-          Collections.min(List.of(world.warehouse.contents().published.lsn(), now.captured)));
+          Collections.min(List.of(site.warehouse.contents().published.lsn(), now.captured)));
     }
   }
 
@@ -197,8 +199,15 @@ final class FakeSource {
               to.isAfter(each.low())
                   ? new Instance(each.identity(), to, each.deletedBelow())
                   : each);
-      world.say(() -> "cleanup raises the low marks to " + to.high());
+      site.say(() -> "cleanup raises the low marks to " + to.high());
     }
+  }
+
+  /** A write that cleanup removes before any job can have read it. */
+  void purgeUnread() {
+    write();
+    now.captured = commit(List.of());
+    purgeAll();
   }
 
   void purgeAll() {
@@ -230,7 +239,7 @@ final class FakeSource {
         0,
         new Instance(
             new Capture(nameOf(table), table, name, (int) ++serial, "created"), start, start));
-    world.say(() -> "instance " + name + " starts at " + start.high());
+    site.say(() -> "instance " + name + " starts at " + start.high());
     return true;
   }
 
@@ -239,7 +248,7 @@ final class FakeSource {
       return false;
     }
     Instance dropped = world.pick(now.instances);
-    world.say(() -> "instance " + dropped.identity().instance() + " is dropped");
+    site.say(() -> "instance " + dropped.identity().instance() + " is dropped");
     return now.instances.remove(dropped);
   }
 
@@ -259,7 +268,7 @@ final class FakeSource {
     snapshot = null;
     restores++;
     lastWrite = new Lsn(now.end, 1);
-    world.say(() -> "the source is back at " + now.end);
+    site.say(() -> "the source is back at " + now.end);
   }
 
   /** Returns its name. */

@@ -18,7 +18,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * A warehouse's tables. They are never changed in place, so a rollback and a backup cost nothing.
+ * One source's rows in the warehouse's tables. They are never changed in place, so a rollback and a
+ * backup cost nothing.
  */
 final class FakeWarehouse {
   record StagedBatch(IncrementId increment, int staging, List<Row> rows) {}
@@ -44,6 +45,12 @@ final class FakeWarehouse {
     List<StagedBatch> staged = List.of();
     List<LeaseRow> leases = List.of();
     List<PendingResync> resyncs = List.of();
+
+    /** Stands for the time at which a resync was last asked for. */
+    long askedAt;
+
+    /** The run that claims to be rebuilding, or 0. */
+    long loadingRun;
 
     /** The number of the last archived change row. */
     long archived;
@@ -100,6 +107,8 @@ final class FakeWarehouse {
       copy.staged = staged;
       copy.leases = leases;
       copy.resyncs = resyncs;
+      copy.askedAt = askedAt;
+      copy.loadingRun = loadingRun;
       copy.archived = archived;
       copy.archiveMaySkip = archiveMaySkip;
       return copy;
@@ -109,21 +118,40 @@ final class FakeWarehouse {
   /** What the present run has published, or null once a fault may have undone some of its work. */
   Set<IncrementId> publishedByRun = new HashSet<>();
 
-  long publishes;
-
   private final World world;
+  private final Site site;
   private final List<PendingResync> requests = new ArrayList<>();
   private Contents contents = new Contents();
-  private Contents backup = contents;
-  private long clockShift;
+  private long timesAsked;
+  private final NavigableMap<Long, Map<Integer, Map<Long, Long>>> sums = new TreeMap<>();
+  private List<FactRow> summed = List.of();
 
-  FakeWarehouse(World world) {
-    this.world = world;
-    world.add(new World.Actor(() -> world.random.nextInt(12) == 0, () -> backup = contents));
+  FakeWarehouse(Site site) {
+    this.site = site;
+    this.world = site.world;
   }
 
   Contents contents() {
     return contents;
+  }
+
+  /** A sum is kept until a row below its bound changes, since all are asked for at each commit. */
+  Map<Integer, Map<Long, Long>> totalsBelow(long auditId) {
+    List<FactRow> rows = contents.rows;
+    if (!rows.equals(summed)) {
+      int same = 0;
+      while (same < Math.min(rows.size(), summed.size())
+          && rows.get(same).equals(summed.get(same))) {
+        same++;
+      }
+      for (List<FactRow> either : List.of(rows, summed)) {
+        either
+            .subList(same, either.size())
+            .forEach(row -> sums.tailMap(row.auditId(), false).clear());
+      }
+    }
+    summed = rows;
+    return sums.computeIfAbsent(auditId, bound -> contents.totalsAsOf(bound - 1));
   }
 
   /** All or nothing. */
@@ -139,7 +167,13 @@ final class FakeWarehouse {
     PendingResync request = new PendingResync(requests.size() + 1L, snapshot, fact);
     requests.add(request);
     change(next -> next.resyncs = plus(next.resyncs, request));
-    world.say(() -> request + " is requested");
+    renewRequests();
+    site.say(() -> request + " is requested");
+  }
+
+  /** As {@code resync} does with a request that is already pending. */
+  void renewRequests() {
+    change(next -> next.askedAt = ++timesAsked);
   }
 
   /** Also one that is no longer pending. */
@@ -148,8 +182,16 @@ final class FakeWarehouse {
   }
 
   boolean hasLiveWriter() {
-    return LockedPipeline.writers(contents, "", clock()).stream()
+    return LockedPipeline.writers(contents, "", world.shared.clock()).stream()
         .anyMatch(writer -> writer.isAlive(world.tuning.writerTimeout()));
+  }
+
+  boolean isAlive(long run) {
+    long oldest = world.shared.clock() - world.tuning.writerTimeout().toMillis();
+    return contents.leases.stream()
+        .anyMatch(
+            row ->
+                row.run() == run && row.state() == Writer.State.ACTIVE && row.heartbeat() > oldest);
   }
 
   /** As {@code init} does. */
@@ -164,7 +206,7 @@ final class FakeWarehouse {
           next.live = without(next.live, each -> each == fact);
           return next;
         });
-    world.say(() -> "init stores " + contents.definitions.get(fact));
+    site.say(() -> "init stores " + contents.definitions.get(fact));
   }
 
   boolean moveMarks() {
@@ -186,18 +228,10 @@ final class FakeWarehouse {
     return true;
   }
 
-  void restore() {
+  void restore(Contents backup) {
     contents = backup;
     publishedByRun = null;
-    world.say(() -> "the warehouse is back at " + contents.published.lsn().high());
-  }
-
-  void stepClock() {
-    clockShift += world.random.nextLong(-10_000, 10_000);
-  }
-
-  long clock() {
-    return world.millis() + clockShift;
+    site.say(() -> "the warehouse is back at " + contents.published.lsn().high());
   }
 
   static <T> List<T> plus(List<T> list, T more) {

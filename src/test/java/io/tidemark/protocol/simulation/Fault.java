@@ -30,5 +30,12 @@ enum Fault {
   WAREHOUSE_CLOCK_STEPS,
   RESYNC,
   RESYNC_FROM_SNAPSHOT,
-  FACTS_EDITED
+  FACTS_EDITED,
+  /** One source's run ends, and the job goes on. */
+  RUN_FAILS,
+  PUBLISH_STALLED;
+
+  boolean needsSeveralSources() {
+    return this == RUN_FAILS || this == PUBLISH_STALLED;
+  }
 }

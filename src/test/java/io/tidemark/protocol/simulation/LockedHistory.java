@@ -95,11 +95,17 @@ record LockedHistory(World world, Contents next) implements Compaction.Locked {
     if (!first.commitTime().getOffset().equals(kept.commitTime().getOffset())) {
       world.count(Action.COMPACTION_SPANS_OFFSETS);
     }
-    next.history =
-        next.history.stream()
-            .filter(each -> each.auditId() < first.auditId() || each.auditId() >= kept.auditId())
-            .map(each -> each.auditId() == kept.auditId() ? each.withRecords(records) : each)
-            .toList();
+    next.history = mergedInto(kept.auditId(), first.auditId(), records, next.history);
+  }
+
+  static List<PublishRow> mergedInto(
+      long kept, long first, long records, List<PublishRow> history) {
+    PublishRow from =
+        history.stream().filter(each -> each.auditId() == first).findAny().orElseThrow();
+    return history.stream()
+        .filter(each -> each.auditId() < first || each.auditId() >= kept)
+        .map(each -> each.auditId() == kept ? each.mergedFrom(from, records) : each)
+        .toList();
   }
 
   @Override

@@ -31,8 +31,23 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A transaction on the fake warehouse. What it has done is judged only if it commits. */
-record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable> afterCommit)
-    implements Warehouse.Locked {
+final class LockedPipeline implements Warehouse.Locked {
+  private final World world;
+  private final Site site;
+  private final Run caller;
+  private final Contents next;
+  private final long auditId;
+  private final List<Runnable> afterCommit;
+
+  LockedPipeline(Run caller, Contents next, long auditId, List<Runnable> afterCommit) {
+    this.world = caller.site.world;
+    this.site = caller.site;
+    this.caller = caller;
+    this.next = next;
+    this.auditId = auditId;
+    this.afterCommit = afterCommit;
+  }
+
   @Override
   public Published published() {
     return next.published;
@@ -40,7 +55,7 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
 
   @Override
   public List<Writer> writers(String id) {
-    return writers(next, id, world.warehouse.clock());
+    return writers(next, id, world.shared.clock());
   }
 
   static List<Writer> writers(Contents contents, String id, long now) {
@@ -71,36 +86,36 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
                     row ->
                         new LeaseRow(row.id(), row.run(), Writer.State.DISPLACED, row.heartbeat()))
                 .toList(),
-            new LeaseRow(submission.id(), run, Writer.State.ACTIVE, world.warehouse.clock()));
+            new LeaseRow(submission.id(), run, Writer.State.ACTIVE, world.shared.clock()));
     next.published =
         new Published(run, before.last(), before.mark(), before.publishes(), before.lastAuditId());
     next.live = without(next.live, fact -> !facts.contains(fact));
     afterCommit.add(
         () -> {
-          world.say(
+          site.say(
               () ->
-                  attempt
+                  caller
                       + " becomes the writer, as run "
                       + Long.toHexString(run)
                       + " at "
                       + before.lsn().high());
           requireCheckpointKept(before);
           if (next.marksMoved && next.resyncs.stream().noneMatch(PendingResync::isWhole)) {
-            throw new Violation("Not loud: " + attempt + " begins although the marks have moved");
+            throw new Violation("Not loud: " + caller + " begins although the marks have moved");
           }
           if (!next.resyncs.stream().allMatch(PendingResync::isWhole)) {
             world.count(Action.ONE_FACT_RESYNC_WAITS_AT_START);
           }
-          attempt.bind(next.definitions);
-          world.warehouse.publishedByRun = new HashSet<>();
+          caller.bind(next.definitions);
+          site.warehouse.publishedByRun = new HashSet<>();
         });
     return new Start(next.published, next.captures, new TreeSet<>(next.live), next.resyncs);
   }
 
   /** What a restored checkpoint holds may be hours of reading, and cleanup may have passed it. */
   private void requireCheckpointKept(Published before) {
-    Set<IncrementId> published = world.warehouse.publishedByRun;
-    for (IncrementId restored : attempt.restoredIncrements()) {
+    Set<IncrementId> published = site.warehouse.publishedByRun;
+    for (IncrementId restored : caller.attempt.restoredIncrements()) {
       if (published != null && restored.run() == before.run() && !published.contains(restored)) {
         throw new Violation(
             "Checkpointed work is thrown away: " + restored + " could have been published");
@@ -119,7 +134,7 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
   public long append(Publication publication) {
     Published before = next.published;
     Increment last = publication.last();
-    boolean wholeResync = last.request() != 0 && world.warehouse.request(last.request()).isWhole();
+    boolean wholeResync = last.request() != 0 && site.warehouse.request(last.request()).isWhole();
     if (wholeResync) {
       next.marksMoved = false;
     }
@@ -140,7 +155,7 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
         }
       }
     }
-    FactTables tables = new FactTables(world, next);
+    FactTables tables = new FactTables(site, next, auditId);
     netted.forEach(
         (fact, sums) -> {
           if (last.rebuiltFacts().contains(fact)) {
@@ -149,7 +164,7 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
             tables.append(fact, sums);
           }
         });
-    world.oracle.publishing(next, last);
+    site.oracle.publishing(next, last);
     next.live = Stream.concat(next.live.stream(), last.rebuiltFacts().stream()).distinct().toList();
     next.captures = last.captures();
     next.resyncs = without(next.resyncs, each -> each.id() == last.request());
@@ -171,26 +186,28 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
 
   private void judge(Publication publication, Published before, List<Long> archived) {
     Increment last = publication.last();
-    world.say(
+    site.say(
         () ->
             "%s publishes %s up to %s, (%s, %s]: %s"
                 .formatted(
-                    attempt,
+                    caller,
                     last.kind(),
                     last.id(),
                     publication.first().from().high(),
                     last.to().lsn().high(),
                     next.totalsAsOf(Long.MAX_VALUE)));
-    world.warehouse.publishes++;
+    world.publishes++;
     if (last.id().run() != before.run()) {
       throw new Violation("Two writers: a run that has been replaced has published " + last.id());
     }
-    world.oracle.check(next);
+    world.check();
+    world.loads.published(last);
+    caller.attempt.requireMayPublish(publication);
     if (before.mark() != null && last.to().time().isBefore(before.mark().time())) {
       throw new Violation("The mark's time has fallen, so totals as of a time are ambiguous");
     }
-    if (world.warehouse.publishedByRun != null) {
-      publication.increments().forEach(each -> world.warehouse.publishedByRun.add(each.id()));
+    if (site.warehouse.publishedByRun != null) {
+      publication.increments().forEach(each -> site.warehouse.publishedByRun.add(each.id()));
     }
     archived.stream().sorted().forEach(this::archive);
   }
@@ -200,7 +217,7 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
     if (number < 0) {
       next.archiveMaySkip = true;
       // A restore also turns the numbers back, and goes unnoticed once cleanup has passed the mark.
-      next.archived = world.source.restores > 0 ? 0 : next.archived;
+      next.archived = site.source.restores > 0 ? 0 : next.archived;
     } else if (number == next.archived + 1 || (next.archiveMaySkip && number > next.archived)) {
       next.archiveMaySkip = false;
       next.archived = number;
@@ -226,5 +243,10 @@ record LockedPipeline(World world, Attempt attempt, Contents next, List<Runnable
   }
 
   @Override
-  public void takeTurn(Publication publication) {}
+  public void takeTurn(Publication publication) {
+    world.shared.giveTurn(next, auditId);
+    if (publication.last().isRebuild()) {
+      next.loadingRun = 0;
+    }
+  }
 }

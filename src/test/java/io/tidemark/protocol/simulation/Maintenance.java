@@ -4,7 +4,10 @@ import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What people do to a mart over the years. It goes on among the faults, and ends with them. */
+/**
+ * What people do to a source's rows over the years. It goes on among the faults, and ends with
+ * them.
+ */
 final class Maintenance {
   private static final int MOST_COMMANDS = 3;
   private static final int STEPS_TO_COMPACT = 100_000;
@@ -18,10 +21,12 @@ final class Maintenance {
   }
 
   private final World world;
+  private final Site site;
   private final List<Command> running = new ArrayList<>();
 
-  Maintenance(World world) {
-    this.world = world;
+  Maintenance(Site site) {
+    this.site = site;
+    this.world = site.world;
     int rarity = 2 + world.random.nextInt(6);
     world.add(
         new World.Actor(() -> !world.isCalm() && world.random.nextInt(rarity) == 0, this::begin));
@@ -34,7 +39,7 @@ final class Maintenance {
       case 0, 1, 2, 3, 4 -> close(fact);
       case 5, 6 -> reopen(fact);
       case 7, 8, 9, 10 -> purge(fact);
-      case 11, 12 -> start(new CompactCommand(world));
+      case 11, 12 -> start(new CompactCommand(site));
       case 13 -> resync(fact);
       default -> {
         // Rarely, since a job that is stopped again and again publishes nothing.
@@ -62,31 +67,31 @@ final class Maintenance {
   }
 
   private void close(int fact) {
-    long bound = world.warehouse.contents().closedBelow(fact);
+    long bound = site.warehouse.contents().closedBelow(fact);
     if (bound < FakeSource.PRODUCTS) {
-      start(new CloseCommand(world, fact, world.random.nextLong(bound, FakeSource.PRODUCTS) + 1));
+      start(new CloseCommand(site, fact, world.random.nextLong(bound, FakeSource.PRODUCTS) + 1));
     }
   }
 
   private void reopen(int fact) {
-    Contents now = world.warehouse.contents();
+    Contents now = site.warehouse.contents();
     if (now.closedBelow(fact) > 0 && now.live.contains(fact)) {
       long from = world.random.nextLong(now.closedBelow(fact));
-      world.say(() -> "fact " + fact + " is reopened from " + from);
+      site.say(() -> "fact " + fact + " is reopened from " + from);
       world.count(from == 0 ? Action.REOPEN_ALL : Action.REOPEN_SOME);
-      world.warehouse.change(
+      site.warehouse.change(
           next -> {
-            new FactTables(world, next).reopen(fact, from);
+            new FactTables(site, next).reopen(fact, from);
             return next;
           });
     }
   }
 
   private void purge(int fact) {
-    Contents now = world.warehouse.contents();
+    Contents now = site.warehouse.contents();
     Definition definition = now.definitions.get(fact);
     boolean seen = world.random.nextBoolean();
-    if (world.source.purge(
+    if (site.source.purge(
         sale ->
             sale.table() == definition.table() && definition.keyOf(sale) < now.closedBelow(fact),
         seen)) {
@@ -95,31 +100,35 @@ final class Maintenance {
   }
 
   private void resync(int fact) {
-    if (world.warehouse.contents().resyncs.size() < 3) {
+    if (site.warehouse.contents().resyncs.size() < 3) {
       if (world.random.nextInt(6) == 0) {
         world.operator.stopAJob();
       }
-      world.warehouse.requestResync(
-          world.random.nextInt(3) == 0 ? world.source.takeSnapshot() : null, fact);
+      site.warehouse.requestResync(
+          world.random.nextInt(3) == 0 ? site.source.takeSnapshot() : null, fact);
     }
   }
 
   /** {@code init} refuses only while a heartbeat goes on, so a frozen job can outlive it. */
   private void edit(int fact) {
-    if (world.warehouse.hasLiveWriter()) {
+    if (hasLiveWriter()) {
       world.operator.stopAJob();
     }
-    if (!world.warehouse.hasLiveWriter()) {
-      world.warehouse.editFormula(fact);
+    if (!hasLiveWriter()) {
+      world.sites.forEach(each -> each.warehouse.editFormula(fact));
       world.count(Action.FORMULA_EDITED);
     }
   }
 
+  private boolean hasLiveWriter() {
+    return world.sites.stream().anyMatch(each -> each.warehouse.hasLiveWriter());
+  }
+
   /** Whatever was interrupted, one more compaction must finish it. */
   void compactToTheEnd() {
-    Command command = new CompactCommand(world);
+    Command command = new CompactCommand(site);
     for (int steps = 0; command.step(); steps++) {
-      world.oracle.check(world.warehouse.contents());
+      world.check();
       if (steps == STEPS_TO_COMPACT) {
         throw new Violation("Stuck: compaction does not finish");
       }

@@ -7,12 +7,14 @@ import io.tidemark.protocol.PendingResync;
 import io.tidemark.protocol.Submission;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The people around a pipeline: they submit jobs, follow the runbook, and cause the faults. */
 final class Operator {
@@ -35,9 +37,9 @@ final class Operator {
   private final boolean repairsFactByFact;
   private final List<Attempt> givenUp = new ArrayList<>();
   private final List<Checkpoint> savepoints = new ArrayList<>();
+  private final Set<Site> resyncDue = new LinkedHashSet<>();
   private Set<Integer> facts;
   private Checkpoint resumeFrom;
-  private boolean resyncDue;
   private int submitted;
 
   Operator(World world) {
@@ -46,6 +48,9 @@ final class Operator {
     this.repairsFactByFact = !archives && world.random.nextInt(3) == 0;
     this.facts = someFacts();
     world.add(new World.Actor(jobs::isEmpty, this::startAgain));
+    if (world.hasSeveralSources()) {
+      world.add(new World.Actor(() -> keepers().anyMatch(this::needsMending), this::mendASource));
+    }
   }
 
   private Set<Integer> someFacts() {
@@ -55,24 +60,35 @@ final class Operator {
   }
 
   private void startAgain() {
-    if (resyncDue) {
-      resyncDue = false;
-      world.source.enable();
-      askForRepair();
-    }
+    resyncDue.forEach(this::repair);
+    resyncDue.clear();
     submit(false, resumeFrom);
     resumeFrom = null;
   }
 
+  Stream<Keeper> keepers() {
+    return jobs.stream().flatMap(job -> job.attempt.keepers.stream());
+  }
+
+  private boolean needsMending(Keeper keeper) {
+    return keeper.awaitsResync() && !keeper.site.neglected;
+  }
+
+  private void mendASource() {
+    repair(world.pick(keepers().filter(this::needsMending).toList()).site);
+  }
+
   /** Only a resync of all facts carries the archive over a gap, or settles marks that moved. */
-  private void askForRepair() {
-    FakeWarehouse.Contents now = world.warehouse.contents();
+  private void repair(Site site) {
+    site.source.enable();
+    site.warehouse.renewRequests();
+    FakeWarehouse.Contents now = site.warehouse.contents();
     if (repairsFactByFact && !now.marksMoved) {
       facts.stream()
           .filter(fact -> now.resyncs.stream().noneMatch(request -> request.covers(fact)))
-          .forEach(fact -> world.warehouse.requestResync(null, fact));
+          .forEach(fact -> site.warehouse.requestResync(null, fact));
     } else if (now.resyncs.stream().noneMatch(PendingResync::isWhole)) {
-      world.warehouse.requestResync(null, null);
+      site.warehouse.requestResync(null, null);
     }
   }
 
@@ -82,19 +98,28 @@ final class Operator {
             new Job(world, new Submission("job" + ++submitted, takeOver), facts, savepoint));
   }
 
-  void ended(Job job, TidemarkException error) {
+  static boolean isForRival(TidemarkException error) {
+    return error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED;
+  }
+
+  /** Takes a null run for a job with several sources, which only a rival ends. */
+  void ended(Job job, Run run, TidemarkException error) {
     jobs.remove(job);
-    if (error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED) {
-      return;
+    if (!isForRival(error)) {
+      requireCause(run, error);
+      resyncDue.add(run.site);
     }
+  }
+
+  /** A fault of another source is no cause. */
+  static void requireCause(Run run, TidemarkException error) {
     // A run that has been replaced reads on until its next heartbeat, behind its successor's
     // cleanup.
-    if (!job.attempt.isReplaced()
+    if (!run.isReplaced()
         && CAUSES.getOrDefault(error.code(), Set.of()).stream()
-            .noneMatch(world.struck::containsKey)) {
+            .noneMatch(run.site.struck::contains)) {
       throw new Violation("Stopped for nothing: " + error.getMessage());
     }
-    resyncDue = true;
   }
 
   /** So that the lease table need not remember every job of a long run. */
@@ -113,15 +138,17 @@ final class Operator {
   }
 
   void strike(Fault fault) {
-    if (happens(fault)) {
+    Site site = world.pick(world.sites);
+    if (happens(fault, site)) {
+      site.struck.add(fault);
       world.count(fault);
     }
   }
 
   /** Returns false if the fault finds nothing to strike, or must wait for its moment. */
-  private boolean happens(Fault fault) {
-    FakeSource source = world.source;
-    FakeWarehouse warehouse = world.warehouse;
+  private boolean happens(Fault fault, Site site) {
+    FakeSource source = site.source;
+    FakeWarehouse warehouse = site.warehouse;
     return switch (fault) {
       case CHECKPOINT_ABORTED,
           NOTIFICATION_LOST,
@@ -133,6 +160,9 @@ final class Operator {
         yield false;
       }
       case TASK_FAILS -> toAJob(job -> job.attempt.fail(new RestartNeeded("A task has failed")));
+      case RUN_FAILS -> toAJob(job -> world.pick(job.attempt.keepers).failRun());
+      case PUBLISH_STALLED ->
+          always(() -> site.publishesFrom = world.millis() + world.random.nextInt(8000));
       case JOB_KILLED ->
           toAJob(job -> stop(job, false, world.random.nextBoolean() ? job.latest() : null));
       case JOB_STOPPED -> stopAJob();
@@ -155,17 +185,18 @@ final class Operator {
       case CAPTURE_STALLED -> always(source::stallCapture);
       case CLEANUP_OVERTAKES -> always(source::purgeAll);
       case SOURCE_RESTORED -> always(source::restore);
-      case WAREHOUSE_RESTORED -> always(warehouse::restore);
+      case WAREHOUSE_RESTORED -> always(world.shared::restore);
       case SOURCE_CLOCK_STEPS -> always(source::stepClock);
-      case WAREHOUSE_CLOCK_STEPS -> always(warehouse::stepClock);
-      case RESYNC -> mayAskForResync() && always(() -> warehouse.requestResync(null, null));
+      case WAREHOUSE_CLOCK_STEPS -> always(world.shared::stepClock);
+      case RESYNC -> mayAskForResync(site) && always(() -> warehouse.requestResync(null, null));
       case RESYNC_FROM_SNAPSHOT ->
-          mayAskForResync() && always(() -> warehouse.requestResync(source.takeSnapshot(), null));
+          mayAskForResync(site)
+              && always(() -> warehouse.requestResync(source.takeSnapshot(), null));
     };
   }
 
-  private boolean mayAskForResync() {
-    return world.warehouse.contents().resyncs.stream().filter(PendingResync::isWhole).count() < 2;
+  private boolean mayAskForResync(Site site) {
+    return site.warehouse.contents().resyncs.stream().filter(PendingResync::isWhole).count() < 2;
   }
 
   boolean stopAJob() {

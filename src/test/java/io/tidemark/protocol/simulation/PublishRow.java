@@ -7,10 +7,16 @@ import java.util.Map;
 /**
  * A publish and its audit row.
  *
+ * @param turn 0 until it has taken one
+ * @param fromAuditId that of the first publish that compaction has merged into it, or its own
+ * @param fromTurn the same for the turn
  * @param totalsThen what a reader found in each fact when it committed. Only the oracle reads it.
  */
 record PublishRow(
     long auditId,
+    long turn,
+    long fromAuditId,
+    long fromTurn,
     String kind,
     OffsetDateTime time,
     long records,
@@ -23,8 +29,13 @@ record PublishRow(
     return new Compaction.Entry(auditId, isPlain(), time, records);
   }
 
-  PublishRow withRecords(long count) {
-    return new PublishRow(auditId, kind, time, count, totalsThen);
+  PublishRow inTurn(long taken) {
+    return new PublishRow(auditId, taken, auditId, taken, kind, time, records, totalsThen);
+  }
+
+  PublishRow mergedFrom(PublishRow first, long count) {
+    return new PublishRow(
+        auditId, turn, first.fromAuditId, first.fromTurn, kind, time, count, totalsThen);
   }
 
   @Override

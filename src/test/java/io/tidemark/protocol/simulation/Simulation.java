@@ -2,15 +2,14 @@ package io.tidemark.protocol.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.tidemark.model.Mark;
 import io.tidemark.protocol.Lease;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -27,7 +26,7 @@ public final class Simulation {
   private static final int FAULTS_PER_MAINTAINED_RUN = 25;
 
   private static final int ONE_MAINTAINED_RUN_IN = 5;
-  private static final int STEPS_TO_CATCH_UP = 20_000;
+  private static final int ONE_RUN_WITH_SEVERAL_SOURCES_IN = 7;
   private static final int TRACE_LINES = 150;
 
   private final Map<Fault, Long> struck = new EnumMap<>(Fault.class);
@@ -85,13 +84,14 @@ public final class Simulation {
     explaining(
         ".ci/simulate long " + faults + " " + seed,
         trace -> {
-          World world = new World(seed, Long.MAX_VALUE, EnumSet.allOf(Fault.class), trace);
-          Maintenance maintenance = new Maintenance(world);
+          World world =
+              new World(seed, sourcesOf(seed), Long.MAX_VALUE, EnumSet.allOf(Fault.class), trace);
+          List<Maintenance> maintenance = maintain(world);
           while (world.faultsStruck() < faults) {
             world.step();
           }
-          settle(world);
-          maintenance.compactToTheEnd();
+          new Settling(world).settle();
+          maintenance.forEach(Maintenance::compactToTheEnd);
           return world;
         });
   }
@@ -99,15 +99,27 @@ public final class Simulation {
   static World playShort(long seed, Set<Fault> kinds, Consumer<String> trace) {
     boolean maintained = kinds.isEmpty() && seed % ONE_MAINTAINED_RUN_IN == 0;
     World world =
-        new World(seed, maintained ? FAULTS_PER_MAINTAINED_RUN : FAULTS_PER_RUN, kinds, trace);
-    Optional<Maintenance> maintenance =
-        maintained ? Optional.of(new Maintenance(world)) : Optional.empty();
+        new World(
+            seed,
+            kinds.isEmpty() ? sourcesOf(seed) : 1,
+            maintained ? FAULTS_PER_MAINTAINED_RUN : FAULTS_PER_RUN,
+            kinds,
+            trace);
+    List<Maintenance> maintenance = maintained ? maintain(world) : List.of();
     while (!world.isCalm()) {
       world.step();
     }
-    settle(world);
-    maintenance.ifPresent(Maintenance::compactToTheEnd);
+    new Settling(world).settle();
+    maintenance.forEach(Maintenance::compactToTheEnd);
     return world;
+  }
+
+  private static int sourcesOf(long seed) {
+    return seed % ONE_RUN_WITH_SEVERAL_SOURCES_IN != 0 ? 1 : 2 + Math.floorMod(seed, 2);
+  }
+
+  private static List<Maintenance> maintain(World world) {
+    return world.sites.stream().map(Maintenance::new).toList();
   }
 
   /** Short runs with only these kinds, for a race that needs them close together. */
@@ -125,7 +137,7 @@ public final class Simulation {
       world.struck.forEach((fault, count) -> struck.merge(fault, count, Long::sum));
       world.done.forEach((action, count) -> done.merge(action, count, Long::sum));
       steps += world.steps();
-      publishes += world.warehouse.publishes;
+      publishes += world.publishes;
     } catch (Violation | RuntimeException failure) {
       Deque<String> trace = new ArrayDeque<>();
       assertThrows(
@@ -148,57 +160,6 @@ public final class Simulation {
       explained.initCause(failure);
       throw explained;
     }
-  }
-
-  private static void settle(World world) {
-    world.calmDown();
-    world.operator.endOldTasks();
-    world.say(() -> "the faults and the writes stop");
-    catchUp(world);
-    FakeWarehouse.Contents warehouse = world.warehouse.contents();
-    for (int fact : warehouse.live) {
-      if (Oracle.hasMissedAPurge(warehouse, fact, world.source.now.tables)) {
-        world.warehouse.requestResync(null, fact);
-      }
-    }
-    catchUp(world);
-    Oracle.requireTotals(world.warehouse.contents(), world.source.now.tables, "now");
-  }
-
-  private static void catchUp(World world) {
-    long deadline = world.steps() + STEPS_TO_CATCH_UP;
-    for (String lacking = lacking(world); lacking != null; lacking = lacking(world)) {
-      if (world.steps() > deadline) {
-        throw new Violation("Stuck: " + lacking);
-      }
-      world.step();
-    }
-  }
-
-  /** Null once the pipeline has caught up. */
-  private static String lacking(World world) {
-    FakeWarehouse.Contents warehouse = world.warehouse.contents();
-    Mark mark = warehouse.published.mark();
-    FakeSource.Entry atMark = mark == null ? null : world.source.now.log.get(mark.lsn());
-    if (atMark == null
-        || world.source.lastWrite.isAfter(mark.lsn())
-        || !atMark.commit().identity().equals(mark.commit())) {
-      return "the last commit is not published";
-    }
-    if (world.operator.jobs.size() != 1
-        || warehouse.published.last().run() != warehouse.published.run()) {
-      return "no one job is publishing";
-    }
-    if (!warehouse.resyncs.isEmpty()
-        || !warehouse.live.containsAll(world.operator.jobs.get(0).facts)) {
-      return "a load or a resync is not done";
-    }
-    // A backup can hold rows that the run has since removed. They stay until it is replaced.
-    boolean restored = world.struck.containsKey(Fault.WAREHOUSE_RESTORED);
-    return warehouse.staged.stream()
-            .allMatch(batch -> restored && batch.increment().run() == warehouse.published.run())
-        ? null
-        : "staged rows are left behind";
   }
 
   Map<Fault, Long> struck() {

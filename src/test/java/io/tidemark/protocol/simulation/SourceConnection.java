@@ -43,6 +43,7 @@ final class SourceConnection implements Source {
   private static final long LOST = -1;
 
   private final World world;
+  private final Site site;
   private final String caller;
   private final Runnable reachOut;
   private final FakeSource source;
@@ -63,17 +64,19 @@ final class SourceConnection implements Source {
     }
   }
 
-  SourceConnection(World world, String caller, Runnable reachOut, Binding binding) {
-    this.world = world;
+  SourceConnection(Site site, String caller, Runnable reachOut, Binding binding) {
+    this.site = site;
+    this.world = site.world;
     this.caller = caller;
     this.reachOut = reachOut;
-    this.source = world.source;
+    this.source = site.source;
     this.binding = binding;
   }
 
   private FakeSource.Contents ask() {
     reachOut.run();
-    if ((connectedAt != null && connectedAt != source.restores)
+    if (site.unreachable
+        || (connectedAt != null && connectedAt != source.restores)
         || world.strikes(Fault.SOURCE_CONNECTION_LOST)) {
       connectedAt = null;
       throw new TransientFault("The connection to the source is lost");
@@ -214,7 +217,7 @@ final class SourceConnection implements Source {
   @Override
   public Counts readChanges(
       Selection selection, Lsn from, Lsn to, boolean summed, Duration timeout, OpenIncrement into) {
-    world.say(() -> caller + " reads (" + from.high() + ", " + to.high() + "] as " + into.id());
+    site.say(() -> caller + " reads (" + from.high() + ", " + to.high() + "] as " + into.id());
     long rows = 0;
     for (int fact : selection.facts()) {
       rows +=
@@ -267,7 +270,7 @@ final class SourceConnection implements Source {
   /** As the real scan: the table as it is, less the changes after the position. */
   @Override
   public void readTotals(Selection selection, Lsn position, String snapshot, OpenIncrement into) {
-    world.say(
+    site.say(
         () ->
             caller
                 + " scans facts "
@@ -278,7 +281,8 @@ final class SourceConnection implements Source {
                 + into.id());
     FakeSource.Contents now = ask();
     List<Sale> tables = snapshot == null ? now.tables : snapshot(snapshot).tablesAfter();
-    world.oracle.scanned(into.id(), tables);
+    site.oracle.scanned(into.id(), tables);
+    world.loads.scanning(site, into.id());
     Lsn shown = new Lsn(now.end, 1);
     for (int fact : selection.facts()) {
       OpenIncrement.Packer out = into.packer(binding.definitions.get(fact).staging());

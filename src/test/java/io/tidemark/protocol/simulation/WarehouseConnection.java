@@ -25,17 +25,19 @@ import java.util.stream.Collectors;
 /** The protocol's warehouse, over the fake. It does as it is told, and refuses nothing. */
 final class WarehouseConnection implements Warehouse {
   private final World world;
-  private final Attempt attempt;
+  private final Site site;
+  private final Run caller;
   private final FakeWarehouse warehouse;
 
-  WarehouseConnection(World world, Attempt attempt) {
-    this.world = world;
-    this.attempt = attempt;
-    this.warehouse = world.warehouse;
+  WarehouseConnection(Run caller) {
+    this.world = caller.site.world;
+    this.site = caller.site;
+    this.caller = caller;
+    this.warehouse = site.warehouse;
   }
 
   private Contents ask() {
-    attempt.reachOut();
+    caller.reachOut();
     if (world.strikes(Fault.WAREHOUSE_OUTAGE)) {
       throw new RestartNeeded("The warehouse is still down");
     }
@@ -52,10 +54,23 @@ final class WarehouseConnection implements Warehouse {
     T result;
     do {
       List<Runnable> afterCommit = new ArrayList<>();
-      result = change(next -> work.apply(new LockedPipeline(world, attempt, next, afterCommit)));
+      long auditId = drawEarly();
+      result =
+          warehouse.change(
+              next -> work.apply(new LockedPipeline(caller, next, auditId, afterCommit)));
       afterCommit.forEach(Runnable::run);
     } while (world.strikes(Fault.COMMIT_REPLY_LOST));
     return result;
+  }
+
+  /** Other sources go on between the drawing of an audit id and its commit. */
+  private long drawEarly() {
+    long auditId = world.shared.drawAuditId();
+    if (world.hasSeveralSources()) {
+      world.linger();
+    }
+    // A publish of the same source has got the lock first.
+    return ask().published.lastAuditId() < auditId ? auditId : world.shared.drawAuditId();
   }
 
   @Override
@@ -65,18 +80,18 @@ final class WarehouseConnection implements Warehouse {
 
   @Override
   public List<Writer> writers(String id) {
-    return LockedPipeline.writers(ask(), id, warehouse.clock());
+    return LockedPipeline.writers(ask(), id, world.shared.clock());
   }
 
   @Override
   public boolean beat(long run) {
-    return change(next -> setLease(next, run, Writer.State.ACTIVE, warehouse.clock()));
+    return change(next -> setLease(next, run, Writer.State.ACTIVE, world.shared.clock()));
   }
 
   /** It is a task's last act, so it does not wait its turn. */
   @Override
   public void release(long run) {
-    warehouse.change(next -> setLease(next, run, Writer.State.RELEASED, warehouse.clock()));
+    warehouse.change(next -> setLease(next, run, Writer.State.RELEASED, world.shared.clock()));
   }
 
   private static boolean setLease(Contents next, long run, Writer.State state, long now) {
@@ -97,17 +112,38 @@ final class WarehouseConnection implements Warehouse {
 
   @Override
   public boolean claimLoad(long run, int limit) {
+    if (!world.hasSeveralSources()) {
+      return true;
+    }
+    ask();
+    long others =
+        world.sites.stream()
+            .filter(other -> other != site)
+            .filter(other -> other.warehouse.isAlive(other.warehouse.contents().loadingRun))
+            .count();
+    if (others >= limit) {
+      world.count(Action.LOAD_WAITS);
+      return false;
+    }
+    warehouse.change(next -> next.loadingRun = run);
+    site.say(() -> caller + " claims a load");
+    world.loads.claimed(site, run);
     return true;
   }
 
   @Override
   public void giveUp(long request, String error) {
-    change(next -> next.resyncs = without(next.resyncs, each -> each.id() == request));
-    world.say(() -> attempt + " gives resync " + request + " up: " + error);
+    change(
+        next -> {
+          next.loadingRun = 0;
+          return next.resyncs = without(next.resyncs, each -> each.id() == request);
+        });
+    world.loads.givenUp(site);
+    site.say(() -> caller + " gives resync " + request + " up: " + error);
     Integer fact = warehouse.request(request).fact();
     if (fact != null) {
       world.count(
-          attempt.lists(fact)
+          caller.attempt.job.facts.contains(fact)
               ? Action.ONE_FACT_RESYNC_GIVEN_UP
               : Action.UNLISTED_FACT_RESYNC_GIVEN_UP);
     }
@@ -121,7 +157,7 @@ final class WarehouseConnection implements Warehouse {
     }
     warehouse.change(
         next -> next.staged = plus(next.staged, new StagedBatch(increment, staging, rows)));
-    world.say(() -> attempt + " stages " + increment + " for " + staging + ": " + rows);
+    site.say(() -> caller + " stages " + increment + " for " + staging + ": " + rows);
     return true;
   }
 

@@ -28,17 +28,20 @@ final class World implements Clock {
 
   final SplittableRandom random;
   final Tuning tuning;
-  final Oracle oracle = new Oracle();
-  final FakeSource source;
-  final FakeWarehouse warehouse;
+  final List<Site> sites = new ArrayList<>();
+  final SharedTables shared;
+  final AuditOracle audits = new AuditOracle(this);
+  final LoadOracle loads = new LoadOracle(this);
   final Operator operator;
   final Map<Fault, Long> struck = new EnumMap<>(Fault.class);
   final Map<Action, Long> done = new EnumMap<>(Action.class);
+  long publishes;
 
   private final List<Fault> possible = new ArrayList<>();
   private final Set<Fault> armed = EnumSet.noneOf(Fault.class);
   private final List<Actor> actors = new ArrayList<>();
   private final Consumer<String> trace;
+  private final int sources;
   private int stepsPerFault;
   private long faultsLeft;
   private long faultsStruck;
@@ -64,14 +67,16 @@ final class World implements Clock {
    * @param kinds empty to have the seed pick some
    * @param trace null to save the cost of wording it
    */
-  World(long seed, long faults, Set<Fault> kinds, Consumer<String> trace) {
+  World(long seed, int sources, long faults, Set<Fault> kinds, Consumer<String> trace) {
     this.random = new SplittableRandom(seed);
     this.trace = trace;
+    this.sources = sources;
     this.faultsLeft = faults;
     this.stepsPerFault = 10 + random.nextInt(40);
     // With few kinds in a run, a rare kind meets the same state again and again.
     double share = 0.1 + 0.5 * random.nextDouble();
     Stream.of(Fault.values())
+        .filter(fault -> hasSeveralSources() || !fault.needsSeveralSources())
         .filter(fault -> kinds.isEmpty() ? random.nextDouble() < share : kinds.contains(fault))
         .forEach(possible::add);
     Tuning usual = Tuning.DEFAULTS;
@@ -89,10 +94,16 @@ final class World implements Clock {
             usual.lockTimeout(),
             usual.retryFor(),
             Duration.ofSeconds(5),
-            usual.loadsAtOnce());
-    this.source = new FakeSource(this);
-    this.warehouse = new FakeWarehouse(this);
+            1 + random.nextInt(2));
+    for (char name = 'A'; name < 'A' + sources; name++) {
+      sites.add(new Site(this, String.valueOf(name)));
+    }
+    this.shared = new SharedTables(this);
     this.operator = new Operator(this);
+  }
+
+  boolean hasSeveralSources() {
+    return sources > 1;
   }
 
   void add(Actor actor) {
@@ -105,10 +116,11 @@ final class World implements Clock {
 
   void step() {
     steps++;
-    millis += random.nextInt(100);
+    // Sources work side by side, so each gets as many steps between its heartbeats.
+    millis += random.nextInt(100 / sources);
     depth++;
     try {
-      if (!isCalm() && random.nextInt(stepsPerFault) == 0) {
+      if (!isCalm() && random.nextInt(sources * stepsPerFault) == 0) {
         faultsLeft--;
         // Storms and lulls, so that a long run also gets far between faults.
         if (random.nextInt(16) == 0) {
@@ -123,7 +135,16 @@ final class World implements Clock {
     } finally {
       depth--;
     }
-    oracle.check(warehouse.contents());
+    check();
+  }
+
+  void check() {
+    for (Site site : sites) {
+      site.oracle.check(site.warehouse.contents());
+    }
+    if (hasSeveralSources()) {
+      audits.check();
+    }
   }
 
   private void stepAnActor() {
@@ -145,6 +166,15 @@ final class World implements Clock {
   void interleave() {
     if (depth < DEEPEST_INTERLEAVING && random.nextInt(6) == 0) {
       for (int more = random.nextInt(4); more >= 0; more--) {
+        step();
+      }
+    }
+  }
+
+  /** The same for a call that takes long. */
+  void linger() {
+    if (depth < DEEPEST_INTERLEAVING && random.nextInt(3) == 0) {
+      for (int more = random.nextInt(16); more >= 0; more--) {
         step();
       }
     }

@@ -1,0 +1,142 @@
+package io.tidemark.protocol.simulation;
+
+import io.tidemark.model.Batch;
+import io.tidemark.model.Increment;
+import io.tidemark.model.RestartNeeded;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Lane;
+import io.tidemark.protocol.Output;
+
+/** As {@code SourceKeeper}: it gives one of several sources run after run, each with its lane. */
+final class Keeper {
+  private static final int LONGEST_PAUSE = 1000;
+  private static final int WRITER_TIMEOUTS_BETWEEN_CHECKS = 3;
+
+  final Site site;
+
+  private final World world;
+  private final Attempt attempt;
+  private final LaneDataflow.Task task;
+  private OpenLane open;
+  private int runs;
+  private long startAt;
+  private boolean stopped;
+  private long resyncTried;
+
+  Keeper(Site site, Attempt attempt, LaneDataflow.Task task) {
+    this.site = site;
+    this.world = site.world;
+    this.attempt = attempt;
+    this.task = task;
+    attempt.act(() -> open == null && (world.millis() >= startAt || hasCure()), this::start);
+  }
+
+  /** The lane of the run, or null once that has ended. */
+  OpenLane laneOf(long run) {
+    return open != null && open.run.number() == run ? open : null;
+  }
+
+  boolean awaitsResync() {
+    return stopped && !hasCure();
+  }
+
+  private boolean hasCure() {
+    FakeWarehouse.Contents now = site.warehouse.contents();
+    return stopped && !now.resyncs.isEmpty() && now.askedAt != resyncTried;
+  }
+
+  private void start() {
+    if (hasCure()) {
+      resyncTried = site.warehouse.contents().askedAt;
+      world.count(Action.SOURCE_RESUMES);
+    }
+    stopped = false;
+    open = new OpenLane(new Run(site, attempt, attempt + "" + site + ++runs, this::runFailed));
+  }
+
+  void failRun() {
+    if (open != null) {
+      runFailed(new RestartNeeded("A run has failed"));
+    }
+  }
+
+  private void runFailed(RuntimeException cause) {
+    Run run = open.run;
+    if (cause instanceof TidemarkException error && Operator.isForRival(error)) {
+      attempt.fail(error);
+      return;
+    }
+    site.say(() -> run + " fails: " + cause.getMessage());
+    if (cause instanceof TidemarkException error) {
+      if (attempt.job.attempt == attempt) {
+        Operator.requireCause(run, error);
+      }
+      stopped = true;
+      startAt =
+          run.wasWriter()
+              ? Long.MAX_VALUE
+              : world.millis()
+                  + WRITER_TIMEOUTS_BETWEEN_CHECKS * world.tuning.writerTimeout().toMillis();
+      world.count(Action.SOURCE_STOPS_ALONE);
+    } else {
+      startAt = world.millis() + world.random.nextInt(LONGEST_PAUSE);
+      world.count(Action.RUN_RESTARTS_ALONE);
+    }
+    end(true);
+  }
+
+  void end(boolean orderly) {
+    if (open != null) {
+      open.run.end(orderly);
+      open = null;
+    }
+  }
+
+  /** A run's lane, and the thread that works it when it is woken. */
+  final class OpenLane implements Output {
+    final Lane lane = new Lane(world.tuning.with(attempt.job.publish));
+    private final Run run;
+    private boolean woken;
+
+    OpenLane(Run run) {
+      this.run = run;
+      Lane.Worker worker = lane.new Worker(run.warehouse, world);
+      run.act(
+          () -> woken && world.millis() >= site.publishesFrom,
+          () -> {
+            woken = false;
+            worker.step();
+          });
+      run.readInto(this, () -> true);
+    }
+
+    void wake() {
+      woken = true;
+    }
+
+    boolean isClosed() {
+      return open != this;
+    }
+
+    @Override
+    public void emit(Batch batch) {
+      run.reachOut();
+      task.emit(site, batch);
+    }
+
+    @Override
+    public void close(Increment increment) {
+      run.reachOut();
+      site.say(
+          () ->
+              "%s closes %s %s at %s"
+                  .formatted(run, increment.kind(), increment.id(), increment.to().lsn().high()));
+      task.close(site, increment);
+    }
+
+    @Override
+    public boolean isBackedUp() {
+      return lane.isBackedUp();
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.tidemark.protocol.simulation;
+
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** One of the pipeline's source databases, with its chain in the warehouse and its own oracle. */
+final class Site {
+  final World world;
+  final Oracle oracle = new Oracle();
+  final FakeSource source;
+  final FakeWarehouse warehouse;
+
+  /** The faults that can explain why it stops. */
+  final Set<Fault> struck = EnumSet.noneOf(Fault.class);
+
+  /** Whether nobody mends it if it stops. */
+  boolean neglected;
+
+  boolean unreachable;
+
+  /** Until then its lane stages and publishes nothing, while its run reads and beats. */
+  long publishesFrom;
+
+  private final String name;
+
+  Site(World world, String name) {
+    this.world = world;
+    this.name = name;
+    this.source = new FakeSource(this);
+    this.warehouse = new FakeWarehouse(this);
+  }
+
+  void say(Supplier<String> event) {
+    world.say(world.hasSeveralSources() ? () -> name + ": " + event.get() : event);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
