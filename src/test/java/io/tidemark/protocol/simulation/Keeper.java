@@ -13,9 +13,9 @@ final class Keeper {
   private static final int WRITER_TIMEOUTS_BETWEEN_CHECKS = 3;
 
   final Site site;
+  final Attempt attempt;
 
   private final World world;
-  private final Attempt attempt;
   private final LaneDataflow.Task task;
   private OpenLane open;
   private int runs;

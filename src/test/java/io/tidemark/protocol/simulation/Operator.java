@@ -60,7 +60,7 @@ final class Operator {
   }
 
   private void startAgain() {
-    resyncDue.forEach(this::repair);
+    resyncDue.forEach(site -> repair(site, facts));
     resyncDue.clear();
     submit(false, resumeFrom);
     resumeFrom = null;
@@ -75,16 +75,17 @@ final class Operator {
   }
 
   private void mendASource() {
-    repair(world.pick(keepers().filter(this::needsMending).toList()).site);
+    Keeper stopped = world.pick(keepers().filter(this::needsMending).toList());
+    repair(stopped.site, stopped.attempt.job.facts);
   }
 
   /** Only a resync of all facts carries the archive over a gap, or settles marks that moved. */
-  private void repair(Site site) {
+  private void repair(Site site, Set<Integer> listed) {
     site.source.enable();
     site.warehouse.renewRequests();
     FakeWarehouse.Contents now = site.warehouse.contents();
     if (repairsFactByFact && !now.marksMoved) {
-      facts.stream()
+      listed.stream()
           .filter(fact -> now.resyncs.stream().noneMatch(request -> request.covers(fact)))
           .forEach(fact -> site.warehouse.requestResync(null, fact));
     } else if (now.resyncs.stream().noneMatch(PendingResync::isWhole)) {
