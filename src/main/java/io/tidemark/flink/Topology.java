@@ -24,7 +24,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 
-/** The job graph. Savepoints find their state by the uids here, which must never change. */
+/**
+ * The job graph. Savepoints find their state by the uids here, which must never change.
+ *
+ * <p>The same stager, collector and publisher are driven by {@link FactSink} at checkpoints, by
+ * {@link PublishOperator} when staged, and by a lane for each of several sources.
+ */
 final class Topology {
   private Topology() {}
 

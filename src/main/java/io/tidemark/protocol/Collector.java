@@ -33,7 +33,12 @@ public final class Collector {
     }
   }
 
-  /** Empty if no increment has closed since the last barrier. */
+  /** For those that publish without a checkpoint, once all rows of what has closed are added. */
+public Optional<Committable> take() {
+return atBarrier(0);
+}
+
+/** Empty if no increment has closed since the last barrier. */
   public Optional<Committable> atBarrier(long checkpoint) {
     if (closed.isEmpty()) {
       return Optional.empty();

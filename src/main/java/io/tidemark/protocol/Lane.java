@@ -116,7 +116,7 @@ public final class Lane {
         collected += staged.element().increments().size();
         collector.add(staged.remove());
       }
-      Committable ready = collector.atBarrier(0).orElse(null);
+      Committable ready = collector.take().orElse(null);
       if (ready == null) {
         return 0;
       }

@@ -42,6 +42,6 @@ public final class StagedIncrements {
   public synchronized Optional<Committable> take() {
     slicesWaiting = 0;
 
-    return collector.atBarrier(0);
+    return collector.take();
   }
 }

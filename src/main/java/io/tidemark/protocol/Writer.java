@@ -23,7 +23,7 @@ public record Writer(
     /** Stopped or restarting. */
     RELEASED,
     /**
-     * One of several sources, after an error. Another job may use it without displacing this one.
+     * One of several sources, between its runs. Another job may use it without displacing this one.
      */
     STOPPED,
     /** Another job has been the writer since. Final. */

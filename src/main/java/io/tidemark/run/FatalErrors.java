@@ -25,10 +25,7 @@ public final class FatalErrors {
 
   /** In the warehouse, if that can be reached. */
   public static void record(PipelineConfig config, TidemarkException error) {
-    record(config, error, sql -> {});
-  }
-
-  static void record(PipelineConfig config, TidemarkException error, Database.Action also) {
+    
     if (isForRival(error)) {
       return;
     }
@@ -37,7 +34,7 @@ public final class FatalErrors {
           sql -> {
             if (Format.of(sql) > 0) {
               new Failures(sql, config.name()).record(error);
-              also.on(sql);
+              
             }
           });
     } catch (TransientFault | TidemarkException e) {

@@ -1,5 +1,7 @@
 package io.tidemark.run;
 
+import io.tidemark.warehouse.control.LeaseTable;
+
 import io.tidemark.admin.Upkeep;
 import io.tidemark.check.Checkup;
 import io.tidemark.config.PipelineConfig;
@@ -98,8 +100,19 @@ public final class PipelineRun {
 
   /** Lets another job become the writer at once. Call it when nothing more will be published. */
   public void release() {
+    leave(warehouse -> lease.release(new JdbcWarehouse(warehouse, config)));
+  }
+
+  /** The same for one source of a job that goes on, and that the next writer must not displace. */
+  void standAside() {
+    if (lease.wasHeld()) {
+      leave(warehouse -> warehouse.run(sql -> new LeaseTable(sql, config.name()).stop(lease.run())));
+    }
+  }
+
+  private void leave(Consumer<Database> how) {
     try (Database warehouse = Database.impatient(config.warehouse(), RELEASE_TIMEOUT)) {
-      lease.release(new JdbcWarehouse(warehouse, config));
+      how.accept(warehouse);
     } catch (TransientFault | TidemarkException e) {
       LOG.info("The next job must wait for this one's heartbeat to go stale. {}", e.getMessage());
     }

@@ -120,7 +120,6 @@ public final class SourceKeeper {
         if (run.lease().wasHeld() || !reported.equals(e.getMessage())) {
           report(run, e);
         }
-        hasStopped = true;
         end(run, true);
         reported = awaitCure(run.lease().wasHeld()) ? "" : String.valueOf(e.getMessage());
       } catch (RuntimeException e) {
@@ -138,6 +137,7 @@ public final class SourceKeeper {
         sleep(pause);
       }
       restored = null;
+hasStopped = true;
       reached |= run.lease().wasHeld();
     }
   }
@@ -152,12 +152,11 @@ public final class SourceKeeper {
                     .formatted(cause.detail(), config.sourceName()),
                 cause);
     LOG.error("The source stops, and the others go on. {}", error.getMessage());
-    FatalErrors.record(
-        config, error, sql -> new LeaseTable(sql, config.name()).stop(run.lease().run()));
+    FatalErrors.record(config, error);
   }
 
   private void end(PipelineRun run, boolean needsPerson) {
-    run.release();
+run.standAside();
     status = status.ofNextRun();
     waiting = needsPerson;
   }

@@ -227,7 +227,7 @@ public record PipelineStatus(
     if (writer == null) {
       return "No job has run this pipeline yet. Start one with `tidemark run`.";
     }
-    return (writer.state() == Writer.State.RELEASED
+    return (writer.state() != Writer.State.ACTIVE
             ? "It has stopped or is restarting."
             : "It was killed, or cannot reach the warehouse.")
         + " Its last heartbeat was "

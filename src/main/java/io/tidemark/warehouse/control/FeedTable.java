@@ -98,8 +98,14 @@ public record FeedTable(Sql sql, String pipeline) {
         < limit;
   }
 
-  /** Takes 0 for no run. */
-  public void setLoading(String feed, long run) throws SQLException {
-    sql.update("UPDATE tidemark.Source SET LoadingRun = ? WHERE Feed = ?", run, feed);
+  /** Returns false for a run that has been replaced, and must not overwrite its successor's claim. */
+  public boolean claimLoad(String feed, long run) throws SQLException {
+    return sql.update(
+            "UPDATE tidemark.Source SET LoadingRun = ? WHERE Feed = ? AND EXISTS (SELECT 1 FROM tidemark.Pipeline p WHERE p.Name = ? AND p.Run = ?)",
+            run, feed, feed, run) > 0;
+  }
+
+  public void endLoad(String feed) throws SQLException {
+    sql.update("UPDATE tidemark.Source SET LoadingRun = 0 WHERE Feed = ?", feed);
   }
 }

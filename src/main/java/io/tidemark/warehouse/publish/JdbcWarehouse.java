@@ -81,7 +81,7 @@ public final class JdbcWarehouse implements Warehouse {
         sql -> {
           new Resyncs(sql, config.name()).giveUp(request, error);
           if (config.sources() != null) {
-            new FeedTable(sql, config.pipeline()).setLoading(config.name(), 0);
+            new FeedTable(sql, config.pipeline()).endLoad(config.name());
           }
         });
   }
@@ -98,11 +98,7 @@ public final class JdbcWarehouse implements Warehouse {
         && database.transaction(
             sql -> {
               new Turns(sql, config.pipeline()).next();
-              boolean claimed = hasRoom.on(sql);
-              if (claimed) {
-                new FeedTable(sql, config.pipeline()).setLoading(config.name(), run);
-              }
-              return claimed;
+              return hasRoom.on(sql) && new FeedTable(sql, config.pipeline()).claimLoad(config.name(), run);
             });
   }
 

@@ -165,7 +165,7 @@ final class LockedPipeline implements Warehouse.Locked {
       sources.requireSoleReader(config.name(), last.captures());
     }
     if (last.isRebuild()) {
-      sources.setLoading(config.name(), 0);
+      sources.endLoad(config.name());
     }
   }
 

@@ -50,10 +50,7 @@ final class LoadOracle {
   }
 
   void claimed(Site site, long run) {
-    if (run != writerOf(site)) {
-      // The warehouse keeps one claim for a source, and lets a replaced run overwrite it.
-      lapsed.add(writerOf(site));
-    } else if (lapsed.remove(run)) {
+    if (lapsed.remove(run)) {
       scans.remove(site);
     }
     for (Site other : world.sites) {

@@ -125,7 +125,10 @@ final class WarehouseConnection implements Warehouse {
       world.count(Action.LOAD_WAITS);
       return false;
     }
-    warehouse.change(next -> next.loadingRun = run);
+    if (run != warehouse.contents().published.run()) {
+return false;
+}
+warehouse.change(next -> next.loadingRun = run);
     site.say(() -> caller + " claims a load");
     world.loads.claimed(site, run);
     return true;
