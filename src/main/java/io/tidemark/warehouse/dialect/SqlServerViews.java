@@ -33,8 +33,9 @@ final class SqlServerViews implements ViewDialect {
 
   private static List<String> define(Sql sql, boolean stale, String kind, String name, String body)
       throws SQLException {
-    String stored = "SELECT COALESCE(OBJECT_DEFINITION(OBJECT_ID(?)), '')";
-    if (!stale && sql.first(stored, row -> row.getString(1), name).orElseThrow().contains(body)) {
+    // Not OBJECT_DEFINITION, which on Babelfish fails beyond 4,000 characters.
+String stored = "SELECT COALESCE(definition, '') FROM sys.sql_modules WHERE object_id = OBJECT_ID(?)";
+    if (!stale && sql.first(stored, row -> row.getString(1), name).orElse("").contains(body)) {
       return List.of();
     }
     String definition = kind + " " + name + body;
