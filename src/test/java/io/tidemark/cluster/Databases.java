@@ -35,6 +35,7 @@ final class Databases implements AutoCloseable {
   private final Path warehouseDirectory = Scratch.directory();
   private final Path accessRules = Files.createTempFile("tidemark-test", ".conf");
   private int pipelines;
+  private int regions;
 
   Databases() throws IOException {
     Files.writeString(
@@ -84,6 +85,17 @@ final class Databases implements AutoCloseable {
         new Db(source.jdbcUrl(name)),
         new Db(warehouse.jdbcUrl(name)),
         () -> List.of(source, warehouse).forEach(server -> server.drop(name)));
+  }
+
+  /** For a pipeline's further sources. */
+  Db newSource() {
+    String name = "region_" + ++regions;
+    source.createSource(name);
+    return new Db(source.jdbcUrl(name));
+  }
+
+  void dropSource(Db db) {
+    source.drop(db.value("SELECT current_database()"));
   }
 
   @Override

@@ -1,9 +1,11 @@
 package io.tidemark.cluster;
 
 import static io.tidemark.cluster.FlinkRest.patiently;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Background;
+import io.tidemark.testing.Db;
 import io.tidemark.testing.GrandTotal;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
@@ -16,23 +18,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
- * One test's pipeline on the cluster. A writer moves revenue between keys throughout, and from the
- * first publish on a reader fails the test if the grand total moves.
+ * One test's pipeline on the cluster. In each source a writer moves revenue between keys throughout,
+ * and from the first publish on a reader fails the test if the grand total moves.
  */
 final class Deployment implements AfterEachCallback {
   static final int ROWS = 500;
 
   final Site site = Site.get();
   final TestPipeline pipeline = site.databases.newPipeline();
-  final TcpProxy toSource = new TcpProxy(pipeline.source);
+  final List<SourceDatabase> sources = new ArrayList<>();
+  final TcpProxy toSource;
   final TcpProxy toWarehouse = new TcpProxy(pipeline.warehouse);
   final long seed = SalesWriter.seed();
 
@@ -41,18 +46,60 @@ final class Deployment implements AfterEachCallback {
   private final Map<String, String> tuning =
       new TreeMap<>(Map.of("poll-interval", "200ms", "writer-timeout", "5s"));
   private final List<Child> children = new ArrayList<>();
+
+  /** Null if the file has {@code source}. */
+  private final SharedFacts shared;
+
   private FlinkCluster flink = site.flink;
   private String facts = Sales.FACT;
-  private Background writer;
   private Background reader;
 
   Deployment() {
-    Sales.createTable(pipeline.source);
-    Sales.enableCdc(pipeline.source);
-    pipeline.source.execute(Sales.insertMany(1, ROWS, 50));
+    this(List.of());
+  }
+
+  /** With {@code sources} of these names, which feed {@link SharedFacts}. */
+  Deployment(List<String> names) {
+    if (names.isEmpty()) {
+      shared = null;
+      sources.add(new SourceDatabase("source", "sales", pipeline.source, writerSeeds.nextLong()));
+    } else {
+      shared = new SharedFacts(pipeline);
+      facts = SharedFacts.YAML;
+      pipeline.define(facts);
+      names.forEach(name -> createSource(name, names.size()));
+    }
+    toSource = sources.get(0).proxy;
     pipeline.init();
     setWarehousePassword(Databases.WAREHOUSE_PASSWORD);
-    startWriter();
+    startWriters();
+  }
+
+  private SourceDatabase createSource(String name, int among) {
+    Db db = sources.isEmpty() ? pipeline.source : site.databases.newSource();
+    SourceDatabase source = new SourceDatabase(name, "sales/" + name, db, writerSeeds.nextLong());
+    SharedFacts.prepare(db, among);
+    sources.add(source);
+    Map<String, String> urls = new LinkedHashMap<>();
+    sources.forEach(each -> urls.put(each.name, each.db.url()));
+    pipeline.listSources(urls);
+    return source;
+  }
+
+  /** To the file. It is for the test to run {@code init}. */
+  SourceDatabase addSource(String name) {
+    SourceDatabase source = createSource(name, sources.size() + 1);
+    source.startWriter();
+    return source;
+  }
+
+  /** Once the job publishes. The writers pause, so that the sources say what is closed. */
+  void closePeriod() {
+    stopReader();
+    stopWriter();
+    shared.closePeriod(sources);
+    startWriters();
+    reader = shared.watch(sources);
   }
 
   FlinkCluster flink() {
@@ -86,21 +133,27 @@ final class Deployment implements AfterEachCallback {
         new StringBuilder(
             """
             name: sales
-            source:
+            %swarehouse:
               url: %s
               username: %s
-              password-env: SOURCE_LOGIN
-            warehouse:
-              url: %s
-              username: %2$s
               password-file: warehouse login
             %s
             tuning:
             """
-                .formatted(
-                    withoutUser(toSource), Databases.LOGIN, withoutUser(toWarehouse), facts));
+                .formatted(sourceKeys(), withoutUser(toWarehouse), Databases.LOGIN, facts));
     tuning.forEach((key, value) -> yaml.append("  %s: %s\n".formatted(key, value)));
     return write("sales pipeline.yaml", yaml.toString()).toString();
+  }
+
+  private String sourceKeys() {
+    String entries =
+        sources.stream()
+            .map(
+                source ->
+                    "%s:\n  url: %s\n  username: %s\n  password-env: SOURCE_LOGIN\n"
+                        .formatted(source.name, withoutUser(source.proxy), Databases.LOGIN))
+            .collect(joining());
+    return shared == null ? entries : "sources:\n" + entries.indent(2);
   }
 
   private static String withoutUser(TcpProxy proxy) {
@@ -168,25 +221,58 @@ final class Deployment implements AfterEachCallback {
   }
 
   private void awaitPublishing(Runnable requireAlive) {
-    writer.awaitMore(3);
-    String end = pipeline.awaitCaptured();
-    patiently("a publish; see " + flink.logs)
-        .untilAsserted(
-            () -> {
-              requireAlive.run();
-              assertThat(pipeline.mark()).startsWith("0X").isGreaterThanOrEqualTo(end);
-            });
+    // Counted from one moment, so that the writers are waited for side by side.
+    List<Long> goals = sources.stream().map(source -> source.writer().steps() + 3).toList();
+    for (int i = 0; i < sources.size(); i++) {
+      Background writer = sources.get(i).writer();
+      writer.awaitMore((int) (goals.get(i) - writer.steps()));
+    }
+    awaitPublished(sources, requireAlive);
     if (reader == null) {
-      reader = GrandTotal.watch(pipeline);
+      reader = shared == null ? GrandTotal.watch(pipeline) : shared.watch(sources);
     }
   }
 
-  /** Pauses the writer for the comparison. */
+  /** For when the other sources have stopped. */
+  void awaitPublished(List<SourceDatabase> some) {
+    awaitPublished(some, () -> {});
+  }
+
+  private void awaitPublished(List<SourceDatabase> some, Runnable requireAlive) {
+    Runnable release = Db.keepConnections();
+    try {
+      List<String> ends = some.stream().map(SourceDatabase::logEnd).toList();
+      for (int i = 0; i < some.size(); i++) {
+        String end = ends.get(i);
+        String mark = "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = '%s'".formatted(some.get(i).chain);
+        patiently("a publish; see " + flink.logs)
+            .untilAsserted(
+                () -> {
+                  requireAlive.run();
+                  assertThat(pipeline.warehouse.value(mark)).as(mark).startsWith("0X").isGreaterThanOrEqualTo(end);
+                });
+      }
+    } finally {
+      release.run();
+    }
+  }
+
+  /** Pauses the writers for the comparison. */
   void assertTotalsMatch() {
-    writer.stop();
-    Sales.assertTotalsMatch(pipeline);
+    stopWriter();
+    Runnable release = Db.keepConnections();
+    try {
+      if (shared == null) {
+        Sales.assertTotalsMatch(pipeline);
+      } else {
+        awaitPublished(sources);
+        shared.assertMatch(sources);
+      }
+    } finally {
+      release.run();
+    }
     reader.awaitMore(1);
-    startWriter();
+    startWriters();
   }
 
   /** For a step that moves the total on purpose. The next publish that is awaited restarts it. */
@@ -196,32 +282,42 @@ final class Deployment implements AfterEachCallback {
   }
 
   void stopWriter() {
-    writer.stop();
+    sources.forEach(source -> source.writer().stop());
   }
 
-  private void startWriter() {
-    writer = SalesWriter.transfers(pipeline.source, ROWS, writerSeeds.nextLong());
+  private void startWriters() {
+    sources.forEach(SourceDatabase::startWriter);
   }
 
+  /** Of a pipeline that has only one. */
   String stagingTable() {
     return "tidemark.Stage_" + pipeline.warehouse.value("SELECT InputID FROM tidemark.Input");
   }
 
+  List<String> stagingTables(SourceDatabase source) {
+    return pipeline.warehouse.rows(
+        "SELECT 'tidemark.Stage_' || InputID FROM tidemark.Input WHERE Pipeline = '%s' ORDER BY InputID"
+            .formatted(source.chain));
+  }
+
   long stagedRows() {
-    return Long.parseLong(
-        pipeline.warehouse.value("SELECT COALESCE(SUM(BatchRows), 0) FROM " + stagingTable()));
+    return sources.stream()
+        .flatMap(source -> stagingTables(source).stream())
+        .map(table -> pipeline.warehouse.value("SELECT COALESCE(SUM(BatchRows), 0) FROM " + table))
+        .mapToLong(Long::parseLong)
+        .sum();
   }
 
   @Override
-  public void afterEach(ExtensionContext context) {
+  public void afterEach(ExtensionContext context) throws Exception {
     children.forEach(Child::close);
     try (pipeline;
-        toSource;
         toWarehouse;
-        Background lastWriter = writer;
+        AutoCloseable allSources = () -> IOUtils.closeAll(sources, Throwable.class);
         Background lastReader = reader) {
       site.flink.rest().liveJobs().forEach(site.flink.rest()::cancel);
     } finally {
+      sources.stream().skip(1).forEach(source -> site.databases.dropSource(source.db));
       Scratch.delete(directory);
     }
   }

@@ -24,7 +24,6 @@ final class Faults {
 
   private final Deployment deployment;
   private final Databases servers;
-  private final Db source;
   private final Db warehouse;
   private final Random random;
   private final Path backup;
@@ -42,7 +41,6 @@ final class Faults {
   Faults(Deployment deployment, String job, Random random, Path scratch) {
     this.deployment = deployment;
     this.servers = deployment.site.databases;
-    this.source = deployment.pipeline.source;
     this.warehouse = deployment.pipeline.warehouse;
     this.job = job;
     this.random = random;
@@ -56,10 +54,9 @@ final class Faults {
   }
 
   List<Fault> all() {
-    TcpProxy toSource = deployment.toSource;
     TcpProxy toWarehouse = deployment.toWarehouse;
     return List.of(
-        new Fault("source connections cut", 8, toSource::cut),
+        new Fault("source connections cut", 8, () -> anySource().proxy.cut()),
         new Fault("warehouse connections cut", 8, toWarehouse::cut),
         new Fault("publish cut half way", 8, () -> await(toWarehouse.cutAt(ADVANCE_MARK))),
         new Fault(
@@ -69,7 +66,7 @@ final class Faults {
         new Fault(
             "reply to staging lost", 8, () -> await(toWarehouse.loseCommitReplyAfter(STAGE_ROWS))),
         new Fault("publish hangs", 2, () -> await(toWarehouse.hangAt(ADVANCE_MARK))),
-        new Fault("change table locked", 4, () -> lockUntilTimeout(source, CHANGE_TABLE)),
+        new Fault("change table locked", 4, () -> lockUntilTimeout(anySource().db, CHANGE_TABLE)),
         new Fault("audit table locked", 4, () -> lockUntilTimeout(warehouse, "dim.Audit")),
         new Fault("staged rows deleted", 6, this::deleteStagedRows),
         new Fault("source crashes", 2, servers.source::crashAndRestartServer),
@@ -85,6 +82,14 @@ final class Faults {
         new Fault("TaskManager frozen", 3, this::freezeTaskManager),
         new Fault("TaskManager killed", 2, () -> deployment.flink().killTaskManager(taskManager())),
         new Fault("JobManager killed", 1, () -> deployment.flink().killJobManager(job)));
+  }
+
+  private SourceDatabase anySource() {
+    return any(deployment.sources);
+  }
+
+  private <T> T any(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
   }
 
   private static void await(CompletableFuture<Boolean> trap) {
@@ -117,6 +122,9 @@ final class Faults {
 
   /** The lock holds publishes back, so that there are rows to delete. */
   private void deleteStagedRows() throws SQLException {
+    SourceDatabase source = anySource();
+    String table = any(deployment.stagingTables(source));
+    String row = "FROM tidemark.Pipeline WHERE Name = '" + source.chain + "'";
     try (Connection connection = warehouse.connect();
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(false);
@@ -124,12 +132,10 @@ final class Faults {
           .until(
               () -> {
                 statement.execute(
-                    "SELECT 1 FROM tidemark.Pipeline FOR UPDATE; SELECT pg_sleep(0.3)");
+                    "SELECT 1 " + row + " FOR UPDATE; SELECT pg_sleep(0.3)");
                 int deleted =
                     statement.executeUpdate(
-                        "DELETE FROM "
-                            + deployment.stagingTable()
-                            + " WHERE Run = (SELECT Run FROM tidemark.Pipeline)");
+"DELETE FROM " + table + " WHERE Run = (SELECT Run " + row + ")");
                 connection.commit();
                 return deleted > 0;
               });
@@ -190,7 +196,7 @@ final class Faults {
   }
 
   private String anySavepoint() {
-    return savepoints.get(random.nextInt(savepoints.size()));
+    return any(savepoints);
   }
 
   private void stopAndStart(boolean drain) {

@@ -31,8 +31,14 @@ final class FlinkCluster implements AutoCloseable {
   static final String FLINK_1 = System.getProperty("tidemark.flink1", "1.20.1");
   static final String FLINK_2 = System.getProperty("tidemark.flink2", "2.2.0");
 
+  /** Keeps apart the logs of tests that run side by side. */
+  private static final String LOGS_SUFFIX = System.getProperty("tidemark.logsSuffix", "");
+
   private static final String LOOPBACK = "127.0.0.1";
   private static final int TASK_MANAGERS = 2;
+
+  /** What a process ends with, before it has seen any job, if a busy machine starts it too slowly. */
+  private static final String SLOW_START = "Could not create actor system";
 
   /** Small, quick to recover, and patient with a busy machine. */
   private static final String TEST_SETTINGS =
@@ -89,7 +95,7 @@ final class FlinkCluster implements AutoCloseable {
     this.jobManagerCommand = jobManagerCommand;
     home = Path.of(System.getProperty("user.home"), ".cache", "tidemark", "flink-" + release);
     assertThat(home.resolve("bin/flink")).as("Flink, which .ci/install-flink installs").exists();
-    logs = TARGET.resolve("cluster-logs").resolve(release + "-" + mode);
+    logs = TARGET.resolve("cluster-logs").resolve(release + "-" + mode + LOGS_SUFFIX);
     Scratch.delete(logs);
     Files.createDirectories(logs);
     zooKeeper = startZooKeeper();
@@ -191,17 +197,32 @@ final class FlinkCluster implements AutoCloseable {
   /** Waits, after a start or a kill, until the cluster is whole. */
   FlinkRest rest() {
     if (rest == null) {
+      while (jobManager.awaitOutput("(Web frontend listening|" + SLOW_START + ")").equals(SLOW_START)) {
+        jobManager.close();
+        jobManager = start(jobManagerCommand);
+      }
       rest =
           new FlinkRest(
               URI.create(
                   jobManager.awaitOutput("Web frontend listening at (http://[0-9.:]+[0-9])")));
       FlinkRest.patiently("both TaskManagers; see " + logs)
           .untilAsserted(
-              () ->
+              () -> {
+                replaceSlowStarters();
                   assertThat(rest.get("/taskmanagers").findValuesAsText("id"))
-                      .hasSameElementsAs(taskManagerIds()));
+                      .hasSameElementsAs(taskManagerIds());
+              });
     }
     return rest;
+  }
+
+  private void replaceSlowStarters() {
+    for (String id : taskManagerIds()) {
+      if (!taskManager(id).isAlive() && taskManager(id).output().contains(SLOW_START)) {
+        taskManagers.remove(id);
+        startTaskManager();
+      }
+    }
   }
 
   List<String> taskManagerIds() {

@@ -1,5 +1,8 @@
 package io.tidemark.cluster;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,10 +18,13 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.awaitility.core.ConditionFactory;
 
 /** Flink's REST API, as far as the tests need it. */
@@ -27,11 +33,13 @@ final class FlinkRest {
   static final Duration PATIENCE = Duration.ofMinutes(4);
 
   private static final Set<String> ENDED = Set.of("FINISHED", "CANCELED", "FAILED");
+  private static final Pattern SOURCE_GAUGE = Pattern.compile("(\\d+)\\..*\\.tidemark\\.source\\.(.+)\\.publishing");
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private final URI base;
+  private final Map<Path, Path> uploads = new HashMap<>();
 
   FlinkRest(URI base) {
     this.base = base;
@@ -115,6 +123,19 @@ final class FlinkRest {
         .findValuesAsText("taskmanager-id");
   }
 
+  /** The {@code sources} whose gauges each TaskManager's tasks have. */
+  Map<String, List<String>> sourcesByTaskManager(String job) {
+    String path = "/jobs/" + job + "/vertices/" + get("/jobs/" + job).at("/vertices/0/id").asText();
+    JsonNode tasks = get(path).get("subtasks");
+    return get(path + "/metrics").findValuesAsText("id").stream()
+        .map(SOURCE_GAUGE::matcher)
+        .filter(Matcher::matches)
+        .collect(
+            groupingBy(
+                id -> tasks.get(Integer.parseInt(id.group(1))).get("taskmanager-id").asText(),
+                mapping(id -> id.group(2), toList())));
+  }
+
   void cancel(String job) {
     send("PATCH", "/jobs/" + job, "application/json", BodyPublishers.noBody());
     awaitEnd(job);
@@ -142,10 +163,8 @@ final class FlinkRest {
 
   /** Has the JobManager run the jar's main class, which saves starting a client. Returns the id. */
   String run(Path jar, Map<String, Object> request) {
-    String stored = "/jars/" + upload(jar);
-    String job = post(stored + "/run", request).get("jobid").asText();
-    send("DELETE", stored, "application/json", BodyPublishers.noBody());
-    return job;
+    String stored = "/jars/" + uploads.computeIfAbsent(jar, this::upload);
+    return post(stored + "/run", request).get("jobid").asText();
   }
 
   private Path upload(Path jar) {
@@ -205,7 +224,7 @@ final class FlinkRest {
     return await(what)
         .atMost(PATIENCE)
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(300))
+        .pollInterval((count, last) -> Duration.ofMillis(Math.min(300, 30 + 10L * count)))
         .pollInSameThread();
   }
 }
