@@ -28,8 +28,8 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
- * One test's pipeline on the cluster. In each source a writer moves revenue between keys throughout,
- * and from the first publish on a reader fails the test if the grand total moves.
+ * One test's pipeline on the cluster. In each source a writer moves revenue between keys
+ * throughout, and from the first publish on a reader fails the test if the grand total moves.
  */
 final class Deployment implements AfterEachCallback {
   static final int ROWS = 500;
@@ -244,12 +244,16 @@ final class Deployment implements AfterEachCallback {
       List<String> ends = some.stream().map(SourceDatabase::logEnd).toList();
       for (int i = 0; i < some.size(); i++) {
         String end = ends.get(i);
-        String mark = "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = '%s'".formatted(some.get(i).chain);
+        String mark =
+            "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = '%s'".formatted(some.get(i).chain);
         patiently("a publish; see " + flink.logs)
             .untilAsserted(
                 () -> {
                   requireAlive.run();
-                  assertThat(pipeline.warehouse.value(mark)).as(mark).startsWith("0X").isGreaterThanOrEqualTo(end);
+                  assertThat(pipeline.warehouse.value(mark))
+                      .as(mark)
+                      .startsWith("0X")
+                      .isGreaterThanOrEqualTo(end);
                 });
       }
     } finally {

@@ -131,11 +131,10 @@ final class Faults {
       patiently("staged rows")
           .until(
               () -> {
-                statement.execute(
-                    "SELECT 1 " + row + " FOR UPDATE; SELECT pg_sleep(0.3)");
+                statement.execute("SELECT 1 " + row + " FOR UPDATE; SELECT pg_sleep(0.3)");
                 int deleted =
                     statement.executeUpdate(
-"DELETE FROM " + table + " WHERE Run = (SELECT Run " + row + ")");
+                        "DELETE FROM " + table + " WHERE Run = (SELECT Run " + row + ")");
                 connection.commit();
                 return deleted > 0;
               });

@@ -37,7 +37,9 @@ final class FlinkCluster implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
   private static final int TASK_MANAGERS = 2;
 
-  /** What a process ends with, before it has seen any job, if a busy machine starts it too slowly. */
+  /**
+   * What a process ends with, before it has seen any job, if a busy machine starts it too slowly.
+   */
   private static final String SLOW_START = "Could not create actor system";
 
   /** Small, quick to recover, and patient with a busy machine. */
@@ -197,7 +199,9 @@ final class FlinkCluster implements AutoCloseable {
   /** Waits, after a start or a kill, until the cluster is whole. */
   FlinkRest rest() {
     if (rest == null) {
-      while (jobManager.awaitOutput("(Web frontend listening|" + SLOW_START + ")").equals(SLOW_START)) {
+      while (jobManager
+          .awaitOutput("(Web frontend listening|" + SLOW_START + ")")
+          .equals(SLOW_START)) {
         jobManager.close();
         jobManager = start(jobManagerCommand);
       }
@@ -209,8 +213,8 @@ final class FlinkCluster implements AutoCloseable {
           .untilAsserted(
               () -> {
                 replaceSlowStarters();
-                  assertThat(rest.get("/taskmanagers").findValuesAsText("id"))
-                      .hasSameElementsAs(taskManagerIds());
+                assertThat(rest.get("/taskmanagers").findValuesAsText("id"))
+                    .hasSameElementsAs(taskManagerIds());
               });
     }
     return rest;

@@ -33,7 +33,8 @@ final class FlinkRest {
   static final Duration PATIENCE = Duration.ofMinutes(4);
 
   private static final Set<String> ENDED = Set.of("FINISHED", "CANCELED", "FAILED");
-  private static final Pattern SOURCE_GAUGE = Pattern.compile("(\\d+)\\..*\\.tidemark\\.source\\.(.+)\\.publishing");
+  private static final Pattern SOURCE_GAUGE =
+      Pattern.compile("(\\d+)\\..*\\.tidemark\\.source\\.(.+)\\.publishing");
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

@@ -11,12 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The facts of a deployment with {@code sources}, and what SQL on each source says they must be. */
+/**
+ * The facts of a deployment with {@code sources}, and what SQL on each source says they must be.
+ */
 final class SharedFacts {
   private static final String DAILY =
-      "SELECT s.SaleDate, p.Category, SUM(s.Revenue) AS Revenue, COUNT(*) AS Lines,"
-          + " COUNT(DISTINCT s.ProductID) AS Products FROM staging.SalesDetailSource s"
-          + " LEFT JOIN staging.Product p ON p.ProductID = s.ProductID GROUP BY s.SaleDate, p.Category";
+      "SELECT s.SaleDate, p.Category, SUM(s.Revenue) AS Revenue, COUNT(*) AS Lines, COUNT(DISTINCT"
+          + " s.ProductID) AS Products FROM staging.SalesDetailSource s LEFT JOIN staging.Product p"
+          + " ON p.ProductID = s.ProductID GROUP BY s.SaleDate, p.Category";
 
   static final String YAML =
       Sales.FACT + "  - table: fact.Daily\n    current: table\n    query: " + DAILY + "\n";
@@ -26,7 +28,8 @@ final class SharedFacts {
 
   private static final String CLOSED = "SaleDate < '" + BOUND + "'";
   private static final String COLUMNS = "SELECT SaleDate, Category, Revenue, Lines, Products FROM ";
-  private static final String DELTAS = "SELECT SaleDate, Category, Products_Of, Revenue, Lines FROM ";
+  private static final String DELTAS =
+      "SELECT SaleDate, Category, Products_Of, Revenue, Lines FROM ";
 
   /** The query's answer from {@link #DELTAS}, without the product's views. */
   private static final String SUMS =
@@ -120,9 +123,9 @@ final class SharedFacts {
         ? query
         : query
             + """
-              UNION ALL SELECT 'closed', Source, AuditID FROM fact.Daily WHERE %s AND %s AND AuditID >
-                (SELECT MAX(AuditID) FROM tidemark.Publish WHERE Kind = 'close')
-              """
+            UNION ALL SELECT 'closed', Source, AuditID FROM fact.Daily WHERE %s AND %s AND AuditID >
+              (SELECT MAX(AuditID) FROM tidemark.Publish WHERE Kind = 'close')
+            """
                 .formatted(which, CLOSED);
   }
 

@@ -49,11 +49,14 @@ final class Soak {
     for (int number = 1; number <= plan.size(); number++) {
       Fault fault = plan.get(number - 1);
       System.out.printf(
-          "%-13s %4d s  %d/%d  %s%n", publish, secondsSince(start), number, plan.size(), fault.name());
+          "%-13s %4d s  %d/%d  %s%n",
+          publish, secondsSince(start), number, plan.size(), fault.name());
       Instant struck = Instant.now();
       fault.strike().run();
       deployment.awaitPublishing(faults.job());
-      millis.computeIfAbsent(fault.name(), name -> new LongSummaryStatistics()).accept(Duration.between(struck, Instant.now()).toMillis());
+      millis
+          .computeIfAbsent(fault.name(), name -> new LongSummaryStatistics())
+          .accept(Duration.between(struck, Instant.now()).toMillis());
       if (number % FAULTS_BETWEEN_COMPARISONS == 0) {
         deployment.assertTotalsMatch();
       }
@@ -62,9 +65,14 @@ final class Soak {
     assertThat(deployment.pipeline.warehouse.rows("SELECT * FROM tidemark.Failure")).isEmpty();
     assertNothingIsLeft(faults.job());
 
-    millis.forEach((name, times) -> System.out.printf("%-13s %4d of %4.1f s  %s%n", publish, times.getCount(), times.getAverage() / 1000, name));
+    millis.forEach(
+        (name, times) ->
+            System.out.printf(
+                "%-13s %4d of %4.1f s  %s%n",
+                publish, times.getCount(), times.getAverage() / 1000, name));
     System.out.printf(
-        "%s, seed %d: %d faults of %d kinds in %d s. The totals match, after %d publishes with rows.%n",
+        "%s, seed %d: %d faults of %d kinds in %d s. The totals match, after %d publishes with"
+            + " rows.%n",
         publish,
         deployment.seed,
         plan.size(),
