@@ -6,7 +6,7 @@ jobmanager=localhost:8081
 timeout=300
 drain=false
 jar='' parallelism='' savepoint='' savepoint_folder='' job=''
-fallback_jar='' fallback_pipeline='' no_fallback='' init=''
+fallback_jar='' fallback_pipeline='' no_fallback='' init='' source_name=''
 settings=() restore_options=() job_options=() resync_options=()
 
 say() { printf '%s\n' "$*"; }
@@ -84,6 +84,7 @@ set_option() {
     --job) job=$2 ;;
     --fallback-jar) fallback_jar=$2 ;;
     --fallback-pipeline) fallback_pipeline=$2 ;;
+    --source) source_name=$2 ;;
     --reason | --db-snapshot) resync_options+=("$1=$2") ;;
   esac
 }

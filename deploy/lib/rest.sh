@@ -46,6 +46,71 @@ source_gauge() {
     rest "$metrics" --get --data-urlencode "get=$id" | jq -r '.[].value | select(. != "NaN")' || true
 } 2>/dev/null
 
+# Whether the job's file has `sources`. Only such a job has this operator.
+has_sources() {
+  rest "/jobs/$1" | jq -e 'any(.vertices[].name; contains("Stage and publish"))' >/dev/null
+}
+
+# Prints the sources' gauges, and fails until all their tasks run. One idle time is among them, by
+# which two samples differ.
+sample_sources() {
+  local vertex metrics batches ids
+  vertex=$(rest "/jobs/$1" | jq -e '.vertices[0] | select(.tasks.RUNNING == .parallelism)') &&
+    metrics=/jobs/$1/vertices/$(jq -r .id <<<"$vertex")/metrics &&
+    batches=$(rest "$metrics" | jq -er --argjson vertex "$vertex" '[.[].id]
+      | select(map(split(".")[0]) | unique | length == $vertex.parallelism)
+      | map(select(contains(".tidemark.source."))) | sort
+      | map(select(test("[.](publishing|loadRowsDone|job_down[.]active)$")))
+        + map(select(endswith(".sourceIdleTime")))[:1]
+      | range(0; length; 20) as $first | .[$first:$first + 20] | join(",")') || return 1
+  # In batches, since Flink limits the length of a URL.
+  while IFS= read -r ids; do
+    rest "$metrics" --get --data-urlencode "get=$ids" || return 1
+  done <<<"$batches"
+} 2>/dev/null
+
+# Sets sources to a list of {name, state, rows}, or fails. Flink answers with a sample of any age and
+# only then takes another, so the one that it first gave, which is in first_sample, does not count.
+read_sources() {
+  local sample
+  sample=$(sample_sources "$1") || {
+    first_sample=''
+    return 1
+  }
+  [[ $sample != "${first_sample:=$sample}" ]] || return 1
+  sources=$(jq -s 'add
+    | map(. + (.id | capture("^(?<task>[0-9]+)[.].*?[.]tidemark[.]source[.](?<name>[^.]+)[.](?<gauge>.+)")))
+    | group_by([.name, .task])
+    | map({name: .[0].name} + (map({key: .gauge, value}) | from_entries)
+      | {name, rows: (.loadRowsDone | if . == null or . == "NaN" then null else tonumber end),
+         state: (if ."verdict.job_down.active" == "1" then "stopped"
+           elif .publishing == "1" then "publishing" else "waiting" end)})' <<<"$sample")
+}
+
+# Sets excused to the names of the job's sources that do not publish now. The next wait passes them over.
+excuse_idle_sources() {
+  local deadline=$((SECONDS + timeout)) first_sample='' sources
+  until read_sources "$1"; do
+    ((SECONDS <= deadline)) || return 1
+    sleep 1
+  done
+  excused=$(jq 'map(select(.state != "publishing").name)' <<<"$sources")
+}
+
+# of_sources FILTER runs on the last that were read, each of which says whether it is awaited.
+of_sources() {
+  jq -r --argjson excused "${excused:-[]}" \
+    "map(.awaited = (.name | IN(\$excused[]) | not)) | $1" <<<"${sources:-[]}"
+}
+
+# Names the sources that do not publish, and fails if one of them is awaited.
+report_sources() {
+  of_sources '.[] | select(.state != "publishing")
+    | "The source \(.name) \(if .state == "stopped" then "has stopped" else "does not publish" end)."
+      + if .awaited then "" else " It was not publishing before either." end' >&2
+  [[ $(of_sources 'any(.awaited and .state != "publishing")') == false ]]
+}
+
 # Cuts a stack trace down to Tidemark's own message, or else to the root cause.
 cause_in_trace() {
   awk '
@@ -64,6 +129,7 @@ last_failure_of() {
 # RUNNING says little: a job is RUNNING while it waits for a database or for another writer.
 await_publishing() {
   local deadline=$((SECONDS + timeout)) next_report=0 state publishing rows
+  local first_sample='' sources=''
   while true; do
     state=$(state_of "$1")
     case $state in
@@ -72,8 +138,15 @@ await_publishing() {
         return 1
         ;;
       RUNNING)
-        publishing=$(source_gauge "$1" publishing)
-        rows=$(source_gauge "$1" loadRowsDone)
+        publishing='' rows=''
+        if ! has_sources "$1" 2>/dev/null; then
+          publishing=$(source_gauge "$1" publishing)
+          rows=$(source_gauge "$1" loadRowsDone)
+        elif read_sources "$1"; then
+          # One that has stopped waits for a person, so the wait for it is over too.
+          publishing=$(of_sources 'if any(.awaited and .state == "waiting") then 0 else 1 end')
+          rows=$(of_sources 'map(select(.awaited).rows) | add // empty')
+        fi
         # Other facts publish while a new one is loaded, and that load can still end the job.
         [[ $publishing != 1 || -n $rows ]] || break
         if [[ -n $rows ]]; then
@@ -86,12 +159,21 @@ await_publishing() {
         ;;
     esac
     if ((SECONDS > deadline)); then
+      if [[ $state == RUNNING ]] && ! report_sources; then
+        warn "Job $1 runs, but not every source has published in $timeout s."
+        warn "\`tidemark status\` and the TaskManagers' logs say why."
+        return 1
+      fi
       warn "Job $1 is ${state:-out of reach}, and has not published in $timeout s. $(last_failure_of "$1")"
       warn "The TaskManager's log says what it was waiting for."
       return 1
     fi
     sleep 1
   done
+  report_sources || {
+    warn "Job $1 runs, but not every source publishes. \`tidemark status\` says why."
+    return 1
+  }
   say "Job $1 is publishing."
 }
 
