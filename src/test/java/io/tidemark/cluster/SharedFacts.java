@@ -103,14 +103,14 @@ final class SharedFacts {
     return GrandTotal.watch(warehouse, "SELECT COUNT(*) FROM (" + unsound(latest) + ") u", "0");
   }
 
-  /** The publishes that move a source's revenue in either fact, or that touch a closed key. */
+  /** The publishes that move a source's revenue after its first, or that touch a closed key. */
   private String unsound(String which) {
     String rows = "SELECT '%s' AS Fact, Source, AuditID, Revenue FROM %s WHERE " + which;
     String query =
         """
         SELECT Fact, Source, AuditID FROM (%s) f GROUP BY Fact, Source, AuditID HAVING SUM(Revenue) <>
-          (SELECT COUNT(*) * %s FROM tidemark.Publish p
-           WHERE p.Pipeline = 'sales/' || f.Source AND p.AuditID = f.AuditID AND p.Kind = 'load')
+          CASE AuditID WHEN (SELECT MIN(p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = 'sales/' || f.Source)
+          THEN %s ELSE 0 END
         """
             .formatted(
                 String.join(

@@ -63,7 +63,6 @@ final class Soak {
     }
     deployment.assertTotalsMatch();
     assertThat(deployment.pipeline.warehouse.rows("SELECT * FROM tidemark.Failure")).isEmpty();
-    assertNothingIsLeft(faults.job());
 
     millis.forEach(
         (name, times) ->
@@ -79,6 +78,7 @@ final class Soak {
         millis.size(),
         secondsSince(start),
         deployment.pipeline.warehouse.count("dim.Audit"));
+    assertNothingIsLeft(faults.job());
   }
 
   private static List<Fault> plan(List<Fault> kinds, int size, Random random) {
