@@ -1,5 +1,8 @@
 package io.tidemark.jdbc;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -33,7 +36,8 @@ public final class Database implements AutoCloseable {
   private final Retries retries;
   private final Opener opener;
   private final AtomicReference<Connection> current = new AtomicReference<>();
-  private volatile Wire wire = new Wire();
+  private final AtomicInteger callsUnderWay = new AtomicInteger();
+private volatile Wire wire = new Wire();
   private volatile boolean closed;
   private boolean readsSnapshots;
 
@@ -143,7 +147,8 @@ public final class Database implements AutoCloseable {
 
   private <T> T attempt(Work<T> work) {
     boolean succeeded = false;
-    try {
+callsUnderWay.incrementAndGet();
+try {
       T result = onSession(connect(), work);
       succeeded = true;
       return result;
@@ -152,8 +157,9 @@ public final class Database implements AutoCloseable {
       failIfClosed();
       throw e;
     } finally {
-      if (!succeeded) {
-        // Ending the session is the one rollback that also works when it hangs.
+      boolean last = callsUnderWay.decrementAndGet() == 0;
+if (!succeeded || (closed && last)) {
+// Ending the session is the one rollback that also works when it hangs.
         disconnect();
       }
     }
@@ -254,15 +260,25 @@ public final class Database implements AutoCloseable {
   }
 
   private void disconnect() {
-    wire.cut();
     Connection connection = current.getAndSet(null);
+    abort(connection);
     if (connection != null) {
       try {
-        connection.abort(Runnable::run);
         // Only this makes PostgreSQL's driver let go of its timer thread.
         connection.close();
       } catch (SQLException | RuntimeException e) {
         LOG.debug("The connection to the {} did not close cleanly", endpoint.role(), e);
+      }
+    }
+  }
+
+  private void abort(@Nullable Connection connection) {
+    wire.cut();
+    if (connection != null) {
+      try {
+        connection.abort(Runnable::run);
+      } catch (SQLException | RuntimeException e) {
+        LOG.debug("The connection to the {} could not be aborted", endpoint.role(), e);
       }
     }
   }
@@ -274,6 +290,10 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    disconnect();
+    abort(current.get());
+    // A call closes it as it ends. Its next statement could otherwise start that timer anew.
+    if (callsUnderWay.get() == 0) {
+      disconnect();
+    }
   }
 }
