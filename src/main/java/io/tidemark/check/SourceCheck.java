@@ -26,9 +26,9 @@ public record SourceCheck(Sql sql, Findings findings) {
           + " as late as the replica gets them. Run `enable`, `cleanup --apply` and any SQL that"
           + " this check prints for the source on the primary.";
   private static final String NO_SCANS_ON_A_SECONDARY =
-      "A load, a resync, verify (also by upkeep), adopt and close need the primary: this replica neither says where"
-          + " its log ends nor can write a marker. Point source.url at the primary for them. The"
-          + " job keeps its mark when it moves between replicas.";
+      "A load, a resync, verify (also by upkeep), adopt and close need the primary: this replica"
+          + " neither says where its log ends nor can write a marker. Point source.url at the"
+          + " primary for them. The job keeps its mark when it moves between replicas.";
   private static final List<TableName> CDC_RECORDS =
       Stream.of("change_tables", "captured_columns", "index_columns", "lsn_time_mapping")
           .map(name -> new TableName("cdc", name))

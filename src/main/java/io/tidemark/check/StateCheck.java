@@ -15,10 +15,10 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.plan.Plan;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.StagingTable;
@@ -87,8 +87,8 @@ public final class StateCheck {
   }
 
   /** Under another source's name, or as no source at all, its rows would count twice. */
-  private static void requireOwnFeed(
-      Sql sql, PipelineConfig config, PipelineState state, Plan plan) throws SQLException {
+  private static void requireOwnFeed(Sql sql, PipelineConfig config, PipelineState state, Plan plan)
+      throws SQLException {
     String source = config.sourceName();
     if (source == null) {
       if (state.facts().stream().anyMatch(fact -> fact.source() != null)) {

@@ -48,7 +48,9 @@ final class InitCommand extends PipelineCommand {
             ? Setup.plan(chosen(config), warehouse, options)
             : Setup.run(chosen(config), warehouse, options);
     if (keepFirstRelease && script.barsEarlierReleases()) {
-      throw Errors.usage("This file would bar the running release from the warehouse, so the upgrade could not fall back. Upgrade the jar with the present file first, or give --no-fallback.");
+      throw Errors.usage(
+          "This file would bar the running release from the warehouse, so the upgrade could not"
+              + " fall back. Upgrade the jar with the present file first, or give --no-fallback.");
     }
     script.warnings().forEach(this::warn);
     if (print) {

@@ -209,8 +209,10 @@ final class NewCommand extends Subcommand {
                 .formatted(endpoint.role(), PipelineDraft.usualVariable(endpoint.role())));
       }
     }
-    say("Each of those tables gets CDC, which forbids TRUNCATE. Remove any join that you do not need.");
-say("Next, prepare the source. Without --apply this prints the SQL for an administrator:");
+    say(
+        "Each of those tables gets CDC, which forbids TRUNCATE. Remove any join that you do not"
+            + " need.");
+    say("Next, prepare the source. Without --apply this prints the SQL for an administrator:");
     say("  tidemark enable --marker --apply" + sharedOptions());
   }
 

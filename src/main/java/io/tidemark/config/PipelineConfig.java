@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With {@code sources} it is the pipeline of one of them, at first the first.
  *
- * @param name of its feed, by which Tidemark's own tables know it. Without {@code sources} that is the pipeline's
+ * @param name of its feed, by which Tidemark's own tables know it. Without {@code sources} that is
+ *     the pipeline's
  */
 public record PipelineConfig(
     String name,

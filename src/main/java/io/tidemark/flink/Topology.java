@@ -67,6 +67,7 @@ final class Topology {
 
   /**
    * Each source is read, netted, staged and published in one slot. Nothing is left for the sink.
+   * The scripts in deploy/ know such a job by its last operator's name.
    */
   private static DataStream<StreamItem> ofSeveralSources(
       StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {

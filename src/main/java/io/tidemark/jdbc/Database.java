@@ -1,22 +1,20 @@
 package io.tidemark.jdbc;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
-
-import java.io.IOException;
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.Tuning;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.concurrent.TimeoutException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +35,7 @@ public final class Database implements AutoCloseable {
   private final Opener opener;
   private final AtomicReference<Connection> current = new AtomicReference<>();
   private final AtomicInteger callsUnderWay = new AtomicInteger();
-private volatile Wire wire = new Wire();
+  private volatile Wire wire = new Wire();
   private volatile boolean closed;
   private boolean readsSnapshots;
 
@@ -147,8 +145,8 @@ private volatile Wire wire = new Wire();
 
   private <T> T attempt(Work<T> work) {
     boolean succeeded = false;
-callsUnderWay.incrementAndGet();
-try {
+    callsUnderWay.incrementAndGet();
+    try {
       T result = onSession(connect(), work);
       succeeded = true;
       return result;
@@ -158,8 +156,8 @@ try {
       throw e;
     } finally {
       boolean last = callsUnderWay.decrementAndGet() == 0;
-if (!succeeded || (closed && last)) {
-// Ending the session is the one rollback that also works when it hangs.
+      if (!succeeded || (closed && last)) {
+        // Ending the session is the one rollback that also works when it hangs.
         disconnect();
       }
     }
@@ -248,7 +246,9 @@ if (!succeeded || (closed && last)) {
     } catch (RuntimeException e) {
       failIfClosed();
       // Without an answer from the identity service, nothing is known about the login.
-      boolean unanswered = Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause).anyMatch(cause -> cause instanceof IOException || cause instanceof TimeoutException);
+      boolean unanswered =
+          Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
+              .anyMatch(cause -> cause instanceof IOException || cause instanceof TimeoutException);
       throw new SQLException(e.toString(), unanswered ? "08001" : "28000", e);
     }
   }

@@ -34,11 +34,11 @@ public final class Collector {
   }
 
   /** For those that publish without a checkpoint, once all rows of what has closed are added. */
-public Optional<Committable> take() {
-return atBarrier(0);
-}
+  public Optional<Committable> take() {
+    return atBarrier(0);
+  }
 
-/** Empty if no increment has closed since the last barrier. */
+  /** Empty if no increment has closed since the last barrier. */
   public Optional<Committable> atBarrier(long checkpoint) {
     if (closed.isEmpty()) {
       return Optional.empty();

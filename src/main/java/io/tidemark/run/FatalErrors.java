@@ -25,7 +25,7 @@ public final class FatalErrors {
 
   /** In the warehouse, if that can be reached. */
   public static void record(PipelineConfig config, TidemarkException error) {
-    
+
     if (isForRival(error)) {
       return;
     }
@@ -34,7 +34,6 @@ public final class FatalErrors {
           sql -> {
             if (Format.of(sql) > 0) {
               new Failures(sql, config.name()).record(error);
-              
             }
           });
     } catch (TransientFault | TidemarkException e) {

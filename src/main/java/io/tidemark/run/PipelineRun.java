@@ -1,7 +1,5 @@
 package io.tidemark.run;
 
-import io.tidemark.warehouse.control.LeaseTable;
-
 import io.tidemark.admin.Upkeep;
 import io.tidemark.check.Checkup;
 import io.tidemark.config.PipelineConfig;
@@ -28,6 +26,7 @@ import io.tidemark.read.SchemaWatch;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
 import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
@@ -106,7 +105,8 @@ public final class PipelineRun {
   /** The same for one source of a job that goes on, and that the next writer must not displace. */
   void standAside() {
     if (lease.wasHeld()) {
-      leave(warehouse -> warehouse.run(sql -> new LeaseTable(sql, config.name()).stop(lease.run())));
+      leave(
+          warehouse -> warehouse.run(sql -> new LeaseTable(sql, config.name()).stop(lease.run())));
     }
   }
 

@@ -16,7 +16,6 @@ import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Submission;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
-import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.time.Duration;
@@ -137,7 +136,7 @@ public final class SourceKeeper {
         sleep(pause);
       }
       restored = null;
-hasStopped = true;
+      hasStopped = true;
       reached |= run.lease().wasHeld();
     }
   }
@@ -156,7 +155,7 @@ hasStopped = true;
   }
 
   private void end(PipelineRun run, boolean needsPerson) {
-run.standAside();
+    run.standAside();
     status = status.ofNextRun();
     waiting = needsPerson;
   }

@@ -1,12 +1,13 @@
 package io.tidemark.acceptance;
 
-import io.tidemark.flink.Jobs;
-import java.util.List;
-import io.tidemark.testing.Orders;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import io.tidemark.testing.TestPipeline;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.flink.Jobs;
+import io.tidemark.testing.Orders;
+import io.tidemark.testing.TestPipeline;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What a job does by itself, on the chosen warehouse. */
 class UnattendedTest {
@@ -23,13 +24,24 @@ class UnattendedTest {
     Orders.assertTotalsMatch(pipeline);
     pipeline.stop();
     List<String> ids = Mart.backdate(site.warehouse, 10);
-    site.warehouse.execute("UPDATE fact.OrderLines SET Quantity = Quantity + 1 WHERE SaleDate IS NULL AND ProductID = 1");
+    site.warehouse.execute(
+        "UPDATE fact.OrderLines SET Quantity = Quantity + 1 WHERE SaleDate IS NULL AND ProductID ="
+            + " 1");
 
     pipeline.define(Orders.FACT + "upkeep: {verify-every: 1d, compact-after: 30d}\n").start();
 
-    pipeline.eventually(() -> assertThat(site.warehouse.value("SELECT DriftKeys FROM tidemark.Freshness")).isEqualTo("1"));
-    pipeline.eventually(() -> assertThat(site.warehouse.rows("SELECT AuditID FROM dim.Audit ORDER BY AuditID")).containsExactly(ids.get(0), ids.get(3)));
+    pipeline.eventually(
+        () ->
+            assertThat(site.warehouse.value("SELECT DriftKeys FROM tidemark.Freshness"))
+                .isEqualTo("1"));
+    pipeline.eventually(
+        () ->
+            assertThat(site.warehouse.rows("SELECT AuditID FROM dim.Audit ORDER BY AuditID"))
+                .containsExactly(ids.get(0), ids.get(3)));
     pipeline.cli("resync").exitsWith(0);
-    pipeline.eventually(() -> assertThat(site.warehouse.value("SELECT DriftKeys FROM tidemark.Freshness")).isEqualTo("0"));
+    pipeline.eventually(
+        () ->
+            assertThat(site.warehouse.value("SELECT DriftKeys FROM tidemark.Freshness"))
+                .isEqualTo("0"));
   }
 }

@@ -245,7 +245,7 @@ final class Deployment implements AfterEachCallback {
       for (int i = 0; i < some.size(); i++) {
         String end = ends.get(i);
         String mark =
-            "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = '%s'".formatted(some.get(i).chain);
+            "SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = '%s'".formatted(some.get(i).feed);
         patiently("a publish; see " + flink.logs)
             .untilAsserted(
                 () -> {
@@ -301,7 +301,7 @@ final class Deployment implements AfterEachCallback {
   List<String> stagingTables(SourceDatabase source) {
     return pipeline.warehouse.rows(
         "SELECT 'tidemark.Stage_' || InputID FROM tidemark.Input WHERE Pipeline = '%s' ORDER BY InputID"
-            .formatted(source.chain));
+            .formatted(source.feed));
   }
 
   long stagedRows() {

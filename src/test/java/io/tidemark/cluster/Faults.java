@@ -124,7 +124,7 @@ final class Faults {
   private void deleteStagedRows() throws SQLException {
     SourceDatabase source = anySource();
     String table = any(deployment.stagingTables(source));
-    String row = "FROM tidemark.Pipeline WHERE Name = '" + source.chain + "'";
+    String row = "FROM tidemark.Pipeline WHERE Name = '" + source.feed + "'";
     try (Connection connection = warehouse.connect();
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(false);

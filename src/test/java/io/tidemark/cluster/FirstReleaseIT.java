@@ -55,15 +55,19 @@ class FirstReleaseIT {
     assertFollowsChanges();
 
     run(site.tidemark, "deploy/upgrade", "-p", "2").exitsWith(0);
-    assertThat(site.flink.rest().restoredFrom(site.flink.rest().onlyJob())).contains("/savepoints/");
+    assertThat(site.flink.rest().restoredFrom(site.flink.rest().onlyJob()))
+        .contains("/savepoints/");
     assertFollowsChanges();
     // The first release goes on from what this build has written, its savepoint included.
-    run(site.tidemark, "deploy/upgrade", "--jar", RELEASED.resolve("tidemark.jar").toString()).exitsWith(0);
+    run(site.tidemark, "deploy/upgrade", "--jar", RELEASED.resolve("tidemark.jar").toString())
+        .exitsWith(0);
     assertFollowsChanges();
 
     String released = Files.readString(file);
-    Files.writeString(file, released.replace("    from: staging.", "    current: table\n    from: staging."));
-    assertThat(run(site.tidemark, "deploy/upgrade", "--init").exitsWith(2)).contains("could not fall back", "Nothing was stopped");
+    Files.writeString(
+        file, released.replace("    from: staging.", "    current: table\n    from: staging."));
+    assertThat(run(site.tidemark, "deploy/upgrade", "--init").exitsWith(2))
+        .contains("could not fall back", "Nothing was stopped");
     Files.writeString(file, released);
 
     assertThat(
@@ -79,7 +83,7 @@ class FirstReleaseIT {
     assertFollowsChanges();
     run(RELEASED, "bin/tidemark", "verify").exitsWith(0);
 
-run(site.tidemark, "deploy/upgrade").exitsWith(0);
+    run(site.tidemark, "deploy/upgrade").exitsWith(0);
     assertFollowsChanges();
 
     stop(sandbox);

@@ -13,7 +13,7 @@ final class SourceDatabase implements AutoCloseable {
   final String name;
 
   /** The name that Tidemark's own tables know it by. */
-  final String chain;
+  final String feed;
 
   final Db db;
   final TcpProxy proxy;
@@ -21,9 +21,9 @@ final class SourceDatabase implements AutoCloseable {
   private final Random writerSeeds;
   private Background writer;
 
-  SourceDatabase(String name, String chain, Db db, long seed) {
+  SourceDatabase(String name, String feed, Db db, long seed) {
     this.name = name;
-    this.chain = chain;
+    this.feed = feed;
     this.db = db;
     proxy = new TcpProxy(db);
     writerSeeds = new Random(seed);

@@ -1,12 +1,11 @@
 package io.tidemark.jdbc;
 
-import java.io.IOException;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.Tuning;
 import io.tidemark.model.TransientFault;
+import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -34,8 +33,9 @@ class UncheckedLoginFaultTest {
         .isInstanceOf(TransientFault.class);
   }
 
-@Test
+  @Test
   void anIdentityServiceThatDoesNotAnswerIsWaitedFor() {
-    assertThatThrownBy(() -> logIn(Retries.NONE, new IOException("Connection reset"))).isInstanceOf(TransientFault.class);
+    assertThatThrownBy(() -> logIn(Retries.NONE, new IOException("Connection reset")))
+        .isInstanceOf(TransientFault.class);
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The capture instances that a pipeline reads, and their rows in the high-water mark table.
  *
- * @param source its name among {@code sources}, or null
+ * @param source null unless the pipeline has several
  */
 public record Captures(Sql sql, String pipeline, @Nullable String source) {
   public static final List<String> HWM_COLUMNS = List.of("captureInstance", "maxLSN", "numRecords");

@@ -68,8 +68,7 @@ public record FeedTable(Sql sql, String pipeline) {
             feed);
     for (Map.Entry<String, Capture> other : others) {
       if (instances.stream().anyMatch(other.getValue()::isSameInstance)) {
-        throw sameDatabase(
-            feed.substring(pipeline.length() + 1), other.getKey(), other.getValue());
+        throw sameDatabase(feed.substring(pipeline.length() + 1), other.getKey(), other.getValue());
       }
     }
   }
@@ -98,11 +97,18 @@ public record FeedTable(Sql sql, String pipeline) {
         < limit;
   }
 
-  /** Returns false for a run that has been replaced, and must not overwrite its successor's claim. */
+  /**
+   * Returns false for a run that has been replaced, and must not overwrite its successor's claim.
+   */
   public boolean claimLoad(String feed, long run) throws SQLException {
     return sql.update(
-            "UPDATE tidemark.Source SET LoadingRun = ? WHERE Feed = ? AND EXISTS (SELECT 1 FROM tidemark.Pipeline p WHERE p.Name = ? AND p.Run = ?)",
-            run, feed, feed, run) > 0;
+            "UPDATE tidemark.Source SET LoadingRun = ? WHERE Feed = ? AND EXISTS (SELECT 1 FROM"
+                + " tidemark.Pipeline p WHERE p.Name = ? AND p.Run = ?)",
+            run,
+            feed,
+            feed,
+            run)
+        > 0;
   }
 
   public void endLoad(String feed) throws SQLException {

@@ -34,7 +34,8 @@ final class SqlServerViews implements ViewDialect {
   private static List<String> define(Sql sql, boolean stale, String kind, String name, String body)
       throws SQLException {
     // Not OBJECT_DEFINITION, which on Babelfish fails beyond 4,000 characters.
-String stored = "SELECT COALESCE(definition, '') FROM sys.sql_modules WHERE object_id = OBJECT_ID(?)";
+    String stored =
+        "SELECT COALESCE(definition, '') FROM sys.sql_modules WHERE object_id = OBJECT_ID(?)";
     if (!stale && sql.first(stored, row -> row.getString(1), name).orElse("").contains(body)) {
       return List.of();
     }

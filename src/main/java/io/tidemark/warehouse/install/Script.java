@@ -27,7 +27,7 @@ public final class Script {
 
   private boolean bars;
 
-Script(Sql sql) throws SQLException {
+  Script(Sql sql) throws SQLException {
     this.dialect = sql.dialect();
     this.setup = SetupDialect.of(dialect);
     this.schemas = new ArrayList<>(sql.list(setup.schemas(), row -> row.getString(1)));
@@ -86,16 +86,16 @@ Script(Sql sql) throws SQLException {
   }
 
   /** Whether the first release could not write afterwards, and can now. */
-public boolean barsEarlierReleases() {
-return bars;
-}
+  public boolean barsEarlierReleases() {
+    return bars;
+  }
 
-/** Adds the statements that keep earlier releases from writing, unless it has them. */
+  /** Adds the statements that keep earlier releases from writing, unless it has them. */
   void barEarlierReleases(Sql sql) throws SQLException {
     List<String> bar = Format.barEarlierReleases(sql);
     if (!statements.containsAll(bar)) {
       addAll(bar);
-bars = true;
+      bars = true;
       warn(
           "With this, earlier releases can no longer write to the warehouse. Each running job"
               + " restarts once.");

@@ -20,8 +20,7 @@ record SharedFact(TableName table, List<FeedSetup> feeds) {
    * @param partly whether an edit may leave sources out, since the script will not be run
    */
   FactDefinition widest(boolean partly) {
-    List<FeedSetup> bound =
-        feeds.stream().filter(feed -> feed.planned(table).isPresent()).toList();
+    List<FeedSetup> bound = feeds.stream().filter(feed -> feed.planned(table).isPresent()).toList();
     Map<FeedSetup, FactDefinition> all = new LinkedHashMap<>();
     bound.forEach(feed -> all.put(feed, feed.planned(table).orElseThrow()));
     FactDefinition first = bound.get(0).planned(table).orElseThrow();

@@ -12,8 +12,8 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.FeedTable;
+import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
@@ -93,8 +93,7 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
           new FeedSetup(
               context,
               config,
-              new FeedSetup.Identity(
-                  gone.feed(), gone.feed(), gone.name(), false, gone.removed()),
+              new FeedSetup.Identity(gone.feed(), gone.feed(), gone.name(), false, gone.removed()),
               null));
     }
     context.script.barEarlierReleases(context.sql);
@@ -142,8 +141,7 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
         + Objects.requireNonNullElse(source.source().username(), "the default login");
   }
 
-  private void record(PipelineConfig source, FeedTable.@Nullable Known stored)
-      throws SQLException {
+  private void record(PipelineConfig source, FeedTable.@Nullable Known stored) throws SQLException {
     String name = requireNonNull(source.sourceName());
     if (stored == null) {
       if (exists(source.name())) {

@@ -156,7 +156,7 @@ record FactAppender(
             ? Appended.NONE
             : tables.append(sql, Query.join(" UNION ALL ", rows), false, auditId);
     // Again, since a table of totals turns it off.
-sql.warehouse().preferIndexes(sql.sql(), true);
+    sql.warehouse().preferIndexes(sql.sql(), true);
     for (JoinedFact join : joins) {
       join.fold();
     }

@@ -11,10 +11,10 @@ import io.tidemark.protocol.Published;
 import io.tidemark.protocol.Warehouse;
 import io.tidemark.protocol.Writer;
 import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.dialect.Query;
@@ -98,7 +98,8 @@ public final class JdbcWarehouse implements Warehouse {
         && database.transaction(
             sql -> {
               new Turns(sql, config.pipeline()).next();
-              return hasRoom.on(sql) && new FeedTable(sql, config.pipeline()).claimLoad(config.name(), run);
+              return hasRoom.on(sql)
+                  && new FeedTable(sql, config.pipeline()).claimLoad(config.name(), run);
             });
   }
 

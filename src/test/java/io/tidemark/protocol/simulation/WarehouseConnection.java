@@ -126,9 +126,9 @@ final class WarehouseConnection implements Warehouse {
       return false;
     }
     if (run != warehouse.contents().published.run()) {
-return false;
-}
-warehouse.change(next -> next.loadingRun = run);
+      return false;
+    }
+    warehouse.change(next -> next.loadingRun = run);
     site.say(() -> caller + " claims a load");
     world.loads.claimed(site, run);
     return true;
@@ -139,7 +139,8 @@ warehouse.change(next -> next.loadingRun = run);
     change(
         next -> {
           next.loadingRun = 0;
-          return next.resyncs = without(next.resyncs, each -> each.id() == request);
+          next.resyncs = without(next.resyncs, each -> each.id() == request);
+          return true;
         });
     world.loads.givenUp(site);
     site.say(() -> caller + " gives resync " + request + " up: " + error);

@@ -80,10 +80,15 @@ class FirstFormatTest {
         .contains("administrator", "`tidemark init --print`");
 
     pipeline.warehouse.execute(pipeline.cli("init", "--print").exitsWith(0).out());
-    assertThat(pipeline.start().awaitFailure()).hasMessageContaining("tidemark.Upkeep").hasMessageContaining("grant SELECT, UPDATE");
+    assertThat(pipeline.start().awaitFailure())
+        .hasMessageContaining("tidemark.Upkeep")
+        .hasMessageContaining("grant SELECT, UPDATE");
     pipeline.warehouse.execute("GRANT SELECT, UPDATE ON tidemark.Upkeep TO first_release");
     pipeline.init().start();
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.value("SELECT DriftKeys FROM tidemark.Upkeep")).isEqualTo("0"));
+    pipeline.eventually(
+        () ->
+            assertThat(pipeline.warehouse.value("SELECT DriftKeys FROM tidemark.Upkeep"))
+                .isEqualTo("0"));
     pipeline.source.execute("UPDATE sales.Lines SET Revenue = 30");
     Orders.assertTotalsMatch(pipeline);
     pipeline.cli("check").exitsWith(0);
