@@ -2,7 +2,7 @@ package io.tidemark.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** The servers that the system properties choose; docs/compatibility.md lists them. */
+/** The servers that the system properties choose; docs/development.md lists them. */
 record Servers(Server source, Server warehouse) {
   private static Servers chosen;
 
