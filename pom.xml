@@ -26,7 +26,7 @@
     <!-- Job tests spend much of their time waiting, so there are more JVMs than two cores. -->
     <test.forks>3</test.forks>
     <!-- JUnit tags of the slower suites, which `mvn verify` leaves out. -->
-    <excludedGroups>cluster,server</excludedGroups>
+    <excludedGroups>cluster,server,slow</excludedGroups>
   </properties>
 
   <dependencyManagement>

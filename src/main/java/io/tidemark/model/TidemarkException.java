@@ -33,8 +33,8 @@ public final class TidemarkException extends RuntimeException {
 
   /** For a login that may publish, but not create or alter tables. */
   public static final String BY_ADMINISTRATOR =
-      "If this login may not alter the warehouse, an administrator runs that with a login that may,"
-          + " or runs the SQL of `tidemark init --print`.";
+      "If this login may not alter the warehouse, an administrator runs that command, or the SQL"
+          + " that it prints with --print.";
 
   public static TidemarkException notInitialized(String what) {
     return new TidemarkException(

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class SecondaryTest {
   private static final String NEEDS_PRIMARY =
-      "A load, a resync, verify, adopt and close need the primary";
+      "A load, a resync, verify (also by upkeep), adopt and close need the primary";
 
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
 

@@ -75,9 +75,9 @@ class FirstFormatTest {
 
     pipeline.define(Orders.FACT + "upkeep: {verify-every: 1d}\n");
     assertThat(pipeline.start().awaitFailure())
-        .hasMessageContainingAll("NOT_INITIALIZED", "administrator", "`tidemark init --print`");
+        .hasMessageContainingAll("NOT_INITIALIZED", "administrator", "`tidemark init`", "--print");
     assertThat(pipeline.cli("init").exitsWith(1).err())
-        .contains("administrator", "`tidemark init --print`");
+        .contains("administrator", "`tidemark init`", "--print");
 
     pipeline.warehouse.execute(pipeline.cli("init", "--print").exitsWith(0).out());
     assertThat(pipeline.start().awaitFailure())
