@@ -17,7 +17,7 @@ import java.util.concurrent.FutureTask;
 final class Marks implements AutoCloseable {
   private static final int POLL_MILLIS = 20;
   private static final String QUERY =
-      "SELECT s.Name, p.MarkLSN FROM tidemark.Source s JOIN tidemark.Pipeline p ON p.Name = s.Chain"
+      "SELECT s.Name, p.MarkLSN FROM tidemark.Source s JOIN tidemark.Pipeline p ON p.Name = s.Feed"
           + " WHERE p.MarkLSN IS NOT NULL";
 
   private final Map<String, NavigableMap<String, Instant>> seen = new ConcurrentHashMap<>();

@@ -54,6 +54,10 @@ class FirstReleaseIT {
     run(RELEASED, "deploy/submit").exitsWith(0);
     assertFollowsChanges();
 
+stop(sandbox);
+startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
+assertFollowsChanges();
+
     run(site.tidemark, "deploy/upgrade", "-p", "2").exitsWith(0);
     assertThat(site.flink.rest().restoredFrom(site.flink.rest().onlyJob()))
         .contains("/savepoints/");
@@ -86,9 +90,7 @@ class FirstReleaseIT {
     run(site.tidemark, "deploy/upgrade").exitsWith(0);
     assertFollowsChanges();
 
-    stop(sandbox);
-    startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
-    assertFollowsChanges();
+    
     run(site.tidemark, "bin/tidemark", "verify").exitsWith(0);
     assertThat(warehouse.rows("SELECT Kind FROM tidemark.Publish WHERE Kind <> 'increment'"))
         .containsExactly("load");
