@@ -50,11 +50,17 @@ final class LogStream implements AutoCloseable {
   }
 
   static void createSlot(Connection connection) throws SQLException {
-    Sql.execute(
-        connection,
-        "SELECT pg_create_logical_replication_slot(name, 'pgoutput') FROM ("
+    String missing =
+        "SELECT name FROM ("
             + SLOT_NAME
-            + ") slot (name) WHERE name NOT IN (SELECT slot_name FROM pg_replication_slots)");
+            + ") slot (name) WHERE name NOT IN (SELECT slot_name FROM pg_replication_slots)";
+    // By itself: within that scan, creating a slot can fail with "buffer is not owned".
+    for (String name : Sql.strings(connection, missing)) {
+      Sql.strings(
+          connection,
+          "SELECT slot_name FROM pg_create_logical_replication_slot(?, 'pgoutput')",
+          name);
+    }
   }
 
   /** The next message, or null if none has arrived and {@code wait} is false. */

@@ -54,9 +54,9 @@ class FirstReleaseIT {
     run(RELEASED, "deploy/submit").exitsWith(0);
     assertFollowsChanges();
 
-stop(sandbox);
-startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
-assertFollowsChanges();
+    stop(sandbox);
+    startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
+    assertFollowsChanges();
 
     run(site.tidemark, "deploy/upgrade", "-p", "2").exitsWith(0);
     assertThat(site.flink.rest().restoredFrom(site.flink.rest().onlyJob()))
@@ -90,7 +90,6 @@ assertFollowsChanges();
     run(site.tidemark, "deploy/upgrade").exitsWith(0);
     assertFollowsChanges();
 
-    
     run(site.tidemark, "bin/tidemark", "verify").exitsWith(0);
     assertThat(warehouse.rows("SELECT Kind FROM tidemark.Publish WHERE Kind <> 'increment'"))
         .containsExactly("load");
