@@ -33,8 +33,7 @@ final class AdminOptions {
       throw Errors.usage("Give --admin-password-env or --admin-password-file, not both.");
     }
     if (adminUser != null) {
-      source =
-          new Endpoint(source.role(), source.url(), adminUser, adminPasswordEnv, adminPasswordFile);
+      source = source.as(adminUser, adminPasswordEnv, adminPasswordFile);
     } else if (adminPasswordEnv != null || adminPasswordFile != null) {
       throw Errors.usage("Name the login that the password belongs to, with --admin-user.");
     }

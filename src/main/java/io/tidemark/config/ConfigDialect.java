@@ -17,6 +17,9 @@ public enum ConfigDialect {
   private static final String HOST = "[^\\s;:/?,&=\\\\]*+";
   private static final String POSTGRES_HOST = "(?:\\[[^\\]/]++]|" + HOST + ")(?::\\d{1,5})?";
 
+  private static final Pattern MODE_WITHOUT_PASSWORD =
+      Pattern.compile("(?i)ActiveDirectory(ManagedIdentity|MSI|Default|Integrated|Interactive)");
+
   /** PostgreSQL turns these into the clock's date wherever it expects one. */
   private static final Pattern CLOCK_LITERAL =
       Pattern.compile("(?i)'\\s*(now|today|tomorrow|yesterday)\\b[\\s\\d:]*'");
@@ -62,6 +65,21 @@ public enum ConfigDialect {
       }
       case POSTGRES -> Objects.requireNonNullElse(Driver.parseURL(url, given), given);
     };
+  }
+
+  /** The URL for a login with a password, where its own mode of authentication takes none. */
+  public String forPassword(String url) {
+    try {
+      boolean takesNone =
+          this == SQL_SERVER
+              && MODE_WITHOUT_PASSWORD
+                  .matcher(settings(url, new Properties()).getProperty("authentication"))
+                  .matches();
+      // A later setting beats an earlier.
+      return takesNone ? url + ";authentication=SqlPassword" : url;
+    } catch (SQLException e) {
+      throw new IllegalArgumentException(e);
+    }
   }
 
   void requireReadableProperties(String url) {

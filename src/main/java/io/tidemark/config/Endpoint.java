@@ -16,6 +16,13 @@ public record Endpoint(
     @Nullable String passwordFile)
     implements Serializable {
 
+  /** The same database as another login. */
+  public Endpoint as(String login, @Nullable String variable, @Nullable String file) {
+    boolean hasPassword = variable != null || file != null;
+    return new Endpoint(
+        role, hasPassword ? dialect().forPassword(url) : url, login, variable, file);
+  }
+
   public ConfigDialect dialect() {
     return ConfigDialect.of(url);
   }

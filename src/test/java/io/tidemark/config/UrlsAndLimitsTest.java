@@ -8,11 +8,14 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.sql.Expression;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UrlsAndLimitsTest {
@@ -33,6 +36,25 @@ class UrlsAndLimitsTest {
   void whatTheDriversReadIsAccepted(String url) throws IOException {
     assertThat(Samples.read(folder, Samples.edit("3", "url: " + url)).source().url())
         .isEqualTo(url);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ActiveDirectoryManagedIdentity, SA_PASSWORD, SqlPassword",
+    "activedirectorydefault;, SA_PASSWORD, SqlPassword",
+    "ActiveDirectoryManagedIdentity, , ActiveDirectoryManagedIdentity",
+    "ActiveDirectoryPassword, SA_PASSWORD, ActiveDirectoryPassword",
+    "ActiveDirectoryServicePrincipal, SA_PASSWORD, ActiveDirectoryServicePrincipal"
+  })
+  void anotherLoginKeepsTheUrlsModeUnlessThatCannotTakeItsPassword(
+      String mode, String variable, String expected) throws SQLException {
+    Endpoint own =
+        new Endpoint("source", "jdbc:sqlserver://h;authentication=" + mode, null, null, null);
+
+    Endpoint admin = own.as("sa", variable, null);
+
+    assertThat(admin.dialect().settings(admin.url(), new Properties()))
+        .containsEntry("authentication", expected);
   }
 
   @ParameterizedTest
