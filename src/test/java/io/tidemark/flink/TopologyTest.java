@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.testing.Sales;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -24,6 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The job graph, as a cluster's client builds it: without touching a database. */
 class TopologyTest {
   private static final String CHECKPOINTS = "execution.checkpointing.";
+  private static final String URL = "url: jdbc:sqlserver://source.invalid;databaseName=Sales\n";
+  private static final String SOURCE = "source:\n  " + URL;
+  private static final String SOURCES = "sources:\n  north:\n    " + URL;
 
   @TempDir Path directory;
 
@@ -66,14 +70,29 @@ class TopologyTest {
         .hasMessageContainingAll("BAD_FLINK_SETTINGS", CHECKPOINTS + "interval");
   }
 
+  @Test
+  void onlyAJobWithSourcesHasTheOperatorThatTheDeployScriptsLookFor() throws IOException {
+    Map<String, String> settings = Map.of(CHECKPOINTS + "interval", "1s");
+
+    assertThat(graph(settings, SOURCES).getStreamNodes())
+        .extracting(StreamNode::getOperatorName)
+        .contains("Stage and publish");
+    assertThat(graph(settings).getStreamNodes())
+        .extracting(StreamNode::getOperatorName)
+        .noneMatch(name -> name.contains("Stage and publish"));
+  }
+
   private StreamGraph graph(Map<String, String> settings) throws IOException {
+    return graph(settings, SOURCE);
+  }
+
+  private StreamGraph graph(Map<String, String> settings, String source) throws IOException {
     String yaml =
         """
         name: sales
-        source: {url: "jdbc:sqlserver://source.invalid;databaseName=Sales"}
         warehouse: {url: "jdbc:postgresql://warehouse.invalid/facts"}
         """;
-    Path file = Files.writeString(directory.resolve("pipeline.yaml"), yaml + Sales.FACT);
+    Path file = Files.writeString(directory.resolve("pipeline.yaml"), yaml + source + Sales.FACT);
     StreamExecutionEnvironment env =
         new StreamExecutionEnvironment(Configuration.fromMap(settings));
     Topology.build(env, PipelineFile.read(file), false);
