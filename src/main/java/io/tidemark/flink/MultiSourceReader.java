@@ -5,11 +5,11 @@ import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.StreamItem;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Slicer;
 import io.tidemark.protocol.SourceState;
 import io.tidemark.protocol.Submission;
 import io.tidemark.run.SourceKeeper;
+import io.tidemark.run.SourceThreads;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -127,11 +127,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
     try {
       ended.get();
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof TidemarkException error) {
-        throw TaskFailure.end(pipeline, error);
-      }
-      throw TaskFailure.restart(
-          e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e));
+      throw TaskFailure.of(pipeline, e);
     } finally {
       cancel();
     }
@@ -209,10 +205,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
               done.complete(true);
             }
           };
-      Thread thread =
-          new Thread(SourceKeeper.namingSource(config, keep), "tidemark-" + config.name());
-      thread.setDaemon(true);
-      thread.start();
+      new SourceThreads(config).newThread(keep).start();
     }
 
     private final class Emitter implements SourceKeeper.Outlet, Slicer.Downstream {

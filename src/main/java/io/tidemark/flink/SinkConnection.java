@@ -4,7 +4,6 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Retries;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Warehouse;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.sql.Connection;
@@ -88,11 +87,7 @@ final class SinkConnection implements AutoCloseable {
     try {
       return work.get();
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof TidemarkException error) {
-        throw TaskFailure.end(config, error);
-      }
-      throw TaskFailure.restart(
-          e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e));
+      throw TaskFailure.of(config, e);
     }
   }
 

@@ -4,6 +4,7 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.run.FatalErrors;
+import java.util.concurrent.ExecutionException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +14,16 @@ final class TaskFailure {
   private static final Logger LOG = LoggerFactory.getLogger(TaskFailure.class);
 
   private TaskFailure() {}
+
+  /** Whichever suits the failure of work on another thread. */
+  static RuntimeException of(PipelineConfig config, ExecutionException failure) {
+    Throwable cause = failure.getCause();
+    if (cause instanceof TidemarkException error) {
+      return end(config, error);
+    }
+    return restart(
+        cause instanceof RuntimeException fault ? fault : new IllegalStateException(failure));
+  }
 
   /** Records the error and ends the job for good, since a restart would only meet it again. */
   static RuntimeException end(PipelineConfig config, TidemarkException error) {

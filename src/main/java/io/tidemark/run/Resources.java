@@ -29,14 +29,7 @@ final class Resources implements Tasks, AutoCloseable {
   Resources(PipelineConfig config, Retries retries) {
     this.config = config;
     this.retries = retries;
-    this.threads =
-        Executors.newCachedThreadPool(
-            task -> {
-              Thread thread =
-                  new Thread(SourceKeeper.namingSource(config, task), "tidemark-" + config.name());
-              thread.setDaemon(true);
-              return thread;
-            });
+    this.threads = Executors.newCachedThreadPool(new SourceThreads(config));
   }
 
   @Override

@@ -29,7 +29,6 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 
 /**
  * Keeps one of several sources running, as Flink's restarts do for a job with one. A fault ends
@@ -62,16 +61,6 @@ public final class SourceKeeper {
   public SourceKeeper(PipelineConfig config, Submission submission) {
     this.config = config;
     this.submission = submission;
-  }
-
-  /** Has the log of a thread's work say which source it is about. */
-  public static Runnable namingSource(PipelineConfig config, Runnable work) {
-    return () -> {
-      if (config.sources() != null) {
-        MDC.put("source", config.sourceName());
-      }
-      work.run();
-    };
   }
 
   /** Of the present run. */
