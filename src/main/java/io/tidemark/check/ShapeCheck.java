@@ -10,7 +10,7 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.fact.FactTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

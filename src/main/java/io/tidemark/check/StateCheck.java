@@ -23,10 +23,10 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.publish.FactTable;
-import io.tidemark.warehouse.publish.FactTables;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactTables;
+import io.tidemark.warehouse.fact.Visibility;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
-import io.tidemark.warehouse.publish.Visibility;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -118,7 +118,7 @@ public final class StateCheck {
               + " resync`, then start the job.");
     }
     for (StagingTable staging : fact.stagingTables()) {
-      if (staging.layout().hashed()) {
+      if (staging.hasHiddenTable()) {
         requireOwnTable(sql, staging.hiddenName());
       }
     }

@@ -23,7 +23,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
-import io.tidemark.warehouse.publish.Periods;
+import io.tidemark.warehouse.history.Periods;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -24,7 +24,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
 import io.tidemark.warehouse.control.WriterReports.Report;
-import io.tidemark.warehouse.publish.Periods;
+import io.tidemark.warehouse.history.Periods;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;

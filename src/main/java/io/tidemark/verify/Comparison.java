@@ -24,9 +24,9 @@ import io.tidemark.protocol.Published;
 import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
-import io.tidemark.warehouse.publish.ClosedTotals;
-import io.tidemark.warehouse.publish.FactTable;
-import io.tidemark.warehouse.publish.FactTables;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactTables;
+import io.tidemark.warehouse.history.ClosedTotals;
 import io.tidemark.warehouse.publish.JoinQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ public final class Comparison implements AutoCloseable {
     Optional<StagingTable> hiddenOf(int input) {
       return Optional.ofNullable(stored)
           .map(fact -> fact.stagingTables().get(input))
-          .filter(staging -> staging.layout().hashed());
+          .filter(StagingTable::hasHiddenTable);
     }
   }
 

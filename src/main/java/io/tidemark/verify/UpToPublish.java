@@ -5,7 +5,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Format;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.fact.FactTable;
 import java.sql.SQLException;
 
 /**

@@ -52,7 +52,7 @@ public record StoredFact(
 
   /** Those of its staging tables that have a hidden table. */
   public List<StagingTable> hiddenTables() {
-    return stagingTables.stream().filter(staging -> staging.layout().hashed()).toList();
+    return stagingTables.stream().filter(StagingTable::hasHiddenTable).toList();
   }
 
   /** Empty unless it has a closed period. */

@@ -75,9 +75,14 @@ public record StagingTable(int id, Layout layout) {
     }
   }
 
+  /** Whether it is for an input of a join. */
+  public boolean hasHiddenTable() {
+    return layout.hashed();
+  }
+
   /** The staging table, and the hidden table if there is one. */
   public List<TableName> tables() {
-    return layout.hashed() ? List.of(name(), hiddenName()) : List.of(name());
+    return hasHiddenTable() ? List.of(name(), hiddenName()) : List.of(name());
   }
 
   public TableName name() {

@@ -15,7 +15,7 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.fact.FactTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

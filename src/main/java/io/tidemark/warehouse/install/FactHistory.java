@@ -5,7 +5,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.ViewDialect;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.fact.FactTable;
 
 /**
  * The queries for a fact's past totals. Commit times in {@code tidemark.Publish} never fall as

@@ -3,11 +3,8 @@ package io.tidemark.warehouse.install;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactEdit;
-import io.tidemark.model.FactSettings;
 import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
@@ -22,7 +19,6 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.StoredFact.State;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -30,7 +26,6 @@ import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.install.Installer.Option;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -57,6 +52,10 @@ final class FeedSetup {
         lastFactId = (int) sql.number("SELECT MAX(FactID) FROM tidemark.Fact");
         lastStagingId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
       }
+    }
+
+    int nextFactId() {
+      return ++lastFactId;
     }
   }
 
@@ -105,6 +104,14 @@ final class FeedSetup {
   /** For messages. */
   String source() {
     return Objects.requireNonNullElse(identity.source(), identity.name());
+  }
+
+  Context context() {
+    return context;
+  }
+
+  Identity identity() {
+    return identity;
   }
 
   boolean isListed() {
@@ -160,84 +167,13 @@ final class FeedSetup {
     lockIfChangedSince(start);
   }
 
-  private void lockIfChangedSince(int size) {
+  void lockIfChangedSince(int size) {
     if (script.size() > size || identity.source() == null) {
       lock();
     }
   }
 
-  /**
-   * What it keeps of one fact.
-   *
-   * @param shared the edit that the script makes to the fact's tables
-   */
-  void planFact(TableName table, FactEdit shared, FactSettings settings, boolean tableLost)
-      throws SQLException {
-    StoredFact before = stored(table).orElse(null);
-    FactDefinition fact = planned(table).orElse(null);
-    int start = script.size();
-    int id;
-    if (before == null) {
-      if (fact == null) {
-        return;
-      }
-      id = ++context.lastFactId;
-      add(id, fact);
-    } else {
-      id = before.id();
-      if (fact == null) {
-        leaveBehind(before, shared, tableLost);
-      } else {
-        update(
-            before,
-            FactEdit.between(before.definition(), fact, shared.renames()),
-            tableLost || isAnyLost(before.stagingTables()));
-      }
-    }
-    if (before == null
-        || context.format < Format.CURRENT
-        || !settings.equals(before.settings())
-        || definitions().withOlderViews().contains(before.table())) {
-      String source = identity.source();
-      script.add(
-          "UPDATE tidemark.Fact SET Settings = %s%s WHERE FactID = %s"
-              .formatted(
-                  json(settings),
-                  source == null ? "" : ", Source = " + dialect.literal(source),
-                  id));
-    }
-    lockIfChangedSince(start);
-  }
-
-  /** No rebuild brings the rows of a source that was not asked in line with an edit. */
-  private void leaveBehind(StoredFact before, FactEdit shared, boolean tableLost)
-      throws SQLException {
-    if (tableLost) {
-      update(before, FactEdit.between(before.definition(), before.definition(), Map.of()), true);
-      return;
-    }
-    if (!shared.changes().edits().isEmpty() && !identity.listed()) {
-      if (!shared.keepsHistory()) {
-        throw new TidemarkException(
-            ErrorCode.DEFINITION_CHANGED,
-            "The edited %s could not be computed from the rows of the removed source %s. Nothing was changed. List that source again, run `tidemark drop --source %2$s --with-facts`, or give the fact a new table."
-                .formatted(before.table(), source()));
-      }
-      script.warn(
-          "The rows of the removed source %s in %s keep their present definition."
-              .formatted(source(), before.table()));
-    }
-    if (!shared.renames().isEmpty()) {
-      update(
-          before,
-          FactEdit.between(
-              before.definition(), before.definition().renamed(shared::newName), shared.renames()),
-          false);
-    }
-  }
-
   void requireSoleUserOfMarks() throws SQLException {
-
     if (context.format > 0 && newToHwm && planned != null) {
       Stream<TableName> read =
           planned.stream().flatMap(fact -> fact.inputs().stream()).map(InputDefinition::source);
@@ -249,7 +185,7 @@ final class FeedSetup {
     }
   }
 
-  private Definitions definitions() {
+  Definitions definitions() {
     return new Definitions(sql, identity.storedAs());
   }
 
@@ -267,7 +203,7 @@ final class FeedSetup {
     return older > 0 && older == definitions.facts().size();
   }
 
-  private String json(Object value) {
+  String json(Object value) {
     return dialect.literal(Definitions.toJson(value));
   }
 
@@ -298,7 +234,7 @@ final class FeedSetup {
     }
   }
 
-  private boolean isAnyLost(List<StagingTable> stagingTables) throws SQLException {
+  boolean isAnyLost(List<StagingTable> stagingTables) throws SQLException {
     for (StagingTable staging : stagingTables) {
       for (TableName table : staging.tables()) {
         if (TableShape.locate(sql, table).isEmpty()) {
@@ -307,64 +243,6 @@ final class FeedSetup {
       }
     }
     return false;
-  }
-
-  private void add(int id, FactDefinition fact) {
-    script.add(
-        "INSERT INTO tidemark.Fact (FactID, Pipeline, TableSchema, TableName, Definition, State) VALUES (%s, %s, %s, %s, %s, '%s')"
-            .formatted(
-                id,
-                name,
-                dialect.literal(fact.table().schema()),
-                dialect.literal(fact.table().name()),
-                json(fact),
-                State.UNLOADED));
-    createStagingTables(id, fact);
-    if (!context.options.contains(Option.ADOPT)) {
-      script.note(
-          fact.table()
-              + (identity.source() == null ? " is new" : " is new for " + source())
-              + ". The job loads it when it next starts.");
-    }
-  }
-
-  private void update(StoredFact stored, FactEdit edit, boolean tableLost) throws SQLException {
-    FactDefinition fact = edit.now();
-    boolean sameMeaning = edit.changes().isEmpty();
-    String set = "Definition = " + json(fact);
-    if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
-      set += ", LoadedTime = NULL, LoadedAuditID = NULL";
-      script.warn(
-          "With this edit the history of "
-              + fact.table()
-              + " begins anew, even if the edit is undone.");
-    }
-    Closing closing = stored.closing();
-    if (closing != null && !edit.renames().isEmpty()) {
-      set += ", Closing = " + json(closing.renamed(edit::newName));
-    }
-    edit.renames()
-        .forEach(
-            (old, name) -> script.note("%s of %s is now %s.".formatted(old, fact.table(), name)));
-    boolean layoutsSuit =
-        context.options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
-    if (!sameMeaning || !layoutsSuit || tableLost) {
-      endRun(fact.table() + " has changed, but a job still writes to it");
-      for (StagingTable staging : stored.stagingTables()) {
-        staging.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
-      }
-      script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
-      createStagingTables(stored.id(), fact);
-      if (stored.state() == State.LIVE) {
-        set += ", State = '" + State.UNLOADED + "'";
-        script.note(fact.table() + " has changed. The job rebuilds it when it next starts.");
-      }
-    } else if (!edit.renames().isEmpty()) {
-      endRun(fact.table() + " has a renamed column, but a job still writes to it");
-    } else if (stored.definition().equals(fact)) {
-      return;
-    }
-    script.add("UPDATE tidemark.Fact SET " + set + " WHERE FactID = " + stored.id());
   }
 
   /** Nothing read under the old definition may be published, not even from a savepoint. */
@@ -380,17 +258,7 @@ final class FeedSetup {
     script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + name);
   }
 
-  private void createStagingTables(int factId, FactDefinition fact) {
-    List<StagingTable> stagingTables =
-        StagingTable.Layout.of(fact).stream()
-            .map(layout -> createStaging(Integer.toString(factId), layout))
-            .toList();
-    if (fact.joins()) {
-      script.addAll(HiddenTables.create(dialect, fact, stagingTables));
-    }
-  }
-
-  private StagingTable createStaging(String factId, StagingTable.Layout layout) {
+  StagingTable createStaging(String factId, StagingTable.Layout layout) {
     StagingTable staging = new StagingTable(++context.lastStagingId, layout);
     script.add(
         "INSERT INTO tidemark.Input (InputID, Pipeline, FactID, Layout) VALUES (%s, %s, %s, %s)"

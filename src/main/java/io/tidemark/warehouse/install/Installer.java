@@ -14,7 +14,7 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.fact.FactTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +138,7 @@ public final class Installer {
       feeds.forEach(FeedSetup::lock);
     }
     for (FeedSetup feed : feeds) {
-      feed.planFact(table, setup.edit(), settings, existing.isEmpty());
+      new FeedFactSetup(feed).plan(table, setup.edit(), settings, existing.isEmpty());
     }
     shared.warnOfOpenSources(script);
     if (settings.totalsTable() || fact.query() != null) {

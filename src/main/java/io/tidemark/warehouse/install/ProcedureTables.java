@@ -16,7 +16,7 @@ import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.fact.FactTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One fact across a pipeline's feeds, which share its tables and views. */
 record SharedFact(TableName table, List<FeedSetup> feeds) {
@@ -63,15 +64,14 @@ record SharedFact(TableName table, List<FeedSetup> feeds) {
             .flatMap(feed -> feed.stored(table).stream())
             .toList();
     return all.stream()
-        .sorted(
-            Comparator.comparing(
-                one ->
-                    holds(one.definition(), all.get(0).definition())
-                        ? -all.stream()
-                            .filter(other -> holds(one.definition(), other.definition()))
-                            .count()
-                        : 0))
-        .toList();
+        .filter(one -> holds(one.definition(), all.get(0).definition()))
+        .max(Comparator.comparingLong(one -> countHeld(one, all)))
+        .map(widest -> Stream.concat(Stream.of(widest), all.stream()).distinct().toList())
+        .orElse(all);
+  }
+
+  private static long countHeld(StoredFact wide, List<StoredFact> all) {
+    return all.stream().filter(other -> holds(wide.definition(), other.definition())).count();
   }
 
   void warnOfOpenSources(Script script) {

@@ -45,7 +45,8 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
     }
     List<FeedSetup> feeds = new ArrayList<>();
     List<FeedTable.Known> removed = new ArrayList<>(known);
-    for (PipelineConfig source : config.perSource()) {
+    List<PipelineConfig> listed = config.perSource();
+    for (PipelineConfig source : listed) {
       List<FactDefinition> facts =
           bound.stream()
               .filter(each -> each.config().name().equals(source.name()))
@@ -58,12 +59,12 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
               .findFirst()
               .orElse(null);
       removed.remove(stored);
-      boolean inherits = converts && source.name().equals(config.perSource().get(0).name());
+      boolean inherits = converts && source.name().equals(listed.get(0).name());
       if (stored == null && facts == null && !inherits) {
         continue;
       }
       if (stored == null) {
-        requireNewDatabase(source, known);
+        requireNewDatabase(source, listed, known);
       }
       record(source, stored);
       FeedSetup feed =
@@ -114,10 +115,11 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
   }
 
   /** Capture instances tell a database only until they are made anew. */
-  private void requireNewDatabase(PipelineConfig source, List<FeedTable.Known> known) {
+  private void requireNewDatabase(
+      PipelineConfig source, List<PipelineConfig> listed, List<FeedTable.Known> known) {
     for (FeedTable.Known other : known) {
       Optional<String> listedAt =
-          config.perSource().stream()
+          listed.stream()
               .filter(each -> each.name().equals(other.feed()))
               .map(SourcesSetup::addressOf)
               .findFirst();

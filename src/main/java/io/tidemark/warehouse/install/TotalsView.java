@@ -12,8 +12,10 @@ import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
-import io.tidemark.warehouse.publish.FactTable;
+import io.tidemark.warehouse.fact.FactTable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -53,12 +55,25 @@ record TotalsView(
   }
 
   String current() {
-    return table == null ? query("1 = 1") : over(table.shownRows(settings));
+    return table == null ? query("1 = 1") : over(table.storedTotals(settings, plainTexts(table)));
   }
 
   /** Over the fact's rows that meet a condition on {@code f}. */
   String query(String condition) {
-    return over(fact.shownTotals(condition, settings));
+    return over(fact.totals(condition, settings, plainTexts(fact)));
+  }
+
+  /** The dimensions that the views show as they are stored: {@code p0..} for {@code k0..}. */
+  private Map<String, String> plainTexts(FactTable from) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    List<Field> dimensions = from.definition().dimensions();
+    for (int i = 0; i < dimensions.size(); i++) {
+      if (settings.plainText() && from.isText(dimensions.get(i))) {
+        String column = from.shape().quoted(dimensions.get(i).name());
+        texts.put("p" + i, WarehouseDialect.of(dialect()).plainText(column));
+      }
+    }
+    return texts;
   }
 
   private String over(String totals) {
@@ -115,11 +130,8 @@ record TotalsView(
 
   /** A key's column as it is stored, if the totals have that too. */
   private String shown(String key) {
-    return fact.plainTexts(settings).stream()
-        .filter(i -> key.equals("k" + i))
-        .map(i -> "p" + i)
-        .findFirst()
-        .orElse(key);
+    String plain = key.replaceFirst("^k", "p");
+    return plainTexts(fact).containsKey(plain) ? plain : key;
   }
 
   private String list(IntFunction<String> value) {

@@ -12,7 +12,10 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.publish.FactTables.Appended;
+import io.tidemark.warehouse.fact.FactTables;
+import io.tidemark.warehouse.fact.FactTables.Appended;
+import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.fact.Visibility;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -76,7 +79,7 @@ record FactAppender(
         // The lines of a `join` fact have one parent each.
         .flatMap(
             fact -> fact.stagingTables().stream().skip(fact.definition().query() == null ? 1 : 0))
-        .anyMatch(staging -> staging.layout().hashed() && publication.rows(staging.id()) > 0);
+        .anyMatch(staging -> staging.hasHiddenTable() && publication.rows(staging.id()) > 0);
   }
 
   /** Appends the publication to the archive and every fact, and counts the new fact rows. */
@@ -108,7 +111,7 @@ record FactAppender(
       List<Query> rows =
           new ArrayList<>(
               fact.stagingTables().stream()
-                  .filter(staging -> !staging.layout().hashed() && staged.containsKey(staging))
+                  .filter(staging -> !staging.hasHiddenTable() && staged.containsKey(staging))
                   .map(staged::get)
                   .toList());
       if (rebuilt.remove(fact.id())) {

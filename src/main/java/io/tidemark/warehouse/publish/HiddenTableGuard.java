@@ -8,6 +8,8 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.fact.FactTables;
+import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;

@@ -16,6 +16,8 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.Netted;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

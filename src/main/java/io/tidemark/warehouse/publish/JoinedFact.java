@@ -6,6 +6,8 @@ import io.tidemark.model.FactPlan.Branch;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.fact.Netted;
+import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -21,6 +21,7 @@ import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.history;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +12,8 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;

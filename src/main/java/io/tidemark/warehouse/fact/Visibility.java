@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.fact;
 
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -16,7 +16,7 @@ import java.util.List;
  */
 public record Visibility(Sql sql, FactTable fact) {
   /** The same under the pipeline's lock, which does not keep another source from publishing. */
-  void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
+  public void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
     requireWhole(stagingTables, fact.source() == null);
   }
 
@@ -34,7 +34,7 @@ public record Visibility(Sql sql, FactTable fact) {
         fact.written(),
         quiet);
     for (StagingTable staging : stagingTables) {
-      if (staging.layout().hashed()) {
+      if (staging.hasHiddenTable()) {
         String hidden = staging.hiddenName().toString();
         List<String> columns = staging.columns().stream().map(StagingTable.Column::name).toList();
         requireWhole(hidden, hidden, columns, quiet);
@@ -63,7 +63,7 @@ public record Visibility(Sql sql, FactTable fact) {
    * Counts the rows that a rebuild has just appended. If some are missing, a policy hides them,
    * even though the catalog does not show it to this login.
    */
-  void requireAppended(long auditId, long appended) throws SQLException {
+  public void requireAppended(long auditId, long appended) throws SQLException {
     if (appended == 0) {
       return;
     }

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.fact;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -19,15 +19,15 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +79,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   }
 
   /** Appends the signed rows that a query gives, netted, and returns how many that made. */
-  long append(PublishSql sql, Query rows, long auditId) throws SQLException {
+  public long append(PublishSql sql, Query rows, long auditId) throws SQLException {
     return insert(sql, Netted.select(keys(), measures(), auditId, rows));
   }
 
@@ -119,17 +119,13 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   }
 
   /** A query for the table's own rows, as signed rows with the given sign. */
-  String rows(String sign) {
-    return rows(sign, List.of(), any -> false);
+  public String rows(String sign) {
+    return rows(sign, Map.of(), any -> false);
   }
 
-  private String rows(String sign, List<String> more, Predicate<Field> keepsNull) {
+  private String rows(String sign, Map<String, String> moreGroups, Predicate<Field> keepsNull) {
     Dialect dialect = shape.dialect();
-    StringJoiner select = new StringJoiner(", ");
-    for (int i = 0; i < definition.dimensions().size(); i++) {
-      select.add(key(definition.dimensions().get(i)) + " AS k" + i);
-    }
-    more.forEach(select::add);
+    StringJoiner select = selectGroups(moreGroups);
     for (int i = 0; i < definition.measures().size(); i++) {
       Field field = definition.measures().get(i);
       String value = dialect.widened(shape.quoted(field.name()), storedType(field));
@@ -156,67 +152,52 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
    * sources, {@link #SOURCE} follows the keys.
    */
   String totals(String condition, FactSettings settings) {
-    return totals(condition, settings, List.of());
+    return totals(condition, settings, Map.of());
   }
 
-  /** Those for the views, which also have each plain text {@code k0..} as {@code p0..}. */
-  public String shownTotals(String condition, FactSettings settings) {
-    return totals(condition, settings, plainTexts(settings));
-  }
-
-  private String totals(String condition, FactSettings settings, List<Integer> plainTexts) {
+  /** The same, also grouped by some texts, which are given as SQL by their names. */
+  public String totals(String condition, FactSettings settings, Map<String, String> texts) {
+    Map<String, String> more = withSource(texts, settings);
     List<StagingTable.Column> groups = new ArrayList<>(keys());
-    plainTexts.forEach(i -> groups.add(new StagingTable.Column("p" + i, ValueType.text(0))));
-    if (settings.bySource()) {
-      groups.add(new StagingTable.Column(SOURCE, ValueType.text(0)));
-    }
-    String rows =
-        rows("", moreGroups(plainTexts, settings), field -> settings.isLate(field.name()));
+    more.keySet().forEach(name -> groups.add(new StagingTable.Column(name, ValueType.text(0))));
+    String rows = rows("", more, field -> settings.isLate(field.name()));
     return Netted.select(groups, measures(), null, Query.of("%s WHERE %s", rows, condition)).text();
   }
 
-  /** The same from a table that has one row for each key. */
-  public String shownRows(FactSettings settings) {
-    StringJoiner select = new StringJoiner(", ");
-    for (int i = 0; i < definition.dimensions().size(); i++) {
-      select.add(key(definition.dimensions().get(i)) + " AS k" + i);
-    }
-    moreGroups(plainTexts(settings), settings).forEach(select::add);
+  /** The same columns from a table that has one row for each key. */
+  public String storedTotals(FactSettings settings, Map<String, String> texts) {
+    StringJoiner select = selectGroups(withSource(texts, settings));
     for (int i = 0; i < definition.measures().size(); i++) {
       select.add(shape.quoted(definition.measures().get(i).name()) + " AS m" + i);
     }
     return "SELECT " + select + " FROM " + shape.quoted() + " f";
   }
 
-  /** The numbers of the dimensions that the views show as they are stored. */
-  public List<Integer> plainTexts(FactSettings settings) {
-    return IntStream.range(0, definition.dimensions().size())
-        .filter(i -> settings.plainText() && isText(definition.dimensions().get(i)))
-        .boxed()
-        .toList();
-  }
-
-  private List<String> moreGroups(List<Integer> plainTexts, FactSettings settings) {
-    WarehouseDialect warehouse = WarehouseDialect.of(shape.dialect());
-    List<String> groups = new ArrayList<>();
-    for (int i : plainTexts) {
-      groups.add(
-          warehouse.plainText(shape.quoted(definition.dimensions().get(i).name())) + " AS p" + i);
-    }
+  private Map<String, String> withSource(Map<String, String> texts, FactSettings settings) {
+    Map<String, String> all = new LinkedHashMap<>(texts);
     if (settings.bySource()) {
-      groups.add(shape.quoted(Sources.COLUMN) + " AS " + SOURCE);
+      all.put(SOURCE, shape.quoted(Sources.COLUMN));
     }
-    return groups;
+    return all;
   }
 
-  boolean isText(Field dimension) {
+  private StringJoiner selectGroups(Map<String, String> afterKeys) {
+    StringJoiner select = new StringJoiner(", ");
+    for (int i = 0; i < definition.dimensions().size(); i++) {
+      select.add(key(definition.dimensions().get(i)) + " AS k" + i);
+    }
+    afterKeys.forEach((name, value) -> select.add(value + " AS " + name));
+    return select;
+  }
+
+  public boolean isText(Field dimension) {
     return storedType(dimension).kind() == ValueType.Kind.TEXT;
   }
 
   /** Nets the rows that meet a condition under an audit id. A sum of only NULLs stays NULL. */
-  long appendOwn(PublishSql sql, Query condition, long auditId) throws SQLException {
+  public long appendOwn(PublishSql sql, Query condition, long auditId) throws SQLException {
     return append(
-        sql, Query.of("%s WHERE %s", rows("", List.of(), any -> true), condition), auditId);
+        sql, Query.of("%s WHERE %s", rows("", Map.of(), any -> true), condition), auditId);
   }
 
   /** The condition on {@code f} that a row's key is among these. */
@@ -225,7 +206,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   }
 
   /** The same, given the SQL of the dimension as it is grouped. It is never unknown. */
-  static String isBelow(Dialect dialect, String key, ClosedKeys keys) {
+  public static String isBelow(Dialect dialect, String key, ClosedKeys keys) {
     Object bound = keys.value();
     return "(%s IS NOT NULL AND %s < %s)"
         .formatted(
@@ -311,7 +292,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
     return StagingTable.numbered("k", definition.dimensions().stream().map(Field::type).toList());
   }
 
-  List<StagingTable.Column> measures() {
+  public List<StagingTable.Column> measures() {
     return StagingTable.numbered("m", definition.measures().stream().map(Field::type).toList());
   }
 }

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.history;
 
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Sql;
@@ -9,6 +9,7 @@ import io.tidemark.model.FactPlan;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Key;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.FactTable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.security.MessageDigest;

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.history;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -14,6 +14,10 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactTables;
+import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.fact.Visibility;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;

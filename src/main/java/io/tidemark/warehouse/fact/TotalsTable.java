@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.fact;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.fact;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -38,10 +38,10 @@ public record FactTables(
   public record Closed(ClosedKeys keys, FactTable afterClose) {}
 
   /** How many rows went to each table. */
-  record Appended(long toFact, long setAside) {
-    static final Appended NONE = new Appended(0, 0);
+  public record Appended(long toFact, long setAside) {
+    public static final Appended NONE = new Appended(0, 0);
 
-    long all() {
+    public long all() {
       return toFact + setAside;
     }
   }
@@ -80,7 +80,8 @@ public record FactTables(
    *
    * @param netted whether they are known to be one for each key, and not all zero
    */
-  Appended append(PublishSql sql, Query rows, boolean netted, long auditId) throws SQLException {
+  public Appended append(PublishSql sql, Query rows, boolean netted, long auditId)
+      throws SQLException {
     Appended appended = route(sql, rows, netted, auditId);
     if (totals != null && appended.toFact() > 0) {
       totals.add(sql, auditId);
@@ -100,7 +101,8 @@ public record FactTables(
   }
 
   /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
-  Appended rebuild(PublishSql sql, List<Query> sourceTotals, long auditId) throws SQLException {
+  public Appended rebuild(PublishSql sql, List<Query> sourceTotals, long auditId)
+      throws SQLException {
     Query rows =
         Query.of(
             "/* tidemark:append-corrections */ %s%s",
@@ -117,7 +119,7 @@ public record FactTables(
    * Gives a late measure its 0 in each open key that has had no correction, and makes the table of
    * totals anew. Returns how many rows that has appended.
    */
-  long complete(PublishSql sql, long auditId) throws SQLException {
+  public long complete(PublishSql sql, long auditId) throws SQLException {
     List<Field> measures = fact.definition().measures();
     String lacking =
         IntStream.range(0, measures.size())
@@ -161,7 +163,7 @@ public record FactTables(
   }
 
   /** A query for what the source's totals should be. */
-  String sourceTotals() {
+  public String sourceTotals() {
     return fact.netted(rows("", table -> Condition.ALWAYS)).text();
   }
 

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.fact;
 
 import io.tidemark.jdbc.Sql;
 import io.tidemark.warehouse.dialect.Query;
@@ -24,7 +24,7 @@ public record PublishSql(Sql sql, boolean bulk) {
     return sql.list(hinted(query), mapper, query.parameters().toArray());
   }
 
-  WarehouseDialect warehouse() {
+  public WarehouseDialect warehouse() {
     return WarehouseDialect.of(sql.dialect());
   }
 

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.fact;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,11 +9,11 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that nets signed rows to one for each key, without those that cancel out. */
-final class Netted {
+public final class Netted {
   private Netted() {}
 
   /** Selects the groups, the sums and then the label, if there is one: an audit id or a version. */
-  static Query select(
+  public static Query select(
       List<StagingTable.Column> groups,
       List<StagingTable.Column> measures,
       @Nullable Long label,

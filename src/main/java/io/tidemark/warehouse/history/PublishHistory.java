@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.warehouse.history;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,0 +1,2 @@
+/** What is done to published rows: closing, reopening and compaction. */
+package io.tidemark.warehouse.history;

@@ -1,0 +1,167 @@
+package io.tidemark.warehouse.install;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.Closing;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.FactDefinition;
+import io.tidemark.model.FactEdit;
+import io.tidemark.model.FactSettings;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.install.Installer.Option;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** Works out what one feed keeps of a fact: its definition, and its staging and hidden tables. */
+final class FeedFactSetup {
+  private final FeedSetup feed;
+  private final FeedSetup.Context context;
+  private final Script script;
+  private final Dialect dialect;
+
+  FeedFactSetup(FeedSetup feed) {
+    this.feed = feed;
+    this.context = feed.context();
+    this.script = context.script;
+    this.dialect = context.sql.dialect();
+  }
+
+  /** Takes the edit that the script makes to the tables that all feeds share. */
+  void plan(TableName table, FactEdit shared, FactSettings settings, boolean tableLost)
+      throws SQLException {
+    StoredFact before = feed.stored(table).orElse(null);
+    FactDefinition fact = feed.planned(table).orElse(null);
+    int start = script.size();
+    int id;
+    if (before == null) {
+      if (fact == null) {
+        return;
+      }
+      id = context.nextFactId();
+      add(id, fact);
+    } else {
+      id = before.id();
+      if (fact == null) {
+        leaveBehind(before, shared, tableLost);
+      } else {
+        update(
+            before,
+            FactEdit.between(before.definition(), fact, shared.renames()),
+            tableLost || feed.isAnyLost(before.stagingTables()));
+      }
+    }
+    if (before == null
+        || context.format < Format.CURRENT
+        || !settings.equals(before.settings())
+        || feed.definitions().withOlderViews().contains(before.table())) {
+      String source = feed.identity().source();
+      script.add(
+          "UPDATE tidemark.Fact SET Settings = %s%s WHERE FactID = %s"
+              .formatted(
+                  feed.json(settings),
+                  source == null ? "" : ", Source = " + dialect.literal(source),
+                  id));
+    }
+    feed.lockIfChangedSince(start);
+  }
+
+  /** No rebuild brings the rows of a source that was not asked in line with an edit. */
+  private void leaveBehind(StoredFact before, FactEdit shared, boolean tableLost)
+      throws SQLException {
+    if (tableLost) {
+      update(before, FactEdit.between(before.definition(), before.definition(), Map.of()), true);
+      return;
+    }
+    if (!shared.changes().edits().isEmpty() && !feed.isListed()) {
+      if (!shared.keepsHistory()) {
+        throw new TidemarkException(
+            ErrorCode.DEFINITION_CHANGED,
+            "The edited %s could not be computed from the rows of the removed source %s. Nothing was changed. List that source again, run `tidemark drop --source %2$s --with-facts`, or give the fact a new table."
+                .formatted(before.table(), feed.source()));
+      }
+      script.warn(
+          "The rows of the removed source %s in %s keep their present definition."
+              .formatted(feed.source(), before.table()));
+    }
+    if (!shared.renames().isEmpty()) {
+      update(
+          before,
+          FactEdit.between(
+              before.definition(), before.definition().renamed(shared::newName), shared.renames()),
+          false);
+    }
+  }
+
+  private void add(int id, FactDefinition fact) {
+    script.add(
+        "INSERT INTO tidemark.Fact (FactID, Pipeline, TableSchema, TableName, Definition, State) VALUES (%s, %s, %s, %s, %s, '%s')"
+            .formatted(
+                id,
+                dialect.literal(feed.identity().name()),
+                dialect.literal(fact.table().schema()),
+                dialect.literal(fact.table().name()),
+                feed.json(fact),
+                State.UNLOADED));
+    createStagingTables(id, fact);
+    if (!context.options.contains(Option.ADOPT)) {
+      script.note(
+          fact.table()
+              + (feed.identity().source() == null ? " is new" : " is new for " + feed.source())
+              + ". The job loads it when it next starts.");
+    }
+  }
+
+  private void update(StoredFact stored, FactEdit edit, boolean tableLost) throws SQLException {
+    FactDefinition fact = edit.now();
+    boolean sameMeaning = edit.changes().isEmpty();
+    String set = "Definition = " + feed.json(fact);
+    if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
+      set += ", LoadedTime = NULL, LoadedAuditID = NULL";
+      script.warn(
+          "With this edit the history of "
+              + fact.table()
+              + " begins anew, even if the edit is undone.");
+    }
+    Closing closing = stored.closing();
+    if (closing != null && !edit.renames().isEmpty()) {
+      set += ", Closing = " + feed.json(closing.renamed(edit::newName));
+    }
+    edit.renames()
+        .forEach(
+            (old, name) -> script.note("%s of %s is now %s.".formatted(old, fact.table(), name)));
+    boolean layoutsSuit =
+        context.options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
+    if (!sameMeaning || !layoutsSuit || tableLost) {
+      feed.endRun(fact.table() + " has changed, but a job still writes to it");
+      for (StagingTable staging : stored.stagingTables()) {
+        staging.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
+      }
+      script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
+      createStagingTables(stored.id(), fact);
+      if (stored.state() == State.LIVE) {
+        set += ", State = '" + State.UNLOADED + "'";
+        script.note(fact.table() + " has changed. The job rebuilds it when it next starts.");
+      }
+    } else if (!edit.renames().isEmpty()) {
+      feed.endRun(fact.table() + " has a renamed column, but a job still writes to it");
+    } else if (stored.definition().equals(fact)) {
+      return;
+    }
+    script.add("UPDATE tidemark.Fact SET " + set + " WHERE FactID = " + stored.id());
+  }
+
+  private void createStagingTables(int factId, FactDefinition fact) {
+    List<StagingTable> stagingTables =
+        StagingTable.Layout.of(fact).stream()
+            .map(layout -> feed.createStaging(Integer.toString(factId), layout))
+            .toList();
+    if (fact.joins()) {
+      script.addAll(HiddenTables.create(dialect, fact, stagingTables));
+    }
+  }
+}
