@@ -325,4 +325,8 @@ final class Deployment implements AfterEachCallback {
       Scratch.delete(directory);
     }
   }
+
+  void assertNoFailure() {
+    assertThat(pipeline.warehouse.rows("SELECT * FROM tidemark.Failure")).isEmpty();
+  }
 }

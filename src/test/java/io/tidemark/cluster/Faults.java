@@ -148,6 +148,7 @@ final class Faults {
   /** Under the running job. A restore would wipe out earlier mistakes, so it checks first. */
   private void restoreWarehouse() {
     deployment.assertTotalsMatch();
+    deployment.assertNoFailure();
     String name = warehouse.value("SELECT current_database()");
     Db restored = new Db(servers.warehouse.jdbcUrl("restored"));
     servers.warehouse.createWarehouse("restored");

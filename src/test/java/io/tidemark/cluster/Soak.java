@@ -62,7 +62,7 @@ final class Soak {
       }
     }
     deployment.assertTotalsMatch();
-    assertThat(deployment.pipeline.warehouse.rows("SELECT * FROM tidemark.Failure")).isEmpty();
+    deployment.assertNoFailure();
 
     millis.forEach(
         (name, times) ->
