@@ -57,7 +57,7 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
    *
    * @param closing null if it is not closed at all
    */
-  public record Exposed(String pipeline, TableName table, @Nullable Closing closing) {}
+  public record Exposed(String feed, TableName table, @Nullable Closing closing) {}
 
   /** What an administrator must run first, if the pipeline's login may not. */
   public Script preparation() {
@@ -164,15 +164,15 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
                       .map(FeedTable.Known::feed)
                       .filter(feed -> !feed.equals(config.name()))
                       .toList();
-          for (String pipeline : PipelineRow.names(sql)) {
-            if (otherSources.contains(pipeline)) {
+          for (String feed : PipelineRow.names(sql)) {
+            if (otherSources.contains(feed)) {
               continue;
             }
-            for (StoredFact other : new Definitions(sql, pipeline).facts()) {
+            for (StoredFact other : new Definitions(sql, feed).facts()) {
               if (!other.table().matches(table)
                   && sharesTable(own, other)
                   && !isClosedAsFar(own, other)) {
-                exposed.add(new Exposed(pipeline, other.table(), other.closing()));
+                exposed.add(new Exposed(feed, other.table(), other.closing()));
               }
             }
           }

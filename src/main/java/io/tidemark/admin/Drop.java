@@ -45,8 +45,8 @@ public record Drop(
   /** Of every source of a pipeline. */
   public static List<StoredFact> factsOf(Sql sql, String pipeline) throws SQLException {
     List<StoredFact> facts = new ArrayList<>();
-    for (Captures feed : Uninstaller.feedsOf(sql, pipeline)) {
-      facts.addAll(new Definitions(sql, feed.pipeline()).facts());
+    for (Captures captures : Uninstaller.feedsOf(sql, pipeline)) {
+      facts.addAll(new Definitions(sql, captures.feed()).facts());
     }
     return facts;
   }
@@ -62,14 +62,14 @@ public record Drop(
         warehouse,
         sql -> {
           List<Captures> feeds = feeds(sql);
-          for (Captures feed : feeds) {
-            new PipelineRow(sql, feed.pipeline()).lock(config.tuning().writerTimeout());
+          for (Captures captures : feeds) {
+            new PipelineRow(sql, captures.feed()).lock(config.tuning().writerTimeout());
           }
           Script script = plan(sql);
-          for (Captures feed : feeds) {
+          for (Captures captures : feeds) {
             // A job that is only frozen, or a savepoint, must not publish to what is gone.
-            if (writer(sql, feed).isEmpty()) {
-              new PipelineRow(sql, feed.pipeline()).handTo(0);
+            if (writer(sql, captures).isEmpty()) {
+              new PipelineRow(sql, captures.feed()).handTo(0);
             }
           }
           script.run(sql.withTimeout(config.tuning().scanTimeout()));
@@ -83,7 +83,7 @@ public record Drop(
       return all;
     }
     List<Captures> named =
-        all.stream().filter(feed -> source.equalsIgnoreCase(feed.source())).toList();
+        all.stream().filter(captures -> source.equalsIgnoreCase(captures.source())).toList();
     if (named.isEmpty()) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
@@ -91,7 +91,7 @@ public record Drop(
               .formatted(
                   pipeline,
                   source,
-                  all.stream().flatMap(feed -> Stream.ofNullable(feed.source())).toList()));
+                  all.stream().flatMap(captures -> Stream.ofNullable(captures.source())).toList()));
     }
     if (all.size() == 1) {
       throw new TidemarkException(
@@ -106,8 +106,8 @@ public record Drop(
     if (fact != null) {
       return uninstaller.ofFact(unusedFact(sql, feeds, fact));
     }
-    for (Captures feed : feeds) {
-      Writer writer = writer(sql, feed).orElse(null);
+    for (Captures captures : feeds) {
+      Writer writer = writer(sql, captures).orElse(null);
       if (writer != null) {
         throw source == null
             ? inUse(writer, "the pipeline " + pipeline, "Stop that job first.")
@@ -126,14 +126,14 @@ public record Drop(
   private List<StoredFact> unusedFact(Sql sql, List<Captures> feeds, TableName table)
       throws SQLException {
     List<StoredFact> found = new ArrayList<>();
-    for (Captures feed : feeds) {
-      StoredFact stored = PipelineState.read(sql, feed.pipeline()).fact(table).orElse(null);
+    for (Captures captures : feeds) {
+      StoredFact stored = PipelineState.read(sql, captures.feed()).fact(table).orElse(null);
       if (stored == null) {
         continue;
       }
-      Writer writer = writer(sql, feed).orElse(null);
+      Writer writer = writer(sql, captures).orElse(null);
       if (writer != null
-          && (stored.state() != StoredFact.State.UNLOADED || mayBeLoading(sql, feed, writer))) {
+          && (stored.state() != StoredFact.State.UNLOADED || mayBeLoading(sql, captures, writer))) {
         throw inUse(
             writer,
             table.toString(),
@@ -147,16 +147,16 @@ public record Drop(
     return found;
   }
 
-  private boolean mayBeLoading(Sql sql, Captures feed, Writer writer) throws SQLException {
+  private boolean mayBeLoading(Sql sql, Captures captures, Writer writer) throws SQLException {
     return config.fact(requireNonNull(fact)).isPresent()
-        || new WriterReports(sql, feed.pipeline())
+        || new WriterReports(sql, captures.feed())
             .read(writer.id())
             .map(WriterReports.Report::rebuilding)
             .isPresent();
   }
 
-  private static Optional<Writer> writer(Sql sql, Captures feed) throws SQLException {
-    return new LeaseTable(sql, feed.pipeline()).aliveByOwnTimeout();
+  private static Optional<Writer> writer(Sql sql, Captures captures) throws SQLException {
+    return new LeaseTable(sql, captures.feed()).aliveByOwnTimeout();
   }
 
   private static TidemarkException inUse(Writer writer, String what, String fix) {

@@ -64,9 +64,9 @@ public record ResyncRequest(long id, boolean repeated) {
         });
   }
 
-  private static int idOf(Sql sql, String pipeline, TableName table) throws SQLException {
-    Format.requireCurrent(sql, pipeline);
-    return new Definitions(sql, pipeline).fact(table).id();
+  private static int idOf(Sql sql, String feed, TableName table) throws SQLException {
+    Format.requireCurrent(sql, feed);
+    return new Definitions(sql, feed).fact(table).id();
   }
 
   private static void requireUsable(Sql sql, DatabaseSnapshot snapshot, Plan plan)

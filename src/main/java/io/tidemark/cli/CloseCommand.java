@@ -112,9 +112,9 @@ final class CloseCommand extends PerSourceCommand {
               Printable.of(
                   "  "
                       + other.table()
-                      + (other.pipeline().equals(config.name())
+                      + (other.feed().equals(config.name())
                           ? ""
-                          : " of the pipeline " + other.pipeline())
+                          : " of the pipeline " + other.feed())
                       + (closing == null
                           ? ""
                           : ", closed for %s before %s"

@@ -28,15 +28,15 @@ public final class Lease {
   /** A job that is being stopped can beat once or twice more. */
   private static final int BEATS_BEFORE_GIVING_UP = 3;
 
-  private final String pipeline;
+  private final String feed;
   private final Duration writerTimeout;
   private final Submission submission;
   private final long run;
   private final Set<Instant> rivalBeats = new HashSet<>();
   private volatile boolean held;
 
-  public Lease(String pipeline, Tuning tuning, Submission submission, RandomGenerator random) {
-    this.pipeline = pipeline;
+  public Lease(String feed, Tuning tuning, Submission submission, RandomGenerator random) {
+    this.feed = feed;
     this.writerTimeout = tuning.writerTimeout();
     this.submission = submission;
     this.run = random.nextLong(1, Long.MAX_VALUE);
@@ -106,7 +106,7 @@ public final class Lease {
       throw new TidemarkException(
           ErrorCode.WRITER_ACTIVE,
           "Another job writes to the pipeline %s: %s, since %s. Stop it, or start this one with --take-over."
-              .formatted(pipeline, rival.description(), rival.since()));
+              .formatted(feed, rival.description(), rival.since()));
     }
     return false;
   }
@@ -125,8 +125,7 @@ public final class Lease {
       throw new TidemarkException(
           ErrorCode.WRITER_DISPLACED,
           "Another job has taken the pipeline %s over: %s. This one ends. Nothing is lost or doubled."
-              .formatted(
-                  pipeline, successor.map(Writer::description).orElse("it has since stopped")));
+              .formatted(feed, successor.map(Writer::description).orElse("it has since stopped")));
     }
   }
 

@@ -58,7 +58,7 @@ record HiddenTotals(List<Reader> readers) {
   private record Slot(String type, long number) {}
 
   /** Returns the pipeline's row as it was for the rows that the readers got. */
-  Published read(Sql sql, String pipeline) throws SQLException {
+  Published read(Sql sql, String feed) throws SQLException {
     List<Map<Slot, String>> columns =
         readers.stream().map(reader -> columnsOf(reader, sql.dialect())).toList();
     List<Slot> slots = columns.stream().flatMap(own -> own.keySet().stream()).distinct().toList();
@@ -86,8 +86,8 @@ record HiddenTotals(List<Reader> readers) {
             reader.out().accept(row(result, reader.layout(), positions.get(branch)));
           }
         },
-        pipeline);
-    return found.stream().findFirst().orElseThrow(() -> notInitialized("the pipeline " + pipeline));
+        feed);
+    return found.stream().findFirst().orElseThrow(() -> notInitialized("the pipeline " + feed));
   }
 
   /** Its keys and then its measures. */

@@ -13,14 +13,14 @@ import java.sql.SQLException;
  *
  * @param since the last audit id before the facts' closed periods were read
  */
-record UpToPublish(String pipeline, long since, long auditId) implements Comparison.Position {
+record UpToPublish(String feed, long since, long auditId) implements Comparison.Position {
   /** Leaves out only later publishes, so that a row made by hand counts whatever its AuditID. */
   @Override
   public Condition narrow(FactTable table, Condition rows) {
     return rows.and(
         "NOT EXISTS (SELECT 1 FROM tidemark.Publish p WHERE p.Pipeline = ? AND p.AuditID > ? AND p.AuditID = f.%s)"
             .formatted(table.auditId()),
-        pipeline,
+        feed,
         auditId);
   }
 
@@ -30,7 +30,7 @@ record UpToPublish(String pipeline, long since, long auditId) implements Compari
         && warehouse.number(
                 "SELECT COUNT(*) FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ? AND (Kind"
                     + " IN ('close', 'reopen') OR (AuditID > ? AND CompactedFrom <= ?))",
-                pipeline,
+                feed,
                 since,
                 auditId,
                 auditId)

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * table that the pipeline file no longer lists. This records each such span, so that a history
  * never has a hole that nothing shows.
  */
-record Absences(Sql sql, String pipeline) {
+record Absences(Sql sql, String feed) {
   private static final String OF_TABLE =
       " WHERE Pipeline = ? AND SourceSchema = ? AND SourceTable = ?";
 
@@ -22,8 +22,8 @@ record Absences(Sql sql, String pipeline) {
 
   /** Takes what a starting run's file lists. The caller holds the pipeline's lock. */
   void note(Set<Integer> facts, List<TableName> archivedTables) throws SQLException {
-    Mark mark = new PipelineRow(sql, pipeline).read().mark();
-    Definitions definitions = new Definitions(sql, pipeline);
+    Mark mark = new PipelineRow(sql, feed).read().mark();
+    Definitions definitions = new Definitions(sql, feed);
     for (StoredFact fact : definitions.facts()) {
       if (!facts.contains(fact.id()) || fact.state() == StoredFact.State.UNLOADED) {
         if (fact.state() == StoredFact.State.LIVE) {
@@ -68,13 +68,13 @@ record Absences(Sql sql, String pipeline) {
                   new TableName(row.getString(1), row.getString(2)),
                   leftAt == null ? null : Lsn.parse(leftAt));
             },
-            pipeline);
+            feed);
     for (TableName table : listed) {
       if (known.stream().noneMatch(archived -> archived.table().matches(table))) {
         sql.update(
             "INSERT INTO tidemark.ArchivedTable (Pipeline, SourceSchema, SourceTable) VALUES (?, ?,"
                 + " ?)",
-            pipeline,
+            feed,
             table.schema(),
             table.name());
       }
@@ -91,7 +91,7 @@ record Absences(Sql sql, String pipeline) {
             "UPDATE tidemark.ArchivedTable SET LeftAtLSN = ?, LeftAtTime = ?" + OF_TABLE,
             mark.lsn().toString(),
             mark.time(),
-            pipeline,
+            feed,
             table.schema(),
             table.name());
       } else if (spelled != null && leftAt != null) {
@@ -111,17 +111,17 @@ record Absences(Sql sql, String pipeline) {
           FROM tidemark.ArchivedTable\
           """
               + OF_TABLE,
-          ChangeArchive.timeline(sql, pipeline),
+          ChangeArchive.timeline(sql, feed),
           leftAt.next().toString(),
           spelled.toString(),
           mark.next().toString(),
-          pipeline,
+          feed,
           table.schema(),
           table.name());
     }
     sql.update(
         "UPDATE tidemark.ArchivedTable SET LeftAtLSN = NULL, LeftAtTime = NULL" + OF_TABLE,
-        pipeline,
+        feed,
         table.schema(),
         table.name());
   }

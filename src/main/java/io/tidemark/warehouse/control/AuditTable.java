@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param format the warehouse's
  * @param sources null for a pipeline with one
  */
-public record AuditTable(TableShape shape, String pipeline, int format, @Nullable Sources sources) {
+public record AuditTable(TableShape shape, String feed, int format, @Nullable Sources sources) {
   /** The column that ties a fact's rows to their audit row, in both tables. */
   public static final String ID = "AuditID";
 
@@ -100,10 +100,7 @@ public record AuditTable(TableShape shape, String pipeline, int format, @Nullabl
     String reason =
         last.request() == 0
             ? null
-            : new Resyncs(sql, pipeline)
-                .find(last.request())
-                .map(Resyncs.Request::reason)
-                .orElse(null);
+            : new Resyncs(sql, feed).find(last.request()).map(Resyncs.Request::reason).orElse(null);
     record(sql, auditId, records, last.kind(), reason, from, last.to());
   }
 
@@ -111,14 +108,14 @@ public record AuditTable(TableShape shape, String pipeline, int format, @Nullabl
   public void closeAt(Sql sql, Mark mark, long auditId, long records, String kind, String reason)
       throws SQLException {
     record(sql, auditId, records, kind, reason, mark, mark);
-    sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, pipeline);
+    sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, feed);
     takeTurn(sql, auditId);
   }
 
   /** With several sources, the last step of a transaction that has recorded a publish. */
   public void takeTurn(Sql sql, long auditId) throws SQLException {
     if (sources != null) {
-      new Turns(sql, sources.pipeline()).give(pipeline, auditId);
+      new Turns(sql, sources.pipeline()).give(feed, auditId);
     }
   }
 
@@ -144,7 +141,7 @@ public record AuditTable(TableShape shape, String pipeline, int format, @Nullabl
                 withOffset ? ", UtcOffset" : "",
                 sql.dialect().now(),
                 withOffset ? ", " + to.time().getOffset().getTotalSeconds() : ""),
-        pipeline,
+        feed,
         auditId,
         kind,
         reason,

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source null unless the pipeline has several
  */
-public record Captures(Sql sql, String pipeline, @Nullable String source) {
+public record Captures(Sql sql, String feed, @Nullable String source) {
   public static final List<String> HWM_COLUMNS = List.of("captureInstance", "maxLSN", "numRecords");
 
   public Captures(Sql sql, PipelineConfig config) {
@@ -40,15 +40,15 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
 
   /** The instances in use at the mark. */
   public List<Capture> stored() throws SQLException {
-    return stored(sql, pipeline);
+    return stored(sql, feed);
   }
 
-  public static List<Capture> stored(Sql sql, String pipeline) throws SQLException {
+  public static List<Capture> stored(Sql sql, String feed) throws SQLException {
     return sql.list(
         "SELECT SourceSchema, SourceTable, SourceObjectID, CaptureInstance, ObjectID, CreateDate"
             + " FROM tidemark.Capture WHERE Pipeline = ?",
         Captures::read,
-        pipeline);
+        feed);
   }
 
   static Capture read(ResultSet row) throws SQLException {
@@ -66,7 +66,7 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
         sql.first(
                 "SELECT HwmTable FROM tidemark.Pipeline WHERE Name = ?",
                 row -> row.getString(1),
-                pipeline)
+                feed)
             .orElseThrow()
             .split("\\.", 2);
     return new TableName(parts[0], parts[1]);
@@ -128,12 +128,12 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
     for (Capture capture : Stream.concat(stored().stream(), captures.stream()).toList()) {
       sql.update("DELETE FROM " + hwm.quoted() + ofInstance(hwm), keyOf(capture.instance()));
     }
-    sql.update("DELETE FROM tidemark.Capture WHERE Pipeline = ?", pipeline);
+    sql.update("DELETE FROM tidemark.Capture WHERE Pipeline = ?", feed);
     for (Capture capture : captures) {
       sql.update(
           "INSERT INTO tidemark.Capture (Pipeline, SourceSchema, SourceTable, SourceObjectID,"
               + " CaptureInstance, ObjectID, CreateDate) VALUES (?, ?, ?, ?, ?, ?, ?)",
-          pipeline,
+          feed,
           capture.table().schema(),
           capture.table().name(),
           capture.sourceObjectId(),
@@ -158,7 +158,7 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
             + " LOWER(?)"
             + notOfSamePipeline("p.Name"),
         row -> row.getString(1),
-        pipeline,
+        feed,
         instance,
         hwmTable.toString());
   }
@@ -179,7 +179,7 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
                 + " LOWER(HwmTable) = LOWER(?)"
                 + notOfSamePipeline("Name"),
             row -> row.getString(1),
-            pipeline,
+            feed,
             hwmTable.toString())) {
       for (StoredFact fact : new Definitions(sql, other).facts()) {
         for (InputDefinition input : fact.definition().inputs()) {
@@ -206,7 +206,7 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
                 + " c.Pipeline WHERE p.Name <> ? AND c.SourceObjectID = ?"
                 + notOfSamePipeline("p.Name"),
             row -> Map.entry(row.getString(1), Lsn.parse(row.getString(2))),
-            pipeline,
+            feed,
             capture.sourceObjectId())
         .stream()
         .min(Map.Entry.comparingByValue());
@@ -217,7 +217,7 @@ public record Captures(Sql sql, String pipeline, @Nullable String source) {
     return source == null
         ? ""
         : " AND %s NOT IN (SELECT s.Feed FROM tidemark.Source s WHERE s.Pipeline = %s)"
-            .formatted(name, sql.dialect().literal(Sources.pipelineOf(pipeline)));
+            .formatted(name, sql.dialect().literal(Sources.pipelineOf(feed)));
   }
 
   private static String ofInstance(TableShape hwm) {

@@ -97,18 +97,16 @@ public final class ChangeArchive {
   }
 
   /** The id of the archive's staging table, once {@code init} has made one. */
-  public static Optional<Integer> staging(Sql sql, String pipeline) throws SQLException {
+  public static Optional<Integer> staging(Sql sql, String feed) throws SQLException {
     return sql.first(
         "SELECT InputID FROM tidemark.Input WHERE Pipeline = ? AND FactID IS NULL",
         row -> row.getInt(1),
-        pipeline);
+        feed);
   }
 
   /** The newest. A restore of the source starts another, since LSNs are then used again. */
-  public static long timeline(Sql sql, String pipeline) throws SQLException {
+  public static long timeline(Sql sql, String feed) throws SQLException {
     return Math.max(
-        1,
-        sql.number(
-            "SELECT MAX(Timeline) FROM tidemark.ChangeArchive WHERE Pipeline = ?", pipeline));
+        1, sql.number("SELECT MAX(Timeline) FROM tidemark.ChangeArchive WHERE Pipeline = ?", feed));
   }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the warehouse stores about one pipeline's facts and staging tables. */
-public record Definitions(Sql sql, String pipeline) {
+public record Definitions(Sql sql, String feed) {
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
@@ -46,7 +46,7 @@ public record Definitions(Sql sql, String pipeline) {
               Format.added(row, "SetAsideRows", Long.class),
               Format.added(row, "Source", String.class));
         },
-        pipeline);
+        feed);
   }
 
   public StoredFact fact(TableName table) throws SQLException {
@@ -70,7 +70,7 @@ public record Definitions(Sql sql, String pipeline) {
     return sql.list(
         "SELECT FactID, Settings, Closing FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
         row -> row.getInt(1) + row.getString(2) + row.getString(3),
-        pipeline);
+        feed);
   }
 
   /** The facts whose views the first release made. */
@@ -78,7 +78,7 @@ public record Definitions(Sql sql, String pipeline) {
     return sql.list(
         "SELECT TableSchema, TableName FROM tidemark.Fact WHERE Pipeline = ? AND Settings IS NULL",
         row -> new TableName(row.getString(1), row.getString(2)),
-        pipeline);
+        feed);
   }
 
   public void setClosing(int fact, @Nullable Closing closing, long setAsideRows)
@@ -97,7 +97,7 @@ public record Definitions(Sql sql, String pipeline) {
 
   /** Of all facts. Not in format 1. */
   public long setAsideRows() throws SQLException {
-    return sql.number("SELECT SUM(SetAsideRows) FROM tidemark.Fact WHERE Pipeline = ?", pipeline);
+    return sql.number("SELECT SUM(SetAsideRows) FROM tidemark.Fact WHERE Pipeline = ?", feed);
   }
 
   /** Every staging table of the pipeline, by its id. */
@@ -114,7 +114,7 @@ public record Definitions(Sql sql, String pipeline) {
   /** The first load is remembered, since the fact has no history before it. */
   public void setLoaded(int fact, Mark mark, long lastAuditId) throws SQLException {
     setState(fact, StoredFact.State.LIVE);
-    new Absences(sql, pipeline).factIsLoaded(fact, mark, lastAuditId);
+    new Absences(sql, feed).factIsLoaded(fact, mark, lastAuditId);
     sql.update(
         "UPDATE tidemark.Fact SET LoadedTime = ?, LoadedAuditID = ? WHERE FactID = ? AND LoadedTime"
             + " IS NULL",
@@ -131,7 +131,7 @@ public record Definitions(Sql sql, String pipeline) {
                 row.getInt(1),
                 new StagingTable(
                     row.getInt(2), fromJson(row.getString(3), StagingTable.Layout.class))),
-        pipeline);
+        feed);
   }
 
   public static String toJson(Object value) {

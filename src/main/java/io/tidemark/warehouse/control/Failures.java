@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** The errors that ended a job, kept where they can be read while Flink is down. */
-public record Failures(Sql sql, String pipeline) {
+public record Failures(Sql sql, String feed) {
   public record Failure(String code, String message, Instant time) {}
 
   public void record(TidemarkException error) throws SQLException {
@@ -20,7 +20,7 @@ public record Failures(Sql sql, String pipeline) {
             + " FROM tidemark.Pipeline WHERE Name = ?",
         error.code().name(),
         error.detail(),
-        pipeline);
+        feed);
   }
 
   public Optional<Failure> last() throws SQLException {
@@ -32,6 +32,6 @@ public record Failures(Sql sql, String pipeline) {
                 row.getString(1),
                 row.getString(2),
                 requireNonNull(Values.instant(row, "FailedAt"))),
-        pipeline);
+        feed);
   }
 }

@@ -58,21 +58,21 @@ public final class Format {
   }
 
   /** The pipeline's row, from a warehouse that is ready for this release and this pipeline. */
-  public static Published require(Sql sql, String pipeline) throws SQLException {
-    return require(sql, pipeline, 1);
+  public static Published require(Sql sql, String feed) throws SQLException {
+    return require(sql, feed, 1);
   }
 
   /** The same for what the first release did not have. */
-  public static Published requireCurrent(Sql sql, String pipeline) throws SQLException {
-    return require(sql, pipeline, CURRENT);
+  public static Published requireCurrent(Sql sql, String feed) throws SQLException {
+    return require(sql, feed, CURRENT);
   }
 
-  private static Published require(Sql sql, String pipeline, int least) throws SQLException {
+  private static Published require(Sql sql, String feed, int least) throws SQLException {
     int format = of(sql);
     if (format < least) {
-      throw notInitialized(format == 0 ? "the pipeline " + pipeline : "this release");
+      throw notInitialized(format == 0 ? "the pipeline " + feed : "this release");
     }
-    return new PipelineRow(sql, pipeline).read();
+    return new PipelineRow(sql, feed).read();
   }
 
   /** The statements that lead from a version to the current one, with {@code ${...}} for types. */

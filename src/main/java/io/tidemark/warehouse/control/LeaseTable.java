@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * The table {@code tidemark.Writer}. Heartbeats have a table of their own, since a long publish
  * holds the lock on the pipeline's row.
  */
-public record LeaseTable(Sql sql, String pipeline) {
+public record LeaseTable(Sql sql, String feed) {
   /** The job that was last the writer. */
   public Optional<Writer> current() throws SQLException {
     return read("State <> ?", Writer.State.DISPLACED.name()).stream().findFirst();
@@ -36,7 +36,7 @@ public record LeaseTable(Sql sql, String pipeline) {
   public Optional<Writer> aliveByOwnTimeout() throws SQLException {
     String timeout =
         "SELECT MAX(TimeoutSeconds) FROM tidemark.Writer WHERE Pipeline = ? AND State = ?";
-    return alive(Duration.ofSeconds(sql.number(timeout, pipeline, Writer.State.ACTIVE.name())));
+    return alive(Duration.ofSeconds(sql.number(timeout, feed, Writer.State.ACTIVE.name())));
   }
 
   /** The job that was last the writer, and the one with this id if it is another. */
@@ -59,7 +59,7 @@ public record LeaseTable(Sql sql, String pipeline) {
               heartbeat,
               Duration.between(heartbeat, Values.instant(row, "ServerTime")));
         },
-        Stream.concat(Stream.of(pipeline), Stream.of(parameters)).toArray());
+        Stream.concat(Stream.of(feed), Stream.of(parameters)).toArray());
   }
 
   /**
@@ -71,29 +71,29 @@ public record LeaseTable(Sql sql, String pipeline) {
   public void begin(
       String id, String description, long run, Set<Integer> facts, List<TableName> archivedTables)
       throws SQLException {
-    OffsetDateTime currentAsOf = new WriterReports(sql, pipeline).currentAsOf();
+    OffsetDateTime currentAsOf = new WriterReports(sql, feed).currentAsOf();
     sql.update(
         "DELETE FROM tidemark.Writer WHERE Pipeline = ? AND (WriterID = ? OR State = ?)",
-        pipeline,
+        feed,
         id,
         Writer.State.STOPPED.name());
     sql.update(
         "UPDATE tidemark.Writer SET State = ? WHERE Pipeline = ? AND State <> ?",
         Writer.State.DISPLACED.name(),
-        pipeline,
+        feed,
         Writer.State.DISPLACED.name());
     sql.update(
         ("INSERT INTO tidemark.Writer (Pipeline, WriterID, Run, Description, State, Since,"
                 + " Heartbeat, CurrentAsOf) VALUES (?, ?, ?, ?, ?, %1$s, %1$s, ?)")
             .formatted(sql.dialect().now()),
-        pipeline,
+        feed,
         id,
         run,
         description,
         Writer.State.ACTIVE.name(),
         Sql.moment(currentAsOf));
-    new PipelineRow(sql, pipeline).handTo(run);
-    new Absences(sql, pipeline).note(facts, archivedTables);
+    new PipelineRow(sql, feed).handTo(run);
+    new Absences(sql, feed).note(facts, archivedTables);
   }
 
   /** Returns false if the run is no longer the writer. */
@@ -111,6 +111,6 @@ public record LeaseTable(Sql sql, String pipeline) {
 
   private boolean change(String assignment, long run) throws SQLException {
     String update = "UPDATE tidemark.Writer SET %s WHERE Pipeline = ? AND Run = ? AND State = ?";
-    return sql.update(update.formatted(assignment), pipeline, run, Writer.State.ACTIVE.name()) > 0;
+    return sql.update(update.formatted(assignment), feed, run, Writer.State.ACTIVE.name()) > 0;
   }
 }

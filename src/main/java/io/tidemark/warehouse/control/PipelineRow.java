@@ -19,10 +19,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's row in the warehouse: what has been published, and which run may publish more. */
-public record PipelineRow(Sql sql, String pipeline) {
+public record PipelineRow(Sql sql, String feed) {
   public Optional<Published> find() throws SQLException {
-    return sql.first(
-        "SELECT * FROM tidemark.Pipeline WHERE Name = ?", PipelineRow::state, pipeline);
+    return sql.first("SELECT * FROM tidemark.Pipeline WHERE Name = ?", PipelineRow::state, feed);
   }
 
   /** Of all pipelines in the warehouse. */
@@ -40,7 +39,7 @@ public record PipelineRow(Sql sql, String pipeline) {
   }
 
   public Published read() throws SQLException {
-    return find().orElseThrow(() -> notInitialized("the pipeline " + pipeline));
+    return find().orElseThrow(() -> notInitialized("the pipeline " + feed));
   }
 
   /** Locks the row until the open transaction ends. Whoever changes a pipeline does this first. */
@@ -49,7 +48,7 @@ public record PipelineRow(Sql sql, String pipeline) {
     dialect.prepareToLock(sql, writerTimeout);
     try {
       // An update locks on every server and at every isolation level, which a hint does not.
-      sql.update("UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = ?", pipeline);
+      sql.update("UPDATE tidemark.Pipeline SET Publishes = Publishes WHERE Name = ?", feed);
     } catch (SQLException e) {
       if (!dialect.isLockTimeout(e)) {
         throw e;
@@ -57,7 +56,7 @@ public record PipelineRow(Sql sql, String pipeline) {
       // SQL Server never ends an idle transaction, so only a person can free a frozen job's lock.
       throw new TransientFault(
           "Another session holds the lock on the pipeline "
-              + pipeline
+              + feed
               + " in tidemark.Pipeline. A large publish does so until it ends. If a job has frozen"
               + " in one, end its process or its session in the warehouse. Nothing is lost.");
     }
@@ -65,7 +64,7 @@ public record PipelineRow(Sql sql, String pipeline) {
   }
 
   public void handTo(long run) throws SQLException {
-    sql.update("UPDATE tidemark.Pipeline SET Run = ? WHERE Name = ?", run, pipeline);
+    sql.update("UPDATE tidemark.Pipeline SET Run = ? WHERE Name = ?", run, feed);
   }
 
   public void advance(IncrementId last, Mark mark, long lastAuditId) throws SQLException {
@@ -85,7 +84,7 @@ public record PipelineRow(Sql sql, String pipeline) {
         mark.time(),
         mark.time().getOffset().getTotalSeconds(),
         lastAuditId,
-        pipeline);
+        feed);
   }
 
   private static @Nullable Mark mark(ResultSet row) throws SQLException {

@@ -36,18 +36,18 @@ public record PipelineState(
           null);
 
   /** Its parts agree with each other only under the pipeline's lock. */
-  public static PipelineState read(Sql sql, String pipeline) throws SQLException {
+  public static PipelineState read(Sql sql, String feed) throws SQLException {
     Optional<Published> row =
-        Format.of(sql) == 0 ? Optional.empty() : new PipelineRow(sql, pipeline).find();
+        Format.of(sql) == 0 ? Optional.empty() : new PipelineRow(sql, feed).find();
     if (row.isEmpty()) {
       return EMPTY;
     }
     return new PipelineState(
         row.get(),
-        new Definitions(sql, pipeline).facts(),
-        Captures.stored(sql, pipeline),
-        new Resyncs(sql, pipeline).pending(),
-        ChangeArchive.staging(sql, pipeline).orElse(null));
+        new Definitions(sql, feed).facts(),
+        Captures.stored(sql, feed),
+        new Resyncs(sql, feed).pending(),
+        ChangeArchive.staging(sql, feed).orElse(null));
   }
 
   public Optional<StoredFact> fact(TableName table) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Requests for a resync. The transaction that publishes one marks it done. */
-public record Resyncs(Sql sql, String pipeline) {
+public record Resyncs(Sql sql, String feed) {
   private static final String REQUESTS = "SELECT * FROM tidemark.Resync";
 
   /**
@@ -62,7 +62,7 @@ public record Resyncs(Sql sql, String pipeline) {
                 sql.dialect().now(),
                 fact == null ? "" : ", " + fact),
         WarehouseDialect.of(sql.dialect()).nameFor("RequestID"),
-        pipeline,
+        feed,
         reason,
         dbSnapshot);
   }
@@ -80,7 +80,7 @@ public record Resyncs(Sql sql, String pipeline) {
         "SELECT RequestedAt FROM tidemark.Resync WHERE Pipeline = ? AND DoneAt IS NULL ORDER BY"
             + " RequestedAt DESC",
         row -> requireNonNull(Values.instant(row, "RequestedAt")),
-        pipeline);
+        feed);
   }
 
   /** Oldest first. */
@@ -88,7 +88,7 @@ public record Resyncs(Sql sql, String pipeline) {
     return sql.list(
         REQUESTS + " WHERE Pipeline = ? AND DoneAt IS NULL ORDER BY RequestID",
         Request::read,
-        pipeline);
+        feed);
   }
 
   public Optional<Request> find(long id) throws SQLException {

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's row in {@code tidemark.Upkeep}: how far it is compacted, and what verify found. */
-public record UpkeepRow(Sql sql, String pipeline) {
+public record UpkeepRow(Sql sql, String feed) {
   public static final TableName TABLE = new TableName("tidemark", "Upkeep");
 
   /**
@@ -41,12 +41,12 @@ public record UpkeepRow(Sql sql, String pipeline) {
                 row.getObject(2, Long.class),
                 row.getString(3),
                 row.getString(4)),
-        pipeline);
+        feed);
   }
 
   /** Fails unless this release's {@code init} has run for the pipeline. */
   public Outcome require() throws SQLException {
-    Format.requireCurrent(sql, pipeline);
+    Format.requireCurrent(sql, feed);
     return find().orElseThrow(() -> notInitialized("this release"));
   }
 
@@ -68,12 +68,12 @@ public record UpkeepRow(Sql sql, String pipeline) {
             "SELECT COUNT(*) FROM tidemark.Resync r JOIN tidemark.Upkeep u ON u.Pipeline ="
                 + " r.Pipeline WHERE u.Pipeline = ? AND r.DoneAt > u.VerifiedAt AND r.Error IS"
                 + " NULL",
-            pipeline)
+            feed)
         > 0;
   }
 
   public long compactedThrough() throws SQLException {
-    return sql.number("SELECT CompactedThrough FROM tidemark.Upkeep WHERE Pipeline = ?", pipeline);
+    return sql.number("SELECT CompactedThrough FROM tidemark.Upkeep WHERE Pipeline = ?", feed);
   }
 
   public void setCompactedThrough(long auditId) throws SQLException {
@@ -82,7 +82,7 @@ public record UpkeepRow(Sql sql, String pipeline) {
 
   /** The removed publish whose rows are being moved, or 0. */
   public long moving() throws SQLException {
-    return sql.number("SELECT MovingAuditID FROM tidemark.Upkeep WHERE Pipeline = ?", pipeline);
+    return sql.number("SELECT MovingAuditID FROM tidemark.Upkeep WHERE Pipeline = ?", feed);
   }
 
   public void setMoving(long auditId) throws SQLException {
@@ -91,7 +91,7 @@ public record UpkeepRow(Sql sql, String pipeline) {
 
   private void set(String assignments, @Nullable Object... values) throws SQLException {
     List<@Nullable Object> parameters = new ArrayList<>(Arrays.asList(values));
-    parameters.add(pipeline);
+    parameters.add(feed);
     sql.update(
         "UPDATE tidemark.Upkeep SET " + assignments + " WHERE Pipeline = ?", parameters.toArray());
   }

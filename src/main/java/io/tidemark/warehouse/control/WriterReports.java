@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the writer records beside its heartbeat. Every time here is by the warehouse's clock. */
-public record WriterReports(Sql sql, String pipeline) {
+public record WriterReports(Sql sql, String feed) {
   /**
    * The job's view of the pipeline.
    *
@@ -53,7 +53,7 @@ public record WriterReports(Sql sql, String pipeline) {
     return sql.first(
         "SELECT PublishedAt FROM tidemark.Pipeline WHERE Name = ? AND PublishedAt IS NOT NULL",
         row -> requireNonNull(Values.instant(row, "PublishedAt")),
-        pipeline);
+        feed);
   }
 
   /** The writer timeout goes along so that the view can tell a stale heartbeat. */
@@ -81,7 +81,7 @@ public record WriterReports(Sql sql, String pipeline) {
         report.retries(),
         fault == null ? null : fault.message(),
         moment(fault == null ? null : fault.time()),
-        pipeline,
+        feed,
         run);
   }
 
@@ -89,7 +89,7 @@ public record WriterReports(Sql sql, String pipeline) {
     return sql.first(
         "SELECT * FROM tidemark.Writer WHERE Pipeline = ? AND WriterID = ?",
         WriterReports::report,
-        pipeline,
+        feed,
         writerId);
   }
 
@@ -99,7 +99,7 @@ public record WriterReports(Sql sql, String pipeline) {
             "SELECT CurrentAsOf FROM tidemark.Writer WHERE Pipeline = ? AND CurrentAsOf IS NOT NULL"
                 + " ORDER BY Since DESC",
             row -> row.getObject(1, OffsetDateTime.class),
-            pipeline)
+            feed)
         .orElse(null);
   }
 

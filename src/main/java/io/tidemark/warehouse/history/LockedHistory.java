@@ -60,7 +60,7 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
                   .formatted(shape.quoted(), shape.quoted(AuditTable.ID)),
               first.auditId(),
               kept.auditId(),
-              audit().pipeline(),
+              audit().feed(),
               first.auditId(),
               kept.auditId());
           removePublishes(sql, first, kept);
@@ -108,7 +108,7 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
   /** The kept publish now starts where the first did, and {@code _AsOfAudit} refuses the ids. */
   private void removePublishes(Sql sql, Entry first, Entry kept) throws SQLException {
     String ofFirst = "(SELECT %s FROM tidemark.Publish o WHERE o.Pipeline = ? AND o.AuditID = ?)";
-    String pipeline = audit().pipeline();
+    String feed = audit().feed();
     sql.update(
         "UPDATE tidemark.Publish SET CompactedFrom = %s, CompactedFromTurn = %s, FromLSN = %s, FromTime = %s WHERE Pipeline = ? AND AuditID = ?"
             .formatted(
@@ -116,19 +116,19 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
                 ofFirst.formatted("COALESCE(o.CompactedFromTurn, o.Turn)"),
                 ofFirst.formatted("o.FromLSN"),
                 ofFirst.formatted("o.FromTime")),
-        pipeline,
+        feed,
         first.auditId(),
-        pipeline,
+        feed,
         first.auditId(),
-        pipeline,
+        feed,
         first.auditId(),
-        pipeline,
+        feed,
         first.auditId(),
-        pipeline,
+        feed,
         kept.auditId());
     sql.update(
         "DELETE FROM tidemark.Publish WHERE Pipeline = ? AND" + " AuditID >= ? AND AuditID < ?",
-        pipeline,
+        feed,
         first.auditId(),
         kept.auditId());
   }
@@ -199,7 +199,7 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
   }
 
   private UpkeepRow upkeep(Sql sql) {
-    return new UpkeepRow(sql, audit().pipeline());
+    return new UpkeepRow(sql, audit().feed());
   }
 
   private void run(Database.Action action) {

@@ -142,7 +142,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
                 Values.text(keys.value()),
                 name,
                 ClosedTotals.checksum(sql, fact, keys));
-    new Definitions(sql, audit.pipeline()).setClosing(stored.id(), closing, setAside);
+    new Definitions(sql, audit.feed()).setClosing(stored.id(), closing, setAside);
   }
 
   private String describe(String relation, ClosedKeys keys) {

@@ -24,7 +24,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
 
   @Override
   public long doneThrough() {
-    return sql.unchecked(same -> new UpkeepRow(same, audit.pipeline()).compactedThrough());
+    return sql.unchecked(same -> new UpkeepRow(same, audit.feed()).compactedThrough());
   }
 
   @Override
@@ -72,7 +72,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
   private Query turnOf(Entry publish) {
     return Query.of(
         "SELECT t.Turn FROM tidemark.Publish t WHERE t.Pipeline = %s AND t.AuditID = %s",
-        Query.value(audit.pipeline()), publish.auditId());
+        Query.value(audit.feed()), publish.auditId());
   }
 
   @Override
@@ -85,7 +85,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
     return sql.number(
         "SELECT %s FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ? AND AuditID <= ?"
             .formatted(sql.dialect().countRows()),
-        audit.pipeline(),
+        audit.feed(),
         doneThrough(),
         last.auditId());
   }
@@ -104,7 +104,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
             shape.quoted("NumRecords"),
             shape.quoted(),
             shape.quoted(AuditTable.ID),
-            Query.value(audit.pipeline()),
+            Query.value(audit.feed()),
             condition,
             order,
             limit);

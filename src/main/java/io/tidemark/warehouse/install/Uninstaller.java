@@ -63,8 +63,8 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     Script script = new Script(sql);
     List<Captures> feeds = feedsOf(sql, pipeline);
     Map<String, List<StoredFact>> facts = new LinkedHashMap<>();
-    for (Captures feed : feeds) {
-      for (StoredFact fact : new Definitions(sql, feed.pipeline()).facts()) {
+    for (Captures captures : feeds) {
+      for (StoredFact fact : new Definitions(sql, captures.feed()).facts()) {
         facts
             .computeIfAbsent(
                 fact.table().toString().toLowerCase(Locale.ROOT), any -> new ArrayList<>())
@@ -74,8 +74,8 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     for (List<StoredFact> fact : facts.values()) {
       drop(script, fact);
     }
-    for (Captures feed : feeds) {
-      forget(script, feed, auditTable);
+    for (Captures captures : feeds) {
+      forget(script, captures, auditTable);
     }
     if (feeds.get(0).source() != null) {
       script.add("DELETE FROM tidemark.Turn WHERE Pipeline = " + literal(pipeline));
@@ -85,9 +85,9 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
   }
 
   /** With its rows in the facts, which the views could not place in time without its publishes. */
-  public Script ofSource(Captures feed, TableName auditTable) throws SQLException {
+  public Script ofSource(Captures captures, TableName auditTable) throws SQLException {
     Script script = new Script(sql);
-    for (StoredFact fact : new Definitions(sql, feed.pipeline()).facts()) {
+    for (StoredFact fact : new Definitions(sql, captures.feed()).facts()) {
       List<TableName> tables = new ArrayList<>(List.of(fact.table()));
       if (fact.hasAfterClose() && Definitions.countClosed(sql, fact.table()) == 1) {
         dropIfThere(script, StoredFact.afterCloseOf(fact.table()));
@@ -109,19 +109,19 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
       forget(script, fact);
       script.note(
           "The rows of %s in %s go, and with them its part in all past totals."
-              .formatted(feed.source(), fact.table()));
+              .formatted(captures.source(), fact.table()));
       if (fact.closing() != null) {
         script.warn(fact.table() + " has closed totals, which the source may no longer have.");
       }
     }
-    forget(script, feed, auditTable);
+    forget(script, captures, auditTable);
     return script;
   }
 
-  private void forget(Script script, Captures feed, @Nullable TableName auditTable)
+  private void forget(Script script, Captures captures, @Nullable TableName auditTable)
       throws SQLException {
-    String name = literal(feed.pipeline());
-    Optional<Integer> archive = ChangeArchive.staging(sql, feed.pipeline());
+    String name = literal(captures.feed());
+    Optional<Integer> archive = ChangeArchive.staging(sql, captures.feed());
     if (archive.isPresent()) {
       script.add(
           "DROP TABLE IF EXISTS " + new StagingTable(archive.get(), ChangeArchive.LAYOUT).name());
@@ -132,7 +132,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
         script.note("Its rows in tidemark.ChangeArchive stay.");
       }
     }
-    removeMarks(script, feed);
+    removeMarks(script, captures);
     Optional<TableShape> audit =
         auditTable == null ? Optional.empty() : TableShape.find(sql, auditTable);
     if (withFacts && audit.isPresent()) {
@@ -147,7 +147,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     tables.forEach(
         table -> script.add("DELETE FROM tidemark.%s WHERE Pipeline = %s".formatted(table, name)));
     script.add("DELETE FROM tidemark.Pipeline WHERE Name = " + name);
-    if (feed.source() != null) {
+    if (captures.source() != null) {
       script.add("DELETE FROM tidemark.Source WHERE Feed = " + name);
     }
   }

@@ -69,8 +69,7 @@ record FactAppender(
   /** The caller holds the pipeline's lock. Whatever leaves format 1 behind ends the run. */
   boolean isCurrent(Sql sql, long ofRun) throws SQLException {
     return run == ofRun
-        && (audit.format() == 1
-            || revision.equals(new Definitions(sql, audit.pipeline()).revision()));
+        && (audit.format() == 1 || revision.equals(new Definitions(sql, audit.feed()).revision()));
   }
 
   /** Whether one changed row may have any number of others joined to it. */
@@ -132,7 +131,7 @@ record FactAppender(
       }
       records += appended.all();
       if (appended.setAside() > 0) {
-        new Definitions(sql.sql(), audit.pipeline()).countSetAside(fact.id(), appended.setAside());
+        new Definitions(sql.sql(), audit.feed()).countSetAside(fact.id(), appended.setAside());
       }
       fact.stagingTables().forEach(staged::remove);
     }
@@ -184,7 +183,7 @@ record FactAppender(
       throws SQLException {
     List<StagingTable.Column> keys = staging.keys();
     int last = keys.size() - 1;
-    long timeline = ChangeArchive.timeline(sql.sql(), audit.pipeline());
+    long timeline = ChangeArchive.timeline(sql.sql(), audit.feed());
     if (rebuild) {
       // The last key is 1 in a row that starts a new timeline, and otherwise 0.
       timeline += sql.number(Query.of("SELECT MAX(%s) FROM (%s) s", keys.get(last).name(), rows));
@@ -194,7 +193,7 @@ record FactAppender(
             "INSERT INTO tidemark.ChangeArchive (Pipeline, Timeline, %s) SELECT %s, %s, %s FROM"
                 + " (%s) s",
             ChangeArchive.COLUMNS,
-            Query.value(audit.pipeline()),
+            Query.value(audit.feed()),
             timeline,
             StagingTable.names(keys.subList(0, last)),
             rows));

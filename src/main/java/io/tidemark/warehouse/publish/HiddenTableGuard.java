@@ -30,12 +30,12 @@ public final class HiddenTableGuard {
   }
 
   /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
-  public static void check(Sql sql, String pipeline, StoredFact fact) throws SQLException {
+  public static void check(Sql sql, String feed, StoredFact fact) throws SQLException {
     FactTables table = FactTables.of(sql, fact);
     for (StagingTable staging : fact.hiddenTables()) {
       long newest = newestVersion(sql, staging);
       // Read second, so that it covers every version that was seen.
-      long publishes = new PipelineRow(sql, pipeline).read().publishes();
+      long publishes = new PipelineRow(sql, feed).read().publishes();
       requirePublished(staging, fact, newest, JoinedFact.versionAfter(publishes));
       if (newest == 0 && isIndispensable(fact, staging)) {
         requireNoTotals(sql, staging, table);
