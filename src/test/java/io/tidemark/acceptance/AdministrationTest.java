@@ -79,6 +79,26 @@ class AdministrationTest {
   }
 
   @Test
+  void cleanupPurgesWhatIsPublishedAndNothingElse() {
+    String changes = "SELECT ID FROM cdc." + Sales.INSTANCE + "_CT";
+    site.captureSales();
+    pipeline.cli("enable", "--marker", "--apply").exitsWith(0);
+    pipeline.init().start().awaitPublished();
+    site.write(Sales.insert(1, 1, 1001, 2, "199.98"));
+    // A purge spares the commits that share the mark's time.
+    pipeline.awaitPublished();
+    site.write(Sales.insert(2, 1, 1001, 1, "5"));
+    pipeline.awaitPublished().stop();
+    site.write(Sales.insert(3, 1, 1001, 1, "7"));
+    pipeline.awaitCaptured();
+
+    pipeline.cli("cleanup", "--apply").exitsWith(0);
+
+    assertThat(site.sourceRows(changes)).contains("3").doesNotContain("1");
+    Sales.assertTotalsMatch(pipeline.start());
+  }
+
+  @Test
   void aDatabaseSnapshotsLsnPartsTheCommitsThatItHoldsFromLaterOnes() {
     site.captureSales();
     pipeline.init().start().awaitPublished().stop();
@@ -96,6 +116,12 @@ class AdministrationTest {
       Sales.assertTotalsMatch(pipeline.start());
       assertThat(site.warehouseRows("SELECT NumRecords, Error FROM tidemark.Resync"))
           .containsExactly("1|NULL");
+      if (site.servers.source().kind() != SANDBOX) {
+        // It is read-only as a secondary is. The driver takes the last of two settings.
+        pipeline.connectThrough(
+            site.source.url() + ";databaseName=" + snapshot, site.warehouse.url());
+        assertThat(pipeline.cli("check").out()).contains("read-only here");
+      }
     } finally {
       pipeline.stop();
       // A database with a snapshot cannot be dropped.

@@ -1,9 +1,12 @@
 package io.tidemark.acceptance;
 
+import static io.tidemark.acceptance.Server.Kind.BABELFISH;
+import static io.tidemark.acceptance.Server.Kind.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -13,9 +16,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class AdoptionTest {
   @RegisterExtension final Site site = new Site();
 
-  @Test
-  void theJobGoesOnFromAProceduresMarkInItsTables() {
-    TestPipeline pipeline = site.pipeline;
+  private TestPipeline pipeline;
+
+  @BeforeEach
+  void loadAsAProcedureWouldAndAdopt() {
+    pipeline = site.pipeline;
     site.captureSales();
     site.write(Sales.insert(1, 1, 1001, 2, "199.98"));
     pipeline.awaitCaptured();
@@ -35,6 +40,10 @@ class AdoptionTest {
     site.write("UPDATE " + Sales.TABLE + " SET Revenue = 179.98");
 
     pipeline.cli("adopt").exitsWith(0);
+  }
+
+  @Test
+  void theJobGoesOnFromAProceduresMarkInItsTables() {
     Sales.assertTotalsMatch(pipeline.start());
 
     assertThat(site.warehouseRows("SELECT Revenue FROM fact.SalesDetail ORDER BY AuditID"))
@@ -48,5 +57,36 @@ class AdoptionTest {
     pipeline.start().awaitPublished();
     assertThat(site.warehouseRows("SELECT Quantity FROM fact.SalesDetail_Current"))
         .containsExactly("4294967296");
+  }
+
+  @Test
+  void aTableOfTotalsStartsFromTheProceduresRows() {
+    pipeline.define(Sales.FACT + "    current: table\n").init();
+    assertThat(pipeline.cli("init", "--print").exitsWith(0).out()).contains("needs no change");
+
+    pipeline.start().awaitPublished();
+
+    assertThat(site.warehouseRows("SELECT Quantity, Revenue FROM fact.SalesDetail_Totals"))
+        .containsExactly("2|179.98");
+  }
+
+  @Test
+  void anIndexThatKeepsAColumnFromWideningIsNamed() {
+    site.skipIfWarehouseIs(SANDBOX, "PostgreSQL rebuilds the index");
+    site.writeWarehouse("CREATE INDEX by_quantity ON fact.SalesDetail (Quantity)");
+
+    assertThat(pipeline.cli("init", "--widen").exitsWith(1).err())
+        .contains("index by_quantity", "Nothing was changed");
+  }
+
+  @Test
+  void aSchemaBoundViewThatKeepsAColumnFromWideningIsNamed() {
+    site.skipIfWarehouseIs(SANDBOX, "PostgreSQL has no SCHEMABINDING");
+    site.skipIfWarehouseIs(BABELFISH, "Babelfish has no sys.sql_expression_dependencies");
+    site.writeWarehouse(
+        "CREATE VIEW fact.Sold WITH SCHEMABINDING AS SELECT Quantity FROM fact.SalesDetail");
+
+    assertThat(pipeline.cli("init", "--widen").exitsWith(1).err())
+        .contains("fact.Sold", "Nothing was changed");
   }
 }

@@ -79,6 +79,18 @@ class DropTest {
     pipeline.init().start().assertSame(Mart.QUERY, "SELECT * FROM fact.Daily_Current");
   }
 
+  @Test
+  void thePrintedScriptDropsThePipeline() {
+    pipeline.stop();
+    String printed = pipeline.cli("drop", "--pipeline-name", "sales").exitsWith(0).out();
+
+    site.warehouse.execute(printed.split("runs this on the warehouse:", 2)[1]);
+
+    assertGone("fact.Daily_Current", "fact.Daily_Totals", "tidemark.Stage_1");
+    assertThat(site.warehouse.count("tidemark.Pipeline")).isZero();
+    assertThat(site.warehouse.count("fact.Daily")).isEqualTo(26);
+  }
+
   private void assertGone(String... objects) {
     for (String object : objects) {
       assertThatThrownBy(() -> site.warehouse.count(object))
