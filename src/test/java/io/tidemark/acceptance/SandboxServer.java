@@ -11,6 +11,10 @@ import java.util.regex.Pattern;
 final class SandboxServer implements Server {
   private static final Pattern BRACKETED = Pattern.compile("\\[((?:[^]]|]])+)]");
 
+  /** Matched whole, since a text may itself end in N, and a name may hold a quote. */
+  private static final Pattern NAME_OR_TEXT =
+      Pattern.compile("(\\[(?:[^]]|]])+])|(?:\\bN)?('[^']*')");
+
   /** Patterns and their replacements, applied in order. */
   private static final List<Map.Entry<String, String>> SPELLINGS =
       List.of(
@@ -79,7 +83,11 @@ final class SandboxServer implements Server {
 
   @Override
   public String sql(String tsql) {
-    String sql = tsql.replaceAll("\\bN'", "'").replaceAll("\\b0x(\\p{XDigit}+)", "'\\\\x$1'");
+    String sql =
+        NAME_OR_TEXT
+            .matcher(tsql)
+            .replaceAll("$1$2")
+            .replaceAll("\\b0x(\\p{XDigit}+)", "'\\\\x$1'");
     sql = sql.replaceAll("@(\\w+) = ", "$1 => ");
     for (Map.Entry<String, String> spelling : SPELLINGS) {
       sql = sql.replaceAll("\\b" + spelling.getKey() + "(?!\\w)", spelling.getValue());
