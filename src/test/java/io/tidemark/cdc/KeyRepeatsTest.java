@@ -8,10 +8,12 @@ import io.tidemark.plan.Planner;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.PipelineState;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Scans that leave the summing to the job. */
+@Tag("slow")
 class KeyRepeatsTest {
 
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();

@@ -11,6 +11,7 @@ import io.tidemark.testing.LogLines;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job whose database is absent, refuses it, or is full. */
+@Tag("slow")
 class OutagesTest {
   @RegisterExtension final LogLines log = new LogLines();
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
