@@ -2,8 +2,8 @@ package io.tidemark.benchmark;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidemark.sandbox.Sandbox;
-import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TpchQuery;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +96,7 @@ public final class Benchmark implements Callable<Integer> {
     Files.createDirectories(output);
     Path data = directory == null ? Scratch.directory() : directory;
     try (Sandbox sandbox =
-        Sandbox.start(SandboxOptions.in(data).withSetting("max_wal_size", "8GB"))) {
+        Sandbox.start(TestLogin.sandboxIn(data).withSetting("max_wal_size", "8GB"))) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(sandbox)));
       for (Scenario scenario : scenarios) {
         Report report = new Report();

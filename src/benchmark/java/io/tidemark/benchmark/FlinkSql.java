@@ -3,6 +3,7 @@ package io.tidemark.benchmark;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.testing.Db;
+import io.tidemark.testing.TestLogin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,15 +38,16 @@ public final class FlinkSql implements Contender {
     Instant launched = Instant.now();
     // Its state holds every key, so it gets the heap that this needs.
     Process job =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx8g",
-                "-XX:+UseParallelGC",
-                "--add-opens=java.base/java.util=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                FlinkSql.class.getName(),
-                source.url())
+        TestLogin.passOn(
+                new ProcessBuilder(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-Xmx8g",
+                    "-XX:+UseParallelGC",
+                    "--add-opens=java.base/java.util=ALL-UNNAMED",
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    FlinkSql.class.getName(),
+                    source.url()))
             .inheritIO()
             .start();
     try {

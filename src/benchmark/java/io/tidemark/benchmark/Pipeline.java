@@ -9,6 +9,7 @@ import io.tidemark.sandbox.Sandbox;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestLogin;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -133,7 +134,9 @@ final class Pipeline implements AutoCloseable {
     command.addAll(List.of(arguments));
     command.addAll(List.of("-f", file.toString()));
     ProcessBuilder builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+        TestLogin.passOn(new ProcessBuilder(command))
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile());
     builder.environment().merge("TIDEMARK_JAVA_OPTS", HEAP, (own, heap) -> heap + " " + own);
     return builder.start();
   }

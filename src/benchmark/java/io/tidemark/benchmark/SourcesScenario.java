@@ -1,8 +1,8 @@
 package io.tidemark.benchmark;
 
 import io.tidemark.sandbox.Sandbox;
-import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestLogin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -58,7 +58,7 @@ final class SourcesScenario {
     Path directory = Scratch.directory();
     try (Sandbox sandbox =
         Sandbox.start(
-            SandboxOptions.in(directory)
+            TestLogin.sandboxIn(directory)
                 .withPollInterval(Duration.ofMillis(pollMillis))
                 .withSetting(
                     "max_connections", Integer.toString(100 + CONNECTIONS_PER_SOURCE * most))

@@ -16,7 +16,9 @@ import picocli.CommandLine.Option;
     description = {
       "Run a local PostgreSQL that imitates SQL Server with CDC.",
       "It has the databases source and warehouse, listens on loopback, and runs until it is"
-          + " stopped. Its data survives a restart in the same directory."
+          + " stopped. Its data survives a restart in the same directory.",
+      "Its password is in the file pgpass there. Commands that run beside the default directory"
+          + " find it. Otherwise, and for psql, set PGPASSFILE to that file."
     },
     footer = {
       "  tidemark sandbox --port 5433 --dir sandbox",
@@ -100,6 +102,13 @@ final class SandboxCommand extends Subcommand {
   }
 
   static String psql(Sandbox sandbox, String database) {
-    return "psql -h 127.0.0.1 -p " + sandbox.port() + " -U " + Sandbox.USER + " " + database;
+    String file = sandbox.passwordFile().toString();
+    return "PGPASSFILE=%s psql -h %s -p %s -U %s %s"
+        .formatted(
+            file.matches("[\\w./-]+") ? file : "'" + file.replace("'", "'\\''") + "'",
+            Sandbox.HOST,
+            sandbox.port(),
+            Sandbox.USER,
+            database);
   }
 }

@@ -87,7 +87,13 @@ final class Login {
     // Otherwise an error would quote the rows that were sent.
     properties.setProperty("logServerErrorDetail", "false");
     Properties asked = Driver.parseURL(url, properties);
-    if (asked != null && mayUseOurSockets(Driver.class)) {
+    if (asked == null) {
+      return;
+    }
+    if (!properties.containsKey("password")) {
+      SandboxPassword.forServerOf(asked).ifPresent(this::proveWithoutSending);
+    }
+    if (mayUseOurSockets(Driver.class)) {
       SocketFactory users =
           asked.containsKey("socketFactory") ? SocketFactoryFactory.getSocketFactory(asked) : null;
       url +=
@@ -95,6 +101,12 @@ final class Login {
               .formatted(
                   url.contains("?") ? "&" : "?", WireFactory.class.getName(), wire.offer(users));
     }
+  }
+
+  /** With SCRAM, a server that has taken a killed sandbox's port does not learn its password. */
+  private void proveWithoutSending(String password) {
+    properties.setProperty("password", password);
+    properties.setProperty("requireAuth", "scram-sha-256,none");
   }
 
   /** A login timeout that is no number is left for the driver to refuse. */

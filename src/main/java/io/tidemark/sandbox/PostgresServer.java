@@ -6,6 +6,8 @@ import java.lang.ProcessBuilder.Redirect;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of one PostgreSQL server process. */
 final class PostgresServer implements AutoCloseable {
-  private static final String LOOPBACK = "127.0.0.1";
   private static final Duration START_LIMIT = Duration.ofMinutes(5);
   private static final int LAUNCH_ATTEMPTS = 25;
 
@@ -32,7 +33,7 @@ final class PostgresServer implements AutoCloseable {
 
   private static final Map<String, String> FIXED =
       Map.of(
-          "listen_addresses", LOOPBACK,
+          "listen_addresses", Sandbox.HOST,
           "unix_socket_directories", "",
           "wal_level", "logical",
           // SQL Server clusters a change table by LSN, so a range must not cost a scan of it all.
@@ -44,11 +45,16 @@ final class PostgresServer implements AutoCloseable {
   private final SandboxOptions options;
   private final PostgresPrograms programs;
   private final SandboxDirectory directory;
+  private final SandboxLogin login;
   private int port;
   private @Nullable Process process;
 
   private PostgresServer(
-      SandboxOptions options, PostgresPrograms programs, SandboxDirectory directory) {
+      SandboxOptions options,
+      PostgresPrograms programs,
+      SandboxDirectory directory,
+      SandboxLogin login) {
+    this.login = login;
     this.options = options;
     this.programs = programs;
     this.directory = directory;
@@ -57,38 +63,50 @@ final class PostgresServer implements AutoCloseable {
 
   static PostgresServer start(SandboxOptions options) throws IOException {
     PostgresPrograms programs = PostgresPrograms.locate(options.pgBin());
-    PostgresServer server =
-        new PostgresServer(options, programs, SandboxDirectory.acquire(options.directory()));
+    SandboxDirectory directory = SandboxDirectory.acquire(options.directory());
+    PostgresServer server = null;
     try {
-      server.directory.initialize(programs, options.fsync());
-      server.launch();
+      directory.initialize(programs, options.fsync());
+      server = new PostgresServer(options, programs, directory, SandboxLogin.of(directory));
+      server.launch(true);
       return server;
     } catch (IOException | RuntimeException e) {
-      server.close();
+      try (directory) {
+        if (server != null) {
+          server.stop();
+        }
+      }
       throw e;
     }
+  }
+
+  String password() {
+    return login.password();
+  }
+
+  Path passwordFile() {
+    return directory.passwordFile();
   }
 
   int port() {
     return port;
   }
 
-  void launch() throws IOException {
+  void relaunch() throws IOException {
+    launch(false);
+  }
+
+  private void launch(boolean first) throws IOException {
     // We hold the directory's lock, so a server that still runs here has lost its sandbox.
     if (directory.runningServer().isPresent()) {
       signalStop("fast");
     }
     port = checkFree(port);
+    login.writeFiles(port);
     for (int attempt = 1; ; attempt++) {
       directory.removePidFile();
       long logStart = directory.log().toFile().length();
-      Process started =
-          programs
-              .command("postgres", arguments())
-              .redirectOutput(Redirect.appendTo(directory.log().toFile()))
-              .start();
-      process = started;
-      if (becomesReady(started)) {
+      if ((!first || setsPassword()) && becomesReady()) {
         return;
       }
       String log = directory.logFrom(logStart);
@@ -98,6 +116,27 @@ final class PostgresServer implements AutoCloseable {
       }
       pause(200);
     }
+  }
+
+  /** In single-user mode, so that the server never listens without it. */
+  private boolean setsPassword() throws IOException {
+    List<String> arguments = new ArrayList<>(List.of("--single", "-c", "exit_on_error=on"));
+    arguments.addAll(arguments());
+    arguments.add(Sandbox.MAINTENANCE_DATABASE);
+    Path input = directory.data().resolve("password.sql");
+    directory.writePrivately(input, login.statement());
+    try {
+      return postgres(arguments).redirectInput(input.toFile()).start().onExit().join().exitValue()
+          == 0;
+    } finally {
+      Files.delete(input);
+    }
+  }
+
+  private ProcessBuilder postgres(List<String> arguments) {
+    return programs
+        .command("postgres", arguments)
+        .redirectOutput(Redirect.appendTo(directory.log().toFile()));
   }
 
   void stop() {
@@ -157,7 +196,9 @@ final class PostgresServer implements AutoCloseable {
     return arguments;
   }
 
-  private boolean becomesReady(Process started) throws IOException {
+  private boolean becomesReady() throws IOException {
+    Process started = postgres(arguments()).start();
+    process = started;
     long deadline = System.nanoTime() + START_LIMIT.toNanos();
     while (started.isAlive() && deadline - System.nanoTime() > 0) {
       if (directory.serverIsReady()) {
@@ -169,7 +210,8 @@ final class PostgresServer implements AutoCloseable {
   }
 
   private static int checkFree(int port) throws IOException {
-    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getAllByName(LOOPBACK)[0])) {
+    try (ServerSocket socket =
+        new ServerSocket(port, 1, InetAddress.getAllByName(Sandbox.HOST)[0])) {
       return socket.getLocalPort();
     } catch (BindException e) {
       throw new SandboxException(

@@ -7,6 +7,7 @@ import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -28,9 +29,11 @@ public final class Sandbox implements AutoCloseable {
   public static final String SOURCE = "source";
   public static final String WAREHOUSE = "warehouse";
   public static final String USER = "postgres";
+  public static final String HOST = "127.0.0.1";
+
+  static final String MAINTENANCE_DATABASE = "postgres";
 
   private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
-  private static final String MAINTENANCE_DATABASE = "postgres";
   private static final String CDC_SCHEMA = "cdc";
   private static final List<String> IMITATION_SCRIPTS =
       List.of(
@@ -101,10 +104,19 @@ public final class Sandbox implements AutoCloseable {
     return server.port();
   }
 
-  /** The URL names the user, so it is enough to connect. */
+  /** The URL names the user, and leaves out the password. */
   public String jdbcUrl(String database) {
-    return "jdbc:postgresql://127.0.0.1:%s/%s?user=%s"
-        .formatted(port(), URLEncoder.encode(database, UTF_8), USER);
+    return "jdbc:postgresql://%s:%s/%s?user=%s"
+        .formatted(HOST, port(), URLEncoder.encode(database, UTF_8), USER);
+  }
+
+  public String password() {
+    return server.password();
+  }
+
+  /** It has the password in libpq's format, for {@code PGPASSFILE}. */
+  public Path passwordFile() {
+    return server.passwordFile();
   }
 
   /** Adds an empty source database with its own capture. Waits for open writing transactions. */
@@ -164,7 +176,7 @@ public final class Sandbox implements AutoCloseable {
 
   private void resume() {
     try {
-      server.launch();
+      server.relaunch();
     } catch (IOException e) {
       throw new SandboxException("The sandbox could not restart", e);
     }
@@ -207,8 +219,7 @@ public final class Sandbox implements AutoCloseable {
       }
       captures.put(
           name,
-          Capture.start(
-              jdbcUrl(name), CDC_SCHEMA, options.pollInterval(), options.dummyInterval()));
+          Capture.start(ownUrl(name), CDC_SCHEMA, options.pollInterval(), options.dummyInterval()));
     } catch (SQLException e) {
       throw new SandboxException("Could not prepare database " + name + " for capture", e);
     }
@@ -230,7 +241,12 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private Connection connect(String database) throws SQLException {
-    return DriverManager.getConnection(jdbcUrl(database));
+    return DriverManager.getConnection(ownUrl(database));
+  }
+
+  /** Should the server die, whatever takes its port cannot ask for the password itself. */
+  private String ownUrl(String database) {
+    return jdbcUrl(database) + "&requireAuth=scram-sha-256&password=" + password();
   }
 
   private static String quote(Connection connection, String name) throws SQLException {

@@ -11,11 +11,14 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A sandbox's files, held against other sandboxes by a lock that ends with this process. */
@@ -23,8 +26,17 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
   /** Closing any channel on a file releases the whole process's lock, so none is opened twice. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
+  private static final Set<PosixFilePermission> PRIVATE_FOLDER =
+      PosixFilePermissions.fromString("rwx------");
+  private static final Set<PosixFilePermission> PRIVATE_FILE =
+      PosixFilePermissions.fromString("rw-------");
+  private static final String LOG = "postgres.log";
+  private static final String OWN_FILES =
+      "sandbox\\.lock|postgres\\.log|pgdata(\\.new)?|pgpass(\\d+\\.tmp)?";
+
   static SandboxDirectory acquire(Path directory) throws IOException {
     Path root = Files.createDirectories(directory).toRealPath();
+    closeToOthers(root);
     synchronized (HELD) {
       if (!HELD.contains(root)) {
         FileChannel lock = FileChannel.open(root.resolve("sandbox.lock"), CREATE, WRITE);
@@ -39,12 +51,42 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
         "Another sandbox is running in " + root + ". Stop it, or choose another directory.");
   }
 
+  /** A folder that has other files too is the user's, and so is its mode. */
+  private static void closeToOthers(Path root) throws IOException {
+    try (Stream<Path> files = Files.list(root)) {
+      if (files.allMatch(file -> file.getFileName().toString().matches(OWN_FILES))) {
+        Files.setPosixFilePermissions(root, PRIVATE_FOLDER);
+      }
+    }
+    if (Files.getPosixFilePermissions(root).contains(PosixFilePermission.OTHERS_WRITE)) {
+      throw new SandboxException(
+          ("Every user can write to %s, and so could replace the sandbox's password. Give the"
+                  + " sandbox a folder of its own. If you have upgraded, see \"The sandbox has a"
+                  + " password\" in CHANGELOG.md.")
+              .formatted(root));
+    }
+    Path log = root.resolve(LOG);
+    FileChannel.open(log, Set.of(CREATE, WRITE), PosixFilePermissions.asFileAttribute(PRIVATE_FILE))
+        .close();
+    Files.setPosixFilePermissions(log, PRIVATE_FILE);
+  }
+
+  /** No reader sees a part of the text, and no other user any of it. */
+  void writePrivately(Path file, String text) throws IOException {
+    Path fresh = Files.createTempFile(file.getParent(), file.getFileName().toString(), ".tmp");
+    Files.move(Files.writeString(fresh, text), file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  Path passwordFile() {
+    return root.resolve("pgpass");
+  }
+
   Path data() {
     return root.resolve("pgdata");
   }
 
   Path log() {
-    return root.resolve("postgres.log");
+    return root.resolve(LOG);
   }
 
   String logFrom(long offset) throws IOException {
@@ -63,14 +105,14 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
           "initdb",
           "--pgdata=" + fresh,
           "--username=" + Sandbox.USER,
-          "--auth=trust",
+          "--auth=reject",
           "--encoding=UTF8",
           "--locale=C",
           fsync ? "--no-instructions" : "--no-sync");
       Files.move(fresh, data());
     }
     // A copied directory tends to lose the mode that PostgreSQL insists on.
-    Files.setPosixFilePermissions(data(), PosixFilePermissions.fromString("rwx------"));
+    Files.setPosixFilePermissions(data(), PRIVATE_FOLDER);
   }
 
   /** The server that runs on this directory. A stale pid file can name any other process. */

@@ -10,6 +10,7 @@ import io.tidemark.testing.GrandTotal;
 import io.tidemark.testing.Northwind;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -140,7 +141,7 @@ class SalesTest {
             pipeline.file().toString(),
             "-D",
             "execution.checkpointing.interval=50ms"));
-    return new ProcessBuilder(command)
+    return TestLogin.passOn(new ProcessBuilder(command))
         .redirectErrorStream(true)
         .redirectOutput(pipeline.file().resolveSibling("run.log").toFile())
         .start();

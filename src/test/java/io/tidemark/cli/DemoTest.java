@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Cli;
-import io.tidemark.testing.Db;
+import io.tidemark.testing.TestLogin;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,8 +27,7 @@ class DemoTest {
         demo(
             shown -> {
               assertThat(get(find("web UI +(\\S+)", shown) + "/jobs")).contains("RUNNING");
-              String port = find("-p (\\d+) -U postgres warehouse", shown);
-              new Db("jdbc:postgresql://127.0.0.1:" + port + "/warehouse?user=postgres")
+              TestLogin.ownerOf(Path.of(find("PGPASSFILE=(\\S+) psql", shown)), "warehouse")
                   .execute(
                       "UPDATE fact.SalesDetail SET Revenue = Revenue + 0.01"
                           + " WHERE ctid = (SELECT ctid FROM fact.SalesDetail LIMIT 1)");

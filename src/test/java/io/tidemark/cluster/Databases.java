@@ -6,11 +6,11 @@ import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -33,20 +33,10 @@ final class Databases implements AutoCloseable {
 
   private final Path sourceDirectory = Scratch.directory();
   private final Path warehouseDirectory = Scratch.directory();
-  private final Path accessRules = Files.createTempFile("tidemark-test", ".conf");
   private int pipelines;
   private int regions;
 
   Databases() throws IOException {
-    Files.writeString(
-        accessRules,
-        """
-        host all %s 127.0.0.1/32 scram-sha-256
-        host all,replication postgres 127.0.0.1/32 trust
-        """
-            .formatted(LOGIN));
-    // Under root, the server runs as another user.
-    Files.setPosixFilePermissions(accessRules, PosixFilePermissions.fromString("rw-r--r--"));
     source = start(sourceDirectory, SOURCE_PASSWORD);
     warehouse = start(warehouseDirectory, WAREHOUSE_PASSWORD);
   }
@@ -65,14 +55,14 @@ final class Databases implements AutoCloseable {
   private Sandbox start(Path directory, String password) {
     Sandbox sandbox =
         Sandbox.start(
-            SandboxOptions.in(directory)
+            SandboxOptions.in(TestLogin.putPasswordIn(directory))
                 .withPgBin(programs)
                 .withFsync(false)
                 .withAwkward(true)
-                .withPollInterval(Duration.ofMillis(200))
-                .withSetting("hba_file", accessRules.toString()));
-    new Db(sandbox.jdbcUrl("postgres"))
-        .execute("CREATE ROLE %s LOGIN SUPERUSER PASSWORD '%s'".formatted(LOGIN, password));
+                .withPollInterval(Duration.ofMillis(200)));
+    Db server = new Db(sandbox.jdbcUrl("postgres"));
+    TestLogin.cheapen(server);
+    server.execute("CREATE ROLE %s LOGIN SUPERUSER PASSWORD '%s'".formatted(LOGIN, password));
     return sandbox;
   }
 
@@ -99,11 +89,10 @@ final class Databases implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     source.close();
     warehouse.close();
     Scratch.delete(sourceDirectory);
     Scratch.delete(warehouseDirectory);
-    Files.delete(accessRules);
   }
 }

@@ -1,12 +1,14 @@
 package io.tidemark.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,6 +58,8 @@ class FirstReleaseIT {
 
     stop(sandbox);
     startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
+    assertThatThrownBy(new Db(source.url() + "&password=guess")::connect)
+        .hasStackTraceContaining("password authentication failed");
     assertFollowsChanges();
 
     run(site.tidemark, "deploy/upgrade", "-p", "2").exitsWith(0);
@@ -121,7 +125,7 @@ class FirstReleaseIT {
             "--port",
             port,
             "--dir",
-            directory.resolve("sandbox").toString()));
+            TestLogin.putPasswordIn(directory.resolve("sandbox")).toString()));
   }
 
   private Child run(Path home, String program, String... arguments) {

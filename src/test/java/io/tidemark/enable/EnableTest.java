@@ -8,6 +8,7 @@ import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -140,7 +141,7 @@ class EnableTest {
   void withTheMarkerTheLeastRightsServeEveryCommandOnAnIdleSource(@TempDir Path directory) {
     // No dummy entry comes while the test runs, so only the marker can end the load's wait.
     SandboxOptions idle =
-        SandboxOptions.in(directory).withFsync(false).withDummyInterval(Duration.ofHours(1));
+        TestLogin.sandboxIn(directory).withFsync(false).withDummyInterval(Duration.ofHours(1));
     try (Sandbox sandbox = Sandbox.start(idle);
         TestPipeline own =
             new TestPipeline(

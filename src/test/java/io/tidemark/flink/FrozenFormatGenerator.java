@@ -8,6 +8,7 @@ import io.tidemark.testing.Orders;
 import io.tidemark.testing.Regions;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.Format;
 import java.io.IOException;
@@ -131,7 +132,8 @@ class FrozenFormatGenerator {
     Path dump = scratch.resolve("dump.sql");
     String url = pipeline.warehouse.url().substring("jdbc:".length());
     Process process =
-        new ProcessBuilder("pg_dump", "--inserts", "--no-owner", "--no-privileges", url)
+        TestLogin.passOn(
+                new ProcessBuilder("pg_dump", "--inserts", "--no-owner", "--no-privileges", url))
             .redirectErrorStream(true)
             .redirectOutput(dump.toFile())
             .start();

@@ -4,12 +4,12 @@ import static io.tidemark.model.ErrorCode.SOURCE_RESTORED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.sandbox.Sandbox;
-import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
 import io.tidemark.testing.SharedSandbox;
 import io.tidemark.testing.Stops;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -82,7 +82,7 @@ class RestoredSourceTest {
     }
     server =
         Sandbox.start(
-            SandboxOptions.in(directory.resolve(folder))
+            TestLogin.sandboxIn(directory.resolve(folder))
                 .withPort(port)
                 .withFsync(false)
                 .withPollInterval(Duration.ofMillis(20))

@@ -1,5 +1,6 @@
 package io.tidemark.sandbox;
 
+import io.tidemark.testing.TestLogin;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,7 +18,7 @@ abstract class SourceFixture {
   Client db;
 
   static SandboxOptions quick(Path directory) {
-    return SandboxOptions.in(directory)
+    return TestLogin.sandboxIn(directory)
         .withFsync(false)
         .withPollInterval(Duration.ofMillis(10))
         .withDummyInterval(Duration.ofMillis(30));

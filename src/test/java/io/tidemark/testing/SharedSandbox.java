@@ -1,7 +1,6 @@
 package io.tidemark.testing;
 
 import io.tidemark.sandbox.Sandbox;
-import io.tidemark.sandbox.SandboxOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -16,7 +15,7 @@ public final class SharedSandbox {
       Path directory = Scratch.directory();
       Sandbox started =
           Sandbox.start(
-              SandboxOptions.in(directory)
+              TestLogin.sandboxIn(directory)
                   .withFsync(false)
                   .withPollInterval(Duration.ofMillis(20))
                   .withDummyInterval(Duration.ofMillis(200)));
@@ -27,6 +26,7 @@ public final class SharedSandbox {
                     started.close();
                     Scratch.delete(directory);
                   }));
+      TestLogin.cheapen(new Db(started.jdbcUrl(Sandbox.WAREHOUSE)));
       sandbox = started;
     }
     return sandbox;

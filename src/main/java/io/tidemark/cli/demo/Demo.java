@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,13 +26,18 @@ public final class Demo implements AutoCloseable {
   private static final int EARLIER_SALES = 10_000;
   private static final int CHANGES_PER_TICK = 10;
 
+  private static final FileAttribute<?> OWNER_ONLY =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
   private static final String PIPELINE =
       """
       name: sales
       source:
         url: %s
+        password-file: password
       warehouse:
         url: %s
+        password-file: password
       facts:
         - table: fact.SalesDetail
           from: staging.SalesDetailSource
@@ -47,6 +54,8 @@ public final class Demo implements AutoCloseable {
 
   public Demo(Sandbox sandbox, Path directory, PrintWriter out) throws IOException {
     this.out = out;
+    Files.writeString(
+        Files.createFile(directory.resolve("password"), OWNER_ONLY), sandbox.password());
     pipelineFile =
         Files.writeString(
             directory.resolve("pipeline.yaml"),

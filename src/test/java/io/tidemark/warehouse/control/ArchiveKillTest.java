@@ -9,6 +9,7 @@ import io.tidemark.testing.Db;
 import io.tidemark.testing.Items;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,19 +131,20 @@ class ArchiveKillTest {
   }
 
   private Process run() throws IOException {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "--add-opens=java.base/java.lang=ALL-UNNAMED",
-            "--add-opens=java.base/java.util=ALL-UNNAMED",
-            "-Djava.io.tmpdir=" + directory,
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName(),
-            "run",
-            "-Dexecution.checkpointing.interval=50ms",
-            "--pipeline=" + pipeline.file())
+    return TestLogin.passOn(
+            new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-Djava.io.tmpdir=" + directory,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "run",
+                "-Dexecution.checkpointing.interval=50ms",
+                "--pipeline=" + pipeline.file()))
         .redirectErrorStream(true)
         .redirectOutput(directory.resolve("run.log").toFile())
         .start();

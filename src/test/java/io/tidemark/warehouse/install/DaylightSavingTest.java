@@ -3,11 +3,11 @@ package io.tidemark.warehouse.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.sandbox.Sandbox;
-import io.tidemark.sandbox.SandboxOptions;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Items;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,7 +30,7 @@ class DaylightSavingTest {
     Path directory = Scratch.directory();
     try (Sandbox sandbox =
             Sandbox.start(
-                SandboxOptions.in(directory)
+                TestLogin.sandboxIn(directory)
                     .withFsync(false)
                     .withPollInterval(Duration.ofMillis(20))
                     .withDummyInterval(Duration.ofMillis(200)));
