@@ -64,8 +64,12 @@ public final class Adoption {
     this.progress = progress;
   }
 
-  /** The report hears of each fact and its differences. */
-  public Outcome run(Verification.Report report) {
+  /**
+   * The report hears of each fact and its differences.
+   *
+   * @param leaveOut the tables' columns that the file is meant to lack
+   */
+  public Outcome run(List<String> leaveOut, Verification.Report report) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     boolean underWay = state.row().mark() != null;
     List<String> notes = new ArrayList<>();
@@ -83,7 +87,8 @@ public final class Adoption {
                         FactTable.of(sql, definition))
                     .requireWhole(List.of(), true));
         filled.add(fact);
-        List<String> leftOut = warehouse.call(sql -> tables(sql).columnsLeftOut(definition));
+        List<String> leftOut =
+            warehouse.call(sql -> tables(sql).columnsLeftOut(definition, leaveOut));
         if (!leftOut.isEmpty()) {
           notes.add(
               "The pipeline file leaves out %s of %s, so new rows get the default there."
@@ -101,7 +106,7 @@ public final class Adoption {
     }
     warehouse.run(sql -> tables(sql).requireAuditTable());
     if (underWay) {
-      Setup.adopt(warehouse, config, sql -> {});
+      notes.addAll(Setup.adopt(warehouse, config, sql -> {}).warnings());
       notes.add(
           "The pipeline has a mark of its own. When the job next starts, it appends what each"
               + " adopted table lacks at that mark.");
@@ -144,6 +149,7 @@ public final class Adoption {
         Setup.adopt(warehouse, config, sql -> tables(sql).takeOver(found, mark, states));
 
     notes.addAll(script.notes());
+    notes.addAll(script.warnings());
     return !states.containsValue(State.CHANGED);
   }
 

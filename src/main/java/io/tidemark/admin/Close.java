@@ -61,7 +61,7 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
 
   /** What an administrator must run first, if the pipeline's login may not. */
   public Script preparation() {
-    return warehouse.call(sql -> Installer.planClose(sql, stored(sql)));
+    return warehouse.call(sql -> Installer.planClose(sql, config.pipeline(), stored(sql)));
   }
 
   /** Returns the audit id of the close, or nothing if the fact was closed up to there already. */
@@ -86,7 +86,7 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
             throw new TidemarkException(
                 ErrorCode.CHECK_FAILED, "The mark has moved back. Nothing was closed. Try again.");
           }
-          Script preparation = Installer.planClose(sql, fact);
+          Script preparation = Installer.planClose(sql, config.pipeline(), fact);
           preparation.warnings().forEach(warnings);
           preparation.run(sql);
           return Optional.of(

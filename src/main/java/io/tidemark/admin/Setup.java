@@ -100,6 +100,10 @@ public final class Setup {
     all.forEach(seen -> across.add(seen.bound().config(), seen.bound().facts(), seen.tables()));
     across.findings().throwIfProblems();
     return sql -> {
+      // First, so that the user is not asked about a database that is known to be listed twice.
+      for (Seen seen : all) {
+        requireSoleReader(sql, seen);
+      }
       Script script = Installer.plan(sql, all.stream().map(Seen::bound).toList(), options);
       for (Seen seen : all) {
         requireSoleUser(sql, seen);
@@ -110,14 +114,18 @@ public final class Setup {
 
   private static void requireSoleUser(Sql sql, Seen seen) throws SQLException {
     PipelineConfig config = seen.bound().config();
-    FeedTable sources = new FeedTable(sql, config.pipeline());
     // Until the script has run, the warehouse may know the pipeline without its sources.
-    boolean hasSources = !sources.all().isEmpty();
+    boolean hasSources = !new FeedTable(sql, config.pipeline()).all().isEmpty();
     if (Format.of(sql) > 0) {
       StateCheck.requireSoleUserOfMarks(
           sql, hasSources ? config : config.asOnlySource(), seen.tables());
     }
-    if (hasSources) {
+  }
+
+  private static void requireSoleReader(Sql sql, Seen seen) throws SQLException {
+    PipelineConfig config = seen.bound().config();
+    FeedTable sources = new FeedTable(sql, config.pipeline());
+    if (config.sources() != null && !sources.all().isEmpty()) {
       sources.requireSoleReader(config.name(), CrossSourceCheck.instancesOf(seen.tables()));
     }
   }

@@ -3,7 +3,10 @@ package io.tidemark.cli;
 import io.tidemark.admin.Adoption;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "adopt",
@@ -15,6 +18,12 @@ import picocli.CommandLine.Command;
     },
     footer = "  tidemark adopt --pipeline sales.yaml")
 final class AdoptCommand extends PerSourceCommand {
+  @Option(
+      names = "--leave-out",
+      paramLabel = "COLUMN",
+      description = "A column of the table that the job need not fill. May be repeated.")
+  private List<String> leaveOut = new ArrayList<>();
+
   @Override
   int run(PipelineConfig config, Database warehouse) throws Exception {
     if (config.sources() != null) {
@@ -29,7 +38,7 @@ final class AdoptCommand extends PerSourceCommand {
   int run(PipelineConfig config, Database source, Database warehouse) {
     Adoption.Outcome outcome =
         new Adoption(source, warehouse, config, new ProgressLines(err()))
-            .run(new DifferenceText(out(), DifferenceText.DEFAULT_LIMIT));
+            .run(leaveOut, new DifferenceText(out(), DifferenceText.DEFAULT_LIMIT));
     if (outcome.adopted().isEmpty()) {
       out().println("The pipeline " + config.name() + " has no table left to adopt.");
       return 0;

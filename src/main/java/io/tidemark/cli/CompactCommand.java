@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import io.tidemark.admin.Compact;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.warehouse.install.Blockers;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,7 +31,10 @@ final class CompactCommand extends PerSourceCommand {
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
     Compact compact = new Compact(warehouse, config, olderThan);
-    Compact.Counts counts = apply ? compact.apply(new ProgressLines(err())) : compact.preview();
+    Compact.Counts counts =
+        apply
+            ? new Blockers(warehouse).named(() -> compact.apply(new ProgressLines(err())))
+            : compact.preview();
     if (counts.publishes() == counts.kept()) {
       out().println("There is nothing to compact.");
     } else {

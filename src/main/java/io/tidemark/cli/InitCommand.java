@@ -5,8 +5,9 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
-import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -30,19 +31,41 @@ final class InitCommand extends PipelineCommand {
       description = "Only say what it would do, and fail if it could not. The job may be running.")
   private boolean dryRun;
 
+  @Option(
+      names = "--new-database",
+      description = "Confirm that no new source is a removed one under another name.")
+  private boolean newDatabase;
+
+  @Option(
+      names = "--keep-removed-rows",
+      description = "Edit facts although a removed source's rows keep the old definition.")
+  private boolean keepRemovedRows;
+
+  @Option(
+      names = "--bar-first-release",
+      description = "Keep release 1.0 from writing, even if other pipelines' jobs may run it.")
+  private boolean barFirstRelease;
+
   /** deploy/upgrade passes it, with --dry-run, if it would fall back to the first release. */
   @Option(names = "--keep-first-release", hidden = true)
   private boolean keepFirstRelease;
 
   @Override
   int run(PipelineConfig config, Database warehouse) {
-    Set<Installer.Option> options = new HashSet<>();
-    if (widen) {
-      options.add(Installer.Option.WIDEN);
-    }
-    if (dryRun && !print) {
-      options.add(Installer.Option.PREVIEW);
-    }
+    Map<Installer.Option, Boolean> given =
+        Map.of(
+            Installer.Option.WIDEN,
+            widen,
+            Installer.Option.PREVIEW,
+            dryRun && !print,
+            Installer.Option.NEW_DATABASE,
+            newDatabase,
+            Installer.Option.KEEP_REMOVED_ROWS,
+            keepRemovedRows,
+            Installer.Option.BAR_FIRST_RELEASE,
+            barFirstRelease);
+    Set<Installer.Option> options =
+        given.keySet().stream().filter(given::get).collect(Collectors.toSet());
     Script script =
         print || dryRun
             ? Setup.plan(chosen(config), warehouse, options)

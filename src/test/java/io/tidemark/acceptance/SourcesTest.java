@@ -226,7 +226,11 @@ class SourcesTest {
     regions.awaitPublished("north", "south");
     pipeline.stop();
     regions.unlist("south");
-    pipeline.define(Regions.FACTS.replace("Quantity, ", "")).init().start();
+    pipeline.define(Regions.FACTS.replace("Quantity, ", ""));
+    assertThat(pipeline.cli("init").exitsWith(1).err())
+        .contains("removed source south cannot follow this edit");
+    pipeline.cli("init", "--keep-removed-rows").exitsWith(0);
+    pipeline.start();
     regions.change("north");
     Mart.close(pipeline, "OrderLines", "2023-01-01").exitsWith(0);
     pipeline.stop();

@@ -34,7 +34,7 @@ class AdoptTest {
           AuditID int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, CreateDate timestamp, NumRecords int);
         CREATE TABLE fact.SalesDetail (
           SalesPersonID int, ProductID int, SaleDate date, Quantity int, Revenue decimal(19,4),
-          AuditID int REFERENCES dim.Audit, Region int);
+          AuditID int REFERENCES dim.Audit);
         CREATE TABLE util.HWM (captureInstance varchar(255), maxLSN varchar(42), numRecords int);
         INSERT INTO dim.Audit (CreateDate, NumRecords) VALUES (now(), 1);
         INSERT INTO fact.SalesDetail VALUES (1, 1001, '2024-03-01', 2, 199.98, 1);
@@ -54,7 +54,12 @@ class AdoptTest {
     assertThat(pipeline.warehouse.count("pg_namespace WHERE nspname = 'tidemark'")).isZero();
 
     pipeline.define(Sales.FACT).source.execute("UPDATE " + Sales.TABLE + " SET Revenue = 179.98");
-    assertThat(pipeline.cli("adopt").exitsWith(0).out())
+    pipeline.warehouse.execute(
+        "ALTER TABLE fact.SalesDetail ADD Region int, ADD RowID bigint GENERATED ALWAYS AS"
+            + " IDENTITY");
+    assertThat(pipeline.cli("adopt").exitsWith(1).err())
+        .contains("Nothing was adopted", "leaves out region of", "--leave-out");
+    assertThat(pipeline.cli("adopt", "--leave-out", "Region").exitsWith(0).out())
         .contains("Adopted fact.SalesDetail", "Disable the stored procedure", "leaves out region");
     assertThat(pipeline.mark()).isEqualTo(procedureMark);
     assertThat(pipeline.cli("adopt").exitsWith(0).out()).contains("no table left");

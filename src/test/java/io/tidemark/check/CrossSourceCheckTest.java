@@ -70,8 +70,8 @@ class CrossSourceCheckTest {
     Orders.enableCdc(regions.db("north"));
     assertThat(pipeline.cli("init").exitsWith(2).err()).contains("renamed and north " + TWICE);
     regions.list("renamed", northByAnotherUrl());
-    assertThat(pipeline.cli("init", "--dry-run").exitsWith(0).err())
-        .contains("If renamed is the removed source north");
+    assertThat(pipeline.cli("init", "--dry-run").exitsWith(2).err())
+        .contains("rows of a removed source: north");
     regions.unlist("renamed");
 
     assertThat(pipeline.listSources(Map.of()).cli("init").exitsWith(2).err())

@@ -58,7 +58,9 @@ public record PipelineRow(Sql sql, String feed) {
           "Another session holds the lock on the pipeline "
               + feed
               + " in tidemark.Pipeline. A large publish does so until it ends. If a job has frozen"
-              + " in one, end its process or its session in the warehouse. Nothing is lost.");
+              + " in one, end its process or its session in the warehouse. Nothing is lost.",
+          e,
+          false);
     }
     return read();
   }

@@ -58,6 +58,12 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
+  public List<String> indexForUpdates(Sql sql, TableShape table, String column) {
+    // An update locks only the rows that it changes.
+    return List.of();
+  }
+
+  @Override
   public boolean indexByAuditSeeks() {
     return false;
   }
@@ -117,8 +123,30 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
-  public void lockSetup(Sql sql) throws SQLException {
-    sql.execute("SELECT pg_advisory_lock(" + SETUP_LOCK + ")");
+  public boolean lockSetup(Sql sql) throws SQLException {
+    try {
+      sql.execute("SELECT pg_advisory_lock(" + SETUP_LOCK + ")");
+      return true;
+    } catch (SQLException e) {
+      if (new PostgresWarehouse().isLockTimeout(e)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public List<Hold> holds(Sql sql) throws SQLException {
+    // Only a login's own sessions show it when their transactions began.
+    return sql.list(
+        """
+        SELECT DISTINCT n.nspname, c.relname, format('session %s (%s)', a.pid, concat_ws(', ', a.usename, NULLIF(a.application_name, '')))
+        FROM pg_locks l JOIN pg_class c ON c.oid = l.relation JOIN pg_namespace n ON n.oid = c.relnamespace
+        JOIN pg_stat_activity a ON a.pid = l.pid AND a.datid = l.database
+        WHERE l.granted AND a.datname = current_database() AND a.pid <> pg_backend_pid() AND c.relkind IN ('r', 'p', 'v') AND n.nspname <> 'pg_catalog'
+          AND (a.xact_start IS NULL OR a.xact_start < now() - current_setting('lock_timeout')::interval) ORDER BY 1, 2, 3\
+        """,
+        Hold::read);
   }
 
   @Override

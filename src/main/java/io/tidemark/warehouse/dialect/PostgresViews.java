@@ -1,8 +1,8 @@
 package io.tidemark.warehouse.dialect;
 
-import io.tidemark.cli.demo.View;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,14 +18,17 @@ final class PostgresViews implements ViewDialect {
       END \
       """;
 
-  /** Takes a condition on {@code d}, which can use the oids in {@code own}. */
+  /**
+   * Takes a condition on {@code d}, which can use the oids in {@code own}. A dependent that is a
+   * column is a generated one.
+   */
   private static final String DEPENDENTS =
       """
       WITH own AS (SELECT to_regclass(?)::oid AS rel, ARRAY[to_regprocedure(?)::oid, to_regprocedure(?)::oid] AS procs)
       SELECT DISTINCT CASE WHEN r.oid IS NULL THEN pg_describe_object(d.classid, d.objid, d.objsubid)
                            ELSE pg_describe_object('pg_class'::regclass, r.ev_class, 0) END
       FROM own, pg_depend d LEFT JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
-      WHERE d.deptype = 'n' AND (r.oid IS NULL OR r.ev_class IS DISTINCT FROM own.rel)
+      WHERE (d.deptype = 'n' OR (d.classid = 'pg_class'::regclass AND d.objsubid > 0)) AND (r.oid IS NULL OR r.ev_class IS DISTINCT FROM own.rel)
         AND NOT (d.classid = 'pg_proc'::regclass AND array_position(own.procs, d.objid) IS NOT NULL)
         AND (%s) ORDER BY 1\
       """;
@@ -110,8 +113,8 @@ final class PostgresViews implements ViewDialect {
   }
 
   @Override
-  public List<String> holders(Sql sql, TableShape table, String column, Views views)
-      throws SQLException {
+  public List<String> holders(
+      Sql sql, TableShape table, String column, ValueType wider, Views views) throws SQLException {
     return dependents(
         sql,
         views,

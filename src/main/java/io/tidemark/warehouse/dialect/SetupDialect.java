@@ -2,6 +2,8 @@ package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,12 @@ public interface SetupDialect {
   /** An index that {@link #seeksBy} the column, for a table that has none. */
   String seekingIndex(String table, String column);
 
+  /**
+   * What keeps an update by this text column from locking the other rows of a table that is older
+   * than Tidemark.
+   */
+  List<String> indexForUpdates(Sql sql, TableShape table, String column) throws SQLException;
+
   /** What lets several sources write to a table, and each rebuild its rows, without the others. */
   List<String> shareAmongSources(String table, String column, boolean indexed);
 
@@ -65,10 +73,23 @@ public interface SetupDialect {
   /** The statements as one transaction, for any SQL client. */
   String script(List<String> statements);
 
-  /** Waits for any other session that is setting the warehouse up, and keeps the next waiting. */
-  void lockSetup(Sql sql) throws SQLException;
+  /**
+   * Waits for any other session that is setting the warehouse up, and keeps the next waiting.
+   * Returns false if the lock timeout passes first.
+   */
+  boolean lockSetup(Sql sql) throws SQLException;
 
   void unlockSetup(Sql sql) throws SQLException;
+
+  /** Another session's lock on a table or a view, and words by which to find that session. */
+  record Hold(TableName object, String session) {
+    static Hold read(ResultSet row) throws SQLException {
+      return new Hold(new TableName(row.getString(1), row.getString(2)), row.getString(3));
+    }
+  }
+
+  /** Those that may have outlasted this session's lock timeout, as far as the login can see. */
+  List<Hold> holds(Sql sql) throws SQLException;
 
   /**
    * A query for each column of the table in its parameter: the name, whether it takes NULL, whether

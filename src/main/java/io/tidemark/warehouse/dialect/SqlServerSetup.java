@@ -2,7 +2,6 @@ package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.TransientFault;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,7 @@ final class SqlServerSetup implements SetupDialect {
   private static final String BEGIN =
       """
       -- With sqlcmd, pass -b -x -f 65001.
+      SET QUOTED_IDENTIFIER ON;
       SET XACT_ABORT ON;
       BEGIN TRY
       BEGIN TRANSACTION;
@@ -74,6 +74,25 @@ final class SqlServerSetup implements SetupDialect {
   @Override
   public String seekingIndex(String table, String column) {
     return "CREATE INDEX Tidemark_ByAudit ON %s (%s)".formatted(table, column);
+  }
+
+  @Override
+  public List<String> indexForUpdates(Sql sql, TableShape table, String column)
+      throws SQLException {
+    boolean canBeKey =
+        table.find(column).map(TableShape.Column::type).filter(type -> type.size() > 0).isPresent();
+    if (!canBeKey || seeksBy(sql, table, column)) {
+      return List.of();
+    }
+    // The optimizer would rather scan a small heap than use an index beside it.
+    boolean heap =
+        sql.number(
+                "SELECT COUNT(*) FROM sys.indexes WHERE object_id = OBJECT_ID(?) AND index_id = 1",
+                table.quoted())
+            == 0;
+    return List.of(
+        "CREATE %s Tidemark_ByKey ON %s (%s)"
+            .formatted(heap ? mainIndex() : "INDEX", table.quoted(), table.quoted(column)));
   }
 
   @Override
@@ -156,14 +175,24 @@ final class SqlServerSetup implements SetupDialect {
   }
 
   @Override
-  public void lockSetup(Sql sql) throws SQLException {
-    if (sql.number(
+  public boolean lockSetup(Sql sql) throws SQLException {
+    return sql.number(
             "DECLARE @result int; EXEC @result = sp_getapplock %s, @LockMode = N'Exclusive'; SELECT @result"
                 .formatted(SETUP_LOCK))
-        < 0) {
-      throw new TransientFault(
-          "Another `tidemark init` or `tidemark adopt` is at work. Try again when it has ended.");
-    }
+        >= 0;
+  }
+
+  @Override
+  public List<Hold> holds(Sql sql) throws SQLException {
+    return sql.list(
+        """
+        SELECT DISTINCT OBJECT_SCHEMA_NAME(o.object_id), o.name, CONCAT(N'session ', s.session_id, N' (', s.login_name, N', ', s.program_name, N')')
+        FROM sys.dm_tran_locks l JOIN sys.objects o WITH (NOLOCK) ON o.object_id = l.resource_associated_entity_id
+        JOIN sys.dm_exec_sessions s ON s.session_id = l.request_session_id
+        WHERE l.resource_type = N'OBJECT' AND l.resource_database_id = DB_ID() AND l.request_status = N'GRANT' AND s.session_id <> @@SPID
+        ORDER BY 1, 2, 3\
+        """,
+        Hold::read);
   }
 
   @Override

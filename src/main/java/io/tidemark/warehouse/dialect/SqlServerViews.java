@@ -1,8 +1,8 @@
 package io.tidemark.warehouse.dialect;
 
-import io.tidemark.cli.demo.View;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +11,45 @@ import java.util.function.UnaryOperator;
 
 /** Views on SQL Server, which alters them in place and so keeps their grants. */
 final class SqlServerViews implements ViewDialect {
+  /**
+   * A column as {@code c}. Takes its new type without a length or precision, where {@code (max)}
+   * makes a type of its own, and then its table and its name.
+   */
+  private static final String COLUMN =
+      """
+      WITH k AS (SELECT object_id, column_id, name, is_masked, CASE WHEN TYPE_NAME(system_type_id) = ? THEN 1 ELSE 0 END AS same_type,
+          CASE WHEN TYPE_NAME(system_type_id) IN (N'varchar', N'nvarchar') THEN 1 ELSE 0 END AS is_text
+        FROM sys.columns WHERE object_id = OBJECT_ID(?) AND name = ?),
+      c AS (SELECT k.*, same_type * is_text AS only_longer FROM k)
+      """;
+
+  /** What makes {@code ALTER COLUMN} fail, and a mask, which the new definition would lack. */
+  private static final String HOLDERS =
+      COLUMN
+          + """
+          SELECT CONCAT(N'index ', i.name) FROM c JOIN sys.indexes i ON i.object_id = c.object_id
+          WHERE i.type IN (1, 2, 6) AND LOWER(i.name) NOT LIKE N'tidemark_totals%' AND (CHARINDEX(QUOTENAME(c.name), i.filter_definition) > 0
+            OR ((c.only_longer = 0 OR i.type = 6 OR i.is_primary_key = 1) AND EXISTS (SELECT 1 FROM sys.index_columns x
+              WHERE x.object_id = i.object_id AND x.index_id = i.index_id AND x.column_id = c.column_id)))
+          UNION ALL SELECT CONCAT(N'default ', d.name) FROM c JOIN sys.default_constraints d
+            ON d.parent_object_id = c.object_id AND d.parent_column_id = c.column_id WHERE c.same_type = 0
+          UNION ALL SELECT CONCAT(N'check ', h.name) FROM c JOIN sys.check_constraints h ON h.parent_object_id = c.object_id
+            WHERE c.only_longer = 0 AND (h.parent_column_id = c.column_id OR CHARINDEX(QUOTENAME(c.name), h.definition) > 0)
+          UNION ALL SELECT CONCAT(N'foreign key ', OBJECT_NAME(f.constraint_object_id)) FROM c JOIN sys.foreign_key_columns f
+            ON (f.parent_object_id = c.object_id AND f.parent_column_id = c.column_id) OR (f.referenced_object_id = c.object_id AND f.referenced_column_id = c.column_id)
+          UNION ALL SELECT CONCAT(N'computed column ', p.name) FROM c JOIN sys.computed_columns p
+            ON p.object_id = c.object_id WHERE CHARINDEX(QUOTENAME(c.name), p.definition) > 0
+          UNION ALL SELECT N'its mask' FROM c WHERE c.is_masked = 1\
+          """;
+
+  private static final String STATISTICS =
+      COLUMN
+          + """
+          SELECT CONCAT(N'statistics ', s.name) FROM c JOIN sys.stats s ON s.object_id = c.object_id
+          WHERE s.user_created = 1 AND (CHARINDEX(QUOTENAME(c.name), s.filter_definition) > 0 OR (c.only_longer = 0 AND EXISTS (
+            SELECT 1 FROM sys.stats_columns x WHERE x.object_id = s.object_id AND x.stats_id = s.stats_id AND x.column_id = c.column_id)))\
+          """;
+
   @Override
   public List<String> defineView(Sql sql, View view) throws SQLException {
     return define(sql, view.stale(), "VIEW", view.name(), " AS " + view.query());
@@ -78,8 +117,8 @@ final class SqlServerViews implements ViewDialect {
   }
 
   @Override
-  public List<String> holders(Sql sql, TableShape table, String column, Views views)
-      throws SQLException {
+  public List<String> holders(
+      Sql sql, TableShape table, String column, ValueType wider, Views views) throws SQLException {
     List<String> holders =
         new ArrayList<>(
             referring(
@@ -88,17 +127,11 @@ final class SqlServerViews implements ViewDialect {
                     + " <> referenced_id AND COL_NAME(referenced_id, referenced_minor_id) = ?",
                 table.quoted(),
                 column));
-    // An indexed text may still grow.
-    holders.addAll(
-        sql.list(
-            """
-            SELECT CONCAT(N'index ', i.name) FROM sys.indexes i
-            JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
-            JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id
-            WHERE i.object_id = OBJECT_ID(?) AND c.name = ? AND c.collation_name IS NULL AND i.type IN (1, 2)
-              AND LOWER(i.name) NOT LIKE N'tidemark_totals%'\
-            """,
-            row -> row.getString(1), table.quoted(), column));
+    String type = Dialect.SQL_SERVER.typeName(wider).replaceFirst("\\(\\d.*", "");
+    holders.addAll(sql.list(HOLDERS, row -> row.getString(1), type, table.quoted(), column));
+    if (!isBabelfish(sql)) {
+      holders.addAll(sql.list(STATISTICS, row -> row.getString(1), type, table.quoted(), column));
+    }
     return holders;
   }
 

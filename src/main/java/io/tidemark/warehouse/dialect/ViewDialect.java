@@ -2,6 +2,7 @@ package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -58,7 +59,8 @@ public interface ViewDialect {
   List<String> dependents(Sql sql, Views views) throws SQLException;
 
   /** Those that keep a table's column from getting another type, other than these views. */
-  List<String> holders(Sql sql, TableShape table, String column, Views views) throws SQLException;
+  List<String> holders(Sql sql, TableShape table, String column, ValueType wider, Views views)
+      throws SQLException;
 
   /** Whether {@link #dependents} forbid {@link #remake} and {@link #drop}. */
   boolean dependentsBlock();

@@ -17,6 +17,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.fact.FactTable;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,9 +43,9 @@ record FactDdl(
    * What to do to one table.
    *
    * @param shape its columns afterwards, of which it lists those that are written
-   * @param retyped the present names of the columns that get another type
+   * @param retyped the new types of columns, by their present names
    */
-  record Change(TableShape shape, List<String> statements, List<String> retyped) {}
+  record Change(TableShape shape, List<String> statements, Map<String, ValueType> retyped) {}
 
   /** For the fact's own table. */
   Change ofFact(Optional<TableShape> existing, boolean widenMeasures) {
@@ -138,7 +139,7 @@ record FactDdl(
     if (firstSource != null) {
       statements.addAll(share(shape, indexSource));
     }
-    return new Change(shape, statements, List.of());
+    return new Change(shape, statements, Map.of());
   }
 
   private List<String> share(TableShape shape, boolean indexSource) {
@@ -153,7 +154,7 @@ record FactDdl(
       Predicate<Field> mayWiden,
       boolean indexSource) {
     List<String> statements = new ArrayList<>();
-    List<String> retyped = new ArrayList<>();
+    Map<String, ValueType> retyped = new LinkedHashMap<>();
     TableShape shape = renamed(present);
     for (int i = 0; i < shape.columns().size(); i++) {
       String old = present.columns().get(i).name();
@@ -172,7 +173,9 @@ record FactDdl(
       if (existing == null) {
         statements.add("ALTER TABLE " + shape.quoted() + " ADD " + definition(dialect, column));
       } else if (!column.equals(existing)) {
-        retyped.add(present.columns().get(shape.columns().indexOf(existing)).name());
+        retyped.put(
+            present.columns().get(shape.columns().indexOf(existing)).name(),
+            requireNonNull(column.type()));
         statements.add(
             script
                 .setup()

@@ -165,8 +165,16 @@ final class FactSetup {
   private Optional<TableShape> findAfterClose() throws SQLException {
     Optional<TableShape> table = TableShape.find(sql, StoredFact.afterCloseOf(fact.table()));
     if (table.isEmpty() && ofEachSource.stream().anyMatch(each -> each.closing() != null)) {
+      for (StoredFact each : ofEachSource) {
+        if (each.closing() != null) {
+          // Without what was set aside, a reopening would leave those keys behind the source.
+          script.add(
+              "INSERT INTO tidemark.Resync (Pipeline, Reason, RequestedAt, FactID) SELECT Pipeline, 'What was set aside was gone', %s, FactID FROM tidemark.Fact WHERE FactID = %s"
+                  .formatted(sql.dialect().now(), each.id()));
+        }
+      }
       script.warn(
-          "%s was gone, and is made anew. Run `tidemark resync` before `tidemark reopen`."
+          "%s was gone, and is made anew. The job fills it with a resync."
               .formatted(StoredFact.afterCloseOf(fact.table())));
     }
     return table;

@@ -4,11 +4,15 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -103,11 +107,20 @@ final class FactViews {
 
   /** Fails if a user's object keeps one of a table's columns from getting its new type. */
   void requireRetypable(FactDdl.Change change) throws SQLException {
-    for (String column : change.retyped()) {
-      requireNone(
-          dialect.holders(sql, change.shape(), column, names),
-          "The column %s of %s needs a wider type".formatted(column, change.shape().name()));
+    Set<String> holders = new LinkedHashSet<>();
+    List<String> held = new ArrayList<>();
+    for (Map.Entry<String, ValueType> column : change.retyped().entrySet()) {
+      List<String> own =
+          dialect.holders(sql, change.shape(), column.getKey(), column.getValue(), names);
+      if (!own.isEmpty()) {
+        held.add(column.getKey());
+        holders.addAll(own);
+      }
     }
+    requireNone(
+        List.copyOf(holders),
+        "The column %s of %s needs a wider type"
+            .formatted(String.join(" and the column ", held), change.shape().name()));
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
@@ -83,6 +84,16 @@ final class FeedFactSetup {
             ErrorCode.DEFINITION_CHANGED,
             "The edited %s could not be computed from the rows of the removed source %s. Nothing was changed. List that source again, run `tidemark drop --source %2$s --with-facts`, or give the fact a new table."
                 .formatted(before.table(), feed.source()));
+      }
+      if (context.mayHaveRows(feed.identity().name())
+          && !context.options.contains(Option.KEEP_REMOVED_ROWS)) {
+        throw new TidemarkException(
+            ErrorCode.DEFINITION_CHANGED,
+            "The rows of the removed source %2$s cannot follow this edit, so the totals of %1$s would mix two definitions. Nothing was changed. List that source again, run `tidemark drop --source %2$s --with-facts`, or accept the mix with `tidemark init --keep-removed-rows`. %3$s"
+                .formatted(
+                    before.table(),
+                    feed.source(),
+                    Changelog.step("Confirm an edit that a removed source cannot follow")));
       }
       script.warn(
           "The rows of the removed source %s in %s keep their present definition."

@@ -57,6 +57,12 @@ final class FeedSetup {
     int nextFactId() {
       return ++lastFactId;
     }
+
+    /** Whether a feed that the warehouse knows has published, or has a job that may do so. */
+    boolean mayHaveRows(String feed) throws SQLException {
+      return new PipelineRow(sql, feed).read().mark() != null
+          || new LeaseTable(sql, feed).aliveByOwnTimeout().isPresent();
+    }
   }
 
   /**

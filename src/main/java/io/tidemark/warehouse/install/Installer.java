@@ -34,6 +34,12 @@ public final class Installer {
     WIDEN,
     /** Accepts fact tables that something else has filled. */
     ADOPT,
+    /** Takes the user's word that no new source is a removed one at another address. */
+    NEW_DATABASE,
+    /** Edits facts although the rows of a removed source cannot follow. */
+    KEEP_REMOVED_ROWS,
+    /** Bars the first release from the warehouse, whichever jobs are running. */
+    BAR_FIRST_RELEASE,
     /** Plans as if no job were running. The script must not be run. */
     PREVIEW
   }
@@ -57,7 +63,7 @@ public final class Installer {
   }
 
   /** The script, often empty, that lets a fact be closed. Reads only. */
-  public static Script planClose(Sql sql, StoredFact fact) throws SQLException {
+  public static Script planClose(Sql sql, String pipeline, StoredFact fact) throws SQLException {
     Script script = new Script(sql);
     if (Definitions.countClosed(sql, fact.table()) == 0) {
       TableName name = StoredFact.afterCloseOf(fact.table());
@@ -75,6 +81,9 @@ public final class Installer {
               .statements());
     }
     script.barEarlierReleases(sql);
+    if (script.barsEarlierReleases()) {
+      new FirstReleaseJobs(sql).requireNoneBeside(pipeline);
+    }
     return script;
   }
 
@@ -82,8 +91,13 @@ public final class Installer {
   public static <T> T alone(Database warehouse, Database.Work<T> transaction) {
     SetupDialect dialect = SetupDialect.of(warehouse.dialect());
     // The lock is the session's, which any failure ends.
-    warehouse.run(dialect::lockSetup);
-    T result = warehouse.transaction(transaction);
+    if (!warehouse.call(dialect::lockSetup)) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "Another `tidemark init`, `adopt`, `close`, `reopen` or `drop` is at work. Try again when"
+              + " it has ended.");
+    }
+    T result = new Blockers(warehouse).named(() -> warehouse.transaction(transaction));
     warehouse.run(dialect::unlockSetup);
     return result;
   }
@@ -111,6 +125,11 @@ public final class Installer {
     }
     for (FeedSetup feed : feeds) {
       feed.requireSoleUserOfMarks();
+    }
+    if (options.contains(Option.BAR_FIRST_RELEASE)) {
+      script.barEarlierReleases(sql);
+    } else if (script.barsEarlierReleases()) {
+      new FirstReleaseJobs(sql).requireNoneBeside(config.pipeline());
     }
   }
 

@@ -3,6 +3,7 @@ package io.tidemark.warehouse.install;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.IncrementId;
@@ -17,6 +18,7 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,13 +46,40 @@ public record ProcedureTables(Sql sql, PipelineConfig config) {
     return true;
   }
 
-  /** The columns of a fact's table that the job would leave to their defaults. */
-  public List<String> columnsLeftOut(FactDefinition fact) throws SQLException {
+  /**
+   * The columns of a fact's table that the job would leave to their defaults, but for an identity.
+   * A report on one would go wrong in silence, so each must be among {@code meant}.
+   */
+  public List<String> columnsLeftOut(FactDefinition fact, List<String> meant) throws SQLException {
+    List<String> leftOut =
+        sql.describe(
+            "SELECT * FROM " + TableShape.of(sql, fact.table()).quoted() + " WHERE 1 = 0",
+            result -> withoutIdentity(result.getMetaData()));
     List<String> written = FactTable.columnsOf(fact, false);
-    return TableShape.of(sql, fact.table()).columns().stream()
-        .map(TableShape.Column::name)
-        .filter(column -> written.stream().noneMatch(column::equalsIgnoreCase))
-        .toList();
+    leftOut.removeIf(column -> written.stream().anyMatch(column::equalsIgnoreCase));
+    List<String> unmeant =
+        leftOut.stream()
+            .filter(column -> meant.stream().noneMatch(column::equalsIgnoreCase))
+            .toList();
+    if (!unmeant.isEmpty()) {
+      throw refusal(
+          "The pipeline file leaves out %s of %s, so the job would not keep that up to date. Add each to the file, or name it with --leave-out. %s"
+              .formatted(
+                  String.join(", ", unmeant),
+                  fact.table(),
+                  Changelog.step("Name the columns that adopt leaves out")));
+    }
+    return leftOut;
+  }
+
+  private static List<String> withoutIdentity(ResultSetMetaData columns) throws SQLException {
+    List<String> names = new ArrayList<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      if (!columns.isAutoIncrement(i)) {
+        names.add(columns.getColumnName(i));
+      }
+    }
+    return names;
   }
 
   /** How far the procedure has read an instance, if it reads that one. */

@@ -133,7 +133,14 @@ public final class Script {
 
   public void run(Sql sql) throws SQLException {
     for (String statement : all()) {
-      sql.execute(statement);
+      try {
+        sql.execute(statement);
+      } catch (SQLException e) {
+        if (WarehouseDialect.of(dialect).isLockTimeout(e)) {
+          throw new Blockers.BlockedStatement(statement, e);
+        }
+        throw e;
+      }
     }
   }
 

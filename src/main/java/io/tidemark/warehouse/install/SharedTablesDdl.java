@@ -58,6 +58,9 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
 
   TableShape planMarks() throws SQLException {
     Optional<TableShape> existing = TableShape.find(sql, config.hwmTable());
+    if (existing.isPresent()) {
+      script.addAll(script.setup().indexForUpdates(sql, existing.get(), "captureInstance"));
+    }
     return existing.isPresent()
         ? existing.get()
         : create(

@@ -1,11 +1,13 @@
 package io.tidemark.warehouse.install;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
 import io.tidemark.model.TidemarkException;
@@ -116,7 +118,9 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
 
   /** Capture instances tell a database only until they are made anew. */
   private void requireNewDatabase(
-      PipelineConfig source, List<PipelineConfig> listed, List<FeedTable.Known> known) {
+      PipelineConfig source, List<PipelineConfig> listed, List<FeedTable.Known> known)
+      throws SQLException {
+    List<FeedTable.Known> suspects = new ArrayList<>();
     for (FeedTable.Known other : known) {
       Optional<String> listedAt =
           listed.stream()
@@ -129,11 +133,23 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
             "The sources %s and %s reach the same database, which would count twice. Nothing was changed. Keep to the name %2$s, or run `tidemark drop --source %2$s --with-facts` first."
                 .formatted(source.sourceName(), other.name()));
       }
-      if (listedAt.isEmpty()) {
-        context.script.warn(
-            "If %s is the removed source %s at a new address, its rows will count twice. Then keep to the name %2$s."
-                .formatted(source.sourceName(), other.name()));
+      if (listedAt.isEmpty() && context.mayHaveRows(other.feed())) {
+        suspects.add(other);
       }
+    }
+    if (!suspects.isEmpty() && !context.options.contains(Installer.Option.NEW_DATABASE)) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          """
+          The facts still have the rows of a removed source: %2$s. If %1$s is such a database at a new address, they would count twice. Nothing was changed.
+          If it is, list it under its former name, and run `tidemark init` and `tidemark resync --source NAME`.
+          If it is another database, run `tidemark init --source %1$s --new-database`.
+          %3$s\
+          """
+              .formatted(
+                  source.sourceName(),
+                  suspects.stream().map(FeedTable.Known::name).collect(joining(", ")),
+                  Changelog.step("Say whether a new source is a removed one")));
     }
   }
 

@@ -1,0 +1,59 @@
+package io.tidemark.warehouse.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.testing.Db;
+import io.tidemark.testing.Orders;
+import io.tidemark.testing.Regions;
+import io.tidemark.testing.TestPipeline;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A removed source's rows stay, so the same database under a new name would count twice. */
+class RemovedSourceTest {
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().define(Regions.FACTS);
+  @RegisterExtension final Regions regions = new Regions(() -> pipeline);
+
+  @Test
+  void aNewSourceIsRefusedUntilTheUserSaysWhichDatabaseItIs() {
+    regions.add("north", "south");
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.stop();
+    regions.unlist("south");
+    pipeline.init();
+
+    Db south = regions.db("south");
+    south.execute("CALL sys.sp_cdc_disable_db()", "UPDATE sales.Lines SET Revenue = Revenue + 1");
+    Orders.enableCdc(south);
+    String moved = south.url() + "&connectTimeout=77";
+    regions.list("sud", moved);
+    assertThat(pipeline.cli("init").exitsWith(2).err())
+        .contains("removed source: south", "count twice", "--new-database", "CHANGELOG.md");
+    assertThat(pipeline.warehouse.count("tidemark.Source")).isEqualTo(2);
+
+    regions.unlist("sud");
+    regions.add("west");
+    pipeline.cli("init", "--source", "west").exitsWith(2);
+    pipeline.cli("init", "--source", "west", "--new-database").exitsWith(0);
+
+    regions.list("south", moved);
+    pipeline.init().cli("resync", "--source", "south").exitsWith(0);
+    pipeline.start();
+    regions.assertMatch("north", "south", "west");
+    assertThat(regions.shown("Current")).isEqualTo(regions.daily("north", "south", "west"));
+  }
+
+  @Test
+  void oneThatWasNeverLoadedIsInNobodysWay() {
+    regions.add("north", "typo");
+    pipeline.init();
+    regions.unlist("typo");
+    regions.add("south");
+
+    pipeline.init();
+
+    assertThat(pipeline.warehouse.rows("SELECT Name FROM tidemark.Source WHERE Removed = 0"))
+        .containsExactlyInAnyOrder("north", "south");
+  }
+}
