@@ -5,7 +5,6 @@ import static io.tidemark.model.TidemarkException.notInitialized;
 import io.tidemark.cdc.CaptureInstance;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -49,7 +48,7 @@ public final class StateCheck {
           long lastAuditId = Format.require(sql, config.name()).lastAuditId();
           requireOwnFeed(sql, config, state, plan);
           Findings findings = new Findings();
-          if (!config.upkeep().equals(UpkeepConfig.NONE)) {
+          if (config.upkeep().asked()) {
             new UpkeepRow(sql, config.name()).require();
           }
           for (StoredFact fact : state.facts()) {

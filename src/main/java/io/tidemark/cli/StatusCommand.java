@@ -2,11 +2,14 @@ package io.tidemark.cli;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.model.Printable;
 import io.tidemark.model.Spans;
 import io.tidemark.status.Health;
 import io.tidemark.status.PipelineStatus;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,7 +31,8 @@ final class StatusCommand extends PerSourceCommand {
       converter = DurationConverter.class,
       description =
           "Exit with 1 if the lag is longer than this (such as 30s or 5min) or unknown, or if"
-              + " capture or the job has stopped.")
+              + " capture or the job has stopped. Also if the facts have drifted from the source,"
+              + " or the job's verify is failing or over a day late.")
   private @Nullable Duration maxLag;
 
   @Override
@@ -36,12 +40,20 @@ final class StatusCommand extends PerSourceCommand {
     PipelineStatus status = PipelineStatus.read(config, source, warehouse);
     out().println(json ? StatusJson.of(status, config).toPrettyString() : StatusText.of(status));
     status.errors().forEach(error -> err().println(error.getMessage()));
-    Optional<String> breach = maxLag == null ? Optional.empty() : breach(status.health(), maxLag);
-    breach.ifPresent(why -> err().println("--max-lag is not met: " + why + "."));
+    List<String> breaches = maxLag == null ? List.of() : breaches(status, maxLag);
+    breaches.forEach(why -> err().println("--max-lag is not met: " + Printable.lines(why)));
     return status.errors().stream()
         .mapToInt(error -> error.code().exitCode())
         .max()
-        .orElse(breach.isPresent() ? 1 : 0);
+        .orElse(breaches.isEmpty() ? 0 : 1);
+  }
+
+  private static List<String> breaches(PipelineStatus status, Duration limit) {
+    return Stream.of(
+            breach(status.health(), limit).map(why -> why + "."),
+            Optional.ofNullable(status.warehouse()).flatMap(stored -> stored.upkeep().alarm()))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private static Optional<String> breach(Health health, Duration limit) {

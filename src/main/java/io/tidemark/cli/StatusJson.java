@@ -14,11 +14,11 @@ import io.tidemark.status.PipelineStatus;
 import io.tidemark.status.PipelineStatus.InSource;
 import io.tidemark.status.PipelineStatus.InWarehouse;
 import io.tidemark.status.SchemaReport;
+import io.tidemark.status.UpkeepStatus;
 import io.tidemark.warehouse.control.Failures;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports.Fault;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
@@ -160,11 +160,14 @@ final class StatusJson {
     return sums;
   }
 
-  private static StatusJson upkeep(UpkeepRow.Outcome upkeep) {
+  private static StatusJson upkeep(UpkeepStatus upkeep) {
     return new StatusJson()
+        .put("verify", upkeep.verify())
         .put("verifiedAt", upkeep.verifiedAt())
         .put("driftKeys", upkeep.driftKeys())
         .put("driftedFacts", upkeep.driftedFacts())
+        .put("nextVerifyAt", upkeep.next())
+        .put("overdue", upkeep.overdue())
         .put("error", upkeep.error());
   }
 

@@ -17,10 +17,10 @@ import io.tidemark.status.PipelineStatus;
 import io.tidemark.status.PipelineStatus.InSource;
 import io.tidemark.status.PipelineStatus.InWarehouse;
 import io.tidemark.status.SchemaReport;
+import io.tidemark.status.UpkeepStatus;
 import io.tidemark.warehouse.control.Failures.Failure;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
 import io.tidemark.warehouse.history.Periods;
@@ -175,8 +175,8 @@ final class StatusText {
   }
 
   private void upkeep(InWarehouse stored) {
-    UpkeepRow.Outcome upkeep = stored.upkeep();
-    if (upkeep != null && upkeep.verifiedAt() != null) {
+    UpkeepStatus upkeep = stored.upkeep();
+    if (upkeep.verifiedAt() != null) {
       line(
           "Verified",
           ago(upkeep.verifiedAt(), stored)
@@ -185,9 +185,28 @@ final class StatusText {
                   : ". DRIFT: %s keys differ, in %s. `tidemark verify` lists them"
                       .formatted(upkeep.driftKeys(), upkeep.driftedFacts())));
     }
-    if (upkeep != null && upkeep.error() != null) {
+    String next =
+        switch (upkeep.verify()) {
+          case OFF -> "none: `verify-every` is off";
+          case NO_FACTS -> "none: the file has no facts";
+          case NOT_SET_UP -> "none until the warehouse is set up for it";
+          case ON_SECONDARY -> "none. " + UpkeepStatus.ON_SECONDARY;
+          case RUNNING -> "under way";
+          case SCHEDULED -> due(upkeep.next(), stored);
+        };
+    line("Next verify", (upkeep.overdue() ? "OVERDUE: " : "") + next);
+    if (upkeep.error() != null) {
       line("Upkeep", upkeep.error());
     }
+  }
+
+  private static String due(@Nullable Instant next, InWarehouse stored) {
+    if (next == null) {
+      return "after the first load, which counts as one";
+    }
+    return next.isAfter(stored.now())
+        ? "in " + span(Duration.between(stored.now(), next)) + ", at " + time(next)
+        : "due since " + time(next);
   }
 
   private void fact(StoredFact fact, Periods.@Nullable SetAside aside) {

@@ -1,9 +1,9 @@
 package io.tidemark.run;
 
 import io.tidemark.admin.Upkeep;
+import io.tidemark.admin.WholeVerification;
 import io.tidemark.check.Checkup;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
 import io.tidemark.model.Lsn;
@@ -130,6 +130,10 @@ public final class PipelineRun {
     requireSameDefinitions(plan, state);
     logStart(start.published(), readBefore);
 
+    if (start.published().mark() == null) {
+      warehouse.run(sql -> WholeVerification.countFirstLoad(sql, config));
+    }
+
     Chain chain = new Chain(start, output);
     SchemaWatch schema = new SchemaWatch(config, state, chain, plan, status::uncapturedColumns);
     Ports ports =
@@ -146,11 +150,9 @@ public final class PipelineRun {
     endOnFailure(resources, () -> monitor.watch(resources.source(), schema::plan));
     endOnFailure(resources, () -> beat(resources, monitor));
 
-    if (!config.upkeep().equals(UpkeepConfig.NONE)) {
-      endOnFailure(
-          resources,
-          new Upkeep(config, resources::source, resources::warehouseWithoutRetries)::run);
-    }
+    Upkeep upkeep =
+        new Upkeep(config, monitor, resources::source, resources::warehouseWithoutRetries);
+    endOnFailure(resources, upkeep::run);
 
     ReadLoop loop = new ReadLoop(config.tuning(), ports, start, chain);
     while (true) {

@@ -3,7 +3,6 @@ package io.tidemark.status;
 import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -19,7 +18,6 @@ import io.tidemark.protocol.Published;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
 import io.tidemark.warehouse.control.WriterReports.Fault;
 import io.tidemark.warehouse.control.WriterReports.Report;
@@ -48,6 +46,7 @@ public final class Monitor {
   private final long run;
   private final Chain chain;
   private final int format;
+  private final UpkeepWatch upkeep;
   private final HealthLog log = new HealthLog();
   private final long started = System.nanoTime();
 
@@ -60,10 +59,6 @@ public final class Monitor {
   private volatile @Nullable Long lastPublish;
   private volatile boolean publishing;
   private volatile long setAsideRows;
-  private volatile @Nullable Upkept upkept;
-
-  /** What upkeep last found, and how long before the latest heartbeat it verified. */
-  public record Upkept(UpkeepRow.Outcome outcome, @Nullable Duration sinceVerify) {}
 
   private record Sampled(SourceSample sample, long nanoTime) {}
 
@@ -76,6 +71,7 @@ public final class Monitor {
     this.published = atStart;
     this.run = atStart.run();
     this.chain = chain;
+    this.upkeep = new UpkeepWatch(config);
   }
 
   /** Returns only when the run ends. It only notes a fault, since the read loop meets it too. */
@@ -86,6 +82,7 @@ public final class Monitor {
         SourceSample sample = source.call(sql -> probe.sample(sql, published.mark()));
         latest = new Sampled(sample, System.nanoTime());
         sourceFault = "";
+        source.run(upkeep::sampleSource);
         source.run(sql -> status.estimateRebuild(sql, plan.get()));
         Mark read = chain.mark();
         backlog =
@@ -107,6 +104,7 @@ public final class Monitor {
     followMark(warehouse);
     WriterReports reports = new WriterReports(warehouse, config.name());
     Instant now = reports.now();
+    upkeep.refresh(warehouse, published, now);
     Health health = withFolderTrouble(health());
     Duration lag = health.lags().total();
     RunStatus.Retried retried = status.lastRetried();
@@ -114,7 +112,7 @@ public final class Monitor {
         run,
         new Report(
             health.verdict().label(),
-            health.reason(),
+            health.reason() + (upkeep.isNotSetUp() ? " " + UpkeepStatus.NOT_SET_UP : ""),
             lag == null ? null : now.minus(lag),
             since(lastNotStuck),
             status.rebuilding(),
@@ -128,26 +126,20 @@ public final class Monitor {
     if (format > 1) {
       setAsideRows = new Definitions(warehouse, config.name()).setAsideRows();
     }
-    if (!config.upkeep().equals(UpkeepConfig.NONE)) {
-      upkept =
-          new UpkeepRow(warehouse, config.name())
-              .find()
-              .map(
-                  last ->
-                      new Upkept(
-                          last,
-                          last.verifiedAt() == null ? null : Lags.between(last.verifiedAt(), now)))
-              .orElse(null);
-    }
   }
 
   public long setAsideRows() {
     return setAsideRows;
   }
 
-  /** Null unless the file has {@code upkeep}. */
+  public record Upkept(UpkeepStatus outcome, @Nullable Duration sinceVerify) {}
+
   public @Nullable Upkept upkept() {
-    return upkept;
+    return upkeep.status().map(now -> new Upkept(now, now.sinceVerify())).orElse(null);
+  }
+
+  public UpkeepWatch upkeep() {
+    return upkeep;
   }
 
   /** {@code tidemark run} keeps checkpoints in a temporary folder, and stalls if that is full. */

@@ -5,7 +5,6 @@ import io.tidemark.cdc.SourceProbe;
 import io.tidemark.cdc.SourceSample;
 import io.tidemark.cdc.SourceSample.CaptureState;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.config.UpkeepConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -56,7 +55,6 @@ public record PipelineStatus(
    * What the warehouse records. Its times are by the warehouse's clock, except the mark's.
    *
    * @param alive whether the writer's heartbeat goes on
-   * @param upkeep null unless the file has it
    */
   public record InWarehouse(
       Instant now,
@@ -66,7 +64,7 @@ public record PipelineStatus(
       boolean alive,
       @Nullable Report report,
       @Nullable Failure lastFailure,
-      UpkeepRow.@Nullable Outcome upkeep) {
+      UpkeepStatus upkeep) {
 
     /** Null once the job has died, though its last report may still show one under way. */
     public WriterReports.@Nullable Rebuilding rebuilding() {
@@ -125,17 +123,23 @@ public record PipelineStatus(
     Report report = writer == null ? null : reports.read(writer.id()).orElse(null);
     Failure failure = new Failures(sql, config.name()).last().orElse(null);
     Instant lastPublish = reports.lastPublish().orElse(null);
-    return new InWarehouse(
-        reports.now(),
-        PipelineState.read(sql, config.name()),
-        lastPublish,
-        writer,
-        writer != null && writer.isAlive(config.tuning().writerTimeout()),
-        report,
-        failure,
-        config.upkeep().equals(UpkeepConfig.NONE) || Format.of(sql) == 1
-            ? null
-            : new UpkeepRow(sql, config.name()).find().orElse(null));
+    Instant now = reports.now();
+    PipelineState state = PipelineState.read(sql, config.name());
+    boolean alive = writer != null && writer.isAlive(config.tuning().writerTimeout());
+    // The job's login may lack a right that this one has, or that reading does not need.
+    boolean jobCannotRecord =
+        alive && report != null && report.reason().endsWith(UpkeepStatus.NOT_SET_UP);
+    UpkeepStatus upkeep =
+        UpkeepStatus.read(
+            sql,
+            config,
+            jobCannotRecord ? null : new UpkeepRow(sql, config.name()).findIfAllowed().orElse(null),
+            new UpkeepStatus.Job(
+                alive ? state.row().run() : 0,
+                writer == null ? now : writer.since(),
+                state.row().mark() != null),
+            now);
+    return new InWarehouse(now, state, lastPublish, writer, alive, report, failure, upkeep);
   }
 
   /** Null if a change table is locked or gone, which is not worth failing the command for. */

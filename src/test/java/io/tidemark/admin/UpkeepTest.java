@@ -16,7 +16,7 @@ class UpkeepTest {
   @Test
   void driftShowsUntilAResyncHasCorrectedIt() {
     pipeline.source.execute(Sales.insertMany(1, 6, 3));
-    pipeline.define(Sales.FACT + "upkeep: {verify-every: 1d}").init().start();
+    pipeline.define(Sales.FACT + "upkeep: {verify-every: 1d}").init().start().awaitLoaded();
     awaitDrift("0");
     assertThat(pipeline.cli("status").out()).contains("with no drift");
 

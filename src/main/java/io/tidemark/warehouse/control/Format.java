@@ -28,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Format {
   public static final int CURRENT = 2;
+
+  /** The first with upkeep, closing, queries and sources. */
+  public static final int SECOND = 2;
+
   private static final TableName VERSION_TABLE = new TableName("tidemark", "SchemaVersion");
   private static final TableName FACTS = new TableName("tidemark", "Fact");
 

@@ -1,11 +1,16 @@
 package io.tidemark.warehouse.control;
 
 import static io.tidemark.model.TidemarkException.notInitialized;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.TableName;
+import io.tidemark.protocol.VerifyTry;
+import io.tidemark.warehouse.dialect.SetupDialect;
+import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -13,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's row in {@code tidemark.Upkeep}: how far it is compacted, and what verify found. */
@@ -24,13 +30,12 @@ public record UpkeepRow(Sql sql, String feed) {
    *
    * @param verifiedAt when the last comparison began, by the warehouse's clock
    * @param driftedFacts their names, if any keys differed
-   * @param error why the last attempt at upkeep failed
    */
   public record Outcome(
       @Nullable Instant verifiedAt,
       @Nullable Long driftKeys,
       @Nullable String driftedFacts,
-      @Nullable String error) {}
+      UpkeepNotes notes) {}
 
   public Optional<Outcome> find() throws SQLException {
     return sql.first(
@@ -40,8 +45,36 @@ public record UpkeepRow(Sql sql, String feed) {
                 Values.instant(row, "VerifiedAt"),
                 row.getObject(2, Long.class),
                 row.getString(3),
-                row.getString(4)),
+                UpkeepNotes.parse(row.getString(4))),
         feed);
+  }
+
+  /** Also empty if the warehouse is of the first release, or the login may not read the table. */
+  public Optional<Outcome> findIfAllowed() throws SQLException {
+    try {
+      return TableShape.locate(sql, TABLE).isEmpty() ? Optional.empty() : find();
+    } catch (SQLException e) {
+      if (Faults.isMissingRight(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Whether the row is there, and the login may write to it. Not within a transaction. */
+  public boolean isWritable() throws SQLException {
+    if (findIfAllowed().isEmpty()) {
+      return false;
+    }
+    try {
+      sql.update("UPDATE tidemark.Upkeep SET Error = NULL WHERE 1 = 0");
+      return true;
+    } catch (SQLException e) {
+      if (Faults.isMissingRight(e)) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   /** Fails unless this release's {@code init} has run for the pipeline. */
@@ -50,26 +83,48 @@ public record UpkeepRow(Sql sql, String feed) {
     return find().orElseThrow(() -> notInitialized("this release"));
   }
 
+  /** A result also ends the tries that had none. */
   public void verified(Instant began, long driftKeys, List<TableName> drifted) throws SQLException {
     set(
-        "VerifiedAt = ?, DriftKeys = ?, DriftedFacts = ?",
+        "VerifiedAt = ?, DriftKeys = ?, DriftedFacts = ?, Error = ?",
         began.atOffset(ZoneOffset.UTC),
         driftKeys,
-        drifted.isEmpty() ? null : drifted.stream().map(String::valueOf).collect(joining(", ")));
+        drifted.isEmpty() ? null : drifted.stream().map(String::valueOf).collect(joining(", ")),
+        notes().withTry(null).stored());
   }
 
-  public void setError(@Nullable String error) throws SQLException {
-    set("Error = ?", error);
+  public void note(UnaryOperator<UpkeepNotes> change) throws SQLException {
+    set("Error = ?", change.apply(notes()).stored());
   }
 
-  /** Whether a resync has been published since the last comparison began. */
-  public boolean isResyncedSince() throws SQLException {
-    return sql.number(
-            "SELECT COUNT(*) FROM tidemark.Resync r JOIN tidemark.Upkeep u ON u.Pipeline ="
-                + " r.Pipeline WHERE u.Pipeline = ? AND r.DoneAt > u.VerifiedAt AND r.Error IS"
-                + " NULL",
+  private UpkeepNotes notes() throws SQLException {
+    return find().orElseThrow(() -> notInitialized("upkeep")).notes();
+  }
+
+  /** When a resync was last published. */
+  public Optional<Instant> resyncedAt() throws SQLException {
+    return sql.first(
+        "SELECT DoneAt FROM tidemark.Resync WHERE RequestID = (SELECT MAX(RequestID) FROM"
+            + " tidemark.Resync WHERE Pipeline = ? AND DoneAt IS NOT NULL AND Error IS NULL)",
+        row -> requireNonNull(Values.instant(row, "DoneAt")),
+        feed);
+  }
+
+  /**
+   * Whether another of the pipeline's sources is being verified. One that has no heartbeat, or has
+   * reported a stall, does not count, since it may never finish.
+   */
+  public boolean isAnotherScanning(String pipeline) throws SQLException {
+    return sql.list(
+            "SELECT u.Error, w.Run FROM tidemark.Source s JOIN tidemark.Upkeep u ON u.Pipeline = s.Feed JOIN tidemark.Writer w ON w.Pipeline = s.Feed WHERE s.Pipeline = ? AND s.Feed <> ? AND w.State = 'ACTIVE' AND w.Verdict NOT IN ('capture stalled', 'job stalled') AND %s < w.TimeoutSeconds"
+                .formatted(SetupDialect.of(sql.dialect()).secondsSince("w.Heartbeat")),
+            row -> {
+              VerifyTry tried = UpkeepNotes.parse(row.getString(1)).lastTry();
+              return tried != null && tried.isUnderWay(row.getLong(2));
+            },
+            pipeline,
             feed)
-        > 0;
+        .contains(true);
   }
 
   public long compactedThrough() throws SQLException {

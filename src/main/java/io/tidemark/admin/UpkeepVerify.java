@@ -1,0 +1,141 @@
+package io.tidemark.admin;
+
+import io.tidemark.cdc.Progress;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
+import io.tidemark.protocol.VerifyTry;
+import io.tidemark.status.Monitor;
+import io.tidemark.status.UpkeepStatus;
+import io.tidemark.verify.Verification;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.Turns;
+import io.tidemark.warehouse.control.UpkeepRow;
+import io.tidemark.warehouse.control.WriterReports;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The job's comparison with one source. No scan begins before the warehouse has noted it. */
+record UpkeepVerify(PipelineConfig config, Monitor monitor, Supplier<Database> sources) {
+  private static final Logger LOG = LoggerFactory.getLogger(UpkeepVerify.class);
+
+  /** A scan waits for capture with a snapshot open, so none begins while anything is stalled. */
+  boolean seemsDue() {
+    return monitor.upkeep().status().filter(UpkeepStatus::isDue).isPresent()
+        && monitor.isPublishing()
+        && !monitor.health().verdict().isStopped()
+        && !monitor.upkeep().isOnSecondary();
+  }
+
+  void runIfDue(Database warehouse) {
+    // Looking first keeps the sources that wait out of the way of those that publish.
+    if (seemsDue() && warehouse.call(sql -> nextTry(sql).isPresent() && areFactsAtRest(sql))) {
+      List<String> revision = warehouse.call(this::revision);
+      warehouse.transaction(this::claim).ifPresent(tried -> compare(warehouse, tried, revision));
+    }
+  }
+
+  private Optional<VerifyTry> claim(Sql sql) throws SQLException {
+    if (config.sources() != null) {
+      new Turns(sql, config.pipeline()).next();
+    }
+    Optional<VerifyTry> tried = nextTry(sql);
+    if (tried.isPresent()) {
+      row(sql).note(notes -> notes.withTry(tried.get()));
+    }
+    return tried;
+  }
+
+  /** Empty unless one is due, and no other source is being scanned. */
+  private Optional<VerifyTry> nextTry(Sql sql) throws SQLException {
+    Optional<UpkeepRow.Outcome> last = row(sql).find();
+    Instant now = now(sql);
+    if (last.isEmpty()
+        || !monitor.upkeep().isDue(sql, last.get(), now)
+        || (config.sources() != null && row(sql).isAnotherScanning(config.pipeline()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        VerifyTry.after(last.get().notes().lastTry(), monitor.published().run(), now));
+  }
+
+  private boolean areFactsAtRest(Sql sql) throws SQLException {
+    PipelineState state = PipelineState.read(sql, config.name());
+    return state.resyncs().isEmpty()
+        && state.facts().stream()
+            .filter(fact -> config.fact(fact.table()).isPresent())
+            .allMatch(fact -> fact.state() == StoredFact.State.LIVE);
+  }
+
+  private void compare(Database warehouse, VerifyTry tried, List<String> revision) {
+    LOG.info("Verifying the facts against the source.");
+    try (Database source = sources.get()) {
+      Verification verification =
+          new Verification(source, sources, warehouse, config, Progress.NONE);
+      WholeVerification.Drift drift = WholeVerification.run(verification, warehouse, config, null);
+      if (drift.keys() > 0) {
+        LOG.error(
+            "{} keys differ in {}. `tidemark verify` lists them.", drift.keys(), drift.facts());
+      }
+    } catch (CancellationException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      noteFailure(warehouse, tried, revision, e);
+    }
+  }
+
+  /** Insists, since the other sources wait for as long as the try seems to be under way. */
+  private void noteFailure(
+      Database warehouse, VerifyTry tried, List<String> revision, RuntimeException fault) {
+    boolean expected = fault instanceof TransientFault || fault instanceof TidemarkException;
+    String error =
+        "The job could not verify. "
+            + (expected ? fault.getMessage() : "Its log has an unexpected error.");
+    LOG.warn(error, expected ? null : fault);
+    while (true) {
+      try {
+        warehouse.run(
+            sql -> {
+              // A close or a reopening during the comparison spoils only this one.
+              boolean wouldRecur = !mayPass(fault) && revision(sql).equals(revision);
+              VerifyTry failed = tried.failed(now(sql), error, wouldRecur);
+              row(sql).note(notes -> notes.withTry(failed));
+            });
+        return;
+      } catch (TransientFault | TidemarkException e) {
+        LOG.debug("The failure to verify could not be recorded yet", e);
+        Upkeep.pause(config);
+      }
+    }
+  }
+
+  /** A scan that ran out of time or of room would do so again. */
+  private static boolean mayPass(RuntimeException fault) {
+    return fault instanceof TransientFault passing
+        ? !passing.isTimeout() && !passing.isLackOfRoom()
+        : fault instanceof TidemarkException error && error.code() == ErrorCode.UNREACHABLE;
+  }
+
+  private List<String> revision(Sql sql) throws SQLException {
+    return new Definitions(sql, config.name()).revision();
+  }
+
+  private Instant now(Sql sql) throws SQLException {
+    return new WriterReports(sql, config.name()).now();
+  }
+
+  private UpkeepRow row(Sql sql) {
+    return new UpkeepRow(sql, config.name());
+  }
+}

@@ -1,0 +1,73 @@
+package io.tidemark.status;
+
+import io.tidemark.cdc.SourceDialect;
+import io.tidemark.config.PipelineConfig;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.protocol.Published;
+import io.tidemark.warehouse.control.UpkeepRow;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's view of its upkeep. The monitor keeps it fresh over its own connections, so that upkeep
+ * needs none while it has nothing to do. Any thread may ask.
+ */
+public final class UpkeepWatch {
+  /** An administrator may set the warehouse up while the job runs. */
+  private static final int BEATS_BETWEEN_LOOKS = 10;
+
+  private final PipelineConfig config;
+  private final boolean verifies;
+  private long beats;
+  private boolean writable;
+  private volatile UpkeepStatus.@Nullable Job job;
+  private volatile @Nullable UpkeepStatus status;
+  private volatile boolean secondary;
+
+  UpkeepWatch(PipelineConfig config) {
+    this.config = config;
+    this.verifies = UpkeepStatus.scheduleOf(config).isPresent();
+  }
+
+  void sampleSource(Sql source) throws SQLException {
+    secondary = verifies && SourceDialect.of(source.dialect()).isReadOnly(source);
+  }
+
+  void refresh(Sql warehouse, Published published, Instant now) throws SQLException {
+    UpkeepRow row = new UpkeepRow(warehouse, config.name());
+    if (!writable && (verifies || config.upkeep().asked()) && beats % BEATS_BETWEEN_LOOKS == 0) {
+      writable = row.isWritable();
+    }
+    beats++;
+    UpkeepStatus.Job before = job;
+    UpkeepStatus.Job present =
+        new UpkeepStatus.Job(
+            published.run(), before == null ? now : before.started(), published.mark() != null);
+    job = present;
+    status =
+        UpkeepStatus.read(
+            warehouse, config, writable ? row.find().orElse(null) : null, present, now);
+  }
+
+  /** As of the latest heartbeat. Empty before the first. */
+  public Optional<UpkeepStatus> status() {
+    return Optional.ofNullable(status);
+  }
+
+  /** Whether a comparison is due by {@code row}, which may be newer than the latest heartbeat. */
+  public boolean isDue(Sql warehouse, UpkeepRow.Outcome row, Instant now) throws SQLException {
+    UpkeepStatus.Job present = job;
+    return present != null && UpkeepStatus.read(warehouse, config, row, present, now).isDue();
+  }
+
+  /** As of the latest sample. */
+  public boolean isOnSecondary() {
+    return secondary;
+  }
+
+  boolean isNotSetUp() {
+    return verifies && !writable;
+  }
+}

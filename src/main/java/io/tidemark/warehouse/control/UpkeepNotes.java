@@ -1,0 +1,73 @@
+package io.tidemark.warehouse.control;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.protocol.VerifyTry;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What upkeep has not been able to finish, as JSON in the column {@code Error}.
+ *
+ * @param onSecondary whether the job reads a replica on which it cannot verify
+ */
+public record UpkeepNotes(
+    @Nullable VerifyTry lastTry, boolean onSecondary, @Nullable String compactError) {
+  public static final UpkeepNotes NONE = new UpkeepNotes(null, false, null);
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  public UpkeepNotes withTry(@Nullable VerifyTry tried) {
+    return new UpkeepNotes(tried, onSecondary, compactError);
+  }
+
+  public UpkeepNotes withSecondary(boolean secondary) {
+    return new UpkeepNotes(lastTry, secondary, compactError);
+  }
+
+  public UpkeepNotes withCompactError(@Nullable String error) {
+    return new UpkeepNotes(lastTry, onSecondary, error);
+  }
+
+  static UpkeepNotes parse(@Nullable String stored) {
+    if (stored == null) {
+      return NONE;
+    }
+    JsonNode notes;
+    try {
+      notes = JSON.readTree(stored);
+    } catch (JsonProcessingException e) {
+      // An earlier release left a sentence, about a failure that it would have tried again by now.
+      return NONE;
+    }
+    JsonNode tried = notes.path("verify");
+    return new UpkeepNotes(
+        tried.isObject()
+            ? new VerifyTry(
+                tried.path("run").asLong(),
+                Instant.parse(tried.path("time").asText()),
+                tried.path("count").asInt(),
+                tried.path("error").textValue())
+            : null,
+        notes.path("secondary").asBoolean(),
+        notes.path("compact").textValue());
+  }
+
+  @Nullable String stored() {
+    if (equals(NONE)) {
+      return null;
+    }
+    ObjectNode notes =
+        JSON.createObjectNode().put("secondary", onSecondary).put("compact", compactError);
+    if (lastTry != null) {
+      notes
+          .putObject("verify")
+          .put("run", lastTry.run())
+          .put("time", lastTry.time().toString())
+          .put("count", lastTry.count())
+          .put("error", lastTry.error());
+    }
+    return notes.toString();
+  }
+}
