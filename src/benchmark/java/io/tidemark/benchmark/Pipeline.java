@@ -114,19 +114,19 @@ final class Pipeline implements AutoCloseable {
   }
 
   void start() throws IOException {
-    job = launch(log, "run");
+    job = launch(log, "run", "--web-ui");
   }
 
   /** For a file that has {@link #WHEN_STAGED}, with checkpoints far apart. */
   void start(String tuning) throws IOException {
     job =
         tuning.equals(WHEN_STAGED)
-            ? launch(log, "run", "-D", "execution.checkpointing.interval=30s")
-            : launch(log, "run");
+            ? launch(log, "run", "--web-ui", "-D", "execution.checkpointing.interval=30s")
+            : launch(log, "run", "--web-ui");
   }
 
   void start(int parallelism) throws IOException {
-    job = launch(log, "run", "-D", "parallelism.default=" + parallelism);
+    job = launch(log, "run", "--web-ui", "-D", "parallelism.default=" + parallelism);
   }
 
   private Process launch(Path output, String... arguments) throws IOException {

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
       "Runs a sandbox, a sales workload and the job in this process. At the end it compares"
           + " source and facts, and exits 0 only if they match."
     },
-    footer = {"  tidemark demo", "  tidemark demo --seconds 600"})
+    footer = {"  tidemark demo", "  tidemark demo --seconds 600 --web-ui"})
 final class DemoCommand extends Subcommand {
   @Option(
       names = "--seconds",
@@ -30,6 +30,7 @@ final class DemoCommand extends Subcommand {
       description = "How long the sales go on (default: ${DEFAULT-VALUE}).")
   private int seconds = 30;
 
+  @Mixin private WebUiOption webUi;
   @Mixin private PgBinOption postgres;
 
   @Override
@@ -54,9 +55,11 @@ final class DemoCommand extends Subcommand {
         Demo demo = new Demo(sandbox, directory, out())) {
       demo.prepare();
       pause(stop, Duration.ZERO);
-      try (LocalJob job = LocalJob.start(demo.config(), false, Map.of())) {
+      try (LocalJob job = LocalJob.start(demo.config(), false, Map.of(), webUi.wanted)) {
         out().println();
-        out().println("  Flink's web UI  " + job.webUi());
+        if (webUi.wanted) {
+          out().println("  Flink's web UI  " + job.webUi());
+        }
         out().println("  Source          " + SandboxCommand.psql(sandbox, Sandbox.SOURCE));
         out().println("  Warehouse       " + SandboxCommand.psql(sandbox, Sandbox.WAREHOUSE));
         out().println("  Pipeline file   " + demo.pipelineFile());
@@ -68,7 +71,7 @@ final class DemoCommand extends Subcommand {
               pause(stop, length);
               if (job.hasEnded()) {
                 job.await();
-                throw new CancellationException("The job was cancelled in the web UI");
+                throw new CancellationException("The job has ended");
               }
             });
       }

@@ -22,7 +22,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The job on a Flink of its own in this process, with the web UI on loopback. */
+/** The job on a Flink of its own in this process. */
 public final class LocalJob implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
 
@@ -40,10 +40,15 @@ public final class LocalJob implements AutoCloseable {
           Map.entry("restart-strategy.type", "exponential-delay"),
           Map.entry("restart-strategy.exponential-delay.max-backoff", "30s"),
           Map.entry("rest.bind-address", LOOPBACK),
-          Map.entry("rest.bind-port", "0"),
+          // The port to bind falls back on this one, so a user may set either.
+          Map.entry("rest.port", "0"),
           Map.entry("jobmanager.bind-host", LOOPBACK),
           Map.entry("taskmanager.bind-host", LOOPBACK),
-          Map.entry("web.submit.enable", "false"));
+          // By default, any page in a browser on this machine may read the web UI's answers.
+          Map.entry("web.access-control-allow-origin", "http://" + LOOPBACK),
+          // These only hide buttons. LocalCluster removes what is behind them.
+          Map.entry("web.submit.enable", "false"),
+          Map.entry("web.cancel.enable", "false"));
 
   private final MiniCluster cluster;
   private final TemporaryFolder folder;
@@ -58,9 +63,16 @@ public final class LocalJob implements AutoCloseable {
     this.result = result;
   }
 
-  /** Takes Flink's own configuration keys in {@code settings}. */
+  /** Without the web UI. */
   public static LocalJob start(
       PipelineConfig config, boolean takeOver, Map<String, String> settings) throws Exception {
+    return start(config, takeOver, settings, false);
+  }
+
+  /** Takes Flink's own configuration keys in {@code settings}. */
+  public static LocalJob start(
+      PipelineConfig config, boolean takeOver, Map<String, String> settings, boolean webUi)
+      throws Exception {
     TemporaryFolder folder = createFolder();
     Configuration configuration = Configuration.fromMap(DEFAULTS);
     // Without a folder Flink keeps checkpoints in memory, up to 5 MB: less than a slice's windows.
@@ -74,12 +86,13 @@ public final class LocalJob implements AutoCloseable {
     try {
       JobGraph graph = graph(config, takeOver, configuration);
       cluster =
-          new MiniCluster(
+          new LocalCluster(
               new MiniClusterConfiguration.Builder()
                   .setConfiguration(configuration)
                   .setCommonBindAddress(LOOPBACK)
                   .setNumSlotsPerTaskManager(graph.getMaximumParallelism())
-                  .build());
+                  .build(),
+              webUi);
       cluster.start();
       cluster.submitJob(graph).get();
       return new LocalJob(cluster, folder, cluster.requestJobResult(graph.getJobID()));
@@ -124,6 +137,7 @@ public final class LocalJob implements AutoCloseable {
     }
   }
 
+  /** Only for a job that was started with it. */
   public URI webUi() {
     return cluster.getRestAddress().join();
   }

@@ -11,7 +11,12 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +31,7 @@ class DemoTest {
     Cli demo =
         demo(
             shown -> {
-              assertThat(get(find("web UI +(\\S+)", shown) + "/jobs")).contains("RUNNING");
+              assertOnlyShows(find("web UI +(\\S+)", shown));
               TestLogin.ownerOf(Path.of(find("PGPASSFILE=(\\S+) psql", shown)), "warehouse")
                   .execute(
                       "UPDATE fact.SalesDetail SET Revenue = Revenue + 0.01"
@@ -38,6 +43,38 @@ class DemoTest {
         .containsPattern("Mark 0X[0-9A-F]{20} +Lag \\d")
         .containsPattern("Source and facts differ for 1 of 2,\\d{3} keys")
         .containsPattern("salesperson \\d, product \\d+, .*: source .*, facts ");
+  }
+
+  /** The requests are empty, so an endpoint that exists would answer 400, or act. */
+  private static void assertOnlyShows(String webUi) {
+    assertThat(get(webUi + "/")).contains("Apache Flink");
+    String job = "/jobs/" + find("([0-9a-f]{32})", get(webUi + "/jobs"));
+    for (String request :
+        List.of(
+            "POST /jobs",
+            "POST /v1/jobs",
+            "POST /jars/upload",
+            "POST " + job + "/savepoints",
+            "POST " + job + "/stop",
+            "POST " + job + "/coordinators/" + "0".repeat(32),
+            "PATCH " + job,
+            "GET " + job + "/yarn-cancel",
+            "DELETE /cluster")) {
+      String[] words = request.split(" ");
+      HttpRequest sent =
+          HttpRequest.newBuilder(URI.create(webUi + words[1]))
+              .version(HttpClient.Version.HTTP_1_1)
+              .method(words[0], BodyPublishers.noBody())
+              .build();
+      assertThat(
+              HttpClient.newHttpClient()
+                  .sendAsync(sent, BodyHandlers.discarding())
+                  .join()
+                  .statusCode())
+          .as(request)
+          .isEqualTo(404);
+    }
+    assertThat(get(webUi + job)).contains("\"state\":\"RUNNING\"");
   }
 
   /** The demo stands still after its initial load, while the visitor uses what it has printed. */
@@ -59,7 +96,7 @@ class DemoTest {
         Main.commandLine()
             .setOut(new PrintWriter(out, true))
             .setErr(new PrintWriter(err))
-            .execute("demo", "--seconds", "1");
+            .execute("demo", "--seconds", "1", "--web-ui");
     return new Cli(exitCode, out.toString(), err.toString());
   }
 
