@@ -11,6 +11,9 @@ record Variables(Map<String, String> environment) {
 
   private static final Pattern USE = Pattern.compile("\\$\\$\\{|\\$\\{(?:(" + NAME + ")})?");
 
+  /** How variables are usually named, and too plain for SQL Server to take as a password. */
+  private static final Pattern NO_PASSWORD = Pattern.compile("[A-Z_]+");
+
   /** Throws IllegalArgumentException. What a variable brings is not searched again. */
   String fill(String text) {
     String filled = USE.matcher(text).replaceAll(use -> Matcher.quoteReplacement(valueOf(use)));
@@ -34,7 +37,10 @@ record Variables(Map<String, String> environment) {
     if (value == null) {
       throw new IllegalArgumentException(
           "The environment variable %s is not set. Export it where this file is read."
-              .formatted(name));
+              .formatted(
+                  NO_PASSWORD.matcher(name).matches()
+                      ? name
+                      : "that is named at character " + (use.start() + 1)));
     }
     // An environment file that was saved on Windows leaves a carriage return.
     return value.strip();

@@ -81,6 +81,7 @@ class SourcesAndVariablesTest {
           - north                                        | 3 | must hold `key: value` lines
           south: {username: x}                           | 3 | `south` has no `url`
           south: {url: "jdbc:sqlserver://${SOUTH_HOST}"} | 3 | SOUTH_HOST is not set
+          south: {url: "jdbc:sqlserver://${Hunter2}"}    | 3 | variable that is named at character 18 is not set
           south: {url: "jdbc:sqlserver://${HOST:-db}"}   | 3 | not of the form ${NAME}
           south: {url: "${NONE}"}                        | 3 | variables are empty
           south: {url: "jdbc:sqlserver://${SNEAKY}"}     | 3 | has a secret in its `password` property
