@@ -16,8 +16,6 @@ import java.util.regex.Pattern;
 
 /** Whether a database answers, and whether the way to it is protected. */
 public final class ConnectionCheck {
-  private static final Pattern LOOPBACK =
-      Pattern.compile("localhost|127(\\.\\d+){3}|\\[?::1]?", Pattern.CASE_INSENSITIVE);
   private static final Pattern CERTIFICATE_REFUSED =
       Pattern.compile("PKIX|\\bcertificate", Pattern.CASE_INSENSITIVE);
 
@@ -51,7 +49,8 @@ public final class ConnectionCheck {
   }
 
   static String withTlsAdvice(Endpoint endpoint, String failure) {
-    if (!CERTIFICATE_REFUSED.matcher(failure.replace(endpoint.url(), "")).find()) {
+    String said = failure.replace(endpoint.url(), "");
+    if (!CERTIFICATE_REFUSED.matcher(said).find() || said.contains("sslrootcert=")) {
       return failure;
     }
     return failure
@@ -62,7 +61,7 @@ public final class ConnectionCheck {
   /** What the URL leaves open to someone on the network, as the driver itself reads the URL. */
   public static Optional<String> exposure(Endpoint endpoint) throws SQLException {
     Properties url = endpoint.dialect().settings(endpoint.url(), new Properties());
-    if (LOOPBACK.matcher(url.getProperty("serverName", url.getProperty("PGHOST", ""))).matches()) {
+    if (endpoint.dialect().staysOnThisMachine(url)) {
       return Optional.empty();
     }
     return CheckDialect.of(Dialect.of(endpoint))

@@ -1,5 +1,7 @@
 package io.tidemark.config;
 
+import static java.util.function.Predicate.not;
+
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
@@ -7,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.postgresql.Driver;
 
 /** How each kind of server reads what a pipeline file says: its URL, and literals. */
@@ -16,6 +19,10 @@ public enum ConfigDialect {
 
   private static final String HOST = "[^\\s;:/?,&=\\\\]*+";
   private static final String POSTGRES_HOST = "(?:\\[[^\\]/]++]|" + HOST + ")(?::\\d{1,5})?";
+
+  /** To both drivers, no host means this one. */
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)|localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[?::1]?");
 
   private static final Pattern MODE_WITHOUT_PASSWORD =
       Pattern.compile("(?i)ActiveDirectory(ManagedIdentity|MSI|Default|Integrated|Interactive)");
@@ -65,6 +72,20 @@ public enum ConfigDialect {
       }
       case POSTGRES -> Objects.requireNonNullElse(Driver.parseURL(url, given), given);
     };
+  }
+
+  /** Whether every host in these {@link #settings} is this machine, by its spelling alone. */
+  public boolean staysOnThisMachine(Properties settings) {
+    Stream<String> hosts =
+        switch (this) {
+          case SQL_SERVER ->
+              Stream.concat(
+                  Stream.of(settings.getProperty("serverName", "")),
+                  Stream.of(settings.getProperty("failoverPartner", ""))
+                      .filter(not(String::isEmpty)));
+          case POSTGRES -> Stream.of(settings.getProperty("PGHOST", "").split(",", -1));
+        };
+    return hosts.allMatch(LOOPBACK.asMatchPredicate());
   }
 
   /** The URL for a login with a password, where its own mode of authentication takes none. */

@@ -6,7 +6,10 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -90,6 +93,7 @@ final class Login {
     if (asked == null) {
       return;
     }
+    PostgresTls.addDefaults(asked, properties);
     if (!properties.containsKey("password")) {
       SandboxPassword.forServerOf(asked).ifPresent(this::proveWithoutSending);
     }
@@ -145,7 +149,7 @@ final class Login {
     if (variable != null) {
       String password = System.getenv(variable);
       if (password == null) {
-        throw noPassword(endpoint, "the environment variable " + variable + " is not set");
+        throw noPassword(endpoint, "password-env", "an environment variable that is not set");
       }
       return Optional.of(password);
     }
@@ -156,15 +160,21 @@ final class Login {
     try {
       // Editors add a byte-order mark and a last line break, which are no part of the password.
       return Optional.of(Files.readString(Path.of(file)).replaceAll("^\uFEFF|[\r\n]+$", ""));
+    } catch (NoSuchFileException | InvalidPathException e) {
+      throw noPassword(endpoint, "password-file", "a file that does not exist");
+    } catch (CharacterCodingException e) {
+      throw noPassword(endpoint, "password-file", "a file that is not UTF-8 text");
     } catch (IOException e) {
-      throw noPassword(endpoint, "the file " + file + " cannot be read as UTF-8 (" + e + ")");
+      throw noPassword(endpoint, "password-file", "a file that this user cannot read");
     }
   }
 
-  private static TidemarkException noPassword(Endpoint endpoint, String cause) {
+  /** It does not repeat the name, which may be the password itself, typed in its place. */
+  private static TidemarkException noPassword(Endpoint endpoint, String key, String place) {
     return new TidemarkException(
         ErrorCode.BAD_PIPELINE,
-        "No password for the %s: %s. On a cluster, every TaskManager needs it."
-            .formatted(endpoint.role(), cause));
+        ("No password for the %s: `%s`, or the option in its stead, names %s. It must say where the"
+             + " password is, and not be the password. On a cluster, every TaskManager needs it.")
+            .formatted(endpoint.role(), key, place));
   }
 }

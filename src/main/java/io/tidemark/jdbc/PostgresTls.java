@@ -1,0 +1,41 @@
+package io.tidemark.jdbc;
+
+import io.tidemark.config.ConfigDialect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.postgresql.ssl.DefaultJavaSSLFactory;
+
+/**
+ * Verified TLS to a PostgreSQL on another host, unless the URL says otherwise. The driver's own
+ * default would take any certificate, or none.
+ */
+final class PostgresTls {
+  private static final String VERIFIED = "verify-full";
+
+  private PostgresTls() {}
+
+  /** Takes the URL's settings, as the driver reads them. */
+  static boolean isImposedOn(Properties asked) {
+    return !ConfigDialect.POSTGRES.staysOnThisMachine(asked)
+        && Stream.of("sslmode", "ssl").noneMatch(asked::containsKey);
+  }
+
+  static void addDefaults(Properties asked, Properties defaults) {
+    if (isImposedOn(asked)) {
+      defaults.setProperty("sslmode", VERIFIED);
+    }
+    if (VERIFIED.equals(asked.getProperty("sslmode", defaults.getProperty("sslmode")))
+        && !hasOwnCertificates(asked)) {
+      // As for SQL Server, the issuers that Java trusts.
+      defaults.setProperty("sslfactory", DefaultJavaSSLFactory.class.getName());
+    }
+  }
+
+  private static boolean hasOwnCertificates(Properties asked) {
+    Path usual = Path.of(System.getProperty("user.home"), ".postgresql");
+    return Stream.of("sslfactory", "sslrootcert", "sslcert", "sslkey").anyMatch(asked::containsKey)
+        || Stream.of("root.crt", "postgresql.crt").map(usual::resolve).anyMatch(Files::exists);
+  }
+}
