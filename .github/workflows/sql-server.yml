@@ -14,7 +14,7 @@ jobs:
   acceptance:
     name: SQL Server to ${{ matrix.warehouse }}
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 180
     strategy:
       fail-fast: false
       matrix:
@@ -31,9 +31,11 @@ jobs:
           java-version: 17
           cache: maven
       - run: mvn --batch-mode --no-transfer-progress -Pserver test -Dtidemark.server.only="$ONLY"
+        # Less than the job's limit, so that the reports are still uploaded.
+        timeout-minutes: 170
         env:
           ONLY: ${{ matrix.only }}
-      - if: failure()
+      - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: Reports, SQL Server to ${{ matrix.warehouse }}

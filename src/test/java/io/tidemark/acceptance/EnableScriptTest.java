@@ -92,11 +92,11 @@ class EnableScriptTest {
   @Test
   void aCaptureJobIsLeftRunningWhetherItRanOrNot() {
     site.write("CREATE TABLE dbo.Sale (ID int PRIMARY KEY, Amt int)");
-    enable("--polling-interval=1s").exitsWith(0);
+    enable("--polling-interval=2s").exitsWith(0);
     site.pipeline.awaitCaptured();
     site.write("EXEC sys.sp_cdc_stop_job");
 
-    enable("--polling-interval=1s").exitsWith(0);
+    enable("--polling-interval=2s").exitsWith(0);
 
     site.write("INSERT INTO dbo.Sale VALUES (1, 1)");
     site.pipeline.eventually(() -> assertThat(site.source.count("cdc.dbo_Sale_CT")).isOne());

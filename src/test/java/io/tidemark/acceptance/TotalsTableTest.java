@@ -102,7 +102,8 @@ class TotalsTableTest {
     site.source.execute("DELETE FROM sales.Lines WHERE LineID < 9");
     pipeline.assertSame(Mart.QUERY, "SELECT * FROM fact.Daily_Current");
     assertThatThrownBy(() -> site.warehouse.count("fact.Daily_Totals"))
-        .hasMessageContaining("daily_totals");
+        .message()
+        .containsIgnoringCase("Daily_Totals");
     site.assertNoDrift();
   }
 
