@@ -6,6 +6,7 @@ import io.tidemark.model.FactDefinition;
 import io.tidemark.model.FactSettings;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.dialect.StagingTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -62,6 +63,18 @@ public record StoredFact(
 
   public boolean hasAfterClose() {
     return setAsideRows != null;
+  }
+
+  /** The other tables that have its columns and its values. */
+  public List<TableName> copies() {
+    List<TableName> copies = new ArrayList<>();
+    if (hasAfterClose()) {
+      copies.add(afterCloseOf(table()));
+    }
+    if (settings.totalsTable()) {
+      copies.add(totalsOf(table()));
+    }
+    return copies;
   }
 
   public static TableName afterCloseOf(TableName fact) {

@@ -1,7 +1,10 @@
 package io.tidemark.warehouse.dialect;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,20 +36,30 @@ final class PostgresViews implements ViewDialect {
         AND (%s) ORDER BY 1\
       """;
 
-  /** Takes the object's kind, and a query for its owner and its lists of rights. */
+  /** Takes the object's kind, and a query for its lists of rights. */
   private static final String GRANTS =
       """
       SELECT format('GRANT %%s%%s ON %1$s %%s TO %%s%%s', g.privilege_type, o.part, ?,
                     CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END,
                     CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)
-      FROM (%2$s) o, aclexplode(o.acl) g WHERE g.grantee <> o.owner ORDER BY 1\
+      FROM (%2$s) o, aclexplode(o.acl) g ORDER BY 1\
       """;
 
   @Override
   public List<String> defineView(Sql sql, View view) throws SQLException {
     List<String> statements = new ArrayList<>();
-    if (view.stale() || !hasView(sql, view)) {
-      statements.addAll(extendView(sql, view.name(), view.query()));
+    boolean asReader =
+        PostgresAccessSetup.hasRowSecurity(sql, view.fact())
+            || PostgresAccessSetup.hasRowSecurity(sql, view.read());
+    String table = view.read().quoted();
+    if (asReader && !hasFunction(sql, rowsOf(table), "TABLE " + table)) {
+      statements.add(
+          "CREATE OR REPLACE FUNCTION %s RETURNS SETOF %s LANGUAGE sql STABLE PARALLEL SAFE AS %s"
+              .formatted(rowsOf(table), table, Dialect.POSTGRES.literal("TABLE " + table)));
+    }
+    String query = guarded(view, asReader);
+    if (view.stale() || !statements.isEmpty() || !hasView(sql, view, query)) {
+      statements.addAll(extendView(sql, view.name(), query));
     }
     if (!hasFunction(sql, "tidemark.Refuse(text)", REFUSE)) {
       statements.add(
@@ -56,17 +69,69 @@ final class PostgresViews implements ViewDialect {
     return statements;
   }
 
+  /**
+   * A view reads with its owner's rights, which no policy binds, but a function in it reads with
+   * the caller's. A policy can come at any time, so the view fails for a reader who would get past
+   * one. A failed cast needs no right, as a call of {@code tidemark.Refuse} would.
+   */
+  private static String guarded(View view, boolean asReader) {
+    String table = view.read().quoted();
+    String onFact = isBound(view.fact());
+    String onRead = isBound(view.read());
+    String rows =
+        asReader
+            ? view.query()
+                .replace("FROM " + table + " f", "FROM " + rowsOf("NULL::" + table) + " f")
+            : view.query();
+    return "SELECT * FROM (%s) g WHERE (SELECT CAST(CASE WHEN %s THEN %s END AS int)) IS NULL"
+        .formatted(
+            rows,
+            asReader
+                ? onFact + " AND NOT " + onRead
+                : Stream.of(onFact, onRead).distinct().collect(joining(" OR ")),
+            Dialect.POSTGRES.literal(
+                view.fact().name()
+                    + " has row-level security that this view would bypass. Run `tidemark init`,"
+                    + " and then `tidemark check`."));
+  }
+
+  private static String isBound(TableShape table) {
+    return "row_security_active(%s::regclass)".formatted(Dialect.POSTGRES.literal(table.quoted()));
+  }
+
+  /** One name serves every table, since the argument's type picks the function. */
+  private static String rowsOf(String argument) {
+    return "tidemark.RowsOf(" + argument + ")";
+  }
+
   @Override
-  public List<String> extendView(Sql sql, String name, String query) {
-    return List.of("CREATE OR REPLACE VIEW " + name + " AS " + query);
+  public List<String> release(TableName table) {
+    return List.of("DROP FUNCTION IF EXISTS " + rowsOf(Dialect.POSTGRES.quote(table)));
+  }
+
+  @Override
+  public List<String> extendView(Sql sql, String name, String query) throws SQLException {
+    return Stream.concat(
+            Stream.of("CREATE OR REPLACE VIEW " + name + " AS " + query),
+            options(sql, name).stream())
+        .toList();
+  }
+
+  /** A new definition would lose those that a user has set, such as {@code security_invoker}. */
+  private static List<String> options(Sql sql, String view) throws SQLException {
+    return sql.list(
+        "SELECT array_to_string(reloptions, ', ') FROM pg_class WHERE oid = to_regclass(?) AND"
+            + " reloptions IS NOT NULL",
+        row -> "ALTER VIEW %s SET (%s)".formatted(view, row.getString(1)),
+        view);
   }
 
   /** The server rewords a view's text, so the plans of the two queries are compared. */
-  private static boolean hasView(Sql sql, View view) throws SQLException {
+  private static boolean hasView(Sql sql, View view, String query) throws SQLException {
     String mayRead =
         "SELECT (has_table_privilege(?, 'SELECT') AND has_table_privilege(?, 'SELECT'))::int";
-    return sql.number(mayRead, view.name(), view.fact().quoted()) == 1
-        && plan(sql, view.name()).equals(plan(sql, "(" + view.query() + ")"));
+    return sql.number(mayRead, view.name(), view.read().quoted()) == 1
+        && plan(sql, view.name()).equals(plan(sql, "(" + query + ")"));
   }
 
   private static List<String> plan(Sql sql, String rows) throws SQLException {
@@ -155,28 +220,24 @@ final class PostgresViews implements ViewDialect {
   @Override
   public Rework remake(Sql sql, Views views) throws SQLException {
     String view = views.current();
-    List<String> after =
-        new ArrayList<>(
-            owner(sql, "VIEW", view, "relowner FROM pg_class WHERE oid = to_regclass(?)"));
+    List<String> after = new ArrayList<>();
+    // Default privileges would give back what an administrator has revoked.
+    PostgresAccessSetup.granteesByDefault(sql, "r")
+        .forEach(role -> after.add("REVOKE ALL ON %s FROM %s".formatted(view, role)));
+    after.addAll(owner(sql, "VIEW", view, "relowner FROM pg_class WHERE oid = to_regclass(?)"));
     after.addAll(
         grants(
             sql,
             "TABLE",
             view,
-            "SELECT relowner AS owner, relacl AS acl, '' AS part FROM pg_class WHERE oid ="
-                + " to_regclass(?)"));
+            "SELECT relacl AS acl, '' AS part FROM pg_class WHERE oid =" + " to_regclass(?)"));
     for (String function : signatures(views)) {
       String own = " FROM pg_proc WHERE oid = to_regprocedure(?)";
       after.addAll(owner(sql, "FUNCTION", function, "proowner" + own));
       // Without a list of its own, anyone may call it.
       if (sql.number("SELECT COUNT(proacl)" + own, function) == 1) {
         after.add("REVOKE ALL ON FUNCTION " + function + " FROM PUBLIC");
-        after.addAll(
-            grants(
-                sql,
-                "FUNCTION",
-                function,
-                "SELECT proowner AS owner, proacl AS acl, '' AS part" + own));
+        after.addAll(grants(sql, "FUNCTION", function, "SELECT proacl AS acl, '' AS part" + own));
       }
     }
     List<String> ofColumns =
@@ -184,7 +245,7 @@ final class PostgresViews implements ViewDialect {
             sql,
             "TABLE",
             view,
-            "SELECT 0::oid AS owner, attacl AS acl, format(' (%I)', attname) AS part FROM"
+            "SELECT attacl AS acl, format(' (%I)', attname) AS part FROM"
                 + " pg_attribute WHERE attrelid = to_regclass(?)");
     // The column may be one that the edit removes.
     ofColumns.forEach(

@@ -2,6 +2,7 @@ package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -174,6 +175,11 @@ final class SqlServerViews implements ViewDialect {
         "DROP FUNCTION IF EXISTS " + views.asOf(),
         "DROP FUNCTION IF EXISTS " + views.asOfAudit(),
         "DROP VIEW IF EXISTS " + views.current());
+  }
+
+  @Override
+  public List<String> release(TableName table) {
+    return List.of();
   }
 
   @Override

@@ -2,10 +2,12 @@ package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What differs between warehouses in defining views, and in changing those that are in use. */
 public interface ViewDialect {
@@ -23,9 +25,10 @@ public interface ViewDialect {
    * The view of a fact's totals.
    *
    * @param name quoted
+   * @param read the table that the query reads: the fact, or its totals
    * @param stale whether it is missing, or the script changes what it reads
    */
-  record View(String name, String query, TableShape fact, boolean stale) {}
+  record View(String name, String query, TableShape fact, TableShape read, boolean stale) {}
 
   /**
    * What a script does around the new definitions of a fact's views.
@@ -72,6 +75,14 @@ public interface ViewDialect {
   Rework remake(Sql sql, Views views) throws SQLException;
 
   List<String> drop(Views views);
+
+  /** Drops what {@link #defineView} may have made beside a table that no view reads any more. */
+  List<String> release(TableName table);
+
+  default List<String> dropTable(Dialect dialect, TableName table) {
+    return Stream.concat(release(table).stream(), Stream.of("DROP TABLE " + dialect.quote(table)))
+        .toList();
+  }
 
   /** Whether any of a column's texts ends in a space that would make it a key of its own. */
   boolean isPadded(Sql sql, TableShape table, String column) throws SQLException;

@@ -4,6 +4,7 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.AuditTable;
+import io.tidemark.warehouse.dialect.AccessSetupDialect;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
@@ -17,7 +18,10 @@ import java.util.List;
 public record Visibility(Sql sql, FactTable fact) {
   /** The same under the pipeline's lock, which does not keep another source from publishing. */
   public void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
-    requireWhole(stagingTables, fact.source() == null);
+    if (fact.source() != null) {
+      AccessSetupDialect.of(sql.dialect()).holdForCounting(sql, fact.shape());
+    }
+    requireWhole(stagingTables, true);
   }
 
   /**

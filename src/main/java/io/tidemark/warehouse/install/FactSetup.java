@@ -17,6 +17,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.TotalsTable;
+import io.tidemark.warehouse.fact.Visibility;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -99,12 +100,19 @@ final class FactSetup {
         new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()));
     FactSettings settings = settings(existing, views);
 
+    Protection protection = new Protection(sql, table);
     List<FactDdl.Change> changes = new ArrayList<>(List.of(own));
     if (ofEachSource.stream().anyMatch(StoredFact::hasAfterClose)) {
-      changes.add(ddl.ofAfterClose(findAfterClose(), table));
+      Optional<TableShape> aside = findAfterClose();
+      FactDdl.Change change = ddl.ofAfterClose(aside, table);
+      changes.add(
+          aside.isEmpty() && existing.isPresent() ? protection.firstOf(change, false) : change);
     }
-    Optional<TableShape> totalsNow = findTotals();
+    Optional<TableShape> totalsNow = findTotals(protection);
     FactDdl.Change totals = settings.totalsTable() ? ddl.ofTotals(totalsNow, table) : null;
+    if (totals != null && existing.isPresent() && (!before.totalsTable() || totalsNow.isEmpty())) {
+      totals = protection.firstOf(totals, totalsNow.isPresent());
+    }
     boolean retyped =
         !own.retyped().isEmpty()
             || (totals != null && !totals.retyped().isEmpty())
@@ -125,6 +133,13 @@ final class FactSetup {
       totalsDdl.indexByAudit(table, existing.isPresent());
       stale |= !totals.statements().isEmpty();
       if (stale) {
+        if (existing.isPresent()) {
+          // The table is filled with what this login sees.
+          new Visibility(sql, table).requireWhole(List.of(), false);
+        }
+        if (totalsNow.isPresent()) {
+          new Visibility(sql, table.in(totals.shape())).requireWhole(List.of(), false);
+        }
         totalsDdl.rework(
             totals, new TotalsTable(table, totals.shape(), settings), totalsNow.isPresent());
       }
@@ -136,7 +151,7 @@ final class FactSetup {
         pipeline,
         stale || Format.of(sql) < Format.CURRENT);
     if (totals == null && totalsNow.isPresent()) {
-      script.add("DROP TABLE " + totalsNow.get().quoted());
+      script.addAll(ViewDialect.of(sql.dialect()).dropTable(sql.dialect(), totalsNow.get().name()));
     }
     return settings;
   }
@@ -180,13 +195,13 @@ final class FactSetup {
     return table;
   }
 
-  /** Empty unless it is Tidemark's own. */
-  private Optional<TableShape> findTotals() throws SQLException {
+  /** Empty unless it is Tidemark's own, or has been made to become so. */
+  private Optional<TableShape> findTotals(Protection protection) throws SQLException {
     if (!before.totalsTable() && !options.totalsTable()) {
       return Optional.empty();
     }
     Optional<TableShape> table = TableShape.find(sql, StoredFact.totalsOf(fact.table()));
-    if (table.isPresent() && !before.totalsTable()) {
+    if (table.isPresent() && !before.totalsTable() && !protection.isPrepared(table.get())) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
           "`current: table` needs the name %s, which is taken. Rename that table."

@@ -132,7 +132,11 @@ final class FactViews {
       throws SQLException {
     ViewDialect.View view =
         new ViewDialect.View(
-            names.current(), totals.current(), totals.read().shape(), stale || pending.stale());
+            names.current(),
+            totals.current(),
+            totals.fact().shape(),
+            totals.read().shape(),
+            stale || pending.stale());
     FactHistory history = new FactHistory(totals.fact(), totals, pipeline);
     String moment = script.withTypes("${moment}");
     script.addAll(dialect.defineView(sql, view));
@@ -155,6 +159,7 @@ final class FactViews {
               .formatted(table, String.join(", ", dependents)));
     }
     script.addAll(dialect.drop(names));
+    script.addAll(dialect.release(table));
   }
 
   private static void requireNone(List<String> blockers, String change) {

@@ -75,10 +75,11 @@ public final class Installer {
             "A close needs the name %s, which is taken. Nothing was closed. Rename that table."
                 .formatted(name));
       }
-      script.addAll(
+      FactTable table = FactTable.of(sql, fact);
+      FactDdl.Change change =
           new FactDdl(script, sql.dialect(), fact.definition(), Map.of(), fact.source())
-              .ofAfterClose(existing, FactTable.of(sql, fact))
-              .statements());
+              .ofAfterClose(existing, table);
+      script.addAll(new Protection(sql, table).firstOf(change, existing.isPresent()).statements());
     }
     script.barEarlierReleases(sql);
     if (script.barsEarlierReleases()) {

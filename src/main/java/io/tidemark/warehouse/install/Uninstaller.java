@@ -12,7 +12,9 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.Visibility;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -98,13 +100,13 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
         tables.add(StoredFact.totalsOf(fact.table()));
       }
       for (TableName table : tables) {
-        TableShape.find(sql, table)
-            .map(shape -> new FactTable(fact.definition(), shape, fact.source()))
-            .ifPresent(
-                rows ->
-                    script.add(
-                        "DELETE FROM %s WHERE %s"
-                            .formatted(rows.shape().quoted(), rows.own("1 = 1"))));
+        Optional<TableShape> shape = TableShape.find(sql, table);
+        if (shape.isPresent()) {
+          FactTable rows = new FactTable(fact.definition(), shape.get(), fact.source());
+          // Hidden rows would stay in the totals, with no source to answer for them.
+          new Visibility(sql, rows).requireWhole(List.of(), false);
+          script.add("DELETE FROM %s WHERE %s".formatted(rows.shape().quoted(), rows.own("1 = 1")));
+        }
       }
       forget(script, fact);
       script.note(
@@ -205,7 +207,8 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
 
   private void dropIfThere(Script script, TableName typed) throws SQLException {
     TableShape.locate(sql, typed)
-        .ifPresent(table -> script.add("DROP TABLE " + sql.dialect().quote(table)));
+        .ifPresent(
+            table -> script.addAll(ViewDialect.of(sql.dialect()).dropTable(sql.dialect(), table)));
   }
 
   private String literal(String text) {

@@ -1,0 +1,45 @@
+package io.tidemark.warehouse.dialect;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What differs between warehouses in how users keep a table's values from some of its readers. */
+public interface AccessSetupDialect {
+  static AccessSetupDialect of(Dialect dialect) {
+    return switch (dialect) {
+      case SQL_SERVER -> new SqlServerAccessSetup();
+      case POSTGRES -> new PostgresAccessSetup();
+    };
+  }
+
+  /** The statement that would let this login see policies, if there may be some that it cannot. */
+  Optional<String> grantToSeePolicies(Sql sql) throws SQLException;
+
+  /**
+   * The statements after which {@code copy}, which need not exist, shows a reader no more than
+   * {@code fact} does. None if its policies and masks are at least as strict.
+   */
+  List<String> protectLike(Sql sql, TableShape fact, TableShape copy) throws SQLException;
+
+  /**
+   * The statements that take one of Tidemark's own tables from those who may only read it, and from
+   * whom the fact keeps values. No policy of the fact fits such a table's columns.
+   */
+  List<String> closeToReaders(Sql sql, TableShape fact, TableName own) throws SQLException;
+
+  /** What keeps a new table from the readers that get every new one, but were denied the fact. */
+  List<String> withholdLike(Sql sql, TableShape fact, TableShape copy) throws SQLException;
+
+  /** Whether the view gives every reader all of the fact's rows, whatever its policies say. */
+  boolean bypassesPolicies(Sql sql, TableName view, TableShape fact) throws SQLException;
+
+  /**
+   * Keeps others from writing to the table until the open transaction ends, if {@link
+   * WarehouseDialect#hidesRows} would have to count its rows.
+   */
+  void holdForCounting(Sql sql, TableShape table) throws SQLException;
+}

@@ -1,0 +1,184 @@
+package io.tidemark.warehouse.dialect;
+
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Row-level security on PostgreSQL, whose catalog every login can read. */
+final class PostgresAccessSetup implements AccessSetupDialect {
+  private static final Dialect DIALECT = Dialect.POSTGRES;
+
+  /**
+   * One of a table's policies.
+   *
+   * @param reads whom it lets read which rows, without the table's name; null if it is for writing
+   * @param clauses what follows the table in its {@code CREATE POLICY}
+   */
+  private record Policy(String name, boolean permissive, @Nullable String reads, String clauses) {}
+
+  @Override
+  public Optional<String> grantToSeePolicies(Sql sql) {
+    return Optional.empty();
+  }
+
+  static boolean hasRowSecurity(Sql sql, TableShape table) throws SQLException {
+    return sql.number(
+            "SELECT relrowsecurity::int FROM pg_class WHERE oid = to_regclass(?)", table.quoted())
+        == 1;
+  }
+
+  @Override
+  public List<String> protectLike(Sql sql, TableShape fact, TableShape copy) throws SQLException {
+    if (!hasRowSecurity(sql, fact)) {
+      return List.of();
+    }
+    List<Policy> wanted = policies(sql, fact, copy);
+    List<Policy> present = policies(sql, copy, copy);
+    boolean enabled = hasRowSecurity(sql, copy);
+    List<String> statements = new ArrayList<>();
+    List<Policy> kept = new ArrayList<>();
+    for (Policy policy : present) {
+      // Permissive policies are ORed, so a further one shows more. Restrictive ones are ANDed.
+      if (policy.permissive() && readsUnlikeAny(policy, wanted)) {
+        statements.add(drop(policy, copy));
+      } else {
+        kept.add(policy);
+      }
+    }
+    if (enabled
+        && statements.isEmpty()
+        && wanted.stream()
+            .noneMatch(policy -> !policy.permissive() && readsUnlikeAny(policy, present))) {
+      return List.of();
+    }
+    for (Policy policy : wanted) {
+      if (!kept.contains(policy)) {
+        if (kept.stream().anyMatch(other -> other.name().equals(policy.name()))) {
+          statements.add(drop(policy, copy));
+        }
+        statements.add(
+            "CREATE POLICY %s ON %s %s"
+                .formatted(DIALECT.quote(policy.name()), copy.quoted(), policy.clauses()));
+      }
+    }
+    if (!enabled) {
+      statements.add("ALTER TABLE " + copy.quoted() + " ENABLE ROW LEVEL SECURITY");
+    }
+    return statements;
+  }
+
+  private static boolean readsUnlikeAny(Policy policy, List<Policy> others) {
+    return policy.reads() != null
+        && others.stream()
+            .noneMatch(
+                other ->
+                    other.permissive() == policy.permissive()
+                        && policy.reads().equals(other.reads()));
+  }
+
+  private static String drop(Policy policy, TableShape table) {
+    return "DROP POLICY %s ON %s".formatted(DIALECT.quote(policy.name()), table.quoted());
+  }
+
+  /** As they would be written for {@code target}: a subquery names the policy's table. */
+  private static List<Policy> policies(Sql sql, TableShape table, TableShape target)
+      throws SQLException {
+    Pattern own = Pattern.compile("(?<![\\w.\"'])" + Pattern.quote(qualifier(sql, table)));
+    String other = Matcher.quoteReplacement(qualifier(sql, target));
+    return sql.list(
+        """
+        SELECT policyname, permissive = 'PERMISSIVE', CASE WHEN cmd IN ('ALL', 'SELECT') THEN concat(readers, ' ', qual) END,
+          concat('AS ', permissive, ' FOR ', cmd, ' TO ', readers, ' USING (' || qual || ')', ' WITH CHECK (' || with_check || ')')
+        FROM pg_policies, LATERAL (SELECT string_agg(quote_ident(r), ', ' ORDER BY r) FROM unnest(roles) r) x (readers)
+        WHERE schemaname = ? AND tablename = ? ORDER BY 1\
+        """,
+        row -> {
+          String reads = row.getString(3);
+          return new Policy(
+              row.getString(1),
+              row.getBoolean(2),
+              reads == null ? null : own.matcher(reads).replaceAll(other),
+              own.matcher(row.getString(4)).replaceAll(other));
+        },
+        table.name().schema(),
+        table.name().name());
+  }
+
+  private static String qualifier(Sql sql, TableShape table) throws SQLException {
+    return sql.first("SELECT quote_ident(?)", row -> row.getString(1) + ".", table.name().name())
+        .orElseThrow();
+  }
+
+  @Override
+  public List<String> closeToReaders(Sql sql, TableShape fact, TableName own) throws SQLException {
+    // A login that only verifies reads these too, and has a policy that shows it every row.
+    return sql.list(
+        """
+        SELECT DISTINCT format('REVOKE SELECT ON %s FROM %s', t.oid::regclass, CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END)
+        FROM pg_class f, pg_class t, aclexplode(t.relacl) g LEFT JOIN pg_roles r ON r.oid = g.grantee
+        WHERE f.oid = to_regclass(?) AND f.relrowsecurity AND t.oid = to_regclass(?) AND NOT t.relrowsecurity AND g.privilege_type = 'SELECT'
+          AND (r.oid IS NULL OR NOT (r.rolbypassrls OR pg_has_role(r.oid, f.relowner, 'USAGE') OR has_table_privilege(r.oid, t.oid, 'INSERT')))
+          AND NOT COALESCE((SELECT bool_or(polpermissive AND pg_get_expr(polqual, polrelid) = 'true') AND bool_and(polpermissive)
+            FROM pg_policy WHERE polrelid = f.oid AND polcmd IN ('r', '*') AND EXISTS (
+              SELECT FROM unnest(polroles) p WHERE CASE WHEN p = 0 THEN true ELSE pg_has_role(r.oid, p, 'USAGE') END)), false)
+        ORDER BY 1\
+        """,
+        row -> row.getString(1), fact.quoted(), own.toString());
+  }
+
+  @Override
+  public List<String> withholdLike(Sql sql, TableShape fact, TableShape copy) throws SQLException {
+    List<String> statements = new ArrayList<>();
+    for (String role : granteesByDefault(sql, "r")) {
+      if (sql.number(
+              "SELECT (NOT has_table_privilege(CASE ? WHEN 'PUBLIC' THEN 'public' ELSE"
+                  + " pg_get_userbyid(to_regrole(?)) END, to_regclass(?), 'SELECT'))::int",
+              role,
+              role,
+              fact.quoted())
+          == 1) {
+        statements.add("REVOKE SELECT ON %s FROM %s".formatted(copy.quoted(), role));
+      }
+    }
+    return statements;
+  }
+
+  /**
+   * The quoted roles that {@code ALTER DEFAULT PRIVILEGES} may give a right on a new object.
+   *
+   * @param kind as {@code pg_default_acl} has it
+   */
+  static List<String> granteesByDefault(Sql sql, String kind) throws SQLException {
+    return sql.list(
+        """
+        SELECT DISTINCT CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END
+        FROM pg_default_acl d, aclexplode(d.defaclacl) g WHERE d.defaclobjtype::text = ? AND g.grantee <> d.defaclrole ORDER BY 1\
+        """,
+        row -> row.getString(1),
+        kind);
+  }
+
+  @Override
+  public boolean bypassesPolicies(Sql sql, TableName view, TableShape fact) throws SQLException {
+    return hasRowSecurity(sql, fact)
+        && sql.number(
+                """
+                SELECT COUNT(*) FROM pg_class WHERE oid = to_regclass(?) AND pg_get_viewdef(oid) NOT LIKE '%row_security_active(%'
+                  AND NOT COALESCE((SELECT option_value::boolean FROM pg_options_to_table(reloptions) WHERE option_name = 'security_invoker'), false)\
+                """,
+                DIALECT.quote(view))
+            > 0;
+  }
+
+  @Override
+  public void holdForCounting(Sql sql, TableShape table) {
+    // The catalog says whether a policy applies.
+  }
+}
