@@ -78,10 +78,13 @@ final class PostgresViews implements ViewDialect {
     String table = view.read().quoted();
     String onFact = isBound(view.fact());
     String onRead = isBound(view.read());
+    String from = "FROM " + table + " f";
+    if (!view.query().contains(from)) {
+      throw new IllegalStateException("The query of " + view.name() + " lacks " + from);
+    }
     String rows =
         asReader
-            ? view.query()
-                .replace("FROM " + table + " f", "FROM " + rowsOf("NULL::" + table) + " f")
+            ? view.query().replace(from, "FROM " + rowsOf("NULL::" + table) + " f")
             : view.query();
     return "SELECT * FROM (%s) g WHERE (SELECT CAST(CASE WHEN %s THEN %s END AS int)) IS NULL"
         .formatted(

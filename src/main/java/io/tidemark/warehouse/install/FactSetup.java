@@ -149,7 +149,7 @@ final class FactSetup {
         pending,
         new TotalsView(table, settings, read, names, pending.order()),
         pipeline,
-        stale || Format.of(sql) < Format.CURRENT);
+        stale || Format.of(sql) < Format.SECOND);
     if (totals == null && totalsNow.isPresent()) {
       script.addAll(ViewDialect.of(sql.dialect()).dropTable(sql.dialect(), totalsNow.get().name()));
     }

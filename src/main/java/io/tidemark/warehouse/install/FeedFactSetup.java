@@ -57,7 +57,7 @@ final class FeedFactSetup {
       }
     }
     if (before == null
-        || context.format < Format.CURRENT
+        || context.format < Format.SECOND
         || !settings.equals(before.settings())
         || feed.definitions().withOlderViews().contains(before.table())) {
       String source = feed.identity().source();

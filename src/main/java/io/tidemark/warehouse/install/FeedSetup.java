@@ -163,7 +163,7 @@ final class FeedSetup {
           "INSERT INTO tidemark.Pipeline (Name, HwmTable) VALUES (%s, %s)"
               .formatted(name, dialect.literal(file.hwmTable().toString())));
     }
-    if (row.isEmpty() || context.format < Format.CURRENT || lacksUpkeepRow()) {
+    if (row.isEmpty() || context.format < Format.SECOND || lacksUpkeepRow()) {
       script.add("INSERT INTO tidemark.Upkeep (Pipeline) VALUES (" + name + ")");
     }
     if (planned != null && !file.archivedTables().isEmpty()) {

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
  * If a pipeline gets other tables, its audit ids go on rising and its marks move along.
  */
 record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
-  /** It only ages what the job last recorded, so the lag goes on growing when the job is down. */
+  /**
+   * It only ages what the job last recorded, so the lag goes on growing when the job is down. A
+   * first load counts as a verify only once it has left a mark.
+   */
   void defineFreshness() throws SQLException {
     SetupDialect setup = script.setup();
     String query =
@@ -32,7 +35,7 @@ record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
         FROM tidemark.Pipeline p
         LEFT JOIN tidemark.Source s ON s.Feed = p.Name
         LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'
-        LEFT JOIN tidemark.Upkeep u ON u.Pipeline = p.Name\
+        LEFT JOIN tidemark.Upkeep u ON u.Pipeline = p.Name AND p.MarkLSN IS NOT NULL\
         """
             .formatted(setup.secondsSince("w.Heartbeat"), setup.secondsSince("w.CurrentAsOf"));
     script.addAll(ViewDialect.of(sql.dialect()).extendView(sql, "tidemark.Freshness", query));

@@ -51,7 +51,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
           "A later `compact` removes audit rows that %s still refers to."
               .formatted(fact.get(0).table()));
     }
-    if (Format.of(sql) == Format.CURRENT) {
+    if (Format.of(sql) >= Format.SECOND) {
       fact.forEach(
           each ->
               script.add(
@@ -143,7 +143,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
               .formatted(audit.get().quoted(), audit.get().quoted(AuditTable.ID), name));
     }
     List<String> tables = new ArrayList<>(BY_PIPELINE);
-    if (Format.of(sql) == Format.CURRENT) {
+    if (Format.of(sql) >= Format.SECOND) {
       tables.add("Upkeep");
     }
     tables.forEach(

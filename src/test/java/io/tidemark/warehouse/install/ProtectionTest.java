@@ -129,7 +129,7 @@ class ProtectionTest {
   @Test
   void aViewOfAnEarlierReleaseIsAProblemUntilInit() throws SQLException {
     pipeline.warehouse.execute(
-        "CREATE OR REPLACE VIEW %s AS SELECT SalesPersonID, ProductID, SaleDate, SUM(Quantity) AS Quantity, SUM(Revenue) AS Revenue FROM fact.OrderLines GROUP BY 1, 2, 3"
+        "CREATE OR REPLACE VIEW %s AS SELECT ProductID, SalesPersonID, SaleDate, SUM(Quantity) AS Quantity, SUM(Revenue) AS Revenue FROM fact.OrderLines GROUP BY 1, 2, 3"
             .formatted(CURRENT));
     protectFact();
     assertThat(pipeline.cli("verify").exitsWith(1).err())
