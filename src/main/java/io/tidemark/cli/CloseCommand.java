@@ -79,7 +79,7 @@ final class CloseCommand extends PerSourceCommand {
     }
     Optional<Long> auditId =
         close.run(
-            new Close.Request(dimension, before, name, reseal),
+            new Close.Request(FactNames.dimension(dimension), before, name, reseal),
             timeout,
             new ProgressLines(err()),
             this::warn);

@@ -3,10 +3,8 @@ package io.tidemark.cli;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.TableName;
-import java.util.Collections;
+import io.tidemark.sql.Names;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** Finds the fact that {@code --fact} names, with or without its schema and quotes. */
 final class FactNames {
@@ -16,16 +14,44 @@ final class FactNames {
 
   /** Fails if there is none. {@code where} starts that sentence. */
   static List<TableName> matching(String fact, List<TableName> all, String where) {
-    Set<String> typed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    Collections.addAll(typed, fact, fact.replaceAll("[\\[\\]\"]", ""));
-    List<TableName> named =
-        all.stream()
-            .filter(table -> typed.contains(table.toString()) || typed.contains(table.name()))
-            .toList();
+    List<TableName> named = asInSql(fact, all);
+    if (named.isEmpty()) {
+      // As messages print it, without quotes.
+      named =
+          all.stream()
+              .filter(
+                  table ->
+                      fact.equalsIgnoreCase(table.toString())
+                          || fact.equalsIgnoreCase(table.name()))
+              .toList();
+    }
     if (named.isEmpty()) {
       throw Errors.usage("%s has no fact %s. Choose one of %s.".formatted(where, fact, all));
     }
     return named;
+  }
+
+  private static List<TableName> asInSql(String fact, List<TableName> all) {
+    List<String> parts;
+    try {
+      parts = Names.parts(fact);
+    } catch (IllegalArgumentException unbalanced) {
+      return List.of();
+    }
+    return all.stream()
+        .filter(
+            table ->
+                switch (parts.size()) {
+                  case 1 -> table.name().equalsIgnoreCase(parts.get(0));
+                  case 2 -> table.matches(new TableName(parts.get(0), parts.get(1)));
+                  default -> false;
+                })
+        .toList();
+  }
+
+  /** The name that {@code --dimension} gives, with or without its quotes. */
+  static String dimension(String typed) {
+    return typed.matches(Names.QUOTED) ? Names.parts(typed).get(0) : typed;
   }
 
   static TableName one(String fact, List<TableName> all, String where) {

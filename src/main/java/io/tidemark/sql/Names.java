@@ -85,7 +85,12 @@ public final class Names {
     return TRAILING_SPACE.matcher(text.strip()).replaceFirst("").replaceFirst("^\\h+", "");
   }
 
-  private static List<String> parts(String typed) {
+  /**
+   * The unquoted names between the dots.
+   *
+   * @throws IllegalArgumentException with the cause and the fix
+   */
+  public static List<String> parts(String typed) {
     List<String> parts = new ArrayList<>();
     Matcher part = PART.matcher(typed.strip());
     do {
