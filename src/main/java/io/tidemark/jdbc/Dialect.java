@@ -2,11 +2,13 @@ package io.tidemark.jdbc;
 
 import io.tidemark.config.Endpoint;
 import io.tidemark.model.Expr;
+import io.tidemark.model.FactPlan;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.PostgresWriter;
 import io.tidemark.tsql.SqlWriter;
 import io.tidemark.tsql.TsqlWriter;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,6 +20,11 @@ public enum Dialect {
     @Override
     public String quote(String name) {
       return "[" + name.replace("]", "]]") + "]";
+    }
+
+    @Override
+    public boolean takesName(String name) {
+      return name.length() <= 128;
     }
 
     @Override
@@ -115,6 +122,11 @@ public enum Dialect {
     @Override
     public String quote(String name) {
       return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    @Override
+    public boolean takesName(String name) {
+      return name.getBytes(StandardCharsets.UTF_8).length <= FactPlan.SAFE_NAME_BYTES;
     }
 
     @Override
@@ -222,6 +234,9 @@ public enum Dialect {
   public String quote(TableName table) {
     return quote(table.schema()) + "." + quote(table.name());
   }
+
+  /** Whether a name is short enough. */
+  public abstract boolean takesName(String name);
 
   public abstract String literal(String text);
 

@@ -30,11 +30,9 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
         (old, name) -> {
           if (has(stored, old) && !has(stored, name) && has(now, name)) {
             renames.put(old, name);
-            String prefix = FactPlan.partName(old, "");
             for (Field field : stored.fields()) {
-              if (field.name().regionMatches(true, 0, prefix, 0, prefix.length())) {
-                String part = FactPlan.partName(name, field.name().substring(prefix.length()));
-                boolean shown = find(stored.shownColumns(), field.name()).isPresent();
+              boolean shown = find(stored.shownColumns(), field.name()).isPresent();
+              for (String part : FactPlan.samePartOf(name, old, field.name())) {
                 if (!shown && has(now, part) && !has(stored, part)) {
                   renames.put(field.name(), part);
                 }

@@ -2,8 +2,10 @@ package io.tidemark.model;
 
 import io.tidemark.model.Expr.Op;
 import io.tidemark.model.InputDefinition.Field;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +22,14 @@ public record FactPlan(
   /** The measure with which an input of a join counts its rows. */
   public static final String COUNT = "m0";
 
-  /** Leaves room for a suffix within PostgreSQL's 63 bytes. */
+  /** How many characters of a column's name start those of its parts. Stored names depend on it. */
   private static final int NAME_PREFIX = 24;
+
+  /** The longest name, in UTF-8, that every warehouse takes. */
+  public static final int SAFE_NAME_BYTES = 63;
+
+  /** What tells a stored column from the others that have its stem. */
+  private static final Pattern NAME_ENDING = Pattern.compile("(_(Sum|Count|Of|Key))?(_\\d{1,4})?$");
 
   /** A branch with one input needs no expressions: that input has the fact's own columns. */
   public record Branch(Join join, List<Expr> dimensions, List<Measure> measures) {
@@ -98,6 +106,31 @@ public record FactPlan(
             .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
         + "_"
         + part;
+  }
+
+  /** For a stored column's name that the warehouse would refuse. It keeps its ending. */
+  public static String shortened(String name) {
+    String stem = NAME_ENDING.matcher(name).replaceFirst("");
+    String ending = name.substring(stem.length());
+    while ((stem + ending).getBytes(StandardCharsets.UTF_8).length > SAFE_NAME_BYTES) {
+      stem = stem.substring(0, stem.offsetByCodePoints(stem.length(), -1));
+    }
+    return stem + ending;
+  }
+
+  /**
+   * The same part of another column, if this names a part of the first. Either may be shortened.
+   */
+  static List<String> samePartOf(String other, String column, String name) {
+    String ending = name.substring(NAME_ENDING.matcher(name).replaceFirst("").length());
+    if (ending.isEmpty()) {
+      return List.of();
+    }
+    String own = partName(column, ending.substring(1));
+    String others = partName(other, ending.substring(1));
+    return name.equalsIgnoreCase(own) || name.equalsIgnoreCase(shortened(own))
+        ? List.of(others, shortened(others))
+        : List.of();
   }
 
   /** The dimension or measure that a view's expression refers to. */

@@ -1,6 +1,8 @@
 package io.tidemark.plan.query;
 
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.Expr;
+import io.tidemark.model.FactPlan;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.ValueType;
@@ -22,6 +24,7 @@ import java.util.stream.IntStream;
 final class FactColumns {
   private final String prefix;
   private final Set<String> takenNames;
+  private final Dialect warehouse;
   private final List<Column> columns = new ArrayList<>();
 
   private record Column(String wanted, String name, Map<Integer, Expr> byBranch) {
@@ -40,7 +43,8 @@ final class FactColumns {
   }
 
   /** {@code prefix} starts the columns' names in a plan. */
-  FactColumns(String prefix, Set<String> takenNames) {
+  FactColumns(String prefix, Set<String> takenNames, Dialect warehouse) {
+    this.warehouse = warehouse;
     this.prefix = prefix;
     this.takenNames = takenNames;
   }
@@ -84,12 +88,16 @@ final class FactColumns {
   }
 
   private Column add(String wanted, String firstChoice) {
-    String name = firstChoice;
+    String name = allowed(firstChoice);
     for (int number = 2; !takenNames.add(name); number++) {
-      name = firstChoice + "_" + number;
+      name = allowed(firstChoice + "_" + number);
     }
     columns.add(new Column(wanted, name, new TreeMap<>()));
     return columns.get(columns.size() - 1);
+  }
+
+  private String allowed(String name) {
+    return warehouse.takesName(name) ? name : FactPlan.shortened(name);
   }
 
   /** One for each column; {@code filler} gives those of other SELECTs' columns. */

@@ -49,8 +49,8 @@ public final class QueryCompiler {
     Binder binder = new Binder(types);
     Set<String> takenNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     takenNames.add("AuditID");
-    FactColumns dimensions = new FactColumns("k", takenNames);
-    FactColumns measures = new FactColumns("m", takenNames);
+    FactColumns dimensions = new FactColumns("k", takenNames, warehouse);
+    FactColumns measures = new FactColumns("m", takenNames, warehouse);
     List<String> names = names(union.get(0));
     List<Join> joins = new ArrayList<>();
     List<FactPlan.Select> selects = new ArrayList<>();
