@@ -2,12 +2,17 @@ package io.tidemark.check;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Changelog;
+import io.tidemark.model.DefinitionChanges;
 import io.tidemark.model.FactDefinition;
+import io.tidemark.model.Finding;
 import io.tidemark.model.Findings;
 import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
@@ -17,11 +22,8 @@ import java.util.Optional;
 
 /** Whether warehouse tables that someone else made or altered take the rows of a publish. */
 public record ShapeCheck(Sql sql, Findings findings) {
-  /**
-   * @param filled whether the server gives it a value when an insert does not
-   * @param narrow whether it holds only the characters of one code page
-   */
-  private record Column(String name, boolean nullable, boolean filled, boolean narrow) {
+  /** A column is {@code filled} if the server gives it a value when an insert does not. */
+  private record Column(String name, boolean nullable, boolean filled) {
     boolean isAmong(List<String> names) {
       return names.stream().anyMatch(name::equalsIgnoreCase);
     }
@@ -41,19 +43,44 @@ public record ShapeCheck(Sql sql, Findings findings) {
 
   /** Columns that are missing or too coarse are left to {@code init}, which mends them. */
   public void fact(FactDefinition fact, boolean bySource) throws SQLException {
-    List<String> dimensions = fact.dimensions().stream().map(Field::name).toList();
-    List<Column> columns = columns(fact.table());
-    requireOthersOptional(fact.table(), columns, FactTable.columnsOf(fact, bySource));
-    for (Column column : columns) {
-      if (column.narrow() && column.isAmong(dimensions)) {
-        findings.warning(
-            "%s of %s stores a question mark for any character beyond its code page. With its own length and NULL setting, run:\n  ALTER TABLE %s ALTER COLUMN %s nvarchar(450) NULL;"
-                .formatted(
-                    column.name(),
-                    fact.table(),
-                    sql.dialect().quote(fact.table()),
-                    sql.dialect().quote(column.name())));
-      }
+    requireOthersOptional(fact.table(), columns(fact.table()), FactTable.columnsOf(fact, bySource));
+  }
+
+  /**
+   * Finds the dimensions that the source has widened since {@code init}. The job can go on, but
+   * only until a value uses the room.
+   */
+  public void outgrown(FactDefinition fact, PipelineState state, Finding.Level level)
+      throws SQLException {
+    if (state
+        .fact(fact.table())
+        .filter(stored -> DefinitionChanges.between(stored.definition(), fact).isEmpty())
+        .isEmpty()) {
+      return;
+    }
+    Optional<TableShape> table =
+        Refusals.ask(
+                findings,
+                "The columns of " + fact.table(),
+                () -> TableShape.find(sql, fact.table()))
+            .flatMap(found -> found);
+    for (Field dimension : fact.dimensions()) {
+      ValueType needed = sql.dialect().storable(dimension.type());
+      table
+          .flatMap(shape -> shape.find(dimension.name()))
+          .map(TableShape.Column::type)
+          .filter(type -> !type.holds(needed) && !needed.union(type).orElse(type).equals(type))
+          .ifPresent(
+              type ->
+                  findings.add(
+                      level,
+                      "%s: the source's %s now needs %s, and its column is %s. The job stops at the first value that does not fit. Run `tidemark init`. %s"
+                          .formatted(
+                              fact.table(),
+                              dimension.name(),
+                              sql.dialect().typeName(needed),
+                              sql.dialect().typeName(type),
+                              Changelog.step("Run init after a grouped column grows"))));
     }
   }
 
@@ -94,8 +121,7 @@ public record ShapeCheck(Sql sql, Findings findings) {
     }
     return sql.list(
         SetupDialect.of(sql.dialect()).columns(),
-        row ->
-            new Column(row.getString(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4)),
+        row -> new Column(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
         table.get().quoted());
   }
 }

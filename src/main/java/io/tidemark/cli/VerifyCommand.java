@@ -1,5 +1,6 @@
 package io.tidemark.cli;
 
+import io.tidemark.admin.WholeVerification;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
@@ -16,8 +17,9 @@ import picocli.CommandLine.Option;
     name = "verify",
     description = {
       "Compare source and facts, and list the keys that differ.",
-      "It is exact while the source and the job are busy, and changes no data. Totals that do not"
-          + " fit in memory go to temporary files. Exits with 1 if a key differs."
+      "It is exact while the source and the job are busy, and changes no fact. A run over all facts"
+          + " counts as the job's daily one. Totals that do not fit in memory go to temporary"
+          + " files. Exits with 1 if a key differs."
     },
     footer = {
       "  tidemark verify",
@@ -61,17 +63,25 @@ final class VerifyCommand extends PerSourceCommand {
     if ((dimension == null) != (from == null && to == null)) {
       throw Errors.usage("A range needs --dimension, and --from or --to or both.");
     }
-    boolean matches =
+    Verification verification =
         new Verification(
-                source,
-                () -> new Database(config.source(), config.tuning()),
-                warehouse,
-                config,
-                new ProgressLines(err()))
-            .run(
-                tables(config),
-                dimension == null ? null : new DimensionRange.Typed(dimension, from, to),
-                json ? new DifferenceJson(out(), config) : new DifferenceText(out(), limit));
+            source,
+            () -> new Database(config.source(), config.tuning()),
+            warehouse,
+            config,
+            new ProgressLines(err()));
+    Verification.Report report =
+        json ? new DifferenceJson(out(), config) : new DifferenceText(out(), limit);
+    if (fact == null && dimension == null) {
+      return WholeVerification.run(verification, warehouse, config, report).keys() == 0 ? 0 : 1;
+    }
+    boolean matches =
+        verification.run(
+            tables(config),
+            dimension == null
+                ? null
+                : new DimensionRange.Typed(FactNames.dimension(dimension), from, to),
+            report);
     return matches ? 0 : 1;
   }
 

@@ -1,8 +1,11 @@
 package io.tidemark.jdbc;
 
+import io.tidemark.model.Changelog;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.model.ValueType.Kind;
 import java.math.BigDecimal;
@@ -10,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -21,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +33,13 @@ import org.jspecify.annotations.Nullable;
  * key whether it came by load, by change or from the warehouse, in any JVM time zone.
  */
 public final class Values {
-  private static final int[] NANOS_BY_SCALE = {
-    1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100
-  };
+  /**
+   * mssql-jdbc reads a {@code datetimeoffset} through the Julian calendar, which lacks ten days of
+   * October 1582. A value that arrives between these days may stand for another.
+   */
+  private static final LocalDate LAST_SURE_JULIAN_DAY = LocalDate.of(1582, 10, 3);
+
+  private static final LocalDate FIRST_SURE_GREGORIAN_DAY = LocalDate.of(1582, 10, 26);
 
   /** Drivers report a text without a declared length as at least this long. */
   private static final int UNBOUNDED_TEXT = 1_000_000_000;
@@ -71,9 +80,21 @@ public final class Values {
   /** Reads a result whose first columns are keys of these types, and whose next are measures. */
   public static Row row(ResultSet result, List<ValueType> keyTypes, int measureCount)
       throws SQLException {
+    return row(result, keyTypes, measureCount, key -> "A key");
+  }
+
+  /** The same, where an error calls a key what {@code names} gives for its place. */
+  public static Row row(
+      ResultSet result, List<ValueType> keyTypes, int measureCount, IntFunction<String> names)
+      throws SQLException {
     List<@Nullable Object> keys = new ArrayList<>(keyTypes.size());
-    for (ValueType type : keyTypes) {
-      keys.add(key(result, keys.size() + 1, type));
+    try {
+      for (ValueType type : keyTypes) {
+        Object value = read(result, keys.size() + 1, type.kind());
+        keys.add(value instanceof String text ? withoutTrailingSpaces(text) : value);
+      }
+    } catch (DateTimeException e) {
+      throw unreadable(names.apply(keys.size()));
     }
     BigDecimal[] measures = new BigDecimal[measureCount];
     for (int i = 0; i < measureCount; i++) {
@@ -83,27 +104,17 @@ public final class Values {
     return new Row(Key.of(keys), measures);
   }
 
-  @SuppressWarnings({
-    "JavaLocalTimeGetNano",
-    "JavaLocalDateTimeGetNano"
-  }) // Only the fraction is cut.
-  private static @Nullable Object key(ResultSet result, int column, ValueType type)
-      throws SQLException {
-    Object value = exact(result, column, type.kind());
-    if (value instanceof String text) {
-      return withoutTrailingSpaces(text);
-    } else if (value instanceof LocalTime time) {
-      return time.withNano(truncated(time.getNano(), type));
-    } else if (value instanceof LocalDateTime time) {
-      return time.withNano(truncated(time.getNano(), type));
-    } else if (value instanceof OffsetDateTime time) {
-      return time.withNano(truncated(time.getNano(), type));
-    }
-    return value;
-  }
-
   /** The value as it is stored, in the class that its kind names. */
   public static @Nullable Object exact(ResultSet result, int column, Kind kind)
+      throws SQLException {
+    try {
+      return read(result, column, kind);
+    } catch (DateTimeException e) {
+      throw unreadable("The column " + result.getMetaData().getColumnLabel(column));
+    }
+  }
+
+  private static @Nullable Object read(ResultSet result, int column, Kind kind)
       throws SQLException {
     Object value =
         switch (kind) {
@@ -115,9 +126,32 @@ public final class Values {
           case DATE -> result.getObject(column, LocalDate.class);
           case TIME -> result.getObject(column, LocalTime.class);
           case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
-          case INSTANT -> result.getObject(column, OffsetDateTime.class);
+          case INSTANT -> moment(result, column);
         };
     return result.wasNull() ? null : value;
+  }
+
+  /** Like the driver at a Julian leap day, it throws {@link DateTimeException} if in doubt. */
+  private static @Nullable OffsetDateTime moment(ResultSet result, int column) throws SQLException {
+    OffsetDateTime time = result.getObject(column, OffsetDateTime.class);
+    if (time != null
+        && time.toLocalDate().isAfter(LAST_SURE_JULIAN_DAY)
+        && time.toLocalDate().isBefore(FIRST_SURE_GREGORIAN_DAY)) {
+      throw new DateTimeException("At the change of calendars");
+    }
+    return time;
+  }
+
+  /** Without the driver's exception, which quotes the value. */
+  private static TidemarkException unreadable(String place) {
+    return new TidemarkException(
+        ErrorCode.VALUE_OVERFLOW,
+        place
+            + " has a datetimeoffset from October 1582, or beside an earlier leap day, which SQL"
+            + " Server's driver cannot read exactly. Nothing was written. Correct the source row,"
+            + " or cast the value to datetime2 in the pipeline file and run `tidemark init`. Then"
+            + " run `tidemark resync`. "
+            + Changelog.step("Cast times from 1582"));
   }
 
   /** A value as text that both servers read the same way under any language setting. */
@@ -162,9 +196,5 @@ public final class Values {
       end--;
     }
     return text.substring(0, end);
-  }
-
-  private static int truncated(int nanos, ValueType type) {
-    return nanos - nanos % NANOS_BY_SCALE[type.scale()];
   }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.verify;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.Progress;
@@ -24,6 +25,7 @@ import io.tidemark.protocol.Published;
 import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.fact.FactErrors;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.FactTables;
 import io.tidemark.warehouse.history.ClosedTotals;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The source's totals at one LSN against those of some facts, in bounded memory. It only reads. */
@@ -125,7 +128,18 @@ public final class Comparison implements AutoCloseable {
   }
 
   /** Reads the hidden tables, and returns the position that everything must be compared at. */
-  Published readHidden(Sql warehouse) throws SQLException {
+  Published readHidden(Database warehouse) {
+    // One statement reads them all, so its error can be about any.
+    String facts =
+        sources.keySet().stream()
+            .filter(subject -> !subject.hidden().isEmpty())
+            .map(subject -> subject.fact().table().toString())
+            .collect(joining(" or "));
+    Supplier<Published> read = () -> warehouse.call(sql -> readHidden(sql));
+    return facts.isEmpty() ? read.get() : FactErrors.naming(facts, read);
+  }
+
+  private Published readHidden(Sql warehouse) throws SQLException {
     List<HiddenTotals.Reader> readers = new ArrayList<>();
     hidden.values().forEach(each -> readers.addAll(each.readers(warehouse.dialect(), progress)));
     sources.forEach(
@@ -194,7 +208,9 @@ public final class Comparison implements AutoCloseable {
     progress.step("summing " + subject.fact().table());
     Totals source = requireNonNull(sources.get(subject)).finish();
     Found found =
-        warehouse.call(sql -> readFact(patient(sql), subject, position, source.received()));
+        FactErrors.naming(
+            subject.fact().table(),
+            () -> readFact(warehouse, subject, position, source.received()));
     Predicate<Key> wanted = inRange(subject.range(), 0, subject.fact().dimensions());
     Closing closing = subject.closing();
     ClosedKeys closed = closing == null ? null : closing.keysIn(subject.fact());
@@ -237,13 +253,24 @@ public final class Comparison implements AutoCloseable {
   /** What the warehouse has of a fact. */
   private record Found(Totals totals, boolean closedIntact, @Nullable Long totalsDiffering) {}
 
-  private Found readFact(Sql sql, Subject subject, Position position, long keys)
+  private Found readFact(Database warehouse, Subject subject, Position position, long keys) {
+    StoredFact stored = subject.stored();
+    return stored == null
+        ? warehouse.call(sql -> readFact(patient(sql), subject, null, position, keys))
+        : new CurrentSettings(warehouse, config.name())
+            .read(
+                stored,
+                now -> warehouse.call(sql -> readFact(patient(sql), subject, now, position, keys)));
+  }
+
+  private Found readFact(
+      Sql sql, Subject subject, @Nullable StoredFact stored, Position position, long keys)
       throws SQLException {
     DimensionRange range = subject.range();
     FactTables tables =
-        subject.stored() == null
+        stored == null
             ? FactTables.of(FactTable.of(sql, subject.fact()))
-            : FactTables.of(sql, subject.stored(), subject.fact());
+            : FactTables.of(sql, stored, subject.fact());
     Totals totals = new Totals(workspace);
     tables.readSourceTotals(
         sql,

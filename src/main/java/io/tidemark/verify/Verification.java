@@ -29,6 +29,7 @@ import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.FactErrors;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -125,7 +126,7 @@ public final class Verification {
       List<Subject> all = List.copyOf(subjects.values());
       try (Comparison comparison = new Comparison(all, config, progress)) {
         // Read after the facts' states, so that a fact that was loaded by then is in this mark.
-        Published published = warehouse.call(comparison::readHidden);
+        Published published = comparison.readHidden(warehouse);
         Mark mark = requireNonNull(published.mark());
 
         if (readSource(comparison, whole.of(subjects.keySet()), state.captures(), mark)) {
@@ -198,9 +199,16 @@ public final class Verification {
               + " has not been loaded yet, or since it changed. Start the job, and wait for its"
               + " load.");
     }
+    FactErrors.naming(
+        fact.table(),
+        () -> new CurrentSettings(warehouse, config.name()).read(fact, this::requireSound));
+  }
+
+  private boolean requireSound(StoredFact fact) {
     Findings findings = new Findings();
     warehouse.run(sql -> StateCheck.checkFact(sql, config, fact, false, findings));
     findings.throwIfProblems();
+    return true;
   }
 
   /** Returns false if cleanup has passed this mark, but perhaps not a newer one. */

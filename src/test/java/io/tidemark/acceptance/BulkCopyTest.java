@@ -66,7 +66,8 @@ class BulkCopyTest {
   @Test
   void aDecimalThatWouldBeRoundedIsRefusedByName() {
     assertThatThrownBy(() -> stage(List.of(row(1, "1"), row(2, "0.00005"))))
-        .hasMessageContaining("0.00005")
+        .hasMessageContaining("fact.SalesDetail: Revenue")
+        .hasMessageNotContaining("00005")
         .isInstanceOfSatisfying(
             TidemarkException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.VALUE_OVERFLOW));
 

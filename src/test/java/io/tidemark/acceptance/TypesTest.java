@@ -212,22 +212,27 @@ class TypesTest {
 
   @Test
   @Tag("server")
-  void timesThatDifferBy100NanosecondsAreOneKeyOnlyInPostgreSql() {
+  void timesThatDifferBy100NanosecondsAreTwoKeysOrAStop() {
     site.skipIfSourceIs(SANDBOX, "PostgreSQL stops at microseconds");
     site.skipIfSourceIs(BABELFISH, "PostgreSQL stops at microseconds");
     site.capture("typed", "Ticks", "ID int PRIMARY KEY, T datetime2(7)");
-    site.write("INSERT INTO typed.Ticks VALUES (1, '2024-03-01T23:59:59.9999999')");
+    site.write("INSERT INTO typed.Ticks VALUES (1, '2024-03-01T23:59:59.9999990')");
     site.pipeline
         .define("facts: [{table: fact.Ticks, from: typed.Ticks, dimensions: [T], measures: [ID]}]")
         .init()
         .start()
         .awaitPublished();
 
-    site.write("INSERT INTO typed.Ticks VALUES (2, '2024-03-01T23:59:59.9999998')");
-    site.assertNoDrift();
+    site.write("INSERT INTO typed.Ticks VALUES (2, '2024-03-01T23:59:59.9999991')");
 
-    assertThat(site.warehouse.count("fact.Ticks_Current"))
-        .isEqualTo(site.servers.warehouse().kind() == SANDBOX ? 1 : 2);
+    if (site.servers.warehouse().kind() == SANDBOX) {
+      assertThat(site.pipeline.awaitFailure())
+          .hasMessageContainingAll("fact.Ticks: T,", "seventh decimal");
+      assertThat(site.warehouseRows("SELECT ID FROM fact.Ticks_Current")).containsExactly("1");
+    } else {
+      site.assertNoDrift();
+      assertThat(site.warehouse.count("fact.Ticks_Current")).isEqualTo(2);
+    }
   }
 
   private static String insertVariants(String table, int firstId) {

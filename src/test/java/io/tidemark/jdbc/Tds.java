@@ -9,6 +9,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 
 /** Builds the tokens of a TDS 7.4 reply, and frames packets. */
 final class Tds {
@@ -71,6 +76,16 @@ final class Tds {
 
   Tds row(int value) {
     return put(0xD1).number(4, value);
+  }
+
+  /** A result of one {@code datetimeoffset(7)}. */
+  Tds moment(OffsetDateTime time) {
+    LocalDateTime utc = time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+    put(0x81).number(2, 1).number(4, 0).number(2, 0).put(0x2B, 7).name("Seen");
+    return put(0xD1, 10)
+        .number(5, utc.toLocalTime().toNanoOfDay() / 100)
+        .number(3, ChronoUnit.DAYS.between(LocalDate.of(1, 1, 1), utc.toLocalDate()))
+        .number(2, time.getOffset().getTotalSeconds() / 60);
   }
 
   Tds done() {

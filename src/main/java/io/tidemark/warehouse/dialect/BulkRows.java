@@ -3,10 +3,8 @@ package io.tidemark.warehouse.dialect;
 import com.microsoft.sqlserver.jdbc.ISQLServerBulkData;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Values;
-import io.tidemark.model.ErrorCode;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -39,7 +37,7 @@ final class BulkRows implements ISQLServerBulkData {
       List<@Nullable Object> data =
           new ArrayList<>(List.of(increment.run(), increment.number(), batch));
       for (Object value : staging.values(row)) {
-        data.add(value == null ? null : fitted(value, type(data.size() + 1)));
+        data.add(value == null ? null : fitted(value, columns.get(data.size())));
       }
       rows.add(data.toArray());
     }
@@ -104,7 +102,8 @@ final class BulkRows implements ISQLServerBulkData {
   }
 
   /** Bulk copy would round a decimal in silence. */
-  private static Object fitted(Object value, ValueType type) {
+  private static Object fitted(Object value, StagingTable.Column column) {
+    ValueType type = Dialect.SQL_SERVER.storable(column.type());
     try {
       if (value instanceof BigDecimal number) {
         if (type.kind() == ValueType.Kind.INTEGER) {
@@ -112,24 +111,23 @@ final class BulkRows implements ISQLServerBulkData {
         }
         BigDecimal exact = number.setScale(type.scale(), RoundingMode.UNNECESSARY);
         if (exact.precision() > type.size()) {
-          throw doesNotFit(value, type);
+          throw doesNotFit(column, type);
         }
         return exact;
       }
     } catch (ArithmeticException e) {
-      throw doesNotFit(value, type);
+      throw doesNotFit(column, type);
     }
     if (value instanceof String text && type.size() != 0 && text.length() > type.size()) {
-      throw doesNotFit("a text of " + text.length() + " characters", type);
+      throw doesNotFit(column, type);
     }
     return value instanceof Long || value instanceof Boolean ? value : Values.text(value);
   }
 
-  private static TidemarkException doesNotFit(Object value, ValueType type) {
-    return new TidemarkException(
-        ErrorCode.VALUE_OVERFLOW,
-        ("The warehouse's %s cannot hold %s. Nothing was written. Correct the source row or cast"
-             + " the value in the pipeline file, then run `tidemark init` and `tidemark resync`.")
-            .formatted(type, value));
+  private static UnstorableValue doesNotFit(StagingTable.Column column, ValueType type) {
+    return new UnstorableValue(
+        column,
+        "has a value that the warehouse's %s cannot hold unchanged. Nothing was written. Correct the source row or cast the value in the pipeline file, then run `tidemark init` and `tidemark resync`."
+            .formatted(type));
   }
 }

@@ -1,21 +1,25 @@
 package io.tidemark.warehouse.dialect;
 
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
+import io.tidemark.model.SqlType;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -27,15 +31,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostgresWarehouse implements WarehouseDialect {
   private static final int BATCHES_PER_DELETE = 50;
+  private static final int NANOS_PER_MICROSECOND = 1000;
   private static final String LOCK_TIMEOUT = "55P03";
 
   @Override
   public String nameFor(String typed) {
     // The server would cut it short in silence.
-    if (typed.getBytes(StandardCharsets.UTF_8).length > 63) {
+    if (!Dialect.POSTGRES.takesName(typed)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
-          "The name " + typed + " is over PostgreSQL's 63 bytes. Shorten it.");
+          "The name "
+              + typed
+              + " is over PostgreSQL's 63 bytes. Shorten it, or the fact's name that it is made"
+              + " from.");
     }
     if (!typed.matches("[\\p{L}_][\\p{L}\\p{N}_$]*")) {
       return typed;
@@ -80,9 +88,7 @@ final class PostgresWarehouse implements WarehouseDialect {
     for (Row row : rows) {
       List<@Nullable Object> values = staging.values(row);
       for (int i = 0; i < values.size(); i++) {
-        if (values.get(i) instanceof String text && text.indexOf('\0') >= 0) {
-          throw new UnstorableText(i, text);
-        }
+        requireStorable(columns.get(i), values.get(i));
         appendElement(arrays.get(i), values.get(i));
       }
     }
@@ -97,6 +103,26 @@ final class PostgresWarehouse implements WarehouseDialect {
                     .map(column -> "CAST(? AS " + arrayType(column.type()) + ")")
                     .collect(joining(", "))),
         parameters.toArray());
+  }
+
+  private static void requireStorable(StagingTable.Column column, @Nullable Object value) {
+    if (value instanceof String text && text.indexOf('\0') >= 0) {
+      throw new UnstorableValue(
+          column,
+          "has a NUL character, and PostgreSQL cannot store one. Nothing was written. Correct the"
+              + " source row, then run `tidemark resync` and start the job.");
+    }
+    // Rounded, times that differ would be one key.
+    if (value instanceof Temporal time
+        && time.isSupported(NANO_OF_SECOND)
+        && time.get(NANO_OF_SECOND) % NANOS_PER_MICROSECOND != 0) {
+      throw new UnstorableValue(
+          column,
+          "has a time with a seventh decimal of a second, and PostgreSQL keeps six. Nothing was written. Cast it to fewer in the pipeline file, as in CAST(value AS %s(6)), then run `tidemark init` and start the job. %s"
+              .formatted(
+                  SqlType.of(column.type()).name(),
+                  Changelog.step("Cast times with seven decimals")));
+    }
   }
 
   private static void appendElement(StringBuilder array, @Nullable Object value) {
@@ -214,6 +240,22 @@ final class PostgresWarehouse implements WarehouseDialect {
   @Override
   public int mostJoinedDecimals() {
     return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public Map<String, String> codePages(Sql sql, String table) {
+    // A character that the database's encoding lacks is an error.
+    return Map.of();
+  }
+
+  @Override
+  public String isBeyondCodePage(String key, String collation) {
+    return "1 = 0";
+  }
+
+  @Override
+  public Optional<String> lockWhole(String table) {
+    return Optional.empty();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.dialect;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
@@ -14,6 +15,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** SQL Server as a warehouse. Rows are staged by bulk copy. */
@@ -189,6 +191,38 @@ final class SqlServerWarehouse implements WarehouseDialect {
   @Override
   public int mostJoinedDecimals() {
     return FACTOR_DIGITS - 1;
+  }
+
+  @Override
+  public Map<String, String> codePages(Sql sql, String table) throws SQLException {
+    return sql
+        .list(
+            "SELECT name, collation_name FROM sys.columns WHERE object_id = OBJECT_ID(?) AND"
+                + " TYPE_NAME(system_type_id) IN (N'char', N'varchar') AND UPPER(collation_name)"
+                + " NOT LIKE N'%UTF8'",
+            row -> Map.entry(row.getString(1), row.getString(2)), table)
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  @Override
+  public String isBeyondCodePage(String key, String collation) {
+    // There and back, which also shows a letter that is replaced by a similar one.
+    return "CAST(CAST(%1$s COLLATE %2$s AS varchar(max)) AS nvarchar(max))%3$s <> %1$s%3$s"
+        .formatted(key, collation, Dialect.SQL_SERVER.exactCollation());
+  }
+
+  @Override
+  public Optional<String> lockWhole(String table) {
+    // To give up behind another source's load would mean to scan the source again. The setting ends
+    // with its EXEC.
+    return Optional.of(
+        "EXEC (%s)"
+            .formatted(
+                Dialect.SQL_SERVER.literal(
+                    "SET LOCK_TIMEOUT -1; SELECT TOP (1) 1 FROM "
+                        + table
+                        + " WITH (TABLOCKX, HOLDLOCK)")));
   }
 
   @Override

@@ -12,14 +12,23 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table that the user named, as the warehouse has it. It may be older than Tidemark, so names are
  * found in any letter case and types are not assumed.
+ *
+ * @param codePages the collation of each column that holds only the characters of one code page
  */
-public record TableShape(Dialect dialect, TableName name, List<Column> columns) {
+public record TableShape(
+    Dialect dialect, TableName name, List<Column> columns, Map<String, String> codePages) {
+  /** As Tidemark creates it. */
+  public TableShape(Dialect dialect, TableName name, List<Column> columns) {
+    this(dialect, name, columns, Map.of());
+  }
 
   /** Its type is null if it can be neither key nor measure. */
   public record Column(String name, @Nullable ValueType type, boolean nullable) {}
@@ -37,11 +46,32 @@ public record TableShape(Dialect dialect, TableName name, List<Column> columns) 
     if (found.isEmpty()) {
       return Optional.empty();
     }
-    List<Column> columns =
+    String quoted = sql.dialect().quote(found.get());
+    List<Column> columns = new ArrayList<>();
+    boolean mayHaveCodePages =
         sql.describe(
-            "SELECT * FROM " + sql.dialect().quote(found.get()) + " WHERE 1 = 0",
-            result -> columns(result.getMetaData()));
-    return Optional.of(new TableShape(sql.dialect(), found.get(), columns));
+            "SELECT * FROM " + quoted + " WHERE 1 = 0",
+            result -> {
+              columns.addAll(columns(result.getMetaData()));
+              return hasNarrowText(result.getMetaData());
+            });
+    return Optional.of(
+        new TableShape(
+            sql.dialect(),
+            found.get(),
+            columns,
+            mayHaveCodePages
+                ? WarehouseDialect.of(sql.dialect()).codePages(sql, quoted)
+                : Map.of()));
+  }
+
+  private static boolean hasNarrowText(ResultSetMetaData result) throws SQLException {
+    for (int i = 1; i <= result.getColumnCount(); i++) {
+      if (Set.of("char", "varchar").contains(result.getColumnTypeName(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static TableShape of(Sql sql, TableName typed) throws SQLException {

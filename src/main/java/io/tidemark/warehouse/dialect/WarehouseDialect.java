@@ -9,6 +9,7 @@ import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -93,6 +94,18 @@ public interface WarehouseDialect {
 
   /** The most decimals that {@link #times} can keep. */
   int mostJoinedDecimals();
+
+  /** The collation of each of a table's columns that holds only the characters of one code page. */
+  Map<String, String> codePages(Sql sql, String table) throws SQLException;
+
+  /** The condition that a column of such a collation would store another text than this key. */
+  String isBeyondCodePage(String key, String collation);
+
+  /**
+   * The statement that locks the whole of a table that sources share, until the transaction ends.
+   * Empty if the server needs no memory for the locks of rows.
+   */
+  Optional<String> lockWhole(String table);
 
   /** The tables and views that have this name in any letter case, and perhaps others. */
   List<TableName> tablesLike(Sql sql, TableName typed) throws SQLException;

@@ -19,6 +19,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 public record FactTable(FactDefinition definition, TableShape shape, @Nullable String source) {
   /** What queries call the column that names a row's source. */
   public static final String SOURCE = "src";
+
+  /** A lock takes about 100 bytes, and a row has one for each index. */
+  public static final long MOST_LOCKED_ROWS = 500_000;
 
   public FactTable(FactDefinition definition, TableShape shape) {
     this(definition, shape, null);
@@ -90,10 +94,39 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
 
   /** Each of the query's columns needs a name. */
   long insert(PublishSql sql, Query select) throws SQLException {
+    new ColumnLimits(this, sql).require(select);
+    boundLocks(sql, select);
     String columns = written().stream().map(shape::quoted).collect(joining(", "));
     Query rows =
         source == null ? select : Query.of("SELECT w.*, %s FROM (%s) w", sourceLiteral(), select);
     return sql.update(Query.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, rows));
+  }
+
+  /**
+   * Call it before writing a row for each of a query's. A table that sources share does not
+   * escalate its locks, so that they can publish side by side. But the locks of a great many rows
+   * would take the server's memory.
+   */
+  public void boundLocks(PublishSql sql, Query rows) throws SQLException {
+    Optional<String> lock = sql.bulk() || sql.fansOut() ? lockFor(sql, rows) : Optional.empty();
+    if (lock.isPresent()) {
+      sql.sql().execute(lock.get());
+    }
+  }
+
+  /** The statement that {@link #boundLocks} runs, if it needs one. */
+  public Optional<String> lockFor(PublishSql sql, Query rows) throws SQLException {
+    Optional<String> lock = WarehouseDialect.of(shape.dialect()).lockWhole(shape.quoted());
+    if (source == null || lock.isEmpty()) {
+      return Optional.empty();
+    }
+    Query count = Query.of("SELECT %s FROM (%s) r", shape.dialect().countRows(), rows);
+    return sql.number(count) > MOST_LOCKED_ROWS ? lock : Optional.empty();
+  }
+
+  /** A query with a row for each of this source's that meets a condition. */
+  public Query ownWhere(String condition) {
+    return Query.of("SELECT 1 AS one FROM %s WHERE %s", shape.quoted(), own(condition));
   }
 
   /** As {@link #columnsOf}, with the source's. */
@@ -229,7 +262,9 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
     int measures = definition.measures().size();
     sql.stream(
         totals.text(),
-        result -> out.accept(Values.row(result, keyTypes, measures)),
+        result ->
+            out.accept(
+                Values.row(result, keyTypes, measures, i -> definition.dimensions().get(i).name())),
         totals.parameters().toArray());
   }
 

@@ -10,8 +10,15 @@ import java.util.List;
  * Runs the statements of a publish whose best plan depends on how many rows it has.
  *
  * @param bulk whether it is a rebuild or a large increment
+ * @param fansOut whether a few changes may make any number of rows
+ * @param seeksMisfit whether the server has refused these rows before, so that it is worth a query
+ *     to learn which column they do not fit
  */
-public record PublishSql(Sql sql, boolean bulk) {
+public record PublishSql(Sql sql, boolean bulk, boolean fansOut, boolean seeksMisfit) {
+  public PublishSql(Sql sql, boolean bulk) {
+    this(sql, bulk, false, false);
+  }
+
   public long update(Query change) throws SQLException {
     return sql.update(hinted(change), change.parameters().toArray());
   }

@@ -24,6 +24,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   /** Adds the fact's rows of one audit id, which are one for each key. */
   void add(PublishSql sql, long auditId) throws SQLException {
     Query changes = Query.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
+    asFact().boundLocks(sql, changes);
     sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
     // No index finds a key by "equal or both NULL" on every server, so each pattern goes by itself.
     for (List<Boolean> nulls : nullPatterns(sql, changes)) {
@@ -100,6 +101,12 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   }
 
   void refill(PublishSql sql) throws SQLException {
+    asFact()
+        .boundLocks(
+            sql,
+            Query.of(
+                "%s UNION ALL SELECT 1 FROM (%s) t",
+                asFact().ownWhere("1 = 1"), fact.totals("1 = 1", settings)));
     for (String statement : refill()) {
       sql.update(Query.of("%s", statement));
     }

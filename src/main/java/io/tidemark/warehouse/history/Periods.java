@@ -69,6 +69,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     long auditId = audit.open(sql, published.lastAuditId());
     String reopened = reopened(tables, stillClosed);
     long records = fact.append(bulk, Query.of("%s WHERE %s", aside.rows(""), reopened), auditId);
+    aside.boundLocks(bulk, aside.ownWhere(reopened));
     sql.update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));
     FactTables.Closed left = stillClosed == null ? null : new FactTables.Closed(stillClosed, aside);
     records +=

@@ -42,17 +42,20 @@ record FactAppender(
     @Nullable StagingTable archive,
     HiddenTableGuard hidden) {
 
-  static FactAppender read(Sql sql, PipelineConfig config, long run) throws SQLException {
+  static FactAppender read(Sql sql, PipelineConfig config, long run, Attempt attempt)
+      throws SQLException {
     Definitions definitions = new Definitions(sql, config.name());
     Map<StoredFact, FactTables> facts = new LinkedHashMap<>();
     for (StoredFact fact : definitions.facts()) {
       // A fact that has left the pipeline file may have been dropped.
       if (config.fact(fact.table()).isPresent() || fact.state() == StoredFact.State.LIVE) {
+        attempt.turnTo(fact.table());
         if (TableShape.locate(sql, fact.table()).isPresent()) {
           facts.put(fact, FactTables.of(sql, fact));
         }
       }
     }
+    attempt.leave();
     Map<Integer, StagingTable> stagingTables = definitions.stagingTables();
     AuditTable audit = AuditTable.of(sql, config);
     return new FactAppender(
@@ -75,14 +78,13 @@ record FactAppender(
   /** Whether one changed row may have any number of others joined to it. */
   boolean mayFanOut(Publication publication) {
     return facts.keySet().stream()
-        // The lines of a `join` fact have one parent each.
-        .flatMap(
-            fact -> fact.stagingTables().stream().skip(fact.definition().query() == null ? 1 : 0))
-        .anyMatch(staging -> staging.hasHiddenTable() && publication.rows(staging.id()) > 0);
+        .flatMap(fact -> fact.hiddenTables().stream())
+        .anyMatch(staging -> publication.rows(staging.id()) > 0);
   }
 
   /** Appends the publication to the archive and every fact, and counts the new fact rows. */
-  long append(PublishSql sql, Publication publication, long publishes, long auditId)
+  long append(
+      PublishSql sql, Publication publication, long publishes, long auditId, Attempt attempt)
       throws SQLException {
     Map<StagingTable, Query> staged = new HashMap<>();
     for (StagingTable staging : stagingTables) {
@@ -92,6 +94,7 @@ record FactAppender(
     }
 
     if (archive != null && staged.containsKey(archive)) {
+      attempt.turnTo(Attempt.ARCHIVE);
       appendArchive(sql, archive, staged.remove(archive), publication.last().isRebuild());
     }
     Set<Integer> rebuilt = new HashSet<>(publication.last().rebuiltFacts());
@@ -100,6 +103,7 @@ record FactAppender(
     long records = 0;
     for (Map.Entry<StoredFact, FactTables> entry : facts.entrySet()) {
       StoredFact fact = entry.getKey();
+      attempt.turnTo(fact.table());
       FactTables tables = entry.getValue();
       Appended appended = Appended.NONE;
       List<JoinedFact> joins =
@@ -135,8 +139,18 @@ record FactAppender(
       }
       fact.stagingTables().forEach(staged::remove);
     }
+    attempt.leave();
     if (!staged.isEmpty() || !rebuilt.isEmpty()) {
-      throw notInitialized("a fact table that has been dropped");
+      throw notInitialized(
+          new Definitions(sql.sql(), audit.feed())
+              .facts().stream()
+                  .filter(
+                      fact ->
+                          rebuilt.contains(fact.id())
+                              || fact.stagingTables().stream().anyMatch(staged::containsKey))
+                  .map(fact -> fact.table() + ", whose table has been dropped")
+                  .findFirst()
+                  .orElse("a fact table that has been dropped"));
     }
     return records;
   }

@@ -2,9 +2,11 @@ package io.tidemark.warehouse.publish;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.PendingResync;
 import io.tidemark.protocol.Publication;
 import io.tidemark.protocol.Published;
@@ -15,12 +17,12 @@ import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
-import io.tidemark.warehouse.dialect.UnstorableText;
+import io.tidemark.warehouse.dialect.UnstorableValue;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.fact.FactErrors;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -28,10 +30,12 @@ import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The protocol's warehouse, over one JDBC connection. For one thread at a time. */
 public final class JdbcWarehouse implements Warehouse {
+  /** The standard class of SQLSTATEs. */
+  private static final String CONSTRAINT = "23";
+
   private final Database database;
   private final PipelineConfig config;
   private final RunTables tables;
@@ -44,7 +48,28 @@ public final class JdbcWarehouse implements Warehouse {
 
   @Override
   public <T> T transaction(Function<Locked, T> work) {
-    return database.transaction(sql -> work.apply(new LockedPipeline(sql, config, tables)));
+    Attempt first = new Attempt(false);
+    try {
+      return transaction(work, first);
+    } catch (TidemarkException e) {
+      if (!first.hasSubject() || !isRefusedRow(e)) {
+        throw e;
+      }
+      // The failed transaction is gone, and with it the rows that a join has derived.
+      return transaction(work, new Attempt(true));
+    }
+  }
+
+  private static boolean isRefusedRow(TidemarkException error) {
+    return error.getCause() instanceof SQLException fault
+        && (Faults.isOverflow(fault) || String.valueOf(fault.getSQLState()).startsWith(CONSTRAINT));
+  }
+
+  private <T> T transaction(Function<Locked, T> work, Attempt attempt) {
+    return attempt.run(
+        () ->
+            database.transaction(
+                sql -> work.apply(new LockedPipeline(sql, config, tables, attempt))));
   }
 
   @Override
@@ -109,39 +134,47 @@ public final class JdbcWarehouse implements Warehouse {
     if (table == null) {
       return false;
     }
+    return FactErrors.naming(tables.ownerOf(table), () -> stage(increment, table, rows));
+  }
+
+  private boolean stage(IncrementId increment, StagingTable table, List<Row> rows) {
     // Sent again under the same number, a batch counts once.
     long batch = ThreadLocalRandom.current().nextLong();
     AtomicBoolean tried = new AtomicBoolean();
     try {
       database.runTransaction(
           sql -> dialect().stage(sql, table, increment, batch, rows, tried.getAndSet(true)));
-    } catch (UnstorableText e) {
-      throw e.explain(
-          table,
-          database.call(sql -> new Definitions(sql, config.name()).facts()).stream()
-              .collect(Collectors.toMap(StoredFact::definition, StoredFact::stagingTables)));
+    } catch (UnstorableValue e) {
+      throw tables
+          .factOf(table)
+          .map(fact -> e.in(fact.definition().inputs().get(fact.stagingTables().indexOf(table))))
+          .orElseGet(() -> e.in(table));
     }
     return true;
   }
 
   @Override
   public void unstage(Publication publication) {
+    Attempt attempt = new Attempt(false);
+    attempt.run(() -> database.call(sql -> unstage(sql, publication, attempt)));
+  }
+
+  private boolean unstage(Sql sql, Publication publication, Attempt attempt) throws SQLException {
     long run = publication.first().id().run();
-    database.run(
-        sql -> {
-          for (StagingTable table : tables.staging(sql, run).values()) {
-            if (publication.rows(table.id()) > 0) {
-              deleteAll(sql, table, StagingTable.rowsOf(publication));
-            }
-          }
-          for (long number : publication.abandoned()) {
-            // Listed anew, since a fact that the job does not have may have been dropped.
-            for (StagingTable table :
-                new Definitions(sql, config.name()).stagingTables().values()) {
-              deleteAll(sql, table, StagingTable.rowsOf(new IncrementId(run, number), number));
-            }
-          }
-        });
+    for (StagingTable table : tables.staging(sql, run).values()) {
+      if (publication.rows(table.id()) > 0) {
+        attempt.turnTo(tables.ownerOf(table));
+        deleteAll(sql, table, StagingTable.rowsOf(publication));
+      }
+    }
+    attempt.leave();
+    for (long number : publication.abandoned()) {
+      // Listed anew, since a fact that the job does not have may have been dropped.
+      for (StagingTable table : new Definitions(sql, config.name()).stagingTables().values()) {
+        deleteAll(sql, table, StagingTable.rowsOf(new IncrementId(run, number), number));
+      }
+    }
+    return true;
   }
 
   private void deleteAll(Sql sql, StagingTable table, Query condition) throws SQLException {

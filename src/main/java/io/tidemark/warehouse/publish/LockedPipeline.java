@@ -36,13 +36,17 @@ final class LockedPipeline implements Warehouse.Locked {
   private final Sql sql;
   private final PipelineConfig config;
   private final RunTables tables;
+  private final Attempt attempt;
   private final PipelineRow row;
   private final Published before;
   private @Nullable FactAppender appender;
   private @Nullable Long recorded;
   private boolean capturesReplaced;
 
-  LockedPipeline(Sql sql, PipelineConfig config, RunTables tables) throws SQLException {
+  LockedPipeline(Sql sql, PipelineConfig config, RunTables tables, Attempt attempt)
+      throws SQLException {
+    attempt.leave();
+    this.attempt = attempt;
     this.sql = sql;
     this.config = config;
     this.tables = tables;
@@ -93,7 +97,7 @@ final class LockedPipeline implements Warehouse.Locked {
 
   private FactAppender appender() throws SQLException {
     if (appender == null) {
-      appender = tables.appender(sql, before.run());
+      appender = tables.appender(sql, before.run(), attempt);
     }
     return appender;
   }
@@ -105,7 +109,8 @@ final class LockedPipeline implements Warehouse.Locked {
     if (publication.rows() > 0 || last.isRebuild()) {
       long opened = appender.audit().open(sql, before.lastAuditId());
       records =
-          appender.append(patient(publication, appender), publication, before.publishes(), opened);
+          appender.append(
+              patient(publication, appender), publication, before.publishes(), opened, attempt);
       if (records == 0) {
         appender.audit().discard(sql, opened);
       } else {
@@ -132,14 +137,19 @@ final class LockedPipeline implements Warehouse.Locked {
         same -> {
           StagingTable table = tables.staging(same, before.run()).get(staging);
           PublishSql patient = patient(publication, appender());
-          return table == null
-              ? 0
-              : patient.number(
+          if (table == null) {
+            return 0L;
+          }
+          attempt.turnTo(tables.ownerOf(table));
+          long rows =
+              patient.number(
                   Query.of(
                       "SELECT %s FROM %s WHERE %s",
                       patient.warehouse().countStaged(),
                       table.name(),
                       StagingTable.rowsOf(publication)));
+          attempt.leave();
+          return rows;
         });
   }
 
@@ -172,12 +182,15 @@ final class LockedPipeline implements Warehouse.Locked {
 
   /** With a timeout that suits the publication. */
   private PublishSql patient(Publication publication, FactAppender appender) {
-    // A rebuild reads the whole fact, and one changed parent can have any number of lines.
-    boolean unbounded = publication.last().isRebuild() || appender.mayFanOut(publication);
+    // A rebuild reads the whole fact, and one changed row can have any number of matches.
+    boolean fansOut = appender.mayFanOut(publication);
+    boolean unbounded = publication.last().isRebuild() || fansOut;
     Duration base = unbounded ? config.tuning().scanTimeout() : config.tuning().queryTimeout();
     return new PublishSql(
         sql.withTimeout(base.plusSeconds(publication.rows() / ROWS_PER_SECOND_AT_WORST)),
-        publication.isBulk());
+        publication.isBulk(),
+        fansOut,
+        attempt.seeksMisfit());
   }
 
   private void advanceCaptures(Publication publication, TableShape hwm, long records)

@@ -3,9 +3,12 @@ package io.tidemark.warehouse.publish;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class RunTables {
   private final PipelineConfig config;
   private long run;
+  private List<StoredFact> facts = List.of();
   private @Nullable Map<Integer, StagingTable> staging;
   private @Nullable FactAppender appender;
 
@@ -24,15 +28,27 @@ final class RunTables {
 
   Map<Integer, StagingTable> staging(Sql sql, long ofRun) throws SQLException {
     if (staging == null || run != ofRun) {
-      staging = new Definitions(sql, config.name()).stagingTables();
+      Definitions definitions = new Definitions(sql, config.name());
+      facts = definitions.facts();
+      staging = definitions.stagingTables();
       run = ofRun;
     }
     return staging;
   }
 
-  FactAppender appender(Sql sql, long ofRun) throws SQLException {
+  /** For a table that {@link #staging} has given. Empty for the archive's. */
+  Optional<StoredFact> factOf(StagingTable table) {
+    return facts.stream().filter(fact -> fact.stagingTables().contains(table)).findFirst();
+  }
+
+  /** What an error about such a table names. */
+  String ownerOf(StagingTable table) {
+    return factOf(table).map(fact -> fact.table().toString()).orElse(Attempt.ARCHIVE);
+  }
+
+  FactAppender appender(Sql sql, long ofRun, Attempt attempt) throws SQLException {
     if (appender == null || !appender.isCurrent(sql, ofRun)) {
-      appender = FactAppender.read(sql, config, ofRun);
+      appender = FactAppender.read(sql, config, ofRun, attempt);
     }
     return appender;
   }

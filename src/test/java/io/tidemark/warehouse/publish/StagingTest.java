@@ -17,6 +17,7 @@ import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.dialect.StagingTable;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -65,15 +66,48 @@ class StagingTest {
             .define(Sales.FACT.replace("[SalesPersonID, ProductID, SaleDate]", "[ProductID, Note]"))
             .init()
             .config();
-    List<Row> rows = List.of(new Row(Key.of(List.of(1L, "a\0b")), BigDecimal.ONE, BigDecimal.ONE));
+    List<Row> rows =
+        List.of(new Row(Key.of(List.of(1L, "secret\0")), BigDecimal.ONE, BigDecimal.ONE));
 
     try (Database warehouse = new Database(config.warehouse(), config.tuning())) {
       assertThatThrownBy(
               () -> new JdbcWarehouse(warehouse, config).stage(new IncrementId(0, 1), 1, rows))
           .hasMessageContainingAll(
               "[VALUE_OVERFLOW] fact.SalesDetail: Note", "NUL character", "`tidemark resync`")
-          .hasMessageNotContaining("\0");
+          .hasMessageNotContaining("secret");
     }
+  }
+
+  /** Nor can it hold such a time. */
+  @Test
+  void aSeventhDecimalOfASecondIsRefusedWithItsFactAndEntry() {
+    PipelineConfig config =
+        pipeline
+            .define(
+                Sales.FACT.replace(
+                    "[SalesPersonID, ProductID, SaleDate]",
+                    "[Sold: 'CAST(SaleDate AS timestamp)']"))
+            .init()
+            .config();
+
+    try (Database database = new Database(config.warehouse(), config.tuning())) {
+      JdbcWarehouse warehouse = new JdbcWarehouse(database, config);
+      assertThat(warehouse.stage(new IncrementId(0, 1), 1, soldAt("23:59:59.999999"))).isTrue();
+      assertThatThrownBy(
+              () -> warehouse.stage(new IncrementId(0, 1), 1, soldAt("23:59:59.9999991")))
+          .hasMessageContainingAll(
+              "[VALUE_OVERFLOW] fact.SalesDetail: Sold", "seventh decimal", "AS datetime2(6)")
+          .hasMessageNotContaining("23:59");
+    }
+    assertThat(pipeline.warehouse.count("tidemark.Stage_1")).isOne();
+  }
+
+  private static List<Row> soldAt(String time) {
+    return List.of(
+        new Row(
+            Key.of(List.of(LocalDateTime.parse("2024-03-01T" + time))),
+            BigDecimal.ONE,
+            BigDecimal.ONE));
   }
 
   @Test

@@ -1,0 +1,41 @@
+package io.tidemark.verify;
+
+import io.tidemark.jdbc.Database;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.StoredFact;
+import java.util.function.Function;
+
+/**
+ * {@code init} can give a fact a table of totals, or take it away, at any moment of a comparison.
+ */
+record CurrentSettings(Database warehouse, String feed) {
+  /** Reads the fact with the settings that it has now, and again if they change under a failure. */
+  <T> T read(StoredFact fact, Function<StoredFact, T> reader) {
+    StoredFact now = refreshed(fact);
+    while (true) {
+      try {
+        return reader.apply(now);
+      } catch (TidemarkException e) {
+        StoredFact later = refreshed(fact);
+        if (later.equals(now)) {
+          throw e;
+        }
+        now = later;
+      }
+    }
+  }
+
+  /** The rest stays as it was at the position that is compared. */
+  private StoredFact refreshed(StoredFact fact) {
+    return new StoredFact(
+        fact.id(),
+        fact.definition(),
+        fact.state(),
+        fact.stagingTables(),
+        warehouse.call(sql -> new Definitions(sql, feed).fact(fact.table())).settings(),
+        fact.closing(),
+        fact.setAsideRows(),
+        fact.source());
+  }
+}

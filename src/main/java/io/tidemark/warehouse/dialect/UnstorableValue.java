@@ -1,0 +1,35 @@
+package io.tidemark.warehouse.dialect;
+
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.InputDefinition;
+import io.tidemark.model.TidemarkException;
+import java.util.List;
+
+/** A value that the warehouse would refuse or change when it is staged. It is never quoted. */
+public final class UnstorableValue extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final String column;
+
+  /** {@code fault} follows the column's name in a sentence, and says what to do. */
+  UnstorableValue(StagingTable.Column column, String fault) {
+    super(fault);
+    this.column = column.name();
+  }
+
+  /** Names the entry that the staging table's column holds. */
+  public TidemarkException in(InputDefinition input) {
+    List<InputDefinition.Field> fields = column.startsWith("k") ? input.keys() : input.measures();
+    String entry = fields.get(Integer.parseInt(column.substring(1))).name();
+    return of("%s, from %s,".formatted(entry, input.source()));
+  }
+
+  /** For a staging table that belongs to no fact. */
+  public TidemarkException in(StagingTable staging) {
+    return of("The column %s of %s".formatted(column, staging.name()));
+  }
+
+  private TidemarkException of(String place) {
+    return new TidemarkException(ErrorCode.VALUE_OVERFLOW, place + " " + getMessage(), this);
+  }
+}
