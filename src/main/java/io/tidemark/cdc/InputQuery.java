@@ -108,14 +108,10 @@ public record InputQuery(
           summed,
           out,
           rows -> {});
-    } catch (SQLException e) {
-      if (!Faults.isValueError(e)) {
-        throw e;
-      }
-      throw new FailingExpression(sql, this, instance)
-          .inChanges(
-              from, to, Faults.isOverflow(e) ? ErrorCode.VALUE_OVERFLOW : ErrorCode.DATABASE_ERROR)
-          .orElseThrow(() -> e);
+    } catch (TidemarkException e) {
+      throw FailingExpression.mayExplain(e)
+          ? FailingExpression.explainChanges(sql, this, instance, from, to).orElse(e)
+          : e;
     }
   }
 
@@ -132,6 +128,20 @@ public record InputQuery(
    * {@code tag} is a comment that names the statement.
    */
   public Counts read(
+      Sql sql, String tag, Rows rows, boolean summed, Consumer<Row> out, LongConsumer examined)
+      throws SQLException {
+    try {
+      return stream(sql, tag, rows, summed, out, examined);
+    } catch (SQLException e) {
+      Faults.throwIfTransient(e);
+      if (Faults.isValueError(e)) {
+        throw FailingExpression.unexplained(this, e);
+      }
+      throw e;
+    }
+  }
+
+  private Counts stream(
       Sql sql, String tag, Rows rows, boolean summed, Consumer<Row> out, LongConsumer examined)
       throws SQLException {
     List<ValueType> keyTypes = definition.keys().stream().map(Field::type).toList();
@@ -214,8 +224,8 @@ public record InputQuery(
   private TidemarkException unexpectedNull(SourceColumn column) {
     return new TidemarkException(
         ErrorCode.UNEXPECTED_NULL,
-        ("A change to %s holds NULL in the NOT NULL column %s. CDC does this for rows that are"
+        ("%s: a change to %s holds NULL in the NOT NULL column %s. CDC does this for rows that are"
                 + " older than a column added with a default. Nothing was written. %s")
-            .formatted(definition.source(), column.name(), SourceColumn.ALTER_WITHOUT_CDC));
+            .formatted(fact, definition.source(), column.name(), SourceColumn.ALTER_WITHOUT_CDC));
   }
 }

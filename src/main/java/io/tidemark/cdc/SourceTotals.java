@@ -6,7 +6,6 @@ import io.tidemark.config.Tuning;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
@@ -124,18 +123,23 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
   }
 
   private TidemarkException explain(TidemarkException failure, Lsn position, List<Scan> scans) {
-    if (!(failure.getCause() instanceof SQLException cause && Faults.isValueError(cause))) {
+    if (!FailingExpression.mayExplain(failure)) {
       return failure;
     }
     return capture.source.call(
         sql -> {
           for (Scan scan : scans) {
-            FailingExpression search =
-                new FailingExpression(
-                    sql.withTimeout(scanTimeout()), scan.query(), scan.instance());
-            Optional<TidemarkException> found = search.inTable(failure.code());
+            Sql patient = sql.withTimeout(scanTimeout());
+            Optional<TidemarkException> found =
+                FailingExpression.explainTable(patient, scan.query(), scan.instance());
             if (found.isEmpty()) {
-              found = search.inChanges(position, new CommitLog(sql).capturedMax(), failure.code());
+              found =
+                  FailingExpression.explainChanges(
+                      patient,
+                      scan.query(),
+                      scan.instance(),
+                      position,
+                      new CommitLog(sql).capturedMax());
             }
             if (found.isPresent()) {
               return found.get();
@@ -158,7 +162,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
             }
           });
     } catch (TidemarkException e) {
-      if (e.code() != ErrorCode.DATABASE_ERROR) {
+      if (e.code() != ErrorCode.DATABASE_ERROR || FailingExpression.mayExplain(e)) {
         throw e;
       }
       // The same queries run on the live tables, so the snapshot is gone or lacks something.

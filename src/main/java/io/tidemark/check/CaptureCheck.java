@@ -53,9 +53,12 @@ record CaptureCheck(Sql sql, Findings findings) {
 
   private String cause(SourceSample sample) throws SQLException {
     String query =
-        "SELECT entry_time, error_message FROM sys.dm_cdc_errors ORDER BY entry_time DESC";
+        "SELECT entry_time, error_number FROM sys.dm_cdc_errors ORDER BY entry_time DESC";
+    // Its text can quote a row's value, and a job logs this finding.
     Sql.Mapper<String> error =
-        row -> "Its last error, at %s: %s\n".formatted(row.getString(1), row.getString(2));
+        row ->
+            "Its last error, at %s, has the number %s. sys.dm_cdc_errors has its text.\n"
+                .formatted(row.getString(1), row.getString(2));
     String lastError =
         Refusals.ask(findings, "Capture's errors", () -> sql.first(query, error).orElse(""))
             .orElse("");

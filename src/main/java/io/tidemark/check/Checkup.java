@@ -52,12 +52,20 @@ public final class Checkup {
     this.warehouse = warehouse;
   }
 
-  /** For {@code tidemark check}. One database is checked even if the other is away. */
+  /**
+   * For {@code tidemark check}. One database is checked even if the other is away.
+   *
+   * @param rows whether to scan the source's rows too, so that a finding can hold their values
+   */
   public static Findings all(
-      PipelineConfig config, Database source, Database warehouse, CrossSourceCheck across) {
+      PipelineConfig config,
+      Database source,
+      Database warehouse,
+      CrossSourceCheck across,
+      boolean rows) {
     Checkup checkup = new Checkup(config, source, warehouse);
     try {
-      checkup.checkAll();
+      checkup.checkAll(rows);
     } catch (TransientFault e) {
       checkup.findings.problem(
           ErrorCode.UNREACHABLE, e.getMessage() + "\nThe checks ended here. Run them again.");
@@ -66,7 +74,7 @@ public final class Checkup {
     return checkup.findings;
   }
 
-  private void checkAll() {
+  private void checkAll(boolean rows) {
     boolean hasSource = ConnectionCheck.run(config.source(), source, findings);
     Optional<PipelineState> state =
         ConnectionCheck.run(config.warehouse(), warehouse, findings)
@@ -78,6 +86,9 @@ public final class Checkup {
       findings.notChecked("CDC, the source's tables and the facts.");
     }
     checkJoins();
+    if (rows) {
+      checkRows(state.orElse(PipelineState.EMPTY));
+    }
     if (cdc == Cdc.ON) {
       attempt(source, sql -> new CaptureCheck(sql, findings).run());
     }
@@ -100,6 +111,18 @@ public final class Checkup {
               JoinCheck.run(sql, findings, fact);
             });
       }
+    }
+  }
+
+  private void checkRows(PipelineState state) {
+    // A resync does not read the changes that wait.
+    Mark mark = state.resyncs().isEmpty() ? state.row().mark() : null;
+    for (PlannedFact fact : soundFacts) {
+      attempt(
+          source,
+          sql ->
+              new RowCheck(sql.withTimeout(config.tuning().scanTimeout()), findings)
+                  .run(fact, mark));
     }
   }
 

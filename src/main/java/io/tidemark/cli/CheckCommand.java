@@ -12,6 +12,7 @@ import io.tidemark.model.Printable;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
@@ -20,9 +21,16 @@ import picocli.CommandLine.Command;
       "It only reads, and gives each problem with its fix. Exits with 1 if it finds one, or"
           + " with 3 if a database is out of reach."
     },
-    footer = {"  tidemark check -f sales.yaml"})
+    footer = {"  tidemark check -f sales.yaml", "  tidemark check --rows"})
 final class CheckCommand extends PerSourceCommand {
   private static final int LABEL_WIDTH = 13;
+
+  @Option(
+      names = "--rows",
+      description =
+          "Also scan the source's tables and unpublished changes, and show the first row that an"
+              + " expression fails on.")
+  private boolean rows;
 
   private final CrossSourceCheck across = new CrossSourceCheck();
 
@@ -38,7 +46,7 @@ final class CheckCommand extends PerSourceCommand {
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
-    return report(Checkup.all(config, source, warehouse, across));
+    return report(Checkup.all(config, source, warehouse, across, rows));
   }
 
   private int report(Findings findings) {

@@ -14,6 +14,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Printable;
+import io.tidemark.model.Shell;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sql.Names;
@@ -225,11 +226,7 @@ final class NewCommand extends Subcommand {
   }
 
   private static String forShell(OptionSpec option) {
-    String value = option.originalStringValues().get(0);
-    return " "
-        + option.longestName()
-        + " "
-        + (value.matches("[\\w./-]+") ? value : "'" + value.replace("'", "'\\''") + "'");
+    return " " + option.longestName() + " " + Shell.word(option.originalStringValues().get(0));
   }
 
   private static String listed(List<?> names) {

@@ -61,11 +61,16 @@ enum Cause {
   BAD_VALUE(
       Set.of(
           220, 232, 234, 235, 236, 237, 241, 242, 244, 245, 248, 281, 289, 292, 293, 294, 295, 296,
-          298, 517, 535, 536, 537, 2628, 3623, 8114, 8115, 8134, 8152, 8169, 8170, 9807, 9812, 9813,
-          9819, 13609),
+          298, 506, 517, 535, 536, 537, 2628, 3623, 8114, 8115, 8134, 8152, 8169, 8170, 9807, 9812,
+          9813, 9819, 9820, 13607, 13609),
       List.of("22")),
 
-  CONSTRAINT(Set.of(515, 547, 2601, 2627), List.of("23"));
+  DIVISION_BY_ZERO(Set.of(8134), List.of("22012")),
+
+  CONSTRAINT(Set.of(515, 547, 2601, 2627), List.of("23")),
+
+  /** PostgreSQL gives the key apart from its message, where the driver is told to leave it. */
+  QUOTED_DUPLICATE(Set.of(1505, 2601, 2627), List.of());
 
   private final Set<Integer> numbers;
   private final List<String> states;
@@ -91,6 +96,9 @@ enum Cause {
   }
 
   private boolean matches(Throwable fault) {
+    if (fault instanceof Withheld withheld) {
+      return withheld.isExplainedBy(this);
+    }
     // The state that this driver makes up for a server's error says less than the number.
     if (fault instanceof SQLServerException driver && driver.getSQLServerError() != null) {
       return numbers.contains(driver.getSQLServerError().getErrorNumber());

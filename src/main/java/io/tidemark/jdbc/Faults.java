@@ -39,15 +39,15 @@ public final class Faults {
   }
 
   /** An unknown error is transient if {@code sessionAtFault}, as when it ended the session. */
-  static RuntimeException ofStatement(
-      Endpoint endpoint, SQLException fault, boolean sessionAtFault) {
+  static RuntimeException ofStatement(Endpoint endpoint, SQLException raw, boolean sessionAtFault) {
+    SQLException fault = withoutValues(raw);
     String role = endpoint.role();
     String said = said(fault);
     if (Cause.NO_ROOM.explains(fault)) {
       return TransientFault.forLackOfRoom(
           "The " + role + " has no room in its log or on its disk: " + said, fault);
     }
-    if (sessionAtFault || isTransient(fault)) {
+    if (sessionAtFault || isTransient(raw)) {
       return new TransientFault(
           "The " + role + " failed: " + said, fault, Cause.TIMEOUT.explains(fault));
     }
@@ -71,8 +71,18 @@ public final class Faults {
         fault);
   }
 
-  /** The server's words on one line, made safe to print: it may quote any value that it refuses. */
+  /** The fault as it may be logged, or kept as a cause: without any row's value. */
+  public static SQLException withoutValues(SQLException fault) {
+    return Withheld.ifItQuotesValues(fault);
+  }
+
+  /** The server's words on one line, or our own where they can quote a row's value. */
   public static String said(SQLException fault) {
+    return verbatim(withoutValues(fault));
+  }
+
+  /** The server's words whatever they quote. Only for a person who has asked to see rows. */
+  public static String verbatim(SQLException fault) {
     // PostgreSQL's driver puts each further field of an error on an indented line.
     return Printable.of(String.valueOf(fault.getMessage()).replaceAll("\n  (?=[\\p{L} ]+: )", " "));
   }

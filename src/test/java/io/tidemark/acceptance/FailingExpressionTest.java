@@ -12,22 +12,24 @@ class FailingExpressionTest {
   @RegisterExtension final Site site = new Site();
 
   @Test
-  void namesTheRowInALoadAndTheCommitInAChange() {
+  void leadsToTheRowInALoadAndInAChange() {
     site.capture("s", "Sale", "ID int PRIMARY KEY, Qty int");
     site.write("INSERT INTO s.Sale VALUES (1, 1), (2, 0), (3, 1)");
     site.pipeline
         .define("facts: [{table: fact.Sale, from: s.Sale, measures: [{Unit: 100 / Qty}]}]")
         .init();
     assertThat(site.pipeline.start().awaitFailure().detail())
-        .containsIgnoringCase("the row ID=2 of");
+        .contains("fact.Sale", "division by zero");
+    assertThat(site.pipeline.cli("check", "--rows").exitsWith(1).out())
+        .containsIgnoringCase("ID=2, Qty=0");
 
     site.write("UPDATE s.Sale SET Qty = 2");
     site.pipeline.awaitCaptured();
     site.pipeline.start().awaitPublished();
     site.write("INSERT INTO s.Sale VALUES (4, 1), (5, 0), (6, 1)");
 
-    assertThat(site.pipeline.awaitFailure().detail())
-        .containsIgnoringCase("the row ID=5 of")
-        .contains("as changed at 0X");
+    assertThat(site.pipeline.awaitFailure().detail()).contains(" at 0X").doesNotContain("=5");
+    assertThat(site.pipeline.cli("check", "--rows").exitsWith(1).out())
+        .containsIgnoringCase("ID=5, Qty=0");
   }
 }

@@ -26,7 +26,7 @@ class FailingExpressionTest {
       textBlock =
           """
           CAST(Revenue / Quantity AS decimal(19,4)) | Quantity = 0       | DATABASE_ERROR | division by zero
-          CAST(Note AS decimal(19,4))               | Note = ''          | DATABASE_ERROR | invalid input syntax
+          CAST(Note AS decimal(19,4))               | Note = ''          | DATABASE_ERROR | cannot be converted
           Quantity * Quantity                       | Quantity = 1000000 | VALUE_OVERFLOW | out of range
           """)
   void aChangeThatIsCorrectedAtOnceIsNamedAndAResyncGetsPastIt(
@@ -42,8 +42,9 @@ class FailingExpressionTest {
                 .formatted(Sales.INSTANCE, mistake));
 
     assertThat(Stops.after(pipeline, code, pipeline::start))
-        .contains("fact.Unit: ", "`Unit: ", "the row id=13 of", lsn, said)
-        .doesNotContain("tidemark check", "--widen");
+        .contains("fact.Unit: ", "`Unit: ", "at " + lsn, said)
+        .doesNotContain("id=13", "--widen");
+    assertThat(pipeline.cli("check", "--rows").exitsWith(1).out()).contains("at " + lsn, "id=13");
 
     Stops.resyncAndStart(pipeline);
     pipeline.assertSame(
@@ -52,11 +53,12 @@ class FailingExpressionTest {
   }
 
   @Test
-  void aLoadNamesTheRowAndSucceedsOnceItIsCorrected() {
+  void aLoadLeadsToTheRowAndSucceedsOnceItIsCorrected() {
     pipeline.source.execute(Sales.insertMany(1, 20, 3), update("Quantity = 0"));
 
     assertThat(define("100 / Quantity").start().awaitFailure().detail())
-        .contains("fact.Unit: ", "`Unit: 100 / [quantity]`", "the row id=13 of", "Correct the row");
+        .contains("fact.Unit: ", "`Unit: 100 / [quantity]`", "check --rows", "Correct the row");
+    assertThat(pipeline.cli("check", "--rows").exitsWith(1).out()).contains("id=13, quantity=0");
 
     pipeline.source.execute(update("Quantity = 2"));
     pipeline.awaitCaptured();
@@ -78,12 +80,13 @@ class FailingExpressionTest {
     String escaped = "\\u001B[2J\\u000AFORGED";
     String status = pipeline.cli("status").out();
     assertThat(status.lines().filter(line -> line.contains("FORGED")))
-        .hasSize(2)
-        .allMatch(line -> line.contains(escaped));
-    assertThat(log.all())
-        .filteredOn(line -> line.contains("FORGED"))
-        .isNotEmpty()
-        .allMatch(line -> line.contains(escaped));
+        .singleElement()
+        .asString()
+        .contains(escaped);
+    assertThat(log.all()).noneMatch(line -> line.contains("FORGED"));
+    assertThat(pipeline.cli("check", "--rows").exitsWith(1).out())
+        .contains(escaped)
+        .doesNotContain("\033", "\nFORGED");
   }
 
   private TestPipeline define(String expression) {
