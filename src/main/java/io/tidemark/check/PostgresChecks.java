@@ -3,6 +3,7 @@ package io.tidemark.check;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 
@@ -10,9 +11,15 @@ import java.util.Properties;
 final class PostgresChecks implements CheckDialect {
   @Override
   public Optional<String> exposure(Properties settings) {
-    return settings.getProperty("sslmode", "").startsWith("verify-")
+    // Tidemark's default is to verify, which the URL can turn off in any of three ways.
+    boolean usesTls = settings.getProperty("ssl", "").matches("(?i)|true");
+    String mode = settings.getProperty("sslmode", usesTls ? "verify-full" : "prefer");
+    if (settings.getProperty("sslfactory", "").endsWith("NonValidatingFactory")) {
+      return Optional.of("accepts any server's certificate. Remove its sslfactory.");
+    }
+    return mode.toLowerCase(Locale.ROOT).startsWith("verify-")
         ? Optional.empty()
-        : Optional.of("does not verify the server by TLS. Add sslmode=verify-full to it.");
+        : Optional.of("does not verify the server by TLS. Set sslmode=verify-full in it.");
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.tidemark.model.Printable;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** Turns a driver's exception into a transient fault, or one that tells a person what to do. */
 public final class Faults {
@@ -19,8 +20,11 @@ public final class Faults {
   static RuntimeException ofLogin(Endpoint endpoint, SQLException fault, boolean reached) {
     boolean refused = Cause.REFUSED_LOGIN.explains(fault);
     boolean noDatabase = Cause.NO_DATABASE.explains(fault);
+    Optional<String> metDefault = PostgresLoginAdvice.of(endpoint, fault);
     String advice;
-    if (noDatabase) {
+    if (metDefault.isPresent()) {
+      advice = metDefault.get();
+    } else if (noDatabase) {
       advice =
           "Check the database's name in %s.url, that it is online, and that the login may use it."
               .formatted(endpoint.role());
@@ -32,7 +36,11 @@ public final class Faults {
     String message =
         "Cannot connect to the %s at %s: %s\n%s"
             .formatted(endpoint.role(), endpoint.url(), said(fault), advice);
-    boolean misconfigured = refused || noDatabase || Cause.REFUSED_CERTIFICATE.explains(fault);
+    boolean misconfigured =
+        refused
+            || noDatabase
+            || metDefault.isPresent()
+            || Cause.REFUSED_CERTIFICATE.explains(fault);
     return reached || (isTransient(fault) && !misconfigured)
         ? new TransientFault(message, fault, false)
         : new TidemarkException(ErrorCode.UNREACHABLE, message, fault);

@@ -22,6 +22,9 @@ class ConnectionCheckTest {
           sqlserver://localhost:1433;encrypt=false                          | protected
           postgresql://db.invalid/dw?sslmode=require                        | sslmode=verify-full
           postgresql://db.invalid/dw?sslmode=verify-full                    | protected
+          postgresql://db.invalid/dw                                        | protected
+          postgresql://localhost,db.invalid/dw?ssl=false                    | sslmode=verify-full
+          postgresql://db.invalid/dw?sslfactory=x.NonValidatingFactory      | sslfactory
           postgresql://127.0.0.1:5432/dw                                    | protected
           """)
   void warnsOfAnUnprotectedWayToAnotherHost(String url, String advice) throws SQLException {
