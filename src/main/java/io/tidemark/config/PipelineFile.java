@@ -109,7 +109,7 @@ public final class PipelineFile {
                   + " `archive`.");
     }
     Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
-    UpkeepConfig upkeep = root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.NONE);
+    UpkeepConfig upkeep = root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.DEFAULT);
     return new PipelineConfig(
         sources == null ? name : sources.feedOf(sources.own()),
         source,

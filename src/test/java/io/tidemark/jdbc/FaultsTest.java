@@ -135,12 +135,12 @@ class FaultsTest {
   }
 
   @Test
-  void aValueThatTheServerQuotesIsEscaped() {
+  void aNameThatTheServerQuotesIsEscaped() {
     String value = "a\u001b[2J\nb";
-    server.on(QUERY, error(245, 16, "Conversion failed for '" + value + "'"));
+    server.on(QUERY, error(208, 16, "Invalid object name '" + value + "'"));
 
     assertThat(failure(source, Retries.NONE).getMessage())
-        .contains("Conversion failed for '" + Printable.of(value) + "'")
+        .contains("Invalid object name '" + Printable.of(value) + "'")
         .doesNotContain("\u001b", "\nb");
   }
 
