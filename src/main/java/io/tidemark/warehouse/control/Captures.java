@@ -85,14 +85,14 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
   public void lock(TableShape hwm, String instance) throws SQLException {
     sql.update(
         "UPDATE %1$s SET %2$s = %2$s%3$s"
-            .formatted(hwm.quoted(), hwm.quoted("maxLSN"), ofInstance(hwm)),
+            .formatted(hwm.quoted(), hwm.quoted("maxLSN"), ofInstance(hwm, instance)),
         keyOf(instance));
   }
 
   /** There can be several, since a table that is older than Tidemark may have no primary key. */
   public List<String> highWaterMarks(TableShape hwm, String instance) throws SQLException {
     return sql.list(
-        "SELECT " + hwm.quoted("maxLSN") + " FROM " + hwm.quoted() + ofInstance(hwm),
+        "SELECT " + hwm.quoted("maxLSN") + " FROM " + hwm.quoted() + ofInstance(hwm, instance),
         row -> String.valueOf(row.getString(1)).strip(),
         keyOf(instance));
   }
@@ -100,11 +100,14 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
   /** Moves every instance's mark, and fails if something else has moved one. */
   public void advance(TableShape hwm, List<Capture> stored, Lsn from, Lsn to, long records)
       throws SQLException {
-    String update =
-        "UPDATE %1$s SET %2$s = ?, %3$s = CASE WHEN ? > 0 THEN ? ELSE %3$s END%4$s AND UPPER(%2$s) = ?"
-            .formatted(
-                hwm.quoted(), hwm.quoted("maxLSN"), hwm.quoted("numRecords"), ofInstance(hwm));
     for (Capture capture : stored) {
+      String update =
+          "UPDATE %1$s SET %2$s = ?, %3$s = CASE WHEN ? > 0 THEN ? ELSE %3$s END%4$s AND UPPER(%2$s) = ?"
+              .formatted(
+                  hwm.quoted(),
+                  hwm.quoted("maxLSN"),
+                  hwm.quoted("numRecords"),
+                  ofInstance(hwm, capture.instance()));
       if (sql.update(
               update, to.toString(), records, records, keyOf(capture.instance()), from.toString())
           == 0) {
@@ -126,7 +129,9 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
   public void replace(TableShape hwm, List<Capture> captures, Lsn mark, long records)
       throws SQLException {
     for (Capture capture : Stream.concat(stored().stream(), captures.stream()).toList()) {
-      sql.update("DELETE FROM " + hwm.quoted() + ofInstance(hwm), keyOf(capture.instance()));
+      sql.update(
+          "DELETE FROM " + hwm.quoted() + ofInstance(hwm, capture.instance()),
+          keyOf(capture.instance()));
     }
     sql.update("DELETE FROM tidemark.Capture WHERE Pipeline = ?", feed);
     for (Capture capture : captures) {
@@ -220,8 +225,10 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
             .formatted(name, sql.dialect().literal(Sources.pipelineOf(feed)));
   }
 
-  private static String ofInstance(TableShape hwm) {
-    return " WHERE " + WarehouseDialect.of(hwm.dialect()).isInstance(hwm.quoted("captureInstance"));
+  private String ofInstance(TableShape hwm, String instance) {
+    return " WHERE "
+        + WarehouseDialect.of(hwm.dialect())
+            .isInstance(hwm.quoted("captureInstance"), keyOf(instance));
   }
 
   private TidemarkException moved(TableShape hwm, Capture capture, Lsn mark) throws SQLException {

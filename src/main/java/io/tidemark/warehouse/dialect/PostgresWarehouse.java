@@ -174,7 +174,7 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public String isInstance(String column) {
+  public String isInstance(String column, String name) {
     return "LOWER(" + column + ") = LOWER(?)";
   }
 

@@ -112,9 +112,10 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public String isInstance(String column) {
-    // An update locks each row that it scans, so pipelines that share the table must seek.
-    return column + " = ?";
+  public String isInstance(String column, String name) {
+    // An update locks each row that it scans, so pipelines that share the table must seek. A
+    // varchar value seeks in a key of either type, but only ASCII is the same in every code page.
+    return column + (name.chars().allMatch(c -> c < 128) ? " = CAST(? AS varchar(400))" : " = ?");
   }
 
   @Override

@@ -59,8 +59,11 @@ public interface WarehouseDialect {
 
   boolean isLockTimeout(SQLException fault);
 
-  /** The condition that picks a capture instance's high-water mark, by the name in a parameter. */
-  String isInstance(String column);
+  /**
+   * The condition that picks a capture instance's high-water mark, by a parameter that will hold
+   * {@code name}.
+   */
+  String isInstance(String column, String name);
 
   /** What follows a grouped text, so that analysts can join it to their own tables. */
   String defaultCollation();

@@ -188,6 +188,9 @@ record FactAppender(
     if (tables.closed() != null) {
       new Visibility(sql.sql(), tables.closed().afterClose()).requireWholeUnderLock(List.of());
     }
+    if (tables.totals() != null) {
+      new Visibility(sql.sql(), tables.totals().asFact()).requireWholeUnderLock(List.of());
+    }
     Appended appended = tables.rebuild(sql, totals, auditId);
     visibility.requireAppended(auditId, appended.toFact());
     return appended;

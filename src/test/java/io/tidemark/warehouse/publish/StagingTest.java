@@ -36,7 +36,8 @@ class StagingTest {
         "CREATE TRIGGER keep BEFORE DELETE ON tidemark.Stage_1 FOR EACH ROW EXECUTE FUNCTION"
             + " refuse()");
 
-    assertThat(pipeline.start().awaitFailure()).hasMessageContaining("kept");
+    assertThat(pipeline.start().awaitFailure())
+        .hasMessageContainingAll("fact.SalesDetail: ", "refuse() raised");
     assertThat(pipeline.warehouse.count(Sales.FACT_TABLE)).isEqualTo(100);
     assertThat(Leftovers.stagedBatches(pipeline)).isPositive();
 
