@@ -133,7 +133,9 @@ class FrozenFormatGenerator {
     String url = pipeline.warehouse.url().substring("jdbc:".length());
     Process process =
         TestLogin.passOn(
-                new ProcessBuilder("pg_dump", "--inserts", "--no-owner", "--no-privileges", url))
+                TestLogin.passOn(
+                    new ProcessBuilder(
+                        "pg_dump", "--inserts", "--no-owner", "--no-privileges", url)))
             .redirectErrorStream(true)
             .redirectOutput(dump.toFile())
             .start();

@@ -17,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +25,11 @@ import org.jspecify.annotations.Nullable;
  * N; a released one is never edited.
  *
  * <p>A job runs on format 1 as it is. Format 2 only adds to it, and the first release can go on
- * writing to that until {@link #barEarlierReleases}. So an upgrade can fall back.
+ * writing to that until {@link #barEarlierReleases}. So an upgrade can fall back. Format 3 adds a
+ * column that only {@code init} uses, so the second release can always write to it.
  */
 public final class Format {
-  public static final int CURRENT = 2;
+  public static final int CURRENT = 3;
 
   /** The first with upkeep, closing, queries and sources. */
   public static final int SECOND = 2;
@@ -49,11 +51,11 @@ public final class Format {
           "The warehouse has format %s, and this release knows formats up to %s. Use a newer release."
               .formatted(version, CURRENT));
     }
-    return version == CURRENT || isMigrated(sql) ? CURRENT : version;
-  }
-
-  private static boolean isMigrated(Sql sql) throws SQLException {
-    return TableShape.find(sql, FACTS).flatMap(facts -> facts.find("Settings")).isPresent();
+    Optional<TableShape> facts = TableShape.find(sql, FACTS);
+    if (facts.flatMap(shape -> shape.find("ViewShape")).isPresent()) {
+      return CURRENT;
+    }
+    return facts.flatMap(shape -> shape.find("Settings")).isPresent() ? SECOND : version;
   }
 
   /** The format that a release must know. */
@@ -68,7 +70,7 @@ public final class Format {
 
   /** The same for what the first release did not have. */
   public static Published requireCurrent(Sql sql, String feed) throws SQLException {
-    return require(sql, feed, CURRENT);
+    return require(sql, feed, SECOND);
   }
 
   private static Published require(Sql sql, String feed, int least) throws SQLException {
@@ -92,20 +94,20 @@ public final class Format {
   }
 
   /**
-   * The statements, if any, that keep earlier releases from writing. Every job restarts once, since
-   * only then does it look at the format.
+   * The statements, if any, that keep the first release from writing. Every job restarts once,
+   * since only then does it look at the format.
    */
   public static List<String> barEarlierReleases(Sql sql) throws SQLException {
-    return of(sql) == 0 || leastToWrite(sql) == CURRENT
+    return of(sql) == 0 || leastToWrite(sql) >= SECOND
         ? List.of()
         : List.of(recordVersion(), "UPDATE tidemark.Pipeline SET Run = 0");
   }
 
   private static String recordVersion() {
-    return "INSERT INTO " + VERSION_TABLE + " (Version) VALUES (" + CURRENT + ")";
+    return "INSERT INTO " + VERSION_TABLE + " (Version) VALUES (" + SECOND + ")";
   }
 
-  /** A column that format 1 lacks, from {@code SELECT *}. */
+  /** A column that an earlier format lacks, from {@code SELECT *}. */
   static <T> @Nullable T added(ResultSet row, String column, Class<T> type) throws SQLException {
     for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
       if (row.getMetaData().getColumnName(i).equalsIgnoreCase(column)) {

@@ -1,0 +1,1 @@
+ALTER TABLE tidemark.Fact ADD ViewShape ${text} NULL;
