@@ -24,7 +24,7 @@ import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.FactTables;
-import io.tidemark.warehouse.fact.Visibility;
+import io.tidemark.warehouse.install.Protection;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
 import java.sql.SQLException;
 import java.util.List;
@@ -125,7 +125,7 @@ public final class StateCheck {
     boolean quiet = !isAnyJobAlive(sql, config);
     collect(
         sql.withTimeout(config.tuning().scanTimeout()),
-        patient -> new Visibility(patient, table).requireWhole(fact.stagingTables(), quiet),
+        patient -> Protection.require(patient, fact, quiet),
         findings);
     List<String> misfits = table.misfits();
     if (!misfits.isEmpty()) {
