@@ -231,6 +231,24 @@ tests:
               summary: "tidemark_sales cannot verify or compact"
               description: "`tidemark status` gives the reason."
 
+  - name: one source's verify becomes overdue, and then succeeds
+    interval: 1m
+    input_series:
+      - series: flink_taskmanager_job_task_operator_tidemark_source_verifyOverdue{job_name="tidemark_sales",source="north"}
+        values: 0x12
+      - series: flink_taskmanager_job_task_operator_tidemark_source_verifyOverdue{job_name="tidemark_sales",source="south"}
+        values: NaN 0x3 1x3 0x3
+    alert_rule_test:
+      - {alertname: TidemarkVerifyOverdue, eval_time: 0m, exp_alerts: []}
+      - alertname: TidemarkVerifyOverdue
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, job_name: tidemark_sales, source: south}
+            exp_annotations:
+              summary: "A verify of tidemark_sales/south has been due for over a day"
+              description: "Drift would go unnoticed. `tidemark status` gives the reason."
+      - {alertname: TidemarkVerifyOverdue, eval_time: 10m, exp_alerts: []}
+
   - name: an error stops one source, and a resync starts it
     interval: 1m
     input_series:

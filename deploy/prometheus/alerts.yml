@@ -133,3 +133,11 @@ groups:
         annotations:
           summary: "{{ $labels.job_name }}{{ with $labels.source }}/{{ . }}{{ end }} cannot verify or compact"
           description: "`tidemark status` gives the reason."
+
+      - alert: TidemarkVerifyOverdue
+        expr: max by (job_name, source) ({__name__=~"flink_taskmanager_job_task_operator_tidemark_(source_)?verifyOverdue"}) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "A verify of {{ $labels.job_name }}{{ with $labels.source }}/{{ . }}{{ end }} has been due for over a day"
+          description: "Drift would go unnoticed. `tidemark status` gives the reason."

@@ -29,7 +29,6 @@ public record UpkeepConfig(
       DateTimeFormatter.ofPattern("H:mm").withResolverStyle(ResolverStyle.STRICT);
 
   public static final UpkeepConfig DEFAULT = new UpkeepConfig(DAY, null, null, false);
-  public static final UpkeepConfig NONE = new UpkeepConfig(null, null, null, false);
 
   static UpkeepConfig read(YamlValue value) {
     Section upkeep = new Section(value, List.of("verify-every", "verify-at", "compact-after"));

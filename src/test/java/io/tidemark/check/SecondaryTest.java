@@ -65,16 +65,32 @@ class SecondaryTest {
     Sales.assertTotalsMatch(pipeline);
     assertThat(pipeline.cli("check").exitsWith(0).out())
         .contains("warning      " + NEEDS_PRIMARY, "The source has every change after the mark");
+    pipeline.eventually(
+        () ->
+            assertThat(pipeline.cli("status").out())
+                .contains("readable secondary, where it cannot verify"));
     pipeline.cli("status", "--max-lag", "1min").exitsWith(0);
+    pipeline.warehouse.execute(
+        "UPDATE tidemark.Upkeep SET VerifiedAt = VerifiedAt - interval '3 days'");
+    assertThat(pipeline.cli("status", "--max-lag", "1min").exitsWith(1).err())
+        .contains("due for over a day", "the primary's URL");
     assertThat(pipeline.cli("changes", Sales.TABLE).exitsWith(0).out()).contains("insert");
     assertThat(pipeline.cli("verify").exitsWith(1).err()).contains("primary");
     assertThat(pipeline.cli("resync").exitsWith(1).err()).contains("primary");
     assertThat(close().exitsWith(1).err()).contains("primary");
 
+    assertThat(pipeline.cli("status").out()).doesNotContain("could not verify");
+
     // The job stays on the secondary.
     pipeline.connectThrough(pipeline.source.url(), pipeline.warehouse.url());
     pipeline.cli("verify").exitsWith(0);
+    pipeline.cli("status", "--max-lag", "1min").exitsWith(0);
     close().exitsWith(0);
+
+    pipeline.stop();
+    pipeline.start();
+    pipeline.eventually(
+        () -> assertThat(pipeline.cli("status").out()).contains("verify   in 23 h"));
   }
 
   private Cli close() {

@@ -29,6 +29,7 @@ class FirstFormatTest {
     Orders.assertTotalsMatch(pipeline);
     pipeline.cli("verify").exitsWith(0);
     pipeline.cli("status").exitsWith(0);
+    assertProbeNamesTheStep();
     String[] close = {
       "close", "--fact", "OrderLines", "--dimension", "SaleDate", "--before", "2025-01-01"
     };
@@ -41,6 +42,7 @@ class FirstFormatTest {
     }
 
     pipeline.init();
+    awaitTheJobsVerify();
     pipeline.source.execute("UPDATE sales.Lines SET Revenue = 30");
     pipeline.cli("resync", "--fact", "OrderLines", "--wait").exitsWith(0);
     pipeline.cli("compact", "--older-than", "0s", "--apply").exitsWith(0);
@@ -71,6 +73,7 @@ class FirstFormatTest {
         pipeline.warehouse.url().replace("user=postgres", "user=first_release"));
     Stops.resyncAndStart(pipeline);
     Orders.assertTotalsMatch(pipeline);
+    assertProbeNamesTheStep();
     pipeline.stop();
 
     pipeline.define(Orders.FACT + "upkeep: {verify-every: 1d}\n");
@@ -83,14 +86,30 @@ class FirstFormatTest {
     assertThat(pipeline.start().awaitFailure())
         .hasMessageContaining("tidemark.Upkeep")
         .hasMessageContaining("grant SELECT, UPDATE");
-    pipeline.warehouse.execute("GRANT SELECT, UPDATE ON tidemark.Upkeep TO first_release");
-    pipeline.init().start();
-    pipeline.eventually(
-        () ->
-            assertThat(pipeline.warehouse.value("SELECT DriftKeys FROM tidemark.Upkeep"))
-                .isEqualTo("0"));
+
+    pipeline.warehouse.execute("GRANT SELECT ON tidemark.Upkeep TO first_release");
+    pipeline.define(Orders.FACT).init().start();
+    pipeline.eventually(this::assertProbeNamesTheStep);
+    pipeline.warehouse.execute("GRANT UPDATE ON tidemark.Upkeep TO first_release");
+    awaitTheJobsVerify();
     pipeline.source.execute("UPDATE sales.Lines SET Revenue = 30");
     Orders.assertTotalsMatch(pipeline);
     pipeline.cli("check").exitsWith(0);
+  }
+
+  private void assertProbeNamesTheStep() {
+    String step = "\"The job verifies daily\" in CHANGELOG.md";
+    assertThat(pipeline.cli("status", "--max-lag", "1h").exitsWith(1).err())
+        .contains("The job cannot verify", step);
+    assertThat(pipeline.cli("check").exitsWith(0).out()).contains(step);
+  }
+
+  private void awaitTheJobsVerify() {
+    pipeline.eventually(
+        () -> {
+          assertThat(pipeline.warehouse.value("SELECT DriftKeys FROM tidemark.Upkeep"))
+              .isEqualTo("0");
+          pipeline.cli("status", "--max-lag", "1h").exitsWith(0);
+        });
   }
 }
