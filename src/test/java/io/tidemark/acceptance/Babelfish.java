@@ -103,6 +103,24 @@ final class Babelfish implements Server {
   }
 
   @Override
+  public Db createLogin(Db database, String name) {
+    return login.createLogin(database, name);
+  }
+
+  @Override
+  public void dropLogin(String name) {
+    whenLetGo(login.master(), "DROP LOGIN " + name);
+  }
+
+  /** It has no VIEW DEFINITION, and the login gets nothing in its place. */
+  @Override
+  public void grant(Db database, String statement) {
+    if (!statement.startsWith("GRANT VIEW DEFINITION ")) {
+      database.execute(statement);
+    }
+  }
+
+  @Override
   public void enableCdc(Db source, String schema, String table) {
     postgres.execute(
         "CALL cdc_capture.enable_table('%s', '%s')"

@@ -1,5 +1,6 @@
 package io.tidemark.acceptance;
 
+import io.tidemark.sandbox.Sandbox;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.SharedSandbox;
 import java.util.List;
@@ -67,6 +68,17 @@ final class SandboxServer implements Server {
   @Override
   public void drop(Db database) {
     SharedSandbox.get().drop(database.value("SELECT current_database()"));
+  }
+
+  @Override
+  public Db createLogin(Db database, String name) {
+    database.execute("CREATE ROLE " + name + " LOGIN");
+    return new Db(database.url().replace("user=postgres", "user=" + name));
+  }
+
+  @Override
+  public void dropLogin(String name) {
+    new Db(SharedSandbox.get().jdbcUrl(Sandbox.WAREHOUSE)).execute("DROP ROLE " + name);
   }
 
   @Override

@@ -23,6 +23,22 @@ interface Server {
 
   void drop(Db database);
 
+  /** A new login, which may connect to the database and has no other right of its own. */
+  Db createLogin(Db database, String name);
+
+  /** Once its databases are dropped. */
+  void dropLogin(String name);
+
+  /** Runs a statement that gives a login a right, as far as this server has that right. */
+  default void grant(Db database, String statement) {
+    database.execute(statement);
+  }
+
+  /** Captures the tables of the site's pipeline, and lets the login read them. */
+  default void enable(Site site, String login, String option) {
+    site.pipeline.cli("enable", "--apply", "--login", login, option).exitsWith(0);
+  }
+
   /** The names are bare, and the capture instance is named {@code schema_table}. */
   void enableCdc(Db source, String schema, String table);
 

@@ -9,6 +9,7 @@ import io.tidemark.plan.Planner;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.PipelineState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -32,6 +33,7 @@ final class Site
   Db warehouse;
   TestPipeline pipeline;
 
+  private final List<Runnable> dropLogins = new ArrayList<>();
   private boolean shared;
   private Runnable release = () -> {};
 
@@ -68,6 +70,8 @@ final class Site
             () -> {
               servers.source().drop(source);
               servers.warehouse().drop(warehouse);
+              dropLogins.forEach(Runnable::run);
+              dropLogins.clear();
             });
   }
 
@@ -84,6 +88,16 @@ final class Site
     if (pipeline != null) {
       pipeline.close();
     }
+  }
+
+  /** A login with no rights, and its way into one database. */
+  record Login(String name, Db database) {}
+
+  Login createLogin(Server server, Db database) {
+    String name = TdsLogin.newName();
+    Login login = new Login(name, server.createLogin(database, name));
+    dropLogins.add(() -> server.dropLogin(name));
+    return login;
   }
 
   /** Creates a source table, and its schema if need be, and turns CDC on. The names are bare. */

@@ -21,10 +21,16 @@ final class SqlServer implements Server {
   private static final Logger LOG = LoggerFactory.getLogger(SqlServer.class);
   private static final String IMAGE = "mcr.microsoft.com/mssql/server:2022-latest";
 
-  /** Agent is starting (14258), has won a deadlock, or has not yet let go of a database. */
+  /**
+   * Agent is starting (14258), has won a deadlock, has not yet let go of a database, or is still
+   * starting or stopping a job (22022).
+   */
   private static final RetryPolicy<Object> WHILE_AGENT_IS_IN_THE_WAY =
       RetryPolicy.builder()
-          .handleIf(e -> String.valueOf(e.getMessage()).matches("(?s).*(14258|deadlock|in use).*"))
+          .handleIf(
+              e ->
+                  String.valueOf(e.getMessage())
+                      .matches("(?s).*(14258|deadlock|in use|22022|refused because).*"))
           .withDelay(Duration.ofSeconds(2))
           .withMaxRetries(30)
           .build();
@@ -72,10 +78,21 @@ final class SqlServer implements Server {
     administer(source, "EXEC sys.sp_cdc_enable_db");
     source.execute("CREATE TABLE dbo.Tick (ID bigint IDENTITY PRIMARY KEY)");
     enableCdc(source, "dbo", "Tick");
+    pollEverySecond(source);
     ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
     ticker.scheduleWithFixedDelay(() -> tick(source), 0, 500, TimeUnit.MILLISECONDS);
     tickers.put(source, ticker);
     return source;
+  }
+
+  /** Tests wait for capture often. A new interval applies once its job has restarted. */
+  private static void pollEverySecond(Db source) {
+    administer(source, "EXEC sys.sp_cdc_change_job @job_type = N'capture', @pollinginterval = 1");
+    await("capture to start")
+        .atMost(TestPipeline.PATIENCE)
+        .until(() -> source.count("sys.dm_cdc_log_scan_sessions WHERE session_id > 0") > 0);
+    administer(source, "EXEC sys.sp_cdc_stop_job @job_type = N'capture'");
+    administer(source, "EXEC sys.sp_cdc_start_job @job_type = N'capture'");
   }
 
   /** Without captured commits, the maximum LSN would pass the log's end only every five minutes. */
@@ -120,6 +137,18 @@ final class SqlServer implements Server {
             + name
             + " SET RESTRICTED_USER WITH ROLLBACK IMMEDIATE; DROP DATABASE "
             + name);
+  }
+
+  @Override
+  public Db createLogin(Db database, String name) {
+    return login.createLogin(database, name);
+  }
+
+  @Override
+  public void dropLogin(String name) {
+    // `tidemark enable` gives a source's login a user there.
+    login.database("msdb").execute("DROP USER IF EXISTS " + name);
+    Server.whenLetGo(login.master(), "DROP LOGIN " + name);
   }
 
   @Override

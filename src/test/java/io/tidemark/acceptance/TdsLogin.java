@@ -16,6 +16,14 @@ record TdsLogin(String url, String password) {
     return database("master");
   }
 
+  Db createLogin(Db database, String name) {
+    String secret = "Tm-" + UUID.randomUUID();
+    master().execute("CREATE LOGIN %s WITH PASSWORD = '%s'".formatted(name, secret));
+    database.execute("CREATE USER %1$s FOR LOGIN %1$s".formatted(name));
+    return new TdsLogin(url.replaceFirst("(?i);user(name)?=[^;]*", ";user=" + name), secret)
+        .database(nameOf(database));
+  }
+
   /** A name that no database on a shared server has. */
   static String newName() {
     return "tidemark_" + UUID.randomUUID().toString().substring(0, 8);
