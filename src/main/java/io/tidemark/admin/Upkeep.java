@@ -9,6 +9,7 @@ import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Lease;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.UpkeepStatus;
+import io.tidemark.status.UpkeepStatus.Verify;
 import io.tidemark.warehouse.control.UpkeepNotes;
 import io.tidemark.warehouse.control.UpkeepRow;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
@@ -66,7 +68,7 @@ public final class Upkeep {
 
   private void step(Database warehouse) {
     if (hasMoved()) {
-      note(warehouse, notes -> notes.withSecondary(monitor.upkeep().isOnSecondary()));
+      note(warehouse, notes -> notes.withSecondary(monitor.upkeep().onSecondary().orElseThrow()));
     }
     verifying.runIfDue(warehouse);
     if (isCompactionDue()) {
@@ -76,12 +78,11 @@ public final class Upkeep {
 
   /** Whether the job has gone from the primary to a secondary, or back, since that was noted. */
   private boolean hasMoved() {
-    UpkeepStatus.Verify outdated =
-        monitor.upkeep().isOnSecondary()
-            ? UpkeepStatus.Verify.SCHEDULED
-            : UpkeepStatus.Verify.ON_SECONDARY;
+    Optional<Verify> outdated =
+        monitor.upkeep().onSecondary().map(is -> is ? Verify.SCHEDULED : Verify.ON_SECONDARY);
     return monitor.isPublishing()
-        && monitor.upkeep().status().filter(now -> now.verify() == outdated).isPresent();
+        && outdated.isPresent()
+        && outdated.equals(monitor.upkeep().status().map(UpkeepStatus::verify));
   }
 
   private boolean isCompactionDue() {

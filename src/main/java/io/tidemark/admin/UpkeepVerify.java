@@ -35,7 +35,7 @@ record UpkeepVerify(PipelineConfig config, Monitor monitor, Supplier<Database> s
     return monitor.upkeep().status().filter(UpkeepStatus::isDue).isPresent()
         && monitor.isPublishing()
         && !monitor.health().verdict().isStopped()
-        && !monitor.upkeep().isOnSecondary();
+        && !monitor.upkeep().onSecondary().orElse(true);
   }
 
   void runIfDue(Database warehouse) {

@@ -24,7 +24,7 @@ public final class UpkeepWatch {
   private boolean writable;
   private volatile UpkeepStatus.@Nullable Job job;
   private volatile @Nullable UpkeepStatus status;
-  private volatile boolean secondary;
+  private volatile @Nullable Boolean secondary;
 
   UpkeepWatch(PipelineConfig config) {
     this.config = config;
@@ -62,9 +62,9 @@ public final class UpkeepWatch {
     return present != null && UpkeepStatus.read(warehouse, config, row, present, now).isDue();
   }
 
-  /** As of the latest sample. */
-  public boolean isOnSecondary() {
-    return secondary;
+  /** As of the latest sample. Empty before the first. */
+  public Optional<Boolean> onSecondary() {
+    return Optional.ofNullable(secondary);
   }
 
   boolean isNotSetUp() {

@@ -26,7 +26,8 @@ class UnattendedTest {
     List<String> ids = Mart.backdate(site.warehouse, 10);
     site.warehouse.execute(
         "UPDATE fact.OrderLines SET Quantity = Quantity + 1 WHERE SaleDate IS NULL AND ProductID ="
-            + " 1");
+            + " 1",
+        "UPDATE tidemark.Upkeep SET VerifiedAt = '2020-01-01T00:00:00Z'");
 
     pipeline.define(Orders.FACT + "upkeep: {verify-every: 1d, compact-after: 30d}\n").start();
 
