@@ -7,6 +7,7 @@ import io.tidemark.run.SourceKeeper;
 import io.tidemark.status.Lags;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
+import io.tidemark.status.UpkeepStatus;
 import io.tidemark.status.Verdict;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import java.time.Duration;
@@ -91,9 +92,10 @@ final class SourceMetrics {
     seconds(own, "loadSecondsLeft", () -> rebuilding().map(Rebuilding::timeLeft));
     gauge(own, "uncapturedColumns", () -> status.get().uncapturedColumns());
     gauge(own, "setAsideRows", () -> status.get().monitor().map(Monitor::setAsideRows));
-    gauge(own, "driftKeys", () -> upkept().map(last -> last.outcome().driftKeys()));
-    seconds(own, "secondsSinceVerify", () -> upkept().map(Monitor.Upkept::sinceVerify));
-    gauge(own, "upkeepFailing", () -> upkept().map(last -> last.outcome().error() == null ? 0 : 1));
+    gauge(own, "driftKeys", () -> upkeep().map(UpkeepStatus::driftKeys));
+    seconds(own, "secondsSinceVerify", () -> upkeep().map(UpkeepStatus::sinceVerify));
+    gauge(own, "upkeepFailing", () -> upkeep().map(now -> now.error() == null ? 0 : 1));
+    gauge(own, "verifyOverdue", () -> upkeep().map(now -> now.overdue() ? 1 : 0));
     for (Verdict verdict : Verdict.values()) {
       // A job cannot report its own absence.
       if (verdict != Verdict.JOB_DOWN) {
@@ -151,8 +153,8 @@ final class SourceMetrics {
     return status.get().monitor().map(monitor -> monitor.health().lags());
   }
 
-  private Optional<Monitor.Upkept> upkept() {
-    return status.get().monitor().map(Monitor::upkept);
+  private Optional<UpkeepStatus> upkeep() {
+    return status.get().monitor().flatMap(monitor -> monitor.upkeep().status());
   }
 
   private Optional<Published> published() {
