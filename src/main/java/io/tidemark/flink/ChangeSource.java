@@ -168,6 +168,11 @@ final class ChangeSource extends SourceBase<StreamItem>
     }
 
     @Override
+    public void allPublished() {
+      slicer.allPublished();
+    }
+
+    @Override
     public void collect(StreamItem item, long slice) {
       if (stopped) {
         throw new CancellationException("The source has stopped");

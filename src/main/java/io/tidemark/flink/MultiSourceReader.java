@@ -181,7 +181,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
       this.config = config;
       this.key = key;
       this.read = read;
-      this.keeper = new SourceKeeper(config, submission);
+      this.keeper = new SourceKeeper(pipeline, config, submission);
       OperatorMetricGroup task = getRuntimeContext().getMetricGroup();
       MetricGroup own = task.addGroup("tidemark").addGroup("source", config.sourceName());
       this.metrics = SourceMetrics.ofOneOfSeveral(task, own, keeper);

@@ -1,7 +1,8 @@
 package io.tidemark.flink;
 
+import static java.util.function.Predicate.not;
+
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.run.FatalErrors;
 import java.util.concurrent.ExecutionException;
@@ -32,11 +33,16 @@ final class TaskFailure {
     return new SuppressRestartsException(error);
   }
 
-  /** Says why the job restarts. Flink does too, but the command line hides Flink's log. */
+  /**
+   * Says why the job restarts. Flink does too, but the command line hides Flink's log. An error of
+   * the JVM would only recur, except a lack of memory, which may be another job's doing.
+   */
   static RuntimeException restart(RuntimeException fault) {
-    LOG.warn(
-        "The job restarts from the warehouse's mark. {}",
-        fault instanceof RestartNeeded ? fault.getMessage() : fault.toString());
+    if (FatalErrors.ofJvm(fault).filter(not(OutOfMemoryError.class::isInstance)).isPresent()) {
+      LOG.error("The job ends.", fault);
+      return new SuppressRestartsException(fault);
+    }
+    FatalErrors.logRestart(LOG, "job", fault);
     return fault;
   }
 }

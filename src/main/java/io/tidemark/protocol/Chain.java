@@ -38,6 +38,10 @@ public final class Chain {
     return captures;
   }
 
+  synchronized IncrementId last() {
+    return last;
+  }
+
   synchronized OpenIncrement open() {
     return new OpenIncrement(new IncrementId(run, ++opened), output);
   }

@@ -25,7 +25,7 @@ public final class Slicer {
   private final Tuning tuning;
   private SourceState state;
   private long rowsInSlice;
-  private volatile long rowsSinceCheckpoint;
+  private volatile long unpublishedRows;
   private volatile boolean settled;
 
   /** Takes null for a job that starts without state. */
@@ -45,8 +45,13 @@ public final class Slicer {
   }
 
   public void checkpointCompleted() {
-    rowsSinceCheckpoint = 0;
+    unpublishedRows = 0;
     settled = true;
+  }
+
+  /** As {@link Output#allPublished}. */
+  public synchronized void allPublished() {
+    unpublishedRows = 0;
   }
 
   public SourceState state() {
@@ -55,7 +60,7 @@ public final class Slicer {
 
   public synchronized void emit(Batch batch, Downstream out) {
     out.collect(batch, state.slice());
-    rowsSinceCheckpoint += batch.rows().size();
+    unpublishedRows += batch.rows().size();
     rowsInSlice += batch.weight();
     if (rowsInSlice >= tuning.sliceRows()) {
       endSlice(out);
@@ -70,7 +75,7 @@ public final class Slicer {
 
   /** As {@link Output#isBackedUp}. It may be asked at any time. */
   public boolean isBackedUp() {
-    return rowsSinceCheckpoint > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
+    return unpublishedRows > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
   }
 
   private void endSlice(Downstream out) {

@@ -3,19 +3,19 @@ package io.tidemark.run;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Batch;
-import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Pause;
-import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Lane;
 import io.tidemark.protocol.Lease;
 import io.tidemark.protocol.Output;
+import io.tidemark.protocol.SourceClaim;
 import io.tidemark.protocol.Submission;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
+import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.time.Duration;
@@ -50,6 +50,7 @@ public final class SourceKeeper {
     void published(long factRows);
   }
 
+  private final PipelineConfig pipeline;
   private final PipelineConfig config;
   private final Submission submission;
   private final CountDownLatch stopped = new CountDownLatch(1);
@@ -58,7 +59,9 @@ public final class SourceKeeper {
   private volatile boolean waiting;
   private Optional<Instant> resyncTried = Optional.empty();
 
-  public SourceKeeper(PipelineConfig config, Submission submission) {
+  /** Keeps the source of {@code config}, which is one of the pipeline's. */
+  public SourceKeeper(PipelineConfig pipeline, PipelineConfig config, Submission submission) {
+    this.pipeline = pipeline;
     this.config = config;
     this.submission = submission;
   }
@@ -86,12 +89,9 @@ public final class SourceKeeper {
     String reported = "";
     Lsn restored = readBefore;
     boolean reached = hasRunBefore;
-    boolean hasStopped = false;
+    SourceClaim claim = new SourceClaim(submission, hasRunBefore);
     while (true) {
-      // A source that has stopped must not take back what someone has started in its place.
-      PipelineRun run =
-          new PipelineRun(
-              config, hasStopped ? new Submission(submission.id(), false) : submission, status);
+      PipelineRun run = new PipelineRun(config, claim.ofNextRun(), status);
       current = run;
       if (stopped.getCount() == 0) {
         return;
@@ -100,33 +100,45 @@ public final class SourceKeeper {
         runOnce(run, outlet, description, restored, reached);
         return;
       } catch (TidemarkException e) {
-        // Another job may have picked up just this source, which is no reason to end the rest.
-        boolean yields = e.code() == ErrorCode.WRITER_ACTIVE && (hasStopped || hasRunBefore);
-        if (FatalErrors.isForRival(e) && !yields) {
+        if (claim.endsTheJob(e, this::isWriterOfAnother)) {
           throw e;
         }
         if (run.lease().wasHeld() || !reported.equals(e.getMessage())) {
           report(run, e);
         }
-        end(run, true);
+        end(run, claim, true);
         reported = awaitCure(run.lease().wasHeld()) ? "" : String.valueOf(e.getMessage());
       } catch (RuntimeException e) {
         if (stopped.getCount() == 0) {
           return;
         }
+        if (FatalErrors.ofJvm(e).isPresent()) {
+          throw e;
+        }
         pause =
             status.monitor().filter(Monitor::isPublishing).isPresent()
                 ? FIRST_PAUSE
                 : Collections.min(List.of(LONGEST_PAUSE, pause.multipliedBy(2)));
-        LOG.warn(
-            "The source restarts from the warehouse's mark. {}",
-            e instanceof RestartNeeded ? e.getMessage() : e.toString());
-        end(run, false);
+        FatalErrors.logRestart(LOG, "source", e);
+        end(run, claim, false);
         sleep(pause);
       }
       restored = null;
-      hasStopped = true;
       reached |= run.lease().wasHeld();
+    }
+  }
+
+  /** In doubt it is, since the source's next run asks again. */
+  private boolean isWriterOfAnother() {
+    try (Database warehouse =
+        Database.impatient(config.warehouse(), config.tuning().queryTimeout())) {
+      return pipeline.perSource().stream()
+          .flatMap(
+              each -> warehouse.call(sql -> new LeaseTable(sql, each.name()).current()).stream())
+          .anyMatch(writer -> writer.id().equals(submission.id()));
+    } catch (TransientFault | TidemarkException e) {
+      LOG.debug("The warehouse could not be asked for its writers", e);
+      return true;
     }
   }
 
@@ -143,7 +155,8 @@ public final class SourceKeeper {
     FatalErrors.record(config, error);
   }
 
-  private void end(PipelineRun run, boolean needsPerson) {
+  private void end(PipelineRun run, SourceClaim claim, boolean needsPerson) {
+    claim.runEnded(run.lease(), needsPerson);
     run.standAside();
     status = status.ofNextRun();
     waiting = needsPerson;

@@ -48,6 +48,17 @@ class WhenStagedTest {
     Leftovers.assertNone(pipeline);
   }
 
+  /** The load and each update are above the bound on unpublished rows, which is 50 here. */
+  @Test
+  void withoutAnyCheckpointItGoesOnBeyondItsBoundOnUnpublishedRows() {
+    pipeline.source.execute(Sales.insertMany(201, 400, 100));
+    Sales.assertTotalsMatch(pipeline.tune("increment-rows", "1").start());
+    for (int i = 0; i < 3; i++) {
+      pipeline.source.execute("UPDATE " + Sales.TABLE + " SET Revenue = Revenue + 1");
+      Sales.assertTotalsMatch(pipeline);
+    }
+  }
+
   @Test
   void aSavepointOfEitherModeStartsTheOther(@TempDir Path savepoints) {
     // Flink chains operators of one parallelism, which changes what a savepoint must match.

@@ -1,5 +1,6 @@
 package io.tidemark.jdbc;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.Set;
@@ -7,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.net.SocketFactory;
 
 /** A factory that a user names in a URL. */
-public final class OwnSockets extends SocketFactory {
+public class OwnSockets extends SocketFactory {
   /** The arguments of the factories that have made a socket. */
   static final Set<String> USED = ConcurrentHashMap.newKeySet();
 
@@ -18,7 +19,7 @@ public final class OwnSockets extends SocketFactory {
   }
 
   @Override
-  public Socket createSocket() {
+  public Socket createSocket() throws IOException {
     USED.add(argument);
     return new Socket();
   }

@@ -38,7 +38,7 @@ final class Attempt {
     if (world.hasSeveralSources()) {
       keepers.addAll(new LaneDataflow(world, this, parallelism, restored).keepers());
     } else {
-      soleRun = new Run(world.sites.get(0), this, name, this::fail);
+      soleRun = new Run(world.sites.get(0), this, name, job.submission, this::fail);
       Slicer slicer =
           new Slicer(world.tuning.with(job.publish), restored == null ? null : restored.source);
       soleRun.readInto(

@@ -118,6 +118,11 @@ final class Dataflow implements Output, Slicer.Downstream {
   }
 
   @Override
+  public void allPublished() {
+    slicer.allPublished();
+  }
+
+  @Override
   public void collect(StreamItem item, long slice) {
     if (!world.strikes(Fault.RECORD_LOST)) {
       taskOf(item).in.add(new Timed(item, slice));
@@ -147,7 +152,8 @@ final class Dataflow implements Output, Slicer.Downstream {
     underWay = null;
     // A savepoint is like an aborted checkpoint, in that it commits nothing.
     world.operator.mayKeep(taken);
-    if (!world.strikes(Fault.CHECKPOINT_ABORTED)) {
+    // A job that publishes when staged must catch up although every checkpoint fails.
+    if (!world.strikes(Fault.CHECKPOINT_ABORTED) && !(whenStaged && world.isCalm())) {
       world.say(() -> attempt + " completes checkpoint " + taken.id);
       job.completed(taken);
       sourceNotified = world.strikes(Fault.NOTIFICATION_LOST) ? sourceNotified : taken.id;

@@ -42,6 +42,10 @@ final class Job {
                     publish));
   }
 
+  boolean hasRestarted() {
+    return attempts > 1;
+  }
+
   long nextCheckpointId() {
     return ++lastCheckpointId;
   }

@@ -1,11 +1,13 @@
 package io.tidemark.protocol.simulation;
 
 import io.tidemark.model.Batch;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Lane;
 import io.tidemark.protocol.Output;
+import io.tidemark.protocol.SourceClaim;
 
 /** As {@code SourceKeeper}: it gives one of several sources run after run, each with its lane. */
 final class Keeper {
@@ -17,10 +19,13 @@ final class Keeper {
 
   private final World world;
   private final LaneDataflow.Task task;
+  private final SourceClaim claim;
   private OpenLane open;
   private int runs;
   private long startAt;
   private boolean stopped;
+  private boolean hasYielded;
+  private boolean wasWriter;
   private long resyncTried;
 
   Keeper(Site site, Attempt attempt, LaneDataflow.Task task) {
@@ -28,6 +33,7 @@ final class Keeper {
     this.world = site.world;
     this.attempt = attempt;
     this.task = task;
+    this.claim = new SourceClaim(attempt.job.submission, attempt.job.hasRestarted());
     attempt.act(() -> open == null && (world.millis() >= startAt || hasCure()), this::start);
   }
 
@@ -38,6 +44,11 @@ final class Keeper {
 
   boolean awaitsResync() {
     return stopped && !hasCure();
+  }
+
+  /** Whether it waits because another job has its source. */
+  boolean hasYielded() {
+    return stopped && hasYielded;
   }
 
   private boolean hasCure() {
@@ -51,7 +62,10 @@ final class Keeper {
       world.count(Action.SOURCE_RESUMES);
     }
     stopped = false;
-    open = new OpenLane(new Run(site, attempt, attempt + "" + site + ++runs, this::runFailed));
+    open =
+        new OpenLane(
+            new Run(
+                site, attempt, attempt + "" + site + ++runs, claim.ofNextRun(), this::runFailed));
   }
 
   void failRun() {
@@ -62,13 +76,23 @@ final class Keeper {
 
   private void runFailed(RuntimeException cause) {
     Run run = open.run;
-    if (cause instanceof TidemarkException error && Operator.isForRival(error)) {
+    wasWriter |= run.wasWriter();
+    hasYielded =
+        cause instanceof TidemarkException error && error.code() == ErrorCode.WRITER_ACTIVE;
+    if (hasYielded && attempt.job.submission.takeOver() && !wasWriter) {
+      throw new Violation("Not taken over: " + run + " gives way to another job");
+    }
+    if (cause instanceof TidemarkException error
+        && claim.endsTheJob(error, this::isWriterOfAnother)) {
       attempt.fail(error);
       return;
     }
+    if (hasYielded && !isWriterOfAnother()) {
+      throw new Violation("Idle: " + attempt + " goes on, and is the writer of no source");
+    }
     site.say(() -> run + " fails: " + cause.getMessage());
     if (cause instanceof TidemarkException error) {
-      if (attempt.job.attempt == attempt) {
+      if (attempt.job.attempt == attempt && !hasYielded) {
         Operator.requireCause(run, error);
       }
       stopped = true;
@@ -82,7 +106,15 @@ final class Keeper {
       startAt = world.millis() + world.random.nextInt(LONGEST_PAUSE);
       world.count(Action.RUN_RESTARTS_ALONE);
     }
-    end(true);
+    claim.runEnded(run.lease, stopped);
+    run.standAside();
+    open = null;
+  }
+
+  private boolean isWriterOfAnother() {
+    return world.sites.stream()
+        .flatMap(each -> LockedPipeline.writers(each.warehouse.contents(), "", 0).stream())
+        .anyMatch(writer -> attempt.belongsTo(writer.id()));
   }
 
   void end(boolean orderly) {

@@ -81,7 +81,9 @@ final class LockedPipeline implements Warehouse.Locked {
             next.leases.stream()
                 .filter(
                     row ->
-                        !row.id().equals(submission.id()) && world.operator.mayStillRun(row.id()))
+                        !row.id().equals(submission.id())
+                            && row.state() != Writer.State.STOPPED
+                            && world.operator.mayStillRun(row.id()))
                 .map(
                     row ->
                         new LeaseRow(row.id(), row.run(), Writer.State.DISPLACED, row.heartbeat()))

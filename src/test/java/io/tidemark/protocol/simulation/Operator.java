@@ -71,12 +71,17 @@ final class Operator {
   }
 
   private boolean needsMending(Keeper keeper) {
-    return keeper.awaitsResync() && !keeper.site.neglected;
+    return keeper.hasYielded() || (keeper.awaitsResync() && !keeper.site.neglected);
   }
 
   private void mendASource() {
     Keeper stopped = world.pick(keepers().filter(this::needsMending).toList());
-    repair(stopped.site, stopped.attempt.job.facts);
+    if (stopped.hasYielded()) {
+      // Two jobs share the sources, and one of them has to go.
+      stop(stopped.attempt.job, true, null);
+    } else {
+      repair(stopped.site, stopped.attempt.job.facts);
+    }
   }
 
   /** Only a resync of all facts carries the archive over a gap, or settles marks that moved. */
@@ -99,7 +104,7 @@ final class Operator {
             new Job(world, new Submission("job" + ++submitted, takeOver), facts, savepoint));
   }
 
-  static boolean isForRival(TidemarkException error) {
+  private static boolean isForRival(TidemarkException error) {
     return error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED;
   }
 

@@ -12,8 +12,9 @@ import io.tidemark.protocol.ReadLoop;
 import io.tidemark.protocol.RebuildWatcher;
 import io.tidemark.protocol.Source;
 import io.tidemark.protocol.Start;
+import io.tidemark.protocol.Submission;
 import io.tidemark.protocol.Tasks;
-import io.tidemark.protocol.Warehouse;
+import io.tidemark.protocol.Writer;
 import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,14 +35,14 @@ final class Run implements Tasks {
 
   final Site site;
   final Attempt attempt;
-  final Warehouse warehouse;
+  final WarehouseConnection warehouse;
+  final Lease lease;
 
   private final World world;
   private final Job job;
   private final String name;
   private final Consumer<RuntimeException> onFailure;
   private final List<World.Actor> actors = new ArrayList<>();
-  private final Lease lease;
   private final SourceConnection.Binding binding;
   private Output output;
   private ReadLoop loop;
@@ -49,7 +50,12 @@ final class Run implements Tasks {
   private long nextBeat;
   private boolean ended;
 
-  Run(Site site, Attempt attempt, String name, Consumer<RuntimeException> onFailure) {
+  Run(
+      Site site,
+      Attempt attempt,
+      String name,
+      Submission submission,
+      Consumer<RuntimeException> onFailure) {
     this.site = site;
     this.attempt = attempt;
     this.world = site.world;
@@ -57,7 +63,7 @@ final class Run implements Tasks {
     this.name = name;
     this.onFailure = onFailure;
     this.warehouse = new WarehouseConnection(this);
-    this.lease = new Lease("sales", world.tuning, job.submission, world.random);
+    this.lease = new Lease("sales", world.tuning, submission, world.random);
     this.binding = new SourceConnection.Binding(job.facts, world.operator.archives);
   }
 
@@ -100,7 +106,7 @@ final class Run implements Tasks {
       }
       Ports ports =
           new Ports(this::connect, warehouse, output, new RunClock(), this, new Unwatched());
-      loop = new ReadLoop(world.tuning, ports, start, new Chain(start, output));
+      loop = new ReadLoop(world.tuning.with(job.publish), ports, start, new Chain(start, output));
     }
     return start != null;
   }
@@ -147,6 +153,12 @@ final class Run implements Tasks {
     }
     ended = true;
     world.remove(actors);
+  }
+
+  /** The end of one source's run, in a job that goes on. */
+  void standAside() {
+    warehouse.leave(number(), Writer.State.STOPPED);
+    end(false);
   }
 
   long number() {

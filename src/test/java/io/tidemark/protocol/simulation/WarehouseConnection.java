@@ -91,7 +91,11 @@ final class WarehouseConnection implements Warehouse {
   /** It is a task's last act, so it does not wait its turn. */
   @Override
   public void release(long run) {
-    warehouse.change(next -> setLease(next, run, Writer.State.RELEASED, world.shared.clock()));
+    leave(run, Writer.State.RELEASED);
+  }
+
+  void leave(long run, Writer.State state) {
+    warehouse.change(next -> setLease(next, run, state, world.shared.clock()));
   }
 
   private static boolean setLease(Contents next, long run, Writer.State state, long now) {
