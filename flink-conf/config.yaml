@@ -17,7 +17,8 @@ execution.checkpointing.timeout: 1h
 # What a failed checkpoint would have published goes out with the next one.
 execution.checkpointing.tolerable-failed-checkpoints: 10
 
-# SITE: storage that every JobManager and TaskManager can reach.
+# SITE: storage that every JobManager and TaskManager can reach, and nobody else: checkpoints hold
+# rows' values.
 execution.checkpointing.dir: file:///var/lib/flink/checkpoints
 execution.checkpointing.savepoint-dir: file:///var/lib/flink/savepoints
 
@@ -76,9 +77,10 @@ taskmanager.memory.managed.size: 0m
 
 # --- Metrics -------------------------------------------------------------------------------------
 
-# Each process takes the first free port of the range, on every network interface.
-metrics.reporter.prometheus.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
-metrics.reporter.prometheus.port: 9249-9259
+# SITE: for Prometheus, uncomment these two lines. The port has no login, and Flink cannot keep it
+# to one address: each process takes the first free port of the range, on every interface.
+# metrics.reporter.prometheus.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
+# metrics.reporter.prometheus.port: 9249-9259
 # How stale the REST API's metrics may be. The scripts in deploy/ wait for one of them.
 metrics.fetcher.update-interval: 2s
 

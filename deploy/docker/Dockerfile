@@ -11,10 +11,11 @@ COPY --chown=flink:flink flink-conf/ /opt/flink/conf/
 # Other containers must reach this one. High availability is for the deployment to turn on.
 RUN sed -i -E \
       -e 's/^(.*bind-(host|address)): localhost$/\1: 0.0.0.0/' \
+      -e 's/^# (metrics\.reporter\.)/\1/' \
       -e '/^taskmanager\.host:/d' \
       -e '/^high-availability\./d' \
       /opt/flink/conf/config.yaml \
- && install -d -o flink -g flink /var/lib/flink
+ && install -d -m 700 -o flink -g flink /var/lib/flink
 
 COPY bin/ /opt/tidemark/bin/
 COPY lib/ /opt/tidemark/lib/

@@ -10,6 +10,15 @@ x-sql-server: &sql-server
   image: mcr.microsoft.com/mssql/server:2022-latest
   platform: linux/amd64
 
+# Flink's ports have no login, and on Linux every user of the host reaches a container's address.
+# So Flink's two containers share their network, and listen on its loopback.
+x-flink-properties: &flink-properties |
+  jobmanager.rpc.address: localhost
+  jobmanager.bind-host: localhost
+  taskmanager.host: localhost
+  taskmanager.bind-host: localhost
+  rest.bind-address: localhost
+
 x-tidemark: &tidemark
   build:
     context: ../..
@@ -82,11 +91,11 @@ services:
       - --pipeline
       - /etc/tidemark/pipeline.yaml
     environment:
-      FLINK_PROPERTIES: "jobmanager.rpc.address: jobmanager"
+      FLINK_PROPERTIES: *flink-properties
     ports:
-      - 127.0.0.1:8081:8081
-      # Metrics, where deploy/prometheus/prometheus.yml looks for them.
+      # Both containers' metrics, where deploy/prometheus/prometheus.yml looks for them.
       - 127.0.0.1:9249:9249
+      - 127.0.0.1:9250:9250
     depends_on:
       prepare:
         condition: service_completed_successfully
@@ -95,13 +104,15 @@ services:
     <<: *tidemark
     command: [taskmanager]
     environment:
-      FLINK_PROPERTIES: "jobmanager.rpc.address: jobmanager"
+      FLINK_PROPERTIES: *flink-properties
       SA_PASSWORD: *password
-    ports:
-      - 127.0.0.1:9250:9249
+    network_mode: service:jobmanager
     restart: on-failure
     depends_on:
-      - jobmanager
+      jobmanager:
+        condition: service_started
+        # A JobManager that starts again has a new network.
+        restart: true
 
 volumes:
   sqlserver:

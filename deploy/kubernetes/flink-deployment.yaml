@@ -39,6 +39,8 @@ spec:
     taskmanager.memory.managed.size: 0m
     metrics.reporter.prometheus.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
     metrics.reporter.prometheus.port: "9249"
+    # Without it they would have the JobManager's account, which may create pods.
+    kubernetes.taskmanager.service-account: tidemark-taskmanager
     # A job that has ended needs a person, and would only end again.
     kubernetes.operator.job.restart.failed: "false"
 

@@ -5,6 +5,7 @@ kind: Kustomization
 
 resources:
   - flink-deployment.yaml
+  - network-policy.yaml
   - service-account.yaml
   - storage.yaml
   # With the Prometheus Operator. A cluster without it refuses this kind.

@@ -1,5 +1,5 @@
 # The operator's chart makes its `flink` account only in its own namespace, or in those that it is
-# told to watch. This one comes with the job, into any namespace.
+# told to watch. These come with the job, into any namespace.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -30,3 +30,30 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: tidemark
+---
+# TaskManagers hold the passwords and run the job's code. They only need to find the leader.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: tidemark-taskmanager
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: tidemark-taskmanager
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: tidemark-taskmanager
+subjects:
+  - kind: ServiceAccount
+    name: tidemark-taskmanager
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: tidemark-taskmanager

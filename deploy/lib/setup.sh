@@ -29,7 +29,8 @@ command -v "$flink" >/dev/null || fail 2 "Cannot find $flink. Set FLINK_HOME to 
 for program in curl jq; do
   command -v $program >/dev/null || fail 2 "$0 needs $program, which is not on PATH."
 done
-mkdir -p "$kept_versions" && [[ -w $kept_versions ]] ||
+# The copies hold queries and -D settings, and a setting may be a key to the checkpoints' storage.
+mkdir -p "$kept_versions" && chmod 700 "$kept_versions" && [[ -w $kept_versions ]] ||
   fail 2 "Cannot write to $kept_versions. Set XDG_STATE_HOME to a folder that lasts."
 
 work=$(mktemp -d)

@@ -148,8 +148,6 @@ final class FlinkCluster implements AutoCloseable {
     for (String key : List.of("io.tmp.dirs", "web.tmpdir", "env.pid.dir")) {
       settings.put(key, storage.toString());
     }
-    // The reporter cannot be kept to loopback.
-    settings.keySet().removeIf(key -> key.startsWith("metrics.reporter."));
     Files.writeString(conf.resolve("config.yaml"), yaml.dump(settings));
   }
 

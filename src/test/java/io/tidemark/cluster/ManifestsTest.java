@@ -32,7 +32,7 @@ class ManifestsTest {
     assertThat(PipelineFile.read(Path.of("deploy/kubernetes/pipeline.yaml")).tuning().publish())
         .as("what keeps facts fresh between such checkpoints")
         .isEqualTo(Tuning.Publish.WHEN_STAGED);
-    assertThat(settings(yaml("flink-conf/config.yaml"))).containsAllEntriesOf(deployed);
+    assertThat(settingsWithMetrics()).containsAllEntriesOf(deployed);
   }
 
   @Test
@@ -81,23 +81,75 @@ class ManifestsTest {
   void composePublishesMetricsWherePrometheusLooks() throws IOException {
     JsonNode services = yaml("deploy/docker/compose.yaml").get("services");
     String firstPort =
-        yaml("flink-conf/config.yaml")
-            .get("metrics.reporter.prometheus.port")
-            .asText()
-            .replaceFirst("-.*", "");
-    List<String> published = new ArrayList<>();
-    for (String service : List.of("jobmanager", "taskmanager")) {
-      texts(services.at("/" + service + "/ports")).stream()
-          .filter(port -> port.endsWith(":" + firstPort))
-          .forEach(port -> published.add(port.replaceFirst("127.0.0.1:(\\d+):.*", "localhost:$1")));
-    }
+        settingsWithMetrics().get("metrics.reporter.prometheus.port").replaceFirst("-.*", "");
+    List<String> published =
+        texts(services.at("/jobmanager/ports")).stream()
+            .map(port -> port.replaceFirst("127.0.0.1:(\\d+):\\1", "localhost:$1"))
+            .toList();
 
     assertThat(published)
+        .startsWith("localhost:" + firstPort)
         .hasSize(2)
         .isEqualTo(
             texts(
                 yaml("deploy/prometheus/prometheus.yml")
                     .at("/scrape_configs/0/static_configs/0/targets")));
+  }
+
+  /** Flink's reporter takes no address, so it is off where the other ports are on loopback. */
+  @Test
+  void flinksConfigurationListensOnlyOnLoopback() throws IOException {
+    Map<String, String> settings = settings(yaml("flink-conf/config.yaml"));
+
+    assertOnLoopback(settings);
+    assertThat(settings.keySet()).noneMatch(key -> key.startsWith("metrics.reporter."));
+    assertThat(Path.of("deploy/docker/Dockerfile"))
+        .as("the image, which is reached from outside")
+        .content()
+        .contains("s/^# (metrics\\.reporter\\.)/\\1/");
+  }
+
+  @Test
+  void composeKeepsFlinksPortsInsideItsContainers() throws IOException {
+    JsonNode services = yaml("deploy/docker/compose.yaml").get("services");
+
+    for (String service : List.of("jobmanager", "taskmanager")) {
+      assertOnLoopback(
+          settings(parse(services.at("/" + service + "/environment/FLINK_PROPERTIES").asText())));
+    }
+    assertThat(services.at("/taskmanager/network_mode").asText()).isEqualTo("service:jobmanager");
+    assertThat(services.findValues("ports").stream().flatMap(ports -> texts(ports).stream()))
+        .containsExactly("127.0.0.1:1433:1433", "127.0.0.1:9249:9249", "127.0.0.1:9250:9250");
+  }
+
+  @Test
+  void onlyTheJobsOwnPodsTheOperatorAndPrometheusReachAPod() throws IOException {
+    JsonNode policy = applied("NetworkPolicy", "tidemark").get("spec");
+    JsonNode rules = policy.get("ingress");
+
+    assertSelectsThePods(policy.get("podSelector"));
+    assertThat(texts(policy.get("policyTypes"))).containsExactly("Ingress");
+    assertThat(rules).hasSize(3).allSatisfy(rule -> assertThat(rule.get("from")).hasSize(1));
+    assertThat(rules.at("/0/from/0")).hasSize(1);
+    assertSelectsThePods(rules.at("/0/from/0/podSelector"));
+    // Anyone can give a pod any label, in a namespace of their own.
+    for (String rule : List.of("/1", "/2")) {
+      assertThat(settings(rules.at(rule + "/from/0/namespaceSelector/matchLabels")))
+          .containsOnlyKeys("kubernetes.io/metadata.name");
+    }
+    assertThat(settings(rules.at("/1/from/0/podSelector/matchLabels")))
+        .containsValue("flink-kubernetes-operator");
+    assertThat(rules.get(1).findValuesAsText("port")).containsExactly("8081");
+    assertThat(rules.get(2).findValuesAsText("port"))
+        .containsExactly(
+            deployment().at("/flinkConfiguration/metrics.reporter.prometheus.port").asText());
+  }
+
+  @Test
+  void taskManagersMayOnlyLookForTheLeader() throws IOException {
+    assertThat(
+            rightsOf(deployment().at("/flinkConfiguration/kubernetes.taskmanager.service-account")))
+        .containsExactly("get configmaps", "list configmaps", "watch configmaps");
   }
 
   @Test
@@ -119,7 +171,7 @@ class ManifestsTest {
 
   @Test
   void thePodsShareANodeAndAVolumeThatAnyStorageClassCanGive() throws IOException {
-    JsonNode claim = applied("PersistentVolumeClaim");
+    JsonNode claim = applied("PersistentVolumeClaim", "tidemark-flink");
     JsonNode together =
         deployment()
             .at("/podTemplate/spec/affinity/podAffinity")
@@ -143,23 +195,38 @@ class ManifestsTest {
 
   @Test
   void theJobBringsAnAccountThatMayStartTaskManagersAndElectALeader() throws IOException {
-    JsonNode account = deployment().get("serviceAccount");
-    JsonNode role = applied("Role");
-    JsonNode binding = applied("RoleBinding");
-    List<String> rights = new ArrayList<>();
-    for (JsonNode rule : role.get("rules")) {
-      for (String resource : texts(rule.get("resources"))) {
-        texts(rule.get("verbs")).forEach(verb -> rights.add(verb + " " + resource));
-      }
-    }
-
-    assertThat(applied("ServiceAccount").at("/metadata/name")).isEqualTo(account);
-    assertThat(binding.at("/subjects/0/name")).isEqualTo(account);
-    assertThat(binding.at("/roleRef/name")).isEqualTo(role.at("/metadata/name"));
-    assertThat(rights)
+    assertThat(rightsOf(deployment().get("serviceAccount")))
         .contains("create pods", "list pods", "watch pods", "delete pods", "get deployments")
         .contains("create configmaps", "watch configmaps", "update configmaps")
         .noneMatch(right -> right.contains("*") || right.endsWith(" secrets"));
+  }
+
+  private static List<String> rightsOf(JsonNode account) throws IOException {
+    applied("ServiceAccount", account.asText());
+    List<String> rights = new ArrayList<>();
+    for (JsonNode binding : applied("RoleBinding")) {
+      if (binding.get("subjects").findValues("name").contains(account)) {
+        for (JsonNode rule : applied("Role", binding.at("/roleRef/name").asText()).get("rules")) {
+          for (String resource : texts(rule.get("resources"))) {
+            texts(rule.get("verbs")).forEach(verb -> rights.add(verb + " " + resource));
+          }
+        }
+      }
+    }
+    return rights;
+  }
+
+  private static void assertOnLoopback(Map<String, String> settings) {
+    assertThat(List.of("jobmanager.bind-host", "taskmanager.bind-host", "rest.bind-address"))
+        .allSatisfy(key -> assertThat(settings).containsEntry(key, "localhost"));
+  }
+
+  /** As a user has them who follows the file's comment. */
+  private static Map<String, String> settingsWithMetrics() throws IOException {
+    return settings(
+        parse(
+            Files.readString(Path.of("flink-conf/config.yaml"))
+                .replace("# metrics.reporter.", "metrics.reporter.")));
   }
 
   private static void assertSelectsThePods(JsonNode selector) throws IOException {
@@ -169,11 +236,18 @@ class ManifestsTest {
   }
 
   private static JsonNode deployment() throws IOException {
-    return applied("FlinkDeployment").get("spec");
+    return applied("FlinkDeployment", "tidemark").get("spec");
   }
 
-  /** The one object of this kind that the kustomization applies. */
-  private static JsonNode applied(String kind) throws IOException {
+  private static JsonNode applied(String kind, String name) throws IOException {
+    List<JsonNode> objects = applied(kind);
+    objects.removeIf(object -> !object.at("/metadata/name").asText().equals(name));
+    assertThat(objects).as("%s %s", kind, name).hasSize(1);
+    return objects.get(0);
+  }
+
+  /** The objects of this kind that the kustomization applies. */
+  private static List<JsonNode> applied(String kind) throws IOException {
     List<JsonNode> objects = new ArrayList<>();
     for (String file : texts(yaml("deploy/kubernetes/kustomization.yaml").get("resources"))) {
       for (Object object :
@@ -182,8 +256,7 @@ class ManifestsTest {
       }
     }
     objects.removeIf(object -> !object.get("kind").asText().equals(kind));
-    assertThat(objects).as(kind).hasSize(1);
-    return objects.get(0);
+    return objects;
   }
 
   private static List<String> texts(JsonNode list) {
@@ -191,7 +264,11 @@ class ManifestsTest {
   }
 
   private static JsonNode yaml(String file) throws IOException {
-    Object document = new Yaml().load(Files.readString(Path.of(file)));
+    return parse(Files.readString(Path.of(file)));
+  }
+
+  private static JsonNode parse(String yaml) {
+    Object document = new Yaml().load(yaml);
     return new ObjectMapper().valueToTree(document);
   }
 
