@@ -6,11 +6,13 @@ import static org.awaitility.Awaitility.await;
 import io.tidemark.distribution.Unpacked.Running;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.Db;
+import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,7 +59,7 @@ class DistributionIT {
   @Test
   void aStoppedDemoLeavesNothingBehind() throws IOException {
     Running demo = tidemark.start("demo", "--seconds", "600");
-    demo.awaitOutput("web UI +(\\S+)");
+    demo.awaitOutput("Pipeline file +(\\S+)");
     List<ProcessHandle> server = demo.process().descendants().toList();
 
     assertThat(demo.stop().exitsWith(130).err()).contains("The demo was stopped");
@@ -70,22 +72,37 @@ class DistributionIT {
   void runsTheSandboxExample() throws IOException {
     Running sandbox = tidemark.start("sandbox", "--port", "0", "--dir", "sandbox data");
     String address = "127.0.0.1:" + sandbox.awaitOutput("ready on port (\\d+)\\.");
-    Db source = new Db("jdbc:postgresql://" + address + "/source?user=postgres");
-    Db warehouse = new Db("jdbc:postgresql://" + address + "/warehouse?user=postgres");
+    Path passwords = tidemark.work.resolve("sandbox data/pgpass");
+    Db source = TestLogin.ownerOf(passwords, "source");
+    Db warehouse = TestLogin.ownerOf(passwords, "warehouse");
     Path examples = tidemark.home.resolve("examples");
     source.execute(Files.readString(examples.resolve("sandbox.sql")));
     Files.writeString(
         tidemark.work.resolve("pipeline.yaml"),
         Files.readString(examples.resolve("sandbox.yaml")).replace("127.0.0.1:5433", address));
 
+    assertThat(tidemark.run("enable", "--apply").exitsWith(3).err())
+        .contains("PGPASSFILE", "CHANGELOG.md");
+    tidemark.export("PGPASSFILE", passwords.toString());
     tidemark.run("enable", "--apply").exitsWith(0);
     tidemark.run("init").exitsWith(0);
     Running job = tidemark.start("run");
-    job.awaitOutput("web UI: (\\S+)");
+    job.awaitOutput("(The job has started)");
     source.execute("UPDATE staging.SalesDetailSource SET Revenue = 179.98 WHERE ID = 1");
     await()
         .atMost(TestPipeline.PATIENCE)
         .until(() -> warehouse.value("SELECT SUM(Revenue) FROM fact.SalesDetail").equals("342.47"));
+
+    try (Stream<Path> files = Files.list(tidemark.work)) {
+      Path flink =
+          files.filter(file -> file.toString().contains("tidemark-flink")).findAny().orElseThrow();
+      assertThat(List.of(flink, flink.resolve("in-use.lock")))
+          .as("the checkpoints' folder, and what the job creates")
+          .allSatisfy(
+              file ->
+                  assertThat(Files.getPosixFilePermissions(file))
+                      .allMatch(right -> right.name().startsWith("OWNER")));
+    }
 
     assertThat(job.stop().exitsWith(0).err()).doesNotContain("ERROR", "Exception");
     assertThat(warehouse.count("tidemark.Writer WHERE State <> 'RELEASED'"))

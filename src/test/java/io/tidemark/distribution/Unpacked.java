@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -31,6 +32,7 @@ final class Unpacked implements AutoCloseable {
 
   private final Path root = Scratch.directory();
   private final List<Process> started = new ArrayList<>();
+  private final Map<String, String> exported = new HashMap<>();
   private final List<String> asUser;
 
   final Path home;
@@ -81,6 +83,10 @@ final class Unpacked implements AutoCloseable {
     }
   }
 
+  void export(String variable, String value) {
+    exported.put(variable, value);
+  }
+
   Running start(String... arguments) throws IOException {
     List<String> command = new ArrayList<>(asUser);
     command.add(home.resolve("bin/tidemark").toString());
@@ -102,6 +108,7 @@ final class Unpacked implements AutoCloseable {
                 "TIDEMARK_JAVA_OPTS",
                 "--limit-modules=%s -Djava.io.tmpdir=%s -XX:TieredStopAtLevel=1"
                     .formatted(JRE_MODULES, work)));
+    builder.environment().putAll(exported);
     Process process = builder.start();
     started.add(process);
     return new Running(process, out, err);
