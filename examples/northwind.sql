@@ -1,5 +1,5 @@
 -- Tables in the shape of Microsoft's Northwind sample, with made-up rows, for the sandbox:
---   psql -h 127.0.0.1 -p 5433 -U postgres source -f examples/northwind.sql
+--   PGPASSFILE=sandbox/pgpass psql -h 127.0.0.1 -p 5433 -U postgres source -f examples/northwind.sql
 
 BEGIN;
 

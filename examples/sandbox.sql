@@ -1,5 +1,5 @@
 -- The source tables of sandbox.yaml, sales.yaml and orders.yaml, for the sandbox:
---   psql -h 127.0.0.1 -p 5433 -U postgres source -f examples/sandbox.sql
+--   PGPASSFILE=sandbox/pgpass psql -h 127.0.0.1 -p 5433 -U postgres source -f examples/sandbox.sql
 
 CREATE SCHEMA staging;
 
