@@ -101,7 +101,8 @@ public record Drop(
   }
 
   private Script plan(Sql sql) throws SQLException {
-    Uninstaller uninstaller = new Uninstaller(sql, pipeline, withFacts);
+    Uninstaller uninstaller =
+        new Uninstaller(sql.withTimeout(config.tuning().scanTimeout()), pipeline, withFacts);
     List<Captures> feeds = feeds(sql);
     if (fact != null) {
       return uninstaller.ofFact(unusedFact(sql, feeds, fact));

@@ -8,6 +8,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TidemarkException;
@@ -47,7 +48,11 @@ public final class Setup {
       if (e.getCause() instanceof SQLException fault && Faults.isMissingRight(fault)) {
         throw new TidemarkException(
             e.code(),
-            e.detail() + "\n`tidemark init` changed nothing. " + TidemarkException.BY_ADMINISTRATOR,
+            e.detail()
+                + "\n`tidemark init` changed nothing. "
+                + TidemarkException.BY_ADMINISTRATOR
+                + " "
+                + Changelog.step("Run init once as the warehouse's owner"),
             fault);
       }
       throw e;

@@ -9,12 +9,19 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Commands that wait for someone's open transaction, on the chosen warehouse. */
 class BlockedCommandsTest {
   @RegisterExtension final Site site = Mart.site();
+
+  @BeforeEach
+  void needsTheServersOwnLocks() {
+    site.skipIfWarehouseIs(
+        Server.Kind.BABELFISH, "It has neither error 1222 nor sys.dm_tran_locks");
+  }
 
   @Test
   void initAndDropNameTheObjectAndTheSessionOfAReader() throws SQLException {

@@ -138,7 +138,7 @@ public record Definitions(Sql sql, String feed) {
     return JSON.valueToTree(value).toString();
   }
 
-  private static <T> T fromJson(String json, Class<T> type) {
+  static <T> T fromJson(String json, Class<T> type) {
     try {
       return JSON.readValue(json, type);
     } catch (JsonProcessingException e) {

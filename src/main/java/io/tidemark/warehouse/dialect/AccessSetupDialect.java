@@ -26,8 +26,9 @@ public interface AccessSetupDialect {
   List<String> protectLike(Sql sql, TableShape fact, TableShape copy) throws SQLException;
 
   /**
-   * The statements that take one of Tidemark's own tables from those who may only read it, and from
-   * whom the fact keeps values. No policy of the fact fits such a table's columns.
+   * The statements that take one of Tidemark's own tables, which need not exist, from those who may
+   * only read it, and from whom the fact keeps values. No policy of the fact fits such a table's
+   * columns.
    */
   List<String> closeToReaders(Sql sql, TableShape fact, TableName own) throws SQLException;
 

@@ -30,7 +30,9 @@ final class PostgresAccessSetup implements AccessSetupDialect {
 
   static boolean hasRowSecurity(Sql sql, TableShape table) throws SQLException {
     return sql.number(
-            "SELECT relrowsecurity::int FROM pg_class WHERE oid = to_regclass(?)", table.quoted())
+            "SELECT rowsecurity::int FROM pg_tables WHERE schemaname = ? AND tablename = ?",
+            table.name().schema(),
+            table.name().name())
         == 1;
   }
 
@@ -118,19 +120,31 @@ final class PostgresAccessSetup implements AccessSetupDialect {
 
   @Override
   public List<String> closeToReaders(Sql sql, TableShape fact, TableName own) throws SQLException {
+    if (!hasRowSecurity(sql, fact)) {
+      return List.of();
+    }
     // A login that only verifies reads these too, and has a policy that shows it every row.
     return sql.list(
         """
-        SELECT DISTINCT format('REVOKE SELECT ON %s FROM %s', t.oid::regclass, CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END)
-        FROM pg_class f, pg_class t, aclexplode(t.relacl) g LEFT JOIN pg_roles r ON r.oid = g.grantee
-        WHERE f.oid = to_regclass(?) AND f.relrowsecurity AND t.oid = to_regclass(?) AND NOT t.relrowsecurity AND g.privilege_type = 'SELECT'
-          AND (r.oid IS NULL OR NOT (r.rolbypassrls OR pg_has_role(r.oid, f.relowner, 'USAGE') OR has_table_privilege(r.oid, t.oid, 'INSERT')))
+        WITH own (oid) AS (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = 'tidemark' AND c.relname = lower(?)),
+        lists (acl) AS (
+          SELECT relacl FROM pg_class JOIN own USING (oid) WHERE NOT relrowsecurity
+          UNION ALL SELECT defaclacl FROM pg_default_acl
+          WHERE defaclobjtype = 'r' AND defaclnamespace IN (0, to_regnamespace('tidemark')) AND NOT EXISTS (SELECT FROM own)),
+        rights AS (SELECT g.* FROM lists, aclexplode(acl) g)
+        SELECT DISTINCT CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END
+        FROM pg_class f, rights g LEFT JOIN pg_roles r ON r.oid = g.grantee
+        WHERE f.oid = to_regclass(?) AND g.privilege_type = 'SELECT'
+          AND (r.oid IS NULL OR NOT (r.rolbypassrls OR pg_has_role(r.oid, f.relowner, 'USAGE') OR EXISTS (
+            SELECT FROM rights w WHERE w.privilege_type = 'INSERT' AND pg_has_role(r.oid, NULLIF(w.grantee, 0), 'USAGE'))))
           AND NOT COALESCE((SELECT bool_or(polpermissive AND pg_get_expr(polqual, polrelid) = 'true') AND bool_and(polpermissive)
             FROM pg_policy WHERE polrelid = f.oid AND polcmd IN ('r', '*') AND EXISTS (
               SELECT FROM unnest(polroles) p WHERE CASE WHEN p = 0 THEN true ELSE pg_has_role(r.oid, p, 'USAGE') END)), false)
         ORDER BY 1\
         """,
-        row -> row.getString(1), fact.quoted(), own.toString());
+        row -> "REVOKE SELECT ON %s FROM %s".formatted(own, row.getString(1)),
+        own.name(),
+        fact.quoted());
   }
 
   @Override

@@ -157,7 +157,7 @@ final class PostgresSetup implements SetupDialect {
   @Override
   public String columns() {
     return """
-    SELECT attname, NOT attnotnull, atthasdef OR attidentity <> '', false FROM pg_attribute
+    SELECT attname, NOT attnotnull, atthasdef OR attidentity <> '' FROM pg_attribute
     WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum\
     """;
   }

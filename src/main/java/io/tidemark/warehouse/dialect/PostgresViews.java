@@ -9,6 +9,7 @@ import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -46,6 +47,25 @@ final class PostgresViews implements ViewDialect {
       """;
 
   @Override
+  public Optional<List<String>> columns(Sql sql, TableName view) throws SQLException {
+    return Optional.of(
+        sql.list(
+            """
+            SELECT a.attname FROM pg_attribute a JOIN pg_class c ON c.oid = a.attrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE n.nspname = ? AND c.relname = ? AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum\
+            """,
+            row -> row.getString(1),
+            view.schema(),
+            view.name()));
+  }
+
+  @Override
+  public List<String> rebindDependents(Sql sql, Views views) {
+    // The server spells a view's columns out when it is made.
+    return List.of();
+  }
+
+  @Override
   public List<String> defineView(Sql sql, View view) throws SQLException {
     List<String> statements = new ArrayList<>();
     boolean asReader =
@@ -58,8 +78,11 @@ final class PostgresViews implements ViewDialect {
               .formatted(rowsOf(table), table, Dialect.POSTGRES.literal("TABLE " + table)));
     }
     String query = guarded(view, asReader);
-    if (view.stale() || !statements.isEmpty() || !hasView(sql, view, query)) {
-      statements.addAll(extendView(sql, view.name(), query));
+    if (view.stale() || !statements.isEmpty() || !hasView(sql, view, query, asReader)) {
+      statements.addAll(
+          view.exists()
+              ? extendView(sql, view.name(), query)
+              : List.of(replace(view.name(), query)));
     }
     if (!hasFunction(sql, "tidemark.Refuse(text)", REFUSE)) {
       statements.add(
@@ -114,10 +137,11 @@ final class PostgresViews implements ViewDialect {
 
   @Override
   public List<String> extendView(Sql sql, String name, String query) throws SQLException {
-    return Stream.concat(
-            Stream.of("CREATE OR REPLACE VIEW " + name + " AS " + query),
-            options(sql, name).stream())
-        .toList();
+    return Stream.concat(Stream.of(replace(name, query)), options(sql, name).stream()).toList();
+  }
+
+  private static String replace(String view, String query) {
+    return "CREATE OR REPLACE VIEW " + view + " AS " + query;
   }
 
   /** A new definition would lose those that a user has set, such as {@code security_invoker}. */
@@ -130,11 +154,19 @@ final class PostgresViews implements ViewDialect {
   }
 
   /** The server rewords a view's text, so the plans of the two queries are compared. */
-  private static boolean hasView(Sql sql, View view, String query) throws SQLException {
+  private static boolean hasView(Sql sql, View view, String query, boolean asReader)
+      throws SQLException {
     String mayRead =
         "SELECT (has_table_privilege(?, 'SELECT') AND has_table_privilege(?, 'SELECT'))::int";
-    return sql.number(mayRead, view.name(), view.read().quoted()) == 1
-        && plan(sql, view.name()).equals(plan(sql, "(" + query + ")"));
+    if (sql.number(mayRead, view.name(), view.read().quoted()) == 1) {
+      return plan(sql, view.name()).equals(plan(sql, "(" + query + ")"));
+    }
+    String text =
+        sql.first("SELECT pg_get_viewdef(to_regclass(?))", row -> row.getString(1), view.name())
+            .orElseThrow();
+    return view.asRecorded()
+        && text.contains("row_security_active(")
+        && text.contains("rowsof(") == asReader;
   }
 
   private static List<String> plan(Sql sql, String rows) throws SQLException {

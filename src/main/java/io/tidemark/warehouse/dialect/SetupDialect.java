@@ -92,8 +92,8 @@ public interface SetupDialect {
   List<Hold> holds(Sql sql) throws SQLException;
 
   /**
-   * A query for each column of the table in its parameter: the name, whether it takes NULL, whether
-   * the server fills it when an insert does not, and whether it holds only one code page.
+   * A query for each column of the table in its parameter: the name, whether it takes NULL, and
+   * whether the server fills it when an insert does not.
    */
   String columns();
 

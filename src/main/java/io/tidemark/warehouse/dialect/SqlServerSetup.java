@@ -205,9 +205,7 @@ final class SqlServerSetup implements SetupDialect {
     return """
     SELECT name, is_nullable,
            CASE WHEN default_object_id <> 0 OR is_identity = 1 OR is_computed = 1
-                  OR TYPE_NAME(system_type_id) = N'timestamp' OR generated_always_type <> 0 THEN 1 ELSE 0 END,
-           CASE WHEN TYPE_NAME(system_type_id) IN (N'char', N'varchar')
-                 AND UPPER(collation_name) NOT LIKE N'%UTF8' THEN 1 ELSE 0 END
+                  OR TYPE_NAME(system_type_id) = N'timestamp' OR generated_always_type <> 0 THEN 1 ELSE 0 END
     FROM sys.columns WHERE object_id = OBJECT_ID(?) ORDER BY column_id\
     """;
   }

@@ -2,12 +2,14 @@ package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Views on SQL Server, which alters them in place and so keeps their grants. */
@@ -51,9 +53,49 @@ final class SqlServerViews implements ViewDialect {
             SELECT 1 FROM sys.stats_columns x WHERE x.object_id = s.object_id AND x.stats_id = s.stats_id AND x.column_id = c.column_id)))\
           """;
 
+  /**
+   * Refreshes each view and inline function that is built on three objects, those nearest to them
+   * first. The script looks for them, since the login that prints it may not see them.
+   */
+  private static final String REBIND =
+      """
+      IF COALESCE(HAS_PERMS_BY_NAME(N'sys.sql_expression_dependencies', N'OBJECT', N'SELECT'), 0) = 0
+        OR HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', N'VIEW DEFINITION') = 0
+      """
+          + "  THROW 50000, "
+          + Dialect.SQL_SERVER.literal(
+              "A view gets other columns, and this login cannot find the views that are built on"
+                  + " it. Grant it VIEW DEFINITION, and SELECT on sys.sql_expression_dependencies. "
+                  + Changelog.step("Let init refresh your views on SQL Server"))
+          + ", 1;\n"
+          + """
+          DECLARE @users TABLE (id int, depth int);
+          DECLARE @id int, @name nvarchar(600), @message nvarchar(2000);
+          WITH used (id, depth) AS (
+            SELECT id, 0 FROM (VALUES (OBJECT_ID(%s)), (OBJECT_ID(%s)), (OBJECT_ID(%s))) own (id)
+            UNION ALL
+            SELECT d.referencing_id, u.depth + 1 FROM used u
+            JOIN sys.sql_expression_dependencies d ON d.referenced_id = u.id AND d.referenced_class = 1 AND d.referencing_class = 1 AND d.is_schema_bound_reference = 0
+            JOIN sys.objects o ON o.object_id = d.referencing_id AND o.type IN ('V', 'IF'))
+          INSERT INTO @users SELECT id, MAX(depth) FROM used WHERE depth > 0 GROUP BY id;
+          WHILE EXISTS (SELECT 1 FROM @users)
+          BEGIN
+            SELECT TOP (1) @id = id FROM @users ORDER BY depth;
+            SET @name = CONCAT(QUOTENAME(OBJECT_SCHEMA_NAME(@id)), N'.', QUOTENAME(OBJECT_NAME(@id)));
+            BEGIN TRY
+              EXEC sys.sp_refreshsqlmodule @name;
+            END TRY
+            BEGIN CATCH
+              SET @message = CONCAT(@name, N' cannot follow the new columns. Edit or drop it first. ', ERROR_MESSAGE());
+              THROW 50000, @message, 1;
+            END CATCH;
+            DELETE FROM @users WHERE id = @id;
+          END\
+          """;
+
   @Override
   public List<String> defineView(Sql sql, View view) throws SQLException {
-    return define(sql, view.stale(), "VIEW", view.name(), " AS " + view.query());
+    return defineUnlessSame(sql, view, "VIEW", view.name(), " AS " + view.query());
   }
 
   @Override
@@ -63,22 +105,61 @@ final class SqlServerViews implements ViewDialect {
     String body =
         "(@%s %s) RETURNS TABLE AS RETURN (%s)"
             .formatted(parameter, type, query.apply("@" + parameter));
-    return define(sql, view.stale(), "FUNCTION", name, body);
+    return defineUnlessSame(sql, view, "FUNCTION", name, body);
   }
 
   @Override
   public List<String> extendView(Sql sql, String name, String query) throws SQLException {
-    return define(sql, true, "VIEW", name, " AS " + query);
+    return define(sql, "VIEW", name, " AS " + query);
   }
 
-  private static List<String> define(Sql sql, boolean stale, String kind, String name, String body)
-      throws SQLException {
+  private static List<String> defineUnlessSame(
+      Sql sql, View view, String kind, String name, String body) throws SQLException {
     // Not OBJECT_DEFINITION, which on Babelfish fails beyond 4,000 characters.
     String stored =
         "SELECT COALESCE(definition, '') FROM sys.sql_modules WHERE object_id = OBJECT_ID(?)";
-    if (!stale && sql.first(stored, row -> row.getString(1), name).orElse("").contains(body)) {
-      return List.of();
+    Optional<String> text = sql.first(stored, row -> row.getString(1), name);
+    boolean hidden =
+        text.isPresent() ? text.get().isEmpty() : !seesAllIn(sql, view.fact().name().schema());
+    boolean same = hidden ? view.asRecorded() : text.orElse("").contains(body);
+    return same && !view.stale() ? List.of() : define(sql, kind, name, body);
+  }
+
+  /** Otherwise, an object on which the login has no right looks like one that is missing. */
+  private static boolean seesAllIn(Sql sql, String schema) throws SQLException {
+    return sql.number(
+            isBabelfish(sql)
+                ? "SELECT CASE WHEN SCHEMA_ID(?) IS NULL OR USER_NAME() = N'dbo' THEN 1 ELSE 0 END"
+                : "SELECT COALESCE((SELECT HAS_PERMS_BY_NAME(QUOTENAME(name), N'SCHEMA', N'VIEW"
+                    + " DEFINITION') FROM sys.schemas WHERE name = ?), 1)",
+            schema)
+        == 1;
+  }
+
+  @Override
+  public Optional<List<String>> columns(Sql sql, TableName view) throws SQLException {
+    Optional<TableShape> shape = TableShape.find(sql, view);
+    if (shape.isPresent()) {
+      return Optional.of(shape.get().columns().stream().map(TableShape.Column::name).toList());
     }
+    return seesAllIn(sql, view.schema()) ? Optional.of(List.of()) : Optional.empty();
+  }
+
+  @Override
+  public List<String> rebindDependents(Sql sql, Views views) throws SQLException {
+    // Babelfish refuses to drop a view that another is built on.
+    return isBabelfish(sql)
+        ? List.of()
+        : List.of(
+            SqlServerSetup.exec(
+                REBIND.formatted(
+                    Dialect.SQL_SERVER.literal(views.current()),
+                    Dialect.SQL_SERVER.literal(views.asOf()),
+                    Dialect.SQL_SERVER.literal(views.asOfAudit()))));
+  }
+
+  private static List<String> define(Sql sql, String kind, String name, String body)
+      throws SQLException {
     String definition = kind + " " + name + body;
     String create = SqlServerSetup.exec("CREATE " + definition);
     if (isBabelfish(sql)) {

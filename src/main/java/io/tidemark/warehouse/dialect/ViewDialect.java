@@ -6,6 +6,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -26,9 +27,22 @@ public interface ViewDialect {
    *
    * @param name quoted
    * @param read the table that the query reads: the fact, or its totals
+   * @param exists whether the warehouse has it before the script runs
    * @param stale whether it is missing, or the script changes what it reads
+   * @param asRecorded whether the last {@code init} gave it and its functions these definitions,
+   *     which is all that some logins can know
    */
-  record View(String name, String query, TableShape fact, TableShape read, boolean stale) {}
+  record View(
+      String name,
+      String query,
+      TableShape fact,
+      TableShape read,
+      boolean exists,
+      boolean stale,
+      boolean asRecorded) {}
+
+  /** A view's columns in their order, or none if it is missing. Empty if this login cannot tell. */
+  Optional<List<String>> columns(Sql sql, TableName view) throws SQLException;
 
   /**
    * What a script does around the new definitions of a fact's views.
@@ -70,6 +84,12 @@ public interface ViewDialect {
 
   /** What lets a new definition of the view give a column another name. */
   List<String> renameColumn(Views views, String old, String name);
+
+  /**
+   * What must follow once the views have other columns, so that nothing built on them shows a value
+   * under the wrong name.
+   */
+  List<String> rebindDependents(Sql sql, Views views) throws SQLException;
 
   /** Lets new definitions have any columns, and keeps the grants. */
   Rework remake(Sql sql, Views views) throws SQLException;

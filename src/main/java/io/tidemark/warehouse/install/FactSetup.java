@@ -13,6 +13,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.ViewShape;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.fact.FactTable;
@@ -85,9 +86,10 @@ final class FactSetup {
     return edit;
   }
 
-  /** Returns the settings to store. */
-  FactSettings plan(Optional<TableShape> existing, boolean widen, String pipeline)
-      throws SQLException {
+  /** What each source stores of the tables and views that all share. */
+  record Outcome(FactSettings settings, ViewShape views) {}
+
+  Outcome plan(Optional<TableShape> existing, boolean widen, String pipeline) throws SQLException {
     adviseOnRenames(existing);
     requireRoomForSource(existing);
     for (StoredFact each : ofEachSource) {
@@ -97,7 +99,8 @@ final class FactSetup {
     FactDdl.Change own = ddl.ofFact(existing, widen);
     FactTable table = new FactTable(fact, own.shape());
     FactViews views =
-        new FactViews(sql, script, existing.map(TableShape::name).orElse(fact.table()));
+        new FactViews(
+            sql, script, existing.map(TableShape::name).orElse(fact.table()), ofEachSource);
     FactSettings settings = settings(existing, views);
 
     Protection protection = new Protection(sql, table);
@@ -145,15 +148,16 @@ final class FactSetup {
       }
     }
     FactTable read = totals == null ? null : new FactTable(fact, totals.shape());
-    views.define(
-        pending,
-        new TotalsView(table, settings, read, names, pending.order()),
-        pipeline,
-        stale || Format.of(sql) < Format.SECOND);
+    ViewShape shape =
+        views.define(
+            pending,
+            new TotalsView(table, settings, read, names, pending.order()),
+            pipeline,
+            stale || Format.of(sql) < Format.SECOND);
     if (totals == null && totalsNow.isPresent()) {
       script.addAll(ViewDialect.of(sql.dialect()).dropTable(sql.dialect(), totalsNow.get().name()));
     }
-    return settings;
+    return new Outcome(settings, shape);
   }
 
   private void requireRoomForSource(Optional<TableShape> existing) {

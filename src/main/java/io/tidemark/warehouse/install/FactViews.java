@@ -1,19 +1,23 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.ViewShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What analysts read beside a fact table. Grants and users' own views hang on these, so they are
@@ -26,23 +30,49 @@ final class FactViews {
   private final TableName table;
   private final ViewDialect.Views names;
 
-  /** The columns that the view has now, or none. */
-  private final List<String> present;
+  private final @Nullable ViewShape recorded;
+
+  /** The columns that the view has now, or none. Null if neither the login nor the record tells. */
+  private final @Nullable List<String> columnsNow;
 
   private final List<String> dependents;
 
-  FactViews(Sql sql, Script script, TableName table) throws SQLException {
+  /** Takes what each source stores of the fact, where that is of use. */
+  FactViews(Sql sql, Script script, TableName table, List<StoredFact> stored) throws SQLException {
     this.sql = sql;
     this.script = script;
     this.dialect = ViewDialect.of(sql.dialect());
     this.table = table;
     this.names = new ViewDialect.Views(name("_Current"), name("_AsOf"), name("_AsOfAudit"));
-    this.present =
-        TableShape.find(sql, table.withSuffix("_Current")).stream()
-            .flatMap(view -> view.columns().stream())
-            .map(TableShape.Column::name)
-            .toList();
-    this.dependents = present.isEmpty() ? List.of() : dialect.dependents(sql, names);
+    this.recorded =
+        stored.isEmpty()
+            ? null
+            : ViewShape.stored(sql, stored.get(0))
+                .filter(shape -> shape.suits(stored.get(0)))
+                .orElse(null);
+    this.columnsNow =
+        dialect
+            .columns(sql, script.place(table.withSuffix("_Current")))
+            .or(
+                () ->
+                    stored.isEmpty()
+                        ? Optional.of(List.of())
+                        : Optional.ofNullable(recorded).map(ViewShape::columns))
+            .orElse(null);
+    this.dependents =
+        columnsNow == null || columnsNow.isEmpty() ? List.of() : dialect.dependents(sql, names);
+  }
+
+  /** A guess could put the columns in another order under the views that are built on this one. */
+  private List<String> present() {
+    if (columnsNow == null) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "This login cannot see %s_Current, and the warehouse has no record yet of the order of its columns. Nothing was changed. Grant the login SELECT on the view, or VIEW DEFINITION on the schema %s. %s"
+              .formatted(
+                  table, table.schema(), Changelog.step("Run init once as the warehouse's owner")));
+    }
+    return columnsNow;
   }
 
   /**
@@ -67,6 +97,7 @@ final class FactViews {
   Pending prepare(
       List<String> columns, Map<String, String> renames, boolean retyped, boolean edited)
       throws SQLException {
+    List<String> present = present();
     if (present.isEmpty()) {
       return new Pending(columns, true, List.of());
     }
@@ -82,11 +113,12 @@ final class FactViews {
         !retyped
             && columns.containsAll(kept)
             && (extended.equals(columns) || mayHaveUsers || !edited);
-    if (!dialect.dependentsBlock() && edited && !(extend && kept.equals(present))) {
+    boolean reshaped = retyped || !extended.equals(present) || !columns.containsAll(kept);
+    List<String> rebind = reshaped ? dialect.rebindDependents(sql, names) : List.of();
+    if (!rebind.isEmpty()) {
       script.warn(
-          "Columns of %s_Current change. Edit any view that uses a name which is gone, and run sp_refreshsqlmodule on the others%s."
-              .formatted(
-                  table, dependents.isEmpty() ? "" : ", such as " + String.join(", ", dependents)));
+          "Columns of %s_Current change. This database's views on it are refreshed. Run sp_refreshsqlmodule on any in other databases."
+              .formatted(table));
     }
     if (extend) {
       for (int i = 0; i < kept.size(); i++) {
@@ -94,7 +126,7 @@ final class FactViews {
           script.addAll(dialect.renameColumn(names, present.get(i), kept.get(i)));
         }
       }
-      return new Pending(extended, !extended.equals(present), List.of());
+      return new Pending(extended, !extended.equals(present), rebind);
     }
     requireNone(
         mayBeRemade() ? List.of() : dependents, table + "_Current loses or changes a column");
@@ -102,7 +134,8 @@ final class FactViews {
     script.addAll(rework.before());
     List<String> order =
         mayHaveUsers ? extended.stream().filter(columns::contains).toList() : columns;
-    return new Pending(order, true, rework.after());
+    return new Pending(
+        order, true, Stream.concat(rework.after().stream(), rebind.stream()).toList());
   }
 
   /** Fails if a user's object keeps one of a table's columns from getting its new type. */
@@ -124,26 +157,32 @@ final class FactViews {
   }
 
   /**
-   * Adds the definitions.
+   * Adds the definitions, and returns what to record of them.
    *
    * @param stale whether the script changes what they read
    */
-  void define(Pending pending, TotalsView totals, String pipeline, boolean stale)
+  ViewShape define(Pending pending, TotalsView totals, String pipeline, boolean stale)
       throws SQLException {
+    FactHistory history = new FactHistory(totals.fact(), totals, pipeline);
+    ViewShape shape =
+        ViewShape.of(
+            pending.order(), totals.current() + history.asOf("?") + history.asOfAudit("?"));
     ViewDialect.View view =
         new ViewDialect.View(
             names.current(),
             totals.current(),
             totals.fact().shape(),
             totals.read().shape(),
-            stale || pending.stale());
-    FactHistory history = new FactHistory(totals.fact(), totals, pipeline);
+            !present().isEmpty(),
+            stale || pending.stale(),
+            shape.equals(recorded));
     String moment = script.withTypes("${moment}");
     script.addAll(dialect.defineView(sql, view));
     script.addAll(dialect.defineFunction(sql, view, names.asOf(), "time", moment, history::asOf));
     script.addAll(
         dialect.defineFunction(sql, view, names.asOfAudit(), "id", "bigint", history::asOfAudit));
     script.addAll(pending.after());
+    return shape;
   }
 
   void drop() {

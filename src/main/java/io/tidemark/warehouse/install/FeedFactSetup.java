@@ -12,11 +12,15 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.StoredFact.State;
+import io.tidemark.warehouse.control.ViewShape;
 import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.install.Installer.Option;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Works out what one feed keeps of a fact: its definition, and its staging and hidden tables. */
 final class FeedFactSetup {
@@ -33,8 +37,9 @@ final class FeedFactSetup {
   }
 
   /** Takes the edit that the script makes to the tables that all feeds share. */
-  void plan(TableName table, FactEdit shared, FactSettings settings, boolean tableLost)
+  void plan(TableName table, FactEdit shared, FactSetup.Outcome outcome, boolean tableLost)
       throws SQLException {
+    FactSettings settings = outcome.settings();
     StoredFact before = feed.stored(table).orElse(null);
     FactDefinition fact = feed.planned(table).orElse(null);
     int start = script.size();
@@ -67,6 +72,12 @@ final class FeedFactSetup {
                   feed.json(settings),
                   source == null ? "" : ", Source = " + dialect.literal(source),
                   id));
+    }
+    if (before == null
+        || !ViewShape.stored(context.sql, before).equals(Optional.of(outcome.views()))) {
+      script.add(
+          "UPDATE tidemark.Fact SET ViewShape = %s WHERE FactID = %s"
+              .formatted(feed.json(outcome.views()), id));
     }
     feed.lockIfChangedSince(start);
   }
@@ -108,7 +119,7 @@ final class FeedFactSetup {
     }
   }
 
-  private void add(int id, FactDefinition fact) {
+  private void add(int id, FactDefinition fact) throws SQLException {
     script.add(
         "INSERT INTO tidemark.Fact (FactID, Pipeline, TableSchema, TableName, Definition, State) VALUES (%s, %s, %s, %s, %s, '%s')"
             .formatted(
@@ -166,13 +177,19 @@ final class FeedFactSetup {
     script.add("UPDATE tidemark.Fact SET " + set + " WHERE FactID = " + stored.id());
   }
 
-  private void createStagingTables(int factId, FactDefinition fact) {
+  private void createStagingTables(int factId, FactDefinition fact) throws SQLException {
     List<StagingTable> stagingTables =
         StagingTable.Layout.of(fact).stream()
             .map(layout -> feed.createStaging(Integer.toString(factId), layout))
             .toList();
     if (fact.joins()) {
       script.addAll(HiddenTables.create(dialect, fact, stagingTables));
+    }
+    Optional<TableShape> table = TableShape.find(context.sql, fact.table());
+    if (table.isPresent()) {
+      script.addAll(
+          new Protection(context.sql, new FactTable(fact, table.get()))
+              .closeToReaders(stagingTables));
     }
   }
 }

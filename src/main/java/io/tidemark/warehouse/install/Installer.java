@@ -5,7 +5,6 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactSettings;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.AuditTable;
@@ -153,15 +152,16 @@ public final class Installer {
             config.perSource().get(0).sourceName());
 
     int before = script.size();
-    FactSettings settings = setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
+    FactSetup.Outcome outcome =
+        setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
     if (script.size() > before) {
       feeds.forEach(FeedSetup::lock);
     }
     for (FeedSetup feed : feeds) {
-      new FeedFactSetup(feed).plan(table, setup.edit(), settings, existing.isEmpty());
+      new FeedFactSetup(feed).plan(table, setup.edit(), outcome, existing.isEmpty());
     }
     shared.warnOfOpenSources(script);
-    if (settings.totalsTable() || fact.query() != null) {
+    if (outcome.settings().totalsTable() || fact.query() != null) {
       script.barEarlierReleases(sql);
     }
   }

@@ -47,9 +47,7 @@ public record Protection(Sql sql, FactTable fact) {
         fixes.addAll(access.protectLike(sql, fact.shape(), copy.get()));
       }
     }
-    for (StagingTable staging : stored.hiddenTables()) {
-      fixes.addAll(access.closeToReaders(sql, fact.shape(), staging.hiddenName()));
-    }
+    fixes.addAll(new Protection(sql, fact).closeToReaders(stored.stagingTables()));
     if (!fixes.isEmpty()) {
       throw new TidemarkException(
           ErrorCode.WAREHOUSE_ALTERED,
@@ -67,6 +65,21 @@ public record Protection(Sql sql, FactTable fact) {
           "%s has row-level security, and %1$s_Current shows every row to its readers. Run `tidemark init`. %s"
               .formatted(stored.table(), STEP));
     }
+  }
+
+  /**
+   * The statements that keep mere readers out of these and their hidden tables, if the fact is
+   * protected.
+   */
+  List<String> closeToReaders(List<StagingTable> stagingTables) throws SQLException {
+    List<String> statements = new ArrayList<>();
+    for (StagingTable staging : stagingTables) {
+      for (TableName own : staging.tables()) {
+        statements.addAll(
+            AccessSetupDialect.of(sql.dialect()).closeToReaders(sql, fact.shape(), own));
+      }
+    }
+    return statements;
   }
 
   /** Whether a table that is not Tidemark's yet may be one that {@link #firstOf} has asked for. */

@@ -14,6 +14,7 @@ import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -105,6 +106,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
           FactTable rows = new FactTable(fact.definition(), shape.get(), fact.source());
           // Hidden rows would stay in the totals, with no source to answer for them.
           new Visibility(sql, rows).requireWhole(List.of(), false);
+          rows.lockFor(new PublishSql(sql, true), rows.ownWhere("1 = 1")).ifPresent(script::add);
           script.add("DELETE FROM %s WHERE %s".formatted(rows.shape().quoted(), rows.own("1 = 1")));
         }
       }
@@ -179,7 +181,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
     StoredFact fact = ofEachFeed.get(0);
     Optional<TableName> table = TableShape.locate(sql, fact.table());
     if (script.hasSchema(fact.table().schema())) {
-      new FactViews(sql, script, table.orElse(fact.table())).drop();
+      new FactViews(sql, script, table.orElse(fact.table()), List.of()).drop();
     }
     if (fact.settings().totalsTable()) {
       dropIfThere(script, StoredFact.totalsOf(fact.table()));

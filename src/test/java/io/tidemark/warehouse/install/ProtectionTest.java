@@ -127,6 +127,20 @@ class ProtectionTest {
   }
 
   @Test
+  void theTablesThatAnEditMakesAreClosedToReadersOfEveryNewTable() {
+    protectFact();
+    pipeline.warehouse.execute(
+        "ALTER DEFAULT PRIVILEGES IN SCHEMA tidemark GRANT SELECT ON TABLES TO " + role);
+
+    pipeline.define(Orders.FACT.replace("Quantity, ", "")).init().start().awaitLoaded();
+
+    for (String table : List.of("Hidden_3", "Stage_4")) {
+      assertThatThrownBy(() -> asReader("SELECT COUNT(*) FROM tidemark." + table))
+          .hasMessageContaining("permission denied");
+    }
+  }
+
+  @Test
   void aViewOfAnEarlierReleaseIsAProblemUntilInit() throws SQLException {
     pipeline.warehouse.execute(
         "CREATE OR REPLACE VIEW %s AS SELECT ProductID, SalesPersonID, SaleDate, SUM(Quantity) AS Quantity, SUM(Revenue) AS Revenue FROM fact.OrderLines GROUP BY 1, 2, 3"
