@@ -1,5 +1,7 @@
 package io.tidemark.draft;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.draft.Joins.Parent;
 import io.tidemark.draft.SelectList.Item;
@@ -22,19 +24,23 @@ final class Columns {
   /** Of each parent. All columns of 23 wide tables would not fit in a pipeline file. */
   private static final int MAX_OFFERS = 50;
 
+  private static final String GROSS_AMOUNT = "GrossAmount";
+
   private final QueryTrial trial;
   private final Joins joins;
   private final Use root;
+  private final Sums sums;
   private final SelectList list = new SelectList();
   private @Nullable Candidate day;
 
   /** A column of the fact's table, or of a parent. */
   private record Candidate(Use use, SourceColumn column, Role role) {}
 
-  private Columns(QueryTrial trial, Joins joins) {
+  private Columns(QueryTrial trial, Joins joins) throws SQLException {
     this.trial = trial;
     this.joins = joins;
     this.root = joins.root();
+    this.sums = new Sums(usableNumbers());
   }
 
   static SelectList choose(QueryTrial trial, Joins joins) throws SQLException {
@@ -43,6 +49,7 @@ final class Columns {
     for (Candidate own : candidates(columns.root, List.of())) {
       columns.place(own, own.column().name(), columns.root.table().name().name());
     }
+    columns.addGrossAmount();
     for (Parent parent : joins.parents()) {
       columns.placeAll(parent);
     }
@@ -97,6 +104,27 @@ final class Columns {
     return parent.use().table().equals(root.table());
   }
 
+  /** The quantity times the price, which unlike the price can be summed. */
+  private void addGrossAmount() {
+    List<SourceColumn> factors = sums.quantityAndPrice();
+    if (!factors.isEmpty() && !list.isFull()) {
+      String value = factors.stream().map(root::sql).collect(joining(" * ", "SUM(", ")"));
+      list.add(new Item(value, list.claim(GROSS_AMOUNT, GROSS_AMOUNT), true));
+    }
+  }
+
+  private List<SourceColumn> usableNumbers() throws SQLException {
+    List<SourceColumn> numbers = new ArrayList<>();
+    for (Candidate each : candidates(root, List.of())) {
+      if (each.role() == Role.NUMBER
+          && !each.column().masked()
+          && obstacle(each, each.column().computed()).isEmpty()) {
+        numbers.add(each.column());
+      }
+    }
+    return numbers;
+  }
+
   private void placeAll(Parent parent) throws SQLException {
     boolean repeated =
         isSelf(parent)
@@ -140,7 +168,7 @@ final class Columns {
 
   private boolean isWanted(Candidate each) {
     if (each.use().equals(root) && each.role() == Role.NUMBER) {
-      return true;
+      return sums.isSummed(each.column());
     }
     boolean ofAnotherRow = !each.use().equals(root) && each.use().table().equals(root.table());
     return each.equals(day)
@@ -180,7 +208,9 @@ final class Columns {
           default -> column;
         };
     boolean summed =
-        each.use().equals(root) && (each.role() == Role.NUMBER || each.role() == Role.FLOAT);
+        each.use().equals(root)
+            && (each.role() == Role.NUMBER || each.role() == Role.FLOAT)
+            && !Sums.isRelative(each.column());
     return new Item(summed ? "SUM(" + value + ")" : value, name, summed);
   }
 

@@ -91,7 +91,8 @@ final class SelectList {
       items.add(Spelling.comment("Dimensions. Each is also in GROUP BY."));
     }
     dimensions.forEach(item -> items.add(item.sql() + ","));
-    items.add(Spelling.comment("Measures. Remove any sum that means nothing, such as a price's."));
+    items.add(
+        Spelling.comment("Measures, chosen by their names. Remove any sum that means nothing."));
     measures.forEach(item -> items.add(item.sql() + ","));
     items.add("COUNT_BIG(*) AS " + COUNT);
     if (!offers.isEmpty()) {

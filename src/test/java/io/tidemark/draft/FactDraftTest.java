@@ -135,6 +135,32 @@ class FactDraftTest {
   }
 
   @Test
+  void linesSumTheirQuantityAndItsPriceAndOfferTheOtherNumbers() {
+    pipeline.source.execute(
+        """
+        CREATE TABLE s.Line (
+          ID int PRIMARY KEY, ListPrice decimal(9,2), OrderQty int, UnitPrice decimal(9,2), TaxRate decimal(5,3),
+          DiscountPercent int, Weight decimal(9,2), TaxAmount decimal(9,2));
+        INSERT INTO s.Line VALUES (1, 9, 2, 7.5, 0.19, 10, 0.4, 2.85), (2, 5, 3, 4, 0.07, 0, 1.1, 0.84)
+        """);
+
+    String draft = drafts.define("s.Line");
+
+    assertThat(draft)
+        .contains(
+            "-- , t.listprice\n",
+            "-- , t.unitprice\n",
+            "-- , t.taxrate\n",
+            "-- , t.discountpercent\n",
+            "-- , SUM(t.weight) AS weight\n");
+    assertThat(run("SELECT * FROM fact.Line_Current"))
+        .isEqualTo(
+            pipeline.source.rows(
+                "SELECT SUM(OrderQty), SUM(TaxAmount), SUM(OrderQty * UnitPrice), COUNT(*) FROM"
+                    + " s.Line"));
+  }
+
+  @Test
   void aTableWithNoKeyAndNoNumberIsCounted() {
     pipeline.source.execute(
         "CREATE TABLE s.Log (Line text); INSERT INTO s.Log VALUES ('a'), ('a')");
@@ -216,7 +242,7 @@ class FactDraftTest {
         draft
             .lines()
             .filter(line -> line.contains("-- , ") && !line.contains("SUM("))
-            .map(line -> line.replaceFirst(".*-- ", "").replaceFirst(" AS \\w+$", ""))
+            .map(line -> line.replaceFirst(".*?-- ", "").replaceFirst("( AS \\w+)?(  -- .*)?$", ""))
             .collect(joining());
     pipeline.define(
         draft.replace("-- , ", ", ").replace("-- LEFT", "LEFT").stripTrailing() + offered);
