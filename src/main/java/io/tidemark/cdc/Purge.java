@@ -39,7 +39,7 @@ public record Purge(CaptureInstance instance, Lsn lowMark) {
           """
           The source refused to purge %s: %s
           Purging needs db_owner. If this login lacks it, add --admin-user, or give an \
-          administrator the SQL that `tidemark cleanup` prints.\
+          administrator the SQL that it prints without --apply.\
           """
               .formatted(instance.name(), e.getMessage()),
           e);

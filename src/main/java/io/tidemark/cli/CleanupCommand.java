@@ -4,10 +4,12 @@ import io.tidemark.admin.Cleanup;
 import io.tidemark.cdc.Purge;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,10 +24,17 @@ import picocli.CommandLine.Option;
     footer = {
       "  tidemark cleanup",
       "  tidemark cleanup --keep 24h --apply",
-      "  tidemark cleanup --apply --admin-user sa --admin-password-env SA_PASSWORD"
+      "  tidemark cleanup --keep 24h --apply --admin-user sa --admin-password-env SA_PASSWORD"
     })
 final class CleanupCommand extends PerSourceCommand {
-  @Option(names = "--apply", description = "Purge the rows. Without it, the SQL is only printed.")
+  private static final String WHY_KEEP =
+      "A warehouse that is restored from a backup needs the changes since, and so may another"
+          + " consumer of the change tables. Say how much to keep for them, as in --keep 24h, or"
+          + " --keep 0s for none.";
+
+  @Option(
+      names = "--apply",
+      description = "Purge the rows. It needs --keep. Without it, the SQL is only printed.")
   private boolean apply;
 
   @Option(
@@ -33,11 +42,23 @@ final class CleanupCommand extends PerSourceCommand {
       paramLabel = "DURATION",
       converter = DurationConverter.class,
       description =
-          "Also keep the changes made this long before the mark, such as 24h. A warehouse that is"
-              + " restored from a backup needs the changes since.")
-  private Duration keep = Duration.ZERO;
+          "Keep the changes made this long before the mark, such as 24h. Cover the age of the"
+              + " warehouse's last backup, and the lag of any other consumer.")
+  private @Nullable Duration keep;
 
   @Mixin private AdminOptions administrator = new AdminOptions();
+
+  @Override
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    if (apply && keep == null) {
+      throw Errors.usage(
+          "--apply needs --keep. Nothing was purged. "
+              + WHY_KEEP
+              + " "
+              + Changelog.step("Cleanup needs --keep"));
+    }
+    return super.run(config, warehouse);
+  }
 
   @Override
   int run(PipelineConfig config, Database source, Database warehouse) {
@@ -48,11 +69,15 @@ final class CleanupCommand extends PerSourceCommand {
   }
 
   private void clean(PipelineConfig config, Database source, Database warehouse) {
-    List<Cleanup.Step> steps = Cleanup.plan(source, warehouse, config, keep);
+    List<Cleanup.Step> steps =
+        Cleanup.plan(source, warehouse, config, keep == null ? Duration.ZERO : keep);
     err()
         .println(
             "Warning: all consumers of a capture instance share its change table. A purge takes"
                 + " these rows from any that have not read them.");
+    if (keep == null) {
+      warn("Without --keep, this counts every published change. " + WHY_KEEP);
+    }
     for (Cleanup.Step step : steps) {
       if (step.heldBy() != null) {
         out().printf("%s: the pipeline %s is further behind.%n", step.instance(), step.heldBy());
@@ -61,14 +86,18 @@ final class CleanupCommand extends PerSourceCommand {
       long rows = purge == null ? 0 : rowsLeft(config, source, purge);
       if (purge == null || rows == 0) {
         out().printf("%s: nothing to purge.%n", step.instance());
+
       } else if (apply) {
         apply(config, source, purge);
         out().printf("%s: purged %s rows below %s.%n", step.instance(), rows, purge.lowMark());
       } else {
         out()
             .printf(
-                "%s: %s rows are published and can go. Add --apply, or run on the source:%n  %s%n",
-                step.instance(), rows, purge.statement(source.dialect()));
+                "%s: %s rows are published and can go. Add %s, or run on the source:%n  %s%n",
+                step.instance(),
+                rows,
+                keep == null ? "--keep and --apply" : "--apply",
+                purge.statement(source.dialect()));
       }
     }
   }

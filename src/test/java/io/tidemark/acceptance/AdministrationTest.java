@@ -92,7 +92,7 @@ class AdministrationTest {
     site.write(Sales.insert(3, 1, 1001, 1, "7"));
     pipeline.awaitCaptured();
 
-    pipeline.cli("cleanup", "--apply").exitsWith(0);
+    pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0);
 
     assertThat(site.sourceRows(changes)).contains("3").doesNotContain("1");
     Sales.assertTotalsMatch(pipeline.start());

@@ -22,7 +22,7 @@ class CleanupScopeTest {
     assertThat(pipeline.source.count(MARKERS)).isPositive();
 
     assertThat(pipeline.cli("cleanup").exitsWith(0).out()).contains("'hex'), 4000);");
-    pipeline.cli("cleanup", "--apply").exitsWith(0);
+    pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0);
 
     assertThat(pipeline.source.count(MARKERS)).isZero();
     assertThat(ids(Sales.INSTANCE)).containsExactly("2");
@@ -37,7 +37,7 @@ class CleanupScopeTest {
         "CALL sys.sp_cdc_enable_table('staging', 'SalesDetailSource', NULL, 'other', 'ID')");
     publishOneSaleAndMakeAnother();
 
-    pipeline.cli("cleanup", "--apply").exitsWith(0);
+    pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0);
 
     assertThat(ids(Sales.INSTANCE)).containsExactly("2");
     assertThat(ids("other")).containsExactly("1", "2");
@@ -52,11 +52,14 @@ class CleanupScopeTest {
         pipeline.source.url().replaceFirst("\\?.*", ""), pipeline.warehouse.url());
 
     assertThat(
-            pipeline.cli("cleanup", "--apply", "--admin-user", "cleanup_reader").exitsWith(1).err())
+            pipeline
+                .cli("cleanup", "--keep=0s", "--apply", "--admin-user", "cleanup_reader")
+                .exitsWith(1)
+                .err())
         .contains("db_owner", "--admin-user");
     assertThat(ids(Sales.INSTANCE)).containsExactly("1", "2");
 
-    pipeline.cli("cleanup", "--apply", "--admin-user", "postgres").exitsWith(0);
+    pipeline.cli("cleanup", "--keep=0s", "--apply", "--admin-user", "postgres").exitsWith(0);
     assertThat(ids(Sales.INSTANCE)).containsExactly("2");
   }
 

@@ -15,7 +15,8 @@ class CleanupTest {
 
   @Test
   void onlyWhatEveryPipelineHasPublishedIsPurged() {
-    assertThat(pipeline.init().cli("cleanup", "--apply").exitsWith(1).err()).contains("is due");
+    assertThat(pipeline.init().cli("cleanup", "--keep=0s", "--apply").exitsWith(1).err())
+        .contains("is due");
     pipeline.start();
     String afterFirst = sell(1);
     sell(2);
@@ -25,6 +26,8 @@ class CleanupTest {
     Cli shown = pipeline.cli("cleanup").exitsWith(0);
     assertThat(shown.out()).contains("2 rows are published", "sp_cdc_cleanup_change_table");
     assertThat(shown.err()).contains("all consumers");
+    assertThat(pipeline.cli("cleanup", "--apply").exitsWith(2).err())
+        .contains("--apply needs --keep", "restored from a backup", "CHANGELOG.md");
     assertThat(pipeline.cli("cleanup", "--keep", "1h", "--apply").exitsWith(0).out())
         .contains("nothing to purge");
     assertThat(changedIds()).containsExactly("1", "2", "3");
@@ -34,7 +37,7 @@ class CleanupTest {
             .formatted(afterFirst),
         "INSERT INTO tidemark.Capture SELECT 'slow', SourceSchema, SourceTable, SourceObjectID,"
             + " CaptureInstance, ObjectID, CreateDate FROM tidemark.Capture");
-    assertThat(pipeline.cli("cleanup", "--apply").exitsWith(0).out())
+    assertThat(pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0).out())
         .contains("slow is further behind", "purged 1 row");
     assertThat(changedIds()).containsExactly("2", "3");
 
@@ -42,7 +45,8 @@ class CleanupTest {
     List<String> printed = pipeline.cli("cleanup").exitsWith(0).out().lines().toList();
     pipeline.source.execute(printed.get(printed.size() - 1));
     assertThat(changedIds()).containsExactly("3");
-    assertThat(pipeline.cli("cleanup", "--apply").exitsWith(0).out()).contains("nothing to purge");
+    assertThat(pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0).out())
+        .contains("nothing to purge");
     Sales.assertTotalsMatch(pipeline.start());
   }
 

@@ -43,7 +43,7 @@ class QueryCommandsTest {
     pipeline.cli("verify").exitsWith(0);
     assertThat(pipeline.cli("status").exitsWith(0).out()).contains("s.Lines", "s.Orders");
 
-    pipeline.cli("cleanup", "--apply").exitsWith(0);
+    pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0);
     assertThat(pipeline.source.count("cdc.s_Lines_CT") + pipeline.source.count("cdc.s_Orders_CT"))
         .isZero();
 
