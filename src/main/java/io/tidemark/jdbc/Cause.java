@@ -41,6 +41,9 @@ enum Cause {
   /** A full log, data file or disk, or a quota on one of them. */
   NO_ROOM(Set.of(1101, 1105, 9002, 40544, 40551, 40552), List.of("53100", "53400")),
 
+  /** Every session of the instance fails meanwhile, so a retry would harm others too. */
+  OUT_OF_LOCKS(Set.of(1204), List.of()),
+
   REFUSED_LOGIN(Set.of(18456), List.of("28", "08004")),
 
   REFUSED_CERTIFICATE(Set.of(), List.of(), List.of(CertificateException.class)),

@@ -55,6 +55,17 @@ public final class Faults {
       return TransientFault.forLackOfRoom(
           "The " + role + " has no room in its log or on its disk: " + said, fault);
     }
+    // On the source Tidemark takes no locks, so there the cause is another session's.
+    if (role.equals("warehouse") && Cause.OUT_OF_LOCKS.explains(fault)) {
+      return new TidemarkException(
+          ErrorCode.DATABASE_ERROR,
+          "The warehouse has no memory for more locks: "
+              + said
+              + "\n"
+              + "Nothing was written. Give it more memory, or lower tuning.loads-at-once, and start"
+              + " the job.",
+          fault);
+    }
     if (sessionAtFault || isTransient(raw)) {
       return new TransientFault(
           "The " + role + " failed: " + said, fault, Cause.TIMEOUT.explains(fault));

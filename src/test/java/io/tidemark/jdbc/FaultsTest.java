@@ -64,7 +64,10 @@ class FaultsTest {
 
     RuntimeException fault = failure(source, Retries.NONE);
 
-    assertThat(fault).hasMessageContainingAll("source", text);
+    // An overflow's own text can quote the value.
+    assertThat(fault)
+        .hasMessageContainingAll(
+            "source", outcome.equals("VALUE_OVERFLOW") ? "error " + number : text);
     assertThat(outcome(fault)).isEqualTo(outcome);
   }
 
@@ -132,6 +135,15 @@ class FaultsTest {
         .as("the other database")
         .isEqualTo(atFirst);
     assertThat(outcome(failure(source, Retries.NONE))).as("a command").isEqualTo(atFirst);
+  }
+
+  @Test
+  void aWarehouseThatIsOutOfLocksIsNotAskedAgain() {
+    server.on(QUERY, error(1204, 19, "cannot obtain a LOCK resource"));
+
+    assertThat(outcome(failure(server.endpoint("warehouse", ""), Retries.NONE)))
+        .isEqualTo("DATABASE_ERROR");
+    assertThat(outcome(failure(source, Retries.NONE))).isEqualTo("retried");
   }
 
   @Test
