@@ -56,7 +56,10 @@ public interface CaptureFence {
       }
     }
     // Capture may not have started on a newer instance yet, so the oldest is used.
-    return Optional.of(table.instances().get(table.instances().size() - 1));
+    CaptureInstance oldest = table.instances().get(table.instances().size() - 1);
+    return source.hasRight(sql, oldest.changeTable(), "SELECT")
+        ? Optional.of(oldest)
+        : Optional.empty();
   }
 
   /** Whether a commit may be visible before it is in the log. */

@@ -25,24 +25,42 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the source says about its tables and capture instances. */
 public record Catalog(Sql sql) {
+  /** CDC's own tables that Tidemark reads. They hold no source row. */
+  public static final List<TableName> CDC_RECORDS =
+      Stream.of(
+              "change_tables",
+              "captured_columns",
+              "index_columns",
+              "lsn_time_mapping",
+              "ddl_history")
+          .map(name -> new TableName("cdc", name))
+          .toList();
+
   private static final String TABLES =
       "SELECT t.object_id, s.name, t.name, t.is_tracked_by_cdc FROM sys.tables t"
           + " JOIN sys.schemas s ON s.schema_id = t.schema_id";
 
-  /** An ALTER statement that changed the type or the collation of a captured column. */
+  /** An ALTER statement that may have changed the type or the collation of a captured column. */
   public record Retype(int sourceObjectId, Lsn lsn, String statement, boolean changesAType) {
     public boolean namesACollation() {
       return statement.toUpperCase(Locale.ROOT).contains("COLLATE");
     }
 
+    /** Without COLLATE, declaring a text column again gives it the database's collation. */
+    public boolean mayOnlyResetACollation() {
+      return !changesAType && !namesACollation();
+    }
+
     public boolean isOf(SourceTable table, SourceColumn column) {
       // Unless a type has changed, the statement may only add a column that has a collation.
       String before = changesAType ? "(?<!\\w)" : "\\bALTER\\s+(?:COLUMN\\s+)?[\\[\"]?";
+      String after = changesAType ? "(?!\\w)" : "(?!\\w)[\\]\"]?+\\s*+(?!(?:ADD|DROP|SET)\\b)";
       return sourceObjectId == table.objectId()
-          && Pattern.compile("(?iU)" + before + Pattern.quote(column.name()) + "(?!\\w)")
+          && Pattern.compile("(?iU)" + before + Pattern.quote(column.name()) + after)
               .matcher(statement)
               .find();
     }
@@ -83,7 +101,7 @@ public record Catalog(Sql sql) {
         .map(
             table -> {
               TableName name = table.getKey().name();
-              return new SourceTable(objectId, name, name, table.getValue(), List.of());
+              return new SourceTable(objectId, name, table.getValue());
             });
   }
 
@@ -119,9 +137,10 @@ public record Catalog(Sql sql) {
       List<InstanceRow> own =
           instances.stream().filter(row -> row.sourceObjectId() == table.objectId()).toList();
       boolean same =
-          own.size() == table.instances().size()
-              && table.instances().stream()
+          own.size() == table.instances().size() + table.unreadable().size()
+              && Stream.concat(table.instances().stream(), table.unreadable().stream())
                   .allMatch(known -> own.stream().anyMatch(row -> row.is(known.identity())))
+              && readable(table.unreadable()).isEmpty()
               && columnsNow(table, declared).filter(table.columns()::equals).isPresent();
       if (!same) {
         return false;
@@ -130,11 +149,13 @@ public record Catalog(Sql sql) {
     return true;
   }
 
-  /** Whether SQL that was written for these columns of a captured table still means the same. */
+  /** Whether a scan of these columns of a captured table still means what it was written for. */
   public boolean stillHas(SourceTable table, Collection<SourceColumn> columns) throws SQLException {
     return columnsNow(table, declaredColumns(List.of(table.objectId())))
-        .filter(now -> now.containsAll(columns))
-        .isPresent();
+            .filter(now -> now.containsAll(columns))
+            .isPresent()
+        && SourceDialect.of(sql.dialect()).rowFilter(sql, table.objectId())
+            == table.blindSpots().rowFilter();
   }
 
   /** Empty if the table is gone, untracked or renamed, or another has taken its earlier name. */
@@ -198,7 +219,7 @@ public record Catalog(Sql sql) {
         sql.list(
             "SELECT source_object_id, ddl_lsn, ddl_command, required_column_update FROM"
                 + " cdc.ddl_history WHERE required_column_update = 1 OR UPPER(ddl_command) LIKE"
-                + " '%ALTER%COLLATE%'",
+                + " '%ALTER%ALTER%'",
             row ->
                 new Retype(
                     row.getInt(1),
@@ -252,7 +273,26 @@ public record Catalog(Sql sql) {
         instances.add(describe(row, typed, changeTable.get().name(), columns));
       }
     }
-    return new SourceTable(table.objectId(), table.name(), typed, columns, instances);
+    List<CaptureInstance> readable = instances.size() < 2 ? List.of() : readable(instances);
+    List<CaptureInstance> usable = readable.isEmpty() ? instances : readable;
+    return new SourceTable(
+        table.objectId(),
+        table.name(),
+        typed,
+        columns,
+        usable,
+        instances.stream().filter(instance -> !usable.contains(instance)).toList(),
+        BlindSpots.read(sql, table.objectId()));
+  }
+
+  private List<CaptureInstance> readable(List<CaptureInstance> instances) throws SQLException {
+    List<CaptureInstance> readable = new ArrayList<>();
+    for (CaptureInstance instance : instances) {
+      if (SourceDialect.of(sql.dialect()).hasRight(sql, instance.changeTable(), "SELECT")) {
+        readable.add(instance);
+      }
+    }
+    return readable;
   }
 
   private CaptureInstance describe(

@@ -151,7 +151,12 @@ public record InputQuery(
     sql.stream(
         tag + " " + (summed ? sums(sql.dialect(), signed) : signed),
         result -> {
-          Row row = Values.row(result, keyTypes, measures.size());
+          Row row =
+              Values.row(
+                  result,
+                  keyTypes,
+                  measures.size(),
+                  key -> fact + ": " + definition.keys().get(key).name());
           int falseNull = result.getInt(nullColumn);
           if (falseNull != 0) {
             throw unexpectedNull(used.get(falseNull - 1));

@@ -11,11 +11,15 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import microsoft.sql.Vector;
 import org.jspecify.annotations.Nullable;
 
-/** A column of any type as a number, a boolean or a text, exactly and in no JVM time zone. */
+/**
+ * A column of any type as a number, a boolean, a text or a list, exactly and in no JVM time zone.
+ */
 public final class JsonValues {
   private static final JsonMapper JSON =
       JsonMapper.builder().enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN).build();
@@ -48,6 +52,13 @@ public final class JsonValues {
         return value == null || value instanceof Number || value instanceof Boolean
             ? value
             : Values.text(value);
+      };
+    }
+    if (result.getColumnTypeName(column).equals("vector")) {
+      // The driver refuses to give a vector as text.
+      return row -> {
+        Vector vector = row.getObject(column, Vector.class);
+        return vector == null || vector.getData() == null ? null : List.of(vector.getData());
       };
     }
     if (BINARY.contains(result.getColumnType(column))) {

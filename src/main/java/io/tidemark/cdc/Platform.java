@@ -12,9 +12,12 @@ public enum Platform {
   AZURE_SQL,
   SANDBOX;
 
-  /** Whether {@code enable} creates the marker table unless it is told not to. */
+  /**
+   * Whether {@code enable} creates the marker table unless it is told not to. Without it the login
+   * needs a server-wide right, with which it can read the queries of every database.
+   */
   public boolean hasMarkerByDefault() {
-    return this == AZURE_SQL;
+    return this != SANDBOX;
   }
 
   /** As it is typed on the command line. */

@@ -110,6 +110,11 @@ final class SandboxSource implements SourceDialect {
   }
 
   @Override
+  public String unquoted(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  @Override
   public boolean hasRight(Sql sql, TableName table, String right) throws SQLException {
     // By object id, since looking a name up fails without the use of its schema.
     return sql.number(
@@ -120,6 +125,24 @@ final class SandboxSource implements SourceDialect {
             table.schema(),
             table.name())
         == 1;
+  }
+
+  @Override
+  public BlindSpots.RowFilter rowFilter(Sql sql, int objectId) throws SQLException {
+    return sql.number("SELECT row_security_active(CAST(? AS oid))::int", objectId) == 1
+        ? BlindSpots.RowFilter.APPLIES
+        : BlindSpots.RowFilter.NONE;
+  }
+
+  @Override
+  public String unfilledColumnsQuery() {
+    return "SELECT column_id FROM sys.unfilled_columns WHERE object_id = ? ORDER BY column_id";
+  }
+
+  /** A PostgreSQL database has one encoding. */
+  @Override
+  public List<Integer> foreignTextColumns(Sql sql, int objectId) {
+    return List.of();
   }
 
   @Override

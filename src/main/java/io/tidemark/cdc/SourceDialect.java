@@ -64,8 +64,19 @@ public interface SourceDialect {
   /** Whether this session can write nothing, as on a readable secondary. */
   boolean isReadOnly(Sql sql) throws SQLException;
 
+  /** What the catalog calls an object whose name was written without quotes. */
+  String unquoted(String name);
+
   /** Whether the login holds a right, such as {@code INSERT}, on a table. */
   boolean hasRight(Sql sql, TableName table, String right) throws SQLException;
+
+  BlindSpots.RowFilter rowFilter(Sql sql, int objectId) throws SQLException;
+
+  /** Takes a table's object id. Lists the ids of {@link BlindSpots#unfilled}, in order. */
+  String unfilledColumnsQuery();
+
+  /** The ids of {@link BlindSpots#foreignText}, in order. */
+  List<Integer> foreignTextColumns(Sql sql, int objectId) throws SQLException;
 
   /** Whether the login reads the real values of masked columns in all these tables. */
   boolean mayUnmask(Sql sql, List<TableName> tables) throws SQLException;

@@ -16,13 +16,22 @@ import java.util.stream.Stream;
  * @param name as the catalog spells it
  * @param typedName as the pipeline file does, which a table that has been renamed keeps
  * @param instances newest first
+ * @param unreadable further instances, whose change tables the login may not read. If it may read
+ *     none, all are among {@code instances}, so that a read says which right it lacks.
  */
 public record SourceTable(
     int objectId,
     TableName name,
     TableName typedName,
     List<SourceColumn> columns,
-    List<CaptureInstance> instances) {
+    List<CaptureInstance> instances,
+    List<CaptureInstance> unreadable,
+    BlindSpots blindSpots) {
+
+  /** As it is declared, apart from CDC. */
+  public SourceTable(int objectId, TableName name, List<SourceColumn> columns) {
+    this(objectId, name, name, columns, List.of(), List.of(), BlindSpots.NONE);
+  }
 
   /** Prefers the exact spelling, since a case-sensitive database can have both. */
   public Optional<SourceColumn> column(String typed) {
@@ -58,11 +67,14 @@ public record SourceTable(
    * every column that the oldest has.
    */
   public List<CaptureInstance> instancesForRows() {
-    List<CaptureInstance> best =
-        instances.isEmpty()
-            ? List.of()
-            : instancesWith(instances.get(instances.size() - 1).capturedOf(this));
-    return Stream.concat(best.stream(), instances.stream()).distinct().toList();
+    return instances.isEmpty()
+        ? List.of()
+        : instancesPreferring(instances.get(instances.size() - 1).capturedOf(this));
+  }
+
+  /** All its instances, and first those that have these columns. */
+  public List<CaptureInstance> instancesPreferring(Collection<SourceColumn> wanted) {
+    return Stream.concat(instancesWith(wanted).stream(), instances.stream()).distinct().toList();
   }
 
   /** A problem if masks hide one of these columns or a key, by which a load finds changed rows. */

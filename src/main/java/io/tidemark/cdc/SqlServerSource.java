@@ -145,13 +145,63 @@ final class SqlServerSource implements SourceDialect {
   }
 
   @Override
+  public String unquoted(String name) {
+    return name;
+  }
+
+  @Override
   public boolean hasRight(Sql sql, TableName table, String right) throws SQLException {
     return sql.number("SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', ?)", SQL.quote(table), right) == 1;
   }
 
   @Override
+  public BlindSpots.RowFilter rowFilter(Sql sql, int objectId) throws SQLException {
+    String filters =
+        """
+        SELECT COUNT(*) FROM sys.security_predicates f
+        JOIN sys.security_policies p ON p.object_id = f.object_id
+        WHERE f.target_object_id = ? AND f.predicate_type = 0 AND p.is_enabled = 1\
+        """;
+    if (sql.number(filters, objectId) > 0) {
+      return BlindSpots.RowFilter.APPLIES;
+    }
+    // A policy is an object of its own, which can be in any schema.
+    return hasRightOnDatabase(sql, "VIEW DEFINITION")
+        ? BlindSpots.RowFilter.NONE
+        : BlindSpots.RowFilter.UNSEEN;
+  }
+
+  /** No documented view tells. In a heap or a clustered index, a column has its table's id. */
+  @Override
+  public String unfilledColumnsQuery() {
+    return """
+    SELECT DISTINCT c.partition_column_id FROM sys.partitions p
+    JOIN sys.system_internals_partition_columns c ON c.partition_id = p.partition_id
+    WHERE p.object_id = ? AND p.index_id < 2 AND c.has_default = 1 ORDER BY c.partition_column_id\
+    """;
+  }
+
+  @Override
+  public List<Integer> foreignTextColumns(Sql sql, int objectId) throws SQLException {
+    return sql.list(
+        """
+        SELECT column_id FROM sys.columns
+        WHERE object_id = ? AND TYPE_NAME(system_type_id) IN (N'char', N'varchar', N'text')
+          AND CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int) <> CAST(COLLATIONPROPERTY(
+            CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') AS int)
+        ORDER BY column_id\
+        """,
+        row -> row.getInt(1),
+        objectId);
+  }
+
+  private static boolean hasRightOnDatabase(Sql sql, String right) throws SQLException {
+    return sql.number("SELECT HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', ?)", right) == 1;
+  }
+
+  @Override
   public boolean mayUnmask(Sql sql, List<TableName> tables) throws SQLException {
-    if (sql.number("SELECT HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', N'UNMASK')") == 1) {
+    if (hasRightOnDatabase(sql, "UNMASK")) {
       return true;
     }
     // From SQL Server 2022, it can also be granted table by table.

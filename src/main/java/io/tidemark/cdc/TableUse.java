@@ -22,7 +22,7 @@ public record TableUse(TableName table, @Nullable List<String> columns) {
   public static List<TableUse> in(PipelineConfig config) {
     return Stream.concat(
             config.facts().stream().flatMap(TableUse::in),
-            config.archivedTables().stream().map(table -> new TableUse(table, null)))
+            config.archive().stream().map(entry -> new TableUse(entry.table(), entry.columns())))
         .toList();
   }
 

@@ -96,7 +96,7 @@ public final class Checkup {
       findings.notChecked("The warehouse's settings and tables.");
       return;
     }
-    checkWarehouse(state.get());
+    checkWarehouse(state.get(), Finding.Level.PROBLEM);
     checkSetup(state.get());
   }
 
@@ -157,7 +157,7 @@ public final class Checkup {
   private Plan requireFit(boolean resyncing, Consumer<String> warnings) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     checkSource(state, !resyncing && isScanDue(state));
-    checkWarehouse(state);
+    checkWarehouse(state, Finding.Level.WARNING);
     for (Endpoint endpoint : List.of(config.source(), config.warehouse())) {
       attempt(source, sql -> ConnectionCheck.exposure(endpoint).ifPresent(findings::warning));
     }
@@ -243,7 +243,8 @@ public final class Checkup {
     fileFitsSource = unreadable.isEmpty() && !ofFile.hasProblems();
   }
 
-  private void checkWarehouse(PipelineState state) {
+  /** A job starts beside a column that the source has outgrown, since it may never be too small. */
+  private void checkWarehouse(PipelineState state, Finding.Level ofOutgrown) {
     attempt(
         warehouse,
         sql -> {
@@ -258,6 +259,7 @@ public final class Checkup {
           shapes.auditAndMarks(config);
           for (FactDefinition fact : soundDefinitions()) {
             shapes.fact(fact, config.sources() != null);
+            shapes.outgrown(fact, state, ofOutgrown);
           }
         });
   }

@@ -61,7 +61,6 @@ final class PostgresChecks implements CheckDialect {
         "SELECT has_database_privilege(current_database(), ?)::int",
         "SELECT nspname FROM pg_namespace WHERE NOT has_schema_privilege(oid, 'CREATE')",
         "USAGE, CREATE ON SCHEMA ",
-        "SELECT ON ALL TABLES IN SCHEMA ",
         "USAGE ON SCHEMA ");
   }
 

@@ -5,6 +5,7 @@ import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Asks what the login may do without doing it, and words the grants that it lacks. */
@@ -20,7 +21,6 @@ record Rights(Sql sql) {
       String hasOnDatabase,
       String closedSchemas,
       String createInSchema,
-      String readSchema,
       @Nullable String useSchema) {}
 
   private Spelling spelling() {
@@ -59,12 +59,13 @@ record Rights(Sql sql) {
     return grants;
   }
 
-  String grantsToRead(TableName table) throws SQLException {
-    return grantToUse(table.schema()) + grant(table, List.of("SELECT"));
-  }
-
-  String grantsToReadCdc() throws SQLException {
-    return grantToUse("cdc") + grant(spelling().readSchema() + "cdc");
+  /** For tables of one schema. */
+  String grantsToRead(List<TableName> tables) throws SQLException {
+    StringJoiner grants = new StringJoiner(" ", grantToUse(tables.get(0).schema()), "");
+    for (TableName table : tables) {
+      grants.add(grant(table, List.of("SELECT")));
+    }
+    return grants.toString();
   }
 
   private String grantToUse(String schema) throws SQLException {

@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The source database's settings, and the login's rights in it. */
 public record SourceCheck(Sql sql, Findings findings) {
@@ -29,10 +28,6 @@ public record SourceCheck(Sql sql, Findings findings) {
       "A load, a resync, verify (also by upkeep), adopt and close need the primary: this replica"
           + " neither says where its log ends nor can write a marker. Point source.url at the"
           + " primary for them. The job keeps its mark when it moves between replicas.";
-  private static final List<TableName> CDC_RECORDS =
-      Stream.of("change_tables", "captured_columns", "index_columns", "lsn_time_mapping")
-          .map(name -> new TableName("cdc", name))
-          .toList();
 
   /** How much the other checks can find out. */
   public enum Cdc {
@@ -62,12 +57,13 @@ public record SourceCheck(Sql sql, Findings findings) {
       return Cdc.OFF;
     }
     findings.ok("CDC is on in the source database.");
-    for (TableName table : CDC_RECORDS) {
+    for (TableName table : Catalog.CDC_RECORDS) {
       Optional<String> refusal = refusalToRead(table);
       if (refusal.isPresent()) {
         findings.problem(
-            "This login may not read CDC's records: %s\n%s for all rights. This one is:\n  %s"
-                .formatted(refusal.get(), ENABLE, new Rights(sql).grantsToReadCdc()));
+            "This login may not read CDC's records: %s\n%s for all rights. These are:\n  %s"
+                .formatted(
+                    refusal.get(), ENABLE, new Rights(sql).grantsToRead(Catalog.CDC_RECORDS)));
         return Cdc.UNREADABLE;
       }
     }
@@ -81,14 +77,20 @@ public record SourceCheck(Sql sql, Findings findings) {
       if (refusal.isPresent()) {
         findings.problem(
             "This login may not read the changes of %s: %s\n  %s"
-                .formatted(table.name(), refusal.get(), new Rights(sql).grantsToReadCdc()));
+                .formatted(
+                    table.name(),
+                    refusal.get(),
+                    new Rights(sql).grantsToRead(List.of(instance.changeTable()))));
       }
     }
     Optional<String> refusal = refusalToRead(table.name());
     if (refusal.isPresent()) {
       findings.problem(
           "This login may not read %s: %s\n  %s"
-              .formatted(table.name(), refusal.get(), new Rights(sql).grantsToRead(table.name())));
+              .formatted(
+                  table.name(),
+                  refusal.get(),
+                  new Rights(sql).grantsToRead(List.of(table.name()))));
     }
     return refusal.isEmpty();
   }

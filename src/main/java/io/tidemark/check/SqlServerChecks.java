@@ -1,13 +1,11 @@
 package io.tidemark.check;
 
 import io.tidemark.cdc.Platform;
-import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceDialect;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
@@ -88,15 +86,12 @@ final class SqlServerChecks implements CheckDialect {
         "SELECT name FROM sys.schemas WHERE HAS_PERMS_BY_NAME(QUOTENAME(name), N'SCHEMA',"
             + " N'ALTER') = 0",
         "ALTER ON SCHEMA::",
-        "SELECT ON SCHEMA::",
         null);
   }
 
   @Override
   public void moreChecks(TableCheck check) throws SQLException {
     largeObjectLimit(check, check.findings());
-    collations(check, check.findings());
-    rowFilters(check, check.findings());
   }
 
   private static void largeObjectLimit(TableCheck check, Findings findings) throws SQLException {
@@ -126,46 +121,6 @@ final class SqlServerChecks implements CheckDialect {
             EXEC sys.sp_configure N'max text repl size', -1; RECONFIGURE;\
           """
               .formatted(limit, large, table.name()));
-    }
-  }
-
-  private static void collations(TableCheck check, Findings findings) throws SQLException {
-    SourceTable table = check.table();
-    String query = "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128))";
-    String ofDatabase =
-        check.sql().first(query, row -> String.valueOf(row.getString(1))).orElseThrow();
-    String foreign =
-        TableCheck.names(
-            table.columns(),
-            column ->
-                (check.used().contains(column) || table.isKey(column))
-                    && List.of("char", "varchar").contains(column.type())
-                    && !ofDatabase.equalsIgnoreCase(column.collation()));
-    if (!foreign.isEmpty()) {
-      findings.warning(
-          ("CDC can corrupt characters beyond ASCII in %s of %s, whose collation is not the"
-                  + " database's. If there are any, change the type to nvarchar or the collation"
-                  + " to %s. %s")
-              .formatted(foreign, table.name(), ofDatabase, SourceColumn.ALTER_WITHOUT_CDC));
-    }
-  }
-
-  private static void rowFilters(TableCheck check, Findings findings) throws SQLException {
-    SourceTable table = check.table();
-    String query =
-        """
-        SELECT COUNT(*) FROM sys.security_predicates f JOIN sys.security_policies p ON p.object_id = f.object_id
-        WHERE f.target_object_id = ? AND f.predicate_type = 0 AND p.is_enabled = 1\
-        """;
-    if (check.count("Row-level security", query) > 0) {
-      findings.warning(
-          ("Row-level security filters %s and not its changes, so a load could miss rows whose"
-                  + " deletes are counted. Let the predicate pass every row for this login.")
-              .formatted(table.name()));
-    } else if (!new Rights(check.sql()).missingOnDatabase(List.of("VIEW DEFINITION")).isEmpty()) {
-      findings.notChecked(
-          "Whether row-level security hides rows from this login. Policies show only to a login"
-              + " with VIEW DEFINITION on the database.");
     }
   }
 }

@@ -9,7 +9,6 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import java.sql.SQLException;
 import java.util.Collection;
-import java.util.List;
 import java.util.function.Predicate;
 
 /**
@@ -25,13 +24,22 @@ record TableCheck(Sql sql, Findings findings, SourceTable table, Collection<Sour
               .formatted(
                   table.name(),
                   table.instances().stream().map(CaptureInstance::name).collect(joining(" and "))));
+      unreadableInstances();
       rowKey();
       partitionSwitching();
     }
     table.maskProblem(used).ifPresent(findings::problem);
-    defaults();
+
     largeObjects();
     CheckDialect.of(sql.dialect()).moreChecks(this);
+  }
+
+  private void unreadableInstances() {
+    for (CaptureInstance instance : table.unreadable()) {
+      findings.warning(
+          "This login may not read the capture instance %s of %s, so the job does not move to it. If it should, `tidemark enable` grants the right."
+              .formatted(instance.name(), table.name()));
+    }
   }
 
   private void rowKey() {
@@ -60,26 +68,6 @@ record TableCheck(Sql sql, Findings findings, SourceTable table, Collection<Sour
     }
   }
 
-  /** Only nullable columns get the warning. In any other, the job stops at a NULL by itself. */
-  private void defaults() throws SQLException {
-    String query =
-        "SELECT column_id FROM sys.columns WHERE object_id = ? AND default_object_id <> 0";
-    List<Integer> withDefault =
-        Refusals.ask(
-                findings,
-                "The defaults of " + table.name(),
-                () -> sql.list(query, row -> row.getInt(1), table.objectId()))
-            .orElse(List.of());
-    String names = names(used, column -> column.nullable() && withDefault.contains(column.id()));
-    if (!names.isEmpty()) {
-      findings.warning(
-          ("%s of %s allows NULL and has a default. If it was added WITH VALUES, CDC records NULL"
-               + " for the older rows, and the totals drift as those change. Unless the table has"
-               + " been rebuilt since: %s")
-              .formatted(names, table.name(), SourceColumn.ALTER_WITHOUT_CDC));
-    }
-  }
-
   /** A fact that uses one of the legacy types is refused when it is bound. */
   private void largeObjects() {
     String legacy = names(used, SourceColumn::isLegacyLargeObject);
@@ -96,7 +84,7 @@ record TableCheck(Sql sql, Findings findings, SourceTable table, Collection<Sour
     }
   }
 
-  long count(String what, String query) throws SQLException {
+  private long count(String what, String query) throws SQLException {
     return Refusals.ask(
             findings, what + " on " + table.name(), () -> sql.number(query, table.objectId()))
         .orElse(0L);

@@ -30,7 +30,7 @@ import picocli.CommandLine.TypeConversionException;
           + "that it needs."
     },
     footer = {
-      "  tidemark enable --marker --retention 7d > enable.sql",
+      "  tidemark enable --retention 7d > enable.sql",
       "  tidemark enable --apply --admin-user sa --admin-password-env SA_PASSWORD"
     })
 final class EnableCommand extends PerSourceCommand {
@@ -42,8 +42,7 @@ final class EnableCommand extends PerSourceCommand {
       negatable = true,
       description =
           "Create the table tidemark.Marker. It spares a load up to five minutes on an idle server,"
-              + " and the login a server-wide right. Delayed durability needs it, and it is the"
-              + " default on Azure SQL Database.")
+              + " and the login a server-wide right. It is the default, except on the sandbox.")
   private @Nullable Boolean marker;
 
   @Option(
@@ -77,8 +76,10 @@ final class EnableCommand extends PerSourceCommand {
   @Option(
       names = "--role",
       paramLabel = "NAME",
-      description = "The gating role, which also gets the rights (default: ${DEFAULT-VALUE}).")
-  private String role = "tidemark_reader";
+      description =
+          "The gating role, which also gets the rights (default: tidemark_reader_ and the login's"
+              + " name).")
+  private @Nullable String role;
 
   @Option(
       names = "--login",
@@ -159,7 +160,7 @@ final class EnableCommand extends PerSourceCommand {
         tables,
         new EnableOptions(
             chosen,
-            role,
+            role == null ? EnableOptions.roleFor(member) : role,
             member,
             retention,
             pollingInterval,

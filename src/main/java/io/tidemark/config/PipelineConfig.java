@@ -21,7 +21,8 @@ public record PipelineConfig(
     TableName auditTable,
     TableName hwmTable,
     List<FactConfig> facts,
-    List<TableName> archivedTables,
+    List<ArchivedTable> archive,
+    List<Assumed> assume,
     UpkeepConfig upkeep,
     Tuning tuning,
     @Nullable Sources sources)
@@ -29,6 +30,17 @@ public record PipelineConfig(
 
   public Optional<FactConfig> fact(TableName table) {
     return facts.stream().filter(fact -> fact.table().matches(table)).findFirst();
+  }
+
+  public List<TableName> archivedTables() {
+    return archive.stream().map(ArchivedTable::table).toList();
+  }
+
+  public Assumed assumedOf(TableName table) {
+    return assume.stream()
+        .filter(each -> each.table().matches(table))
+        .findFirst()
+        .orElse(Assumed.nothingOf(table));
   }
 
   /** The file's {@code name}. */
@@ -75,7 +87,8 @@ public record PipelineConfig(
         auditTable,
         hwmTable,
         facts,
-        archivedTables,
+        archive,
+        assume,
         upkeep,
         tuning,
         among);

@@ -23,7 +23,16 @@ public final class PipelineFile {
   private static final TableName HWM = new TableName("util", "HWM");
 
   private static final List<String> KEYS =
-      List.of("name", "source", "sources", "warehouse", "facts", "archive", "upkeep", "tuning");
+      List.of(
+          "name",
+          "source",
+          "sources",
+          "warehouse",
+          "facts",
+          "archive",
+          "assume",
+          "upkeep",
+          "tuning");
   private static final List<String> WAREHOUSE_KEYS =
       Stream.concat(Endpoints.KEYS.stream(), Stream.of("audit-table", "hwm-table")).toList();
 
@@ -99,7 +108,7 @@ public final class PipelineFile {
     List<YamlValue> entries = root.items("facts");
     List<FactConfig> facts =
         IntStream.range(0, entries.size()).mapToObj(i -> fact(entries.get(i), i, source)).toList();
-    List<TableName> archived =
+    List<ArchivedTable> archived =
         root.optional("archive").map(PipelineFile::archived).orElse(List.of());
     if (facts.isEmpty() && archived.isEmpty()) {
       throw root.optional("facts")
@@ -109,7 +118,8 @@ public final class PipelineFile {
                   + " `archive`.");
     }
     Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
-    UpkeepConfig upkeep = root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.DEFAULT);
+    UpkeepConfig upkeep =
+        root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.DEFAULT);
     return new PipelineConfig(
         sources == null ? name : sources.feedOf(sources.own()),
         source,
@@ -118,6 +128,7 @@ public final class PipelineFile {
         hwm,
         facts,
         archived,
+        root.optional("assume").map(Assumed::read).orElse(List.of()),
         upkeep,
         tuning,
         sources);
@@ -164,13 +175,13 @@ public final class PipelineFile {
     }
   }
 
-  private static List<TableName> archived(YamlValue archive) {
-    List<TableName> tables = new ArrayList<>();
+  private static List<ArchivedTable> archived(YamlValue archive) {
+    List<ArchivedTable> tables = new ArrayList<>();
     Set<TableName> seen = new TreeSet<>(BY_NAME);
     for (YamlValue item : new Section(archive, List.of("tables")).items("tables")) {
-      TableName table = item.as(Names::table);
-      if (!seen.add(table)) {
-        throw item.refuse(table + " is archived twice. Remove one.");
+      ArchivedTable table = ArchivedTable.read(item);
+      if (!seen.add(table.table())) {
+        throw item.refuse(table.table() + " is archived twice. Remove one.");
       }
       tables.add(table);
     }

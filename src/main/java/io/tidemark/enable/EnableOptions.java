@@ -23,4 +23,14 @@ public record EnableOptions(
     @Nullable Duration pollingInterval,
     boolean marker,
     boolean authors,
-    boolean partitionSwitch) {}
+    boolean partitionSwitch) {
+
+  /** For a login that is not known. Earlier releases gave it to every login. */
+  static final String SHARED_ROLE = "tidemark_reader";
+
+  /** A role for each login, so that none gets the tables of another's pipeline. */
+  public static String roleFor(@Nullable String login) {
+    // A role's name cannot have the backslash of a Windows login.
+    return login == null ? SHARED_ROLE : SHARED_ROLE + "_" + login.replace('\\', '_');
+  }
+}

@@ -34,10 +34,11 @@ public final class EnableScript {
   static final String ROLE_COMMENT =
       "Create the role %s, which gates the change functions and holds the pipeline's rights.";
 
-  static final String READ_CHANGES_COMMENT =
+  private static final String READ_CHANGES_COMMENT =
       """
-      Let the role read the change tables and CDC's own records.
-      This covers later capture instances, and also those of tables outside the pipeline.\
+      Let the role read CDC's own records, and the change tables of the tables that it may read.
+      Run this again after adding a capture instance by hand.
+      An earlier release granted the whole schema cdc. That grant is replaced by these.\
       """;
 
   static final String CAPTURE_COMMENT =
@@ -92,6 +93,7 @@ public final class EnableScript {
       tables.forEach(table -> steps.add(authors.createTrigger(table)));
     }
     steps.addAll(server.grantReading(tables));
+    add(READ_CHANGES_COMMENT, server.grantChanges());
     if (options.login() != null) {
       steps.addAll(server.admit(options.login()));
     }

@@ -193,15 +193,13 @@ final class SandboxSteps implements Steps {
                     table ->
                         "CALL sys.grant_select(%s, %s);"
                             .formatted(find(table), SQL.literal(options.role())))
-                .collect(joining("\n"))),
-        new Step(
-            EnableScript.READ_CHANGES_COMMENT,
-            """
-            GRANT USAGE ON SCHEMA cdc TO %1$s;
-            GRANT SELECT ON ALL TABLES IN SCHEMA cdc TO %1$s;
-            ALTER DEFAULT PRIVILEGES IN SCHEMA cdc GRANT SELECT ON TABLES TO %1$s;
-            """
-                .formatted(role)));
+                .collect(joining("\n"))));
+  }
+
+  @Override
+  public String grantChanges() {
+    return "CALL sys.grant_changes(%s, %s);"
+        .formatted(SQL.literal(options.role()), SQL.literal(EnableOptions.SHARED_ROLE));
   }
 
   @Override
@@ -209,10 +207,13 @@ final class SandboxSteps implements Steps {
     String quoted = SQL.quote(login);
     return List.of(
         new Step(
-            "Add the pipeline's login %s to the role.\nIt is created if need be, without a password."
+            "Add the pipeline's login %s to the role.\nIt is created if need be, with the sandbox's password."
                 .formatted(quoted),
             block(
-                ifNoRole(login, "CREATE ROLE " + quoted + " LOGIN")
+                ifNoRole(
+                        login,
+                        "EXECUTE format('CREATE ROLE %%I LOGIN PASSWORD %%L', %s, (SELECT rolpassword FROM pg_authid WHERE rolname = 'postgres'))"
+                            .formatted(SQL.literal(login)))
                     + "GRANT %s TO %s;".formatted(role, quoted))));
   }
 

@@ -91,6 +91,8 @@ final class SqlServerSteps implements Steps {
   public String requireTables(List<TableName> tables) {
     return """
     SET NOEXEC OFF;
+    -- Without -I, sqlcmd has this off, and the procedures and triggers below would keep it so.
+    SET QUOTED_IDENTIFIER ON;
     IF %s
     BEGIN
       RAISERROR (N'This database lacks a table of the pipeline. Nothing was changed.', 16, 1);
@@ -183,16 +185,34 @@ final class SqlServerSteps implements Steps {
 
   @Override
   public List<Step> grantReading(List<TableName> tables) {
-    String grant = "GRANT SELECT, VIEW DEFINITION ON %s TO %s;";
     return List.of(
         new Step(
-            "Let the role read the tables, for loads, and the formulas of their computed columns.",
+            "Let the role read the tables, for loads.",
             tables.stream()
-                .map(table -> grant.formatted(SQL.quote(table), role))
+                .map(table -> "GRANT SELECT ON %s TO %s;".formatted(SQL.quote(table), role))
                 .collect(joining("\n"))),
         new Step(
-            EnableScript.READ_CHANGES_COMMENT,
-            "GRANT SELECT ON SCHEMA::cdc TO %s;".formatted(role)),
+            """
+            Let the role see definitions: the formulas of computed columns, and row-level security.
+            A policy can be in any schema, so this right is for the whole database. It shows no rows.\
+            """,
+            "GRANT VIEW DEFINITION TO %s;".formatted(role)),
+        new Step(
+            """
+            Let the role see which columns have a default that older rows do not store.
+            Without this, a column that allows NULL and has a default needs `assume` in the pipeline file.\
+            """,
+            """
+            BEGIN TRY
+              EXEC (%s);
+            END TRY
+            BEGIN CATCH
+              PRINT N'Not granted: ' + ERROR_MESSAGE();
+            END CATCH;
+            """
+                .formatted(
+                    SQL.literal(
+                        "GRANT SELECT ON sys.system_internals_partition_columns TO " + role))),
         new Step(
             "Let the role see whether capture is running.",
             "IF %s\n  EXEC (%s);\nELSE\n  GRANT VIEW DATABASE STATE TO %s;"
@@ -200,6 +220,11 @@ final class SqlServerSteps implements Steps {
                     FROM_2022,
                     SQL.literal("GRANT VIEW DATABASE PERFORMANCE STATE TO " + role),
                     role)));
+  }
+
+  @Override
+  public String grantChanges() {
+    return SqlServerChangeGrants.of(options.role());
   }
 
   @Override
@@ -275,7 +300,7 @@ final class SqlServerSteps implements Steps {
     return new Step(
         """
         Let the login read where the log ends, which tells a load when capture has caught up.
-        This right is server-wide. `tidemark enable --marker` does without it.\
+        This right is server-wide. Without --no-marker, `tidemark enable` does not need it.\
         """,
         """
         DECLARE @grant nvarchar(max) = %1$s;

@@ -51,7 +51,14 @@ interface Steps {
 
   AuthorSteps authors();
 
+  /** The tables, and what the catalog says about them. */
   List<Step> grantReading(List<TableName> tables);
+
+  /**
+   * The change tables of the tables that the role may read, and no other. The notes on authors are
+   * among them if one of those tables has the trigger.
+   */
+  String grantChanges();
 
   List<Step> admit(String login);
 

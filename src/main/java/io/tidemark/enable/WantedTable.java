@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 /**
  * A source table, and what the pipeline wants captured of it.
  *
- * @param columns those that its facts name, as typed. The script adds those of their formulas.
+ * @param columns those that its facts and its archive name, as typed. The script adds those of
+ *     their formulas.
  * @param archived whether all other columns are wanted too
  */
 public record WantedTable(TableName name, List<String> columns, boolean archived) {
@@ -45,7 +46,10 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
                 .toList();
         tables.add(
             new WantedTable(
-                name, columns, config.archivedTables().stream().anyMatch(name::matches)));
+                name,
+                columns,
+                uses.stream()
+                    .anyMatch(other -> other.table().matches(name) && other.columns() == null)));
       }
     }
     return tables;

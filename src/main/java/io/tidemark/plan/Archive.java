@@ -3,11 +3,15 @@ package io.tidemark.plan;
 import static io.tidemark.model.TidemarkException.notInitialized;
 
 import io.tidemark.cdc.Catalog;
+import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.cdc.changes.ChangeContext;
+import io.tidemark.cdc.changes.ChangeQuery;
+import io.tidemark.config.ArchivedTable;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.FollowedTable;
+import io.tidemark.protocol.InstanceRange;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.warehouse.control.PipelineState;
 import java.sql.SQLException;
@@ -17,12 +21,14 @@ import java.util.List;
  * The archived tables, bound to the source as it is now.
  *
  * @param staging the staging table that they all share
- * @param withAuthors whether the source notes who makes its changes
+ * @param withAuthors whether the source notes who makes its changes, where this login may read it
  */
-public record Archive(int staging, List<SourceTable> tables, boolean withAuthors) {
-  public static final Archive NONE = new Archive(0, List.of(), false);
+public record Archive(
+    int staging, List<SourceTable> tables, List<ArchivedTable> entries, boolean withAuthors) {
+  public static final Archive NONE = new Archive(0, List.of(), List.of(), false);
 
-  static Archive bind(Sql source, List<SourceTable> tables, PipelineState state)
+  static Archive bind(
+      Sql source, List<SourceTable> tables, List<ArchivedTable> entries, PipelineState state)
       throws SQLException {
     if (tables.isEmpty()) {
       return NONE;
@@ -31,15 +37,25 @@ public record Archive(int staging, List<SourceTable> tables, boolean withAuthors
     if (staging == null) {
       throw notInitialized("the archive");
     }
-    return new Archive(staging, tables, ChangeContext.isAmong(new Catalog(source).instances()));
+    return new Archive(
+        staging,
+        tables,
+        entries,
+        ChangeContext.isReadable(source, new Catalog(source).instances()));
   }
 
-  boolean hasSameAuthors(LowMarks marks) {
-    return tables.isEmpty() || withAuthors == ChangeContext.isAmong(marks.instances());
+  boolean hasSameAuthors(Sql source, LowMarks marks) throws SQLException {
+    // A right that is taken away makes the read fail, so it is not asked for each time.
+    return tables.isEmpty()
+        || (withAuthors
+            ? ChangeContext.isAmong(marks.instances())
+            : !ChangeContext.isReadable(source, marks.instances()));
   }
 
   public List<FollowedTable> followed() {
-    return tables.stream().map(table -> table.followedThrough(table.instancesForRows())).toList();
+    return tables.stream()
+        .map(table -> table.followedThrough(columnsOf(table).instances()))
+        .toList();
   }
 
   public SourceTable table(TableName typed) {
@@ -47,5 +63,27 @@ public record Archive(int staging, List<SourceTable> tables, boolean withAuthors
         .filter(table -> table.typedName().equals(typed))
         .findFirst()
         .orElseThrow();
+  }
+
+  public ChangeQuery changes(TableName typed, List<InstanceRange> ranges) {
+    SourceTable table = table(typed);
+    return new ChangeQuery(table, ranges, withAuthors, columnsOf(table).entry()::includes);
+  }
+
+  /** None of a table that is not archived. */
+  List<SourceColumn> columnsRead(int objectId) {
+    return tables.stream()
+        .filter(table -> table.objectId() == objectId)
+        .flatMap(table -> columnsOf(table).read().stream())
+        .toList();
+  }
+
+  private ArchivedColumns columnsOf(SourceTable table) {
+    return new ArchivedColumns(
+        table,
+        entries.stream()
+            .filter(entry -> entry.table().equals(table.typedName()))
+            .findFirst()
+            .orElseThrow());
   }
 }

@@ -49,7 +49,8 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
       }
     }
     findings.throwIfProblems();
-    Plan plan = new Plan(inputs, Archive.bind(source, planner.archived(findings), state));
+    Plan plan =
+        new Plan(inputs, Archive.bind(source, planner.archived(findings), config.archive(), state));
     for (SourceTable table : plan.tables()) {
       table
           .maskProblem(plan.columnsRead(table))
@@ -115,9 +116,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
   /** Those that the facts use, and for an archived table all that its changes are read with. */
   public List<SourceColumn> columnsRead(SourceTable table) {
     List<SourceColumn> read = new ArrayList<>(columnsUsed(table));
-    if (archive.tables().stream().anyMatch(archived -> archived.objectId() == table.objectId())) {
-      read.addAll(table.instancesForRows().get(0).capturedOf(table));
-    }
+    read.addAll(archive.columnsRead(table.objectId()));
     return read;
   }
 
@@ -138,6 +137,6 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
   /** Whether the source's catalog still is as it was when this was bound. */
   public boolean isCurrent(Sql source, LowMarks gap) throws SQLException {
     return new Catalog(source).areUnchanged(tables(), gap.instances())
-        && archive.hasSameAuthors(gap);
+        && archive.hasSameAuthors(source, gap);
   }
 }

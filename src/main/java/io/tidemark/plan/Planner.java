@@ -5,6 +5,7 @@ import io.tidemark.cdc.InputQuery;
 import io.tidemark.cdc.SourceColumn;
 import io.tidemark.cdc.SourceTable;
 import io.tidemark.cdc.TableUse;
+import io.tidemark.config.ArchivedTable;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FactConfig.Entry;
 import io.tidemark.config.FactConfig.Join;
@@ -62,12 +63,11 @@ public final class Planner {
     for (FactConfig fact : facts) {
       fact(fact, findings).ifPresent(planned::add);
     }
-    requireOneInstancePerTable(planned, findings);
+    checkTables(planned, findings);
     return planned;
   }
 
-  /** A table has one mark, so all of its facts are read through the same instance. */
-  private static void requireOneInstancePerTable(List<PlannedFact> facts, Findings findings) {
+  private void checkTables(List<PlannedFact> facts, Findings findings) {
     Map<SourceTable, List<SourceColumn>> used = new LinkedHashMap<>();
     facts.stream()
         .flatMap(fact -> fact.inputs().stream())
@@ -76,6 +76,8 @@ public final class Planner {
                 used.computeIfAbsent(input.table(), any -> new ArrayList<>()).addAll(input.used()));
     used.forEach(
         (table, columns) -> {
+          checkBlindSpots(table, columns, findings);
+          // A table has one mark, so all of its facts are read through the same instance.
           if (table.instancesWith(columns).isEmpty()) {
             findings.problem(
                 ErrorCode.CAPTURE_MISSING,
@@ -86,6 +88,10 @@ public final class Planner {
                             ", ", columns.stream().map(SourceColumn::name).distinct().toList())));
           }
         });
+  }
+
+  private void checkBlindSpots(SourceTable table, List<SourceColumn> read, Findings findings) {
+    new BlindSpotCheck(table, config.assumedOf(table.typedName()), findings).run(read);
   }
 
   /** Empty if the fact has a problem. */
@@ -111,8 +117,15 @@ public final class Planner {
   /** The archived tables that have no problem. */
   public List<SourceTable> archived(Findings findings) throws SQLException {
     List<SourceTable> archived = new ArrayList<>();
-    for (TableName name : config.archivedTables()) {
-      capturedTable(name, findings).ifPresent(archived::add);
+    for (ArchivedTable entry : config.archive()) {
+      capturedTable(entry.table(), findings)
+          .map(table -> new ArchivedColumns(table, entry))
+          .filter(columns -> columns.fit(findings))
+          .ifPresent(
+              columns -> {
+                checkBlindSpots(columns.table(), columns.read(), findings);
+                archived.add(columns.table());
+              });
     }
     return archived;
   }

@@ -122,10 +122,9 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
             }
             OpenIncrement.Packer packer = into.packer(plan.archive().staging());
             ChangeQuery query =
-                new ChangeQuery(
-                    plan.archive().table(part.table().name()),
-                    InstanceRange.within(part.ranges(), from.next(), to),
-                    plan.archive().withAuthors());
+                plan.archive()
+                    .changes(
+                        part.table().name(), InstanceRange.within(part.ranges(), from.next(), to));
             long rows = ArchiveRows.read(sql, query, selection.mark(), packer);
             counts = counts.plus(new Counts(rows, rows));
             packer.flush();

@@ -56,7 +56,7 @@ final class RetypeWatch {
         SourceColumn is = query.used().get(c);
         if (earlier.table().objectId() == query.table().objectId()
             && was.id() == is.id()
-            && !was.hasTypeOf(is)) {
+            && (!was.hasTypeOf(is) || was.nullable() != is.nullable())) {
           if (changesValues(was, is, query.expressionsOver(is))) {
             throw stop(query, is, "was declared anew");
           }
@@ -78,6 +78,7 @@ final class RetypeWatch {
         List<Catalog.Retype> retypes =
             history.stream()
                 .filter(each -> each.lsn().isAfter(since) && each.isOf(query.table(), column))
+                .filter(each -> !each.mayOnlyResetACollation() || dependsOnCollation(query, column))
                 .toList();
         // Each of a table's instances has a row for the statement, and their flags can differ.
         long times =
@@ -97,6 +98,11 @@ final class RetypeWatch {
         }
       }
     }
+  }
+
+  /** A reset leaves a column's own values alone, since one in another code page is refused. */
+  private static boolean dependsOnCollation(InputQuery query, SourceColumn column) {
+    return column.collation() != null && !query.expressionsOver(column).isEmpty();
   }
 
   private static boolean changesValues(

@@ -6,6 +6,37 @@ BEGIN
   EXECUTE format('GRANT SELECT ON %s TO %I', source, grantee);
 END $$;
 
+-- Grants CDC's own records, and the change tables of the tables that the grantee may read. If it or the
+-- shared role has the whole schema, as from an earlier release, these grants replace that.
+CREATE OR REPLACE PROCEDURE sys.grant_changes(grantee text, shared_role text) LANGUAGE plpgsql AS $$
+DECLARE
+  reader record;
+  name text;
+BEGIN
+  FOR reader IN
+    SELECT r.oid, r.rolname, whole FROM pg_roles r, LATERAL (
+      SELECT EXISTS (SELECT FROM pg_default_acl, aclexplode(defaclacl) a
+                     WHERE defaclnamespace = 'cdc'::regnamespace AND a.grantee = r.oid)) s (whole)
+    WHERE r.rolname = $1::name OR (r.rolname = shared_role AND whole)
+  LOOP
+    IF reader.whole THEN
+      EXECUTE format('ALTER DEFAULT PRIVILEGES IN SCHEMA cdc REVOKE SELECT ON TABLES FROM %1$I;
+                      REVOKE SELECT ON ALL TABLES IN SCHEMA cdc FROM %1$I', reader.rolname);
+    END IF;
+    EXECUTE format('GRANT USAGE ON SCHEMA cdc TO %1$I;
+                    GRANT SELECT ON cdc.change_tables, cdc.captured_columns, cdc.index_columns,
+                      cdc.lsn_time_mapping, cdc.ddl_history, cdc.cdc_jobs TO %1$I', reader.rolname);
+    FOR name IN
+      SELECT c.relname FROM cdc.change_tables t JOIN pg_class c ON c.oid = t.object_id
+      WHERE has_table_privilege(reader.oid, t.source_object_id::oid, 'SELECT')
+         OR (t.source_object_id = to_regclass('tidemark.ChangeContext')::int AND EXISTS (
+               SELECT FROM pg_trigger WHERE tgname = 'tidemark_author' AND has_table_privilege(reader.oid, tgrelid, 'SELECT')))
+    LOOP
+      EXECUTE format('GRANT SELECT ON cdc.%I TO %I', name, reader.rolname);
+    END LOOP;
+  END LOOP;
+END $$;
+
 CREATE OR REPLACE PROCEDURE sys.add_statement_trigger(source regclass, name text, routine regproc) LANGUAGE plpgsql AS $$
 BEGIN
   EXECUTE format('CREATE OR REPLACE TRIGGER %I AFTER INSERT OR UPDATE OR DELETE ON %s EXECUTE FUNCTION %s()',

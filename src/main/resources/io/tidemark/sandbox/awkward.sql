@@ -29,6 +29,14 @@ INSERT INTO sys.added_columns SELECT attrelid, attnum FROM pg_attribute WHERE at
 CREATE TABLE IF NOT EXISTS sys.unfilled_rows (
   source_table oid, place tid, column_id int, written_by xid NOT NULL, PRIMARY KEY (source_table, place, column_id));
 
+-- SQL Server has this as has_default in sys.system_internals_partition_columns.
+CREATE OR REPLACE VIEW sys.unfilled_columns AS
+SELECT attrelid::int AS object_id, attnum::int AS column_id
+FROM cdc_capture.job, pg_attribute
+WHERE awkward AND atthasmissing
+  AND EXISTS (SELECT FROM sys.unfilled_rows WHERE source_table = attrelid AND column_id = attnum);
+GRANT SELECT ON sys.unfilled_columns TO PUBLIC;
+
 -- A rebuild of the table, such as VACUUM FULL, fills all rows and clears atthasmissing.
 CREATE OR REPLACE FUNCTION sys.note_unfilled_row() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
 BEGIN

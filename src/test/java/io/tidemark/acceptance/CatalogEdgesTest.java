@@ -92,7 +92,7 @@ class CatalogEdgesTest {
         "ALTER INDEX ALL ON s.Sale REBUILD WITH (ONLINE = OFF)");
     site.servers.source().enableCdc(site.source, "s", "Sale");
     site.pipeline.define(FACT.formatted("Amt")).init().start().awaitPublished();
-    assertThat(site.pipeline.cli("check").out()).contains("WITH VALUES");
+    site.pipeline.cli("check").exitsWith(0);
 
     site.write("UPDATE s.Sale SET Amt = 7");
 

@@ -3,6 +3,7 @@ package io.tidemark.acceptance;
 import static io.tidemark.acceptance.Server.Kind.BABELFISH;
 import static io.tidemark.acceptance.Server.Kind.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tidemark.testing.Cli;
@@ -100,6 +101,24 @@ class EnableScriptTest {
 
     site.write("INSERT INTO dbo.Sale VALUES (1, 1)");
     site.pipeline.eventually(() -> assertThat(site.source.count("cdc.dbo_Sale_CT")).isOne());
+  }
+
+  @Test
+  void theRoleReadsItsOwnChangeTablesAloneAndLosesAnEarlierGrantOfTheSchema() {
+    site.capture("hr", "Salary", "ID int PRIMARY KEY, Amt int");
+    site.write(
+        "CREATE TABLE dbo.Sale (ID int PRIMARY KEY, Amt int)",
+        "CREATE ROLE tidemark_reader; GRANT SELECT ON SCHEMA::cdc TO tidemark_reader",
+        "CREATE USER member WITHOUT LOGIN; ALTER ROLE tidemark_reader ADD MEMBER member");
+
+    enable("--role=tidemark_reader").exitsWith(0);
+
+    site.write(
+        "EXECUTE AS USER = 'member'; SELECT * FROM cdc.dbo_Sale_CT; SELECT * FROM cdc.ddl_history;"
+            + " SELECT * FROM sys.system_internals_partition_columns; REVERT");
+    assertThatThrownBy(
+            () -> site.write("EXECUTE AS USER = 'member'; SELECT * FROM cdc.hr_Salary_CT"))
+        .hasMessageContaining("permission was denied");
   }
 
   private void createWithLargeColumn() {

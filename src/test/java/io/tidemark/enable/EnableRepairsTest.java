@@ -139,13 +139,15 @@ class EnableRepairsTest {
   }
 
   @Test
-  void theMarkerIsTheDefaultOnAzure() {
+  void theMarkerIsTheDefaultSoThatNoServerWideRightIs() {
     String creation = "CREATE TABLE [tidemark].[Marker]";
 
     assertThat(script("--platform=azure-sql", "--authors")).contains(creation);
     assertThat(script("--platform=azure-sql", "--no-marker")).doesNotContain(creation);
-    assertThat(script("--platform=rds", "--marker")).contains(creation);
-    assertThat(script("--platform=rds", "--authors")).doesNotContain(creation);
+    assertThat(script("--platform=rds", "--login=app"))
+        .contains(creation)
+        .doesNotContain("VIEW SERVER");
+    assertThat(script("--platform=rds", "--no-marker")).doesNotContain(creation);
   }
 
   @Test

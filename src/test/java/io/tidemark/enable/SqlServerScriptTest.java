@@ -34,6 +34,13 @@ class SqlServerScriptTest {
   }
 
   @Test
+  void itGrantsNoSchemaButWhatItTakesToSeePolicies() {
+    assertThat(script(Platform.SQL_SERVER, true))
+        .contains("GRANT VIEW DEFINITION TO [readers];", "SET QUOTED_IDENTIFIER ON;")
+        .doesNotContain("GRANT SELECT ON SCHEMA");
+  }
+
+  @Test
   void theColumnsOfAFormulaCountAsUsed() {
     assertThat(script(Platform.SQL_SERVER, false))
         .contains(
@@ -46,7 +53,7 @@ class SqlServerScriptTest {
         .contains(
             "OBJECT_ID(N'[Sales].[O''Neil]] Lines]', N'U')",
             "@source_name = N'O''Neil] Lines', @role_name = N'readers'",
-            "GRANT SELECT, VIEW DEFINITION ON [Sales].[O'Neil]] Lines] TO [readers];",
+            "GRANT SELECT ON [Sales].[O'Neil]] Lines] TO [readers];",
             "LEFT(N'O''Neil] Lines', 100) + N'_tidemark_author'",
             "N' ON [Sales].[O''Neil]] Lines]\n",
             "IN (N'it''s')",

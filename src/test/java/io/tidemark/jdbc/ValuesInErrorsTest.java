@@ -49,11 +49,10 @@ class ValuesInErrorsTest {
             pipeline.warehouse.value("SELECT Message FROM tidemark.Failure"))) {
       assertThat(told)
           .contains("fact.Cards", "`Total: ", "[card]", "at " + lsn, "`tidemark check --rows`")
-          .contains("`tidemark changes '[s].[Card'\\''s]' --from %s --to %1$s`".formatted(lsn))
+          .contains("`tidemark changes 's.[Card'\\''s]' --from %s --to %1$s`".formatted(lsn))
           .doesNotContain(KEY, VALUE);
     }
-    assertThat(
-            pipeline.cli("changes", "[s].[Card's]", "--from", lsn, "--to", lsn).exitsWith(0).out())
+    assertThat(pipeline.cli("changes", "s.[Card's]", "--from", lsn, "--to", lsn).exitsWith(0).out())
         .contains(KEY, VALUE);
     assertThat(pipeline.cli("check", "--rows").exitsWith(1).out()).contains(KEY, VALUE);
     assertThat(pipeline.cli("check").out()).doesNotContain(KEY, VALUE);

@@ -105,20 +105,27 @@ class CatalogWatchTest {
     assertSame("Code");
   }
 
-  @Test
-  void aUsedColumnThatAllowsNullAndHasADefaultGetsAWarning() {
+  /**
+   * SQL Server need not flag a statement that changes only the collation, so the test unflags it.
+   */
+  @ParameterizedTest
+  @CsvSource({"Code, false", "CASE WHEN Code < 'B' THEN 1 ELSE 0 END, true"})
+  void aCollationThatIsResetWhileNoJobRunsStopsAFactThatDependsOnIt(
+      String expression, boolean stops) {
+    load("varchar(5) COLLATE \"en-x-icu\"", expression);
+    pipeline.stop();
     pipeline.source.execute(
-        "ALTER TABLE " + Sales.TABLE + " ALTER Note SET DEFAULT '', ALTER ProductID SET DEFAULT 1");
-    assertThat(pipeline.cli("check").out()).doesNotContain("WITH VALUES");
+        "ALTER TABLE s.Sale ALTER COLUMN Code TYPE varchar(5)", "UPDATE s.Sale SET Amt = 7");
+    pipeline.awaitCaptured();
+    pipeline.source.execute("UPDATE cdc.ddl_history SET required_column_update = 0");
 
-    pipeline.source.execute("ALTER TABLE " + Sales.TABLE + " ALTER Quantity SET DEFAULT 1");
+    pipeline.start();
 
-    assertThat(pipeline.cli("check").out())
-        .contains(
-            "warning      quantity of",
-            "WITH VALUES",
-            "Turn CDC off for the table first",
-            "offline");
+    if (stops) {
+      assertRetyped(pipeline.awaitFailure(), "while no job was watching");
+      Stops.resyncAndStart(pipeline);
+    }
+    assertSame(expression);
   }
 
   private void load(String type, String expression) {

@@ -28,6 +28,22 @@ BEGIN
   RETURN NEXT;
 END $$;
 
+-- Babelfish has neither security policies nor defaults that CDC misses, and hides no definition from a login.
+CREATE OR REPLACE VIEW sys.security_policies AS SELECT 0 AS object_id, 0 AS is_enabled WHERE false;
+CREATE OR REPLACE VIEW sys.security_predicates AS SELECT 0 AS object_id, 0 AS target_object_id, 0 AS predicate_type WHERE false;
+CREATE OR REPLACE VIEW sys.system_internals_partition_columns AS
+SELECT 0::bigint AS partition_id, 0 AS partition_column_id, 0 AS has_default WHERE false;
+GRANT SELECT ON sys.security_policies, sys.security_predicates, sys.system_internals_partition_columns TO PUBLIC;
+DO $$
+DECLARE
+  definition text := pg_get_functiondef('sys.has_perms_by_name'::regproc);
+  granted text := $if$IF cs_as_securable_class = 'database' AND cs_as_permission = 'view definition' THEN RETURN 1; END IF; $if$;
+BEGIN
+  IF strpos(definition, granted) = 0 THEN
+    EXECUTE replace(definition, 'IF implied_dbo_permissions IS NULL', granted || 'IF implied_dbo_permissions IS NULL');
+  END IF;
+END $$;
+
 -- The server's own views have a constant 0 here. They must not depend on cdc_capture, which is dropped.
 DO $$
 DECLARE

@@ -1,7 +1,10 @@
 package io.tidemark.cdc.changes;
 
+import io.tidemark.cdc.SourceDialect;
+import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.InstanceRow;
+import java.sql.SQLException;
 import java.util.List;
 
 /**
@@ -29,6 +32,13 @@ public final class ChangeContext {
           .formatted(INSTANCE);
 
   private ChangeContext() {}
+
+  /** Another team's pipeline may have made it, for notes that this login has no right to. */
+  public static boolean isReadable(Sql sql, List<InstanceRow> instances) throws SQLException {
+    SourceDialect server = SourceDialect.of(sql.dialect());
+    return isAmong(instances)
+        && server.hasRight(sql, new TableName("cdc", server.unquoted(INSTANCE + "_CT")), "SELECT");
+  }
 
   public static boolean isAmong(List<InstanceRow> instances) {
     return instances.stream().anyMatch(row -> row.name().equalsIgnoreCase(INSTANCE));

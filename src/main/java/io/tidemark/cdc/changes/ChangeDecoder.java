@@ -122,7 +122,7 @@ final class ChangeDecoder implements Sql.RowHandler {
       if (captured[i] > 0) {
         Column column = columns.get(i);
         Object value = readers.get(i).read(row);
-        if (value != null || isTrueNull(column.source(), operation)) {
+        if (value != null || isTrueNull(column, operation)) {
           half.image().put(column.name(), value);
         }
         if (mask == null || isSet(mask, captured[i])) {
@@ -135,11 +135,14 @@ final class ChangeDecoder implements Sql.RowHandler {
 
   /**
    * CDC also writes NULL for a dropped column, for the old value of a legacy large object, and in
-   * rows that are older than a NOT NULL column.
+   * rows that are older than a column with a default.
    */
-  private static boolean isTrueNull(@Nullable SourceColumn column, int operation) {
+  private static boolean isTrueNull(Column captured, int operation) {
+    SourceColumn column = captured.source();
     boolean old = operation == DELETE || operation == BEFORE_UPDATE;
-    return column != null && column.nullable() && !(old && column.isLegacyLargeObject());
+    return column != null
+        && column.nullable()
+        && !(old && (column.isLegacyLargeObject() || captured.unfilled()));
   }
 
   /** The first column is the lowest bit of the last byte. */

@@ -20,24 +20,36 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a table's changes with all their columns. The caller tests for a gap afterwards.
+ * Streams a table's changes. The caller tests for a gap afterwards.
  *
  * @param ranges in the order of the log
  * @param withAuthors whether the source has a {@link ChangeContext}
+ * @param wanted takes a column's name. The others are not even selected.
  */
-public record ChangeQuery(SourceTable table, List<InstanceRange> ranges, boolean withAuthors) {
+public record ChangeQuery(
+    SourceTable table, List<InstanceRange> ranges, boolean withAuthors, Predicate<String> wanted) {
   /** Few where a single value can fill megabytes. */
   private static final int LARGE_ROWS_PER_FETCH = 16;
 
   private static final int ROWS_PER_FETCH = 2000;
 
-  /** A column that one of the ranges captures. Its source is null once it has been dropped. */
-  record Column(int id, String name, @Nullable SourceColumn source) {
+  /** With all columns. */
+  public ChangeQuery(SourceTable table, List<InstanceRange> ranges, boolean withAuthors) {
+    this(table, ranges, withAuthors, column -> true);
+  }
+
+  /**
+   * A column that one of the ranges captures. Its source is null once it has been dropped.
+   *
+   * @param unfilled whether CDC is known to record NULL for the default of its older rows
+   */
+  record Column(int id, String name, @Nullable SourceColumn source, boolean unfilled) {
     /** A dropped column's name may have been used again. */
     private String alias() {
       return source == null ? "__$dropped" + id : source.name();
@@ -147,8 +159,11 @@ public record ChangeQuery(SourceTable table, List<InstanceRange> ranges, boolean
                 .filter(own -> own.id() == captured.id())
                 .findAny()
                 .orElse(null);
-        if (source == null || !source.computed()) {
-          byId.put(captured.id(), new Column(captured.id(), captured.name(), source));
+        if ((source == null || !source.computed()) && wanted.test(captured.name())) {
+          boolean unfilled =
+              !table.blindSpots().unfilledIsGuess()
+                  && table.blindSpots().unfilled().contains(captured.id());
+          byId.put(captured.id(), new Column(captured.id(), captured.name(), source, unfilled));
         }
       }
     }

@@ -63,7 +63,7 @@ public record KeptChanges(
             .filter(commit -> commit.lsn().equals(oldest.first()))
             .map(Commit::localTime)
             .orElse(LocalDateTime.parse(oldest.instance().created()));
-    boolean withAuthors = ChangeContext.isAmong(marks.instances());
+    boolean withAuthors = ChangeContext.isReadable(sql, marks.instances());
     return Optional.of(new KeptChanges(sql, table, parts, since, newest.get(), withAuthors));
   }
 

@@ -30,12 +30,10 @@ class CollationsTest {
       new SourceTable(
           1,
           NAME,
-          NAME,
           List.of(
               text("ci", "Latin1_General_CI_AS"),
               text("cs", "Latin1_General_CS_AS"),
-              text("ai", "Latin1_General_CI_AI")),
-          List.of());
+              text("ai", "Latin1_General_CI_AI")));
 
   @ParameterizedTest
   @CsvSource(
