@@ -11,6 +11,7 @@ import io.tidemark.testing.Drafts;
 import io.tidemark.testing.Manual;
 import io.tidemark.testing.Northwind;
 import io.tidemark.testing.Sales;
+import io.tidemark.testing.SharedSandbox;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -161,7 +162,8 @@ class NewCommandTest {
   @Test
   void namesPasswordsAndKeepsEveryOptionAsText() throws IOException {
     Sales.createTable(pipeline.source);
-    Path secret = Files.writeString(folder.resolve("pass: #word"), "hunter2");
+    String password = SharedSandbox.get().password();
+    Path secret = Files.writeString(folder.resolve("pass: #word"), password);
     Path odd = folder.resolve("it's mine.yaml");
     String login = "DOM\\etl: \"x\" #1\nname: other";
 
@@ -183,7 +185,7 @@ class NewCommandTest {
     assertThat(written.source().passwordFile()).isEqualTo(secret.toString());
     assertThat(written.warehouse().username()).isEqualTo(login);
     assertThat(written.warehouse().passwordEnv()).isEqualTo("HOME");
-    assertThat(Files.readString(odd) + result).doesNotContain("hunter2");
+    assertThat(Files.readString(odd) + result).doesNotContain(password);
     assertThat(result.out()).endsWith("--pipeline '" + folder + "/it'\\''s mine.yaml'\n");
   }
 

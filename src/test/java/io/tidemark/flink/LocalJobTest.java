@@ -41,6 +41,16 @@ class LocalJobTest {
                 cluster.getString("execution.checkpointing.tolerable-failed-checkpoints", "")));
   }
 
+  /** Flink hands a large job to its tasks as blobs, and here that limit is one byte. */
+  @Test
+  void aLargeJobNeedsNoBlobServer() {
+    pipeline.source.execute(Sales.insertMany(1, 10, 3));
+
+    Sales.assertTotalsMatch(pipeline.flink("blob.offload.minsize", "1").init().start());
+    pipeline.failTasks().source.execute(Sales.insert(11, 1, 1, 1, "10"));
+    Sales.assertTotalsMatch(pipeline);
+  }
+
   @Test
   void aFolderThatCannotBeWrittenIsNamedAndWaitedFor() throws IOException {
     pipeline.tune("query-timeout", "3s").init().start().awaitPublished();

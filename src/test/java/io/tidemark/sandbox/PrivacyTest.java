@@ -3,7 +3,11 @@ package io.tidemark.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.testing.Cli;
 import io.tidemark.testing.Db;
+import io.tidemark.testing.Manual;
+import io.tidemark.testing.Sales;
+import io.tidemark.testing.TestLogin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +60,26 @@ class PrivacyTest {
       assertRefused(as(sandbox, "reader", ""));
       assertThat(as(sandbox, "reader", passwordIn(directory)).value("TABLE kept")).isEqualTo("7");
       assertThat(as(sandbox, "guest", "its+own").value("TABLE kept")).isEqualTo("7");
+    }
+  }
+
+  @Test
+  void aLoginThatEnableCreatesHasTheSandboxsPassword() throws IOException {
+    try (Sandbox sandbox = start(directory)) {
+      Sales.createTable(TestLogin.ownerOf(sandbox.passwordFile(), Sandbox.SOURCE));
+      Files.writeString(directory.resolve("password"), sandbox.password());
+      Path file =
+          Files.writeString(
+              directory.resolve("pipeline.yaml"),
+              Manual.file("examples/sandbox.yaml")
+                  .replace("5433", "" + sandbox.port())
+                  .replace("username: postgres", "username: postgres\n  password-file: password"));
+
+      Cli.run("enable", "--apply", "--login", "reader", "-f", file.toString()).exitsWith(0);
+
+      assertRefused(as(sandbox, "reader", ""));
+      assertThat(as(sandbox, "reader", sandbox.password()).value("SELECT current_user"))
+          .isEqualTo("reader");
     }
   }
 
