@@ -132,12 +132,6 @@ public final class Monitor {
     return setAsideRows;
   }
 
-  public record Upkept(UpkeepStatus outcome, @Nullable Duration sinceVerify) {}
-
-  public @Nullable Upkept upkept() {
-    return upkeep.status().map(now -> new Upkept(now, now.sinceVerify())).orElse(null);
-  }
-
   public UpkeepWatch upkeep() {
     return upkeep;
   }

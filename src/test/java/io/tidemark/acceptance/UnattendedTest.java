@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.flink.Jobs;
 import io.tidemark.testing.Orders;
+import io.tidemark.testing.Regions;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** What a job does by itself, on the chosen warehouse. */
 class UnattendedTest {
   @RegisterExtension final Site site = Mart.site();
+  @RegisterExtension final Regions regions = new Regions(() -> site.pipeline);
 
   @Test
   void itPublishesWithoutCheckpointsAndVerifiesAndCompacts() {
@@ -44,5 +46,22 @@ class UnattendedTest {
         () ->
             assertThat(site.warehouse.value("SELECT DriftKeys FROM tidemark.Freshness"))
                 .isEqualTo("0"));
+  }
+
+  @Test
+  void itVerifiesEachSourceByDefault() {
+    regions.add("north", "south");
+    site.pipeline.define(Orders.FACT).init().start();
+    regions.awaitPublished("north", "south");
+
+    site.warehouse.execute(
+        "UPDATE fact.OrderLines SET Quantity = 0 WHERE Source = 'south' AND Quantity = 24",
+        "UPDATE tidemark.Upkeep SET VerifiedAt = NULL, DriftKeys = NULL");
+
+    site.pipeline.eventually(
+        () ->
+            assertThat(
+                    Mart.sorted(site.warehouse, "SELECT Source, DriftKeys FROM tidemark.Freshness"))
+                .containsExactly("north|0", "south|1"));
   }
 }
