@@ -3,6 +3,7 @@ package io.tidemark.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -11,22 +12,33 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ColumnLimitsTest {
   @RegisterExtension final Site site = new Site();
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          N'b', 40000, 1 | VALUE_OVERFLOW | N has a value that does not fit its column, which is smallint
-          N'b', 1, -1000 | VALUE_OVERFLOW | Amount has a value that does not fit its column, which is decimal(5,2)
-          NULL, 1, 1     | DATABASE_ERROR | Product has a NULL
-          """)
-  void aRefusedValueIsNamedByItsFactAndColumn(String values, String code, String words) {
+  @Test
+  void tooLargeAnIntegerIsNamed() {
+    assertThat(stopAt("N'b', 40000, 1"))
+        .startsWith(
+            "[VALUE_OVERFLOW] fact.Items: N has a value that does not fit its column, which is"
+                + " smallint");
+  }
+
+  @Test
+  void tooLargeADecimalIsNamed() {
+    site.skipIfWarehouseIs(Server.Kind.BABELFISH, "Babelfish stores it, and cannot read it back");
+    assertThat(stopAt("N'b', 1, -1000"))
+        .startsWith(
+            "[VALUE_OVERFLOW] fact.Items: Amount has a value that does not fit its column, which is"
+                + " decimal(5,2)");
+  }
+
+  @Test
+  void aNullIsNamed() {
+    site.skipIfWarehouseIs(Server.Kind.BABELFISH, "Babelfish describes every column as nullable");
+    assertThat(stopAt("NULL, 1, 1")).startsWith("[DATABASE_ERROR] fact.Items: Product has a NULL");
+  }
+
+  private String stopAt(String values) {
     start("nvarchar(20) NOT NULL");
-
     site.write("INSERT INTO shop.Items VALUES (2, " + values + ")");
-
-    assertThat(site.pipeline.awaitFailure())
-        .hasMessageStartingWith("[" + code + "] fact.Items: " + words);
+    return site.pipeline.awaitFailure().getMessage();
   }
 
   /** The first would become a question mark, and the second a plain A. */
@@ -35,6 +47,7 @@ class ColumnLimitsTest {
   @Tag("server")
   void aCharacterBeyondTheCodePageStopsTheJob(String product) {
     site.skipIfWarehouseIs(Server.Kind.SANDBOX, "PostgreSQL has no code page for a column");
+    site.skipIfWarehouseIs(Server.Kind.BABELFISH, "Babelfish stores any character in a varchar");
     start("varchar(20) COLLATE Latin1_General_CI_AS");
 
     site.write("INSERT INTO shop.Items VALUES (2, N'" + product + "', 1, 1)");
