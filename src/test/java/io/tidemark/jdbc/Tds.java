@@ -88,6 +88,17 @@ final class Tds {
         .number(2, time.getOffset().getTotalSeconds() / 60);
   }
 
+  /** A column of the type vector, and one row. Each value has 32 bits. */
+  Tds vector(float... values) {
+    int bytes = 8 + Float.BYTES * values.length;
+    put(0x81).number(2, 1).number(4, 0).number(2, 1).put(0xF5).number(2, bytes).put(0).name("v");
+    put(0xD1).number(2, bytes).put(0xA9, 1).number(2, values.length).number(4, 0);
+    for (float value : values) {
+      number(Float.BYTES, Float.floatToIntBits(value));
+    }
+    return this;
+  }
+
   Tds done() {
     return done(0);
   }
