@@ -6,6 +6,7 @@ import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -82,7 +83,7 @@ final class PostgresAccessSetup implements AccessSetupDialect {
             .noneMatch(
                 other ->
                     other.permissive() == policy.permissive()
-                        && policy.reads().equals(other.reads()));
+                        && Objects.equals(policy.reads(), other.reads()));
   }
 
   private static String drop(Policy policy, TableShape table) {
