@@ -82,9 +82,12 @@ final class SqlServerChecks implements CheckDialect {
   public Rights.Spelling rights() {
     return new Rights.Spelling(
         "SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', ?)",
-        "SELECT HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', ?)",
+        // Babelfish has no such rights. There a schema's owner may create in it.
+        "SELECT CASE WHEN HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), N'DATABASE', ?) = 1 OR"
+            + " (CAST(SERVERPROPERTY('Babelfish') AS int) = 1 AND EXISTS (SELECT 1 FROM sys.schemas"
+            + " WHERE principal_id = USER_ID())) THEN 1 ELSE 0 END",
         "SELECT name FROM sys.schemas WHERE HAS_PERMS_BY_NAME(QUOTENAME(name), N'SCHEMA',"
-            + " N'ALTER') = 0",
+            + " N'ALTER') = 0 AND principal_id <> USER_ID()",
         "ALTER ON SCHEMA::",
         null);
   }

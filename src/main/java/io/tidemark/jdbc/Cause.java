@@ -1,5 +1,6 @@
 package io.tidemark.jdbc;
 
+import com.microsoft.sqlserver.jdbc.SQLServerError;
 import com.microsoft.sqlserver.jdbc.SQLServerException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -98,13 +99,21 @@ enum Cause {
     return StreamSupport.stream(fault.spliterator(), false).anyMatch(test);
   }
 
+  /** Babelfish has one number for all errors that it does not translate, a refusal among them. */
+  private static int numberOf(SQLServerError error) {
+    boolean refusal =
+        error.getErrorNumber() == 33557097
+            && error.getErrorMessage().matches("(?s)(permission denied|must be owner) .*");
+    return refusal ? 229 : error.getErrorNumber();
+  }
+
   private boolean matches(Throwable fault) {
     if (fault instanceof Withheld withheld) {
       return withheld.isExplainedBy(this);
     }
     // The state that this driver makes up for a server's error says less than the number.
     if (fault instanceof SQLServerException driver && driver.getSQLServerError() != null) {
-      return numbers.contains(driver.getSQLServerError().getErrorNumber());
+      return numbers.contains(numberOf(driver.getSQLServerError()));
     }
     String state = fault instanceof SQLException driver ? driver.getSQLState() : null;
     return (state != null && states.stream().anyMatch(state::startsWith))
