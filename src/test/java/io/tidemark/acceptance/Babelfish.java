@@ -3,6 +3,9 @@ package io.tidemark.acceptance;
 import static io.tidemark.acceptance.Server.whenLetGo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidemark.cdc.Catalog;
+import io.tidemark.enable.EnableOptions;
+import io.tidemark.model.TableName;
 import io.tidemark.sandbox.Capture;
 import io.tidemark.testing.Db;
 import java.io.IOException;
@@ -13,6 +16,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * Babelfish for PostgreSQL, which speaks TDS and T-SQL but has no CDC. The sandbox's capture reads
@@ -25,6 +32,9 @@ final class Babelfish implements Server {
 
   /** Makes the binary types read the hexadecimal text that capture writes. */
   private static final String HEX_INPUT = "-c babelfishpg_tsql.dump_restore=on";
+
+  private static final Pattern TABLE_GRANT =
+      Pattern.compile("(?m)^GRANT [A-Z, ]+ ON \\[(\\w+)]\\.\\[(\\w+)] TO .*");
 
   private final TdsLogin login;
   private final Db postgres;
@@ -118,6 +128,29 @@ final class Babelfish implements Server {
     if (!statement.startsWith("GRANT VIEW DEFINITION ")) {
       database.execute(statement);
     }
+  }
+
+  /**
+   * The script of {@code enable} cannot run here, so this takes its plain grants from it, and gives
+   * the login the change tables of those tables. Babelfish has no right to view definitions or
+   * state, and no msdb.dbo.cdc_jobs. The login gets nothing in their place.
+   */
+  @Override
+  public void enable(Site site, String name, String option) {
+    String script = site.pipeline.cli("enable", "--login", name, option).exitsWith(0).out();
+    if (script.contains("CREATE TABLE [tidemark].[Marker]")) {
+      site.write(
+          "CREATE SCHEMA tidemark", "CREATE TABLE tidemark.Marker (Token bigint PRIMARY KEY)");
+    }
+    String role = EnableOptions.roleFor(name);
+    site.write("CREATE ROLE " + role, "ALTER ROLE " + role + " ADD MEMBER " + name);
+    List<TableName> ofCdc = new ArrayList<>(Catalog.CDC_RECORDS);
+    for (MatchResult grant : TABLE_GRANT.matcher(script).results().toList()) {
+      site.write(grant.group());
+      enableCdc(site.source, grant.group(1), grant.group(2));
+      ofCdc.add(new TableName("cdc", grant.group(1) + "_" + grant.group(2) + "_CT"));
+    }
+    ofCdc.forEach(table -> site.write("GRANT SELECT ON " + table + " TO " + role));
   }
 
   @Override

@@ -109,9 +109,13 @@ class LeastRightsTest {
   }
 
   private void runVerifyAndResync() {
-    assertThat(pipeline.cli("check").exitsWith(0).out())
+    String checked = pipeline.cli("check").exitsWith(0).out();
+    assertThat(checked)
         .contains("This login has the rights to publish")
-        .doesNotContain("GRANT", "not checked", "cannot verify");
+        .doesNotContain("GRANT", "cannot verify");
+    assertThat(checked.lines().filter(line -> line.startsWith("not checked")))
+        .as("only Babelfish lacks a table of CDC's jobs")
+        .allMatch(line -> site.servers.source().kind() == BABELFISH && line.contains("cdc_jobs"));
     pipeline.start().awaitLoaded();
     changeAndCompare();
     assertThat(site.warehouse.count("tidemark.ChangeArchive")).isPositive();
