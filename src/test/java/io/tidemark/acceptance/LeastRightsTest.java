@@ -52,8 +52,13 @@ class LeastRightsTest {
   @Test
   void aLoginThatRunsInitItself() {
     enable("--marker");
-    grant(
-        (site.servers.warehouse().kind() == BABELFISH ? "Babelfish" : server()) + ", to run init");
+    if (site.servers.warehouse().kind() == BABELFISH) {
+      grant("Babelfish, to run init");
+    } else {
+      site.warehouse.execute("CREATE SCHEMA dim");
+      grant(server() + ", to run init");
+      grant(server() + ", in an existing schema");
+    }
     assertThat(pipeline.cli("check").exitsWith(0).out()).doesNotContain("GRANT");
 
     pipeline.init();

@@ -14,6 +14,7 @@ import io.tidemark.testing.TestPipeline;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,10 +74,11 @@ class DailyVerifyTest {
   void aLostConnectionIsShownAndTriedAgainSoonWithoutFailingTheProbe() {
     try (TcpProxy proxy = new TcpProxy(pipeline.source)) {
       load(pipeline.connectThrough(proxy.url(), pipeline.warehouse.url()));
-      proxy.cutAt(StatementName.SUM_TABLE);
+      CompletableFuture<Boolean> cut = proxy.cutAt(StatementName.SUM_TABLE);
       turnBackDays(1);
 
       pipeline.eventually(() -> assertThat(upkeep().get("error").asText()).contains("could not"));
+      assertThat(cut).isDone();
       assertThat(probe(0)).contains("Next verify   in 9 min");
     }
   }
