@@ -148,7 +148,7 @@ public record Close(Database source, Database warehouse, PipelineConfig config, 
   }
 
   private StoredFact stored(Sql sql) throws SQLException {
-    Format.requireCurrent(sql, config.name());
+    Format.requireSecond(sql, config.name());
     return new Definitions(sql, config.name()).fact(table);
   }
 

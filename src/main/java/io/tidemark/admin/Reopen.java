@@ -45,7 +45,7 @@ public record Reopen(
     return Installer.alone(
         warehouse,
         sql -> {
-          Format.requireCurrent(sql, config.name());
+          Format.requireSecond(sql, config.name());
           Published published =
               new PipelineRow(sql, config.name()).lock(config.tuning().writerTimeout());
           StoredFact fact = stored(sql);

@@ -69,7 +69,7 @@ public final class Format {
   }
 
   /** The same for what the first release did not have. */
-  public static Published requireCurrent(Sql sql, String feed) throws SQLException {
+  public static Published requireSecond(Sql sql, String feed) throws SQLException {
     return require(sql, feed, SECOND);
   }
 

@@ -79,7 +79,7 @@ public record UpkeepRow(Sql sql, String feed) {
 
   /** Fails unless this release's {@code init} has run for the pipeline. */
   public Outcome require() throws SQLException {
-    Format.requireCurrent(sql, feed);
+    Format.requireSecond(sql, feed);
     return find().orElseThrow(() -> notInitialized("this release"));
   }
 
