@@ -46,7 +46,7 @@ public record Compact(Database warehouse, PipelineConfig config, Duration olderT
     // Without the lock if there is nothing to do, since the job asks often.
     if (counts.publishes() > 0
         || warehouse.call(sql -> new UpkeepRow(sql, config.name()).moving()) != 0) {
-      warehouse.run(this::requireVisible);
+      warehouse.runTransaction(this::requireVisible);
       while (warehouse.transaction(sql -> step(sql, compaction, progress))) {
         Pause.of(BETWEEN_STEPS);
       }
@@ -73,10 +73,12 @@ public record Compact(Database warehouse, PipelineConfig config, Duration olderT
         kept.isEmpty() ? 0 : history.countThrough(kept.get(kept.size() - 1)), kept.size());
   }
 
-  /** Netting through a mask would store the mask. */
+  /**
+   * Netting through a mask would store the mask, and rows that a policy hides would stay behind.
+   */
   private void requireVisible(Sql sql) throws SQLException {
     for (FactTable table : tables(sql)) {
-      new Visibility(sql, table).requireWhole(List.of(), false);
+      new Visibility(sql, table).requireWholeAndHold();
     }
   }
 

@@ -79,7 +79,8 @@ final class SourceExpressions implements SourceTypes {
                 () ->
                     new IllegalArgumentException(
                         because
-                            + "this login may not see its formula. Grant it VIEW DEFINITION"
+                            + "this login may not see its formula. Grant it VIEW DEFINITION on "
+                            + table.name()
                             + ", as `tidemark enable` does, or write the formula in its place."));
     try {
       return new Expression(formula);

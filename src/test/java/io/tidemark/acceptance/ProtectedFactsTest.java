@@ -52,6 +52,20 @@ class ProtectedFactsTest {
     assertThatThrownBy(() -> asReader("SELECT * FROM tidemark.Hidden_1"))
         .hasMessageContaining("denied");
     pipeline.cli("verify").exitsWith(0);
+
+    pipeline.define(Orders.FACT).init();
+    assertThat(site.warehouse.value("SELECT OBJECT_ID('fact.OrderLines_Totals')"))
+        .isEqualTo("NULL");
+  }
+
+  @Test
+  void anAdministratorWhomThePolicyBindsFillsNoTotals() {
+    Mart.fill(site, Orders.FACT).init().start().awaitLoaded().stop();
+    filter("@product = 1");
+    runAdvice(pipeline.define(AS_TABLE).cli("init").exitsWith(1).err());
+
+    assertThat(pipeline.cli("init").exitsWith(1).err()).contains("Row-level security hides rows");
+    assertThat(site.warehouse.count("fact.OrderLines_Totals")).isZero();
   }
 
   @Test

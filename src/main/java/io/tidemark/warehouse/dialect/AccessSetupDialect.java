@@ -35,6 +35,12 @@ public interface AccessSetupDialect {
   /** What keeps a new table from the readers that get every new one, but were denied the fact. */
   List<String> withholdLike(Sql sql, TableShape fact, TableShape copy) throws SQLException;
 
+  /**
+   * What a script does before it works on all of a table's rows. It fails with {@code message} if a
+   * policy hides some from the login that runs the script, which need not be this one.
+   */
+  List<String> requireAllRows(Sql sql, TableShape table, String message) throws SQLException;
+
   /** Whether the view gives every reader all of the fact's rows, whatever its policies say. */
   boolean bypassesPolicies(Sql sql, TableName view, TableShape fact) throws SQLException;
 

@@ -124,6 +124,26 @@ final class PostgresAccessSetup implements AccessSetupDialect {
     if (!hasRowSecurity(sql, fact)) {
       return List.of();
     }
+    List<String> statements = new ArrayList<>(revocations(sql, fact, own));
+    // No REVOKE reaches the members of pg_read_all_data. Row security without a policy does.
+    if (sql.number(
+            """
+            SELECT COUNT(*) FROM pg_class f, pg_roles r
+            WHERE f.oid = to_regclass(?) AND r.rolname <> 'pg_read_all_data' AND pg_has_role(r.oid, 'pg_read_all_data', 'MEMBER')
+              AND NOT (r.rolbypassrls OR pg_has_role(r.oid, f.relowner, 'USAGE'))
+              AND has_database_privilege(r.oid, current_database(), 'CONNECT')
+              AND NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'tidemark' AND tablename = lower(?) AND rowsecurity)\
+            """,
+            fact.quoted(),
+            own.name())
+        > 0) {
+      statements.add("ALTER TABLE " + own + " ENABLE ROW LEVEL SECURITY");
+    }
+    return statements;
+  }
+
+  private static List<String> revocations(Sql sql, TableShape fact, TableName own)
+      throws SQLException {
     // A login that only verifies reads these too, and has a policy that shows it every row.
     return sql.list(
         """
@@ -178,6 +198,17 @@ final class PostgresAccessSetup implements AccessSetupDialect {
         """,
         row -> row.getString(1),
         kind);
+  }
+
+  @Override
+  public List<String> requireAllRows(Sql sql, TableShape table, String message) {
+    String name = DIALECT.literal(table.quoted());
+    return List.of(
+        "DO "
+            + DIALECT.literal(
+                "BEGIN IF %s THEN RAISE USING MESSAGE = %s; END IF; END"
+                    .formatted(
+                        PostgresWarehouse.HIDES_ROWS.formatted(name), DIALECT.literal(message))));
   }
 
   @Override

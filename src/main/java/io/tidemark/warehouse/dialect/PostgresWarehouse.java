@@ -30,6 +30,18 @@ import org.jspecify.annotations.Nullable;
  * cost a few pages each and leave no dead row per key behind.
  */
 final class PostgresWarehouse implements WarehouseDialect {
+  /**
+   * A format that takes a table's name as SQL. Permissive policies are ORed, so a plainly true one
+   * shows all rows, unless one restricts.
+   */
+  static final String HIDES_ROWS =
+      """
+      row_security_active(%1$s) AND NOT COALESCE((
+        SELECT bool_or(polpermissive AND pg_get_expr(polqual, polrelid) = 'true') AND bool_and(polpermissive)
+        FROM pg_policy WHERE polrelid = %1$s::regclass AND polcmd IN ('r', '*') AND EXISTS (
+          SELECT FROM unnest(polroles) r WHERE CASE WHEN r = 0 THEN true ELSE pg_has_role(r, 'USAGE') END)), false)\
+      """;
+
   private static final int BATCHES_PER_DELETE = 50;
   private static final int NANOS_PER_MICROSECOND = 1000;
   private static final String LOCK_TIMEOUT = "55P03";
@@ -290,17 +302,7 @@ final class PostgresWarehouse implements WarehouseDialect {
 
   @Override
   public boolean hidesRows(Sql sql, String table, boolean quiet) throws SQLException {
-    // Permissive policies are ORed, so a plainly true one shows all rows, unless one restricts.
-    return sql.number(
-            """
-            SELECT (row_security_active(?) AND NOT COALESCE((
-              SELECT bool_or(polpermissive AND pg_get_expr(polqual, polrelid) = 'true') AND bool_and(polpermissive)
-              FROM pg_policy WHERE polrelid = ?::regclass AND polcmd IN ('r', '*') AND EXISTS (
-                SELECT FROM unnest(polroles) r WHERE CASE WHEN r = 0 THEN true ELSE pg_has_role(r, 'USAGE') END)), false))::int\
-            """,
-            table,
-            table)
-        == 1;
+    return sql.number("SELECT (" + HIDES_ROWS.formatted("?") + ")::int", table, table) == 1;
   }
 
   @Override

@@ -98,18 +98,29 @@ final class SqlServerAccessSetup implements AccessSetupDialect {
     if (!canProtect(sql) || (filter(sql, fact).isEmpty() && masks(sql, fact).isEmpty())) {
       return List.of();
     }
-    // Each grantee is judged by itself. One that may write or unmask is no mere reader.
+    // One that may write or unmask is no mere reader. A denial beats every grant, so a role that
+    // has
+    // such a member is not denied, and its other members are.
     return sql.list(
         """
         WITH rights AS (
           SELECT grantee_principal_id AS id, permission_name COLLATE DATABASE_DEFAULT AS permission, state COLLATE DATABASE_DEFAULT AS state FROM sys.database_permissions
           WHERE class = 0 OR (class = 3 AND major_id = SCHEMA_ID(N'tidemark')) OR (class = 1 AND major_id = OBJECT_ID(?) AND minor_id = 0)
           UNION ALL SELECT member_principal_id, CASE USER_NAME(role_principal_id) WHEN N'db_datareader' THEN N'SELECT' ELSE N'INSERT' END, 'G'
-          FROM sys.database_role_members WHERE USER_NAME(role_principal_id) IN (N'db_datareader', N'db_datawriter', N'db_owner'))
-        SELECT DISTINCT USER_NAME(r.id) FROM rights r WHERE r.permission = N'SELECT' AND r.state IN ('G', 'W') AND r.id NOT IN (USER_ID(), USER_ID(N'dbo'))
-          AND NOT EXISTS (SELECT 1 FROM rights x
-            WHERE (x.id = r.id OR x.id IN (SELECT m.role_principal_id FROM sys.database_role_members m WHERE m.member_principal_id = r.id))
-              AND ((x.permission = N'SELECT' AND x.state = 'D') OR (x.permission IN (N'INSERT', N'CONTROL', N'UNMASK') AND x.state IN ('G', 'W'))))\
+          FROM sys.database_role_members WHERE USER_NAME(role_principal_id) IN (N'db_datareader', N'db_datawriter', N'db_owner')),
+        members AS (
+          SELECT member_principal_id AS id, role_principal_id AS role_id FROM sys.database_role_members
+          UNION ALL SELECT principal_id, principal_id FROM sys.database_principals
+          UNION ALL SELECT principal_id, DATABASE_PRINCIPAL_ID(N'public') FROM sys.database_principals
+          WHERE type <> 'R' AND principal_id > 4),
+        held AS (SELECT m.id, r.permission, r.state FROM members m JOIN rights r ON r.id = m.role_id),
+        writers AS (
+          SELECT id FROM held WHERE permission IN (N'INSERT', N'CONTROL', N'UNMASK') AND state IN ('G', 'W')
+          UNION SELECT USER_ID() UNION SELECT USER_ID(N'dbo') UNION SELECT DATABASE_PRINCIPAL_ID(N'public'))
+        SELECT DISTINCT USER_NAME(h.id) FROM held h
+        WHERE h.permission = N'SELECT' AND h.state IN ('G', 'W')
+          AND NOT EXISTS (SELECT 1 FROM members m JOIN writers w ON w.id = m.id WHERE m.role_id = h.id)
+          AND NOT EXISTS (SELECT 1 FROM held d WHERE d.id = h.id AND d.permission = N'SELECT' AND d.state = 'D')\
         """,
         row ->
             "DENY SELECT ON %s TO %s"
@@ -140,6 +151,27 @@ final class SqlServerAccessSetup implements AccessSetupDialect {
       }
     }
     return statements;
+  }
+
+  /** A policy binds even dbo. The lock keeps uncommitted rows out of the catalog's count. */
+  @Override
+  public List<String> requireAllRows(Sql sql, TableShape table, String message)
+      throws SQLException {
+    String guard =
+        """
+        IF EXISTS (SELECT 1 FROM sys.security_predicates WHERE target_object_id = OBJECT_ID(%1$s) AND predicate_type = 0)
+        BEGIN
+          DECLARE @seen bigint = (SELECT COUNT_BIG(*) FROM %2$s WITH (TABLOCKX, HOLDLOCK));
+          IF @seen < (SELECT SUM(rows) FROM sys.partitions WHERE object_id = OBJECT_ID(%1$s) AND index_id IN (0, 1))
+            THROW 50000, %3$s, 1;
+        END\
+        """
+            // THROW reads a percent sign as a format.
+            .formatted(
+                DIALECT.literal(table.quoted()),
+                table.quoted(),
+                DIALECT.literal(message.replace("%", "%%")));
+    return canProtect(sql) ? List.of(SqlServerSetup.exec(guard)) : List.of();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.dialect;
 
+import io.tidemark.cli.demo.View;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Changelog;
@@ -261,6 +262,23 @@ final class SqlServerViews implements ViewDialect {
   @Override
   public List<String> release(TableName table) {
     return List.of();
+  }
+
+  /** A policy is bound to the schema by default, and so keeps its tables from being dropped. */
+  @Override
+  public List<String> dropTable(Dialect dialect, TableName table) {
+    String unbind =
+        """
+        DECLARE @unbind nvarchar(max) = (
+          SELECT CONCAT(N'ALTER SECURITY POLICY ', QUOTENAME(OBJECT_SCHEMA_NAME(object_id)), N'.',
+            QUOTENAME(OBJECT_NAME(object_id)), N' DROP FILTER PREDICATE ON ', %1$s)
+          FROM sys.security_predicates WHERE target_object_id = OBJECT_ID(%1$s) AND predicate_type = 0);
+        IF @unbind IS NOT NULL EXEC (@unbind)\
+        """
+            .formatted(dialect.literal(dialect.quote(table)));
+    return List.of(
+        "IF OBJECT_ID(N'sys.security_predicates') IS NOT NULL " + SqlServerSetup.exec(unbind),
+        "DROP TABLE " + dialect.quote(table));
   }
 
   @Override

@@ -16,7 +16,30 @@ import java.util.List;
  * would append hidden totals once more.
  */
 public record Visibility(Sql sql, FactTable fact) {
-  /** The same under the pipeline's lock, which does not keep another source from publishing. */
+  /**
+   * For a script that works on all of the table's rows: checks this login's masks now, and returns
+   * the statements that fail if a policy hides rows from whoever runs the script.
+   */
+  public List<String> guardOfScript() throws SQLException {
+    requireWhole(List.of(), false);
+    return AccessSetupDialect.of(sql.dialect())
+        .requireAllRows(
+            sql,
+            fact.shape(),
+            "Row-level security hides rows of %s from this login, so the totals would be wrong. Nothing was changed. Use a login that sees every row."
+                .formatted(fact.shape().name()));
+  }
+
+  /** Checks this login in an open transaction, which then holds a table that has a policy. */
+  public void requireWholeAndHold() throws SQLException {
+    AccessSetupDialect.of(sql.dialect()).holdForCounting(sql, fact.shape());
+    requireWhole(List.of(), true);
+  }
+
+  /**
+   * Checks this login under the pipeline's lock, which does not keep another source from
+   * publishing.
+   */
   public void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
     if (fact.source() != null) {
       AccessSetupDialect.of(sql.dialect()).holdForCounting(sql, fact.shape());

@@ -137,11 +137,11 @@ final class FactSetup {
       stale |= !totals.statements().isEmpty();
       if (stale) {
         if (existing.isPresent()) {
-          // The table is filled with what this login sees.
-          new Visibility(sql, table).requireWhole(List.of(), false);
+          // The table is filled with what the script's login sees.
+          script.addAll(new Visibility(sql, table).guardOfScript());
         }
         if (totalsNow.isPresent()) {
-          new Visibility(sql, table.in(totals.shape())).requireWhole(List.of(), false);
+          script.addAll(new Visibility(sql, table.in(totals.shape())).guardOfScript());
         }
         totalsDdl.rework(
             totals, new TotalsTable(table, totals.shape(), settings), totalsNow.isPresent());

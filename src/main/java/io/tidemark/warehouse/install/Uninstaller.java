@@ -105,7 +105,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
         if (shape.isPresent()) {
           FactTable rows = new FactTable(fact.definition(), shape.get(), fact.source());
           // Hidden rows would stay in the totals, with no source to answer for them.
-          new Visibility(sql, rows).requireWhole(List.of(), false);
+          script.addAll(new Visibility(sql, rows).guardOfScript());
           rows.lockFor(new PublishSql(sql, true), rows.ownWhere("1 = 1")).ifPresent(script::add);
           script.add("DELETE FROM %s WHERE %s".formatted(rows.shape().quoted(), rows.own("1 = 1")));
         }

@@ -127,6 +127,48 @@ class ProtectionTest {
   }
 
   @Test
+  void aReaderOfAllDataIsKeptFromTheHiddenTables() throws SQLException {
+    // Roles belong to the server, so the other tests must not meet this one.
+    pipeline.warehouse.execute("GRANT pg_read_all_data TO " + role);
+    try {
+      protectFact();
+      pipeline.init();
+
+      runAdvice(pipeline.cli("verify").exitsWith(1).err());
+
+      assertThat(asReader("SELECT COUNT(*) FROM tidemark.Hidden_1")).isZero();
+      pipeline.start().source.execute("UPDATE sales.Lines SET Revenue = Revenue + 1");
+      pipeline.awaitPublished().cli("verify").exitsWith(0);
+      assertThat(revenueIn(CURRENT)).isEqualTo(revenueOf("7"));
+    } finally {
+      pipeline.warehouse.execute("REVOKE pg_read_all_data FROM " + role);
+    }
+  }
+
+  @Test
+  void aPrintedScriptFillsNoTotalsAsALoginThatAPolicyBinds() {
+    pipeline.define(AS_TABLE).init();
+    String script =
+        pipeline
+            .define(AS_TABLE.replace("Quantity, ", ""))
+            .cli("init", "--print")
+            .exitsWith(0)
+            .out();
+    protectFact();
+    pipeline.warehouse.execute(
+        "ALTER TABLE fact.OrderLines FORCE ROW LEVEL SECURITY",
+        "DO $$ DECLARE t regclass; BEGIN FOR t IN SELECT oid FROM pg_class WHERE relkind IN ('r',"
+            + " 'v') AND relnamespace IN ('fact'::regnamespace, 'tidemark'::regnamespace) LOOP"
+            + " EXECUTE format('ALTER TABLE %s OWNER TO "
+            + role
+            + "', t); END LOOP; END $$",
+        "ALTER SCHEMA fact OWNER TO %1$s; ALTER SCHEMA tidemark OWNER TO %1$s".formatted(role));
+
+    assertThatThrownBy(() -> pipeline.warehouse.execute("SET ROLE " + role, script))
+        .hasMessageContaining("Row-level security hides rows of fact.orderlines");
+  }
+
+  @Test
   void theTablesThatAnEditMakesAreClosedToReadersOfEveryNewTable() {
     protectFact();
     pipeline.warehouse.execute(
