@@ -93,10 +93,11 @@ public final class EnableScript {
       tables.forEach(table -> steps.add(authors.createTrigger(table)));
     }
     steps.addAll(server.grantReading(tables));
-    add(READ_CHANGES_COMMENT, server.grantChanges());
+
     if (options.login() != null) {
       steps.addAll(server.admit(options.login()));
     }
+    add(READ_CHANGES_COMMENT, server.grantChanges());
     if (options.retention() != null) {
       add(RETENTION_COMMENT, server.setRetention(options.retention()));
     }

@@ -16,7 +16,10 @@ final class SqlServerChangeGrants {
 
   private SqlServerChangeGrants() {}
 
-  /** The shared role is narrowed too if it has the schema, since the login may be its member. */
+  /**
+   * An earlier role is narrowed too if it has the schema: the shared one, or a gating role of the
+   * login.
+   */
   static String of(String role) {
     String records =
         Stream.concat(Catalog.CDC_RECORDS.stream(), Stream.of(new TableName("cdc", "cdc_jobs")))
@@ -26,7 +29,11 @@ final class SqlServerChangeGrants {
     DECLARE @roles TABLE (id int, name sysname);
     INSERT INTO @roles
     SELECT r.principal_id, r.name FROM sys.database_principals r
-    WHERE r.name = %1$s OR (r.name = %2$s AND EXISTS (
+    WHERE r.name = %1$s OR ((r.name = %2$s OR (
+        r.name COLLATE DATABASE_DEFAULT IN (SELECT role_name COLLATE DATABASE_DEFAULT FROM cdc.change_tables) AND EXISTS (
+          SELECT 1 FROM sys.database_role_members old
+          JOIN sys.database_role_members own ON own.member_principal_id = old.member_principal_id
+          WHERE old.role_principal_id = r.principal_id AND own.role_principal_id = DATABASE_PRINCIPAL_ID(%1$s)))) AND EXISTS (
       SELECT 1 FROM sys.database_permissions p
       WHERE p.grantee_principal_id = r.principal_id AND p.class = 3 AND p.major_id = SCHEMA_ID(N'cdc') AND p.state = 'G'));
     DECLARE @reads TABLE (role_id int, table_id int);

@@ -6,8 +6,8 @@ BEGIN
   EXECUTE format('GRANT SELECT ON %s TO %I', source, grantee);
 END $$;
 
--- Grants CDC's own records, and the change tables of the tables that the grantee may read. If it or the
--- shared role has the whole schema, as from an earlier release, these grants replace that.
+-- Grants CDC's own records, and the change tables of the tables that the grantee may read. An earlier release
+-- gave the whole schema to the shared role, or to another gating role of the login. These grants replace that.
 CREATE OR REPLACE PROCEDURE sys.grant_changes(grantee text, shared_role text) LANGUAGE plpgsql AS $$
 DECLARE
   reader record;
@@ -17,7 +17,10 @@ BEGIN
     SELECT r.oid, r.rolname, whole FROM pg_roles r, LATERAL (
       SELECT EXISTS (SELECT FROM pg_default_acl, aclexplode(defaclacl) a
                      WHERE defaclnamespace = 'cdc'::regnamespace AND a.grantee = r.oid)) s (whole)
-    WHERE r.rolname = $1::name OR (r.rolname = shared_role AND whole)
+    WHERE r.rolname = $1::name OR (whole AND (r.rolname = shared_role OR (
+      r.rolname IN (SELECT role_name FROM cdc.change_tables) AND EXISTS (
+        SELECT FROM pg_auth_members earlier JOIN pg_auth_members own USING (member)
+        WHERE earlier.roleid = r.oid AND pg_get_userbyid(own.roleid) = $1::name))))
   LOOP
     IF reader.whole THEN
       EXECUTE format('ALTER DEFAULT PRIVILEGES IN SCHEMA cdc REVOKE SELECT ON TABLES FROM %1$I;

@@ -56,6 +56,19 @@ class ChangeGrantsTest {
   }
 
   @Test
+  void soIsItsGrantToARoleThatTheUserNamed() {
+    pipeline.source.execute("CALL sys.sp_cdc_enable_table('s', 'Bonus', NULL)");
+    enable("Sale", "named_member", "--role=sales_cdc");
+    pipeline.source.execute(
+        "GRANT SELECT ON ALL TABLES IN SCHEMA cdc TO sales_cdc",
+        "ALTER DEFAULT PRIVILEGES IN SCHEMA cdc GRANT SELECT ON TABLES TO sales_cdc");
+
+    enable("Sale", "named_member", "--no-marker");
+
+    assertThat(readableBy("named_member")).containsExactly("s_sale");
+  }
+
+  @Test
   void anotherTeamsInstanceAndNotesDoNotStopTheJobWhichMovesOnceItMay() {
     enable("Sale", "follower", "--no-marker");
     pipeline.define(FACT.formatted("Sale") + "archive: {tables: [s.Sale]}");
