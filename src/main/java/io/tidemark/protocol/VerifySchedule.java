@@ -23,7 +23,7 @@ public record VerifySchedule(Duration every, @Nullable Hour at, int place, int s
    * @param verifiedAt when the last whole comparison, or the first load, began
    * @param drifted whether that comparison found keys that differ
    * @param resyncedAt when the last resync was published
-   * @param started when the present run began
+   * @param started when the wait for the first comparison began
    */
   public record History(
       @Nullable Instant verifiedAt,

@@ -103,7 +103,7 @@ public record UpkeepStatus(
             drifted || tried != null
                 ? new UpkeepRow(sql, config.name()).resyncedAt().orElse(null)
                 : null,
-            job.started());
+            Objects.requireNonNullElse(notes.waitingSince(), job.started()));
     boolean running = tried != null && tried.isUnderWay(job.run());
     Verify verify =
         notes.onSecondary() ? Verify.ON_SECONDARY : running ? Verify.RUNNING : Verify.SCHEDULED;

@@ -46,9 +46,15 @@ public final class UpkeepWatch {
         new UpkeepStatus.Job(
             published.run(), before == null ? now : before.started(), published.mark() != null);
     job = present;
-    status =
-        UpkeepStatus.read(
-            warehouse, config, writable ? row.find().orElse(null) : null, present, now);
+    UpkeepRow.Outcome outcome = writable ? row.find().orElse(null) : null;
+    if (verifies
+        && outcome != null
+        && outcome.verifiedAt() == null
+        && outcome.notes().waitingSince() == null) {
+      // Otherwise a job that is never up at its hour would start to wait anew each time.
+      row.note(notes -> notes.withWaitingSince(present.started()));
+    }
+    status = UpkeepStatus.read(warehouse, config, outcome, present, now);
   }
 
   /** As of the latest heartbeat. Empty before the first. */

@@ -129,6 +129,26 @@ class DailyVerifyTest {
     assertThat(Duration.between(Instant.now(), Instant.parse(next)).toHours()).isBetween(11L, 36L);
   }
 
+  @Test
+  void aJobThatHasNeverVerifiedAndWasDownAtItsHourMakesUpForIt() {
+    load(pipeline).stop();
+    pipeline.warehouse.execute("UPDATE tidemark.Upkeep SET VerifiedAt = NULL, DriftKeys = NULL");
+    String hour =
+        pipeline.warehouse.value(
+            "SELECT to_char(now() AT TIME ZONE 'UTC' + interval '12 h', 'HH24:MI')");
+    awaitRoundsOfUpkeep(
+        pipeline.define(Sales.FACT + "upkeep: {verify-at: '" + hour + " UTC'}").start());
+    pipeline.stop();
+    assertThat(scans()).isZero();
+
+    pipeline.warehouse.execute(
+        "UPDATE tidemark.Upkeep SET Error = Error::jsonb || jsonb_build_object('waiting',"
+            + " to_char((Error::jsonb ->> 'waiting')::timestamp - interval '1 day',"
+            + " 'YYYY-MM-DD\"T\"HH24:MI:SSZ'))");
+
+    pipeline.start().eventually(() -> assertThat(scans()).isOne());
+  }
+
   private TestPipeline load(TestPipeline defined) {
     defined.source.execute(Sales.insert(1, 1, 1, 1, "10"));
     return defined.init().start().awaitLoaded();

@@ -11,23 +11,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * What upkeep has not been able to finish, as JSON in the column {@code Error}.
  *
+ * @param waitingSince when a job first found that no comparison has ever been made
  * @param onSecondary whether the job reads a replica on which it cannot verify
  */
 public record UpkeepNotes(
-    @Nullable VerifyTry lastTry, boolean onSecondary, @Nullable String compactError) {
-  public static final UpkeepNotes NONE = new UpkeepNotes(null, false, null);
+    @Nullable VerifyTry lastTry,
+    boolean onSecondary,
+    @Nullable String compactError,
+    @Nullable Instant waitingSince) {
+  public static final UpkeepNotes NONE = new UpkeepNotes(null, false, null, null);
   private static final ObjectMapper JSON = new ObjectMapper();
 
   public UpkeepNotes withTry(@Nullable VerifyTry tried) {
-    return new UpkeepNotes(tried, onSecondary, compactError);
+    return new UpkeepNotes(tried, onSecondary, compactError, waitingSince);
   }
 
   public UpkeepNotes withSecondary(boolean secondary) {
-    return new UpkeepNotes(lastTry, secondary, compactError);
+    return new UpkeepNotes(lastTry, secondary, compactError, waitingSince);
   }
 
   public UpkeepNotes withCompactError(@Nullable String error) {
-    return new UpkeepNotes(lastTry, onSecondary, error);
+    return new UpkeepNotes(lastTry, onSecondary, error, waitingSince);
+  }
+
+  public UpkeepNotes withWaitingSince(@Nullable Instant time) {
+    return new UpkeepNotes(lastTry, onSecondary, compactError, time);
   }
 
   static UpkeepNotes parse(@Nullable String stored) {
@@ -51,7 +59,8 @@ public record UpkeepNotes(
                 tried.path("error").textValue())
             : null,
         notes.path("secondary").asBoolean(),
-        notes.path("compact").textValue());
+        notes.path("compact").textValue(),
+        notes.has("waiting") ? Instant.parse(notes.get("waiting").asText()) : null);
   }
 
   @Nullable String stored() {
@@ -60,6 +69,9 @@ public record UpkeepNotes(
     }
     ObjectNode notes =
         JSON.createObjectNode().put("secondary", onSecondary).put("compact", compactError);
+    if (waitingSince != null) {
+      notes.put("waiting", waitingSince.toString());
+    }
     if (lastTry != null) {
       notes
           .putObject("verify")

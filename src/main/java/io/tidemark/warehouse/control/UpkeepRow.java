@@ -90,7 +90,7 @@ public record UpkeepRow(Sql sql, String feed) {
         began.atOffset(ZoneOffset.UTC),
         driftKeys,
         drifted.isEmpty() ? null : drifted.stream().map(String::valueOf).collect(joining(", ")),
-        notes().withTry(null).stored());
+        notes().withTry(null).withWaitingSince(null).stored());
   }
 
   public void note(UnaryOperator<UpkeepNotes> change) throws SQLException {

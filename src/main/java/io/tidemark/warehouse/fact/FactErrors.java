@@ -25,7 +25,9 @@ public final class FactErrors {
     if (error instanceof TidemarkException stop && !names(stop.detail(), fact)) {
       return new TidemarkException(stop.code(), name + stop.detail(), stop.getCause());
     } else if (error instanceof TransientFault fault) {
-      return new TransientFault(name + fault.getMessage(), fault, fault.isTimeout());
+      return fault.isLackOfRoom()
+          ? TransientFault.forLackOfRoom(name + fault.getMessage(), fault)
+          : new TransientFault(name + fault.getMessage(), fault, fault.isTimeout());
     } else if (error instanceof RestartNeeded) {
       return new RestartNeeded("%s (%s)".formatted(error.getMessage(), fact));
     }
