@@ -10,7 +10,7 @@ import io.tidemark.model.Printable;
 import io.tidemark.model.Shell;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.sql.Typed;
+import io.tidemark.sql.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -145,7 +145,7 @@ public final class FailingExpression {
       return commit == null
           ? check + "."
           : "%s, and `tidemark changes %s --from %s --to %3$s` all that this commit did to the table."
-              .formatted(check, Shell.word(Typed.table(query.table().name())), commit);
+              .formatted(check, Shell.word(Names.typed(query.table().name())), commit);
     }
   }
 

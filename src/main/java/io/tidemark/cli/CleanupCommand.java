@@ -24,17 +24,18 @@ import picocli.CommandLine.Option;
     footer = {
       "  tidemark cleanup",
       "  tidemark cleanup --keep 24h --apply",
-      "  tidemark cleanup --keep 24h --apply --admin-user sa --admin-password-env SA_PASSWORD"
+      "  tidemark cleanup --keep 1d --apply --admin-user sa --admin-password-env SA_PW"
     })
 final class CleanupCommand extends PerSourceCommand {
   private static final String WHY_KEEP =
       "A warehouse that is restored from a backup needs the changes since, and so may another"
           + " consumer of the change tables. Say how much to keep for them, as in --keep 24h, or"
-          + " --keep 0s for none.";
+          + " --keep 0s for none. "
+          + Changelog.step("Cleanup needs --keep");
 
   @Option(
       names = "--apply",
-      description = "Purge the rows. It needs --keep. Without it, the SQL is only printed.")
+      description = "Purge the rows, instead of printing the SQL. Both need --keep.")
   private boolean apply;
 
   @Option(
@@ -51,11 +52,7 @@ final class CleanupCommand extends PerSourceCommand {
   @Override
   int run(PipelineConfig config, Database warehouse) throws Exception {
     if (apply && keep == null) {
-      throw Errors.usage(
-          "--apply needs --keep. Nothing was purged. "
-              + WHY_KEEP
-              + " "
-              + Changelog.step("Cleanup needs --keep"));
+      throw Errors.usage("--apply needs --keep. Nothing was purged. " + WHY_KEEP);
     }
     return super.run(config, warehouse);
   }
@@ -75,9 +72,7 @@ final class CleanupCommand extends PerSourceCommand {
         .println(
             "Warning: all consumers of a capture instance share its change table. A purge takes"
                 + " these rows from any that have not read them.");
-    if (keep == null) {
-      warn("Without --keep, this counts every published change. " + WHY_KEEP);
-    }
+
     for (Cleanup.Step step : steps) {
       if (step.heldBy() != null) {
         out().printf("%s: the pipeline %s is further behind.%n", step.instance(), step.heldBy());
@@ -87,18 +82,20 @@ final class CleanupCommand extends PerSourceCommand {
       if (purge == null || rows == 0) {
         out().printf("%s: nothing to purge.%n", step.instance());
 
+      } else if (keep == null) {
+        out().printf("%s: %s rows are published.%n", step.instance(), rows);
       } else if (apply) {
         apply(config, source, purge);
         out().printf("%s: purged %s rows below %s.%n", step.instance(), rows, purge.lowMark());
       } else {
         out()
             .printf(
-                "%s: %s rows are published and can go. Add %s, or run on the source:%n  %s%n",
-                step.instance(),
-                rows,
-                keep == null ? "--keep and --apply" : "--apply",
-                purge.statement(source.dialect()));
+                "%s: %s rows are published and can go. Add --apply, or run on the source:%n  %s%n",
+                step.instance(), rows, purge.statement(source.dialect()));
       }
+    }
+    if (keep == null) {
+      out().println("For the SQL that purges them, add --keep. " + WHY_KEEP);
     }
   }
 

@@ -214,7 +214,7 @@ final class NewCommand extends Subcommand {
         "Each of those tables gets CDC, which forbids TRUNCATE. Remove any join that you do not"
             + " need.");
     say("Next, prepare the source. Without --apply this prints the SQL for an administrator:");
-    say("  tidemark enable --apply" + sharedOptions());
+    say("  tidemark enable --marker --apply" + sharedOptions());
   }
 
   /** Those that were given here, and that the next command takes too. */

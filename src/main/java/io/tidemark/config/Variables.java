@@ -11,8 +11,8 @@ record Variables(Map<String, String> environment) {
 
   private static final Pattern USE = Pattern.compile("\\$\\$\\{|\\$\\{(?:(" + NAME + ")})?");
 
-  /** How variables are usually named, and too plain for SQL Server to take as a password. */
-  private static final Pattern NO_PASSWORD = Pattern.compile("[A-Z_]+");
+  /** How variables are usually named, and passwords are not. */
+  private static final Pattern NO_PASSWORD = Pattern.compile("[A-Z_]+|[A-Z0-9]+(_[A-Z0-9]+)+");
 
   /** Throws IllegalArgumentException. What a variable brings is not searched again. */
   String fill(String text) {

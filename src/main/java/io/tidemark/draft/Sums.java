@@ -24,7 +24,7 @@ record Sums(List<SourceColumn> numbers) {
 
   private static final Pattern RELATIVE =
       Pattern.compile(
-          "(?i)unit(?!s)|percent|pct|ratio$|factor$|average|avg|rate$|(?<![a-z])(?:per|rate)(?![a-z])|(?-i:(?:Per|Rate)(?![a-z]))");
+          "(?i)(?:(?<![a-z])unit|perunit|(?-i:Unit))(?!s)|percent|pct|ratio$|factor$|margin$|average|avg|rate$|(?<![a-z])(?:per|rate)(?![a-z])|(?-i:(?:Per|Rate)(?![a-z]))");
 
   /** Whether its sum is likely to mean nothing, so that it is offered as a dimension. */
   static boolean isRelative(SourceColumn number) {

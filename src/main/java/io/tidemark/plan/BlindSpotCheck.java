@@ -8,7 +8,7 @@ import io.tidemark.cdc.SourceTable;
 import io.tidemark.config.Assumed;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.Findings;
-import io.tidemark.sql.Typed;
+import io.tidemark.sql.Names;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -94,11 +94,11 @@ record BlindSpotCheck(SourceTable table, Assumed assumed, Findings findings) {
   private void refuse(String problem, String knowledge, String entry, String step) {
     findings.problem(
         "%s\nIf you know that %s, say so in the pipeline file:\n  assume: {%s: {%s}}\n%s"
-            .formatted(problem, knowledge, yaml(Typed.table(assumed.table())), entry, step));
+            .formatted(problem, knowledge, yaml(Names.typed(assumed.table())), entry, step));
   }
 
   private static String list(List<String> columns) {
-    return columns.stream().map(name -> yaml(Typed.name(name))).collect(joining(", ", "[", "]"));
+    return columns.stream().map(name -> yaml(Names.typed(name))).collect(joining(", ", "[", "]"));
   }
 
   private static String yaml(String typed) {

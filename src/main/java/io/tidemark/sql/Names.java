@@ -77,6 +77,15 @@ public final class Names {
     return quoted.substring(1, quoted.length() - 1).replace(close + close, close);
   }
 
+  /** As a user would type it, so that {@link #table} reads it back. */
+  public static String typed(TableName table) {
+    return typed(table.schema()) + "." + typed(table.name());
+  }
+
+  public static String typed(String name) {
+    return name.matches("\\w+") ? name : bracket(name);
+  }
+
   public static String bracket(String name) {
     return "[" + name.replace("]", "]]") + "]";
   }

@@ -35,7 +35,7 @@ class DraftTest {
         .containsIgnoringCase("\n      JOIN s.Orders o ON o.Firm = t.Firm AND o.Num = t.OrderNum\n")
         .containsIgnoringCase("\n      LEFT JOIN s.Product p ON p.ID = t.Product\n")
         .containsIgnoringCase("-- , t.Line\n")
-        .containsIgnoringCase("-- , SUM(CAST(t.Discount AS decimal(19,4)))");
+        .containsIgnoringCase("-- , CAST(t.Discount AS decimal(19,4))");
 
     for (String table : List.of("Orders", "Product", "OrderLines")) {
       site.servers.source().enableCdc(site.source, "s", table);

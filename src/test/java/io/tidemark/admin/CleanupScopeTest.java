@@ -21,7 +21,7 @@ class CleanupScopeTest {
     publishOneSaleAndMakeAnother();
     assertThat(pipeline.source.count(MARKERS)).isPositive();
 
-    assertThat(pipeline.cli("cleanup").exitsWith(0).out()).contains("'hex'), 4000);");
+    assertThat(pipeline.cli("cleanup", "--keep=0s").exitsWith(0).out()).contains("'hex'), 4000);");
     pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0);
 
     assertThat(pipeline.source.count(MARKERS)).isZero();

@@ -24,7 +24,9 @@ class CleanupTest {
     sell(3);
 
     Cli shown = pipeline.cli("cleanup").exitsWith(0);
-    assertThat(shown.out()).contains("2 rows are published", "sp_cdc_cleanup_change_table");
+    assertThat(shown.out())
+        .contains("2 rows are published", "add --keep")
+        .doesNotContain("sp_cdc_cleanup_change_table");
     assertThat(shown.err()).contains("all consumers");
     assertThat(pipeline.cli("cleanup", "--apply").exitsWith(2).err())
         .contains("--apply needs --keep", "restored from a backup", "CHANGELOG.md");
@@ -42,7 +44,7 @@ class CleanupTest {
     assertThat(changedIds()).containsExactly("2", "3");
 
     pipeline.warehouse.execute("DELETE FROM tidemark.Capture WHERE Pipeline = 'slow'");
-    List<String> printed = pipeline.cli("cleanup").exitsWith(0).out().lines().toList();
+    List<String> printed = pipeline.cli("cleanup", "--keep=0s").exitsWith(0).out().lines().toList();
     pipeline.source.execute(printed.get(printed.size() - 1));
     assertThat(changedIds()).containsExactly("3");
     assertThat(pipeline.cli("cleanup", "--keep=0s", "--apply").exitsWith(0).out())

@@ -129,9 +129,9 @@ class CheckTest {
     String second = check(1);
     assertThat(second).contains("not checked  The columns of", "where the log ends", "--marker");
     applyGrants(second, "may not read staging", pipeline.source);
+    applyGrants(second, "may not read the changes", pipeline.source);
     pipeline.source.execute(
         "GRANT EXECUTE ON FUNCTION sys.dm_db_log_stats TO check_clerk",
-        "REVOKE SELECT ON cdc.cdc_jobs FROM check_clerk",
         Sales.insert(1, 1, 1, 1, "5"));
     assertThat(check(0)).contains("not checked  How long changes are kept");
 

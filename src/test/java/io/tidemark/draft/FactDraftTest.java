@@ -140,7 +140,7 @@ class FactDraftTest {
         """
         CREATE TABLE s.Line (
           ID int PRIMARY KEY, ListPrice decimal(9,2), OrderQty int, UnitPrice decimal(9,2), TaxRate decimal(5,3),
-          DiscountPercent int, Weight decimal(9,2), TaxAmount decimal(9,2));
+          DiscountPercent int, Weight decimal(9,2), OpportunityAmount decimal(9,2));
         INSERT INTO s.Line VALUES (1, 9, 2, 7.5, 0.19, 10, 0.4, 2.85), (2, 5, 3, 4, 0.07, 0, 1.1, 0.84)
         """);
 
@@ -156,8 +156,8 @@ class FactDraftTest {
     assertThat(run("SELECT * FROM fact.Line_Current"))
         .isEqualTo(
             pipeline.source.rows(
-                "SELECT SUM(OrderQty), SUM(TaxAmount), SUM(OrderQty * UnitPrice), COUNT(*) FROM"
-                    + " s.Line"));
+                "SELECT SUM(OrderQty), SUM(OpportunityAmount), SUM(OrderQty * UnitPrice), COUNT(*)"
+                    + " FROM s.Line"));
   }
 
   @Test

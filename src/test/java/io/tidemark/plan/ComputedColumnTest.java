@@ -64,8 +64,11 @@ class ComputedColumnTest {
     assertTotalsMatch();
     assertThat(pipeline.cli("status").out()).doesNotContain("total", "bin,");
 
-    pipeline.source.execute("ALTER TABLE s.Lines ALTER Qty SET DEFAULT 1");
-    assertThat(pipeline.cli("check").exitsWith(0).out())
+    pipeline.stop();
+    // As if the login could not see whether older rows store the default.
+    pipeline.source.execute(
+        "ALTER TABLE s.Lines ALTER Qty SET DEFAULT 1", "DROP VIEW sys.unfilled_columns");
+    assertThat(pipeline.cli("check").exitsWith(1).out())
         .contains("qty of s.lines allows NULL and has a default");
     pipeline.source.execute("CALL sys.sp_mask_column('s', 'Lines', 'Price')");
     assertThat(pipeline.cli("check").exitsWith(1).out()).contains("masks for the values of price");
