@@ -121,7 +121,12 @@ public final class Capture implements AutoCloseable {
   private void report(Exception failure) {
     String message = failure.toString();
     if (!message.equals(lastFailure)) {
-      LOG.warn("Capture failed and keeps retrying: {}", message);
+      // The text of a data error quotes the value.
+      LOG.warn(
+          "Capture failed and keeps retrying: {}",
+          sqlState(failure).startsWith("22")
+              ? "a value does not fit its change table. See sys.dm_cdc_errors."
+              : message);
       lastFailure = message;
     }
     try (Connection connection = DriverManager.getConnection(jdbcUrl)) {
