@@ -16,7 +16,8 @@ class OneWriterIT {
     FlinkRest cluster = deployment.rest();
     String savepoint = cluster.stop(deployment.awaitPublishing(deployment.launch(1, null)), false);
     Child sleeper =
-        deployment.start("bin/tidemark", "run", "-D", "execution.state-recovery.path=" + savepoint);
+        deployment.start(
+            "bin/tidemark", "run", "--web-ui", "-D", "execution.state-recovery.path=" + savepoint);
     deployment.awaitPublishing(sleeper);
     FlinkRest own = new FlinkRest(URI.create(sleeper.awaitOutput("(http://[0-9a-z.]+:[0-9]+)")));
     assertThat(own.restoredFrom(own.onlyJob())).contains("/savepoints/");
