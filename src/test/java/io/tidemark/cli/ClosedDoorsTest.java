@@ -60,7 +60,7 @@ class ClosedDoorsTest {
 
     // The same search does find the one door that a user can ask for.
     job.process().destroy();
-    job.exitsWith(0);
+    assertThat(job.exitsWith(0)).doesNotContainIgnoringCase("rest endpoint");
     Command watched = terminal.type("tidemark run --web-ui");
     int webUi = Integer.parseInt(watched.awaitOutput("web UI: http://127.0.0.1:(\\d+)\n"));
     assertThat(openDoorsOf(watched)).extracting(Listener::port).containsExactly(webUi);
