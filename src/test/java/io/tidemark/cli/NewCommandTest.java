@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NewCommandTest {
   private static final String TOTALS =
       """
-      SELECT ProductID, EmployeeID, OrderDate::date, CategoryID, SUM(d.UnitPrice), SUM(Quantity), COUNT(*)
+      SELECT ProductID, EmployeeID, OrderDate::date, CategoryID, SUM(Quantity), SUM(Quantity * d.UnitPrice), COUNT(*)
       FROM dbo.OrderDetails d JOIN dbo.Orders USING (OrderID) JOIN dbo.Products USING (ProductID)
       GROUP BY 1, 2, 3, 4
       """;
