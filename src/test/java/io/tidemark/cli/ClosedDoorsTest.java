@@ -144,7 +144,7 @@ class ClosedDoorsTest {
   private static boolean asksForScram(Listener listener, String login) {
     byte[] fields = (login + "\0").getBytes(UTF_8);
     int length = 8 + fields.length;
-    try (Socket socket = new Socket("127.0.0.1", listener.port())) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), listener.port())) {
       socket.setSoTimeout(60_000);
       socket
           .getOutputStream()
