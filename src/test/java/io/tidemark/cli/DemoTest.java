@@ -60,7 +60,7 @@ class DemoTest {
             "PATCH " + job,
             "GET " + job + "/yarn-cancel",
             "DELETE /cluster")) {
-      String[] words = request.split(" ");
+      String[] words = request.split(" ", -1);
       HttpRequest sent =
           HttpRequest.newBuilder(URI.create(webUi + words[1]))
               .version(HttpClient.Version.HTTP_1_1)
