@@ -103,6 +103,9 @@ public final class Setup {
     }
     CrossSourceCheck across = new CrossSourceCheck();
     all.forEach(seen -> across.add(seen.bound().config(), seen.bound().facts(), seen.tables()));
+    if (first.sources() != null && !options.contains(Installer.Option.NEW_DATABASE)) {
+      addLeftOut(sources, warehouse, across);
+    }
     across.findings().throwIfProblems();
     return sql -> {
       // First, so that the user is not asked about a database that is known to be listed twice.
@@ -115,6 +118,41 @@ public final class Setup {
       }
       return script;
     };
+  }
+
+  /**
+   * A new source is compared with the other listed ones that have rows. What the warehouse knows of
+   * them is not enough, since their capture instances may have been made anew.
+   */
+  private static void addLeftOut(
+      List<PipelineConfig> chosen, Database warehouse, CrossSourceCheck across) {
+    if (chosen.stream()
+        .allMatch(config -> warehouse.call(sql -> FeedTable.isFeed(sql, config.name())))) {
+      return;
+    }
+    for (PipelineConfig other : chosen.get(0).perSource()) {
+      if (chosen.stream().anyMatch(config -> config.name().equals(other.name()))) {
+        continue;
+      }
+      PipelineState state = warehouse.call(sql -> PipelineState.read(sql, other.name()));
+      if (state.row().mark() == null) {
+        continue;
+      }
+      try {
+        across.add(other, List.of(), see(other, state).tables());
+      } catch (TidemarkException e) {
+        throw new TidemarkException(
+            e.code(),
+            """
+            The source %1$s has rows, but cannot be read (`tidemark check --source %1$s` says why). If a new source is that database at another address, they would count twice. Nothing was changed.
+            If it is, give %1$s the new address instead. If it is another database, add `--new-database`.
+            %2$s\
+            """
+                .formatted(
+                    other.sourceName(), Changelog.step("Say whether a new source is an old one")),
+            e);
+      }
+    }
   }
 
   private static void requireSoleUser(Sql sql, Seen seen) throws SQLException {

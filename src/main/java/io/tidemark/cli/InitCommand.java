@@ -33,7 +33,7 @@ final class InitCommand extends PipelineCommand {
 
   @Option(
       names = "--new-database",
-      description = "Confirm that no new source is a removed one under another name.")
+      description = "Confirm that no new source is an old one under another name.")
   private boolean newDatabase;
 
   @Option(

@@ -33,7 +33,9 @@ public final class Installer {
     WIDEN,
     /** Accepts fact tables that something else has filled. */
     ADOPT,
-    /** Takes the user's word that no new source is a removed one at another address. */
+    /**
+     * Takes the user's word that no new source is a removed or unreadable one at another address.
+     */
     NEW_DATABASE,
     /** Edits facts although the rows of a removed source cannot follow. */
     KEEP_REMOVED_ROWS,

@@ -149,7 +149,7 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
               .formatted(
                   source.sourceName(),
                   suspects.stream().map(FeedTable.Known::name).collect(joining(", ")),
-                  Changelog.step("Say whether a new source is a removed one")));
+                  Changelog.step("Say whether a new source is an old one")));
     }
   }
 

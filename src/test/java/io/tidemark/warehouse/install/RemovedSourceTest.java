@@ -45,6 +45,33 @@ class RemovedSourceTest {
   }
 
   @Test
+  void aNewSourceIsComparedWithTheListedOnesThatInitLeavesOut() {
+    regions.add("north", "south");
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.stop();
+
+    Db south = regions.db("south");
+    south.execute("CALL sys.sp_cdc_disable_db()");
+    Orders.enableCdc(south);
+    regions.list("sud", south.url() + "&connectTimeout=77");
+    assertThat(pipeline.cli("init", "--source", "sud").exitsWith(2).err()).contains("count twice");
+
+    regions.list("south", south.url().replaceFirst("\\?", "_gone?"));
+    assertThat(pipeline.cli("init", "--source", "sud").err())
+        .contains("south has rows, but cannot be read", "count twice", "--new-database");
+    assertThat(pipeline.warehouse.count("tidemark.Source")).isEqualTo(2);
+
+    regions.unlist("sud");
+    regions.add("west");
+    pipeline.cli("init", "--source", "west", "--new-database").exitsWith(0);
+    regions.list("south", south.url());
+    regions.add("east");
+    pipeline.cli("init", "--source", "east").exitsWith(0);
+    assertThat(pipeline.warehouse.count("tidemark.Source")).isEqualTo(4);
+  }
+
+  @Test
   void oneThatWasNeverLoadedIsInNobodysWay() {
     regions.add("north", "typo");
     pipeline.init();
