@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.model.Printable;
+import io.tidemark.model.Shell;
 import io.tidemark.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
@@ -102,10 +103,9 @@ final class SandboxCommand extends Subcommand {
   }
 
   static String psql(Sandbox sandbox, String database) {
-    String file = sandbox.passwordFile().toString();
     return "PGPASSFILE=%s psql -h %s -p %s -U %s %s"
         .formatted(
-            file.matches("[\\w./-]+") ? file : "'" + file.replace("'", "'\\''") + "'",
+            Shell.word(sandbox.passwordFile().toString()),
             Sandbox.HOST,
             sandbox.port(),
             Sandbox.USER,

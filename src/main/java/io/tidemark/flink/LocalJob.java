@@ -63,12 +63,6 @@ public final class LocalJob implements AutoCloseable {
     this.result = result;
   }
 
-  /** Without the web UI. */
-  public static LocalJob start(
-      PipelineConfig config, boolean takeOver, Map<String, String> settings) throws Exception {
-    return start(config, takeOver, settings, false);
-  }
-
   /** Takes Flink's own configuration keys in {@code settings}. */
   public static LocalJob start(
       PipelineConfig config, boolean takeOver, Map<String, String> settings, boolean webUi)

@@ -90,6 +90,10 @@ public final class Faults {
         fault);
   }
 
+  public static boolean breaksConstraint(SQLException fault) {
+    return Cause.CONSTRAINT.explains(fault);
+  }
+
   /** The fault as it may be logged, or kept as a cause: without any row's value. */
   public static SQLException withoutValues(SQLException fault) {
     return Withheld.ifItQuotesValues(fault);

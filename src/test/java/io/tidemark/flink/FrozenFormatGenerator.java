@@ -133,9 +133,7 @@ class FrozenFormatGenerator {
     String url = pipeline.warehouse.url().substring("jdbc:".length());
     Process process =
         TestLogin.passOn(
-                TestLogin.passOn(
-                    new ProcessBuilder(
-                        "pg_dump", "--inserts", "--no-owner", "--no-privileges", url)))
+                new ProcessBuilder("pg_dump", "--inserts", "--no-owner", "--no-privileges", url))
             .redirectErrorStream(true)
             .redirectOutput(dump.toFile())
             .start();

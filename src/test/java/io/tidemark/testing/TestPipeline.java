@@ -189,7 +189,7 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   /** A job that the caller must close. */
   public LocalJob startAnother(boolean takeOver) {
     try {
-      return LocalJob.start(config(), takeOver, flinkSettings);
+      return LocalJob.start(config(), takeOver, flinkSettings, /* webUi= */ false);
     } catch (RuntimeException e) {
       throw e;
     } catch (Exception e) {

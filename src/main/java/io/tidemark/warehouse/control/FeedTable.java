@@ -83,18 +83,24 @@ public record FeedTable(Sql sql, String pipeline) {
             .formatted(source, other, shared.instance()));
   }
 
-  /**
-   * Whether fewer than {@code limit} other sources are rebuilding. One that has no heartbeat, or
-   * has reported a stall, does not count, since it may never finish.
-   */
+  /** Whether fewer than {@code limit} other sources are at work on a rebuild. */
   public boolean hasRoomToLoad(String feed, int limit) throws SQLException {
     return sql.number(
-            "SELECT COUNT(*) FROM tidemark.Source s JOIN tidemark.Writer w ON w.Pipeline = s.Feed AND w.Run = s.LoadingRun WHERE s.Pipeline = ? AND s.Feed <> ? AND w.State = ? AND w.Verdict NOT IN ('capture stalled', 'job stalled') AND %s < w.TimeoutSeconds"
-                .formatted(SetupDialect.of(sql.dialect()).secondsSince("w.Heartbeat")),
+            "SELECT COUNT(*) FROM tidemark.Source s JOIN tidemark.Writer w ON w.Pipeline = s.Feed AND w.Run = s.LoadingRun WHERE s.Pipeline = ? AND s.Feed <> ? AND %s"
+                .formatted(isAtWork(sql)),
             pipeline,
-            feed,
-            Writer.State.ACTIVE.name())
+            feed)
         < limit;
+  }
+
+  /**
+   * The condition that the writer {@code w} is worth waiting for. One that has no heartbeat, or has
+   * reported a stall, may never finish.
+   */
+  static String isAtWork(Sql sql) {
+    return "w.State = '%s' AND w.Verdict NOT IN ('capture stalled', 'job stalled') AND %s < w.TimeoutSeconds"
+        .formatted(
+            Writer.State.ACTIVE.name(), SetupDialect.of(sql.dialect()).secondsSince("w.Heartbeat"));
   }
 
   /**

@@ -9,7 +9,6 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.VerifyTry;
-import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -110,14 +109,11 @@ public record UpkeepRow(Sql sql, String feed) {
         feed);
   }
 
-  /**
-   * Whether another of the pipeline's sources is being verified. One that has no heartbeat, or has
-   * reported a stall, does not count, since it may never finish.
-   */
+  /** Whether another of the pipeline's sources is at work on a comparison. */
   public boolean isAnotherScanning(String pipeline) throws SQLException {
     return sql.list(
-            "SELECT u.Error, w.Run FROM tidemark.Source s JOIN tidemark.Upkeep u ON u.Pipeline = s.Feed JOIN tidemark.Writer w ON w.Pipeline = s.Feed WHERE s.Pipeline = ? AND s.Feed <> ? AND w.State = 'ACTIVE' AND w.Verdict NOT IN ('capture stalled', 'job stalled') AND %s < w.TimeoutSeconds"
-                .formatted(SetupDialect.of(sql.dialect()).secondsSince("w.Heartbeat")),
+            "SELECT u.Error, w.Run FROM tidemark.Source s JOIN tidemark.Upkeep u ON u.Pipeline = s.Feed JOIN tidemark.Writer w ON w.Pipeline = s.Feed WHERE s.Pipeline = ? AND s.Feed <> ? AND %s"
+                .formatted(FeedTable.isAtWork(sql)),
             row -> {
               VerifyTry tried = UpkeepNotes.parse(row.getString(1)).lastTry();
               return tried != null && tried.isUnderWay(row.getLong(2));

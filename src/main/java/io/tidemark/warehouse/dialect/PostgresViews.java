@@ -265,7 +265,7 @@ final class PostgresViews implements ViewDialect {
             sql,
             "TABLE",
             view,
-            "SELECT relacl AS acl, '' AS part FROM pg_class WHERE oid =" + " to_regclass(?)"));
+            "SELECT relacl AS acl, '' AS part FROM pg_class WHERE oid = to_regclass(?)"));
     for (String function : signatures(views)) {
       String own = " FROM pg_proc WHERE oid = to_regprocedure(?)";
       after.addAll(owner(sql, "FUNCTION", function, "proowner" + own));

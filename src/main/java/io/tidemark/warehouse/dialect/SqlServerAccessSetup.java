@@ -99,8 +99,7 @@ final class SqlServerAccessSetup implements AccessSetupDialect {
       return List.of();
     }
     // One that may write or unmask is no mere reader. A denial beats every grant, so a role that
-    // has
-    // such a member is not denied, and its other members are.
+    // has such a member is not denied, and its other members are.
     return sql.list(
         """
         WITH rights AS (

@@ -256,8 +256,8 @@ final class SqlServerWarehouse implements WarehouseDialect {
 
   @Override
   public Optional<Long> nextIdentity(Sql sql, String table, String column) throws SQLException {
-    // Babelfish gives the seed to a login that does not own the table, but lists no identity for
-    // it.
+    // Babelfish gives the seed to a login that does not own the table, but lists no identity
+    // for it.
     return sql.first(
         "SELECT n FROM (SELECT IDENT_CURRENT(?) + IDENT_INCR(?) AS n FROM sys.identity_columns"
             + " WHERE object_id = OBJECT_ID(?) AND name = ?) i WHERE n IS NOT NULL",

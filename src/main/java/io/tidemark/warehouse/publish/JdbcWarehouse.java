@@ -33,8 +33,6 @@ import java.util.function.Function;
 
 /** The protocol's warehouse, over one JDBC connection. For one thread at a time. */
 public final class JdbcWarehouse implements Warehouse {
-  /** The standard class of SQLSTATEs. */
-  private static final String CONSTRAINT = "23";
 
   private final Database database;
   private final PipelineConfig config;
@@ -62,7 +60,7 @@ public final class JdbcWarehouse implements Warehouse {
 
   private static boolean isRefusedRow(TidemarkException error) {
     return error.getCause() instanceof SQLException fault
-        && (Faults.isOverflow(fault) || String.valueOf(fault.getSQLState()).startsWith(CONSTRAINT));
+        && (Faults.isOverflow(fault) || Faults.breaksConstraint(fault));
   }
 
   private <T> T transaction(Function<Locked, T> work, Attempt attempt) {
