@@ -32,12 +32,13 @@ class LayeringTest {
   private static final List<String> LAYERS =
       List.of(
           "model",
+          "ir",
           "sql",
           "tsql",
           "config",
           "protocol",
           "jdbc",
-          "cdc",
+          "source.cdc",
           "enable",
           "warehouse.dialect",
           "warehouse.control",
@@ -45,9 +46,10 @@ class LayeringTest {
           "warehouse.publish",
           "warehouse.history",
           "warehouse.install",
-          "plan",
+          "compile",
+          "source.plan",
           "draft",
-          "read",
+          "source.read",
           "status",
           "check",
           "verify",
@@ -60,7 +62,7 @@ class LayeringTest {
 
   /** The dialects, and the interfaces that choose among them. */
   private static final String DIALECTS =
-      "io\\.tidemark\\.(config|jdbc|cdc|enable|check|warehouse\\.dialect)\\.(\\w*Dialect|Platform|Steps|BulkRows|(SqlServer|Postgres|Sandbox)\\w+)(\\$.*)?";
+      "io\\.tidemark\\.(config|jdbc|source\\.cdc|enable|check|warehouse\\.dialect)\\.(\\w*Dialect|Platform|Steps|BulkRows|(SqlServer|Postgres|Sandbox)\\w+)(\\$.*)?";
 
   /** One server's dialect. Even an {@code instanceof} of it tells servers apart. */
   private static final String ONE_SERVER =
@@ -89,7 +91,7 @@ class LayeringTest {
 
   @Test
   void theWarehouseKnowsNothingOfTheSource() {
-    forbid("warehouse", List.of("cdc", "enable"));
+    forbid("warehouse", List.of("source.cdc", "enable"));
   }
 
   /** With shared code, a mistake about LSNs could cancel itself out. */
@@ -130,6 +132,7 @@ class LayeringTest {
             resideInAnyPackage(
                     PROTOCOL,
                     "io.tidemark.model",
+                    "io.tidemark.ir",
                     "java.lang",
                     "java.lang.invoke",
                     "java.lang.runtime",

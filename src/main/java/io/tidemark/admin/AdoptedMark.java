@@ -1,14 +1,14 @@
 package io.tidemark.admin;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.ChangeTable;
-import io.tidemark.cdc.CommitLog;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Commit;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.protocol.LowMarks;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.ChangeTable;
+import io.tidemark.source.cdc.CommitLog;
 import io.tidemark.warehouse.install.ProcedureTables;
 import java.sql.SQLException;
 import java.util.ArrayList;

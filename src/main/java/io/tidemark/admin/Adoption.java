@@ -2,25 +2,25 @@ package io.tidemark.admin;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.CaptureWait;
-import io.tidemark.cdc.Progress;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceTable;
-import io.tidemark.cdc.SourceTotals;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
-import io.tidemark.plan.Archive;
-import io.tidemark.plan.Plan;
-import io.tidemark.plan.PlannedFact;
-import io.tidemark.plan.PlannedInput;
-import io.tidemark.plan.Planner;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.CaptureWait;
+import io.tidemark.source.cdc.Progress;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.cdc.SourceTotals;
+import io.tidemark.source.plan.Archive;
+import io.tidemark.source.plan.Plan;
+import io.tidemark.source.plan.PlannedFact;
+import io.tidemark.source.plan.PlannedInput;
+import io.tidemark.source.plan.Planner;
 import io.tidemark.verify.Comparison;
 import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.verify.Verification;
@@ -46,7 +46,7 @@ import java.util.Optional;
 public final class Adoption {
   private final Database source;
   private final Database warehouse;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Progress progress;
 
   /**
@@ -57,7 +57,7 @@ public final class Adoption {
    */
   public record Outcome(List<TableName> adopted, boolean matches, List<String> notes) {}
 
-  public Adoption(Database source, Database warehouse, PipelineConfig config, Progress progress) {
+  public Adoption(Database source, Database warehouse, FeedConfig config, Progress progress) {
     this.source = source;
     this.warehouse = warehouse;
     this.config = config;

@@ -1,14 +1,6 @@
 package io.tidemark.admin;
 
-import io.tidemark.cdc.CaptureFence;
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.cdc.JdbcSourceLog;
-import io.tidemark.cdc.Purge;
-import io.tidemark.cdc.SourceTable;
-import io.tidemark.cdc.changes.ChangeContext;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
@@ -18,9 +10,17 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.plan.Plan;
 import io.tidemark.protocol.InstanceRow;
 import io.tidemark.protocol.LowMarks;
+import io.tidemark.source.cdc.CaptureFence;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.source.cdc.Purge;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.cdc.changes.ChangeContext;
+import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
@@ -51,7 +51,7 @@ public final class Cleanup {
 
   /** Reads only. Changes made within {@code keep} before the mark stay too. */
   public static List<Step> plan(
-      Database source, Database warehouse, PipelineConfig config, Duration keep) {
+      Database source, Database warehouse, FeedConfig config, Duration keep) {
     warehouse.run(sql -> Format.require(sql, config.name()));
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     Plan plan = source.call(sql -> Plan.bind(sql, config, state));

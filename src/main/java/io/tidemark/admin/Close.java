@@ -3,23 +3,23 @@ package io.tidemark.admin;
 import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.cdc.CaptureFence;
-import io.tidemark.cdc.JdbcSourceLog;
-import io.tidemark.cdc.Progress;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Pause;
 import io.tidemark.model.Spans;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Closer;
+import io.tidemark.source.cdc.CaptureFence;
+import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.source.cdc.Progress;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
@@ -42,7 +42,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Fixes a fact's totals below a value of one dimension. */
-public record Close(Database source, Database warehouse, PipelineConfig config, TableName table) {
+public record Close(Database source, Database warehouse, FeedConfig config, TableName table) {
   private static final Duration POLL = Duration.ofMillis(100);
 
   /**

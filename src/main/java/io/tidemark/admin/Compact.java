@@ -1,7 +1,6 @@
 package io.tidemark.admin;
 
-import io.tidemark.cdc.Progress;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -10,6 +9,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Compaction;
 import io.tidemark.protocol.Published;
+import io.tidemark.source.cdc.Progress;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
@@ -25,7 +25,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Runs {@link Compaction} on a warehouse, a step in each transaction, beside the job. */
-public record Compact(Database warehouse, PipelineConfig config, Duration olderThan) {
+public record Compact(Database warehouse, FeedConfig config, Duration olderThan) {
   /**
    * Lets a publish that waits have the lock, also on a server that does not queue for it fairly.
    */

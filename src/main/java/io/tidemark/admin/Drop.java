@@ -3,7 +3,7 @@ package io.tidemark.admin;
 import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Drop(
     Database warehouse,
-    PipelineConfig config,
+    FeedConfig config,
     String pipeline,
     @Nullable TableName fact,
     @Nullable String source,

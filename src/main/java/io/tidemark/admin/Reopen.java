@@ -1,10 +1,10 @@
 package io.tidemark.admin;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Closing;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param from the lowest value to reopen, or null for all
  */
 public record Reopen(
-    Database warehouse, PipelineConfig config, TableName table, @Nullable String from) {
+    Database warehouse, FeedConfig config, TableName table, @Nullable String from) {
 
   /** The net of what it would append. Empty if none of those keys is closed. */
   public Optional<Periods.SetAside> preview() {

@@ -1,18 +1,18 @@
 package io.tidemark.admin;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.cdc.DatabaseSnapshot;
 import io.tidemark.check.Checkup;
 import io.tidemark.check.SourceCheck;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Commit;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
-import io.tidemark.plan.Plan;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.source.cdc.DatabaseSnapshot;
+import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.Resyncs;
@@ -32,7 +32,7 @@ public record ResyncRequest(long id, boolean repeated) {
   public static ResyncRequest make(
       Database source,
       Database warehouse,
-      PipelineConfig config,
+      FeedConfig config,
       @Nullable TableName table,
       @Nullable String reason,
       @Nullable String dbSnapshot,

@@ -1,9 +1,8 @@
 package io.tidemark.admin;
 
-import io.tidemark.cdc.SourceTable;
 import io.tidemark.check.CrossSourceCheck;
 import io.tidemark.check.StateCheck;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -13,8 +12,9 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
-import io.tidemark.plan.PlannedFact;
-import io.tidemark.plan.Planner;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.plan.PlannedFact;
+import io.tidemark.source.plan.Planner;
 import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
@@ -33,13 +33,13 @@ public final class Setup {
 
   /** Checks the file against the sources and works out the script, without writing. */
   public static Script plan(
-      List<PipelineConfig> sources, Database warehouse, Set<Installer.Option> options) {
+      List<FeedConfig> sources, Database warehouse, Set<Installer.Option> options) {
     return warehouse.call(planner(sources, warehouse, options));
   }
 
   /** Works the script out and runs it, all or nothing. With nothing to do it takes no lock. */
   public static Script run(
-      List<PipelineConfig> sources, Database warehouse, Set<Installer.Option> options) {
+      List<FeedConfig> sources, Database warehouse, Set<Installer.Option> options) {
     Database.Work<Script> planner = planner(sources, warehouse, options);
     Script needed = warehouse.call(planner);
     try {
@@ -60,7 +60,7 @@ public final class Setup {
   }
 
   /** Sets up around a stored procedure's tables, with {@code more} in the same transaction. */
-  static Script adopt(Database warehouse, PipelineConfig config, Database.Action more) {
+  static Script adopt(Database warehouse, FeedConfig config, Database.Action more) {
     return apply(
         warehouse,
         config,
@@ -70,10 +70,7 @@ public final class Setup {
 
   /** Plans under the lock, since another session may have done some of the work. */
   private static Script apply(
-      Database warehouse,
-      PipelineConfig config,
-      Database.Work<Script> planner,
-      Database.Action more) {
+      Database warehouse, FeedConfig config, Database.Work<Script> planner, Database.Action more) {
     return Installer.alone(
         warehouse,
         sql -> {
@@ -85,8 +82,8 @@ public final class Setup {
   }
 
   private static Database.Work<Script> planner(
-      List<PipelineConfig> sources, Database warehouse, Set<Installer.Option> options) {
-    PipelineConfig first = sources.get(0).perSource().get(0);
+      List<FeedConfig> sources, Database warehouse, Set<Installer.Option> options) {
+    FeedConfig first = sources.get(0).perSource().get(0);
     PipelineState inherited =
         first.sources() == null
             ? PipelineState.EMPTY
@@ -96,7 +93,7 @@ public final class Setup {
     if (inherits) {
       all.add(requireHeir(see(first, inherited), inherited));
     }
-    for (PipelineConfig config : sources) {
+    for (FeedConfig config : sources) {
       if (!inherits || !config.name().equals(first.name())) {
         all.add(see(config, warehouse.call(sql -> PipelineState.read(sql, config.name()))));
       }
@@ -125,12 +122,12 @@ public final class Setup {
    * them is not enough, since their capture instances may have been made anew.
    */
   private static void addLeftOut(
-      List<PipelineConfig> chosen, Database warehouse, CrossSourceCheck across) {
+      List<FeedConfig> chosen, Database warehouse, CrossSourceCheck across) {
     if (chosen.stream()
         .allMatch(config -> warehouse.call(sql -> FeedTable.isFeed(sql, config.name())))) {
       return;
     }
-    for (PipelineConfig other : chosen.get(0).perSource()) {
+    for (FeedConfig other : chosen.get(0).perSource()) {
       if (chosen.stream().anyMatch(config -> config.name().equals(other.name()))) {
         continue;
       }
@@ -156,7 +153,7 @@ public final class Setup {
   }
 
   private static void requireSoleUser(Sql sql, Seen seen) throws SQLException {
-    PipelineConfig config = seen.bound().config();
+    FeedConfig config = seen.bound().config();
     // Until the script has run, the warehouse may know the pipeline without its sources.
     boolean hasSources = !new FeedTable(sql, config.pipeline()).all().isEmpty();
     if (Format.of(sql) > 0) {
@@ -166,7 +163,7 @@ public final class Setup {
   }
 
   private static void requireSoleReader(Sql sql, Seen seen) throws SQLException {
-    PipelineConfig config = seen.bound().config();
+    FeedConfig config = seen.bound().config();
     FeedTable sources = new FeedTable(sql, config.pipeline());
     if (config.sources() != null && !sources.all().isEmpty()) {
       sources.requireSoleReader(config.name(), CrossSourceCheck.instancesOf(seen.tables()));
@@ -187,7 +184,7 @@ public final class Setup {
     return first;
   }
 
-  private static Seen see(PipelineConfig config, PipelineState state) {
+  private static Seen see(FeedConfig config, PipelineState state) {
     try (Database source = new Database(config.source(), config.tuning())) {
       List<PlannedFact> facts = source.call(sql -> new Planner(sql, config, state).facts());
       List<SourceTable> tables =
@@ -207,7 +204,7 @@ public final class Setup {
   }
 
   private static TidemarkException ofSource(
-      PipelineConfig config, ErrorCode code, String detail, RuntimeException cause) {
+      FeedConfig config, ErrorCode code, String detail, RuntimeException cause) {
     return new TidemarkException(
         code,
         "The source %s: %s\nNothing was changed. `tidemark init --source NAME` sets another up without it."

@@ -1,12 +1,12 @@
 package io.tidemark.admin;
 
-import io.tidemark.cdc.Progress;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Pause;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Lease;
+import io.tidemark.source.cdc.Progress;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.UpkeepStatus;
 import io.tidemark.status.UpkeepStatus.Verify;
@@ -29,7 +29,7 @@ public final class Upkeep {
   private static final Duration COMPACT_EVERY = Duration.ofHours(1);
   private static final Duration AFTER_FAILURE = Duration.ofMinutes(10);
 
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Monitor monitor;
   private final Supplier<Database> warehouses;
   private final UpkeepVerify verifying;
@@ -37,7 +37,7 @@ public final class Upkeep {
 
   /** Both suppliers open connections that do not retry. */
   public Upkeep(
-      PipelineConfig config,
+      FeedConfig config,
       Monitor monitor,
       Supplier<Database> sources,
       Supplier<Database> warehouses) {
@@ -62,7 +62,7 @@ public final class Upkeep {
     }
   }
 
-  static void pause(PipelineConfig config) {
+  static void pause(FeedConfig config) {
     Pause.of(Lease.beatInterval(config.tuning()).multipliedBy(2));
   }
 

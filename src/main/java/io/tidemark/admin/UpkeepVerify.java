@@ -1,13 +1,13 @@
 package io.tidemark.admin;
 
-import io.tidemark.cdc.Progress;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.VerifyTry;
+import io.tidemark.source.cdc.Progress;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.UpkeepStatus;
 import io.tidemark.verify.Verification;
@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The job's comparison with one source. No scan begins before the warehouse has noted it. */
-record UpkeepVerify(PipelineConfig config, Monitor monitor, Supplier<Database> sources) {
+record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sources) {
   private static final Logger LOG = LoggerFactory.getLogger(UpkeepVerify.class);
 
   /** A scan waits for capture with a snapshot open, so none begins while anything is stalled. */

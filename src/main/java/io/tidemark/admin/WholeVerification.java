@@ -3,10 +3,10 @@ package io.tidemark.admin;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.FactConfig;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.status.UpkeepStatus;
@@ -35,7 +35,7 @@ public final class WholeVerification {
    * A load makes the facts equal to the source. Call this before it begins, so that no restart
    * after its publish can lose the record.
    */
-  public static void countFirstLoad(Sql sql, PipelineConfig config) throws SQLException {
+  public static void countFirstLoad(Sql sql, FeedConfig config) throws SQLException {
     UpkeepRow row = new UpkeepRow(sql, config.name());
     if (UpkeepStatus.scheduleOf(config).isPresent() && row.isWritable()) {
       row.verified(new WriterReports(sql, config.name()).now(), 0, List.of());
@@ -46,7 +46,7 @@ public final class WholeVerification {
   public static Drift run(
       Verification verification,
       Database warehouse,
-      PipelineConfig config,
+      FeedConfig config,
       Verification.@Nullable Report listener) {
     Instant began = warehouse.call(sql -> new WriterReports(sql, config.name()).now());
     Tally tally = new Tally(listener);
@@ -63,7 +63,7 @@ public final class WholeVerification {
     return new Drift(tally.keys, tally.facts);
   }
 
-  private static boolean hasAllLiveFacts(Sql sql, PipelineConfig config) throws SQLException {
+  private static boolean hasAllLiveFacts(Sql sql, FeedConfig config) throws SQLException {
     return new Definitions(sql, config.name())
         .facts().stream()
             .filter(fact -> fact.state() == StoredFact.State.LIVE)

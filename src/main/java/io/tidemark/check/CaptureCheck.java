@@ -1,11 +1,11 @@
 package io.tidemark.check;
 
-import io.tidemark.cdc.CaptureJobs;
-import io.tidemark.cdc.SourceProbe;
-import io.tidemark.cdc.SourceSample;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Spans;
+import io.tidemark.source.cdc.CaptureJobs;
+import io.tidemark.source.cdc.SourceProbe;
+import io.tidemark.source.cdc.SourceSample;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;

@@ -1,28 +1,28 @@
 package io.tidemark.check;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.JdbcSourceLog;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceTable;
-import io.tidemark.cdc.TableUse;
 import io.tidemark.check.SourceCheck.Cdc;
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.FactConfig;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Finding;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TransientFault;
-import io.tidemark.plan.Plan;
-import io.tidemark.plan.PlannedFact;
-import io.tidemark.plan.Planner;
 import io.tidemark.protocol.Archiving;
 import io.tidemark.protocol.LowMarks;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.cdc.TableUse;
+import io.tidemark.source.plan.Plan;
+import io.tidemark.source.plan.PlannedFact;
+import io.tidemark.source.plan.Planner;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.install.Installer;
@@ -37,7 +37,7 @@ import java.util.function.Consumer;
 
 /** Runs every check of a pipeline that earlier findings leave possible. It only reads. */
 public final class Checkup {
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Database source;
   private final Database warehouse;
   private final Findings findings = new Findings();
@@ -46,7 +46,7 @@ public final class Checkup {
   private Cdc cdc = Cdc.UNREADABLE;
   private boolean fileFitsSource;
 
-  private Checkup(PipelineConfig config, Database source, Database warehouse) {
+  private Checkup(FeedConfig config, Database source, Database warehouse) {
     this.config = config;
     this.source = source;
     this.warehouse = warehouse;
@@ -58,7 +58,7 @@ public final class Checkup {
    * @param rows whether to scan the source's rows too, so that a finding can hold their values
    */
   public static Findings all(
-      PipelineConfig config,
+      FeedConfig config,
       Database source,
       Database warehouse,
       CrossSourceCheck across,
@@ -143,13 +143,13 @@ public final class Checkup {
 
   /** Fails unless a job may become the writer. Warnings are handed over only if it may. */
   public static Plan beforeStart(
-      PipelineConfig config, Database source, Database warehouse, Consumer<String> warnings) {
+      FeedConfig config, Database source, Database warehouse, Consumer<String> warnings) {
     return new Checkup(config, source, warehouse).requireFit(false, warnings);
   }
 
   /** The same, for a job that will find a resync pending. */
   public static Plan beforeResync(
-      PipelineConfig config, Database source, Database warehouse, Consumer<String> warnings) {
+      FeedConfig config, Database source, Database warehouse, Consumer<String> warnings) {
     return new Checkup(config, source, warehouse).requireFit(true, warnings);
   }
 

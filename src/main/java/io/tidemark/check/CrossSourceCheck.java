@@ -2,15 +2,15 @@ package io.tidemark.check;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.SourceTable;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.DefinitionChanges;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.SchemaAgreement;
 import io.tidemark.model.Capture;
-import io.tidemark.model.DefinitionChanges;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Findings;
-import io.tidemark.model.SchemaAgreement;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.warehouse.control.FeedTable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,7 +27,7 @@ public final class CrossSourceCheck {
       new LinkedHashMap<>();
 
   /** Takes what one source's catalog has shown. A pipeline with {@code source} has no other. */
-  public void add(PipelineConfig config, List<FactDefinition> facts, List<SourceTable> tables) {
+  public void add(FeedConfig config, List<FactDefinition> facts, List<SourceTable> tables) {
     String source = config.sourceName();
     if (source != null) {
       instances.put(source, instancesOf(tables));

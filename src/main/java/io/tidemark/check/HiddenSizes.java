@@ -2,14 +2,14 @@ package io.tidemark.check;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.InputQuery;
-import io.tidemark.cdc.SourceProbe;
+import io.tidemark.ir.InputDefinition;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.FactPlan;
-import io.tidemark.model.InputDefinition;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.ValueType;
-import io.tidemark.plan.PlannedFact;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.SourceProbe;
+import io.tidemark.source.plan.PlannedFact;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.SQLException;
@@ -33,7 +33,7 @@ final class HiddenSizes {
   static String describe(Sql source, PlannedFact fact) throws SQLException {
     StringJoiner lines = new StringJoiner("\n  ");
     lines.add(fact.definition().table() + " keeps these totals hidden in the warehouse:");
-    FactPlan plan = fact.definition().plan();
+    Node plan = fact.definition().plan();
     for (int i = 0; i < fact.inputs().size(); i++) {
       if (plan.hides(i)) {
         InputQuery input = fact.inputs().get(i);

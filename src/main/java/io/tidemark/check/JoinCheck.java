@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
-import io.tidemark.cdc.InputQuery;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.JoinBlock;
+import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.Expr;
-import io.tidemark.model.Expr.Op;
-import io.tidemark.model.FactPlan;
 import io.tidemark.model.Findings;
-import io.tidemark.model.Join;
 import io.tidemark.model.TableName;
-import io.tidemark.plan.PlannedFact;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.plan.PlannedFact;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Warns of joins that are kept exactly as written, and may not be what their author meant. */
-record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Join join) {
+record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, JoinBlock join) {
 
   /** One way to read an equality: where the value is known, so is the stored key. */
   private record Equated(Expr key, Expr value) {}
@@ -34,7 +34,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
     for (InputQuery input : fact.inputs()) {
       inputs.add(new JoinedInput(input, uniqueKeys(sql, input.table().objectId())));
     }
-    for (FactPlan.Branch branch : fact.definition().plan().joiningBranches()) {
+    for (Node.Branch branch : fact.definition().plan().joiningBranches()) {
       JoinCheck check = new JoinCheck(findings, fact.definition().table(), inputs, branch.join());
       check.multipliedRows();
       check.droppedRows();
@@ -119,7 +119,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
 
   /** A row that is looked up by a unique key is no loss if that key is NULL. */
   private void droppedRows() {
-    for (Join part : join.parts().toList()) {
+    for (JoinBlock part : join.parts().toList()) {
       part.conditions().stream()
           .filter(each -> each.equatesKeys() && part.required().containsAll(each.inputs()))
           .flatMap(JoinCheck::bothWays)

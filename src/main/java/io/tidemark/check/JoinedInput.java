@@ -1,12 +1,12 @@
 package io.tidemark.check;
 
-import io.tidemark.cdc.InputQuery;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.model.Expr;
-import io.tidemark.model.Expr.Op;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.SourceColumn;
 import io.tidemark.sql.Expression;
 import java.util.List;
 import java.util.Locale;

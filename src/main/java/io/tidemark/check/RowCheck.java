@@ -1,16 +1,16 @@
 package io.tidemark.check;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.cdc.FailingExpression;
-import io.tidemark.cdc.InputQuery;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Mark;
-import io.tidemark.plan.PlannedFact;
 import io.tidemark.protocol.LowMarks;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.source.cdc.FailingExpression;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.plan.PlannedFact;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.tidemark.check;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.DefinitionChanges;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Changelog;
-import io.tidemark.model.DefinitionChanges;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Finding;
 import io.tidemark.model.Findings;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
@@ -29,7 +29,7 @@ public record ShapeCheck(Sql sql, Findings findings) {
     }
   }
 
-  public void auditAndMarks(PipelineConfig config) throws SQLException {
+  public void auditAndMarks(FeedConfig config) throws SQLException {
     List<Column> audit = columns(config.auditTable());
     requireAll(config.auditTable(), audit, AuditTable.COLUMNS);
     if (audit.stream()

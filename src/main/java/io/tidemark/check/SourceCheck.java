@@ -1,17 +1,17 @@
 package io.tidemark.check;
 
-import io.tidemark.cdc.CaptureFence;
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Finding.Level;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.CaptureFence;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.source.cdc.SourceTable;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;

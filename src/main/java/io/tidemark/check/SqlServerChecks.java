@@ -1,10 +1,10 @@
 package io.tidemark.check;
 
-import io.tidemark.cdc.Platform;
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
+import io.tidemark.source.cdc.Platform;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.source.cdc.SourceTable;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,16 +2,16 @@ package io.tidemark.check;
 
 import static io.tidemark.model.TidemarkException.notInitialized;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.SourceTable;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.plan.Plan;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.FeedTable;
@@ -22,8 +22,8 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.fact.FactTables;
 import io.tidemark.warehouse.install.Protection;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
 import java.sql.SQLException;
@@ -39,7 +39,7 @@ public final class StateCheck {
   static Plan bind(
       Database source,
       Database warehouse,
-      PipelineConfig config,
+      FeedConfig config,
       PipelineState state,
       boolean resyncing) {
     Plan plan = source.call(sql -> Plan.bind(sql, config, state));
@@ -86,7 +86,7 @@ public final class StateCheck {
   }
 
   /** Under another source's name, or as no source at all, its rows would count twice. */
-  private static void requireOwnFeed(Sql sql, PipelineConfig config, PipelineState state, Plan plan)
+  private static void requireOwnFeed(Sql sql, FeedConfig config, PipelineState state, Plan plan)
       throws SQLException {
     String source = config.sourceName();
     if (source == null) {
@@ -106,7 +106,7 @@ public final class StateCheck {
   }
 
   public static void checkFact(
-      Sql sql, PipelineConfig config, StoredFact fact, boolean resyncing, Findings findings)
+      Sql sql, FeedConfig config, StoredFact fact, boolean resyncing, Findings findings)
       throws SQLException {
     if (fact.state() == StoredFact.State.CHANGED && !resyncing) {
       findings.problem(
@@ -121,7 +121,7 @@ public final class StateCheck {
         requireOwnTable(sql, staging.hiddenName());
       }
     }
-    FactTable table = FactTables.of(sql, fact).fact();
+    FactTable table = FactStore.of(sql, fact).fact();
     boolean quiet = !isAnyJobAlive(sql, config);
     collect(
         sql.withTimeout(config.tuning().scanTimeout()),
@@ -136,8 +136,8 @@ public final class StateCheck {
     }
   }
 
-  private static boolean isAnyJobAlive(Sql sql, PipelineConfig config) throws SQLException {
-    for (PipelineConfig source : config.perSource()) {
+  private static boolean isAnyJobAlive(Sql sql, FeedConfig config) throws SQLException {
+    for (FeedConfig source : config.perSource()) {
       if (new LeaseTable(sql, source.name()).alive(config.tuning().writerTimeout()).isPresent()) {
         return true;
       }
@@ -145,8 +145,8 @@ public final class StateCheck {
     return false;
   }
 
-  public static void requireSoleUserOfMarks(
-      Sql sql, PipelineConfig config, List<SourceTable> tables) throws SQLException {
+  public static void requireSoleUserOfMarks(Sql sql, FeedConfig config, List<SourceTable> tables)
+      throws SQLException {
     Captures captures = new Captures(sql, config);
     for (SourceTable table : tables) {
       for (CaptureInstance instance : table.instances()) {

@@ -2,11 +2,11 @@ package io.tidemark.check;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceTable;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.function.Predicate;

@@ -1,6 +1,6 @@
 package io.tidemark.check;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** The warehouse database's settings, and the login's rights in it. */
-public record WarehouseCheck(Sql sql, Findings findings, PipelineConfig config) {
+public record WarehouseCheck(Sql sql, Findings findings, FeedConfig config) {
   private static final List<String> READ = List.of("SELECT");
   private static final List<String> APPEND = List.of("SELECT", "INSERT");
   private static final List<String> AMEND = List.of("SELECT", "UPDATE");

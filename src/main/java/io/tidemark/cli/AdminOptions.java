@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.config.Endpoint;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -27,7 +27,7 @@ final class AdminOptions {
   private @Nullable String adminPasswordFile;
 
   /** As the pipeline's own login, unless another is named. */
-  Database source(PipelineConfig config) {
+  Database source(FeedConfig config) {
     Endpoint source = config.source();
     if (adminPasswordEnv != null && adminPasswordFile != null) {
       throw Errors.usage("Give --admin-password-env or --admin-password-file, not both.");

@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Adoption;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ final class AdoptCommand extends PerSourceCommand {
   private List<String> leaveOut = new ArrayList<>();
 
   @Override
-  int run(PipelineConfig config, Database warehouse) throws Exception {
+  int run(FeedConfig config, Database warehouse) throws Exception {
     if (config.sources() != null) {
       throw Errors.usage(
           "A stored procedure's table has the rows of one database. Adopt it with a file that has"
@@ -35,7 +35,7 @@ final class AdoptCommand extends PerSourceCommand {
   }
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     Adoption.Outcome outcome =
         new Adoption(source, warehouse, config, new ProgressLines(err()))
             .run(leaveOut, new DifferenceText(out(), DifferenceText.DEFAULT_LIMIT));

@@ -1,13 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.cdc.JsonValues;
-import io.tidemark.cdc.SourceTable;
-import io.tidemark.cdc.changes.Bound;
-import io.tidemark.cdc.changes.Change;
-import io.tidemark.cdc.changes.KeptChanges;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
@@ -15,6 +8,13 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.source.cdc.JsonValues;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.cdc.changes.Bound;
+import io.tidemark.source.cdc.changes.Change;
+import io.tidemark.source.cdc.changes.KeptChanges;
 import io.tidemark.sql.Names;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -89,7 +89,7 @@ final class ChangesCommand extends PerSourceCommand {
   }
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     TableName name;
     try {
       name = Names.table(typedTable);

@@ -2,9 +2,9 @@ package io.tidemark.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.JsonValues;
-import io.tidemark.cdc.changes.Change;
 import io.tidemark.model.Printable;
+import io.tidemark.source.cdc.JsonValues;
+import io.tidemark.source.cdc.changes.Change;
 import java.io.PrintWriter;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;

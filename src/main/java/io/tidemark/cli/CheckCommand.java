@@ -2,7 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
 import io.tidemark.check.CrossSourceCheck;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Finding;
@@ -35,7 +35,7 @@ final class CheckCommand extends PerSourceCommand {
   private final CrossSourceCheck across = new CrossSourceCheck();
 
   @Override
-  int run(PipelineConfig config, Database warehouse) throws Exception {
+  int run(FeedConfig config, Database warehouse) throws Exception {
     int exitCode = super.run(config, warehouse);
     if (chosen(config).size() == 1) {
       return exitCode;
@@ -45,7 +45,7 @@ final class CheckCommand extends PerSourceCommand {
   }
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     return report(Checkup.all(config, source, warehouse, across, rows));
   }
 

@@ -1,12 +1,12 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Cleanup;
-import io.tidemark.cdc.Purge;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.source.cdc.Purge;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ final class CleanupCommand extends PerSourceCommand {
   @Mixin private AdminOptions administrator = new AdminOptions();
 
   @Override
-  int run(PipelineConfig config, Database warehouse) throws Exception {
+  int run(FeedConfig config, Database warehouse) throws Exception {
     if (apply && keep == null) {
       throw Errors.usage("--apply needs --keep. Nothing was purged. " + WHY_KEEP);
     }
@@ -58,14 +58,14 @@ final class CleanupCommand extends PerSourceCommand {
   }
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     try (Database admin = administrator.source(config)) {
       clean(config, admin, warehouse);
     }
     return 0;
   }
 
-  private void clean(PipelineConfig config, Database source, Database warehouse) {
+  private void clean(FeedConfig config, Database source, Database warehouse) {
     List<Cleanup.Step> steps =
         Cleanup.plan(source, warehouse, config, keep == null ? Duration.ZERO : keep);
     err()
@@ -99,7 +99,7 @@ final class CleanupCommand extends PerSourceCommand {
     }
   }
 
-  private static void apply(PipelineConfig config, Database source, Purge purge) {
+  private static void apply(FeedConfig config, Database source, Purge purge) {
     source.run(sql -> purge.apply(sql.withTimeout(config.tuning().scanTimeout())));
     // The procedure can report a failed delete by its return code alone.
     long left = rowsLeft(config, source, purge);
@@ -111,7 +111,7 @@ final class CleanupCommand extends PerSourceCommand {
     }
   }
 
-  private static long rowsLeft(PipelineConfig config, Database source, Purge purge) {
+  private static long rowsLeft(FeedConfig config, Database source, Purge purge) {
     return source.call(sql -> purge.rows(sql.withTimeout(config.tuning().scanTimeout())));
   }
 }

@@ -1,9 +1,9 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Close;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.Closing;
 import io.tidemark.jdbc.Database;
-import io.tidemark.model.Closing;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
 import java.time.Duration;
@@ -62,7 +62,7 @@ final class CloseCommand extends PerSourceCommand {
   private boolean print;
 
   @Override
-  int run(PipelineConfig config, Database warehouse) throws Exception {
+  int run(FeedConfig config, Database warehouse) throws Exception {
     // The sources share the one table that the script creates.
     return print
         ? forEach(chosen(config).subList(0, 1), (first, source) -> run(first, source, warehouse))
@@ -70,7 +70,7 @@ final class CloseCommand extends PerSourceCommand {
   }
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     TableName table = FactNames.inFile(fact, config);
     Close close = new Close(source, warehouse, config, table);
     if (print) {

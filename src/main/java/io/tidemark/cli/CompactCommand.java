@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Compact;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.warehouse.install.Blockers;
 import java.time.Duration;
@@ -29,7 +29,7 @@ final class CompactCommand extends PerSourceCommand {
   private boolean apply;
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     Compact compact = new Compact(warehouse, config, olderThan);
     Compact.Counts counts =
         apply

@@ -3,10 +3,10 @@ package io.tidemark.cli;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Values;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.verify.Difference;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Streams every difference as one JSON document. A run that fails leaves it unfinished. */
 final class DifferenceJson implements Verification.Report {
   private final JsonGenerator json;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final List<TableName> skipped = new ArrayList<>();
   private List<Field> dimensions = List.of();
   private List<Field> measures = List.of();
@@ -30,7 +30,7 @@ final class DifferenceJson implements Verification.Report {
     void run() throws IOException;
   }
 
-  DifferenceJson(PrintWriter out, PipelineConfig config) throws IOException {
+  DifferenceJson(PrintWriter out, FeedConfig config) throws IOException {
     this.json =
         JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build().createGenerator(out);
     this.config = config;

@@ -3,8 +3,8 @@ package io.tidemark.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Values;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Key;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Printable;

@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Drop;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
@@ -46,7 +46,7 @@ final class DropCommand extends PipelineCommand {
   private boolean apply;
 
   @Override
-  int run(PipelineConfig config, Database warehouse) {
+  int run(FeedConfig config, Database warehouse) {
     if (Stream.of(fact, pipeline, sourceName).filter(Objects::nonNull).count() != 1) {
       throw Errors.usage("Give either --fact or --pipeline-name, or with `sources`, --source.");
     }

@@ -1,9 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.Platform;
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.enable.EnableOptions;
 import io.tidemark.enable.EnableScript;
 import io.tidemark.enable.WantedTable;
@@ -12,6 +9,9 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.Platform;
+import io.tidemark.source.cdc.SourceDialect;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -96,7 +96,7 @@ final class EnableCommand extends PerSourceCommand {
   @Mixin private AdminOptions administrator = new AdminOptions();
 
   @Override
-  int run(PipelineConfig config, Database warehouse) throws Exception {
+  int run(FeedConfig config, Database warehouse) throws Exception {
     if (!apply && chosen(config).size() > 1) {
       throw Errors.usage(
           "Each source needs a script of its own. Name one with --source, or add --apply to prepare"
@@ -106,7 +106,7 @@ final class EnableCommand extends PerSourceCommand {
   }
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     try (Database admin = administrator.source(config)) {
       if (apply) {
         apply(config, admin);
@@ -117,7 +117,7 @@ final class EnableCommand extends PerSourceCommand {
     return 0;
   }
 
-  private void apply(PipelineConfig config, Database admin) {
+  private void apply(FeedConfig config, Database admin) {
     Findings findings = new Findings();
     EnableScript script = scriptFromCatalog(config, admin, findings);
     findings.throwIfProblems();
@@ -126,7 +126,7 @@ final class EnableCommand extends PerSourceCommand {
   }
 
   /** The pipeline's login often cannot connect, or see the tables, until the script has run. */
-  private void print(PipelineConfig config, Database admin) {
+  private void print(FeedConfig config, Database admin) {
     try {
       admin.call(sql -> sql.number("SELECT 1"));
     } catch (TransientFault | TidemarkException e) {
@@ -141,7 +141,7 @@ final class EnableCommand extends PerSourceCommand {
     findings.all().forEach(problem -> err().println("Warning: " + problem.message()));
   }
 
-  private EnableScript scriptFromCatalog(PipelineConfig config, Database admin, Findings findings) {
+  private EnableScript scriptFromCatalog(FeedConfig config, Database admin, Findings findings) {
     List<WantedTable> tables =
         admin.call(sql -> WantedTable.spelled(config, new Catalog(sql), findings));
     SourceDialect server = SourceDialect.of(admin.dialect());
@@ -153,7 +153,7 @@ final class EnableCommand extends PerSourceCommand {
     return script(config, tables, admin.call(server::platform));
   }
 
-  private EnableScript script(PipelineConfig config, List<WantedTable> tables, Platform found) {
+  private EnableScript script(FeedConfig config, List<WantedTable> tables, Platform found) {
     Platform chosen = platform == null ? found : platform;
     String member = login == null ? config.source().username() : login;
     return new EnableScript(

@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.config.FactConfig;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
 import java.util.List;
@@ -62,7 +62,7 @@ final class FactNames {
     return named.get(0);
   }
 
-  static TableName inFile(String fact, PipelineConfig config) {
+  static TableName inFile(String fact, FeedConfig config) {
     return one(fact, config.facts().stream().map(FactConfig::table).toList(), IN_FILE);
   }
 }

@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Setup;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
@@ -51,7 +51,7 @@ final class InitCommand extends PipelineCommand {
   private boolean keepFirstRelease;
 
   @Override
-  int run(PipelineConfig config, Database warehouse) {
+  int run(FeedConfig config, Database warehouse) {
     Map<Installer.Option, Boolean> given =
         Map.of(
             Installer.Option.WIDEN,

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.check.ConnectionCheck;
 import io.tidemark.check.SourceCheck;
 import io.tidemark.config.Endpoint;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.draft.FactDraft;
 import io.tidemark.draft.PipelineDraft;
 import io.tidemark.jdbc.Database;
@@ -162,7 +162,7 @@ final class NewCommand extends Subcommand {
     return new Endpoint(role, url, user, System.getenv(named) == null ? null : named, null);
   }
 
-  private FactDraft draftFact(PipelineConfig config, TableName typed) {
+  private FactDraft draftFact(FeedConfig config, TableName typed) {
     try (Database source = administrator.source(config)) {
       Findings findings = new Findings();
       if (!ConnectionCheck.run(config.source(), source, findings)) {

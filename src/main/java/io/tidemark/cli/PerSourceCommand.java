@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
@@ -13,16 +13,16 @@ import java.util.List;
 abstract class PerSourceCommand extends PipelineCommand {
   /** Returns the exit code. */
   interface Work {
-    int on(PipelineConfig config, Database source) throws Exception;
+    int on(FeedConfig config, Database source) throws Exception;
   }
 
   @Override
-  int run(PipelineConfig config, Database warehouse) throws Exception {
+  int run(FeedConfig config, Database warehouse) throws Exception {
     return forEach(chosen(config), (each, source) -> run(each, source, warehouse));
   }
 
   /** Returns the exit code. */
-  abstract int run(PipelineConfig config, Database source, Database warehouse) throws Exception;
+  abstract int run(FeedConfig config, Database source, Database warehouse) throws Exception;
 
   /** Whether its output is SQL or JSON, in which a heading has no place. */
   boolean printsForPrograms() {
@@ -30,10 +30,10 @@ abstract class PerSourceCommand extends PipelineCommand {
   }
 
   /** Returns the highest exit code. */
-  int forEach(List<PipelineConfig> sources, Work work) throws Exception {
+  int forEach(List<FeedConfig> sources, Work work) throws Exception {
     int exitCode = 0;
     List<String> failed = new ArrayList<>();
-    for (PipelineConfig config : sources) {
+    for (FeedConfig config : sources) {
       int own = forOne(config, work);
       exitCode = Math.max(exitCode, own);
       if (own != 0) {
@@ -49,7 +49,7 @@ abstract class PerSourceCommand extends PipelineCommand {
     return exitCode;
   }
 
-  private int forOne(PipelineConfig config, Work work) throws Exception {
+  private int forOne(FeedConfig config, Work work) throws Exception {
     try (Database source = new Database(config.source(), config.tuning())) {
       if (config.sources() != null && !printsForPrograms()) {
         out().println("== " + config.sourceName());

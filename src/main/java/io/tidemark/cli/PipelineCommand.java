@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ abstract class PipelineCommand extends Subcommand {
 
   @Override
   public final Integer call() throws Exception {
-    PipelineConfig config = PipelineFile.read(file, Objects.requireNonNullElse(copy, file));
+    FeedConfig config = PipelineFile.read(file, Objects.requireNonNullElse(copy, file));
     try (Database warehouse = new Database(config.warehouse(), config.tuning())) {
       return run(config, warehouse);
     } finally {
@@ -38,10 +38,10 @@ abstract class PipelineCommand extends Subcommand {
   }
 
   /** Returns the exit code. */
-  abstract int run(PipelineConfig config, Database warehouse) throws Exception;
+  abstract int run(FeedConfig config, Database warehouse) throws Exception;
 
   /** All of the file's sources, or the one that was named. */
-  List<PipelineConfig> chosen(PipelineConfig config) {
+  List<FeedConfig> chosen(FeedConfig config) {
     if (sourceName == null) {
       return config.perSource();
     }
@@ -49,7 +49,7 @@ abstract class PipelineCommand extends Subcommand {
       throw Errors.usage(
           "--source names one of `sources`, but the file has `source`. Leave it out.");
     }
-    List<PipelineConfig> named =
+    List<FeedConfig> named =
         config.perSource().stream()
             .filter(each -> sourceName.equalsIgnoreCase(each.sourceName()))
             .toList();
@@ -57,8 +57,7 @@ abstract class PipelineCommand extends Subcommand {
       throw Errors.usage(
           "The pipeline file has no source %s. Choose one of %s."
               .formatted(
-                  sourceName,
-                  config.perSource().stream().map(PipelineConfig::sourceName).toList()));
+                  sourceName, config.perSource().stream().map(FeedConfig::sourceName).toList()));
     }
     return named;
   }

@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.cdc.Progress;
+import io.tidemark.source.cdc.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
 

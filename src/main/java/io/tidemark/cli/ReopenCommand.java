@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Reopen;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
@@ -39,7 +39,7 @@ final class ReopenCommand extends PerSourceCommand {
   private boolean apply;
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     TableName table = FactNames.inFile(fact, config);
     String range = from == null ? "" : " from " + Printable.of(from);
     Reopen reopen = new Reopen(warehouse, config, table, from);

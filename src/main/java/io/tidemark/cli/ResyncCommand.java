@@ -3,7 +3,7 @@ package io.tidemark.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.admin.ResyncRequest;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,11 +60,11 @@ final class ResyncCommand extends PerSourceCommand {
               + " minute.")
   private @Nullable Duration jobTimeout;
 
-  private final Map<PipelineConfig, ResyncWatch> requested = new LinkedHashMap<>();
+  private final Map<FeedConfig, ResyncWatch> requested = new LinkedHashMap<>();
 
   /** All are requested before any is waited for, so that they run side by side. */
   @Override
-  int run(PipelineConfig config, Database warehouse) throws Exception {
+  int run(FeedConfig config, Database warehouse) throws Exception {
     if (dbSnapshot != null && chosen(config).size() > 1) {
       throw Errors.usage("A database snapshot is of one source. Name it with --source.");
     }
@@ -82,7 +82,7 @@ final class ResyncCommand extends PerSourceCommand {
   }
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
 
     List<String> warnings = new ArrayList<>();
     ResyncRequest request =

@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Pause;
@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** Follows a resync request through the warehouse, so it needs no way to reach Flink. */
 record ResyncWatch(
-    PipelineConfig config,
+    FeedConfig config,
     Database warehouse,
     long id,
     Optional<Failure> earlier,
@@ -30,7 +30,7 @@ record ResyncWatch(
   private static final Duration POLL = Duration.ofMillis(200);
 
   static ResyncWatch fromNow(
-      PipelineConfig config, Database warehouse, long id, PrintWriter out, PrintWriter err) {
+      FeedConfig config, Database warehouse, long id, PrintWriter out, PrintWriter err) {
     return new ResyncWatch(
         config,
         warehouse,

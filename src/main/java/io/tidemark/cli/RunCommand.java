@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Changelog;
@@ -41,9 +41,9 @@ final class RunCommand extends PipelineCommand {
   private Map<String, String> settings = new HashMap<>();
 
   @Override
-  int run(PipelineConfig file, Database warehouse) throws Exception {
+  int run(FeedConfig file, Database warehouse) throws Exception {
     requireWebUiForItsSettings();
-    PipelineConfig config = sourceName == null ? file : chosen(file).get(0).alone();
+    FeedConfig config = sourceName == null ? file : chosen(file).get(0).alone();
     requireAnyFit(config.perSource(), warehouse);
     warehouse.close();
     try (StopSignal stop = new StopSignal();
@@ -79,8 +79,8 @@ final class RunCommand extends PipelineCommand {
    * The job would wait for a server that is down, and record a mistake in the file as the
    * pipeline's failure. Whoever has just typed the command should hear of both at once.
    */
-  private void requireAnyFit(List<PipelineConfig> sources, Database warehouse) {
-    for (PipelineConfig config : sources) {
+  private void requireAnyFit(List<FeedConfig> sources, Database warehouse) {
+    for (FeedConfig config : sources) {
       try (Database source = new Database(config.source(), config.tuning())) {
         Checkup.beforeStart(config, source, warehouse, warning -> {});
         return;

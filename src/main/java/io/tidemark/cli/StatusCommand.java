@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Printable;
 import io.tidemark.model.Spans;
@@ -36,7 +36,7 @@ final class StatusCommand extends PerSourceCommand {
   private @Nullable Duration maxLag;
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) {
+  int run(FeedConfig config, Database source, Database warehouse) {
     PipelineStatus status = PipelineStatus.read(config, source, warehouse);
     out().println(json ? StatusJson.of(status, config).toPrettyString() : StatusText.of(status));
     status.errors().forEach(error -> err().println(error.getMessage()));

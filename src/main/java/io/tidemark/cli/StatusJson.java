@@ -2,13 +2,13 @@ package io.tidemark.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tidemark.cdc.SourceSample;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Writer;
+import io.tidemark.source.cdc.SourceSample;
 import io.tidemark.status.Lags;
 import io.tidemark.status.PipelineStatus;
 import io.tidemark.status.PipelineStatus.InSource;
@@ -43,7 +43,7 @@ final class StatusJson {
 
   private StatusJson() {}
 
-  static JsonNode of(PipelineStatus status, PipelineConfig config) {
+  static JsonNode of(PipelineStatus status, FeedConfig config) {
     Lags lags = status.health().lags();
     Optional<InWarehouse> stored = Optional.ofNullable(status.warehouse());
     Optional<PipelineState> state = stored.map(InWarehouse::state);

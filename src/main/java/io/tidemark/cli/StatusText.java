@@ -2,15 +2,15 @@ package io.tidemark.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.SourceProbe;
-import io.tidemark.cdc.SourceSample;
-import io.tidemark.model.Closing;
+import io.tidemark.ir.Closing;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Printable;
 import io.tidemark.model.Spans;
 import io.tidemark.protocol.Published;
 import io.tidemark.protocol.Writer;
+import io.tidemark.source.cdc.SourceProbe;
+import io.tidemark.source.cdc.SourceSample;
 import io.tidemark.status.Health;
 import io.tidemark.status.Lags;
 import io.tidemark.status.PipelineStatus;

@@ -1,8 +1,8 @@
 package io.tidemark.cli;
 
-import io.tidemark.cdc.changes.Bound;
 import io.tidemark.config.Durations;
 import io.tidemark.model.Lsn;
+import io.tidemark.source.cdc.changes.Bound;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;

@@ -2,7 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.admin.WholeVerification;
 import io.tidemark.config.FactConfig;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.TableName;
 import io.tidemark.verify.DimensionRange;
@@ -56,7 +56,7 @@ final class VerifyCommand extends PerSourceCommand {
   private @Nullable String to;
 
   @Override
-  int run(PipelineConfig config, Database source, Database warehouse) throws IOException {
+  int run(FeedConfig config, Database source, Database warehouse) throws IOException {
     if (limit < 0) {
       throw Errors.usage("--limit cannot be negative.");
     }
@@ -85,7 +85,7 @@ final class VerifyCommand extends PerSourceCommand {
     return matches ? 0 : 1;
   }
 
-  private List<TableName> tables(PipelineConfig config) {
+  private List<TableName> tables(FeedConfig config) {
     List<TableName> all = config.facts().stream().map(FactConfig::table).toList();
     return fact == null ? all : FactNames.matching(fact, all, FactNames.IN_FILE);
   }

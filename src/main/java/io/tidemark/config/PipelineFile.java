@@ -62,27 +62,27 @@ public final class PipelineFile {
    *
    * @throws io.tidemark.model.TidemarkException BAD_PIPELINE, with the line, the cause and the fix
    */
-  public static PipelineConfig read(Path file) {
+  public static FeedConfig read(Path file) {
     return read(file, file);
   }
 
   /** Reads a copy, and any {@link QueryCopies}. Messages and relative paths refer to the file. */
-  public static PipelineConfig read(Path file, Path copy) {
+  public static FeedConfig read(Path file, Path copy) {
     return read(file, copy, System.getenv());
   }
 
   /** The same for text that is not in the file yet, and may hold a secret that must never be. */
-  public static PipelineConfig parse(Path file, String text) {
+  public static FeedConfig parse(Path file, String text) {
     return new PipelineFile(null, new Variables(System.getenv()))
         .pipeline(YamlFile.parse(file, text));
   }
 
-  static PipelineConfig read(Path file, Path copy, Map<String, String> environment) {
+  static FeedConfig read(Path file, Path copy, Map<String, String> environment) {
     return new PipelineFile(copy.equals(file) ? null : copy, new Variables(environment))
         .pipeline(YamlFile.read(file, copy));
   }
 
-  private PipelineConfig pipeline(YamlValue document) {
+  private FeedConfig pipeline(YamlValue document) {
     Section root = new Section(document, KEYS);
     String name = root.required("name").as(text -> name(variables.fill(text)));
     Endpoints endpoints = new Endpoints(variables);
@@ -120,7 +120,7 @@ public final class PipelineFile {
     Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
     UpkeepConfig upkeep =
         root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.DEFAULT);
-    return new PipelineConfig(
+    return new FeedConfig(
         sources == null ? name : sources.feedOf(sources.own()),
         source,
         warehouse,

@@ -12,7 +12,7 @@ public final class QueryCopies {
   private QueryCopies() {}
 
   /** Takes what was read from the copy. */
-  public static void keep(PipelineConfig config, Path copy) throws IOException {
+  public static void keep(FeedConfig config, Path copy) throws IOException {
     for (int i = 0; i < config.facts().size(); i++) {
       if (config.facts().get(i) instanceof FactConfig.Query fact && !Files.exists(of(copy, i))) {
         Files.writeString(of(copy, i), fact.query().text());

@@ -1,7 +1,7 @@
 package io.tidemark.config;
 
+import io.tidemark.ir.Expr;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.Expr;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sql.QueryText;
 import io.tidemark.sql.Refused;

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * The databases of a file with {@code sources}. Each is a feed of its own in the warehouse, with
  * its own mark, lease, staging and hidden tables. They share the fact tables.
  *
- * @param own the name of the one that a {@link PipelineConfig} is for
+ * @param own the name of the one that a {@link FeedConfig} is for
  * @param all in the file's order
  */
 public record Sources(String pipeline, String own, List<Named> all) implements Serializable {

@@ -2,11 +2,11 @@ package io.tidemark.draft;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.SourceColumn;
+import io.tidemark.compile.QueryCompiler;
 import io.tidemark.draft.Joins.Parent;
 import io.tidemark.draft.SelectList.Item;
-import io.tidemark.plan.QueryTrial;
-import io.tidemark.plan.query.QueryCompiler;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.plan.QueryTrial;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,14 +1,14 @@
 package io.tidemark.draft;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.cdc.SourceTable;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.plan.QueryTrial;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.plan.QueryTrial;
 import io.tidemark.sql.Names;
 import java.sql.SQLException;
 import java.util.List;

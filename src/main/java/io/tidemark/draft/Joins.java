@@ -2,15 +2,15 @@ package io.tidemark.draft;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.DeclaredKeys;
-import io.tidemark.cdc.DeclaredKeys.ForeignKey;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.cdc.SourceTable;
+import io.tidemark.compile.QueryCompiler;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.plan.QueryTrial;
-import io.tidemark.plan.query.QueryCompiler;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.DeclaredKeys;
+import io.tidemark.source.cdc.DeclaredKeys.ForeignKey;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.plan.QueryTrial;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package io.tidemark.draft;
 
 import io.tidemark.config.Endpoint;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -29,7 +29,7 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
   }
 
   /** The connections as any command would read them from the file, under the same guards. */
-  public PipelineConfig connections() {
+  public FeedConfig connections() {
     List<String> lines = head();
     lines.add("facts: [{table: fact.Rows, from: dbo.Rows, measures: [{Rows: 1}]}]");
     return read(lines);
@@ -71,7 +71,7 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
     return lines;
   }
 
-  private static PipelineConfig read(List<String> lines) {
+  private static FeedConfig read(List<String> lines) {
     try {
       return PipelineFile.parse(Path.of("pipeline.yaml"), String.join("\n", lines));
     } catch (TidemarkException e) {

@@ -1,9 +1,9 @@
 package io.tidemark.draft;
 
-import io.tidemark.cdc.DeclaredKeys;
-import io.tidemark.cdc.SourceColumn;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import io.tidemark.source.cdc.DeclaredKeys;
+import io.tidemark.source.cdc.SourceColumn;
 import java.util.List;
 import java.util.regex.Pattern;
 

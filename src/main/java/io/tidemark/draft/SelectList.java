@@ -1,6 +1,6 @@
 package io.tidemark.draft;
 
-import io.tidemark.plan.query.QueryCompiler;
+import io.tidemark.compile.QueryCompiler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.tidemark.draft;
 
-import io.tidemark.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceColumn;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.tidemark.draft;
 
-import io.tidemark.cdc.DeclaredKeys;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceTable;
+import io.tidemark.source.cdc.DeclaredKeys;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceTable;
 import java.util.List;
 
 /** A table under its alias in the drafted query. */

@@ -1,6 +1,6 @@
 package io.tidemark.enable;
 
-import io.tidemark.cdc.Platform;
+import io.tidemark.source.cdc.Platform;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -2,14 +2,14 @@ package io.tidemark.enable;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.CaptureFence;
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.cdc.changes.ChangeContext;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.source.cdc.CaptureFence;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.source.cdc.changes.ChangeContext;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.tidemark.enable;
 
-import io.tidemark.cdc.changes.ChangeContext;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.changes.ChangeContext;
 
 /** Who and why, on the sandbox. */
 final class SandboxAuthorSteps implements AuthorSteps {

@@ -2,9 +2,9 @@ package io.tidemark.enable;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.CaptureFence;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.CaptureFence;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.tidemark.enable;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.changes.ChangeContext;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.changes.ChangeContext;
 import java.util.stream.Stream;
 
 /**

@@ -2,10 +2,10 @@ package io.tidemark.enable;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.CaptureFence;
-import io.tidemark.cdc.Platform;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.CaptureFence;
+import io.tidemark.source.cdc.Platform;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

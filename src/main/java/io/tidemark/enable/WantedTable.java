@@ -1,12 +1,12 @@
 package io.tidemark.enable;
 
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.TableUse;
 import io.tidemark.config.FactConfig;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.TableUse;
 import io.tidemark.sql.Names;
 import io.tidemark.sql.Select;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
   /**
    * The facts' tables, join parents and archived tables: each once, as the file first spells it.
    */
-  public static List<WantedTable> typed(PipelineConfig config) {
+  public static List<WantedTable> typed(FeedConfig config) {
     List<TableUse> uses = TableUse.in(config);
     List<WantedTable> tables = new ArrayList<>();
     for (TableUse use : uses) {
@@ -56,7 +56,7 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
   }
 
   /** As the catalog spells them. One that it lacks stays as typed, and is a problem. */
-  public static List<WantedTable> spelled(PipelineConfig config, Catalog catalog, Findings findings)
+  public static List<WantedTable> spelled(FeedConfig config, Catalog catalog, Findings findings)
       throws SQLException {
     List<TableName> known = catalog.tableNames();
     List<WantedTable> tables = new ArrayList<>();
@@ -80,7 +80,7 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
   }
 
   /** With the line and column at which a query first names the table, if one does. */
-  private static String placed(PipelineConfig config, TableName table, String message) {
+  private static String placed(FeedConfig config, TableName table, String message) {
     for (FactConfig fact : config.facts()) {
       if (fact instanceof FactConfig.Query query) {
         for (Select.Table named : query.query().parse().stream().flatMap(Select::tables).toList()) {

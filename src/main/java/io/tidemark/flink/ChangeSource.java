@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
@@ -37,7 +37,7 @@ final class ChangeSource extends SourceBase<StreamItem>
     implements CheckpointedFunction, CheckpointListener {
   private static final long serialVersionUID = 1L;
 
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Submission submission;
   private final JobAge age = JobAge.startingNow();
 
@@ -50,7 +50,7 @@ final class ChangeSource extends SourceBase<StreamItem>
 
   private transient volatile boolean stopped;
 
-  ChangeSource(PipelineConfig config, Submission submission) {
+  ChangeSource(FeedConfig config, Submission submission) {
     this.config = config;
     this.submission = submission;
   }

@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Committable;
 import org.apache.flink.api.connector.sink2.Committer;
@@ -24,10 +24,10 @@ final class FactSink extends SinkBase<StreamItem>
     implements SupportsCommitter<Committable>, SupportsPreCommitTopology<Committable, Committable> {
   private static final long serialVersionUID = 1L;
 
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final JobAge age = JobAge.startingNow();
 
-  FactSink(PipelineConfig config) {
+  FactSink(FeedConfig config) {
     this.config = config;
   }
 

@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
@@ -47,7 +47,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
 
   private static final int SECONDS_TO_END = 15;
 
-  private final PipelineConfig pipeline;
+  private final FeedConfig pipeline;
   private final Submission submission;
   private final JobAge age = JobAge.startingNow();
 
@@ -56,7 +56,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
   private transient List<Member> members;
   private transient CompletableFuture<Boolean> ended;
 
-  MultiSourceReader(PipelineConfig pipeline, Submission submission) {
+  MultiSourceReader(FeedConfig pipeline, Submission submission) {
     this.pipeline = pipeline;
     this.submission = submission;
   }
@@ -83,7 +83,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
     ended = new CompletableFuture<>();
 
     TaskInfo task = getRuntimeContext().getTaskInfo();
-    List<PipelineConfig> all = pipeline.perSource();
+    List<FeedConfig> all = pipeline.perSource();
     List<Member> own = new ArrayList<>();
     int key = -1;
     for (int i = task.getIndexOfThisSubtask();
@@ -169,7 +169,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
 
   /** One of the task's sources. */
   private final class Member {
-    private final PipelineConfig config;
+    private final FeedConfig config;
     private final int key;
     private final SourceKeeper keeper;
     private final SourceMetrics metrics;
@@ -177,7 +177,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
     private CompletableFuture<Boolean> done = CompletableFuture.completedFuture(true);
     private SourceState read;
 
-    Member(PipelineConfig config, int key, SourceState read) {
+    Member(FeedConfig config, int key, SourceState read) {
       this.config = config;
       this.key = key;
       this.read = read;

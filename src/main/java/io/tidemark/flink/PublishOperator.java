@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Publisher;
@@ -22,14 +22,14 @@ final class PublishOperator extends AbstractStreamOperator<StreamItem>
     implements OneInputStreamOperator<Committable, StreamItem> {
   private static final long serialVersionUID = 1L;
 
-  private final PipelineConfig pipeline;
+  private final FeedConfig pipeline;
   private transient SinkConnection connection;
   private transient Publisher publisher;
   private transient StagedIncrements staged;
   private transient Counter factRows;
   private transient CompletableFuture<Void> published;
 
-  PublishOperator(PipelineConfig pipeline) {
+  PublishOperator(FeedConfig pipeline) {
     this.pipeline = pipeline;
   }
 

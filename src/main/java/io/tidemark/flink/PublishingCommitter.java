@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Publisher;
 import io.tidemark.run.SystemClock;
@@ -16,7 +16,7 @@ final class PublishingCommitter implements Committer<Committable> {
   private final Publisher publisher;
   private final Counter factRows;
 
-  PublishingCommitter(PipelineConfig config, CommitterInitContext context, JobAge age) {
+  PublishingCommitter(FeedConfig config, CommitterInitContext context, JobAge age) {
     long restored = context.getRestoredCheckpointId().orElse(-1);
     // From a savepoint this can be the first to connect, and must not wait out a wrong password.
     boolean reached = restored < 0 || age.hasRunBefore(context.getTaskInfo().getAttemptNumber());

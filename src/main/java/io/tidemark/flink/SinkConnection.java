@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Retries;
@@ -26,7 +26,7 @@ import org.apache.flink.metrics.MetricGroup;
  * TaskManager down.
  */
 final class SinkConnection implements AutoCloseable {
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Database database;
   private final ExecutorService worker =
       Executors.newSingleThreadExecutor(
@@ -37,7 +37,7 @@ final class SinkConnection implements AutoCloseable {
           });
 
   /** With {@code reachedBefore}, a refused login is waited out like any outage. */
-  SinkConnection(PipelineConfig config, MetricGroup metrics, boolean reachedBefore) {
+  SinkConnection(FeedConfig config, MetricGroup metrics, boolean reachedBefore) {
     this.config = config;
     Counter retried = metrics.addGroup("tidemark").counter("retries");
     Retries retries =

@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Committable;
 import org.apache.flink.runtime.metrics.MetricNames;
@@ -15,10 +15,10 @@ final class StageOperator extends AbstractStreamOperator<Committable>
     implements OneInputStreamOperator<StreamItem, Committable> {
   private static final long serialVersionUID = 1L;
 
-  private final PipelineConfig pipeline;
+  private final FeedConfig pipeline;
   private transient StagingTask task;
 
-  StageOperator(PipelineConfig pipeline) {
+  StageOperator(FeedConfig pipeline) {
     this.pipeline = pipeline;
   }
 

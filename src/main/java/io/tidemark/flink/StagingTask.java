@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Stager;
@@ -15,7 +15,7 @@ final class StagingTask implements CommittingSinkWriter<StreamItem, Committable>
   private final Stager stager;
   private final Counter sent;
 
-  StagingTask(PipelineConfig config, MetricGroup metrics, Counter sent) {
+  StagingTask(FeedConfig config, MetricGroup metrics, Counter sent) {
     // Rows arrive only after the source has reached the warehouse.
     this.connection = new SinkConnection(config, metrics, true);
     this.stager = new Stager(connection.warehouse());

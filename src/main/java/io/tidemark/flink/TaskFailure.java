@@ -2,7 +2,7 @@ package io.tidemark.flink;
 
 import static java.util.function.Predicate.not;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.run.FatalErrors;
 import java.util.concurrent.ExecutionException;
@@ -17,7 +17,7 @@ final class TaskFailure {
   private TaskFailure() {}
 
   /** Whichever suits the failure of work on another thread. */
-  static RuntimeException of(PipelineConfig config, ExecutionException failure) {
+  static RuntimeException of(FeedConfig config, ExecutionException failure) {
     Throwable cause = failure.getCause();
     if (cause instanceof TidemarkException error) {
       return end(config, error);
@@ -27,7 +27,7 @@ final class TaskFailure {
   }
 
   /** Records the error and ends the job for good, since a restart would only meet it again. */
-  static RuntimeException end(PipelineConfig config, TidemarkException error) {
+  static RuntimeException end(FeedConfig config, TidemarkException error) {
     LOG.error("The job ends. {}", error.getMessage());
     FatalErrors.record(config, error);
     return new SuppressRestartsException(error);

@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.Tuning;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.StreamItem;
@@ -33,7 +33,7 @@ import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 final class Topology {
   private Topology() {}
 
-  static void build(StreamExecutionEnvironment env, PipelineConfig config, boolean takeOver) {
+  static void build(StreamExecutionEnvironment env, FeedConfig config, boolean takeOver) {
     Submission submission = new Submission(UUID.randomUUID().toString(), takeOver);
     requireAlignedExactlyOnce(env);
     Configuration strict = new Configuration();
@@ -52,7 +52,7 @@ final class Topology {
   }
 
   private static DataStream<StreamItem> ofOneSource(
-      StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
+      StreamExecutionEnvironment env, FeedConfig config, Submission submission) {
     DataStream<StreamItem> netted =
         NettingWindow.apply(
             env.addSource(new ChangeSource(config, submission), "Change tables", CodecType.ITEM)
@@ -70,7 +70,7 @@ final class Topology {
    * The scripts in deploy/ know such a job by its last operator's name.
    */
   private static DataStream<StreamItem> ofSeveralSources(
-      StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
+      StreamExecutionEnvironment env, FeedConfig config, Submission submission) {
     DataStream<Tuple2<Integer, StreamItem>> changes =
         env.addSource(
                 new MultiSourceReader(config, submission),
@@ -90,7 +90,7 @@ final class Topology {
 
   /** These operators have no state, and leave nothing for the sink. */
   private static DataStream<StreamItem> publishWhenStaged(
-      DataStream<StreamItem> netted, PipelineConfig config) {
+      DataStream<StreamItem> netted, FeedConfig config) {
     DataStream<Committable> reports =
         netted.transform("Stage", CodecType.REPORT, new StageOperator(config)).uid("stage");
     ((PhysicalTransformation<?>) reports.getTransformation())
@@ -105,7 +105,7 @@ final class Topology {
         .rebalance();
   }
 
-  static String jobName(PipelineConfig config) {
+  static String jobName(FeedConfig config) {
     return "tidemark " + config.pipeline();
   }
 

@@ -1,8 +1,8 @@
 package io.tidemark.jdbc;
 
 import io.tidemark.config.Endpoint;
-import io.tidemark.model.Expr;
-import io.tidemark.model.FactPlan;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Node;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.PostgresWriter;
@@ -126,7 +126,7 @@ public enum Dialect {
 
     @Override
     public boolean takesName(String name) {
-      return name.getBytes(StandardCharsets.UTF_8).length <= FactPlan.SAFE_NAME_BYTES;
+      return name.getBytes(StandardCharsets.UTF_8).length <= Node.SAFE_NAME_BYTES;
     }
 
     @Override

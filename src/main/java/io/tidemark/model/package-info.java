@@ -1,2 +1,2 @@
-/** Values that every other package shares: LSNs, keys, increments, definitions and errors. */
+/** Values that every other package shares: LSNs, keys, increments, types and errors. */
 package io.tidemark.model;

@@ -1,6 +1,6 @@
 package io.tidemark.run;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.RestartNeeded;
@@ -49,7 +49,7 @@ public final class FatalErrors {
   }
 
   /** In the warehouse, if that can be reached. */
-  public static void record(PipelineConfig config, TidemarkException error) {
+  public static void record(FeedConfig config, TidemarkException error) {
     if (isForRival(error)) {
       return;
     }

@@ -3,7 +3,7 @@ package io.tidemark.run;
 import io.tidemark.admin.Upkeep;
 import io.tidemark.admin.WholeVerification;
 import io.tidemark.check.Checkup;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
 import io.tidemark.model.Lsn;
@@ -11,7 +11,6 @@ import io.tidemark.model.Pause;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
-import io.tidemark.plan.Plan;
 import io.tidemark.protocol.Chain;
 import io.tidemark.protocol.Lease;
 import io.tidemark.protocol.Output;
@@ -21,8 +20,9 @@ import io.tidemark.protocol.ReadLoop;
 import io.tidemark.protocol.Start;
 import io.tidemark.protocol.Submission;
 import io.tidemark.protocol.Warehouse;
-import io.tidemark.read.JdbcSource;
-import io.tidemark.read.SchemaWatch;
+import io.tidemark.source.plan.Plan;
+import io.tidemark.source.read.JdbcSource;
+import io.tidemark.source.read.SchemaWatch;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
 import io.tidemark.warehouse.control.Format;
@@ -52,13 +52,13 @@ public final class PipelineRun {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRun.class);
   private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(3);
 
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final RunStatus status;
   private final Lease lease;
   private final List<Consumer<Resources>> alongside = new ArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-  public PipelineRun(PipelineConfig config, Submission submission, RunStatus status) {
+  public PipelineRun(FeedConfig config, Submission submission, RunStatus status) {
     this.config = config;
     this.status = status;
     this.lease = new Lease(config.name(), config.tuning(), submission, ThreadLocalRandom.current());

@@ -1,6 +1,6 @@
 package io.tidemark.run;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
 import io.tidemark.protocol.Tasks;
@@ -20,13 +20,13 @@ final class Resources implements Tasks, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Resources.class);
   private static final int SECONDS_TO_END = 5;
 
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Retries retries;
   private final Set<Database> databases = new HashSet<>();
   private final ExecutorService threads;
   private boolean closed;
 
-  Resources(PipelineConfig config, Retries retries) {
+  Resources(FeedConfig config, Retries retries) {
     this.config = config;
     this.retries = retries;
     this.threads = Executors.newCachedThreadPool(new SourceThreads(config));

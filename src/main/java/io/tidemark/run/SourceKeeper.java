@@ -1,6 +1,6 @@
 package io.tidemark.run;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
@@ -50,8 +50,8 @@ public final class SourceKeeper {
     void published(long factRows);
   }
 
-  private final PipelineConfig pipeline;
-  private final PipelineConfig config;
+  private final FeedConfig pipeline;
+  private final FeedConfig config;
   private final Submission submission;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile RunStatus status = new RunStatus();
@@ -60,7 +60,7 @@ public final class SourceKeeper {
   private Optional<Instant> resyncTried = Optional.empty();
 
   /** Keeps the source of {@code config}, which is one of the pipeline's. */
-  public SourceKeeper(PipelineConfig pipeline, PipelineConfig config, Submission submission) {
+  public SourceKeeper(FeedConfig pipeline, FeedConfig config, Submission submission) {
     this.pipeline = pipeline;
     this.config = config;
     this.submission = submission;

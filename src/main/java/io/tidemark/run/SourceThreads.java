@@ -1,11 +1,11 @@
 package io.tidemark.run;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import java.util.concurrent.ThreadFactory;
 import org.slf4j.MDC;
 
 /** Makes the threads that work for one source. With several, their log lines name it. */
-public record SourceThreads(PipelineConfig config) implements ThreadFactory {
+public record SourceThreads(FeedConfig config) implements ThreadFactory {
   @Override
   public Thread newThread(Runnable work) {
     Runnable named =

@@ -2,8 +2,8 @@ package io.tidemark.sql;
 
 import static io.tidemark.sql.SqlFunctions.words;
 
-import io.tidemark.model.Expr;
-import io.tidemark.model.Expr.Op;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import java.util.ArrayList;
 import java.util.List;

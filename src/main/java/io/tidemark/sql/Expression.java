@@ -1,6 +1,6 @@
 package io.tidemark.sql;
 
-import io.tidemark.model.Expr;
+import io.tidemark.ir.Expr;
 import io.tidemark.sql.SqlToken.Kind;
 import java.io.Serializable;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.tidemark.sql;
 
-import io.tidemark.model.Expr;
+import io.tidemark.ir.Expr;
 import io.tidemark.model.TableName;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package io.tidemark.status;
 
-import io.tidemark.cdc.SourceSample;
-import io.tidemark.cdc.SourceSample.CaptureState;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Spans;
+import io.tidemark.source.cdc.SourceSample;
+import io.tidemark.source.cdc.SourceSample.CaptureState;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

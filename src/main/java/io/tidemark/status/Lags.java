@@ -1,7 +1,7 @@
 package io.tidemark.status;
 
-import io.tidemark.cdc.SourceSample;
 import io.tidemark.model.Mark;
+import io.tidemark.source.cdc.SourceSample;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.temporal.Temporal;

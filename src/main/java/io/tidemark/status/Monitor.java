@@ -1,8 +1,6 @@
 package io.tidemark.status;
 
-import io.tidemark.cdc.SourceProbe;
-import io.tidemark.cdc.SourceSample;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -11,10 +9,12 @@ import io.tidemark.model.Pause;
 import io.tidemark.model.Spans;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
-import io.tidemark.plan.Plan;
 import io.tidemark.protocol.Chain;
 import io.tidemark.protocol.Lease;
 import io.tidemark.protocol.Published;
+import io.tidemark.source.cdc.SourceProbe;
+import io.tidemark.source.cdc.SourceSample;
+import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
@@ -40,7 +40,7 @@ public final class Monitor {
   private static final int BEATS_PER_SAMPLE = 2;
   private static final Duration MARK_TIMEOUT = Duration.ofSeconds(1);
 
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final RunStatus status;
   private final Duration beatInterval;
   private final long run;
@@ -62,8 +62,7 @@ public final class Monitor {
 
   private record Sampled(SourceSample sample, long nanoTime) {}
 
-  public Monitor(
-      PipelineConfig config, RunStatus status, Published atStart, Chain chain, int format) {
+  public Monitor(FeedConfig config, RunStatus status, Published atStart, Chain chain, int format) {
     this.format = format;
     this.config = config;
     this.status = status;

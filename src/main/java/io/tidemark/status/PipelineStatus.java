@@ -1,10 +1,6 @@
 package io.tidemark.status;
 
-import io.tidemark.cdc.JdbcSourceLog;
-import io.tidemark.cdc.SourceProbe;
-import io.tidemark.cdc.SourceSample;
-import io.tidemark.cdc.SourceSample.CaptureState;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -14,6 +10,10 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Writer;
+import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.source.cdc.SourceProbe;
+import io.tidemark.source.cdc.SourceSample;
+import io.tidemark.source.cdc.SourceSample.CaptureState;
 import io.tidemark.warehouse.control.Failures;
 import io.tidemark.warehouse.control.Failures.Failure;
 import io.tidemark.warehouse.control.Format;
@@ -80,7 +80,7 @@ public record PipelineStatus(
   public record InSource(SourceSample sample, @Nullable Long backlog) {}
 
   /** Reads what it can when a database is away. */
-  public static PipelineStatus read(PipelineConfig config, Database source, Database warehouse) {
+  public static PipelineStatus read(FeedConfig config, Database source, Database warehouse) {
     List<TidemarkException> errors = new ArrayList<>();
     InWarehouse stored = attempt(warehouse, sql -> readWarehouse(sql, config), errors);
     PipelineState state = stored == null ? PipelineState.EMPTY : stored.state();
@@ -116,7 +116,7 @@ public record PipelineStatus(
     return all;
   }
 
-  private static InWarehouse readWarehouse(Sql sql, PipelineConfig config) throws SQLException {
+  private static InWarehouse readWarehouse(Sql sql, FeedConfig config) throws SQLException {
     Format.require(sql, config.name());
     WriterReports reports = new WriterReports(sql, config.name());
     Writer writer = new LeaseTable(sql, config.name()).current().orElse(null);
@@ -165,7 +165,7 @@ public record PipelineStatus(
   }
 
   private static Health judge(
-      PipelineConfig config, @Nullable InWarehouse stored, @Nullable SourceSample sample) {
+      FeedConfig config, @Nullable InWarehouse stored, @Nullable SourceSample sample) {
     Report report = stored == null ? null : stored.report();
     Health seen =
         sample == null

@@ -1,11 +1,11 @@
 package io.tidemark.status;
 
-import io.tidemark.cdc.Progress;
-import io.tidemark.cdc.SourceProbe;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TransientFault;
-import io.tidemark.plan.Plan;
 import io.tidemark.protocol.RebuildWatcher;
+import io.tidemark.source.cdc.Progress;
+import io.tidemark.source.cdc.SourceProbe;
+import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.WriterReports;
 import java.sql.SQLException;

@@ -1,18 +1,18 @@
 package io.tidemark.status;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.Catalog;
-import io.tidemark.cdc.SourceColumn;
-import io.tidemark.cdc.SourceTable;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.plan.Plan;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.protocol.SourceLog;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.PipelineState;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public record SchemaReport(List<Table> tables, @Nullable TidemarkException probl
   /** The older of a table's two capture instances. */
   public record OldInstance(String name, boolean droppable, String reason) {}
 
-  static SchemaReport read(Sql source, SourceLog log, PipelineConfig config, PipelineState state)
+  static SchemaReport read(Sql source, SourceLog log, FeedConfig config, PipelineState state)
       throws SQLException {
     Plan plan = null;
     TidemarkException problem = null;

@@ -2,7 +2,7 @@ package io.tidemark.status;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Changelog;
 import io.tidemark.protocol.VerifySchedule;
@@ -68,12 +68,12 @@ public record UpkeepStatus(
   public record Job(long run, Instant started, boolean loaded) {}
 
   /** Empty if the file turns verifying off, or has only an archive. */
-  public static Optional<VerifySchedule> scheduleOf(PipelineConfig config) {
+  public static Optional<VerifySchedule> scheduleOf(FeedConfig config) {
     Duration every = config.upkeep().verifyEvery();
     if (every == null || config.facts().isEmpty()) {
       return Optional.empty();
     }
-    List<String> feeds = config.perSource().stream().map(PipelineConfig::name).toList();
+    List<String> feeds = config.perSource().stream().map(FeedConfig::name).toList();
     return Optional.of(
         new VerifySchedule(
             every, config.upkeep().verifyAt(), feeds.indexOf(config.name()), feeds.size()));
@@ -81,7 +81,7 @@ public record UpkeepStatus(
 
   /** Takes null as {@code row} if there is none that can be used. */
   static UpkeepStatus read(
-      Sql sql, PipelineConfig config, UpkeepRow.@Nullable Outcome row, Job job, Instant now)
+      Sql sql, FeedConfig config, UpkeepRow.@Nullable Outcome row, Job job, Instant now)
       throws SQLException {
     UpkeepNotes notes = row == null ? UpkeepNotes.NONE : row.notes();
     String compactError = config.upkeep().compactAfter() == null ? null : notes.compactError();

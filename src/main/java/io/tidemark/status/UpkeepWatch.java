@@ -1,9 +1,9 @@
 package io.tidemark.status;
 
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.protocol.Published;
+import io.tidemark.source.cdc.SourceDialect;
 import io.tidemark.warehouse.control.UpkeepRow;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -18,7 +18,7 @@ public final class UpkeepWatch {
   /** An administrator may set the warehouse up while the job runs. */
   private static final int BEATS_BETWEEN_LOOKS = 10;
 
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final boolean verifies;
   private long beats;
   private boolean writable;
@@ -26,7 +26,7 @@ public final class UpkeepWatch {
   private volatile @Nullable UpkeepStatus status;
   private volatile @Nullable Boolean secondary;
 
-  UpkeepWatch(PipelineConfig config) {
+  UpkeepWatch(FeedConfig config) {
     this.config = config;
     this.verifies = UpkeepStatus.scheduleOf(config).isPresent();
   }

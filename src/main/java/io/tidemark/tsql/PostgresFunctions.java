@@ -2,8 +2,8 @@ package io.tidemark.tsql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.model.Expr;
-import io.tidemark.model.Expr.Op;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import java.util.Set;
 import java.util.stream.IntStream;

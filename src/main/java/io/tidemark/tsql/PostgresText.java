@@ -2,7 +2,7 @@ package io.tidemark.tsql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.model.Expr;
+import io.tidemark.ir.Expr;
 import io.tidemark.model.SqlType;
 import java.util.stream.IntStream;
 

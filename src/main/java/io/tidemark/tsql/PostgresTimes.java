@@ -1,6 +1,6 @@
 package io.tidemark.tsql;
 
-import io.tidemark.model.Expr;
+import io.tidemark.ir.Expr;
 import io.tidemark.model.SqlType;
 
 /** Each of T-SQL's types of date and time, to and from PostgreSQL's {@code timestamp}. */

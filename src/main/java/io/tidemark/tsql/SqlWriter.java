@@ -2,7 +2,7 @@ package io.tidemark.tsql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.model.Expr;
+import io.tidemark.ir.Expr;
 import java.util.List;
 import java.util.function.Function;
 

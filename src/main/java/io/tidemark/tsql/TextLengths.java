@@ -1,7 +1,7 @@
 package io.tidemark.tsql;
 
-import io.tidemark.model.Expr;
-import io.tidemark.model.Expr.Op;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.tidemark.tsql;
 
-import io.tidemark.model.Expr;
+import io.tidemark.ir.Expr;
 import io.tidemark.sql.Refused;
 
 /** Sound T-SQL that the sandbox cannot run. */

@@ -3,31 +3,31 @@ package io.tidemark.verify;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.cdc.InputQuery;
-import io.tidemark.cdc.Progress;
-import io.tidemark.cdc.SourceTotals;
-import io.tidemark.cdc.SourceTotals.Scan;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.Closing;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.InputDefinition;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
 import io.tidemark.protocol.Published;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.Progress;
+import io.tidemark.source.cdc.SourceTotals;
+import io.tidemark.source.cdc.SourceTotals.Scan;
 import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.fact.FactErrors;
+import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.fact.FactTables;
 import io.tidemark.warehouse.history.ClosedTotals;
 import io.tidemark.warehouse.publish.JoinQuery;
 import java.sql.SQLException;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** The source's totals at one LSN against those of some facts, in bounded memory. It only reads. */
 public final class Comparison implements AutoCloseable {
   private final Workspace workspace;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Progress progress;
   private final Map<Subject, LocalJoin> sources = new LinkedHashMap<>();
   private final Map<StagingTable, HiddenComparison> hidden = new LinkedHashMap<>();
@@ -95,7 +95,7 @@ public final class Comparison implements AutoCloseable {
     void confirm(Sql warehouse) throws SQLException;
   }
 
-  public Comparison(List<Subject> subjects, PipelineConfig config, Progress progress) {
+  public Comparison(List<Subject> subjects, FeedConfig config, Progress progress) {
     this.workspace =
         Workspace.sharedBy(
             subjects.stream()
@@ -267,10 +267,10 @@ public final class Comparison implements AutoCloseable {
       Sql sql, Subject subject, @Nullable StoredFact stored, Position position, long keys)
       throws SQLException {
     DimensionRange range = subject.range();
-    FactTables tables =
+    FactStore tables =
         stored == null
-            ? FactTables.of(FactTable.of(sql, subject.fact()))
-            : FactTables.of(sql, stored, subject.fact());
+            ? FactStore.of(FactTable.of(sql, subject.fact()))
+            : FactStore.of(sql, stored, subject.fact());
     Totals totals = new Totals(workspace);
     tables.readSourceTotals(
         sql,

@@ -1,8 +1,8 @@
 package io.tidemark.verify;
 
-import io.tidemark.cdc.Progress;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
+import io.tidemark.source.cdc.Progress;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,11 +1,11 @@
 package io.tidemark.verify;
 
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.DimensionValue;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Condition;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.DimensionValue;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Key;
 import io.tidemark.model.TidemarkException;
 import java.time.LocalDate;

@@ -1,12 +1,12 @@
 package io.tidemark.verify;
 
-import io.tidemark.cdc.Progress;
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.FactPlan;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
+import io.tidemark.source.cdc.Progress;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.publish.JoinQuery;
@@ -107,7 +107,7 @@ final class HiddenComparison {
             && required.containsAll(branch().dimensions().get(closed.index()).inputs()));
   }
 
-  private FactPlan.Branch branch() {
+  private Node.Branch branch() {
     return fact.definition().plan().joiningBranches().stream()
         .filter(branch -> branch.join().inputs().contains(input))
         .findFirst()

@@ -2,29 +2,29 @@ package io.tidemark.verify;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.cdc.CaptureWait;
-import io.tidemark.cdc.InputQuery;
-import io.tidemark.cdc.JdbcSourceLog;
-import io.tidemark.cdc.Progress;
-import io.tidemark.cdc.SourceTotals;
 import io.tidemark.check.StateCheck;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Capture;
-import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
-import io.tidemark.plan.Plan;
-import io.tidemark.plan.PlannedInput;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.protocol.Published;
 import io.tidemark.protocol.ScanVoid;
 import io.tidemark.protocol.SourceLog;
+import io.tidemark.source.cdc.CaptureWait;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.source.cdc.Progress;
+import io.tidemark.source.cdc.SourceTotals;
+import io.tidemark.source.plan.Plan;
+import io.tidemark.source.plan.PlannedInput;
 import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
@@ -45,7 +45,7 @@ public final class Verification {
   private final Database source;
   private final Supplier<Database> scans;
   private final Database warehouse;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Progress progress;
   private final CaptureWait wait;
   private String lastSetback = "Cleanup passed the mark. Pause cleanup.";
@@ -103,7 +103,7 @@ public final class Verification {
       Database source,
       Supplier<Database> scanning,
       Database warehouse,
-      PipelineConfig config,
+      FeedConfig config,
       Progress progress) {
     this.source = source;
     this.scans = scanning;

@@ -4,10 +4,10 @@ import static io.tidemark.acceptance.Server.Kind.BABELFISH;
 import static io.tidemark.acceptance.Server.Kind.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.SourceDialect;
-import io.tidemark.cdc.SourceProbe;
-import io.tidemark.cdc.SourceSample;
 import io.tidemark.jdbc.Database;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.source.cdc.SourceProbe;
+import io.tidemark.source.cdc.SourceSample;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import java.time.Duration;

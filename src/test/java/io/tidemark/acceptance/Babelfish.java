@@ -3,10 +3,10 @@ package io.tidemark.acceptance;
 import static io.tidemark.acceptance.Server.whenLetGo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tidemark.cdc.Catalog;
 import io.tidemark.enable.EnableOptions;
 import io.tidemark.model.TableName;
 import io.tidemark.sandbox.Capture;
+import io.tidemark.source.cdc.Catalog;
 import io.tidemark.testing.Db;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,11 +2,11 @@ package io.tidemark.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.CaptureInstance;
-import io.tidemark.cdc.Catalog;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.Catalog;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

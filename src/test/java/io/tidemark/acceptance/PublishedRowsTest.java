@@ -3,12 +3,12 @@ package io.tidemark.acceptance;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.InputQuery;
-import io.tidemark.cdc.changes.Change;
-import io.tidemark.cdc.changes.ChangeQuery;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Lsn;
 import io.tidemark.protocol.InstanceRange;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.changes.Change;
+import io.tidemark.source.cdc.changes.ChangeQuery;
 import io.tidemark.testing.StatementName;
 import java.util.ArrayList;
 import java.util.List;

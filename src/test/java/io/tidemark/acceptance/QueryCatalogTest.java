@@ -2,8 +2,8 @@ package io.tidemark.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.SourceDialect;
 import io.tidemark.jdbc.Database;
+import io.tidemark.source.cdc.SourceDialect;
 import io.tidemark.testing.Cli;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -7,8 +7,8 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.testing.Regions;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.fact.FactTables;
 import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.util.List;
@@ -70,8 +70,8 @@ class SharedLocksTest {
     }
   }
 
-  private static FactTables tables(Sql sql) throws SQLException {
-    return FactTables.of(sql, new Definitions(sql, "sales/north").facts().get(0));
+  private static FactStore tables(Sql sql) throws SQLException {
+    return FactStore.of(sql, new Definitions(sql, "sales/north").facts().get(0));
   }
 
   private PublishSql bulk(Sql sql) {

@@ -3,9 +3,9 @@ package io.tidemark.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.tidemark.cdc.InputQuery;
 import io.tidemark.jdbc.Database;
-import io.tidemark.plan.Planner;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.plan.Planner;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.PipelineState;

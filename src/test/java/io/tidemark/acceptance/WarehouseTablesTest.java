@@ -3,8 +3,8 @@ package io.tidemark.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.PipelineState;

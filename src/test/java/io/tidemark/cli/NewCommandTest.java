@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.Drafts;
@@ -178,7 +178,7 @@ class NewCommandTest {
                 "--warehouse-password-env=HOME")
             .exitsWith(0);
 
-    PipelineConfig written = PipelineFile.read(odd);
+    FeedConfig written = PipelineFile.read(odd);
     assertThat(written.name()).isEqualTo("null");
     assertThat(written.source().url()).isEqualTo(pipeline.source.url());
     assertThat(written.source().username()).isEqualTo("postgres");

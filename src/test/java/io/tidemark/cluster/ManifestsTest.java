@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.config.Tuning;
 import java.io.IOException;
@@ -37,7 +37,7 @@ class ManifestsTest {
 
   @Test
   void theComposeFileGivesItsTaskManagerThePasswordsThatItsPipelineNames() throws IOException {
-    PipelineConfig config = PipelineFile.read(Path.of("deploy/docker/pipeline.yaml"));
+    FeedConfig config = PipelineFile.read(Path.of("deploy/docker/pipeline.yaml"));
 
     assertThat(settings(yaml("deploy/docker/compose.yaml").at("/services/taskmanager/environment")))
         .containsKeys(config.source().passwordEnv(), config.warehouse().passwordEnv());
@@ -45,7 +45,7 @@ class ManifestsTest {
 
   @Test
   void theKustomizationAsksForThePasswordsThatItsPipelineNames() throws IOException {
-    PipelineConfig config = PipelineFile.read(Path.of("deploy/kubernetes/pipeline.yaml"));
+    FeedConfig config = PipelineFile.read(Path.of("deploy/kubernetes/pipeline.yaml"));
 
     assertThat(Files.readString(Path.of("deploy/kubernetes/kustomization.yaml")))
         .contains(config.source().passwordEnv() + "=", config.warehouse().passwordEnv() + "=");

@@ -30,7 +30,7 @@ class PipelineFileTest {
 
   @Test
   void readsEveryPart() throws IOException {
-    PipelineConfig pipeline = read(GOOD);
+    FeedConfig pipeline = read(GOOD);
 
     assertThat(pipeline.name()).isEqualTo("sales");
     assertThat(pipeline.source())
@@ -63,7 +63,7 @@ class PipelineFileTest {
 
   @Test
   void travelsInAJobGraph() throws Exception {
-    PipelineConfig pipeline = read(GOOD + "archive: {tables: [Lines]}");
+    FeedConfig pipeline = read(GOOD + "archive: {tables: [Lines]}");
     assertThat(pipeline.archivedTables()).containsExactly(new TableName("dbo", "Lines"));
     assertThat(InstantiationUtil.clone(pipeline)).isEqualTo(pipeline);
   }
@@ -187,7 +187,7 @@ class PipelineFileTest {
         .hasMessageContaining("50 aliases");
   }
 
-  private PipelineConfig read(String text) throws IOException {
+  private FeedConfig read(String text) throws IOException {
     return Samples.read(folder, text);
   }
 

@@ -37,7 +37,7 @@ class QueryCopiesTest {
     assertThat(queries(PipelineFile.read(file, copy))).isEqualTo(first);
   }
 
-  private static List<String> queries(PipelineConfig config) {
+  private static List<String> queries(FeedConfig config) {
     return config.facts().stream().map(fact -> ((FactConfig.Query) fact).query().text()).toList();
   }
 }

@@ -78,7 +78,7 @@ class QueryFileTest {
         .hasMessageNotContaining("hunter2");
   }
 
-  private PipelineConfig read(String fact) throws IOException {
+  private FeedConfig read(String fact) throws IOException {
     String head =
         """
         name: shop

@@ -53,7 +53,7 @@ final class Samples {
     return edited;
   }
 
-  static PipelineConfig read(Path folder, String text) throws IOException {
+  static FeedConfig read(Path folder, String text) throws IOException {
     return PipelineFile.read(Files.writeString(folder.resolve("pipeline.yaml"), text));
   }
 }

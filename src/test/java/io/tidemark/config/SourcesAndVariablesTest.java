@@ -35,7 +35,7 @@ class SourcesAndVariablesTest {
               "SNEAKY",
               "db1;password=hunter2"));
 
-  private PipelineConfig read(String text) throws IOException {
+  private FeedConfig read(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("pipeline.yaml"), text);
     return PipelineFile.read(file, file, environment);
   }
@@ -46,7 +46,7 @@ class SourcesAndVariablesTest {
 
   @Test
   void eachSourceIsAPipelineOfItsOwnWithItsVariablesFilled() throws IOException {
-    PipelineConfig config =
+    FeedConfig config =
         read(
             withSources(NORTH + "¶007: {url: \"jdbc:sqlserver://db2\"}")
                 .replace("name: sales", "name: sales-${STAGE}${NONE}-$${x}"));
@@ -54,8 +54,8 @@ class SourcesAndVariablesTest {
     assertThat(config.pipeline()).isEqualTo("sales-test-${x}");
     assertThat(config.perSource())
         .extracting(
-            PipelineConfig::name,
-            PipelineConfig::sourceName,
+            FeedConfig::name,
+            FeedConfig::sourceName,
             each -> each.source().url(),
             each -> each.source().username())
         .containsExactly(

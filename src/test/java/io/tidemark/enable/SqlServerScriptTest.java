@@ -2,8 +2,8 @@ package io.tidemark.enable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.Platform;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.Platform;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

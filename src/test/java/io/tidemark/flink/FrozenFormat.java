@@ -1,7 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.Batch;
@@ -19,6 +18,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Netting;
 import io.tidemark.protocol.SourceState;
+import io.tidemark.source.cdc.CommitLog;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Orders;
@@ -115,7 +115,7 @@ final class FrozenFormat {
    * resync would bridge that too, but would repair the hidden tables and so prove nothing about
    * them.
    */
-  static void moveMarkTo(Db source, PipelineConfig config, TestPipeline pipeline) {
+  static void moveMarkTo(Db source, FeedConfig config, TestPipeline pipeline) {
     String feed = "'" + config.name() + "'";
     String frozenMark =
         pipeline.warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = " + feed);

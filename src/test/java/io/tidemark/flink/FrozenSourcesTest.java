@@ -2,7 +2,7 @@ package io.tidemark.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.testing.Regions;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ class FrozenSourcesTest {
     pipeline.warehouse.execute(
         Files.readString(
             FrozenFormatTest.file(version, FrozenFormat.SOURCES + FrozenFormat.WAREHOUSE)));
-    for (PipelineConfig source : pipeline.config().perSource()) {
+    for (FeedConfig source : pipeline.config().perSource()) {
       FrozenFormat.moveMarkTo(regions.db(source.sourceName()), source, pipeline);
     }
     String close =

@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Committable;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ final class SteppedSink implements AutoCloseable {
       committer;
   private long checkpoint;
 
-  SteppedSink(PipelineConfig config) throws Exception {
+  SteppedSink(FeedConfig config) throws Exception {
     sink = new FactSink(config);
     for (int i = 0; i < 2; i++) {
       writers.add(

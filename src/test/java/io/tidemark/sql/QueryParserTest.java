@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.tidemark.model.Expr;
+import io.tidemark.ir.Expr;
 import io.tidemark.tsql.TsqlWriter;
 import java.util.List;
 import java.util.Random;

@@ -2,10 +2,10 @@ package io.tidemark.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.CaptureJobs;
-import io.tidemark.cdc.SourceSample;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
+import io.tidemark.source.cdc.CaptureJobs;
+import io.tidemark.source.cdc.SourceSample;
 import io.tidemark.testing.LogLines;
 import java.time.Duration;
 import java.time.OffsetDateTime;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.flink.Jobs;
 import io.tidemark.flink.LocalJob;
@@ -163,7 +163,7 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     }
   }
 
-  public PipelineConfig config() {
+  public FeedConfig config() {
     return PipelineFile.read(file());
   }
 

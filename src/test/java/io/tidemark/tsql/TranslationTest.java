@@ -3,8 +3,8 @@ package io.tidemark.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidemark.model.Expr;
-import io.tidemark.model.Expr.Op;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import io.tidemark.sql.Expression;
 import io.tidemark.sql.Refused;

@@ -2,9 +2,9 @@ package io.tidemark.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.cdc.Progress;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
+import io.tidemark.source.cdc.Progress;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,12 +1,12 @@
 package io.tidemark.cli.demo;
 
 import io.tidemark.admin.Setup;
-import io.tidemark.cdc.CommitLog;
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Lsn;
 import io.tidemark.sandbox.Sandbox;
+import io.tidemark.source.cdc.CommitLog;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -47,7 +47,7 @@ public final class Demo implements AutoCloseable {
 
   private final PrintWriter out;
   private final Path pipelineFile;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Database source;
   private final Database warehouse;
   private final Shop shop;
@@ -71,7 +71,7 @@ public final class Demo implements AutoCloseable {
     return pipelineFile;
   }
 
-  public PipelineConfig config() {
+  public FeedConfig config() {
     return config;
   }
 

@@ -1,6 +1,6 @@
 package io.tidemark.warehouse.control;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -25,13 +25,13 @@ public record AuditTable(TableShape shape, String feed, int format, @Nullable So
 
   public static final List<String> COLUMNS = List.of(ID, "CreateDate", "NumRecords");
 
-  public static AuditTable of(Sql sql, PipelineConfig config) throws SQLException {
+  public static AuditTable of(Sql sql, FeedConfig config) throws SQLException {
     return new AuditTable(
         TableShape.of(sql, config.auditTable()), config.name(), Format.of(sql), config.sources());
   }
 
   /** Of a warehouse that has been, or is being, migrated. */
-  public static AuditTable of(TableShape shape, PipelineConfig config) {
+  public static AuditTable of(TableShape shape, FeedConfig config) {
     return new AuditTable(shape, config.name(), Format.CURRENT, config.sources());
   }
 

@@ -2,12 +2,12 @@ package io.tidemark.warehouse.control;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.Sources;
+import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record Captures(Sql sql, String feed, @Nullable String source) {
   public static final List<String> HWM_COLUMNS = List.of("captureInstance", "maxLSN", "numRecords");
 
-  public Captures(Sql sql, PipelineConfig config) {
+  public Captures(Sql sql, FeedConfig config) {
     this(sql, config.name(), config.sourceName());
   }
 

@@ -1,9 +1,9 @@
 package io.tidemark.warehouse.control;
 
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.Closing;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactSettings;
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.FactSettings;
 import io.tidemark.model.TableName;
 import io.tidemark.warehouse.dialect.StagingTable;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.tidemark.warehouse.control;
 
+import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.InputDefinition;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.tidemark.warehouse.dialect;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.IncrementId;
-import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;

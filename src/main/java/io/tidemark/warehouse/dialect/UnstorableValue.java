@@ -1,7 +1,7 @@
 package io.tidemark.warehouse.dialect;
 
+import io.tidemark.ir.InputDefinition;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.InputDefinition;
 import io.tidemark.model.TidemarkException;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package io.tidemark.warehouse.fact;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.dialect.Query;

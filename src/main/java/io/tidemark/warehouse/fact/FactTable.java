@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Sources;
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactSettings;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;

@@ -3,9 +3,9 @@ package io.tidemark.warehouse.fact;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Sources;
+import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.FactSettings;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;

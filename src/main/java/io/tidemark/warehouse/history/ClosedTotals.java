@@ -1,12 +1,12 @@
 package io.tidemark.warehouse.history;
 
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.Closing;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactPlan;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.Key;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
@@ -51,8 +51,7 @@ public final class ClosedTotals {
   private static Closing.Checksum checksum(
       Sql sql, FactTable fact, ClosedKeys keys, List<String> dimensions, List<String> measures)
       throws SQLException {
-    FactPlan columns =
-        new FactPlan(fields(fact, dimensions), fields(fact, measures), List.of(), null);
+    Node columns = new Node(fields(fact, dimensions), fields(fact, measures), List.of(), null);
     BigDecimal[] sums = new BigDecimal[measures.size()];
     Arrays.fill(sums, BigDecimal.ZERO);
     new FactTable(

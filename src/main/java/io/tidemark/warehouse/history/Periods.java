@@ -3,10 +3,10 @@ package io.tidemark.warehouse.history;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Closing;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Published;
@@ -14,8 +14,8 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
+import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.fact.FactTables;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
 import java.math.BigDecimal;
@@ -58,7 +58,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
    * @param stillClosed null to reopen every key
    */
   public long reopen(@Nullable ClosedKeys stillClosed) throws SQLException {
-    FactTables tables = FactTables.of(sql, stored);
+    FactStore tables = FactStore.of(sql, stored);
     FactTable fact = visibleFact();
     FactTable aside = requireNonNull(tables.closed()).afterClose();
     new Visibility(sql, aside).requireWholeUnderLock(List.of());
@@ -71,9 +71,9 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     long records = fact.append(bulk, Query.of("%s WHERE %s", aside.rows(""), reopened), auditId);
     aside.boundLocks(bulk, aside.ownWhere(reopened));
     sql.update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));
-    FactTables.Closed left = stillClosed == null ? null : new FactTables.Closed(stillClosed, aside);
+    FactStore.Closed left = stillClosed == null ? null : new FactStore.Closed(stillClosed, aside);
     records +=
-        new FactTables(fact, tables.settings(), left, tables.totals()).complete(bulk, auditId);
+        new FactStore(fact, tables.settings(), left, tables.totals()).complete(bulk, auditId);
     long rowsLeft =
         sql.number("SELECT %s FROM %s f".formatted(sql.dialect().countRows(), aside.ownRows()));
     store(fact, stillClosed, null, rowsLeft);
@@ -88,7 +88,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
   /** What reopening would append. It needs no lock. */
   public static SetAside setAside(Sql sql, StoredFact stored, @Nullable ClosedKeys stillClosed)
       throws SQLException {
-    FactTables tables = FactTables.of(sql, stored);
+    FactStore tables = FactStore.of(sql, stored);
     FactTable aside = requireNonNull(tables.closed()).afterClose();
     int measures = aside.measures().size();
     String sums =
@@ -109,8 +109,8 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
         .orElseThrow();
   }
 
-  private static String reopened(FactTables tables, @Nullable ClosedKeys stillClosed) {
-    FactTables.Closed closed = requireNonNull(tables.closed());
+  private static String reopened(FactStore tables, @Nullable ClosedKeys stillClosed) {
+    FactStore.Closed closed = requireNonNull(tables.closed());
     return closed.afterClose().has(closed.keys())
         + (stillClosed == null ? "" : " AND NOT " + closed.afterClose().has(stillClosed));
   }

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Sources;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;

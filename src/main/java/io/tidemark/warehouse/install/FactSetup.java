@@ -2,13 +2,13 @@ package io.tidemark.warehouse.install;
 
 import io.tidemark.config.FactOptions;
 import io.tidemark.config.Sources;
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.FactEdit;
+import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactEdit;
-import io.tidemark.model.FactSettings;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.Format;

@@ -1,12 +1,12 @@
 package io.tidemark.warehouse.install;
 
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.FactEdit;
+import io.tidemark.ir.FactSettings;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.Changelog;
-import io.tidemark.model.Closing;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactEdit;
-import io.tidemark.model.FactSettings;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Format;

@@ -1,11 +1,11 @@
 package io.tidemark.warehouse.install;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.InputDefinition;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -79,7 +79,7 @@ final class FeedSetup {
   private final Sql sql;
   private final Script script;
   private final Dialect dialect;
-  private final PipelineConfig file;
+  private final FeedConfig file;
   private final Identity identity;
   private final @Nullable List<FactDefinition> planned;
   private final String name;
@@ -89,10 +89,7 @@ final class FeedSetup {
 
   /** Takes null as {@code planned} for a source that was not asked. */
   FeedSetup(
-      Context context,
-      PipelineConfig file,
-      Identity identity,
-      @Nullable List<FactDefinition> planned)
+      Context context, FeedConfig file, Identity identity, @Nullable List<FactDefinition> planned)
       throws SQLException {
     this.context = context;
     this.sql = context.sql;

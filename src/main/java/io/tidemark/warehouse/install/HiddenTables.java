@@ -1,11 +1,11 @@
 package io.tidemark.warehouse.install;
 
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition;
+import io.tidemark.ir.JoinBlock;
+import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.model.Expr;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactPlan;
-import io.tidemark.model.InputDefinition;
-import io.tidemark.model.Join;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.StagingTable;
@@ -23,7 +23,7 @@ record HiddenTables(Dialect dialect, List<String> statements) {
   static List<String> create(
       Dialect dialect, FactDefinition fact, List<StagingTable> stagingTables) {
     HiddenTables tables = new HiddenTables(dialect, new ArrayList<>());
-    for (FactPlan.Branch branch : fact.plan().joiningBranches()) {
+    for (Node.Branch branch : fact.plan().joiningBranches()) {
       for (int input : branch.join().inputs()) {
         StagingTable staging = stagingTables.get(input);
         tables.createTable(staging);
@@ -44,7 +44,7 @@ record HiddenTables(Dialect dialect, List<String> statements) {
   /**
    * For each other input, or expression of several, the keys of this one that are equated with it.
    */
-  private static List<List<String>> lookups(Join join, int input) {
+  private static List<List<String>> lookups(JoinBlock join, int input) {
     Map<Set<Integer>, List<String>> byOthers = new LinkedHashMap<>();
     for (Expr condition : join.allConditions()) {
       for (int side = 0;

@@ -1,10 +1,10 @@
 package io.tidemark.warehouse.install;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.AuditTable;
@@ -23,7 +23,7 @@ import java.util.Set;
 /** Works out the script that brings a warehouse in line with a pipeline. It drops no fact row. */
 public final class Installer {
   private final Sql sql;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final Set<Option> options;
   private final Script script;
   private final int format;
@@ -46,9 +46,9 @@ public final class Installer {
   }
 
   /** A source, and the file's facts as its catalog types them. */
-  public record Bound(PipelineConfig config, List<FactDefinition> facts) {}
+  public record Bound(FeedConfig config, List<FactDefinition> facts) {}
 
-  private Installer(Sql sql, PipelineConfig config, Set<Option> options) throws SQLException {
+  private Installer(Sql sql, FeedConfig config, Set<Option> options) throws SQLException {
     this.sql = sql;
     this.config = config;
     this.options = options;

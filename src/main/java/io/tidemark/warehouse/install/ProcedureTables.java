@@ -1,11 +1,11 @@
 package io.tidemark.warehouse.install;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The fact, audit and high-water mark tables as a stored-procedure load has left them. */
-public record ProcedureTables(Sql sql, PipelineConfig config) {
+public record ProcedureTables(Sql sql, FeedConfig config) {
   /** Whether the fact's table exists and has rows. If so, it must have the fact's columns. */
   public boolean isFilled(FactDefinition fact) throws SQLException {
     Optional<TableShape> table = TableShape.find(sql, fact.table());

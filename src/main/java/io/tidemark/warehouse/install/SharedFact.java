@@ -1,9 +1,9 @@
 package io.tidemark.warehouse.install;
 
-import io.tidemark.model.DefinitionChanges;
+import io.tidemark.ir.DefinitionChanges;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.SchemaAgreement;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.SchemaAgreement;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.StoredFact;

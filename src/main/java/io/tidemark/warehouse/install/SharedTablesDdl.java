@@ -1,6 +1,6 @@
 package io.tidemark.warehouse.install;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Lsn;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * Creates what pipelines can share: the audit and high-water mark tables, and the freshness view.
  * If a pipeline gets other tables, its audit ids go on rising and its marks move along.
  */
-record SharedTablesDdl(Sql sql, Script script, PipelineConfig config) {
+record SharedTablesDdl(Sql sql, Script script, FeedConfig config) {
   /**
    * It only ages what the job last recorded, so the lag goes on growing when the job is down. A
    * first load counts as a verify only once it has left a mark.

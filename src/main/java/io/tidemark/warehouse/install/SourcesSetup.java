@@ -3,13 +3,13 @@ package io.tidemark.warehouse.install;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.Sources;
+import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.FactDefinition;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which feeds a pipeline has, and records them. */
-record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
+record SourcesSetup(FeedSetup.Context context, FeedConfig config) {
   /** Those that the warehouse knows, and those that the script adds. In the file's order. */
   List<FeedSetup> plan(List<Installer.Bound> bound) throws SQLException {
     List<FeedTable.Known> known = new FeedTable(context.sql, config.pipeline()).all();
@@ -47,8 +47,8 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
     }
     List<FeedSetup> feeds = new ArrayList<>();
     List<FeedTable.Known> removed = new ArrayList<>(known);
-    List<PipelineConfig> listed = config.perSource();
-    for (PipelineConfig source : listed) {
+    List<FeedConfig> listed = config.perSource();
+    for (FeedConfig source : listed) {
       List<FactDefinition> facts =
           bound.stream()
               .filter(each -> each.config().name().equals(source.name()))
@@ -118,8 +118,7 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
 
   /** Capture instances tell a database only until they are made anew. */
   private void requireNewDatabase(
-      PipelineConfig source, List<PipelineConfig> listed, List<FeedTable.Known> known)
-      throws SQLException {
+      FeedConfig source, List<FeedConfig> listed, List<FeedTable.Known> known) throws SQLException {
     List<FeedTable.Known> suspects = new ArrayList<>();
     for (FeedTable.Known other : known) {
       Optional<String> listedAt =
@@ -153,13 +152,13 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
     }
   }
 
-  private static String addressOf(PipelineConfig source) {
+  private static String addressOf(FeedConfig source) {
     return source.source().url()
         + " as "
         + Objects.requireNonNullElse(source.source().username(), "the default login");
   }
 
-  private void record(PipelineConfig source, FeedTable.@Nullable Known stored) throws SQLException {
+  private void record(FeedConfig source, FeedTable.@Nullable Known stored) throws SQLException {
     String name = requireNonNull(source.sourceName());
     if (stored == null) {
       if (exists(source.name())) {
@@ -184,7 +183,7 @@ record SourcesSetup(FeedSetup.Context context, PipelineConfig config) {
   }
 
   /** Gives all that the pipeline has to its first source. */
-  private void convert(PipelineConfig first) throws SQLException {
+  private void convert(FeedConfig first) throws SQLException {
     Sql sql = context.sql;
     String pipeline = config.pipeline();
     for (StoredFact fact : new Definitions(sql, pipeline).facts()) {

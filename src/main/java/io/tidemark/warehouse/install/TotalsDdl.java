@@ -1,8 +1,8 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.config.Sources;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.TableShape;

@@ -3,12 +3,12 @@ package io.tidemark.warehouse.install;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Sources;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.model.Expr;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactPlan;
-import io.tidemark.model.FactSettings;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
@@ -78,7 +78,7 @@ record TotalsView(
 
   private String over(String totals) {
     String from = " FROM (" + totals + ") t";
-    FactPlan.View view = fact.definition().plan().view();
+    Node.Finish view = fact.definition().plan().view();
     if (view != null) {
       return view.selects().stream()
           .map(select -> select(select, from))
@@ -88,7 +88,7 @@ record TotalsView(
     return "SELECT " + list(i -> i < keys ? shown("k" + i) : "m" + (i - keys)) + from;
   }
 
-  private String select(FactPlan.Select select, String from) {
+  private String select(Node.Part select, String from) {
     String groups =
         Stream.concat(
                 select.groupBy().stream().map(this::sql).flatMap(key -> Stream.of(key, shown(key))),
@@ -115,7 +115,7 @@ record TotalsView(
 
   /** NULL while any part of the group lacks a late measure that the value is computed from. */
   private String onceFilled(Expr value) {
-    FactPlan plan = fact.definition().plan();
+    Node plan = fact.definition().plan();
     String filled =
         value
             .nodes()

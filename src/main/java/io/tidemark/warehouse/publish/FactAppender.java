@@ -2,7 +2,7 @@ package io.tidemark.warehouse.publish;
 
 import static io.tidemark.model.TidemarkException.notInitialized;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.control.AuditTable;
@@ -12,8 +12,8 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.fact.FactTables;
-import io.tidemark.warehouse.fact.FactTables.Appended;
+import io.tidemark.warehouse.fact.FactStore;
+import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
 import java.sql.SQLException;
@@ -37,21 +37,21 @@ record FactAppender(
     List<String> revision,
     AuditTable audit,
     TableShape hwm,
-    Map<StoredFact, FactTables> facts,
+    Map<StoredFact, FactStore> facts,
     Collection<StagingTable> stagingTables,
     @Nullable StagingTable archive,
     HiddenTableGuard hidden) {
 
-  static FactAppender read(Sql sql, PipelineConfig config, long run, Attempt attempt)
+  static FactAppender read(Sql sql, FeedConfig config, long run, Attempt attempt)
       throws SQLException {
     Definitions definitions = new Definitions(sql, config.name());
-    Map<StoredFact, FactTables> facts = new LinkedHashMap<>();
+    Map<StoredFact, FactStore> facts = new LinkedHashMap<>();
     for (StoredFact fact : definitions.facts()) {
       // A fact that has left the pipeline file may have been dropped.
       if (config.fact(fact.table()).isPresent() || fact.state() == StoredFact.State.LIVE) {
         attempt.turnTo(fact.table());
         if (TableShape.locate(sql, fact.table()).isPresent()) {
-          facts.put(fact, FactTables.of(sql, fact));
+          facts.put(fact, FactStore.of(sql, fact));
         }
       }
     }
@@ -101,10 +101,10 @@ record FactAppender(
     long version = JoinedFact.versionAfter(publishes);
 
     long records = 0;
-    for (Map.Entry<StoredFact, FactTables> entry : facts.entrySet()) {
+    for (Map.Entry<StoredFact, FactStore> entry : facts.entrySet()) {
       StoredFact fact = entry.getKey();
       attempt.turnTo(fact.table());
-      FactTables tables = entry.getValue();
+      FactStore tables = entry.getValue();
       Appended appended = Appended.NONE;
       List<JoinedFact> joins =
           fact.definition().plan().joiningBranches().stream()
@@ -157,7 +157,7 @@ record FactAppender(
 
   private static Appended appendJoined(
       PublishSql sql,
-      FactTables tables,
+      FactStore tables,
       List<JoinedFact> joins,
       List<Query> rows,
       Map<StagingTable, Query> staged,
@@ -181,7 +181,7 @@ record FactAppender(
   }
 
   private static Appended rebuild(
-      PublishSql sql, StoredFact fact, FactTables tables, List<Query> totals, long auditId)
+      PublishSql sql, StoredFact fact, FactStore tables, List<Query> totals, long auditId)
       throws SQLException {
     Visibility visibility = new Visibility(sql.sql(), tables.fact());
     visibility.requireWholeUnderLock(fact.stagingTables());

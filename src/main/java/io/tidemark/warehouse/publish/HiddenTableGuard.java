@@ -8,7 +8,7 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;
-import io.tidemark.warehouse.fact.FactTables;
+import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -31,7 +31,7 @@ public final class HiddenTableGuard {
 
   /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
   public static void check(Sql sql, String feed, StoredFact fact) throws SQLException {
-    FactTables table = FactTables.of(sql, fact);
+    FactStore table = FactStore.of(sql, fact);
     for (StagingTable staging : fact.hiddenTables()) {
       long newest = newestVersion(sql, staging);
       // Read second, so that it covers every version that was seen.
@@ -43,7 +43,7 @@ public final class HiddenTableGuard {
     }
   }
 
-  void beforeChanges(Sql sql, StoredFact fact, FactTables table, long version) throws SQLException {
+  void beforeChanges(Sql sql, StoredFact fact, FactStore table, long version) throws SQLException {
     for (StagingTable staging : fact.hiddenTables()) {
       long newest = newestVersion(sql, staging);
       requirePublished(staging, fact, newest, version);
@@ -109,7 +109,7 @@ public final class HiddenTableGuard {
   }
 
   /** A join with an empty side is empty. One statement sees both tables at one publish. */
-  private static void requireNoTotals(Sql sql, StagingTable staging, FactTables table)
+  private static void requireNoTotals(Sql sql, StagingTable staging, FactStore table)
       throws SQLException {
     String contradiction =
         "SELECT CASE WHEN NOT EXISTS (SELECT 1 FROM %s) AND EXISTS (%s) THEN 1 ELSE 0 END";

@@ -1,6 +1,6 @@
 package io.tidemark.warehouse.publish;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -35,10 +35,10 @@ import java.util.function.Function;
 public final class JdbcWarehouse implements Warehouse {
 
   private final Database database;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final RunTables tables;
 
-  public JdbcWarehouse(Database database, PipelineConfig config) {
+  public JdbcWarehouse(Database database, FeedConfig config) {
     this.database = database;
     this.config = config;
     this.tables = new RunTables(config);

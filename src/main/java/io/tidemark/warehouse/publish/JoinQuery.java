@@ -2,14 +2,14 @@ package io.tidemark.warehouse.publish;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.JoinBlock;
+import io.tidemark.ir.Node;
+import io.tidemark.ir.Node.Branch;
+import io.tidemark.ir.Node.Measure;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.model.ClosedKeys;
-import io.tidemark.model.Expr;
-import io.tidemark.model.FactPlan;
-import io.tidemark.model.FactPlan.Branch;
-import io.tidemark.model.FactPlan.Measure;
-import io.tidemark.model.InputDefinition.Field;
-import io.tidemark.model.Join;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
 import io.tidemark.warehouse.control.StoredFact;
@@ -31,7 +31,7 @@ import java.util.function.Predicate;
 public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
   /** The totals of all the fact's joins, by the plain query over its hidden tables. */
   public static String totals(Dialect dialect, StoredFact fact) {
-    FactPlan plan = fact.definition().plan();
+    Node plan = fact.definition().plan();
     List<Query> joins =
         plan.joiningBranches().stream()
             .map(branch -> new JoinQuery(dialect, fact, branch).whole())
@@ -89,7 +89,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
   }
 
   /** Adds to {@code rest} the conditions that no inner join's ON has taken. */
-  private Query from(Join join, int first, IntFunction<List<Query>> only, List<Query> rest) {
+  private Query from(JoinBlock join, int first, IntFunction<List<Query>> only, List<Query> rest) {
     List<Expr> pending = new ArrayList<>(join.conditions());
     Set<Integer> placed = new HashSet<>(Set.of(first));
     Query from = Query.of("%s", table(first));
@@ -101,7 +101,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
       on.addAll(only.apply(next));
       from = Query.of("%s JOIN %s ON %s", from, table(next), all(on));
     }
-    for (Join part : join.optional()) {
+    for (JoinBlock part : join.optional()) {
       List<Query> on = new ArrayList<>();
       Query inner = from(part, nearest(part, Set.copyOf(join.required())), only, on);
       from =
@@ -119,7 +119,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
    * An optimizer that gives up on many tables keeps this order, so each follows one that it has a
    * key of.
    */
-  private static int nearest(Join join, Set<Integer> placed) {
+  private static int nearest(JoinBlock join, Set<Integer> placed) {
     return join.required().stream()
         .filter(input -> !placed.contains(input))
         .max(
@@ -146,7 +146,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
   }
 
   private String selectList(String sign) {
-    FactPlan plan = fact.definition().plan();
+    Node plan = fact.definition().plan();
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < branch.dimensions().size(); i++) {
       select.add(dimension(i) + " AS k" + i);
@@ -178,7 +178,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
             .map(
                 input ->
                     (required.contains(input) ? "i%s.%s" : "COALESCE(i%s.%s, 1)")
-                        .formatted(input, FactPlan.COUNT))
+                        .formatted(input, Node.COUNT))
             .collect(joining(" * "));
     String value = sql(measure.value());
     if (!required.contains(measure.summedIn())) {

@@ -2,7 +2,7 @@ package io.tidemark.warehouse.publish;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.model.FactPlan.Branch;
+import io.tidemark.ir.Node.Branch;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.StagingTable;

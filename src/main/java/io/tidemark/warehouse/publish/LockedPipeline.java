@@ -1,6 +1,6 @@
 package io.tidemark.warehouse.publish;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Increment;
@@ -34,7 +34,7 @@ final class LockedPipeline implements Warehouse.Locked {
   private static final long ROWS_PER_SECOND_AT_WORST = 5000;
 
   private final Sql sql;
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private final RunTables tables;
   private final Attempt attempt;
   private final PipelineRow row;
@@ -43,7 +43,7 @@ final class LockedPipeline implements Warehouse.Locked {
   private @Nullable Long recorded;
   private boolean capturesReplaced;
 
-  LockedPipeline(Sql sql, PipelineConfig config, RunTables tables, Attempt attempt)
+  LockedPipeline(Sql sql, FeedConfig config, RunTables tables, Attempt attempt)
       throws SQLException {
     attempt.leave();
     this.attempt = attempt;

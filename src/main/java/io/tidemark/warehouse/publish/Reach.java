@@ -1,7 +1,7 @@
 package io.tidemark.warehouse.publish;
 
-import io.tidemark.model.Expr;
-import io.tidemark.model.Join;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.JoinBlock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,7 +20,7 @@ import java.util.Set;
  */
 public record Reach(List<Integer> inputs, List<List<Expr>> equalities) {
   /** The shortest. Empty if there is none, so that any required row may be affected. */
-  public static Optional<Reach> from(Join join, int optional) {
+  public static Optional<Reach> from(JoinBlock join, int optional) {
     Deque<Reach> ways = new ArrayDeque<>(List.of(new Reach(List.of(optional), List.of())));
     Set<Integer> seen = new HashSet<>(Set.of(optional));
     while (!ways.isEmpty()) {

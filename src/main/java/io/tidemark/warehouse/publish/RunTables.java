@@ -1,6 +1,6 @@
 package io.tidemark.warehouse.publish;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * read again only after a close, a drop or a change of settings.
  */
 final class RunTables {
-  private final PipelineConfig config;
+  private final FeedConfig config;
   private long run;
   private List<StoredFact> facts = List.of();
   private @Nullable Map<Integer, StagingTable> staging;
   private @Nullable FactAppender appender;
 
-  RunTables(PipelineConfig config) {
+  RunTables(FeedConfig config) {
     this.config = config;
   }
 

@@ -2,7 +2,7 @@ package io.tidemark.warehouse.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.StagedRows;
@@ -19,7 +19,7 @@ class FanOutTest {
 
   @Test
   void aLineMayMatchAnyNumberOfParentsAndAParentOfLines() {
-    PipelineConfig config =
+    FeedConfig config =
         pipeline
             .define(
                 Orders.FACT + "  - {table: fact.Flat, from: sales.Lines, measures: [Quantity]}\n")

@@ -2,11 +2,11 @@ package io.tidemark.warehouse.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.InputDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.model.FactDefinition;
-import io.tidemark.model.FactSettings;
-import io.tidemark.model.InputDefinition;
-import io.tidemark.model.InputDefinition.Field;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.StoredFact;

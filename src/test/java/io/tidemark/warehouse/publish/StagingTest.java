@@ -3,7 +3,7 @@ package io.tidemark.warehouse.publish;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
@@ -62,7 +62,7 @@ class StagingTest {
   /** The sandbox cannot hold such a text, so the row is handed to the stager. */
   @Test
   void aNulInAKeyIsRefusedWithItsFactAndEntry() {
-    PipelineConfig config =
+    FeedConfig config =
         pipeline
             .define(Sales.FACT.replace("[SalesPersonID, ProductID, SaleDate]", "[ProductID, Note]"))
             .init()
@@ -82,7 +82,7 @@ class StagingTest {
   /** Nor can it hold such a time. */
   @Test
   void aSeventhDecimalOfASecondIsRefusedWithItsFactAndEntry() {
-    PipelineConfig config =
+    FeedConfig config =
         pipeline
             .define(
                 Sales.FACT.replace(

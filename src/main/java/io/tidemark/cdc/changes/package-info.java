@@ -1,2 +1,0 @@
-/** Reads the history of rows, for the archive and {@code tidemark changes}. */
-package io.tidemark.cdc.changes;

@@ -1,2 +1,0 @@
-/** Asks the source about its catalog, its log and its totals. */
-package io.tidemark.cdc;

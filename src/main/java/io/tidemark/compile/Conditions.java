@@ -1,0 +1,93 @@
+package io.tidemark.compile;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.JoinBlock;
+import io.tidemark.model.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Brings a join's conditions into the form in which the most can be pushed down or use an index.
+ */
+final class Conditions {
+  private Conditions() {}
+
+  /**
+   * Splits them at AND, and makes an outer join an inner one if a condition drops its unmatched
+   * rows. The publish relies on that: an optional part's equalities then name only its required
+   * inputs.
+   */
+  static JoinBlock simplified(JoinBlock join) {
+    List<Expr> conditions =
+        join.conditions().stream().flatMap(Conditions::factors).distinct().toList();
+    for (int i = 0; i < join.optional().size(); i++) {
+      JoinBlock part = join.optional().get(i);
+      if (conditions.stream()
+          .anyMatch(
+              condition ->
+                  part.inputs().stream().anyMatch(input -> Nulls.failsWithout(condition, input)))) {
+        List<JoinBlock> others = new ArrayList<>(join.optional());
+        others.remove(i);
+        others.addAll(i, part.optional());
+        return simplified(
+            new JoinBlock(join.required(), others, conditions)
+                .inner(new JoinBlock(part.required(), List.of(), part.conditions())));
+      }
+    }
+    return new JoinBlock(
+        join.required(), join.optional().stream().map(Conditions::simplified).toList(), conditions);
+  }
+
+  static Stream<Expr> conjuncts(Expr condition) {
+    return condition.is(Op.AND)
+        ? condition.args().stream().flatMap(Conditions::conjuncts)
+        : Stream.of(condition);
+  }
+
+  /** Also takes out of an OR what each of its arms repeats. */
+  private static Stream<Expr> factors(Expr condition) {
+    return conjuncts(condition)
+        .flatMap(part -> part.is(Op.OR) ? factorsOfOr(part) : Stream.of(part));
+  }
+
+  private static Stream<Expr> factorsOfOr(Expr or) {
+    List<List<Expr>> arms =
+        or.args().stream().map(arm -> factors(arm).map(Conditions::ordered).toList()).toList();
+    List<Expr> common =
+        arms.get(0).stream()
+            .filter(part -> arms.stream().allMatch(arm -> arm.contains(part)))
+            .toList();
+    if (common.isEmpty()) {
+      return Stream.of(or);
+    }
+    List<List<Expr>> rests =
+        arms.stream()
+            .map(arm -> arm.stream().filter(part -> !common.contains(part)).toList())
+            .toList();
+    return rests.contains(List.of())
+        ? common.stream()
+        : Stream.concat(
+            common.stream(), Stream.of(or.withArgs(rests.stream().map(Conditions::all).toList())));
+  }
+
+  /** So that {@code a.x = b.x} in one arm is the same as {@code b.x = a.x} in another. */
+  private static Expr ordered(Expr condition) {
+    boolean swap =
+        condition.is(Op.COMPARE)
+            && condition.text().equals("=")
+            && firstInput(condition.arg(0)) > firstInput(condition.arg(1));
+    return swap ? condition.withArgs(List.of(condition.arg(1), condition.arg(0))) : condition;
+  }
+
+  private static int firstInput(Expr value) {
+    return value.inputs().stream().findFirst().orElse(Integer.MAX_VALUE);
+  }
+
+  static Expr all(List<Expr> conditions) {
+    return conditions.size() == 1
+        ? conditions.get(0)
+        : Expr.of(Op.AND, "", conditions).typed(SqlType.CONDITION);
+  }
+}

@@ -1,0 +1,77 @@
+package io.tidemark.compile;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import java.util.Set;
+
+/**
+ * What becomes of an expression where an outer join finds no row of an input. A "no" is always
+ * safe, and only costs work.
+ */
+final class Nulls {
+  /** Functions that give NULL if any argument is NULL. */
+  private static final Set<String> STRICT =
+      Set.of(
+          "YEAR MONTH DAY DATEPART DATENAME DATEADD DATEDIFF DATEDIFF_BIG DATETRUNC DATEFROMPARTS UPPER LOWER LEFT RIGHT SUBSTRING LEN LTRIM RTRIM TRIM REPLACE REVERSE ABS ROUND FLOOR CEILING SIGN"
+              .split(" "));
+
+  /** Those that do if the first is. */
+  private static final Set<String> STRICT_IN_FIRST =
+      Set.of("NULLIF", "EOMONTH", "STUFF", "AT TIME ZONE");
+
+  private Nulls() {}
+
+  /** Whether it is then NULL, or as a condition unknown. */
+  static boolean isNullWithout(Expr expr, int input) {
+    return switch (expr.op()) {
+      case NULL -> true;
+      case COLUMN -> expr.input() == input;
+      case IF_PRESENT -> expr.input() == input || isNullWithout(expr.arg(0), input);
+      case CAST, NEGATE, COLLATE, NOT, IN, LIKE -> isNullWithout(expr.arg(0), input);
+      case ARITHMETIC, COMPARE -> any(expr, input);
+      case AND, OR -> all(expr, input);
+      case CASE -> isNullCase(expr, input);
+      case CALL -> isNullCall(expr, input);
+      default -> false;
+    };
+  }
+
+  private static boolean isNullCase(Expr choice, int input) {
+    int otherwise = choice.args().size() - 1;
+    for (int when = 0; when < otherwise; when += 2) {
+      if (!failsWithout(choice.arg(when), input) && !isNullWithout(choice.arg(when + 1), input)) {
+        return false;
+      }
+    }
+    return isNullWithout(choice.arg(otherwise), input);
+  }
+
+  private static boolean isNullCall(Expr call, int input) {
+    if (call.calls("COALESCE") || call.calls("ISNULL")) {
+      return all(call, input);
+    } else if (STRICT_IN_FIRST.contains(call.text())) {
+      return !call.args().isEmpty() && isNullWithout(call.arg(0), input);
+    }
+    return STRICT.contains(call.text()) && any(call, input);
+  }
+
+  /** Whether the condition is then false or unknown. */
+  static boolean failsWithout(Expr condition, int input) {
+    return switch (condition.op()) {
+      case AND -> condition.args().stream().anyMatch(arg -> failsWithout(arg, input));
+      case OR -> condition.args().stream().allMatch(arg -> failsWithout(arg, input));
+      case NOT ->
+          isNullWithout(
+              condition.arg(0).is(Op.IS_NULL) ? condition.arg(0).arg(0) : condition, input);
+      default -> isNullWithout(condition, input);
+    };
+  }
+
+  private static boolean any(Expr expr, int input) {
+    return expr.args().stream().anyMatch(arg -> isNullWithout(arg, input));
+  }
+
+  private static boolean all(Expr expr, int input) {
+    return expr.args().stream().allMatch(arg -> isNullWithout(arg, input));
+  }
+}

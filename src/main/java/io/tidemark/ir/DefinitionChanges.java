@@ -1,0 +1,115 @@
+package io.tidemark.ir;
+
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.InputDefinition.UsedColumn;
+import io.tidemark.model.ValueType;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * How a fact now differs from its stored definition, in ways that forbid going on from the mark.
+ *
+ * @param edits changes to the pipeline file
+ * @param retypes changes to the source's types, other than plain widening
+ */
+public record DefinitionChanges(List<String> edits, List<String> retypes) {
+
+  public static DefinitionChanges between(FactDefinition stored, FactDefinition now) {
+    List<String> before = describe(stored);
+    List<String> after = describe(now);
+    List<String> edits = new ArrayList<>();
+    before.stream().filter(line -> !after.contains(line)).forEach(l -> edits.add("- " + l));
+    after.stream().filter(line -> !before.contains(line)).forEach(l -> edits.add("+ " + l));
+    if (edits.isEmpty() && !before.equals(after)) {
+      edits.add("its entries are in another order");
+    }
+    if (edits.isEmpty()
+        && !PlanChanges.shape(stored.plan()).equals(PlanChanges.shape(now.plan()))) {
+      edits.add("its query joins its tables or computes its columns differently");
+    }
+    return new DefinitionChanges(edits, edits.isEmpty() ? retypes(stored, now) : List.of());
+  }
+
+  public boolean isEmpty() {
+    return edits.isEmpty() && retypes.isEmpty();
+  }
+
+  /** On one line. */
+  public String summary() {
+    return String.join("; ", edits.isEmpty() ? retypes : edits);
+  }
+
+  private static List<String> describe(FactDefinition fact) {
+    List<String> lines = new ArrayList<>();
+    for (InputDefinition input : fact.inputs()) {
+      String table = input.source().toString().toLowerCase(Locale.ROOT);
+      lines.add((lines.isEmpty() ? "from " : "join ") + table);
+      if (!input.where().isEmpty()) {
+        lines.add("where " + input.where() + " (on " + table + ")");
+      }
+      input.joinKeys().forEach(key -> lines.add("key " + key.expression() + " (on " + table + ")"));
+      input.dimensions().forEach(field -> lines.add("dimension " + describe(field)));
+      if (fact.query() != null) {
+        input.measures().forEach(field -> lines.add("measure " + describe(field)));
+      }
+    }
+    fact.queryColumns()
+        .forEach(column -> lines.add("column " + column.name().toLowerCase(Locale.ROOT)));
+    if (fact.query() == null) {
+      fact.measures().forEach(field -> lines.add("measure " + describe(field)));
+    } else {
+      fact.fields()
+          .forEach(column -> lines.add("stored column " + column.name().toLowerCase(Locale.ROOT)));
+    }
+    return lines;
+  }
+
+  private static String describe(Field field) {
+    return field.name().toLowerCase(Locale.ROOT) + ": " + field.expression();
+  }
+
+  private static List<String> retypes(FactDefinition stored, FactDefinition now) {
+    Set<String> found = new LinkedHashSet<>();
+    for (int i = 0; i < now.inputs().size(); i++) {
+      InputDefinition before = stored.inputs().get(i);
+      InputDefinition after = now.inputs().get(i);
+      for (UsedColumn old : before.columns()) {
+        after.columns().stream()
+            .filter(column -> column.name().equalsIgnoreCase(old.name()))
+            .forEach(column -> compare(old, column, found));
+      }
+      compare(before.keys(), after.keys(), found);
+      compare(before.measures(), after.measures(), found);
+    }
+    if (now.query() != null) {
+      compare(stored.fields(), now.fields(), found);
+      if (!PlanChanges.operands(stored.plan()).equals(PlanChanges.operands(now.plan()))) {
+        found.add(
+            "a number that is combined with another table's, or with a total, has other digits");
+      }
+    }
+    return List.copyOf(found);
+  }
+
+  private static void compare(UsedColumn before, UsedColumn after, Set<String> found) {
+    compare(after.name(), before.type(), after.type(), found);
+    if (before.unicode() && !after.unicode()) {
+      found.add(after.name() + " no longer holds every Unicode character");
+    }
+  }
+
+  private static void compare(List<Field> before, List<Field> after, Set<String> found) {
+    for (int i = 0; i < after.size(); i++) {
+      compare(after.get(i).name(), before.get(i).type(), after.get(i).type(), found);
+    }
+  }
+
+  private static void compare(String name, ValueType before, ValueType after, Set<String> found) {
+    if (!after.widens(before)) {
+      found.add(name + " was " + before + " and is now " + after);
+    }
+  }
+}

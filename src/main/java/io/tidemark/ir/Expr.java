@@ -1,0 +1,187 @@
+package io.tidemark.ir;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.tidemark.model.SqlType;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A T-SQL expression as a tree. The warehouse stores those of a {@link Node} as JSON.
+ *
+ * @param text what {@link Op} says
+ * @param input the table that a column is of; otherwise {@link #NO_INPUT}
+ * @param at its offset in the query's text, for messages. It is neither stored nor compared.
+ */
+public record Expr(
+    Op op, String text, List<Expr> args, SqlType type, int input, @JsonIgnore int at) {
+  public static final int NO_INPUT = -1;
+
+  /** A short query can stand for a far larger tree, so trees are bounded as they are built. */
+  public static final int MAX_NODES = 20_000;
+
+  public static final int MAX_DEPTH = 150;
+
+  /** The text of a cast that T-SQL makes by itself. */
+  public static final String IMPLICIT = "IMPLICIT";
+
+  public enum Op {
+    /** A column as it was typed. Its argument, if any, is the name of its table. */
+    NAME,
+    /** A column of a source table. */
+    COLUMN,
+    /** A column of a hidden table or, without an input, of the fact's totals. */
+    STORED,
+    /** As it was typed: an integer, a decimal, a float, money or binary. */
+    NUMBER,
+    /** Without its quotes. */
+    STRING,
+    NULL,
+    /** The first argument of DATEADD and its like, by its full name in lower case. */
+    DATEPART,
+    /** A function, in upper case. */
+    CALL,
+    /** CAST, TRY_CAST or {@link #IMPLICIT}. A second argument is CONVERT's style. */
+    CAST,
+    /** One of {@code + - * / % & | ^}. */
+    ARITHMETIC,
+    /** {@code -} or {@code ~}. */
+    NEGATE,
+    /** One of {@code = <> < <= > >=}. */
+    COMPARE,
+    AND,
+    OR,
+    NOT,
+    IS_NULL,
+    /** The text, the pattern, and perhaps an escape character. */
+    LIKE,
+    /** The value, and then the list. */
+    IN,
+    /** Each condition with its result, and last the result of ELSE. */
+    CASE,
+    /** The collation's name. */
+    COLLATE,
+    /** SUM, AVG, MIN, MAX, COUNT or COUNT_BIG, and perhaps " DISTINCT" after it. */
+    AGGREGATE,
+    /** Its argument, or NULL where an outer join has found no row of its input. */
+    IF_PRESENT
+  }
+
+  /** An untyped node, placed at its first argument. */
+  public static Expr of(Op op, String text, List<Expr> args) {
+    return new Expr(op, text, args, SqlType.UNKNOWN, NO_INPUT, args.isEmpty() ? 0 : args.get(0).at);
+  }
+
+  public static Expr of(Op op, String text, Expr... args) {
+    return of(op, text, List.of(args));
+  }
+
+  public static Expr stored(int input, String column, SqlType type) {
+    return new Expr(Op.STORED, column, List.of(), type, input, 0);
+  }
+
+  public Expr arg(int index) {
+    return args.get(index);
+  }
+
+  public boolean is(Op other) {
+    return op == other;
+  }
+
+  public boolean calls(String function) {
+    return op == Op.CALL && text.equals(function);
+  }
+
+  public Expr typed(SqlType other) {
+    return new Expr(op, text, args, other, input, at);
+  }
+
+  public Expr placed(int offset) {
+    return new Expr(op, text, args, type, input, offset);
+  }
+
+  public Expr onInput(int other) {
+    return new Expr(op, text, args, type, other, at);
+  }
+
+  public Expr withArgs(List<Expr> others) {
+    return new Expr(op, text, others, type, input, at);
+  }
+
+  public Expr mapArgs(UnaryOperator<Expr> change) {
+    return withArgs(args.stream().map(change).toList());
+  }
+
+  /** Itself and all below it. */
+  public Stream<Expr> nodes() {
+    Stream.Builder<Expr> all = Stream.builder();
+    addTo(all);
+    return all.build();
+  }
+
+  private void addTo(Stream.Builder<Expr> all) {
+    all.add(this);
+    args.forEach(arg -> arg.addTo(all));
+  }
+
+  /** Call it on each new node. It is quick while no argument is too large itself. */
+  public boolean tooLarge() {
+    return sizeWrittenOut() > MAX_NODES || depth() > MAX_DEPTH;
+  }
+
+  /** As comparisons and CASE, these two repeat their first argument. */
+  private long sizeWrittenOut() {
+    long size = 1;
+    for (int i = 0; i < args.size(); i++) {
+      size +=
+          args.get(i).sizeWrittenOut()
+              * (i > 0 ? 1 : op == Op.IN ? args.size() - 1 : calls("NULLIF") ? 2 : 1);
+    }
+    return size;
+  }
+
+  private int depth() {
+    return 1 + args.stream().mapToInt(Expr::depth).max().orElse(0);
+  }
+
+  public boolean contains(Op other) {
+    return nodes().anyMatch(node -> node.is(other));
+  }
+
+  /** The inputs that its value depends on, in order. */
+  public Set<Integer> inputs() {
+    return nodes()
+        .map(Expr::input)
+        .filter(each -> each != NO_INPUT)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Whether it only equates a stored column of one input with one of another. */
+  public boolean equatesKeys() {
+    return op == Op.COMPARE
+        && text.equals("=")
+        && arg(0).is(Op.STORED)
+        && arg(1).is(Op.STORED)
+        && arg(0).input != arg(1).input;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Expr that
+        && op == that.op
+        && input == that.input
+        && text.equals(that.text)
+        && type.equals(that.type)
+        && args.equals(that.args);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(op, text, args, type, input);
+  }
+}

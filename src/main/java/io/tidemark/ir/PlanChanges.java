@@ -1,0 +1,92 @@
+package io.tidemark.ir;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.SqlType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What {@link DefinitionChanges} compares of two queries' plans. */
+final class PlanChanges {
+  private PlanChanges() {}
+
+  /** All that the plan does, without the types that follow from the source's. */
+  static List<String> shape(Node plan) {
+    Stream<String> joins =
+        plan.branches().stream()
+            .flatMap(branch -> branch.join().parts())
+            .map(
+                part ->
+                    "%s of %s, on %s"
+                        .formatted(part.required(), part.inputs(), part.conditions().size()));
+    Stream<String> clauses =
+        selects(plan)
+            .map(
+                select ->
+                    "%s %s %s"
+                        .formatted(
+                            select.where() != null,
+                            select.groupBy().size(),
+                            select.having() != null));
+    return Stream.of(joins, clauses, expressions(plan).map(PlanChanges::shape))
+        .flatMap(each -> each)
+        .toList();
+  }
+
+  private static String shape(Expr expr) {
+    return expr.args().stream()
+        .map(PlanChanges::shape)
+        .collect(
+            joining(
+                ", ",
+                "%s %s %s %s("
+                    .formatted(
+                        expr.op(),
+                        expr.input(),
+                        expr.text().replace("(", "(("),
+                        expr.is(Op.CAST) ? expr.type() : ""),
+                ")"));
+  }
+
+  /**
+   * The types of the numbers that the warehouse computes with. Even a wider one can round
+   * otherwise.
+   */
+  static List<SqlType> operands(Node plan) {
+    return expressions(plan)
+        .flatMap(Expr::nodes)
+        .filter(node -> !node.type().equals(SqlType.CONDITION) && !node.is(Op.AGGREGATE))
+        .flatMap(node -> node.args().stream())
+        .map(Expr::type)
+        .filter(SqlType::number)
+        .toList();
+  }
+
+  private static Stream<Expr> expressions(Node plan) {
+    Stream<Expr> ofBranches =
+        plan.branches().stream()
+            .flatMap(
+                branch ->
+                    Stream.of(
+                            branch.join().allConditions().stream(),
+                            branch.dimensions().stream(),
+                            branch.measures().stream().map(Node.Measure::value))
+                        .flatMap(each -> each));
+    Stream<Expr> ofView =
+        selects(plan)
+            .flatMap(
+                select ->
+                    Stream.of(
+                            select.values().stream(),
+                            Stream.ofNullable(select.where()),
+                            select.groupBy().stream(),
+                            Stream.ofNullable(select.having()))
+                        .flatMap(each -> each));
+    return Stream.concat(ofBranches, ofView);
+  }
+
+  private static Stream<Node.Part> selects(Node plan) {
+    return Stream.ofNullable(plan.view()).flatMap(view -> view.selects().stream());
+  }
+}

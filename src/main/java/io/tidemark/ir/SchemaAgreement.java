@@ -1,0 +1,47 @@
+package io.tidemark.ir;
+
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** Whether several sources type a fact alike enough to share its table. */
+public final class SchemaAgreement {
+  private SchemaAgreement() {}
+
+  /**
+   * The first definition of which every other is the same or a narrower form. Fails if there is
+   * none, and names the sources that depart from most.
+   *
+   * @param bySource each source's name and definition
+   */
+  public static FactDefinition widest(List<Map.Entry<String, FactDefinition>> bySource) {
+    Map.Entry<String, FactDefinition> best =
+        Collections.min(
+            bySource, Comparator.comparing(each -> misfits(each.getValue(), bySource).size()));
+    List<String> misfits = misfits(best.getValue(), bySource);
+    if (!misfits.isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "The sources of %s differ in their schema. From these to %s:\n  %s\nAlter the columns, or cast them to one type in the pipeline file."
+              .formatted(best.getValue().table(), best.getKey(), String.join("\n  ", misfits)));
+    }
+    return best.getValue();
+  }
+
+  /** How each source differs that a table for this definition would not hold. */
+  public static List<String> misfits(
+      FactDefinition wide, List<Map.Entry<String, FactDefinition>> bySource) {
+    List<String> misfits = new ArrayList<>();
+    for (Map.Entry<String, FactDefinition> other : bySource) {
+      DefinitionChanges changes = DefinitionChanges.between(other.getValue(), wide);
+      if (!changes.isEmpty()) {
+        misfits.add(other.getKey() + ": " + changes.summary());
+      }
+    }
+    return misfits;
+  }
+}

@@ -1,2 +1,0 @@
-/** Binds a pipeline file to the source's catalog. */
-package io.tidemark.plan;

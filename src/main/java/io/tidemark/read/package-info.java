@@ -1,2 +1,0 @@
-/** The protocol's source, over JDBC. */
-package io.tidemark.read;

@@ -1,0 +1,62 @@
+package io.tidemark.source.cdc;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.protocol.InstanceRow;
+import io.tidemark.sql.Expression;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The part of a capture instance's key that its change rows hold. A computed column is NULL there.
+ * One that only repeats other parts of the key, as a hash partition's does, can be left out.
+ *
+ * @param missing the other columns that are not recorded; with any, nothing identifies a row
+ */
+record RecordedKey(List<String> columns, List<String> missing) {
+  private record Part(String name, int id) {}
+
+  static RecordedKey read(Sql sql, InstanceRow instance, List<SourceColumn> ofTable)
+      throws SQLException {
+    List<Part> parts =
+        sql.list(
+            // A column that an index only includes has no place in its key.
+            "SELECT column_name, column_id FROM cdc.index_columns"
+                + " WHERE object_id = ? AND index_ordinal > 0 ORDER BY index_ordinal",
+            row -> new Part(row.getString(1), row.getInt(2)),
+            instance.objectId());
+    List<SourceColumn> present =
+        parts.stream()
+            .flatMap(part -> ofTable.stream().filter(column -> column.id() == part.id()))
+            .toList();
+    List<SourceColumn> recorded = present.stream().filter(column -> !column.computed()).toList();
+    List<SourceColumn> others =
+        ofTable.stream().filter(column -> !recorded.contains(column)).toList();
+    List<String> missing = new ArrayList<>();
+    parts.stream()
+        .filter(part -> present.stream().noneMatch(column -> column.id() == part.id()))
+        .forEach(dropped -> missing.add(dropped.name()));
+    for (SourceColumn column : present) {
+      if (column.computed()
+          && new Catalog(sql)
+              .formula(instance.sourceObjectId(), column)
+              .filter(formula -> usesNone(formula, others))
+              .isEmpty()) {
+        missing.add(column.name());
+      }
+    }
+    return new RecordedKey(
+        missing.isEmpty() ? recorded.stream().map(SourceColumn::name).toList() : List.of(),
+        missing);
+  }
+
+  private static boolean usesNone(String formula, List<SourceColumn> columns) {
+    try {
+      List<String> used = new Expression(formula).names();
+      return columns.stream()
+          .noneMatch(each -> used.stream().anyMatch(each.name()::equalsIgnoreCase));
+    } catch (IllegalArgumentException unknownSyntax) {
+      return false;
+    }
+  }
+}

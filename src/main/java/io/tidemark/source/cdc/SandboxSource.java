@@ -1,0 +1,152 @@
+package io.tidemark.source.cdc;
+
+import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The sandbox as a source. */
+final class SandboxSource implements SourceDialect {
+  private static final Dialect SQL = Dialect.POSTGRES;
+
+  @Override
+  public List<Platform> platforms() {
+    return List.of(Platform.SANDBOX);
+  }
+
+  @Override
+  public Platform platform(Sql sql) {
+    return Platform.SANDBOX;
+  }
+
+  @Override
+  public CaptureJobs jobs(Sql sql) throws SQLException {
+    return CaptureJobs.read(sql, "cdc.cdc_jobs", true);
+  }
+
+  @Override
+  public Condition tablesLike(Sql sql, TableName typed) {
+    return new Condition(
+        "upper(t.name COLLATE \"und-x-icu\") = upper(? COLLATE \"und-x-icu\")",
+        List.of(typed.name()));
+  }
+
+  @Override
+  public boolean isView(Sql sql, TableName typed) throws SQLException {
+    return sql
+        .list(
+            "SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid ="
+                + " c.relnamespace WHERE c.relkind IN ('v', 'm')",
+            row -> new TableName(row.getString(1), row.getString(2)))
+        .stream()
+        .anyMatch(typed::matches);
+  }
+
+  @Override
+  public Optional<String> synonymFor(Sql sql, TableName typed) {
+    return Optional.empty();
+  }
+
+  @Override
+  public String primaryKeyQuery() {
+    return """
+    SELECT k.id FROM pg_constraint c, unnest(c.conkey) WITH ORDINALITY k (id, place)
+    WHERE c.conrelid::int = ? AND c.contype = 'p' ORDER BY k.place\
+    """;
+  }
+
+  @Override
+  public String foreignKeysQuery() {
+    return """
+    SELECT c.oid::int, c.confrelid::int, k.own, k.parent, c.convalidated::int
+    FROM pg_constraint c, unnest(c.conkey, c.confkey) WITH ORDINALITY k (own, parent, place)
+    WHERE c.conrelid::int = ? AND c.contype = 'f' AND c.conparentid = 0 ORDER BY c.oid, k.place\
+    """;
+  }
+
+  @Override
+  public String sample(String percent) {
+    return " TABLESAMPLE SYSTEM (" + percent + ")";
+  }
+
+  @Override
+  public String commitTimeParameter() {
+    return "CAST(? AS timestamp)";
+  }
+
+  @Override
+  public String collation(SourceColumn column) {
+    return "";
+  }
+
+  @Override
+  public String textParameter(SourceColumn column, String type) {
+    return "CAST(? AS " + type + ")";
+  }
+
+  @Override
+  public String tableInSnapshot(String snapshot, TableName table) {
+    String schema = snapshot.toLowerCase(Locale.ROOT) + "." + table.schema();
+    return SQL.quote(new TableName(schema, table.name()));
+  }
+
+  @Override
+  public String createSnapshot(Sql sql, String name) {
+    return "CALL sys.sp_create_snapshot(" + SQL.literal(name) + ");";
+  }
+
+  @Override
+  public String purgeFormat() {
+    return "CALL sys.sp_cdc_cleanup_change_table(%s, decode('%s', 'hex'), %s);";
+  }
+
+  @Override
+  public boolean isReadOnly(Sql sql) throws SQLException {
+    return sql.number("SELECT current_setting('transaction_read_only')::boolean::int") == 1;
+  }
+
+  @Override
+  public String unquoted(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public boolean hasRight(Sql sql, TableName table, String right) throws SQLException {
+    // By object id, since looking a name up fails without the use of its schema.
+    return sql.number(
+            "SELECT (has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, ?))::int"
+                + " FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"
+                + " WHERE n.nspname = ? AND c.relname = ?",
+            right,
+            table.schema(),
+            table.name())
+        == 1;
+  }
+
+  @Override
+  public BlindSpots.RowFilter rowFilter(Sql sql, int objectId) throws SQLException {
+    return sql.number("SELECT row_security_active(CAST(? AS oid))::int", objectId) == 1
+        ? BlindSpots.RowFilter.APPLIES
+        : BlindSpots.RowFilter.NONE;
+  }
+
+  @Override
+  public String unfilledColumnsQuery() {
+    return "SELECT column_id FROM sys.unfilled_columns WHERE object_id = ? ORDER BY column_id";
+  }
+
+  /** A PostgreSQL database has one encoding. */
+  @Override
+  public List<Integer> foreignTextColumns(Sql sql, int objectId) {
+    return List.of();
+  }
+
+  @Override
+  public boolean mayUnmask(Sql sql, List<TableName> tables) {
+    return false;
+  }
+}

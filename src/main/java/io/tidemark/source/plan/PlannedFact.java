@@ -1,0 +1,8 @@
+package io.tidemark.source.plan;
+
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.source.cdc.InputQuery;
+import java.util.List;
+
+/** A fact of the pipeline file, bound to the source as it is now. */
+public record PlannedFact(FactDefinition definition, List<InputQuery> inputs) {}

@@ -1,0 +1,72 @@
+package io.tidemark.source.read;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.CommitTimes;
+import io.tidemark.model.Mark;
+import io.tidemark.model.Row;
+import io.tidemark.protocol.Archiving;
+import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.source.cdc.JsonValues;
+import io.tidemark.source.cdc.changes.Change;
+import io.tidemark.source.cdc.changes.ChangeQuery;
+import io.tidemark.warehouse.control.ChangeArchive;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a table's changes into the rows that are staged for the archive. */
+final class ArchiveRows {
+  private ArchiveRows() {}
+
+  /** Returns how many it handed over. {@code mark} is where the increment starts. */
+  static long read(Sql sql, ChangeQuery query, @Nullable Mark mark, Consumer<Row> out)
+      throws SQLException {
+    OffsetDateTime now = new CommitLog(sql).now();
+    long[] count = new long[1];
+    query.all(
+        sql,
+        change -> {
+          LocalDateTime local = change.localTime();
+          // A commit has no time only if cleanup has passed it, and then the read is given up.
+          OffsetDateTime time =
+              local == null
+                  ? now
+                  : CommitTimes.resolve(local, now, mark == null ? null : mark.time());
+          out.accept(
+              row(
+                  change,
+                  new ChangeArchive.Position(
+                      query.table().typedName(), change.lsn(), change.ordinal(), time)));
+          count[0]++;
+        });
+    return count[0];
+  }
+
+  static Row of(Archiving.Loss loss) {
+    return ChangeArchive.lost(
+        new ChangeArchive.Position(loss.table(), loss.from().next(), 0, loss.mark().time()),
+        loss.resumes(),
+        loss.why(),
+        loss.restored());
+  }
+
+  private static Row row(Change change, ChangeArchive.Position position) {
+    return ChangeArchive.change(
+        position,
+        change.operation().label(),
+        new ChangeArchive.Content(
+            json(change.key()),
+            json(change.before()),
+            json(change.after()),
+            json(change.updatedColumns()),
+            change.author().login(),
+            change.author().user(),
+            change.author().reason()));
+  }
+
+  private static @Nullable String json(@Nullable Object value) {
+    return value == null ? null : JsonValues.write(value);
+  }
+}

@@ -1,0 +1,2 @@
+/** The protocol's source, over JDBC. */
+package io.tidemark.source.read;

@@ -1,0 +1,166 @@
+package io.tidemark.compile;
+
+import static io.tidemark.compile.Spelling.either;
+import static io.tidemark.compile.Spelling.inOracle;
+
+import io.tidemark.compile.RandomSchema.Kind;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Values and conditions over some operands, in {@link Spelling}'s marked text. A decimal has at
+ * most three places and is far from 38 digits, so T-SQL rounds it only where a cast says so.
+ */
+record RandomExpressions(Dice dice, List<Operand> operands) {
+  /**
+   * A column or a total.
+   *
+   * @param ofOneTable whether the source can evaluate it, and so any function of it
+   */
+  record Operand(String sql, Kind kind, boolean ofOneTable) {}
+
+  Operand operand() {
+    return dice.pick(operands);
+  }
+
+  List<Operand> operands(Kind kind) {
+    return operands.stream().filter(operand -> operand.kind() == kind).toList();
+  }
+
+  Kind numberKind() {
+    return dice.oneIn(2) ? Kind.INTEGER : Kind.DECIMAL;
+  }
+
+  String constant(Kind kind) {
+    String literal = RandomSchema.literal(dice, kind);
+    return switch (kind) {
+      case DATE -> "CAST(" + literal + " AS date)";
+      case BIT -> "CAST(" + dice.below(2) + " AS " + either("bit", "boolean") + ")";
+      default -> literal;
+    };
+  }
+
+  String value(Kind kind, int depth) {
+    if (depth == 0 || dice.oneIn(4)) {
+      return dice.oneIn(6) ? constant(kind) : leaf(kind);
+    }
+    return around(leaf(kind), kind, depth);
+  }
+
+  private String leaf(Kind kind) {
+    return operands(kind).isEmpty() ? constant(kind) : dice.pick(operands(kind)).sql();
+  }
+
+  /** A value of the same kind, which has {@code inner} in it. */
+  String around(String inner, Kind kind, int depth) {
+    String other = value(kind, depth - 1);
+    boolean number = kind == Kind.INTEGER || kind == Kind.DECIMAL;
+    return switch (dice.below(number ? 12 : 6)) {
+      case 0 -> "COALESCE(%s, %s)".formatted(inner, constant(kind));
+      case 1 -> "COALESCE(%s, %s)".formatted(inner, other);
+      case 2 -> "NULLIF(%s, %s)".formatted(inner, other);
+      case 3 -> "CASE WHEN %s THEN %s END".formatted(condition(depth - 1), inner);
+      case 4 -> "CASE WHEN %s THEN %s ELSE %s END".formatted(condition(depth - 1), other, inner);
+      case 5 -> kind == Kind.TEXT ? textFunction(inner) : shortCase(inner, other);
+      case 6, 7 -> "(%s %s %s)".formatted(other, dice.pick("+", "-"), inner);
+      default -> kind == Kind.INTEGER ? integer(inner, depth) : decimal(inner, depth);
+    };
+  }
+
+  private String shortCase(String first, String second) {
+    return "CASE %s WHEN 1 THEN %s WHEN %s THEN %s END"
+        .formatted(leaf(Kind.INTEGER), first, leaf(Kind.INTEGER), second);
+  }
+
+  private String textFunction(String fallback) {
+    List<Operand> texts = operands(Kind.TEXT).stream().filter(Operand::ofOneTable).toList();
+    if (texts.isEmpty()) {
+      return "COALESCE(%s, 'b')".formatted(fallback);
+    }
+    String text = dice.pick(texts).sql();
+    String function = dice.pick("CONCAT(?, 'b')", "CONCAT('a', ?)", "LEFT(?, 1)", "LOWER(?)");
+    return dice.pick("COALESCE(%s, %s)", "NULLIF(%s, %s)")
+        .formatted(function.replace("?", text), fallback);
+  }
+
+  private String integer(String inner, int depth) {
+    String other = leaf(Kind.INTEGER);
+    return switch (dice.below(7)) {
+      case 0, 1 -> "(%s * %s)".formatted(inner, other);
+      case 2 -> "(%s %s NULLIF(%s, 0))".formatted(inner, dice.pick("/", "%"), other);
+      case 3 -> "CASE WHEN %2$s <> 0 THEN %1$s / %2$s END".formatted(inner, other);
+      case 4 -> "CASE WHEN %2$s = 0 THEN %1$s WHEN 2 / %2$s > 0 THEN 3 END".formatted(inner, other);
+      case 5 -> dice.pick("ABS(%s)", "(- %s)").formatted(inner);
+      default ->
+          "(%s + CAST(%s AS int))"
+              .formatted(inner, inOracle("trunc(?)", value(Kind.DECIMAL, depth - 1)));
+    };
+  }
+
+  private String decimal(String inner, int depth) {
+    String other = value(numberKind(), depth - 1);
+    return switch (dice.below(6)) {
+      case 0, 1 -> "CAST(%s * %s AS decimal(15,2))".formatted(inner, other);
+      // T-SQL cuts the quotient at six places or more, which does not change how it rounds to two.
+      case 2 -> "CAST(%s / NULLIF(%s, 0) AS decimal(15,2))".formatted(inner, other);
+      case 3 -> "ROUND(%s, 1)".formatted(inner);
+      case 4 -> "COALESCE(%s, %s)".formatted(inner, other);
+      default -> "(%s - %s)".formatted(inner, other);
+    };
+  }
+
+  /** With all its places, which are 3 + 9 + 1 by T-SQL's rule for these types. */
+  String quotient() {
+    String dividend = "CAST(%s AS decimal(15,3))".formatted(value(numberKind(), 1));
+    String divisor = "NULLIF(CAST(%s AS decimal(9,1)), 0)".formatted(value(numberKind(), 0));
+    return inOracle(
+        "trunc(?, 13)", inOracle("CAST(? AS numeric(60,30))", dividend) + " / " + divisor);
+  }
+
+  String condition(int depth) {
+    if (depth > 0 && dice.oneIn(2)) {
+      return dice.oneIn(4)
+          ? "NOT (%s)".formatted(condition(depth - 1))
+          : "(%s %s %s)"
+              .formatted(condition(depth - 1), dice.pick("AND", "OR", "OR"), condition(depth - 1));
+    }
+    Operand operand = operand();
+    Kind kind = operand.kind();
+    String value = depth > 0 && dice.oneIn(2) ? around(operand.sql(), kind, depth) : operand.sql();
+    String not = dice.pick("", "NOT ");
+    return switch (dice.below(8)) {
+      case 0, 1 -> value + " IS " + not + "NULL";
+      case 2 -> "%s %sIN (%s)".formatted(value, not, list(kind));
+      case 3, 4 -> value + comparison(kind) + literal(kind);
+      case 5 ->
+          isOrdered(kind)
+              ? "%s %sBETWEEN %s AND %s".formatted(value, not, leaf(kind), value(kind, 0))
+              : value + " <> " + leaf(kind);
+      default -> value + comparison(kind) + value(comparableTo(kind), depth);
+    };
+  }
+
+  private String literal(Kind kind) {
+    return kind == Kind.BIT ? either("1", "true") : RandomSchema.literal(dice, kind);
+  }
+
+  private String list(Kind kind) {
+    Stream<String> more = dice.oneIn(8) ? Stream.of("NULL") : Stream.of(value(kind, 0));
+    return String.join(
+        ", ", Stream.concat(dice.several(1, 2, () -> constant(kind)).stream(), more).toList());
+  }
+
+  Kind comparableTo(Kind kind) {
+    return (kind == Kind.INTEGER || kind == Kind.DECIMAL) && dice.oneIn(4) ? numberKind() : kind;
+  }
+
+  String comparison(Kind kind) {
+    return isOrdered(kind)
+        ? dice.pick(" = ", " <> ", " < ", " <= ", " > ", " >= ")
+        : dice.pick(" = ", " <> ");
+  }
+
+  static boolean isOrdered(Kind kind) {
+    return kind != Kind.TEXT && kind != Kind.BIT;
+  }
+}

@@ -1,0 +1,144 @@
+package io.tidemark.compile;
+
+import static io.tidemark.compile.Spelling.inOracle;
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.compile.RandomExpressions.Operand;
+import io.tidemark.compile.RandomJoins.Relation;
+import io.tidemark.compile.RandomSchema.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Queries that Tidemark must accept, in {@link Spelling}'s marked text. */
+record RandomQueries(Dice dice, RandomSchema schema) {
+  /** Larger queries cost more than they find. */
+  private static final int MAX_USES = 9;
+
+  String next() {
+    while (true) {
+      RandomJoins joins = new RandomJoins(dice, schema);
+      List<Relation> froms =
+          dice.oneIn(8)
+              ? dice.several(2, 3, () -> joins.fromAndWhere(dice.between(1, 2)))
+              : List.of(joins.fromAndWhere(dice.pick(List.of(1, 2, 2, 2, 3, 3, 3, 4, 5))));
+      if (froms.stream().mapToInt(Relation::uses).sum() <= MAX_USES) {
+        return joins.withClause() + union(froms);
+      }
+    }
+  }
+
+  private String union(List<Relation> froms) {
+    List<Kind> keys = dice.several(0, 2, () -> dice.pick(List.of(Kind.values())));
+    if (froms.size() == 1 && dice.oneIn(12)) {
+      return distinct(froms.get(0));
+    }
+    int totals = dice.between(1, 3);
+    return froms.stream()
+        .map(from -> select(from, keys, totals, froms.size() > 1))
+        .collect(joining("\nUNION ALL "));
+  }
+
+  private String distinct(Relation from) {
+    RandomExpressions values = new RandomExpressions(dice, from.columns());
+    return "SELECT DISTINCT "
+        + named(dice.several(1, 3, () -> key(values, values.operand())))
+        + from.sql();
+  }
+
+  private String select(Relation from, List<Kind> keyKinds, int totals, boolean inUnion) {
+    RandomExpressions values = new RandomExpressions(dice, from.columns());
+    List<String> items = new ArrayList<>();
+    List<Operand> keys = new ArrayList<>();
+    for (Kind kind : keyKinds) {
+      if (values.operands(kind).isEmpty() || dice.oneIn(10)) {
+        items.add(values.constant(kind));
+      } else {
+        String key = key(values, dice.pick(values.operands(kind)));
+        items.add(key);
+        keys.add(new Operand(key, kind, true));
+      }
+    }
+    if (dice.oneIn(6)) {
+      Operand unlisted = values.operand();
+      keys.add(unlisted);
+    }
+    List<Operand> grouped = new ArrayList<>(dice.several(2, 3, () -> operandTotal(values)));
+    keys.stream().filter(key -> key.kind() == Kind.INTEGER).forEach(grouped::add);
+    RandomExpressions overTotals = new RandomExpressions(dice, grouped);
+    for (int i = 0; i < totals; i++) {
+      Operand first = grouped.get(0);
+      items.add(
+          dice.oneIn(4) ? overTotals.around(first.sql(), first.kind(), 2) : total(values, inUnion));
+    }
+    return "SELECT "
+        + named(items)
+        + "\n"
+        + from.sql()
+        + (keys.isEmpty()
+            ? ""
+            : keys.stream().map(Operand::sql).collect(joining(", ", "\nGROUP BY ", "")))
+        + (dice.oneIn(5) ? "\nHAVING " + having(overTotals, keys) : "");
+  }
+
+  private String having(RandomExpressions overTotals, List<Operand> keys) {
+    String condition = overTotals.condition(1);
+    return keys.isEmpty() || dice.oneIn(2)
+        ? condition
+        : condition + dice.pick(" OR ", " AND ") + new RandomExpressions(dice, keys).condition(0);
+  }
+
+  private String key(RandomExpressions values, Operand column) {
+    return dice.oneIn(2)
+        ? column.sql()
+        : values.around(column.sql(), column.kind(), dice.between(1, 2));
+  }
+
+  private String total(RandomExpressions values, boolean inUnion) {
+    if (inUnion) {
+      return operandTotal(values).sql();
+    }
+    return switch (dice.below(12)) {
+      case 0 -> inOracle("COALESCE(?, 0)", "SUM(" + values.quotient() + ")");
+      case 1 ->
+          inOracle(
+              "COALESCE(?, 0)",
+              "SUM(%s * %s)"
+                  .formatted(values.value(Kind.DECIMAL, 0), values.value(Kind.DECIMAL, 1)));
+      case 2 -> dice.pick("MIN(", "MAX(") + values.value(Kind.DATE, 1) + ")";
+      default -> aggregate(values, values.numberKind());
+    };
+  }
+
+  /** A sum has 38 digits, so T-SQL would drop places of whatever it meets. */
+  private Operand operandTotal(RandomExpressions values) {
+    Kind kind = values.numberKind();
+    String total = aggregate(values, kind);
+    return new Operand(
+        kind == Kind.INTEGER ? total : "CAST(" + total + " AS decimal(15,3))", kind, false);
+  }
+
+  private String aggregate(RandomExpressions values, Kind kind) {
+    boolean integer = kind == Kind.INTEGER;
+    String distinct = dice.oneIn(4) ? "DISTINCT " : "";
+    String argument = "(" + distinct + values.value(kind, dice.below(3)) + ")";
+    String total =
+        switch (dice.below(integer ? 8 : 5)) {
+          case 0 -> inOracle(integer ? "trunc(?)" : "trunc(?, 6)", "AVG" + argument);
+          case 1 -> dice.pick("MIN", "MAX") + argument;
+          case 2, 3, 4 ->
+              distinct.isEmpty() ? inOracle("COALESCE(?, 0)", "SUM" + argument) : "SUM" + argument;
+          case 5 -> "COUNT(*)";
+          default ->
+              "COUNT(%s%s)".formatted(dice.pick("", "DISTINCT "), key(values, values.operand()));
+        };
+    // PostgreSQL's total of integers may be a decimal, and would then divide as one.
+    return integer ? inOracle("CAST(? AS bigint)", total) : total;
+  }
+
+  private static String named(List<String> items) {
+    return IntStream.range(0, items.size())
+        .mapToObj(i -> items.get(i) + " AS v" + i)
+        .collect(joining(",\n  "));
+  }
+}
