@@ -40,6 +40,7 @@ class LayeringTest {
           "jdbc",
           "source.cdc",
           "enable",
+          "warehouse.state",
           "warehouse.dialect",
           "warehouse.control",
           "warehouse.fact",

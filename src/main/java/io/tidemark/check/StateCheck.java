@@ -20,12 +20,12 @@ import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.install.Protection;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
 

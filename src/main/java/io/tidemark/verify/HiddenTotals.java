@@ -11,7 +11,8 @@ import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
 import io.tidemark.protocol.Published;
 import io.tidemark.warehouse.control.PipelineRow;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -94,8 +95,8 @@ record HiddenTotals(List<Reader> readers) {
   private static Map<Slot, String> columnsOf(Reader reader, Dialect dialect) {
     Map<Slot, String> columns = new LinkedHashMap<>();
     Stream.concat(
-            StagingTable.numbered("k", reader.layout().keys()).stream(),
-            StagingTable.numbered("m", reader.layout().measures()).stream())
+            Column.numbered("k", reader.layout().keys()).stream(),
+            Column.numbered("m", reader.layout().measures()).stream())
         .forEach(
             column -> {
               String type = dialect.typeName(column.type());

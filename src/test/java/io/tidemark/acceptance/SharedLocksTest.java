@@ -3,10 +3,10 @@ package io.tidemark.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.testing.Regions;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
@@ -78,9 +78,9 @@ class SharedLocksTest {
     return new PublishSql(sql.withTimeout(site.pipeline.config().tuning().scanTimeout()), true);
   }
 
-  private static Query rows(long count) {
+  private static Fragment rows(long count) {
     String digit = "(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9))";
-    return Query.of(
+    return Fragment.of(
         "SELECT k0, CAST(1 AS bigint) AS m0 FROM (SELECT a.n + 10 * b.n + 100 * c.n + 1000 * d.n +"
             + " 10000 * e.n + 100000 * f.n AS k0 FROM %1$s a (n), %1$s b (n), %1$s c (n), %1$s d"
             + " (n), %1$s e (n), %1$s f (n)) g WHERE k0 < %2$s",

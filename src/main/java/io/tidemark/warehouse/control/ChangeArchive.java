@@ -6,7 +6,7 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.StagingTable;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;

@@ -13,7 +13,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.StagingTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

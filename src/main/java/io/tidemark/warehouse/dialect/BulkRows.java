@@ -6,6 +6,8 @@ import io.tidemark.jdbc.Values;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Types;
@@ -24,14 +26,14 @@ final class BulkRows implements ISQLServerBulkData {
   /** Room for any time or GUID as text. */
   static final int TEXT_FORM_LENGTH = 40;
 
-  private final transient List<StagingTable.Column> columns = new ArrayList<>();
+  private final transient List<Column> columns = new ArrayList<>();
   private final transient List<@Nullable Object[]> rows = new ArrayList<>();
   private int position = -1;
 
   /** Refuses a value here, since the driver would hide the reason behind an error of its own. */
   BulkRows(StagingTable staging, IncrementId increment, long batch, List<Row> staged) {
     Stream.of("Run", "Increment", "Batch")
-        .forEach(name -> columns.add(new StagingTable.Column(name, ValueType.BIGINT)));
+        .forEach(name -> columns.add(new Column(name, ValueType.BIGINT)));
     columns.addAll(staging.columns());
     for (Row row : staged) {
       List<@Nullable Object> data =
@@ -102,7 +104,7 @@ final class BulkRows implements ISQLServerBulkData {
   }
 
   /** Bulk copy would round a decimal in silence. */
-  private static Object fitted(Object value, StagingTable.Column column) {
+  private static Object fitted(Object value, Column column) {
     ValueType type = Dialect.SQL_SERVER.storable(column.type());
     try {
       if (value instanceof BigDecimal number) {
@@ -124,7 +126,7 @@ final class BulkRows implements ISQLServerBulkData {
     return value instanceof Long || value instanceof Boolean ? value : Values.text(value);
   }
 
-  private static UnstorableValue doesNotFit(StagingTable.Column column, ValueType type) {
+  private static UnstorableValue doesNotFit(Column column, ValueType type) {
     return new UnstorableValue(
         column,
         "has a value that the warehouse's %s cannot hold unchanged. Nothing was written. Correct the source row or cast the value in the pipeline file, then run `tidemark init` and `tidemark resync`."

@@ -172,7 +172,7 @@ final class PostgresViews implements ViewDialect {
   private static List<String> plan(Sql sql, String rows) throws SQLException {
     String explain = "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM " + rows + " v";
     return sql.list(explain, row -> row.getString(1)).stream()
-        .filter(line -> !line.startsWith("Query Identifier"))
+        .filter(line -> !line.startsWith("Fragment Identifier"))
         .toList();
   }
 

@@ -4,6 +4,7 @@ import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.Changelog;
@@ -14,6 +15,8 @@ import io.tidemark.model.SqlType;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.Temporal;
@@ -70,7 +73,7 @@ final class PostgresWarehouse implements WarehouseDialect {
   public List<String> createStaging(StagingTable staging) {
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner uncompressed = new StringJoiner(", ");
-    for (StagingTable.Column column : staging.columns()) {
+    for (Column column : staging.columns()) {
       columns.add(column.name() + " " + arrayType(column.type()));
       uncompressed.add("ALTER COLUMN " + column.name() + " SET STORAGE EXTERNAL");
     }
@@ -95,7 +98,7 @@ final class PostgresWarehouse implements WarehouseDialect {
       List<Row> rows,
       boolean again)
       throws SQLException {
-    List<StagingTable.Column> columns = staging.columns();
+    List<Column> columns = staging.columns();
     List<StringBuilder> arrays = columns.stream().map(any -> new StringBuilder("{")).toList();
     for (Row row : rows) {
       List<@Nullable Object> values = staging.values(row);
@@ -117,7 +120,7 @@ final class PostgresWarehouse implements WarehouseDialect {
         parameters.toArray());
   }
 
-  private static void requireStorable(StagingTable.Column column, @Nullable Object value) {
+  private static void requireStorable(Column column, @Nullable Object value) {
     if (value instanceof String text && text.indexOf('\0') >= 0) {
       throw new UnstorableValue(
           column,
@@ -151,14 +154,15 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public String readStaged(StagingTable.Column column) {
+  public String readStaged(Column column) {
     return "unnest(%1$s)%2$s AS %1$s".formatted(column.name(), column.collation(Dialect.POSTGRES));
   }
 
   @Override
-  public boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException {
-    Query delete =
-        Query.of(
+  public boolean unstageSome(Sql sql, StagingTable staging, Fragment condition)
+      throws SQLException {
+    Fragment delete =
+        Fragment.of(
             "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
             staging.name(), staging.name(), condition, BATCHES_PER_DELETE);
     return sql.update("/* tidemark:unstage-rows */ " + delete.text(), delete.parameters().toArray())
@@ -211,14 +215,14 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public Query deleteJoined(String table, Query derived, String condition) {
-    return Query.of("DELETE FROM %s USING %s WHERE %s", table, derived, condition);
+  public Fragment deleteJoined(String table, Fragment derived, String condition) {
+    return Fragment.of("DELETE FROM %s USING %s WHERE %s", table, derived, condition);
   }
 
   @Override
-  public Query updateSome(String table, Query assignment, Query condition, long rows) {
+  public Fragment updateSome(String table, Fragment assignment, Fragment condition, long rows) {
     // The condition is repeated, since partitions share their values of ctid.
-    return Query.of(
+    return Fragment.of(
         "UPDATE %s SET %s WHERE %s AND ctid = ANY (ARRAY(SELECT ctid FROM %s WHERE %s LIMIT %s))",
         table, assignment, condition, table, condition, rows);
   }

@@ -6,11 +6,14 @@ import static java.util.stream.Collectors.toMap;
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +51,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
         "CREATE CLUSTERED INDEX ByIncrement ON " + staging.name() + " (Run, Increment, Batch)");
   }
 
-  private static String stagedType(StagingTable.Column column) {
+  private static String stagedType(Column column) {
     return BulkRows.travelsAsText(column.type())
         ? "varchar(" + BulkRows.TEXT_FORM_LENGTH + ")"
         : column.typeIn(Dialect.SQL_SERVER);
@@ -81,15 +84,16 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException {
-    Query delete =
-        Query.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, staging.name(), condition);
+  public boolean unstageSome(Sql sql, StagingTable staging, Fragment condition)
+      throws SQLException {
+    Fragment delete =
+        Fragment.of("DELETE TOP (%s) FROM %s WHERE %s", ROWS_PER_DELETE, staging.name(), condition);
     return sql.update("/* tidemark:unstage-rows */ " + delete.text(), delete.parameters().toArray())
         == ROWS_PER_DELETE;
   }
 
   @Override
-  public String readStaged(StagingTable.Column column) {
+  public String readStaged(Column column) {
     return BulkRows.travelsAsText(column.type())
         ? "CAST(%1$s AS %2$s) AS %1$s".formatted(column.name(), column.typeIn(Dialect.SQL_SERVER))
         : column.name();
@@ -140,14 +144,14 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
-  public Query deleteJoined(String table, Query derived, String condition) {
-    return Query.of(
+  public Fragment deleteJoined(String table, Fragment derived, String condition) {
+    return Fragment.of(
         "DELETE FROM %s WHERE EXISTS (SELECT 1 FROM %s WHERE %s)", table, derived, condition);
   }
 
   @Override
-  public Query updateSome(String table, Query assignment, Query condition, long rows) {
-    return Query.of(
+  public Fragment updateSome(String table, Fragment assignment, Fragment condition, long rows) {
+    return Fragment.of(
         "UPDATE TOP (%s) %s SET %s WHERE %s", Long.toString(rows), table, assignment, condition);
   }
 

@@ -3,6 +3,8 @@ package io.tidemark.warehouse.dialect;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.util.List;
 
 /** A value that the warehouse would refuse or change when it is staged. It is never quoted. */
@@ -12,7 +14,7 @@ public final class UnstorableValue extends RuntimeException {
   private final String column;
 
   /** {@code fault} follows the column's name in a sentence, and says what to do. */
-  UnstorableValue(StagingTable.Column column, String fault) {
+  UnstorableValue(Column column, String fault) {
     super(fault);
     this.column = column.name();
   }

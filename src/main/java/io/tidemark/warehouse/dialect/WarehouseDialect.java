@@ -1,11 +1,14 @@
 package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -44,12 +47,19 @@ public interface WarehouseDialect {
       throws SQLException;
 
   /** The entry of a select list that reads a staging table's column, with a value for each row. */
-  String readStaged(StagingTable.Column column);
+  String readStaged(Column column);
+
+  /** A query with one result row for each staged row that meets the condition. */
+  default Fragment selectStaged(StagingTable staging, Fragment condition) {
+    List<String> columns = staging.columns().stream().map(this::readStaged).toList();
+    return Fragment.of(
+        "SELECT %s FROM %s WHERE %s", String.join(", ", columns), staging.name(), condition);
+  }
 
   /**
    * Deletes a few of the staged rows that meet the condition, and says whether there may be more.
    */
-  boolean unstageSome(Sql sql, StagingTable staging, Query condition) throws SQLException;
+  boolean unstageSome(Sql sql, StagingTable staging, Fragment condition) throws SQLException;
 
   /** The aggregate that counts a staging table's rows. */
   String countStaged();
@@ -78,10 +88,10 @@ public interface WarehouseDialect {
   ValueType sumType(ValueType type);
 
   /** Deletes a table's rows that join those of a derived table. */
-  Query deleteJoined(String table, Query derived, String condition);
+  Fragment deleteJoined(String table, Fragment derived, String condition);
 
   /** Updates about so many of the rows that meet a condition. */
-  Query updateSome(String table, Query assignment, Query condition, long rows);
+  Fragment updateSome(String table, Fragment assignment, Fragment condition, long rows);
 
   /** Settings for the open transaction, which is about to join a few rows to large tables. */
   void preferIndexes(Sql sql, boolean prefer) throws SQLException;

@@ -3,11 +3,11 @@ package io.tidemark.warehouse.fact;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ record ColumnLimits(FactTable table, PublishSql sql) {
   private record Limit(String broken, ErrorCode code, String message) {}
 
   /** Takes a query with the columns {@code k0..} and {@code m0..}. */
-  void require(Query rows) throws SQLException {
+  void require(Fragment rows) throws SQLException {
     List<Limit> limits = new ArrayList<>();
     List<Field> dimensions = table.definition().dimensions();
     for (int i = 0; i < dimensions.size(); i++) {
@@ -42,7 +42,8 @@ record ColumnLimits(FactTable table, PublishSql sql) {
         IntStream.range(0, limits.size())
             .mapToObj(i -> "WHEN %s THEN %s".formatted(limits.get(i).broken(), i + 1))
             .collect(joining(" "));
-    long broken = sql.number(Query.of("SELECT MAX(CASE %s ELSE 0 END) FROM (%s) r", cases, rows));
+    long broken =
+        sql.number(Fragment.of("SELECT MAX(CASE %s ELSE 0 END) FROM (%s) r", cases, rows));
     if (broken > 0) {
       Limit limit = limits.get((int) broken - 1);
       throw new TidemarkException(limit.code(), limit.message());

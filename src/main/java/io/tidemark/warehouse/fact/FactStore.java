@@ -9,12 +9,12 @@ import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Row;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.state.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -80,7 +80,7 @@ public record FactStore(
    *
    * @param netted whether they are known to be one for each key, and not all zero
    */
-  public Appended append(PublishSql sql, Query rows, boolean netted, long auditId)
+  public Appended append(PublishSql sql, Fragment rows, boolean netted, long auditId)
       throws SQLException {
     Appended appended = route(sql, rows, netted, auditId);
     if (totals != null && appended.toFact() > 0) {
@@ -89,7 +89,7 @@ public record FactStore(
     return appended;
   }
 
-  private Appended route(PublishSql sql, Query rows, boolean netted, long auditId)
+  private Appended route(PublishSql sql, Fragment rows, boolean netted, long auditId)
       throws SQLException {
     if (closed == null) {
       return new Appended(
@@ -101,15 +101,15 @@ public record FactStore(
   }
 
   /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
-  public Appended rebuild(PublishSql sql, List<Query> sourceTotals, long auditId)
+  public Appended rebuild(PublishSql sql, List<Fragment> sourceTotals, long auditId)
       throws SQLException {
-    Query rows =
-        Query.of(
+    Fragment rows =
+        Fragment.of(
             "/* tidemark:append-corrections */ %s%s",
             sourceTotals.isEmpty()
                 ? ""
-                : Query.of(
-                    "%s UNION ALL ", fact.atOwnScale(Query.join(" UNION ALL ", sourceTotals))),
+                : Fragment.of(
+                    "%s UNION ALL ", fact.atOwnScale(Fragment.join(" UNION ALL ", sourceTotals))),
             rows("-", table -> Condition.ALWAYS));
     Appended corrections = route(sql, rows, false, auditId);
     return new Appended(corrections.toFact() + complete(sql, auditId), corrections.setAside());
@@ -130,14 +130,14 @@ public record FactStore(
     if (!lacking.isEmpty()) {
       String zeros =
           Stream.concat(
-                  fact.keys().stream().map(StagingTable.Column::name),
+                  fact.keys().stream().map(Column::name),
                   fact.measures().stream().map(measure -> "0 AS " + measure.name()))
               .collect(joining(", "));
       String open = closed == null ? "1 = 1" : "NOT " + fact.has(closed.keys());
       filled =
           fact.insert(
               sql,
-              Query.of(
+              Fragment.of(
                   "SELECT %s, %s AS Label FROM (%s) t WHERE %s",
                   zeros, auditId, fact.totals(open, settings), lacking));
     }
@@ -148,18 +148,18 @@ public record FactStore(
   }
 
   /** The signed rows that should sum to the source's totals. */
-  private Query rows(String sign, Function<FactTable, Condition> only) {
-    Query own = rows(fact, sign, only.apply(fact));
+  private Fragment rows(String sign, Function<FactTable, Condition> only) {
+    Fragment own = rows(fact, sign, only.apply(fact));
     if (closed == null) {
       return own;
     }
     FactTable aside = closed.afterClose();
-    return Query.of(
+    return Fragment.of(
         "%s UNION ALL %s", own, rows(aside, sign, only.apply(aside).and(aside.has(closed.keys()))));
   }
 
-  private static Query rows(FactTable table, String sign, Condition condition) {
-    return new Query(table.rows(sign) + " WHERE " + condition.sql(), condition.parameters());
+  private static Fragment rows(FactTable table, String sign, Condition condition) {
+    return new Fragment(table.rows(sign) + " WHERE " + condition.sql(), condition.parameters());
   }
 
   /** A query for what the source's totals should be. */
@@ -188,7 +188,7 @@ public record FactStore(
     return FactTable.isBelow(fact.shape().dialect(), "k" + keys.index(), keys);
   }
 
-  private static Query where(Query rows, String condition) {
-    return Query.of("SELECT * FROM (%s) c WHERE %s", rows, condition);
+  private static Fragment where(Fragment rows, String condition) {
+    return Fragment.of("SELECT * FROM (%s) c WHERE %s", rows, condition);
   }
 }

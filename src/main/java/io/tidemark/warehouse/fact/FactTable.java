@@ -10,16 +10,16 @@ import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.state.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -83,23 +83,25 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   }
 
   /** Appends the signed rows that a query gives, netted, and returns how many that made. */
-  public long append(PublishSql sql, Query rows, long auditId) throws SQLException {
+  public long append(PublishSql sql, Fragment rows, long auditId) throws SQLException {
     return insert(sql, Netted.select(keys(), measures(), auditId, rows));
   }
 
   /** The same for rows that are known to be one for each key, and not all zero. */
-  long appendNetted(PublishSql sql, Query rows, long auditId) throws SQLException {
-    return insert(sql, Query.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows));
+  long appendNetted(PublishSql sql, Fragment rows, long auditId) throws SQLException {
+    return insert(sql, Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows));
   }
 
   /** Each of the query's columns needs a name. */
-  long insert(PublishSql sql, Query select) throws SQLException {
+  long insert(PublishSql sql, Fragment select) throws SQLException {
     new ColumnLimits(this, sql).require(select);
     boundLocks(sql, select);
     String columns = written().stream().map(shape::quoted).collect(joining(", "));
-    Query rows =
-        source == null ? select : Query.of("SELECT w.*, %s FROM (%s) w", sourceLiteral(), select);
-    return sql.update(Query.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, rows));
+    Fragment rows =
+        source == null
+            ? select
+            : Fragment.of("SELECT w.*, %s FROM (%s) w", sourceLiteral(), select);
+    return sql.update(Fragment.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, rows));
   }
 
   /**
@@ -107,7 +109,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
    * escalate its locks, so that they can publish side by side. But the locks of a great many rows
    * would take the server's memory.
    */
-  public void boundLocks(PublishSql sql, Query rows) throws SQLException {
+  public void boundLocks(PublishSql sql, Fragment rows) throws SQLException {
     Optional<String> lock = sql.bulk() || sql.fansOut() ? lockFor(sql, rows) : Optional.empty();
     if (lock.isPresent()) {
       sql.sql().execute(lock.get());
@@ -115,18 +117,18 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   }
 
   /** The statement that {@link #boundLocks} runs, if it needs one. */
-  public Optional<String> lockFor(PublishSql sql, Query rows) throws SQLException {
+  public Optional<String> lockFor(PublishSql sql, Fragment rows) throws SQLException {
     Optional<String> lock = WarehouseDialect.of(shape.dialect()).lockWhole(shape.quoted());
     if (source == null || lock.isEmpty()) {
       return Optional.empty();
     }
-    Query count = Query.of("SELECT %s FROM (%s) r", shape.dialect().countRows(), rows);
+    Fragment count = Fragment.of("SELECT %s FROM (%s) r", shape.dialect().countRows(), rows);
     return sql.number(count) > MOST_LOCKED_ROWS ? lock : Optional.empty();
   }
 
   /** A query with a row for each of this source's that meets a condition. */
-  public Query ownWhere(String condition) {
-    return Query.of("SELECT 1 AS one FROM %s WHERE %s", shape.quoted(), own(condition));
+  public Fragment ownWhere(String condition) {
+    return Fragment.of("SELECT 1 AS one FROM %s WHERE %s", shape.quoted(), own(condition));
   }
 
   /** As {@link #columnsOf}, with the source's. */
@@ -138,9 +140,9 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
    * Signed rows with the decimals of this table's columns, which may be more. SQL Server would
    * round a union of two 38-digit types to the lesser scale.
    */
-  Query atOwnScale(Query rows) {
+  Fragment atOwnScale(Fragment rows) {
     Dialect dialect = shape.dialect();
-    List<StagingTable.Column> columns = numberedColumns();
+    List<Column> columns = numberedColumns();
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.get(i).name();
@@ -148,7 +150,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
       boolean decimal = stored.kind() == ValueType.Kind.DECIMAL;
       select.add(decimal ? dialect.widened(name, stored) + " AS " + name : name);
     }
-    return Query.of("SELECT %s FROM (%s) n", select, rows);
+    return Fragment.of("SELECT %s FROM (%s) n", select, rows);
   }
 
   /** A query for the table's own rows, as signed rows with the given sign. */
@@ -173,10 +175,10 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
 
   /** A query for the totals per key of the rows that meet a condition on {@code f}. */
   public String totals(String condition) {
-    return netted(Query.of("%s WHERE %s", rows(""), condition)).text();
+    return netted(Fragment.of("%s WHERE %s", rows(""), condition)).text();
   }
 
-  Query netted(Query rows) {
+  Fragment netted(Fragment rows) {
     return Netted.select(keys(), measures(), null, rows);
   }
 
@@ -191,10 +193,11 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   /** The same, also grouped by some texts, which are given as SQL by their names. */
   public String totals(String condition, FactSettings settings, Map<String, String> texts) {
     Map<String, String> more = withSource(texts, settings);
-    List<StagingTable.Column> groups = new ArrayList<>(keys());
-    more.keySet().forEach(name -> groups.add(new StagingTable.Column(name, ValueType.text(0))));
+    List<Column> groups = new ArrayList<>(keys());
+    more.keySet().forEach(name -> groups.add(new Column(name, ValueType.text(0))));
     String rows = rows("", more, field -> settings.isLate(field.name()));
-    return Netted.select(groups, measures(), null, Query.of("%s WHERE %s", rows, condition)).text();
+    return Netted.select(groups, measures(), null, Fragment.of("%s WHERE %s", rows, condition))
+        .text();
   }
 
   /** The same columns from a table that has one row for each key. */
@@ -228,9 +231,9 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   }
 
   /** Nets the rows that meet a condition under an audit id. A sum of only NULLs stays NULL. */
-  public long appendOwn(PublishSql sql, Query condition, long auditId) throws SQLException {
+  public long appendOwn(PublishSql sql, Fragment condition, long auditId) throws SQLException {
     return append(
-        sql, Query.of("%s WHERE %s", rows("", Map.of(), any -> true), condition), auditId);
+        sql, Fragment.of("%s WHERE %s", rows("", Map.of(), any -> true), condition), auditId);
   }
 
   /** The condition on {@code f} that a row's key is among these. */
@@ -254,10 +257,10 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
 
   /** Reads such totals in one statement, which sees each publish whole or not at all. */
   public void readTotals(Sql sql, Condition condition, Consumer<Row> out) throws SQLException {
-    read(sql, new Query(totals(condition.sql()), condition.parameters()), out);
+    read(sql, new Fragment(totals(condition.sql()), condition.parameters()), out);
   }
 
-  void read(Sql sql, Query totals, Consumer<Row> out) throws SQLException {
+  void read(Sql sql, Fragment totals, Consumer<Row> out) throws SQLException {
     List<ValueType> keyTypes = definition.dimensions().stream().map(this::storedType).toList();
     int measures = definition.measures().size();
     sql.stream(
@@ -319,15 +322,15 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
         .toList();
   }
 
-  private List<StagingTable.Column> numberedColumns() {
+  private List<Column> numberedColumns() {
     return Stream.concat(keys().stream(), measures().stream()).toList();
   }
 
-  List<StagingTable.Column> keys() {
-    return StagingTable.numbered("k", definition.dimensions().stream().map(Field::type).toList());
+  List<Column> keys() {
+    return Column.numbered("k", definition.dimensions().stream().map(Field::type).toList());
   }
 
-  public List<StagingTable.Column> measures() {
-    return StagingTable.numbered("m", definition.measures().stream().map(Field::type).toList());
+  public List<Column> measures() {
+    return Column.numbered("m", definition.measures().stream().map(Field::type).toList());
   }
 }

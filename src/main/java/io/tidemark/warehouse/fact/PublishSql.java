@@ -1,7 +1,7 @@
 package io.tidemark.warehouse.fact;
 
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,15 +19,15 @@ public record PublishSql(Sql sql, boolean bulk, boolean fansOut, boolean seeksMi
     this(sql, bulk, false, false);
   }
 
-  public long update(Query change) throws SQLException {
+  public long update(Fragment change) throws SQLException {
     return sql.update(hinted(change), change.parameters().toArray());
   }
 
-  public long number(Query query) throws SQLException {
+  public long number(Fragment query) throws SQLException {
     return sql.number(hinted(query), query.parameters().toArray());
   }
 
-  <T> List<T> list(Query query, Sql.Mapper<T> mapper) throws SQLException {
+  <T> List<T> list(Fragment query, Sql.Mapper<T> mapper) throws SQLException {
     return sql.list(hinted(query), mapper, query.parameters().toArray());
   }
 
@@ -35,7 +35,7 @@ public record PublishSql(Sql sql, boolean bulk, boolean fansOut, boolean seeksMi
     return WarehouseDialect.of(sql.dialect());
   }
 
-  private String hinted(Query query) {
+  private String hinted(Fragment query) {
     return query.text() + warehouse().planHint(bulk);
   }
 }

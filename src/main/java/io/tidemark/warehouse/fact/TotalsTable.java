@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.config.Sources;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
 
   /** Adds the fact's rows of one audit id, which are one for each key. */
   void add(PublishSql sql, long auditId) throws SQLException {
-    Query changes = Query.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
+    Fragment changes = Fragment.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
     asFact().boundLocks(sql, changes);
     sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
     // No index finds a key by "equal or both NULL" on every server, so each pattern goes by itself.
@@ -33,7 +33,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     sql.warehouse().preferIndexes(sql.sql(), false);
   }
 
-  private List<List<Boolean>> nullPatterns(PublishSql sql, Query changes) throws SQLException {
+  private List<List<Boolean>> nullPatterns(PublishSql sql, Fragment changes) throws SQLException {
     int keys = fact.keys().size();
     if (keys == 0) {
       return List.of(List.of());
@@ -43,7 +43,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
             .mapToObj(i -> "CASE WHEN k%1$s IS NULL THEN 1 ELSE 0 END AS n%1$s".formatted(i))
             .collect(joining(", "));
     return sql.list(
-        Query.of("SELECT DISTINCT %s FROM (%s) d", flags, changes),
+        Fragment.of("SELECT DISTINCT %s FROM (%s) d", flags, changes),
         row -> {
           List<Boolean> nulls = new ArrayList<>();
           for (int i = 1; i <= keys; i++) {
@@ -53,7 +53,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
         });
   }
 
-  private void add(PublishSql sql, Query changes, List<Boolean> nulls) throws SQLException {
+  private void add(PublishSql sql, Fragment changes, List<Boolean> nulls) throws SQLException {
     StringJoiner pattern = new StringJoiner(" AND ").setEmptyValue("1 = 1");
     StringJoiner same = new StringJoiner(" AND ").setEmptyValue("1 = 1");
     StringJoiner select = new StringJoiner(", ");
@@ -88,11 +88,11 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     }
     String table = shape.quoted();
     String match = asFact().own(same.toString());
-    Query from = Query.of("(SELECT * FROM (%s) c WHERE %s) d", changes, pattern);
+    Fragment from = Fragment.of("(SELECT * FROM (%s) c WHERE %s) d", changes, pattern);
     long updated =
-        sql.update(Query.of("UPDATE %s SET %s FROM %s WHERE %s", table, sums, from, match));
+        sql.update(Fragment.of("UPDATE %s SET %s FROM %s WHERE %s", table, sums, from, match));
     sql.update(
-        Query.of(
+        Fragment.of(
             "INSERT INTO %s (%s) SELECT %s FROM %s WHERE NOT EXISTS (SELECT 1 FROM %s WHERE %s)",
             table, columns(), select, from, table, match));
     if (updated > 0) {
@@ -104,11 +104,11 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     asFact()
         .boundLocks(
             sql,
-            Query.of(
+            Fragment.of(
                 "%s UNION ALL SELECT 1 FROM (%s) t",
                 asFact().ownWhere("1 = 1"), fact.totals("1 = 1", settings)));
     for (String statement : refill()) {
-      sql.update(Query.of("%s", statement));
+      sql.update(Fragment.of("%s", statement));
     }
     sql.warehouse().refreshStatistics(sql.sql(), shape.quoted());
   }
@@ -123,7 +123,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
 
   /** How many keys differ from the fact's sums. One statement sees both at one publish. */
   public long countDiffering(Sql sql) throws SQLException {
-    Query both = Query.of("%s UNION ALL %s", fact.rows(""), asFact().rows("-"));
+    Fragment both = Fragment.of("%s UNION ALL %s", fact.rows(""), asFact().rows("-"));
     return sql.number(
         "SELECT %s FROM (%s) n".formatted(sql.dialect().countRows(), fact.netted(both).text()));
   }

@@ -5,9 +5,10 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.AccessSetupDialect;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -63,7 +64,7 @@ public record Visibility(Sql sql, FactTable fact) {
     for (StagingTable staging : stagingTables) {
       if (staging.hasHiddenTable()) {
         String hidden = staging.hiddenName().toString();
-        List<String> columns = staging.columns().stream().map(StagingTable.Column::name).toList();
+        List<String> columns = staging.columns().stream().map(Column::name).toList();
         requireWhole(hidden, hidden, columns, quiet);
       }
     }

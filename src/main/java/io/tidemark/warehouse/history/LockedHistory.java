@@ -3,6 +3,7 @@ package io.tidemark.warehouse.history;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Mark;
 import io.tidemark.protocol.Compaction;
@@ -10,7 +11,6 @@ import io.tidemark.protocol.Compaction.Entry;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
@@ -72,11 +72,11 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
     String name = table.shape().quoted();
     String id = table.auditId();
     if (withOwn) {
-      sql.update(Query.of("UPDATE %s SET %s = %s WHERE %s = %s", name, id, first, id, kept));
+      sql.update(Fragment.of("UPDATE %s SET %s = %s WHERE %s = %s", name, id, first, id, kept));
     }
-    Query removed = Query.of("%s >= %s AND %s < %s", id, first, id, kept);
+    Fragment removed = Fragment.of("%s >= %s AND %s < %s", id, first, id, kept);
     // Other sources have ids in between.
-    Query own = Query.of("%s AND %s", removed, table.own("1 = 1"));
+    Fragment own = Fragment.of("%s AND %s", removed, table.own("1 = 1"));
     // A column outside the definition may be a former measure, or the user's own. Its rows stay.
     List<String> written = table.written();
     String hasMore =
@@ -89,9 +89,10 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
         hasMore.isEmpty()
             ? 0
             : sql.update(
-                Query.of("UPDATE %s SET %s = %s WHERE %s AND (%s)", name, id, kept, own, hasMore));
+                Fragment.of(
+                    "UPDATE %s SET %s = %s WHERE %s AND (%s)", name, id, kept, own, hasMore));
     records += table.appendOwn(sql, removed, kept);
-    sql.update(Query.of("DELETE FROM %s WHERE %s", name, own));
+    sql.update(Fragment.of("DELETE FROM %s WHERE %s", name, own));
     return records;
   }
 
@@ -147,13 +148,13 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
     PublishSql publish = new PublishSql(sql, false);
     for (FactTable table : tables) {
       String id = table.auditId();
-      Query move =
+      Fragment move =
           publish
               .warehouse()
               .updateSome(
                   table.shape().quoted(),
-                  Query.of("%s = %s", id, kept),
-                  Query.of("%s = %s", id, retired),
+                  Fragment.of("%s = %s", id, kept),
+                  Fragment.of("%s = %s", id, retired),
                   rows);
       if (publish.update(move) > 0) {
         return true;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
@@ -13,7 +14,6 @@ import io.tidemark.protocol.Published;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
@@ -68,7 +68,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     PublishSql bulk = new PublishSql(sql, true);
     long auditId = audit.open(sql, published.lastAuditId());
     String reopened = reopened(tables, stillClosed);
-    long records = fact.append(bulk, Query.of("%s WHERE %s", aside.rows(""), reopened), auditId);
+    long records = fact.append(bulk, Fragment.of("%s WHERE %s", aside.rows(""), reopened), auditId);
     aside.boundLocks(bulk, aside.ownWhere(reopened));
     sql.update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));
     FactStore.Closed left = stillClosed == null ? null : new FactStore.Closed(stillClosed, aside);

@@ -2,13 +2,13 @@ package io.tidemark.warehouse.history;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Mark;
 import io.tidemark.protocol.Compaction;
 import io.tidemark.protocol.Compaction.Entry;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.UpkeepRow;
-import io.tidemark.warehouse.dialect.Query;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -29,7 +29,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
 
   @Override
   public Optional<Entry> firstAfter(long auditId) {
-    return entries(Query.of("p.AuditID > %s", auditId), "p.AuditID", 1).stream().findFirst();
+    return entries(Fragment.of("p.AuditID > %s", auditId), "p.AuditID", 1).stream().findFirst();
   }
 
   @Override
@@ -37,12 +37,12 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
     // Commit times never fall as audit ids rise.
     Entry last =
         entries(
-                Query.of("p.CommitTime < %s", Query.value(end)),
+                Fragment.of("p.CommitTime < %s", Fragment.value(end)),
                 "p.CommitTime DESC, p.AuditID DESC",
                 1)
             .get(0);
     Entry ofRun =
-        entries(Query.of("%s AND p.Kind <> 'increment'", between(first, last)), "p.AuditID", 1)
+        entries(Fragment.of("%s AND p.Kind <> 'increment'", between(first, last)), "p.AuditID", 1)
             .stream()
             .findFirst()
             .map(other -> backFrom(other, first, 2).get(1))
@@ -56,23 +56,23 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
    * Another source's load, resync or close ends a run too, so that its audit id keeps its totals.
    */
   private Entry beforeOtherSources(Entry first, Entry last, String pipeline) {
-    Query turn =
-        Query.of(
+    Fragment turn =
+        Fragment.of(
             "SELECT MIN(o.Turn) FROM tidemark.Source s JOIN tidemark.Publish o ON o.Pipeline ="
                 + " s.Feed WHERE s.Pipeline = %s AND o.Kind <> 'increment' AND o.Turn BETWEEN (%s)"
                 + " AND (%s)",
-            Query.value(pipeline), turnOf(first), turnOf(last));
+            Fragment.value(pipeline), turnOf(first), turnOf(last));
     return entries(
-            Query.of("%s AND p.Turn < (%s)", between(first, last), turn), "p.AuditID DESC", 1)
+            Fragment.of("%s AND p.Turn < (%s)", between(first, last), turn), "p.AuditID DESC", 1)
         .stream()
         .findFirst()
         .orElse(last);
   }
 
-  private Query turnOf(Entry publish) {
-    return Query.of(
+  private Fragment turnOf(Entry publish) {
+    return Fragment.of(
         "SELECT t.Turn FROM tidemark.Publish t WHERE t.Pipeline = %s AND t.AuditID = %s",
-        Query.value(audit.feed()), publish.auditId());
+        Fragment.value(audit.feed()), publish.auditId());
   }
 
   @Override
@@ -90,21 +90,21 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
         last.auditId());
   }
 
-  private static Query between(Entry first, Entry last) {
-    return Query.of("p.AuditID BETWEEN %s AND %s", first.auditId(), last.auditId());
+  private static Fragment between(Entry first, Entry last) {
+    return Fragment.of("p.AuditID BETWEEN %s AND %s", first.auditId(), last.auditId());
   }
 
-  private List<Entry> entries(Query condition, String order, int limit) {
+  private List<Entry> entries(Fragment condition, String order, int limit) {
     TableShape shape = audit.shape();
-    Query query =
-        Query.of(
+    Fragment query =
+        Fragment.of(
             "SELECT p.AuditID, p.Kind, p.CommitTime, p.UtcOffset, (SELECT MAX(a.%s) FROM %s a WHERE"
                 + " a.%s = p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = %s AND %s ORDER BY"
                 + " %s OFFSET 0 ROWS FETCH NEXT %s ROWS ONLY",
             shape.quoted("NumRecords"),
             shape.quoted(),
             shape.quoted(AuditTable.ID),
-            Query.value(audit.feed()),
+            Fragment.value(audit.feed()),
             condition,
             order,
             limit);

@@ -8,7 +8,8 @@ import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.dialect.SetupDialect;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,11 +85,10 @@ record HiddenTables(Dialect dialect, List<String> statements) {
   }
 
   /** Leaves out texts that could outgrow the index, since that would fail a publish. */
-  private void indexJoin(
-      StagingTable staging, List<StagingTable.Column> keys, InputDefinition input) {
-    List<StagingTable.Column> fitting = new ArrayList<>();
+  private void indexJoin(StagingTable staging, List<Column> keys, InputDefinition input) {
+    List<Column> fitting = new ArrayList<>();
     int room = INDEXED_CHARACTERS;
-    for (StagingTable.Column key : keys) {
+    for (Column key : keys) {
       ValueType declared = input.keys().get(staging.keys().indexOf(key)).type();
       if (declared.kind() != ValueType.Kind.TEXT) {
         fitting.add(key);
@@ -102,7 +102,7 @@ record HiddenTables(Dialect dialect, List<String> statements) {
       }
     }
     if (!fitting.isEmpty()) {
-      index("INDEX", staging, "(" + StagingTable.names(fitting) + ")");
+      index("INDEX", staging, "(" + Column.names(fitting) + ")");
     }
   }
 

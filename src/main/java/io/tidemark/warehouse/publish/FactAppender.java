@@ -3,19 +3,20 @@ package io.tidemark.warehouse.publish;
 import static io.tidemark.model.TidemarkException.notInitialized;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -86,10 +87,11 @@ record FactAppender(
   long append(
       PublishSql sql, Publication publication, long publishes, long auditId, Attempt attempt)
       throws SQLException {
-    Map<StagingTable, Query> staged = new HashMap<>();
+    Map<StagingTable, Fragment> staged = new HashMap<>();
     for (StagingTable staging : stagingTables) {
       if (publication.rows(staging.id()) > 0) {
-        staged.put(staging, staging.select(sql.warehouse(), StagingTable.rowsOf(publication)));
+        staged.put(
+            staging, sql.warehouse().selectStaged(staging, StagingTable.rowsOf(publication)));
       }
     }
 
@@ -111,7 +113,7 @@ record FactAppender(
               .map(branch -> new JoinedFact(sql, fact, branch, version))
               .toList();
       // An input that is joined to nothing has the fact's own columns.
-      List<Query> rows =
+      List<Fragment> rows =
           new ArrayList<>(
               fact.stagingTables().stream()
                   .filter(staging -> !staging.hasHiddenTable() && staged.containsKey(staging))
@@ -131,7 +133,7 @@ record FactAppender(
         boolean netted =
             fact.stagingTables().size() == 1
                 && publication.hasOneRowPerKey(fact.stagingTables().get(0).id());
-        appended = tables.append(sql, Query.join(" UNION ALL ", rows), netted, auditId);
+        appended = tables.append(sql, Fragment.join(" UNION ALL ", rows), netted, auditId);
       }
       records += appended.all();
       if (appended.setAside() > 0) {
@@ -159,8 +161,8 @@ record FactAppender(
       PublishSql sql,
       FactStore tables,
       List<JoinedFact> joins,
-      List<Query> rows,
-      Map<StagingTable, Query> staged,
+      List<Fragment> rows,
+      Map<StagingTable, Fragment> staged,
       long auditId)
       throws SQLException {
     sql.warehouse().preferIndexes(sql.sql(), true);
@@ -170,7 +172,7 @@ record FactAppender(
     Appended appended =
         rows.isEmpty()
             ? Appended.NONE
-            : tables.append(sql, Query.join(" UNION ALL ", rows), false, auditId);
+            : tables.append(sql, Fragment.join(" UNION ALL ", rows), false, auditId);
     // Again, since a table of totals turns it off.
     sql.warehouse().preferIndexes(sql.sql(), true);
     for (JoinedFact join : joins) {
@@ -181,7 +183,7 @@ record FactAppender(
   }
 
   private static Appended rebuild(
-      PublishSql sql, StoredFact fact, FactStore tables, List<Query> totals, long auditId)
+      PublishSql sql, StoredFact fact, FactStore tables, List<Fragment> totals, long auditId)
       throws SQLException {
     Visibility visibility = new Visibility(sql.sql(), tables.fact());
     visibility.requireWholeUnderLock(fact.stagingTables());
@@ -196,23 +198,24 @@ record FactAppender(
     return appended;
   }
 
-  private void appendArchive(PublishSql sql, StagingTable staging, Query rows, boolean rebuild)
+  private void appendArchive(PublishSql sql, StagingTable staging, Fragment rows, boolean rebuild)
       throws SQLException {
-    List<StagingTable.Column> keys = staging.keys();
+    List<Column> keys = staging.keys();
     int last = keys.size() - 1;
     long timeline = ChangeArchive.timeline(sql.sql(), audit.feed());
     if (rebuild) {
       // The last key is 1 in a row that starts a new timeline, and otherwise 0.
-      timeline += sql.number(Query.of("SELECT MAX(%s) FROM (%s) s", keys.get(last).name(), rows));
+      timeline +=
+          sql.number(Fragment.of("SELECT MAX(%s) FROM (%s) s", keys.get(last).name(), rows));
     }
     sql.update(
-        Query.of(
+        Fragment.of(
             "INSERT INTO tidemark.ChangeArchive (Pipeline, Timeline, %s) SELECT %s, %s, %s FROM"
                 + " (%s) s",
             ChangeArchive.COLUMNS,
-            Query.value(audit.feed()),
+            Fragment.value(audit.feed()),
             timeline,
-            StagingTable.names(keys.subList(0, last)),
+            Column.names(keys.subList(0, last)),
             rows));
   }
 }

@@ -1,15 +1,15 @@
 package io.tidemark.warehouse.publish;
 
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -96,7 +96,7 @@ public final class HiddenTableGuard {
   private static long lowestCount(PublishSql sql, StagingTable staging, long version)
       throws SQLException {
     return sql.number(
-        Query.of(
+        Fragment.of(
             "SELECT MIN(m0) FROM %s WHERE Version IN (%s, %s)",
             staging.hiddenName(), version, version + 1));
   }

@@ -3,6 +3,7 @@ package io.tidemark.warehouse.publish;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
@@ -18,11 +19,10 @@ import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.Turns;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.UnstorableValue;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.fact.FactErrors;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -175,7 +175,7 @@ public final class JdbcWarehouse implements Warehouse {
     return true;
   }
 
-  private void deleteAll(Sql sql, StagingTable table, Query condition) throws SQLException {
+  private void deleteAll(Sql sql, StagingTable table, Fragment condition) throws SQLException {
     while (dialect().unstageSome(sql, table, condition)) {
       // In steps, since SQL Server would lock the whole table for one large delete.
     }
@@ -203,7 +203,7 @@ public final class JdbcWarehouse implements Warehouse {
         sql -> {
           boolean more = false;
           for (StagingTable table : new Definitions(sql, config.name()).stagingTables().values()) {
-            more |= dialect().unstageSome(sql, table, Query.of("Run = %s", run));
+            more |= dialect().unstageSome(sql, table, Fragment.of("Run = %s", run));
           }
           return more;
         });

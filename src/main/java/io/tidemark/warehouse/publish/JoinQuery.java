@@ -10,14 +10,14 @@ import io.tidemark.ir.Node;
 import io.tidemark.ir.Node.Branch;
 import io.tidemark.ir.Node.Measure;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.Netted;
+import io.tidemark.warehouse.state.Column;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
   /** The totals of all the fact's joins, by the plain query over its hidden tables. */
   public static String totals(Dialect dialect, StoredFact fact) {
     Node plan = fact.definition().plan();
-    List<Query> joins =
+    List<Fragment> joins =
         plan.joiningBranches().stream()
             .map(branch -> new JoinQuery(dialect, fact, branch).whole())
             .toList();
@@ -40,7 +40,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
             numbered("k", plan.dimensions()),
             numbered("m", plan.measures()),
             null,
-            Query.join(" UNION ALL ", joins))
+            Fragment.join(" UNION ALL ", joins))
         .text();
   }
 
@@ -50,26 +50,26 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
    */
   public String uses(int input, ClosedKeys closed) {
     String isClosed = FactTable.isBelow(dialect, dimension(closed.index()), closed);
-    List<StagingTable.Column> keys = fact.stagingTables().get(input).keys();
+    List<Column> keys = fact.stagingTables().get(input).keys();
     StringJoiner select = new StringJoiner(", ");
     keys.forEach(key -> select.add("i%s.%s".formatted(input, key.name())));
     select.add("CASE WHEN %s THEN 0 ELSE 1 END AS m0".formatted(isClosed));
     select.add("CASE WHEN %s THEN 1 ELSE 0 END AS m1".formatted(isClosed));
-    List<Query> where = new ArrayList<>(List.of(Query.of("i%s.Version IS NOT NULL", input)));
-    Query from = from(branch.join(), branch.join().required().get(0), any -> List.of(), where);
+    List<Fragment> where = new ArrayList<>(List.of(Fragment.of("i%s.Version IS NOT NULL", input)));
+    Fragment from = from(branch.join(), branch.join().required().get(0), any -> List.of(), where);
     return Netted.select(
             keys,
-            StagingTable.numbered("m", List.of(ValueType.BIGINT, ValueType.BIGINT)),
+            Column.numbered("m", List.of(ValueType.BIGINT, ValueType.BIGINT)),
             null,
-            Query.of("SELECT %s FROM %s WHERE %s", select, from, all(where)))
+            Fragment.of("SELECT %s FROM %s WHERE %s", select, from, all(where)))
         .text();
   }
 
-  private static List<StagingTable.Column> numbered(String prefix, List<Field> fields) {
-    return StagingTable.numbered(prefix, fields.stream().map(Field::type).toList());
+  private static List<Column> numbered(String prefix, List<Field> fields) {
+    return Column.numbered(prefix, fields.stream().map(Field::type).toList());
   }
 
-  Query whole() {
+  Fragment whole() {
     return rows(branch.join().required().get(0), "", input -> List.of());
   }
 
@@ -80,32 +80,33 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
    * @param sign of the measures: a minus, or nothing
    * @param only gives the conditions that pick an input's rows
    */
-  Query rows(int first, String sign, IntFunction<List<Query>> only) {
-    List<Query> where = new ArrayList<>();
-    Query from = from(branch.join(), first, only, where);
-    return Query.of(
+  Fragment rows(int first, String sign, IntFunction<List<Fragment>> only) {
+    List<Fragment> where = new ArrayList<>();
+    Fragment from = from(branch.join(), first, only, where);
+    return Fragment.of(
         "SELECT %s FROM %s%s",
-        selectList(sign), from, where.isEmpty() ? "" : Query.of(" WHERE %s", all(where)));
+        selectList(sign), from, where.isEmpty() ? "" : Fragment.of(" WHERE %s", all(where)));
   }
 
   /** Adds to {@code rest} the conditions that no inner join's ON has taken. */
-  private Query from(JoinBlock join, int first, IntFunction<List<Query>> only, List<Query> rest) {
+  private Fragment from(
+      JoinBlock join, int first, IntFunction<List<Fragment>> only, List<Fragment> rest) {
     List<Expr> pending = new ArrayList<>(join.conditions());
     Set<Integer> placed = new HashSet<>(Set.of(first));
-    Query from = Query.of("%s", table(first));
+    Fragment from = Fragment.of("%s", table(first));
     rest.addAll(only.apply(first));
     while (placed.size() < join.required().size()) {
       int next = nearest(join, placed);
       placed.add(next);
-      List<Query> on = take(pending, condition -> placed.containsAll(condition.inputs()));
+      List<Fragment> on = take(pending, condition -> placed.containsAll(condition.inputs()));
       on.addAll(only.apply(next));
-      from = Query.of("%s JOIN %s ON %s", from, table(next), all(on));
+      from = Fragment.of("%s JOIN %s ON %s", from, table(next), all(on));
     }
     for (JoinBlock part : join.optional()) {
-      List<Query> on = new ArrayList<>();
-      Query inner = from(part, nearest(part, Set.copyOf(join.required())), only, on);
+      List<Fragment> on = new ArrayList<>();
+      Fragment inner = from(part, nearest(part, Set.copyOf(join.required())), only, on);
       from =
-          Query.of(
+          Fragment.of(
               part.inputs().size() == 1 ? "%s LEFT JOIN %s ON %s" : "%s LEFT JOIN (%s) ON %s",
               from,
               inner,
@@ -134,15 +135,17 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
         .orElseThrow();
   }
 
-  private List<Query> take(List<Expr> pending, Predicate<Expr> wanted) {
-    List<Query> taken = new ArrayList<>();
-    pending.stream().filter(wanted).forEach(condition -> taken.add(Query.of("%s", sql(condition))));
+  private List<Fragment> take(List<Expr> pending, Predicate<Expr> wanted) {
+    List<Fragment> taken = new ArrayList<>();
+    pending.stream()
+        .filter(wanted)
+        .forEach(condition -> taken.add(Fragment.of("%s", sql(condition))));
     pending.removeIf(wanted);
     return taken;
   }
 
-  private static Query all(List<Query> conditions) {
-    return conditions.isEmpty() ? Query.of("1 = 1") : Query.join(" AND ", conditions);
+  private static Fragment all(List<Fragment> conditions) {
+    return conditions.isEmpty() ? Fragment.of("1 = 1") : Fragment.join(" AND ", conditions);
   }
 
   private String selectList(String sign) {

@@ -3,11 +3,12 @@ package io.tidemark.warehouse.publish;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Node.Branch;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.fact.Netted;
 import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,9 +54,9 @@ final class JoinedFact {
   }
 
   /** Replaces the hidden tables by the staged totals, and returns a query for their join. */
-  Query replace(Map<StagingTable, Query> staged) throws SQLException {
+  Fragment replace(Map<StagingTable, Fragment> staged) throws SQLException {
     for (int input : branch.join().inputs()) {
-      sql.update(Query.of("DELETE FROM %s", hidden(input)));
+      sql.update(Fragment.of("DELETE FROM %s", hidden(input)));
       addStaged(input, staged);
       sql.warehouse().refreshStatistics(sql.sql(), hidden(input));
     }
@@ -65,7 +66,7 @@ final class JoinedFact {
   /**
    * Adds the staged changes, and returns queries for what they do to the join, until {@link #fold}.
    */
-  List<Query> addChanges(Map<StagingTable, Query> staged) throws SQLException {
+  List<Fragment> addChanges(Map<StagingTable, Fragment> staged) throws SQLException {
     for (int input : branch.join().inputs()) {
       if (addStaged(input, staged)) {
         changed.add(input);
@@ -74,7 +75,7 @@ final class JoinedFact {
         }
       }
     }
-    List<Query> changes = new ArrayList<>();
+    List<Fragment> changes = new ArrayList<>();
     for (int input : changed) {
       if (isRequired(input)) {
         changes.add(
@@ -83,7 +84,7 @@ final class JoinedFact {
                 "",
                 other ->
                     other == input
-                        ? List.of(Query.of("i%s.Version = %s", input, version))
+                        ? List.of(Fragment.of("i%s.Version = %s", input, version))
                         : rowsOf(other, input, true)));
       } else {
         changes.add(affected(input, true));
@@ -96,18 +97,20 @@ final class JoinedFact {
   /** Leaves one row for each key that this publish has changed. */
   void fold() throws SQLException {
     for (int input : changed) {
-      Query superseded = Query.of("%s WHERE Version IN (%s, %s)", hidden(input), RETIRED, version);
+      Fragment superseded =
+          Fragment.of("%s WHERE Version IN (%s, %s)", hidden(input), RETIRED, version);
       if (isRequired(input)) {
-        Query hashes =
-            Query.of(
+        Fragment hashes =
+            Fragment.of(
                 "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s"
                     + " WHERE n.Version = %s",
                 hidden(input), hidden(input), version, version);
         superseded =
-            Query.of("%s WHERE Version <= %s AND KeyHash IN (%s)", hidden(input), version, hashes);
-        add(input, Query.of("SELECT * FROM %s", superseded), version + 1);
+            Fragment.of(
+                "%s WHERE Version <= %s AND KeyHash IN (%s)", hidden(input), version, hashes);
+        add(input, Fragment.of("SELECT * FROM %s", superseded), version + 1);
       }
-      sql.update(Query.of("DELETE FROM %s", superseded));
+      sql.update(Fragment.of("DELETE FROM %s", superseded));
     }
   }
 
@@ -115,29 +118,29 @@ final class JoinedFact {
    * Whether a row matches cannot be told from signed rows, so the new totals stand beside the old.
    */
   private void retire(int input) throws SQLException {
-    Query touched =
-        Query.of(
+    Fragment touched =
+        Fragment.of(
             "KeyHash IN (SELECT n.KeyHash FROM %s n WHERE n.Version = %s)", hidden(input), version);
-    add(input, Query.of("SELECT * FROM %s WHERE %s", hidden(input), touched), version + 1);
+    add(input, Fragment.of("SELECT * FROM %s WHERE %s", hidden(input), touched), version + 1);
     // Copied and deleted, since the job's login need not have the right to update these tables.
-    Query old =
-        Query.of(
+    Fragment old =
+        Fragment.of(
             "%s WHERE Version > %s AND Version < %s AND %s",
             hidden(input), RETIRED, version, touched);
-    add(input, Query.of("SELECT * FROM %s", old), RETIRED);
-    sql.update(Query.of("DELETE FROM %s", old));
+    add(input, Fragment.of("SELECT * FROM %s", old), RETIRED);
+    sql.update(Fragment.of("DELETE FROM %s", old));
   }
 
   /**
    * The join of the rows that an optional input's changes can affect: after them, or negated
    * before.
    */
-  private Query affected(int input, boolean after) {
+  private Fragment affected(int input, boolean after) {
     Optional<Reach> reach = Reach.from(branch.join(), input);
     int first = reach.map(Reach::end).orElse(branch.join().required().get(0));
-    IntFunction<List<Query>> only =
+    IntFunction<List<Fragment>> only =
         other -> {
-          List<Query> conditions = new ArrayList<>(rowsOf(other, input, after));
+          List<Fragment> conditions = new ArrayList<>(rowsOf(other, input, after));
           reach.filter(any -> other == first).ifPresent(way -> conditions.add(isReached(way)));
           return conditions;
         };
@@ -145,7 +148,7 @@ final class JoinedFact {
   }
 
   /** By hash, since the row's key may have NULLs. The rows on the way are of any version. */
-  private Query isReached(Reach reach) {
+  private Fragment isReached(Reach reach) {
     StringBuilder from =
         new StringBuilder(hidden(reach.inputs().get(0)) + " r" + reach.inputs().get(0));
     for (int step = 1; step < reach.inputs().size(); step++) {
@@ -160,36 +163,36 @@ final class JoinedFact {
                               .collect(joining(" = ")))
                   .collect(joining(" AND ")));
     }
-    return Query.of(
+    return Fragment.of(
         "i%s.KeyHash IN (SELECT r%s.KeyHash FROM %s WHERE r%s.Version = %s)",
         reach.end(), reach.end(), from, reach.inputs().get(0), version);
   }
 
   /** Picks an input's rows as they are in the term of another, or in its own before or after. */
-  private List<Query> rowsOf(int input, int inTermOf, boolean after) {
+  private List<Fragment> rowsOf(int input, int inTermOf, boolean after) {
     if (!changed.contains(input)) {
       return List.of();
     }
     if (input == inTermOf ? !after : changed.indexOf(input) > changed.indexOf(inTermOf)) {
-      return List.of(Query.of("i%s.Version < %s", input, version));
+      return List.of(Fragment.of("i%s.Version < %s", input, version));
     }
     return isRequired(input)
         ? List.of()
-        : List.of(Query.of("i%s.Version NOT IN (%s, %s)", input, RETIRED, version));
+        : List.of(Fragment.of("i%s.Version NOT IN (%s, %s)", input, RETIRED, version));
   }
 
-  private boolean addStaged(int input, Map<StagingTable, Query> staged) throws SQLException {
-    Query rows = staged.get(fact.stagingTables().get(input));
+  private boolean addStaged(int input, Map<StagingTable, Fragment> staged) throws SQLException {
+    Fragment rows = staged.get(fact.stagingTables().get(input));
     return rows != null && add(input, rows, version) > 0;
   }
 
-  private long add(int input, Query rows, long ofVersion) throws SQLException {
+  private long add(int input, Fragment rows, long ofVersion) throws SQLException {
     StagingTable staging = fact.stagingTables().get(input);
     return sql.update(
-        Query.of(
+        Fragment.of(
             "INSERT INTO %s (%s, Version) %s",
             hidden(input),
-            StagingTable.names(staging.columns()),
+            Column.names(staging.columns()),
             Netted.select(staging.groups(), staging.measures(), ofVersion, rows)));
   }
 

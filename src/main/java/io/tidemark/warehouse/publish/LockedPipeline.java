@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.publish;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Increment;
@@ -18,10 +19,9 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.Turns;
-import io.tidemark.warehouse.dialect.Query;
-import io.tidemark.warehouse.dialect.StagingTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -143,7 +143,7 @@ final class LockedPipeline implements Warehouse.Locked {
           attempt.turnTo(tables.ownerOf(table));
           long rows =
               patient.number(
-                  Query.of(
+                  Fragment.of(
                       "SELECT %s FROM %s WHERE %s",
                       patient.warehouse().countStaged(),
                       table.name(),

@@ -4,7 +4,7 @@ import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -7,6 +7,7 @@ import io.tidemark.model.IncrementId;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.state.StagingTable;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;

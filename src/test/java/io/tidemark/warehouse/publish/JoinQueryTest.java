@@ -10,7 +10,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.StagingTable;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -15,7 +15,7 @@ import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.LogLines;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
-import io.tidemark.warehouse.dialect.StagingTable;
+import io.tidemark.warehouse.state.StagingTable;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;

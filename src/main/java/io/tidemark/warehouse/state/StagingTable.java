@@ -1,10 +1,12 @@
-package io.tidemark.warehouse.dialect;
+package io.tidemark.warehouse.state;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
@@ -26,10 +28,11 @@ public record StagingTable(int id, Layout layout) {
   /**
    * The warehouse stores this as JSON.
    *
-   * @param hashed whether each row also has its key's hash, by which a join's hidden table finds
-   *     the key although NULL equals nothing
+   * @param hidden whether the input has a hidden table. Each row then also has its key's hash, by
+   *     which that table finds the key although NULL equals nothing
    */
-  public record Layout(List<ValueType> keys, List<ValueType> measures, boolean hashed) {
+  public record Layout(
+      List<ValueType> keys, List<ValueType> measures, @JsonProperty("hashed") boolean hidden) {
     public static List<Layout> of(FactDefinition fact) {
       return IntStream.range(0, fact.inputs().size())
           .mapToObj(
@@ -47,11 +50,11 @@ public record StagingTable(int id, Layout layout) {
     }
 
     private static Layout of(
-        List<InputDefinition.Field> keys, List<InputDefinition.Field> measures, boolean hashed) {
+        List<InputDefinition.Field> keys, List<InputDefinition.Field> measures, boolean hidden) {
       return new Layout(
           keys.stream().map(key -> key.type().roomy()).toList(),
           measures.stream().map(measure -> measure.type().sum()).toList(),
-          hashed);
+          hidden);
     }
 
     public boolean holds(InputDefinition input) {
@@ -65,19 +68,9 @@ public record StagingTable(int id, Layout layout) {
     }
   }
 
-  public record Column(String name, ValueType type) {
-    String collation(Dialect dialect) {
-      return type.kind() == ValueType.Kind.TEXT ? dialect.exactCollation() : "";
-    }
-
-    String typeIn(Dialect dialect) {
-      return dialect.typeName(type) + collation(dialect);
-    }
-  }
-
   /** Whether it is for an input of a join. */
   public boolean hasHiddenTable() {
-    return layout.hashed();
+    return layout.hidden();
   }
 
   /** The staging table, and the hidden table if there is one. */
@@ -95,17 +88,17 @@ public record StagingTable(int id, Layout layout) {
   }
 
   public List<Column> keys() {
-    return numbered("k", layout.keys());
+    return Column.numbered("k", layout.keys());
   }
 
   public List<Column> measures() {
-    return numbered("m", layout.measures());
+    return Column.numbered("m", layout.measures());
   }
 
   /** The keys, and their hash if there is one. */
   public List<Column> groups() {
     List<Column> groups = new ArrayList<>(keys());
-    if (layout.hashed()) {
+    if (layout.hidden()) {
       groups.add(new Column(HASH, ValueType.BIGINT));
     }
     return groups;
@@ -116,9 +109,9 @@ public record StagingTable(int id, Layout layout) {
   }
 
   /** The row's value for each of {@link #columns}. */
-  List<@Nullable Object> values(Row row) {
+  public List<@Nullable Object> values(Row row) {
     List<@Nullable Object> values = row.key().values();
-    if (layout.hashed()) {
+    if (layout.hidden()) {
       values.add((long) row.key().hashCode());
     }
     for (int i = 0; i < row.measureCount(); i++) {
@@ -133,29 +126,13 @@ public record StagingTable(int id, Layout layout) {
         .collect(joining(", "));
   }
 
-  public static String names(List<Column> columns) {
-    return columns.stream().map(Column::name).collect(joining(", "));
-  }
-
-  public static List<Column> numbered(String prefix, List<ValueType> types) {
-    return IntStream.range(0, types.size())
-        .mapToObj(i -> new Column(prefix + i, types.get(i)))
-        .toList();
-  }
-
-  /** A query with one result row for each staged row that meets the condition. */
-  public Query select(WarehouseDialect dialect, Query condition) {
-    String columns = columns().stream().map(dialect::readStaged).collect(joining(", "));
-    return Query.of("SELECT %s FROM %s WHERE %s", columns, name(), condition);
-  }
-
   /** The condition that picks a publication's rows. */
-  public static Query rowsOf(Publication publication) {
+  public static Fragment rowsOf(Publication publication) {
     return rowsOf(publication.first().id(), publication.last().id().number());
   }
 
-  public static Query rowsOf(IncrementId first, long lastNumber) {
-    return Query.of(
+  public static Fragment rowsOf(IncrementId first, long lastNumber) {
+    return Fragment.of(
         "Run = %s AND Increment BETWEEN %s AND %s", first.run(), first.number(), lastNumber);
   }
 }
