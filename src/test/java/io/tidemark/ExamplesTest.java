@@ -35,7 +35,7 @@ class ExamplesTest {
         SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
             .getSchema(Files.readString(Path.of("docs/pipeline.schema.json")));
 
-    assertThat(PipelineFile.read(file).facts()).isNotEmpty();
+    assertThat(PipelineFile.read(file).first().facts()).isNotEmpty();
     assertThat(schema.validate(Files.readString(file), InputFormat.YAML)).isEmpty();
   }
 

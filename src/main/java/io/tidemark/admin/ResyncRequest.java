@@ -54,7 +54,7 @@ public record ResyncRequest(long id, boolean repeated) {
             if (Objects.equals(pending.reason(), reason)
                 && Objects.equals(pending.fact(), fact)
                 && Objects.equals(pending.dbSnapshot(), dbSnapshot)) {
-              if (config.sources() != null) {
+              if (config.sourceName() != null) {
                 resyncs.renew(pending.id());
               }
               return new ResyncRequest(pending.id(), true);

@@ -3,6 +3,7 @@ package io.tidemark.admin;
 import io.tidemark.check.CrossSourceCheck;
 import io.tidemark.check.StateCheck;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
@@ -33,14 +34,20 @@ public final class Setup {
 
   /** Checks the file against the sources and works out the script, without writing. */
   public static Script plan(
-      List<FeedConfig> sources, Database warehouse, Set<Installer.Option> options) {
-    return warehouse.call(planner(sources, warehouse, options));
+      PipelineConfig pipeline,
+      List<FeedConfig> sources,
+      Database warehouse,
+      Set<Installer.Option> options) {
+    return warehouse.call(planner(pipeline, sources, warehouse, options));
   }
 
   /** Works the script out and runs it, all or nothing. With nothing to do it takes no lock. */
   public static Script run(
-      List<FeedConfig> sources, Database warehouse, Set<Installer.Option> options) {
-    Database.Work<Script> planner = planner(sources, warehouse, options);
+      PipelineConfig pipeline,
+      List<FeedConfig> sources,
+      Database warehouse,
+      Set<Installer.Option> options) {
+    Database.Work<Script> planner = planner(pipeline, sources, warehouse, options);
     Script needed = warehouse.call(planner);
     try {
       return needed.isEmpty() ? needed : apply(warehouse, sources.get(0), planner, sql -> {});
@@ -64,7 +71,11 @@ public final class Setup {
     return apply(
         warehouse,
         config,
-        planner(List.of(config), warehouse, Set.of(Installer.Option.ADOPT)),
+        planner(
+            PipelineConfig.ofOnly(config),
+            List.of(config),
+            warehouse,
+            Set.of(Installer.Option.ADOPT)),
         more);
   }
 
@@ -82,10 +93,13 @@ public final class Setup {
   }
 
   private static Database.Work<Script> planner(
-      List<FeedConfig> sources, Database warehouse, Set<Installer.Option> options) {
-    FeedConfig first = sources.get(0).perSource().get(0);
+      PipelineConfig pipeline,
+      List<FeedConfig> sources,
+      Database warehouse,
+      Set<Installer.Option> options) {
+    FeedConfig first = pipeline.first();
     PipelineState inherited =
-        first.sources() == null
+        first.sourceName() == null
             ? PipelineState.EMPTY
             : warehouse.call(sql -> PipelineState.read(sql, first.pipeline()));
     List<Seen> all = new ArrayList<>();
@@ -100,8 +114,8 @@ public final class Setup {
     }
     CrossSourceCheck across = new CrossSourceCheck();
     all.forEach(seen -> across.add(seen.bound().config(), seen.bound().facts(), seen.tables()));
-    if (first.sources() != null && !options.contains(Installer.Option.NEW_DATABASE)) {
-      addLeftOut(sources, warehouse, across);
+    if (first.sourceName() != null && !options.contains(Installer.Option.NEW_DATABASE)) {
+      addLeftOut(pipeline, sources, warehouse, across);
     }
     across.findings().throwIfProblems();
     return sql -> {
@@ -109,7 +123,8 @@ public final class Setup {
       for (Seen seen : all) {
         requireSoleReader(sql, seen);
       }
-      Script script = Installer.plan(sql, all.stream().map(Seen::bound).toList(), options);
+      Script script =
+          Installer.plan(sql, pipeline, all.stream().map(Seen::bound).toList(), options);
       for (Seen seen : all) {
         requireSoleUser(sql, seen);
       }
@@ -122,12 +137,15 @@ public final class Setup {
    * them is not enough, since their capture instances may have been made anew.
    */
   private static void addLeftOut(
-      List<FeedConfig> chosen, Database warehouse, CrossSourceCheck across) {
+      PipelineConfig pipeline,
+      List<FeedConfig> chosen,
+      Database warehouse,
+      CrossSourceCheck across) {
     if (chosen.stream()
         .allMatch(config -> warehouse.call(sql -> FeedTable.isFeed(sql, config.name())))) {
       return;
     }
-    for (FeedConfig other : chosen.get(0).perSource()) {
+    for (FeedConfig other : pipeline.feeds()) {
       if (chosen.stream().anyMatch(config -> config.name().equals(other.name()))) {
         continue;
       }
@@ -165,7 +183,7 @@ public final class Setup {
   private static void requireSoleReader(Sql sql, Seen seen) throws SQLException {
     FeedConfig config = seen.bound().config();
     FeedTable sources = new FeedTable(sql, config.pipeline());
-    if (config.sources() != null && !sources.all().isEmpty()) {
+    if (config.sourceName() != null && !sources.all().isEmpty()) {
       sources.requireSoleReader(config.name(), CrossSourceCheck.instancesOf(seen.tables()));
     }
   }
@@ -195,9 +213,9 @@ public final class Setup {
           new Installer.Bound(config, facts.stream().map(PlannedFact::definition).toList()),
           tables);
     } catch (TidemarkException e) {
-      throw config.sources() == null ? e : ofSource(config, e.code(), e.detail(), e);
+      throw config.sourceName() == null ? e : ofSource(config, e.code(), e.detail(), e);
     } catch (TransientFault e) {
-      throw config.sources() == null
+      throw config.sourceName() == null
           ? e
           : ofSource(config, ErrorCode.UNREACHABLE, String.valueOf(e.getMessage()), e);
     }

@@ -47,7 +47,7 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
   }
 
   private Optional<VerifyTry> claim(Sql sql) throws SQLException {
-    if (config.sources() != null) {
+    if (config.sourceName() != null) {
       new Turns(sql, config.pipeline()).next();
     }
     Optional<VerifyTry> tried = nextTry(sql);
@@ -63,7 +63,7 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
     Instant now = now(sql);
     if (last.isEmpty()
         || !monitor.upkeep().isDue(sql, last.get(), now)
-        || (config.sources() != null && row(sql).isAnotherScanning(config.pipeline()))) {
+        || (config.sourceName() != null && row(sql).isAnotherScanning(config.pipeline()))) {
       return Optional.empty();
     }
     return Optional.of(

@@ -4,6 +4,7 @@ import io.tidemark.check.SourceCheck.Cdc;
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
@@ -58,6 +59,7 @@ public final class Checkup {
    * @param rows whether to scan the source's rows too, so that a finding can hold their values
    */
   public static Findings all(
+      PipelineConfig pipeline,
       FeedConfig config,
       Database source,
       Database warehouse,
@@ -65,7 +67,7 @@ public final class Checkup {
       boolean rows) {
     Checkup checkup = new Checkup(config, source, warehouse);
     try {
-      checkup.checkAll(rows);
+      checkup.checkAll(pipeline, rows);
     } catch (TransientFault e) {
       checkup.findings.problem(
           ErrorCode.UNREACHABLE, e.getMessage() + "\nThe checks ended here. Run them again.");
@@ -74,7 +76,7 @@ public final class Checkup {
     return checkup.findings;
   }
 
-  private void checkAll(boolean rows) {
+  private void checkAll(PipelineConfig pipeline, boolean rows) {
     boolean hasSource = ConnectionCheck.run(config.source(), source, findings);
     Optional<PipelineState> state =
         ConnectionCheck.run(config.warehouse(), warehouse, findings)
@@ -97,7 +99,7 @@ public final class Checkup {
       return;
     }
     checkWarehouse(state.get(), Finding.Level.PROBLEM);
-    checkSetup(state.get());
+    checkSetup(pipeline, state.get());
   }
 
   /** Advice for a file's author, which a job's start leaves out. */
@@ -258,7 +260,7 @@ public final class Checkup {
           ShapeCheck shapes = new ShapeCheck(sql, findings);
           shapes.auditAndMarks(config);
           for (FactDefinition fact : soundDefinitions()) {
-            shapes.fact(fact, config.sources() != null);
+            shapes.fact(fact, config.sourceName() != null);
             shapes.outgrown(fact, state, ofOutgrown);
           }
         });
@@ -268,7 +270,7 @@ public final class Checkup {
    * Asks what {@code init} would ask of new and changed facts, and what the job would of known
    * ones.
    */
-  private void checkSetup(PipelineState state) {
+  private void checkSetup(PipelineConfig pipeline, PipelineState state) {
     boolean hasNew =
         config.facts().stream().anyMatch(fact -> state.fact(fact.table()).isEmpty())
             || (!config.archivedTables().isEmpty() && state.archiveStaging() == null);
@@ -279,6 +281,7 @@ public final class Checkup {
             sql ->
                 Installer.plan(
                         sql,
+                        pipeline,
                         List.of(new Installer.Bound(config, List.of(fact))),
                         Set.of(Installer.Option.PREVIEW))
                     .warnings()

@@ -27,7 +27,9 @@ import io.tidemark.warehouse.install.Protection;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Whether the warehouse's tables and stored state let a job go on with this file. It only reads.
@@ -137,8 +139,10 @@ public final class StateCheck {
   }
 
   private static boolean isAnyJobAlive(Sql sql, FeedConfig config) throws SQLException {
-    for (FeedConfig source : config.perSource()) {
-      if (new LeaseTable(sql, source.name()).alive(config.tuning().writerTimeout()).isPresent()) {
+    Set<String> feeds = new LinkedHashSet<>(List.of(config.name()));
+    new FeedTable(sql, config.pipeline()).all().forEach(known -> feeds.add(known.feed()));
+    for (String feed : feeds) {
+      if (new LeaseTable(sql, feed).alive(config.tuning().writerTimeout()).isPresent()) {
         return true;
       }
     }

@@ -165,7 +165,7 @@ public record WarehouseCheck(Sql sql, Findings findings, FeedConfig config) {
     needs.add(new Need(config.hwmTable(), WRITE));
     Map<String, List<String>> ownTables = new TreeMap<>(OWN_TABLES);
     ownTables.put("Publish", ofHistory);
-    if (config.sources() != null) {
+    if (config.sourceName() != null) {
       ownTables.put("Publish", config.upkeep().compactAfter() == null ? KEEP : WRITE);
       ownTables.put("Source", AMEND);
       ownTables.put("Turn", AMEND);

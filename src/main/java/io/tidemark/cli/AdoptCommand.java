@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.admin.Adoption;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +26,8 @@ final class AdoptCommand extends PerSourceCommand {
   private List<String> leaveOut = new ArrayList<>();
 
   @Override
-  int run(FeedConfig config, Database warehouse) throws Exception {
-    if (config.sources() != null) {
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    if (config.hasSources()) {
       throw Errors.usage(
           "A stored procedure's table has the rows of one database. Adopt it with a file that has"
               + " `source`, and then change that to `sources`.");

@@ -2,7 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
 import io.tidemark.check.CrossSourceCheck;
-import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Finding;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
           + " with 3 if a database is out of reach."
     },
     footer = {"  tidemark check -f sales.yaml", "  tidemark check --rows"})
-final class CheckCommand extends PerSourceCommand {
+final class CheckCommand extends PipelineCommand {
   private static final int LABEL_WIDTH = 13;
 
   @Option(
@@ -35,18 +35,16 @@ final class CheckCommand extends PerSourceCommand {
   private final CrossSourceCheck across = new CrossSourceCheck();
 
   @Override
-  int run(FeedConfig config, Database warehouse) throws Exception {
-    int exitCode = super.run(config, warehouse);
+  int run(PipelineConfig config, Database warehouse) throws Exception {
+    int exitCode =
+        forEach(
+            chosen(config),
+            (feed, source) -> report(Checkup.all(config, feed, source, warehouse, across, rows)));
     if (chosen(config).size() == 1) {
       return exitCode;
     }
     out().println("== across the sources");
     return Math.max(exitCode, report(across.findings()));
-  }
-
-  @Override
-  int run(FeedConfig config, Database source, Database warehouse) {
-    return report(Checkup.all(config, source, warehouse, across, rows));
   }
 
   private int report(Findings findings) {

@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.admin.Cleanup;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
@@ -50,7 +51,7 @@ final class CleanupCommand extends PerSourceCommand {
   @Mixin private AdminOptions administrator = new AdminOptions();
 
   @Override
-  int run(FeedConfig config, Database warehouse) throws Exception {
+  int run(PipelineConfig config, Database warehouse) throws Exception {
     if (apply && keep == null) {
       throw Errors.usage("--apply needs --keep. Nothing was purged. " + WHY_KEEP);
     }

@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.admin.Close;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.ir.Closing;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Printable;
@@ -62,7 +63,7 @@ final class CloseCommand extends PerSourceCommand {
   private boolean print;
 
   @Override
-  int run(FeedConfig config, Database warehouse) throws Exception {
+  int run(PipelineConfig config, Database warehouse) throws Exception {
     // The sources share the one table that the script creates.
     return print
         ? forEach(chosen(config).subList(0, 1), (first, source) -> run(first, source, warehouse))

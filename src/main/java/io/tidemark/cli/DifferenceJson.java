@@ -42,7 +42,7 @@ final class DifferenceJson implements Verification.Report {
         () -> {
           json.writeStartObject();
           json.writeStringField("pipeline", config.pipeline());
-          if (config.sources() != null) {
+          if (config.sourceName() != null) {
             json.writeStringField("source", config.sourceName());
           }
           json.writeStringField("mark", mark.lsn().toString());

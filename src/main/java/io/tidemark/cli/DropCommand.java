@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Drop;
-import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
@@ -46,7 +46,7 @@ final class DropCommand extends PipelineCommand {
   private boolean apply;
 
   @Override
-  int run(FeedConfig config, Database warehouse) {
+  int run(PipelineConfig config, Database warehouse) {
     if (Stream.of(fact, pipeline, sourceName).filter(Objects::nonNull).count() != 1) {
       throw Errors.usage("Give either --fact or --pipeline-name, or with `sources`, --source.");
     }
@@ -55,7 +55,7 @@ final class DropCommand extends PipelineCommand {
           "A source cannot be dropped without its rows. Add --with-facts, or only take it out of"
               + " the file, which keeps them.");
     }
-    String name = Objects.requireNonNullElse(pipeline, config.pipeline());
+    String name = Objects.requireNonNullElse(pipeline, config.name());
     List<String> known =
         warehouse.call(sql -> Format.of(sql) == 0 ? List.<String>of() : FeedTable.pipelines(sql));
     if (!known.contains(name)) {
@@ -71,7 +71,7 @@ final class DropCommand extends PipelineCommand {
                     .distinct()
                     .toList(),
                 "In the warehouse, the pipeline " + name);
-    Drop drop = new Drop(warehouse, config, name, table, sourceName, withFacts);
+    Drop drop = new Drop(warehouse, config.first(), name, table, sourceName, withFacts);
     Script script = apply ? drop.apply() : drop.plan();
     script.warnings().forEach(this::warn);
     script.notes().forEach(note -> out().println(Printable.lines(note)));

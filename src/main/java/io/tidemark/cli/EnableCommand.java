@@ -1,6 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.enable.EnableOptions;
 import io.tidemark.enable.EnableScript;
 import io.tidemark.enable.WantedTable;
@@ -96,7 +97,7 @@ final class EnableCommand extends PerSourceCommand {
   @Mixin private AdminOptions administrator = new AdminOptions();
 
   @Override
-  int run(FeedConfig config, Database warehouse) throws Exception {
+  int run(PipelineConfig config, Database warehouse) throws Exception {
     if (!apply && chosen(config).size() > 1) {
       throw Errors.usage(
           "Each source needs a script of its own. Name one with --source, or add --apply to prepare"

@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.admin.Setup;
-import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.warehouse.install.Installer;
 import io.tidemark.warehouse.install.Script;
@@ -51,7 +51,7 @@ final class InitCommand extends PipelineCommand {
   private boolean keepFirstRelease;
 
   @Override
-  int run(FeedConfig config, Database warehouse) {
+  int run(PipelineConfig config, Database warehouse) {
     Map<Installer.Option, Boolean> given =
         Map.of(
             Installer.Option.WIDEN,
@@ -68,8 +68,8 @@ final class InitCommand extends PipelineCommand {
         given.keySet().stream().filter(given::get).collect(Collectors.toSet());
     Script script =
         print || dryRun
-            ? Setup.plan(chosen(config), warehouse, options)
-            : Setup.run(chosen(config), warehouse, options);
+            ? Setup.plan(config, chosen(config), warehouse, options)
+            : Setup.run(config, chosen(config), warehouse, options);
     if (keepFirstRelease && script.barsEarlierReleases()) {
       throw Errors.usage(
           "This file would bar the running release from the warehouse, so the upgrade could not"
@@ -84,7 +84,7 @@ final class InitCommand extends PipelineCommand {
         .println(
             dryRun && !script.isEmpty()
                 ? "`tidemark init` can set the warehouse up. Nothing was changed."
-                : "The warehouse is set up for the pipeline " + config.pipeline() + ".");
+                : "The warehouse is set up for the pipeline " + config.name() + ".");
     script.notes().forEach(out()::println);
     return 0;
   }

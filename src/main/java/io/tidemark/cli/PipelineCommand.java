@@ -1,9 +1,13 @@
 package io.tidemark.cli;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.TransientFault;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +33,8 @@ abstract class PipelineCommand extends Subcommand {
 
   @Override
   public final Integer call() throws Exception {
-    FeedConfig config = PipelineFile.read(file, Objects.requireNonNullElse(copy, file));
-    try (Database warehouse = new Database(config.warehouse(), config.tuning())) {
+    PipelineConfig config = PipelineFile.read(file, Objects.requireNonNullElse(copy, file));
+    try (Database warehouse = new Database(config.first().warehouse(), config.tuning())) {
       return run(config, warehouse);
     } finally {
       out().flush();
@@ -38,27 +42,72 @@ abstract class PipelineCommand extends Subcommand {
   }
 
   /** Returns the exit code. */
-  abstract int run(FeedConfig config, Database warehouse) throws Exception;
+  abstract int run(PipelineConfig config, Database warehouse) throws Exception;
 
   /** All of the file's sources, or the one that was named. */
-  List<FeedConfig> chosen(FeedConfig config) {
+  List<FeedConfig> chosen(PipelineConfig config) {
     if (sourceName == null) {
-      return config.perSource();
+      return config.feeds();
     }
-    if (config.sources() == null) {
+    if (!config.hasSources()) {
       throw Errors.usage(
           "--source names one of `sources`, but the file has `source`. Leave it out.");
     }
     List<FeedConfig> named =
-        config.perSource().stream()
+        config.feeds().stream()
             .filter(each -> sourceName.equalsIgnoreCase(each.sourceName()))
             .toList();
     if (named.isEmpty()) {
       throw Errors.usage(
           "The pipeline file has no source %s. Choose one of %s."
-              .formatted(
-                  sourceName, config.perSource().stream().map(FeedConfig::sourceName).toList()));
+              .formatted(sourceName, config.feeds().stream().map(FeedConfig::sourceName).toList()));
     }
     return named;
+  }
+
+  /** Returns the exit code. */
+  interface Work {
+    int on(FeedConfig config, Database source) throws Exception;
+  }
+
+  /** Whether its output is SQL or JSON, in which a heading has no place. */
+  boolean printsForPrograms() {
+    return false;
+  }
+
+  /** Returns the highest exit code. */
+  int forEach(List<FeedConfig> sources, Work work) throws Exception {
+    int exitCode = 0;
+    List<String> failed = new ArrayList<>();
+    for (FeedConfig config : sources) {
+      int own = forOne(config, work);
+      exitCode = Math.max(exitCode, own);
+      if (own != 0) {
+        failed.add(String.valueOf(config.sourceName()));
+      }
+    }
+    if (sources.size() > 1 && !failed.isEmpty()) {
+      err()
+          .printf(
+              "%s of %s sources need a look: %s.%n",
+              failed.size(), sources.size(), String.join(", ", failed));
+    }
+    return exitCode;
+  }
+
+  private int forOne(FeedConfig config, Work work) throws Exception {
+    try (Database source = new Database(config.source(), config.tuning())) {
+      if (config.sourceName() != null && !printsForPrograms()) {
+        out().println("== " + config.sourceName());
+      }
+      return work.on(config, source);
+    } catch (TidemarkException | TransientFault e) {
+      if (config.sourceName() == null) {
+        throw e;
+      }
+      err().print(config.sourceName() + ": ");
+      return Errors.report(
+          e, err(), spec.root().userObject() instanceof Main main && main.isVerbose());
+    }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidemark.admin.ResyncRequest;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class ResyncCommand extends PerSourceCommand {
 
   /** All are requested before any is waited for, so that they run side by side. */
   @Override
-  int run(FeedConfig config, Database warehouse) throws Exception {
+  int run(PipelineConfig config, Database warehouse) throws Exception {
     if (dbSnapshot != null && chosen(config).size() > 1) {
       throw Errors.usage("A database snapshot is of one source. Name it with --source.");
     }

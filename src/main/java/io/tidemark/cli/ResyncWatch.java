@@ -41,7 +41,7 @@ record ResyncWatch(
   }
 
   String noJob() {
-    return config.sources() == null
+    return config.sourceName() == null
         ? NO_JOB
         : "The source has stopped. A running job takes it up again, or else the next that starts.";
   }
@@ -67,7 +67,7 @@ record ResyncWatch(
       if (failure.isPresent() && !failure.equals(earlier)) {
         err.printf(
             "The %s. [%s] %s%n",
-            config.sources() == null ? "job has ended" : "source has stopped",
+            config.sourceName() == null ? "job has ended" : "source has stopped",
             failure.get().code(),
             Printable.lines(failure.get().message()));
         return leavePending();

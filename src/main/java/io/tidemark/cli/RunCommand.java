@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Changelog;
@@ -41,10 +42,10 @@ final class RunCommand extends PipelineCommand {
   private Map<String, String> settings = new HashMap<>();
 
   @Override
-  int run(FeedConfig file, Database warehouse) throws Exception {
+  int run(PipelineConfig file, Database warehouse) throws Exception {
     requireWebUiForItsSettings();
-    FeedConfig config = sourceName == null ? file : chosen(file).get(0).alone();
-    requireAnyFit(config.perSource(), warehouse);
+    PipelineConfig config = sourceName == null ? file : PipelineConfig.ofOnly(chosen(file).get(0));
+    requireAnyFit(config.feeds(), warehouse);
     warehouse.close();
     try (StopSignal stop = new StopSignal();
         LocalJob job = LocalJob.start(config, takeOver, settings, webUi.wanted)) {

@@ -51,7 +51,7 @@ final class StatusJson {
     Optional<InSource> source = Optional.ofNullable(status.source());
     Optional<SchemaReport> schema = Optional.ofNullable(status.schema());
     StatusJson json = new StatusJson().put("pipeline", config.pipeline());
-    if (config.sources() != null) {
+    if (config.sourceName() != null) {
       json.put("source", config.sourceName());
     }
     json.put("verdict", status.health().verdict().label())

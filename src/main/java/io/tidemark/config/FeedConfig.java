@@ -7,15 +7,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pipeline file, checked as far as it can be without a database. It travels in the job graph.
+ * What one source feeds into the warehouse. A file has a feed for each of its sources. Each has its
+ * own mark, lease, staging and hidden tables, and they share the fact tables. It travels in the job
+ * graph.
  *
- * <p>With {@code sources} it is the pipeline of one of them, at first the first.
- *
- * @param name of its feed, by which Tidemark's own tables know it. Without {@code sources} that is
- *     the pipeline's
+ * @param pipeline the file's {@code name}
+ * @param sourceName its key under {@code sources}, or null if the file has {@code source}
  */
 public record FeedConfig(
-    String name,
+    String pipeline,
+    @Nullable String sourceName,
+    Position position,
     Endpoint source,
     Endpoint warehouse,
     TableName auditTable,
@@ -24,9 +26,16 @@ public record FeedConfig(
     List<ArchivedTable> archive,
     List<Assumed> assume,
     UpkeepConfig upkeep,
-    Tuning tuning,
-    @Nullable Sources sources)
+    Tuning tuning)
     implements Serializable {
+
+  /** Its place among the file's feeds, counted from 0, by which they spread their upkeep. */
+  public record Position(int index, int count) implements Serializable {}
+
+  /** The name by which Tidemark's own tables know it. */
+  public String name() {
+    return sourceName == null ? pipeline : pipeline + "/" + sourceName;
+  }
 
   public Optional<FactConfig> fact(TableName table) {
     return facts.stream().filter(fact -> fact.table().matches(table)).findFirst();
@@ -43,46 +52,17 @@ public record FeedConfig(
         .orElse(Assumed.nothingOf(table));
   }
 
-  /** The file's {@code name}. */
-  public String pipeline() {
-    return sources == null ? name : sources.pipeline();
-  }
-
-  /** Null for a file with {@code source}. */
-  public @Nullable String sourceName() {
-    return sources == null ? null : sources.own();
-  }
-
-  /** One for each source, in the file's order. */
-  public List<FeedConfig> perSource() {
-    return sources == null
-        ? List.of(this)
-        : sources.all().stream().map(each -> of(each, sources.all())).toList();
-  }
-
-  /** As if the file listed no other source. */
-  public FeedConfig alone() {
-    if (sources == null) {
-      return this;
-    }
-    Sources.Named own = new Sources.Named(sources.own(), source);
-    return of(own, List.of(own));
-  }
-
   /** As the file was when it had this source under {@code source}. */
   public FeedConfig asOnlySource() {
-    return with(pipeline(), source, null);
+    return alone(null);
   }
 
-  private FeedConfig of(Sources.Named own, List<Sources.Named> all) {
-    Sources chosen = new Sources(pipeline(), own.name(), all);
-    return with(chosen.feedOf(own.name()), own.endpoint(), chosen);
-  }
-
-  private FeedConfig with(String feed, Endpoint endpoint, @Nullable Sources among) {
+  FeedConfig alone(@Nullable String called) {
     return new FeedConfig(
-        feed,
-        endpoint,
+        pipeline,
+        called,
+        new Position(0, 1),
+        source,
         warehouse,
         auditTable,
         hwmTable,
@@ -90,7 +70,6 @@ public record FeedConfig(
         archive,
         assume,
         upkeep,
-        tuning,
-        among);
+        tuning);
   }
 }

@@ -62,39 +62,32 @@ public final class PipelineFile {
    *
    * @throws io.tidemark.model.TidemarkException BAD_PIPELINE, with the line, the cause and the fix
    */
-  public static FeedConfig read(Path file) {
+  public static PipelineConfig read(Path file) {
     return read(file, file);
   }
 
   /** Reads a copy, and any {@link QueryCopies}. Messages and relative paths refer to the file. */
-  public static FeedConfig read(Path file, Path copy) {
+  public static PipelineConfig read(Path file, Path copy) {
     return read(file, copy, System.getenv());
   }
 
   /** The same for text that is not in the file yet, and may hold a secret that must never be. */
-  public static FeedConfig parse(Path file, String text) {
+  public static PipelineConfig parse(Path file, String text) {
     return new PipelineFile(null, new Variables(System.getenv()))
         .pipeline(YamlFile.parse(file, text));
   }
 
-  static FeedConfig read(Path file, Path copy, Map<String, String> environment) {
+  static PipelineConfig read(Path file, Path copy, Map<String, String> environment) {
     return new PipelineFile(copy.equals(file) ? null : copy, new Variables(environment))
         .pipeline(YamlFile.read(file, copy));
   }
 
-  private FeedConfig pipeline(YamlValue document) {
+  private PipelineConfig pipeline(YamlValue document) {
     Section root = new Section(document, KEYS);
     String name = root.required("name").as(text -> name(variables.fill(text)));
     Endpoints endpoints = new Endpoints(variables);
-    Optional<YamlValue> several = root.optional("sources");
-    if (several.isPresent() && root.optional("source").isPresent()) {
-      throw several.get().refuse("The file has both `source` and `sources`. Keep one.");
-    }
-    Sources sources = several.map(value -> Sources.read(name, value, endpoints)).orElse(null);
-    Endpoint source =
-        sources == null
-            ? endpoints.read("source", new Section(root.required("source"), Endpoints.KEYS))
-            : sources.all().get(0).endpoint();
+    List<Sources.Named> sources = Sources.read(root, endpoints);
+    Endpoint source = sources.get(0).endpoint();
     Section target = new Section(root.required("warehouse"), WAREHOUSE_KEYS);
     Endpoint warehouse = endpoints.read("warehouse", target);
     TableName audit = target.parsed("audit-table", Names::table, AUDIT);
@@ -120,18 +113,25 @@ public final class PipelineFile {
     Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
     UpkeepConfig upkeep =
         root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.DEFAULT);
-    return new FeedConfig(
-        sources == null ? name : sources.feedOf(sources.own()),
-        source,
-        warehouse,
-        audit,
-        hwm,
-        facts,
-        archived,
-        root.optional("assume").map(Assumed::read).orElse(List.of()),
-        upkeep,
-        tuning,
-        sources);
+    List<Assumed> assumed = root.optional("assume").map(Assumed::read).orElse(List.of());
+    List<FeedConfig> feeds = new ArrayList<>();
+    for (Sources.Named each : sources) {
+      feeds.add(
+          new FeedConfig(
+              name,
+              each.name(),
+              new FeedConfig.Position(feeds.size(), sources.size()),
+              each.endpoint(),
+              warehouse,
+              audit,
+              hwm,
+              facts,
+              archived,
+              assumed,
+              upkeep,
+              tuning));
+    }
+    return new PipelineConfig(feeds);
   }
 
   private static String name(String name) {

@@ -3,6 +3,7 @@ package io.tidemark.config;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * The queries that belong to a copy of a pipeline file. They lie beside it, so that the copy means
@@ -12,9 +13,10 @@ public final class QueryCopies {
   private QueryCopies() {}
 
   /** Takes what was read from the copy. */
-  public static void keep(FeedConfig config, Path copy) throws IOException {
-    for (int i = 0; i < config.facts().size(); i++) {
-      if (config.facts().get(i) instanceof FactConfig.Query fact && !Files.exists(of(copy, i))) {
+  public static void keep(PipelineConfig config, Path copy) throws IOException {
+    List<FactConfig> facts = config.first().facts();
+    for (int i = 0; i < facts.size(); i++) {
+      if (facts.get(i) instanceof FactConfig.Query fact && !Files.exists(of(copy, i))) {
         Files.writeString(of(copy, i), fact.query().text());
       }
     }

@@ -1,19 +1,14 @@
 package io.tidemark.config;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The databases of a file with {@code sources}. Each is a feed of its own in the warehouse, with
- * its own mark, lease, staging and hidden tables. They share the fact tables.
- *
- * @param own the name of the one that a {@link FeedConfig} is for
- * @param all in the file's order
- */
-public record Sources(String pipeline, String own, List<Named> all) implements Serializable {
+/** Reads the databases of a file, which it has under {@code source} or {@code sources}. */
+public final class Sources {
   /** The column that says whose a fact's row is. */
   public static final String COLUMN = "Source";
 
@@ -22,18 +17,28 @@ public record Sources(String pipeline, String own, List<Named> all) implements S
   /** Every collation and every metrics reporter tells these apart. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]*");
 
-  public record Named(String name, Endpoint endpoint) implements Serializable {}
+  record Named(@Nullable String name, Endpoint endpoint) {}
 
-  /** The name under which Tidemark's own tables know a source, in place of the pipeline's. */
-  public String feedOf(String source) {
-    return pipeline + "/" + source;
-  }
+  private Sources() {}
 
   public static String pipelineOf(String feed) {
     return feed.substring(0, feed.lastIndexOf('/'));
   }
 
-  static Sources read(String pipeline, YamlValue section, Endpoints endpoints) {
+  /** In the file's order, and never empty. */
+  static List<Named> read(Section root, Endpoints endpoints) {
+    Optional<YamlValue> several = root.optional("sources");
+    if (several.isEmpty()) {
+      Section only = new Section(root.required("source"), Endpoints.KEYS);
+      return List.of(new Named(null, endpoints.read("source", only)));
+    }
+    if (root.optional("source").isPresent()) {
+      throw several.get().refuse("The file has both `source` and `sources`. Keep one.");
+    }
+    return listed(several.get(), endpoints);
+  }
+
+  private static List<Named> listed(YamlValue section, Endpoints endpoints) {
     List<Named> all = new ArrayList<>();
     for (Map.Entry<YamlValue, YamlValue> pair : section.pairs()) {
       YamlValue key = pair.getKey();
@@ -46,7 +51,7 @@ public record Sources(String pipeline, String own, List<Named> all) implements S
       Endpoint endpoint =
           endpoints.read("source", new Section(pair.getValue().called(name), Endpoints.KEYS));
       for (Named earlier : all) {
-        if (earlier.name().equalsIgnoreCase(name)) {
+        if (name.equalsIgnoreCase(earlier.name())) {
           throw key.refuse("The source `%s` is given twice. Rename or remove one.".formatted(name));
         }
         // Without a database in the URL, each login has its own default.
@@ -66,7 +71,7 @@ public record Sources(String pipeline, String own, List<Named> all) implements S
     if (all.isEmpty()) {
       throw section.refuse("`sources` is empty. Add a name for each database, with its `url`.");
     }
-    return new Sources(pipeline, all.get(0).name(), List.copyOf(all));
+    return all;
   }
 
   private static String name(YamlValue key) {

@@ -73,7 +73,7 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
 
   private static FeedConfig read(List<String> lines) {
     try {
-      return PipelineFile.parse(Path.of("pipeline.yaml"), String.join("\n", lines));
+      return PipelineFile.parse(Path.of("pipeline.yaml"), String.join("\n", lines)).first();
     } catch (TidemarkException e) {
       throw placed(e, lines);
     }

@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.status.TemporaryFolder;
@@ -65,7 +65,7 @@ public final class LocalJob implements AutoCloseable {
 
   /** Takes Flink's own configuration keys in {@code settings}. */
   public static LocalJob start(
-      FeedConfig config, boolean takeOver, Map<String, String> settings, boolean webUi)
+      PipelineConfig config, boolean takeOver, Map<String, String> settings, boolean webUi)
       throws Exception {
     TemporaryFolder folder = createFolder();
     Configuration configuration = Configuration.fromMap(DEFAULTS);
@@ -117,7 +117,8 @@ public final class LocalJob implements AutoCloseable {
     }
   }
 
-  private static JobGraph graph(FeedConfig config, boolean takeOver, Configuration configuration) {
+  private static JobGraph graph(
+      PipelineConfig config, boolean takeOver, Configuration configuration) {
     try {
       StreamExecutionEnvironment env = new StreamExecutionEnvironment(configuration);
       Topology.build(env, config, takeOver);

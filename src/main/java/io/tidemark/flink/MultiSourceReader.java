@@ -1,6 +1,7 @@
 package io.tidemark.flink;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
@@ -47,7 +48,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
 
   private static final int SECONDS_TO_END = 15;
 
-  private final FeedConfig pipeline;
+  private final PipelineConfig pipeline;
   private final Submission submission;
   private final JobAge age = JobAge.startingNow();
 
@@ -56,7 +57,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
   private transient List<Member> members;
   private transient CompletableFuture<Boolean> ended;
 
-  MultiSourceReader(FeedConfig pipeline, Submission submission) {
+  MultiSourceReader(PipelineConfig pipeline, Submission submission) {
     this.pipeline = pipeline;
     this.submission = submission;
   }
@@ -83,7 +84,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
     ended = new CompletableFuture<>();
 
     TaskInfo task = getRuntimeContext().getTaskInfo();
-    List<FeedConfig> all = pipeline.perSource();
+    List<FeedConfig> all = pipeline.feeds();
     List<Member> own = new ArrayList<>();
     int key = -1;
     for (int i = task.getIndexOfThisSubtask();
@@ -127,7 +128,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
     try {
       ended.get();
     } catch (ExecutionException e) {
-      throw TaskFailure.of(pipeline, e);
+      throw TaskFailure.of(pipeline.first(), e);
     } finally {
       cancel();
     }

@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.config.QueryCopies;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public final class TidemarkJob {
 
   public static void main(String[] args) throws Exception {
     TidemarkJob options = CommandLine.populateCommand(new TidemarkJob(), args);
-    FeedConfig config =
+    PipelineConfig config =
         PipelineFile.read(
             options.pipeline, Objects.requireNonNullElse(options.copy, options.pipeline));
     if (options.copy != null) {

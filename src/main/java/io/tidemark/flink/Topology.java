@@ -1,6 +1,7 @@
 package io.tidemark.flink;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.Tuning;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.StreamItem;
@@ -33,7 +34,7 @@ import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 final class Topology {
   private Topology() {}
 
-  static void build(StreamExecutionEnvironment env, FeedConfig config, boolean takeOver) {
+  static void build(StreamExecutionEnvironment env, PipelineConfig config, boolean takeOver) {
     Submission submission = new Submission(UUID.randomUUID().toString(), takeOver);
     requireAlignedExactlyOnce(env);
     Configuration strict = new Configuration();
@@ -44,11 +45,11 @@ final class Topology {
     env.configure(strict);
 
     DataStream<StreamItem> unpublished =
-        config.sources() == null
-            ? ofOneSource(env, config, submission)
-            : ofSeveralSources(env, config, submission);
+        config.hasSources()
+            ? ofSeveralSources(env, config, submission)
+            : ofOneSource(env, config.first(), submission);
     // Always, since a savepoint of a job that published at checkpoints may hold its committables.
-    unpublished.sinkTo(new FactSink(config)).uid("sink").name("Warehouse");
+    unpublished.sinkTo(new FactSink(config.first())).uid("sink").name("Warehouse");
   }
 
   private static DataStream<StreamItem> ofOneSource(
@@ -70,7 +71,7 @@ final class Topology {
    * The scripts in deploy/ know such a job by its last operator's name.
    */
   private static DataStream<StreamItem> ofSeveralSources(
-      StreamExecutionEnvironment env, FeedConfig config, Submission submission) {
+      StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
     DataStream<Tuple2<Integer, StreamItem>> changes =
         env.addSource(
                 new MultiSourceReader(config, submission),
@@ -105,8 +106,8 @@ final class Topology {
         .rebalance();
   }
 
-  static String jobName(FeedConfig config) {
-    return "tidemark " + config.pipeline();
+  static String jobName(PipelineConfig config) {
+    return "tidemark " + config.name();
   }
 
   /** Under any other setting a barrier can overtake rows, and writers would stand apart. */

@@ -1,6 +1,7 @@
 package io.tidemark.run;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
@@ -50,7 +51,7 @@ public final class SourceKeeper {
     void published(long factRows);
   }
 
-  private final FeedConfig pipeline;
+  private final PipelineConfig pipeline;
   private final FeedConfig config;
   private final Submission submission;
   private final CountDownLatch stopped = new CountDownLatch(1);
@@ -60,7 +61,7 @@ public final class SourceKeeper {
   private Optional<Instant> resyncTried = Optional.empty();
 
   /** Keeps the source of {@code config}, which is one of the pipeline's. */
-  public SourceKeeper(FeedConfig pipeline, FeedConfig config, Submission submission) {
+  public SourceKeeper(PipelineConfig pipeline, FeedConfig config, Submission submission) {
     this.pipeline = pipeline;
     this.config = config;
     this.submission = submission;
@@ -132,7 +133,7 @@ public final class SourceKeeper {
   private boolean isWriterOfAnother() {
     try (Database warehouse =
         Database.impatient(config.warehouse(), config.tuning().queryTimeout())) {
-      return pipeline.perSource().stream()
+      return pipeline.feeds().stream()
           .flatMap(
               each -> warehouse.call(sql -> new LeaseTable(sql, each.name()).current()).stream())
           .anyMatch(writer -> writer.id().equals(submission.id()));

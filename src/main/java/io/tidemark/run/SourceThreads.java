@@ -10,7 +10,7 @@ public record SourceThreads(FeedConfig config) implements ThreadFactory {
   public Thread newThread(Runnable work) {
     Runnable named =
         () -> {
-          if (config.sources() != null) {
+          if (config.sourceName() != null) {
             MDC.put("source", config.sourceName());
           }
           work.run();

@@ -12,7 +12,6 @@ import io.tidemark.warehouse.control.UpkeepRow;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -73,10 +72,13 @@ public record UpkeepStatus(
     if (every == null || config.facts().isEmpty()) {
       return Optional.empty();
     }
-    List<String> feeds = config.perSource().stream().map(FeedConfig::name).toList();
+
     return Optional.of(
         new VerifySchedule(
-            every, config.upkeep().verifyAt(), feeds.indexOf(config.name()), feeds.size()));
+            every,
+            config.upkeep().verifyAt(),
+            config.position().index(),
+            config.position().count()));
   }
 
   /** Takes null as {@code row} if there is none that can be used. */

@@ -178,7 +178,7 @@ class NewCommandTest {
                 "--warehouse-password-env=HOME")
             .exitsWith(0);
 
-    FeedConfig written = PipelineFile.read(odd);
+    FeedConfig written = PipelineFile.read(odd).first();
     assertThat(written.name()).isEqualTo("null");
     assertThat(written.source().url()).isEqualTo(pipeline.source.url());
     assertThat(written.source().username()).isEqualTo("postgres");
@@ -259,7 +259,7 @@ class NewCommandTest {
     assertThat(drafts.run("OrderDetails", clerk, "--admin-user=postgres").exitsWith(0).out())
         .contains("dbo.products")
         .endsWith(" --admin-user postgres\n");
-    assertThat(PipelineFile.read(file).source().username()).isEqualTo("new_clerk");
+    assertThat(PipelineFile.read(file).first().source().username()).isEqualTo("new_clerk");
 
     Files.delete(file);
     pipeline.source.execute("GRANT SELECT ON dbo.OrderDetails, dbo.Orders TO new_clerk");

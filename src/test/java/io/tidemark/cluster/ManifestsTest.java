@@ -37,7 +37,7 @@ class ManifestsTest {
 
   @Test
   void theComposeFileGivesItsTaskManagerThePasswordsThatItsPipelineNames() throws IOException {
-    FeedConfig config = PipelineFile.read(Path.of("deploy/docker/pipeline.yaml"));
+    FeedConfig config = PipelineFile.read(Path.of("deploy/docker/pipeline.yaml")).first();
 
     assertThat(settings(yaml("deploy/docker/compose.yaml").at("/services/taskmanager/environment")))
         .containsKeys(config.source().passwordEnv(), config.warehouse().passwordEnv());
@@ -45,7 +45,7 @@ class ManifestsTest {
 
   @Test
   void theKustomizationAsksForThePasswordsThatItsPipelineNames() throws IOException {
-    FeedConfig config = PipelineFile.read(Path.of("deploy/kubernetes/pipeline.yaml"));
+    FeedConfig config = PipelineFile.read(Path.of("deploy/kubernetes/pipeline.yaml")).first();
 
     assertThat(Files.readString(Path.of("deploy/kubernetes/kustomization.yaml")))
         .contains(config.source().passwordEnv() + "=", config.warehouse().passwordEnv() + "=");

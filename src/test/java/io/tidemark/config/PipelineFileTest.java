@@ -92,7 +92,7 @@ class PipelineFileTest {
   @Test
   void readsUtf16AndRefusesToGuessACodePage() throws IOException {
     Path file = folder.resolve("saved.yaml");
-    assertThat(PipelineFile.read(Files.writeString(file, "\uFEFF" + GOOD, UTF_16LE)))
+    assertThat(PipelineFile.read(Files.writeString(file, "\uFEFF" + GOOD, UTF_16LE)).first())
         .isEqualTo(read(GOOD));
     Files.writeString(file, GOOD, ISO_8859_1);
     assertThatThrownBy(() -> PipelineFile.read(file))

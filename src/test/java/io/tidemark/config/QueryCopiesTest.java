@@ -37,7 +37,9 @@ class QueryCopiesTest {
     assertThat(queries(PipelineFile.read(file, copy))).isEqualTo(first);
   }
 
-  private static List<String> queries(FeedConfig config) {
-    return config.facts().stream().map(fact -> ((FactConfig.Query) fact).query().text()).toList();
+  private static List<String> queries(PipelineConfig config) {
+    return config.first().facts().stream()
+        .map(fact -> ((FactConfig.Query) fact).query().text())
+        .toList();
   }
 }

@@ -88,6 +88,7 @@ class QueryFileTest {
           - table: fact.Parts
         """;
     return PipelineFile.read(
-        Files.writeString(folder.resolve("pipeline.yaml"), head + fact.indent(4)));
+            Files.writeString(folder.resolve("pipeline.yaml"), head + fact.indent(4)))
+        .first();
   }
 }

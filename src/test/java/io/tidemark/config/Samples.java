@@ -54,6 +54,6 @@ final class Samples {
   }
 
   static FeedConfig read(Path folder, String text) throws IOException {
-    return PipelineFile.read(Files.writeString(folder.resolve("pipeline.yaml"), text));
+    return PipelineFile.read(Files.writeString(folder.resolve("pipeline.yaml"), text)).first();
   }
 }

@@ -35,7 +35,7 @@ class SourcesAndVariablesTest {
               "SNEAKY",
               "db1;password=hunter2"));
 
-  private FeedConfig read(String text) throws IOException {
+  private PipelineConfig read(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("pipeline.yaml"), text);
     return PipelineFile.read(file, file, environment);
   }
@@ -46,13 +46,13 @@ class SourcesAndVariablesTest {
 
   @Test
   void eachSourceIsAPipelineOfItsOwnWithItsVariablesFilled() throws IOException {
-    FeedConfig config =
+    PipelineConfig config =
         read(
             withSources(NORTH + "¶007: {url: \"jdbc:sqlserver://db2\"}")
                 .replace("name: sales", "name: sales-${STAGE}${NONE}-$${x}"));
 
-    assertThat(config.pipeline()).isEqualTo("sales-test-${x}");
-    assertThat(config.perSource())
+    assertThat(config.name()).isEqualTo("sales-test-${x}");
+    assertThat(config.feeds())
         .extracting(
             FeedConfig::name,
             FeedConfig::sourceName,

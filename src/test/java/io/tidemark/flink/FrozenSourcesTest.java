@@ -31,7 +31,7 @@ class FrozenSourcesTest {
     pipeline.warehouse.execute(
         Files.readString(
             FrozenFormatTest.file(version, FrozenFormat.SOURCES + FrozenFormat.WAREHOUSE)));
-    for (FeedConfig source : pipeline.config().perSource()) {
+    for (FeedConfig source : pipeline.read().feeds()) {
       FrozenFormat.moveMarkTo(regions.db(source.sourceName()), source, pipeline);
     }
     String close =

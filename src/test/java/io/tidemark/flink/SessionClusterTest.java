@@ -80,7 +80,7 @@ class SessionClusterTest {
         new StreamExecutionEnvironment(
             Configuration.fromMap(
                 Map.of("execution.checkpointing.interval", "50ms", "parallelism.default", "1")));
-    Topology.build(env, pipeline.config(), false);
+    Topology.build(env, pipeline.read(), false);
     JobGraph graph = env.getStreamGraph().getJobGraph();
     List<URL> jar =
         Stream.of(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.flink.Jobs;
 import io.tidemark.flink.LocalJob;
@@ -163,8 +164,13 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     }
   }
 
-  public FeedConfig config() {
+  public PipelineConfig read() {
     return PipelineFile.read(file());
+  }
+
+  /** The first feed, which is the only one unless the file has {@code sources}. */
+  public FeedConfig config() {
+    return read().first();
   }
 
   /** Runs a command on the pipeline file. */
@@ -189,7 +195,7 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   /** A job that the caller must close. */
   public LocalJob startAnother(boolean takeOver) {
     try {
-      return LocalJob.start(config(), takeOver, flinkSettings, /* webUi= */ false);
+      return LocalJob.start(read(), takeOver, flinkSettings, /* webUi= */ false);
     } catch (RuntimeException e) {
       throw e;
     } catch (Exception e) {

@@ -1,7 +1,7 @@
 package io.tidemark.cli.demo;
 
 import io.tidemark.admin.Setup;
-import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Lsn;
@@ -15,7 +15,6 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -47,7 +46,7 @@ public final class Demo implements AutoCloseable {
 
   private final PrintWriter out;
   private final Path pipelineFile;
-  private final FeedConfig config;
+  private final PipelineConfig config;
   private final Database source;
   private final Database warehouse;
   private final Shop shop;
@@ -62,8 +61,8 @@ public final class Demo implements AutoCloseable {
             PIPELINE.formatted(
                 sandbox.jdbcUrl(Sandbox.SOURCE), sandbox.jdbcUrl(Sandbox.WAREHOUSE)));
     config = PipelineFile.read(pipelineFile);
-    source = new Database(config.source(), config.tuning());
-    warehouse = new Database(config.warehouse(), config.tuning());
+    source = new Database(config.first().source(), config.tuning());
+    warehouse = new Database(config.first().warehouse(), config.tuning());
     shop = new Shop(source);
   }
 
@@ -71,14 +70,14 @@ public final class Demo implements AutoCloseable {
     return pipelineFile;
   }
 
-  public FeedConfig config() {
+  public PipelineConfig config() {
     return config;
   }
 
   /** All that comes before the job starts. */
   public void prepare() {
     shop.open(EARLIER_SALES);
-    Setup.run(List.of(config), warehouse, Set.of());
+    Setup.run(config, config.feeds(), warehouse, Set.of());
     out.printf(
         Locale.ROOT,
         "staging.SalesDetailSource has %,d sales. Starting the job on Flink.%n",

@@ -1,7 +1,6 @@
 package io.tidemark.warehouse.control;
 
 import io.tidemark.config.FeedConfig;
-import io.tidemark.config.Sources;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
@@ -17,22 +16,24 @@ import org.jspecify.annotations.Nullable;
  * The audit rows, and what Tidemark records beside each.
  *
  * @param format the warehouse's
- * @param sources null for a pipeline with one
  */
-public record AuditTable(TableShape shape, String feed, int format, @Nullable Sources sources) {
+public record AuditTable(TableShape shape, FeedConfig config, int format) {
   /** The column that ties a fact's rows to their audit row, in both tables. */
   public static final String ID = "AuditID";
 
   public static final List<String> COLUMNS = List.of(ID, "CreateDate", "NumRecords");
 
   public static AuditTable of(Sql sql, FeedConfig config) throws SQLException {
-    return new AuditTable(
-        TableShape.of(sql, config.auditTable()), config.name(), Format.of(sql), config.sources());
+    return new AuditTable(TableShape.of(sql, config.auditTable()), config, Format.of(sql));
   }
 
   /** Of a warehouse that has been, or is being, migrated. */
   public static AuditTable of(TableShape shape, FeedConfig config) {
-    return new AuditTable(shape, config.name(), Format.CURRENT, config.sources());
+    return new AuditTable(shape, config, Format.CURRENT);
+  }
+
+  public String feed() {
+    return config.name();
   }
 
   /** Adds a row before its facts, which may refer to it by a foreign key. */
@@ -100,7 +101,10 @@ public record AuditTable(TableShape shape, String feed, int format, @Nullable So
     String reason =
         last.request() == 0
             ? null
-            : new Resyncs(sql, feed).find(last.request()).map(Resyncs.Request::reason).orElse(null);
+            : new Resyncs(sql, feed())
+                .find(last.request())
+                .map(Resyncs.Request::reason)
+                .orElse(null);
     record(sql, auditId, records, last.kind(), reason, from, last.to());
   }
 
@@ -108,14 +112,14 @@ public record AuditTable(TableShape shape, String feed, int format, @Nullable So
   public void closeAt(Sql sql, Mark mark, long auditId, long records, String kind, String reason)
       throws SQLException {
     record(sql, auditId, records, kind, reason, mark, mark);
-    sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, feed);
+    sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, feed());
     takeTurn(sql, auditId);
   }
 
   /** With several sources, the last step of a transaction that has recorded a publish. */
   public void takeTurn(Sql sql, long auditId) throws SQLException {
-    if (sources != null) {
-      new Turns(sql, sources.pipeline()).give(feed, auditId);
+    if (config.sourceName() != null) {
+      new Turns(sql, config.pipeline()).give(feed(), auditId);
     }
   }
 
@@ -141,7 +145,7 @@ public record AuditTable(TableShape shape, String feed, int format, @Nullable So
                 withOffset ? ", UtcOffset" : "",
                 sql.dialect().now(),
                 withOffset ? ", " + to.time().getOffset().getTotalSeconds() : ""),
-        feed,
+        feed(),
         auditId,
         kind,
         reason,

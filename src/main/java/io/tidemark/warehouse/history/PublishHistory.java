@@ -47,9 +47,9 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
             .findFirst()
             .map(other -> backFrom(other, first, 2).get(1))
             .orElse(last);
-    return audit.sources() == null
+    return audit.config().sourceName() == null
         ? ofRun
-        : beforeOtherSources(first, ofRun, audit.sources().pipeline());
+        : beforeOtherSources(first, ofRun, audit.config().pipeline());
   }
 
   /**

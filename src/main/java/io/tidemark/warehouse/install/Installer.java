@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.PipelineConfig;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
@@ -57,9 +58,11 @@ public final class Installer {
   }
 
   /** For some or all of one file's sources. Reads only. */
-  public static Script plan(Sql sql, List<Bound> sources, Set<Option> options) throws SQLException {
-    Installer installer = new Installer(sql, sources.get(0).config(), options);
-    installer.plan(sources);
+  public static Script plan(
+      Sql sql, PipelineConfig pipeline, List<Bound> sources, Set<Option> options)
+      throws SQLException {
+    Installer installer = new Installer(sql, pipeline.first(), options);
+    installer.plan(pipeline, sources);
     return installer.script;
   }
 
@@ -104,7 +107,7 @@ public final class Installer {
     return result;
   }
 
-  private void plan(List<Bound> sources) throws SQLException {
+  private void plan(PipelineConfig pipeline, List<Bound> sources) throws SQLException {
     script.schema("tidemark");
     Format.migration(format).forEach(statement -> script.add(script.withTypes(statement)));
     SharedTablesDdl shared = new SharedTablesDdl(sql, script, config);
@@ -112,7 +115,7 @@ public final class Installer {
       shared.defineFreshness();
     }
     FeedSetup.Context context = new FeedSetup.Context(sql, script, format, options);
-    List<FeedSetup> feeds = new SourcesSetup(context, config).plan(sources);
+    List<FeedSetup> feeds = new SourcesSetup(context, config, pipeline.feeds()).plan(sources);
     int before = script.size();
     shared.planAudit(feeds.stream().mapToLong(FeedSetup::lastAuditId).max().orElseThrow());
     TableShape hwm = shared.planMarks();
@@ -151,7 +154,7 @@ public final class Installer {
             fact,
             config.fact(table).orElseThrow().options(),
             stored,
-            config.perSource().get(0).sourceName());
+            config.sourceName());
 
     int before = script.size();
     FactSetup.Outcome outcome =

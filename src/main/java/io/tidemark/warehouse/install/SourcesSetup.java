@@ -27,12 +27,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which feeds a pipeline has, and records them. */
-record SourcesSetup(FeedSetup.Context context, FeedConfig config) {
+record SourcesSetup(FeedSetup.Context context, FeedConfig config, List<FeedConfig> listed) {
   /** Those that the warehouse knows, and those that the script adds. In the file's order. */
   List<FeedSetup> plan(List<Installer.Bound> bound) throws SQLException {
     List<FeedTable.Known> known = new FeedTable(context.sql, config.pipeline()).all();
-    Sources sources = config.sources();
-    if (sources == null) {
+    if (config.sourceName() == null) {
       requireNoSources(known);
       return List.of(
           new FeedSetup(
@@ -47,7 +46,7 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config) {
     }
     List<FeedSetup> feeds = new ArrayList<>();
     List<FeedTable.Known> removed = new ArrayList<>(known);
-    List<FeedConfig> listed = config.perSource();
+
     for (FeedConfig source : listed) {
       List<FactDefinition> facts =
           bound.stream()
@@ -66,7 +65,7 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config) {
         continue;
       }
       if (stored == null) {
-        requireNewDatabase(source, listed, known);
+        requireNewDatabase(source, known);
       }
       record(source, stored);
       FeedSetup feed =
@@ -117,8 +116,8 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config) {
   }
 
   /** Capture instances tell a database only until they are made anew. */
-  private void requireNewDatabase(
-      FeedConfig source, List<FeedConfig> listed, List<FeedTable.Known> known) throws SQLException {
+  private void requireNewDatabase(FeedConfig source, List<FeedTable.Known> known)
+      throws SQLException {
     List<FeedTable.Known> suspects = new ArrayList<>();
     for (FeedTable.Known other : known) {
       Optional<String> listedAt =

@@ -103,7 +103,7 @@ public final class JdbcWarehouse implements Warehouse {
     database.run(
         sql -> {
           new Resyncs(sql, config.name()).giveUp(request, error);
-          if (config.sources() != null) {
+          if (config.sourceName() != null) {
             new FeedTable(sql, config.pipeline()).endLoad(config.name());
           }
         });
@@ -111,7 +111,7 @@ public final class JdbcWarehouse implements Warehouse {
 
   @Override
   public boolean claimLoad(long run, int limit) {
-    if (config.sources() == null) {
+    if (config.sourceName() == null) {
       return true;
     }
     Database.Work<Boolean> hasRoom =

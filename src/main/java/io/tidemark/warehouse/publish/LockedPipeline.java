@@ -155,7 +155,7 @@ final class LockedPipeline implements Warehouse.Locked {
 
   @Override
   public void takeTurn(Publication publication) {
-    if (config.sources() != null) {
+    if (config.sourceName() != null) {
       sql.unchecked(
           same -> {
             takeTurnAfter(publication.last());
