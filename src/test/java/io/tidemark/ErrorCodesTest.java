@@ -3,10 +3,9 @@ package io.tidemark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.tidemark.flink.Jobs;
-import io.tidemark.flink.LocalJob;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.testing.Job;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Retention;
 import io.tidemark.testing.Sales;
@@ -181,13 +180,13 @@ class ErrorCodesTest {
       }
       case WRITER_ACTIVE -> {
         pipeline.init().start().awaitPublished();
-        try (LocalJob second = pipeline.startAnother(false)) {
-          yield new Trouble(Jobs.failureOf(second).getMessage()).asking("Stop it", pipeline::stop);
+        try (Job second = pipeline.startAnother(false)) {
+          yield new Trouble(second.awaitFailure().getMessage()).asking("Stop it", pipeline::stop);
         }
       }
       case WRITER_DISPLACED -> {
         pipeline.init().start().awaitPublished();
-        try (LocalJob second = pipeline.startAnother(true)) {
+        try (Job second = pipeline.startAnother(true)) {
           String message = pipeline.awaitFailure().getMessage();
           assertThat(second.hasEnded()).isFalse();
           yield new Trouble(message);

@@ -11,6 +11,7 @@ import io.tidemark.protocol.Slicer;
 import io.tidemark.protocol.SourceState;
 import io.tidemark.protocol.Submission;
 import io.tidemark.run.PipelineRun;
+import io.tidemark.run.SystemClock;
 import io.tidemark.status.RunStatus;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -71,7 +72,7 @@ final class ChangeSource extends SourceBase<StreamItem>
     slicer = new Slicer(config.tuning(), restored);
     mayBegin = new CountDownLatch(slicer.mayBegin() ? 0 : 1);
     status = new RunStatus();
-    run = new PipelineRun(config, submission, status);
+    run = new PipelineRun(config, submission, status, SystemClock.INSTANCE);
   }
 
   @Override

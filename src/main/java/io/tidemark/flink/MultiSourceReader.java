@@ -11,6 +11,7 @@ import io.tidemark.protocol.SourceState;
 import io.tidemark.protocol.Submission;
 import io.tidemark.run.SourceKeeper;
 import io.tidemark.run.SourceThreads;
+import io.tidemark.run.SystemClock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -182,7 +183,7 @@ final class MultiSourceReader extends ParallelSourceBase<Tuple2<Integer, StreamI
       this.config = config;
       this.key = key;
       this.read = read;
-      this.keeper = new SourceKeeper(pipeline, config, submission);
+      this.keeper = new SourceKeeper(pipeline, config, submission, SystemClock.INSTANCE);
       OperatorMetricGroup task = getRuntimeContext().getMetricGroup();
       MetricGroup own = task.addGroup("tidemark").addGroup("source", config.sourceName());
       this.metrics = SourceMetrics.ofOneOfSeveral(task, own, keeper);

@@ -12,6 +12,7 @@ import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Chain;
+import io.tidemark.protocol.Clock;
 import io.tidemark.protocol.Lease;
 import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Ports;
@@ -55,12 +56,14 @@ public final class PipelineRun {
   private final FeedConfig config;
   private final RunStatus status;
   private final Lease lease;
+  private final Clock clock;
   private final List<Consumer<Resources>> alongside = new ArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-  public PipelineRun(FeedConfig config, Submission submission, RunStatus status) {
+  public PipelineRun(FeedConfig config, Submission submission, RunStatus status, Clock clock) {
     this.config = config;
     this.status = status;
+    this.clock = clock;
     this.lease = new Lease(config.name(), config.tuning(), submission, ThreadLocalRandom.current());
   }
 
@@ -141,7 +144,7 @@ public final class PipelineRun {
             () -> new JdbcSource(resources::source, schema, config.tuning(), status),
             new JdbcWarehouse(warehouse, config),
             output,
-            SystemClock.INSTANCE,
+            clock,
             resources,
             status);
     Monitor monitor =
@@ -157,7 +160,7 @@ public final class PipelineRun {
     ReadLoop loop = new ReadLoop(config.tuning(), ports, start, chain);
     while (true) {
       if (!resources.retrying(loop::step)) {
-        Pause.of(loop.pause());
+        clock.pause(loop.pause());
       }
     }
   }

@@ -9,6 +9,7 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.Pause;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
+import io.tidemark.protocol.Clock;
 import io.tidemark.protocol.Lane;
 import io.tidemark.protocol.Lease;
 import io.tidemark.protocol.Output;
@@ -54,6 +55,7 @@ public final class SourceKeeper {
   private final PipelineConfig pipeline;
   private final FeedConfig config;
   private final Submission submission;
+  private final Clock clock;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile RunStatus status = new RunStatus();
   private volatile @Nullable PipelineRun current;
@@ -61,10 +63,12 @@ public final class SourceKeeper {
   private Optional<Instant> resyncTried = Optional.empty();
 
   /** Keeps the source of {@code config}, which is one of the pipeline's. */
-  public SourceKeeper(PipelineConfig pipeline, FeedConfig config, Submission submission) {
+  public SourceKeeper(
+      PipelineConfig pipeline, FeedConfig config, Submission submission, Clock clock) {
     this.pipeline = pipeline;
     this.config = config;
     this.submission = submission;
+    this.clock = clock;
   }
 
   /** Of the present run. */
@@ -92,7 +96,7 @@ public final class SourceKeeper {
     boolean reached = hasRunBefore;
     SourceClaim claim = new SourceClaim(submission, hasRunBefore);
     while (true) {
-      PipelineRun run = new PipelineRun(config, claim.ofNextRun(), status);
+      PipelineRun run = new PipelineRun(config, claim.ofNextRun(), status, clock);
       current = run;
       if (stopped.getCount() == 0) {
         return;
@@ -170,8 +174,7 @@ public final class SourceKeeper {
       run.alongside(
           resources -> {
             Lane.Worker worker =
-                open.lane()
-                .new Worker(new JdbcWarehouse(resources.warehouse(), config), SystemClock.INSTANCE);
+                open.lane().new Worker(new JdbcWarehouse(resources.warehouse(), config), clock);
             while (true) {
               open.awaitWork();
               outlet.published(worker.step());

@@ -4,12 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.cli.Main;
-import io.tidemark.flink.LocalJob;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.GrandTotal;
+import io.tidemark.testing.Job;
 import io.tidemark.testing.Northwind;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
@@ -23,8 +24,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The life of the reference pipeline. */
+/** The life of the reference pipeline, on Flink. */
 @Tag("server")
 class SalesTest {
   private static final int ROWS = 900;
@@ -35,12 +38,13 @@ class SalesTest {
   @BeforeEach
   void createTable() {
     site.captureSales();
-    pipeline = site.pipeline;
+    pipeline = site.pipeline.onFlink();
   }
 
-  @Test
-  void aSaleItsPriceCutAndItsCancellationAreThreeFacts() {
-    pipeline.init().start().awaitPublished();
+  @ParameterizedTest
+  @ValueSource(strings = {"at-checkpoint", "when-staged"})
+  void aSaleItsPriceCutAndItsCancellationAreThreeFacts(String publish) {
+    pipeline.tune("publish", publish).init().start().awaitPublished();
 
     for (String change :
         List.of(
@@ -85,9 +89,9 @@ class SalesTest {
   @Test
   void aLoadAVerifyAndAResyncAreExactUnderWrites() {
     insertRows();
-    try (Background writer = SalesWriter.random(site.source, SalesWriter.seed())) {
+    try (Background writer = SalesWriter.random(site.source, Seeds.seed())) {
       writer.awaitMore(5);
-      pipeline.flink("parallelism.default", "2").tune("slice-rows", "100");
+      pipeline.parallelism(2).tune("slice-rows", "100");
       pipeline.init().start().awaitPublished();
       pipeline.cli("verify").exitsWith(0);
 
@@ -111,12 +115,12 @@ class SalesTest {
     try {
       awaitPublishes(1, process);
       try (Background reader = GrandTotal.watch(pipeline);
-          Background writer = SalesWriter.transfers(site.source, ROWS, SalesWriter.seed())) {
+          Background writer = SalesWriter.transfers(site.source, ROWS, Seeds.seed())) {
         awaitPublishes(3, process);
         process.destroyForcibly().waitFor();
         writer.awaitMore(10);
 
-        try (LocalJob successor = pipeline.startAnother(true)) {
+        try (Job successor = pipeline.startAnother(true)) {
           pipeline.awaitPublished();
           writer.stop();
           Sales.assertTotalsMatch(pipeline);

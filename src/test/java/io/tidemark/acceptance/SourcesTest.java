@@ -29,7 +29,7 @@ class SourcesTest {
   @Test
   void eachSourceHasItsOwnRowsMarkAndResync() {
     regions.add(ALL);
-    pipeline.flink("parallelism.default", "2").init().start();
+    pipeline.parallelism(2).init().start();
     regions.assertMatch(ALL);
     regions
         .db("south")

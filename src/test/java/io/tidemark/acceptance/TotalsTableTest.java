@@ -7,6 +7,7 @@ import io.tidemark.testing.Background;
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,7 @@ class TotalsTableTest {
   void itFollowsRandomChangesWithNullsAndTextsThatDifferInCase() {
     site.captureSales();
     TestPipeline pipeline = site.pipeline.define(Sales.FACT + TABLE + BY_NOTE).init().start();
-    try (Background writer = SalesWriter.random(site.source, SalesWriter.seed())) {
+    try (Background writer = SalesWriter.random(site.source, Seeds.seed())) {
       // Rows that the writer never touches, so that the two cannot deadlock.
       site.source.execute(Sales.insertMany(1000, 1008, 3));
       List<String> notes = List.of("Rush", "rush", "RUSH ");

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Db;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TpchQuery;
 import io.tidemark.testing.TpchTables;
 import java.math.BigDecimal;
@@ -62,7 +63,7 @@ class TpchTest {
     assertFacts("_Current", loaded);
     String load = site.warehouse.value("SELECT MAX(AuditID) FROM dim.Audit");
 
-    TpchChurn churn = new TpchChurn(1);
+    TpchChurn churn = new TpchChurn(Seeds.seed());
     Map<String, List<String>> latest = loaded;
     for (int round = 0; round < ROUNDS; round++) {
       source.execute(churn.nextRound());

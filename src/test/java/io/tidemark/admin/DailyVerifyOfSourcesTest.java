@@ -26,7 +26,7 @@ class DailyVerifyOfSourcesTest {
 
   @Test
   void sourcesThatAreDueTogetherAreScannedInTurn() throws SQLException {
-    pipeline.tune("lock-timeout", "1h").flink("parallelism.default", "2").init().start();
+    pipeline.tune("lock-timeout", "1h").parallelism(2).init().start();
     regions.awaitPublished("north", "south");
 
     // A comparison of either source comes to a stop at the table of totals.

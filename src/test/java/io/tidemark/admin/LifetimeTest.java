@@ -8,6 +8,7 @@ import io.tidemark.testing.Background;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ class LifetimeTest {
 
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
 
-  private final long seed = SalesWriter.seed();
+  private final long seed = Seeds.seed();
   private final Random random = new Random(seed);
   private final Map<String, List<String>> totalsById = new HashMap<>();
   private String revenue = "Revenue";

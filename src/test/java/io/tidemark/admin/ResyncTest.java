@@ -12,6 +12,7 @@ import io.tidemark.testing.Cli;
 import io.tidemark.testing.Retention;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.StatementName;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TcpProxy;
@@ -45,7 +46,7 @@ class ResyncTest {
     try (TcpProxy source = new TcpProxy(pipeline.source);
         TcpProxy warehouse = new TcpProxy(pipeline.warehouse)) {
       pipeline.connectThrough(source.url(), warehouse.url()).start().awaitPublished();
-      try (Background writer = SalesWriter.random(pipeline.source, SalesWriter.seed())) {
+      try (Background writer = SalesWriter.random(pipeline.source, Seeds.seed())) {
         killResyncAt(source.hangAt(WIND_BACK));
         killResyncAt(warehouse.hangAt(APPEND_CORRECTIONS));
         killResyncAt(warehouse.loseCommitReplyAfter(FINISH_RESYNC));

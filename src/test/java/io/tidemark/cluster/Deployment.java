@@ -8,8 +8,8 @@ import io.tidemark.testing.Background;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.GrandTotal;
 import io.tidemark.testing.Sales;
-import io.tidemark.testing.SalesWriter;
 import io.tidemark.testing.Scratch;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TcpProxy;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
@@ -39,7 +39,7 @@ final class Deployment implements AfterEachCallback {
   final List<SourceDatabase> sources = new ArrayList<>();
   final TcpProxy toSource;
   final TcpProxy toWarehouse = new TcpProxy(pipeline.warehouse);
-  final long seed = SalesWriter.seed();
+  final long seed = Seeds.seed();
 
   private final Path directory = Scratch.directory();
   private final Random writerSeeds = new Random(seed);

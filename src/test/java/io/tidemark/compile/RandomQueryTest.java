@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.tidemark.testing.Db;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestPipeline;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.TestFactory;
  * oracle is PostgreSQL, which runs the same query on the source.
  */
 class RandomQueryTest {
-  private static final long SEED = Long.getLong("tidemark.seed", 1);
+  private static final long SEED = Seeds.seed();
   private static final int QUERIES_PER_PIPELINE = 40;
   private static final int QUERIES = Integer.getInteger("tidemark.queries", QUERIES_PER_PIPELINE);
   private static final Pattern FACT_NAME = Pattern.compile("(?i)fact\\.Q(\\d+)");
@@ -39,7 +40,6 @@ class RandomQueryTest {
   }
 
   private static void run(long seed, int count) {
-    System.out.println("RandomQueryTest: -Dtidemark.seed=" + seed);
     try (TestPipeline pipeline = TestPipeline.create().awkward()) {
       Trial trial = new Trial(pipeline, new Dice(seed), count);
       try {
@@ -73,10 +73,7 @@ class RandomQueryTest {
       }
       pipeline.define(Shop.facts(queries.stream().map(Spelling::tsql).toArray(String[]::new)));
       // Every poll reads over a hundred inputs, and every restart plans them.
-      pipeline
-          .tune("writer-timeout", "60s")
-          .tune("poll-interval", "200ms")
-          .flink("execution.checkpointing.interval", "200ms");
+      pipeline.tune("writer-timeout", "60s").tune("poll-interval", "200ms");
       pipeline.init().start();
       compare("the load");
 

@@ -33,7 +33,9 @@ class FrozenFormatGenerator {
   /** A savepoint records where it was written, so the folder has a fixed and neutral name. */
   private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "tidemark-formats");
 
-  @RegisterExtension final TestPipeline several = TestPipeline.create().define(Regions.FACTS);
+  @RegisterExtension
+  final TestPipeline several = TestPipeline.create().onFlink().define(Regions.FACTS);
+
   @RegisterExtension final Regions regions = new Regions(() -> several);
 
   private final Path target = FrozenFormat.ROOT.resolve(Integer.toString(Format.CURRENT));
@@ -60,7 +62,7 @@ class FrozenFormatGenerator {
 
   @Test
   void plainFacts() throws Exception {
-    try (TestPipeline pipeline = Sales.pipeline();
+    try (TestPipeline pipeline = Sales.pipeline().onFlink();
         Gate gate = new Gate(pipeline, FrozenFormat.FACTS)) {
       Jobs jobs = load(pipeline, FrozenFormat.PUBLISHED);
       pipeline.source.execute(FrozenFormat.STAGED);
@@ -96,7 +98,7 @@ class FrozenFormatGenerator {
   @Test
   void sourcesQueryAndClose() throws Exception {
     regions.add("north", "south");
-    several.flink("parallelism.default", "2").init().start();
+    several.parallelism(2).init().start();
     regions.awaitPublished("north", "south");
     several
         .cli("close", "--fact", "Daily", "--dimension", "SaleDate", "--before", "2023-01-01")
@@ -110,7 +112,7 @@ class FrozenFormatGenerator {
     Jobs jobs = new Jobs(pipeline);
     jobs.checkpointByHand();
     pipeline.source.execute(rows);
-    pipeline.flink("parallelism.default", "2").init().start();
+    pipeline.parallelism(2).init().start();
     jobs.checkpointUntil(() -> assertThat(pipeline.mark()).isNotEqualTo("NULL"));
     return jobs;
   }

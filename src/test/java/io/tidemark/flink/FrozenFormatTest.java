@@ -93,7 +93,7 @@ class FrozenFormatTest {
       jobs.checkpointByHand();
       String savepoint = file(version, FrozenFormat.SAVEPOINT).toUri().toString();
 
-      jobs.from(savepoint).flink("parallelism.default", "3").start();
+      jobs.from(savepoint).parallelism(3).start();
 
       Path stateNow = Path.of(URI.create(jobs.savepoint(savepoints))).resolve("_metadata");
       assertThat(facts(pipeline))

@@ -36,7 +36,7 @@ class FrozenJoinTest {
     jobs.checkpointByHand();
     String savepoint = file(version, JOINED + FrozenFormat.SAVEPOINT).toUri().toString();
 
-    jobs.from(savepoint).flink("parallelism.default", "3").start();
+    jobs.from(savepoint).parallelism(3).start();
 
     // Once this returns, the committable is published, and the source still waits for a checkpoint.
     jobs.savepoint(savepoints);

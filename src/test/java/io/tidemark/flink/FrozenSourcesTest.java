@@ -16,7 +16,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FrozenSourcesTest {
   private static final String CLOSED = "Current WHERE SaleDate < '2023-01-01'";
 
-  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().define(Regions.FACTS);
+  @RegisterExtension
+  final TestPipeline pipeline = TestPipeline.create().onFlink().define(Regions.FACTS);
+
   @RegisterExtension final Regions regions = new Regions(() -> pipeline).add("north", "south");
 
   static IntStream versions() {
@@ -41,7 +43,7 @@ class FrozenSourcesTest {
         FrozenFormatTest.file(version, FrozenFormat.SOURCES + FrozenFormat.SAVEPOINT)
             .toUri()
             .toString();
-    new Jobs(pipeline).from(savepoint).flink("parallelism.default", "3").init().start();
+    new Jobs(pipeline).from(savepoint).parallelism(3).init().start();
     regions.change("north", "south");
 
     assertThat(regions.shown(CLOSED))

@@ -1,10 +1,8 @@
 package io.tidemark.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
-import io.tidemark.model.TidemarkException;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,15 +19,16 @@ import org.apache.flink.runtime.executiongraph.AccessExecution;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 
-/** Does to a pipeline's running job what an operator or a failing machine would. */
+/** Does to a pipeline's running job what an operator or a failing machine would, on Flink. */
 public final class Jobs {
   /** A cluster keeps its dead TaskManagers in the list that numbers them. */
   private static final Map<MiniCluster, Integer> LOST_TASK_MANAGERS = new WeakHashMap<>();
 
   private final TestPipeline pipeline;
 
+  /** The pipeline's jobs that start from now on run on Flink. */
   public Jobs(TestPipeline pipeline) {
-    this.pipeline = pipeline;
+    this.pipeline = pipeline.onFlink();
   }
 
   /** Jobs that start from now on take a checkpoint only when asked. */
@@ -118,12 +117,6 @@ public final class Jobs {
     return checkpoints().getSummaryStats().getStateSizeStats().getMaximum();
   }
 
-  /** Waits for a job that the test started beside the pipeline's own to end by itself. */
-  public static TidemarkException failureOf(LocalJob job) {
-    await("the job to end").atMost(TestPipeline.PATIENCE).until(job::hasEnded);
-    return assertThrows(TidemarkException.class, job::await);
-  }
-
   private void awaitRunning() {
     pipeline.eventually(
         () ->
@@ -151,8 +144,13 @@ public final class Jobs {
     return result(cluster().listJobs()).iterator().next().getJobId();
   }
 
+  LocalJob local() {
+    return assertInstanceOf(FlinkJob.class, pipeline.job(), "Ask for Flink before the start")
+        .local();
+  }
+
   private MiniCluster cluster() {
-    return pipeline.job().cluster();
+    return local().cluster();
   }
 
   private static <T> T result(CompletableFuture<T> future) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalJobTest {
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().onFlink();
   @RegisterExtension final LogLines log = new LogLines();
 
   @Test
@@ -54,7 +54,7 @@ class LocalJobTest {
   @Test
   void aFolderThatCannotBeWrittenIsNamedAndWaitedFor() throws IOException {
     pipeline.tune("query-timeout", "3s").init().start().awaitPublished();
-    Path folder = pipeline.job().folder();
+    Path folder = new Jobs(pipeline).local().folder();
     // Rights would not stop root.
     pipeline.eventually(() -> assertThat(replaceWithFile(folder)).isTrue());
     pipeline.source.execute(Sales.insert(1, 1, 1, 1, "10"));
@@ -103,6 +103,6 @@ class LocalJobTest {
   }
 
   private AccessExecutionGraph graph() {
-    return pipeline.job().cluster().getExecutionGraph(new Jobs(pipeline).id()).join();
+    return new Jobs(pipeline).local().cluster().getExecutionGraph(new Jobs(pipeline).id()).join();
   }
 }

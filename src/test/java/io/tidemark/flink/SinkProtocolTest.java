@@ -11,6 +11,7 @@ import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Submission;
 import io.tidemark.run.PipelineRun;
+import io.tidemark.run.SystemClock;
 import io.tidemark.status.RunStatus;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
@@ -174,7 +175,10 @@ class SinkProtocolTest {
     Recording recording = new Recording();
     PipelineRun run =
         new PipelineRun(
-            pipeline.config(), new Submission(UUID.randomUUID().toString(), true), new RunStatus());
+            pipeline.config(),
+            new Submission(UUID.randomUUID().toString(), true),
+            new RunStatus(),
+            SystemClock.INSTANCE);
     FutureTask<Boolean> reading =
         new FutureTask<>(
             () -> {

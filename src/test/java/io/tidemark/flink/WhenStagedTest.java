@@ -8,6 +8,7 @@ import io.tidemark.testing.GrandTotal;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
@@ -24,11 +25,7 @@ class WhenStagedTest {
   @BeforeEach
   void sell() {
     pipeline.source.execute(Sales.insertMany(1, 200, 40));
-    pipeline
-        .tune("publish", "when-staged")
-        .tune("slice-rows", "7")
-        .flink("parallelism.default", "3")
-        .init();
+    pipeline.tune("publish", "when-staged").tune("slice-rows", "7").parallelism(3).init();
     jobs.checkpointByHand();
   }
 
@@ -36,7 +33,7 @@ class WhenStagedTest {
   void wholeTransactionsArePublishedWithoutAnyCheckpointAndThroughFailures() {
     Sales.assertTotalsMatch(pipeline.start());
     try (Background reader = GrandTotal.watch(pipeline);
-        Background writer = SalesWriter.transfers(pipeline.source, 200, SalesWriter.seed())) {
+        Background writer = SalesWriter.transfers(pipeline.source, 200, Seeds.seed())) {
       for (int i = 0; i < 3; i++) {
         writer.awaitMore(20);
         pipeline.awaitPublished().failTasks();
@@ -62,7 +59,7 @@ class WhenStagedTest {
   @Test
   void aSavepointOfEitherModeStartsTheOther(@TempDir Path savepoints) {
     // Flink chains operators of one parallelism, which changes what a savepoint must match.
-    Sales.assertTotalsMatch(pipeline.flink("parallelism.default", "1").start());
+    Sales.assertTotalsMatch(pipeline.parallelism(1).start());
     String whenStaged = jobs.savepoint(savepoints);
     pipeline.stop();
 
@@ -80,7 +77,7 @@ class WhenStagedTest {
     pipeline.stop();
 
     pipeline.source.execute("DELETE FROM " + Sales.TABLE + " WHERE ID < 90");
-    Sales.assertTotalsMatch(jobs.from(toRescale).flink("parallelism.default", "3").start());
+    Sales.assertTotalsMatch(jobs.from(toRescale).parallelism(3).start());
     assertThat(jobs.restarts()).isZero();
   }
 

@@ -18,6 +18,7 @@ import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.LogLines;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.StatementName;
 import io.tidemark.testing.TcpProxy;
 import io.tidemark.testing.TestPipeline;
@@ -250,7 +251,7 @@ class TransientFaultsTest {
 
   private void underTransfers(Runnable faults) {
     try (Background reader = GrandTotal.watch(pipeline);
-        Background writer = SalesWriter.transfers(pipeline.source, ROWS, SalesWriter.seed())) {
+        Background writer = SalesWriter.transfers(pipeline.source, ROWS, Seeds.seed())) {
       faults.run();
       writer.stop();
       Sales.assertTotalsMatch(pipeline);

@@ -9,18 +9,23 @@ import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Northwind;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The facts equal the source, and no reader sees part of a source transaction. */
 class ExactTotalsTest {
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().awkward().onFlink();
 
-  @Test
-  void northwindHalfLoadedAndHalfStreamedGivesItsKnownTotals() {
+  @ParameterizedTest
+  @ValueSource(strings = {"at-checkpoint", "when-staged"})
+  void northwindHalfLoadedAndHalfStreamedGivesItsKnownTotals(String publish) {
+    pipeline.tune("publish", publish);
     List<String> sales = Northwind.sales();
     int half = sales.size() / 2;
     Northwind.insert(pipeline.source, sales.subList(0, half), 500);
@@ -46,11 +51,11 @@ class ExactTotalsTest {
   @Test
   void theGrandTotalNeverMovesWhileRevenueMovesBetweenKeys() {
     pipeline.source.execute(Sales.insertMany(1, 200, 200));
-    pipeline.flink("parallelism.default", "3").tune("slice-rows", "2");
+    pipeline.parallelism(3).tune("slice-rows", "2");
     pipeline.init().start().awaitPublished();
 
     try (Background reader = GrandTotal.watch(pipeline);
-        Background writer = SalesWriter.transfers(pipeline.source, 200, SalesWriter.seed())) {
+        Background writer = SalesWriter.transfers(pipeline.source, 200, Seeds.seed())) {
       pipeline.eventually(
           () -> assertThat(pipeline.warehouse.count("dim.Audit")).isGreaterThan(20));
       writer.stop();
@@ -74,8 +79,8 @@ class ExactTotalsTest {
                   - Weighted: Quantity * Revenue
             """
                 .formatted(large));
-    pipeline.flink("parallelism.default", "2").tune("slice-rows", "3").init();
-    long seed = SalesWriter.seed();
+    pipeline.parallelism(2).tune("slice-rows", "3").init();
+    long seed = Seeds.seed();
     Random random = new Random(seed);
     Jobs jobs = new Jobs(pipeline);
 

@@ -15,10 +15,7 @@ class LargeIncrementsTest {
   @ParameterizedTest(name = "slices of {0} rows")
   @ValueSource(strings = {"250000", "2000"})
   void anAuditRowHasOneFactRowPerKeyAndNoneThatIsZero(String sliceRows) {
-    pipeline
-        .tune("sum-in-source", "never")
-        .tune("slice-rows", sliceRows)
-        .flink("parallelism.default", "2");
+    pipeline.tune("sum-in-source", "never").tune("slice-rows", sliceRows).parallelism(2);
     pipeline.init().start().awaitPublished();
 
     pipeline.source.execute(

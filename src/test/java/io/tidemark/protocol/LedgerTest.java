@@ -42,7 +42,7 @@ class LedgerTest {
   @Test
   void rowsThatExistAreLoadedAndThenFollowed() {
     pipeline.source.execute(Sales.insertMany(1, 5000, 300));
-    pipeline.flink("parallelism.default", "3").tune("slice-rows", "100").init().start();
+    pipeline.parallelism(3).tune("slice-rows", "100").init().start();
     pipeline.source.execute(
         "UPDATE " + Sales.TABLE + " SET Revenue = Revenue + 1, ProductID = ID WHERE ID % 3 = 0");
     Sales.assertTotalsMatch(pipeline);

@@ -4,14 +4,15 @@ import static io.tidemark.testing.StatementName.ADVANCE_MARK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.flink.Jobs;
-import io.tidemark.flink.LocalJob;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.GrandTotal;
+import io.tidemark.testing.Job;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TcpProxy;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
@@ -37,21 +38,21 @@ class OneWriterTest {
     String first = writer();
 
     try (Background reader = GrandTotal.watch(pipeline);
-        Background sales = SalesWriter.transfers(pipeline.source, ROWS, SalesWriter.seed())) {
+        Background sales = SalesWriter.transfers(pipeline.source, ROWS, Seeds.seed())) {
       Cli refused = pipeline.cli("run").exitsWith(1);
       assertThat(refused.err()).contains("WRITER_ACTIVE", "--take-over", jobs.id().toString());
       assertThat(writer()).isEqualTo(first);
       assertThat(jobs.restarts()).isZero();
 
-      try (LocalJob successor = pipeline.startAnother(true)) {
+      try (Job successor = pipeline.startAnother(true)) {
         assertThat(pipeline.awaitFailure())
             .hasMessageContainingAll("WRITER_DISPLACED", "has taken the pipeline sales over");
         sales.stop();
         Sales.assertTotalsMatch(pipeline);
 
         // Having taken over once gives it no right to do so again.
-        try (LocalJob third = pipeline.startAnother(true)) {
-          assertThat(Jobs.failureOf(successor).code()).isEqualTo(ErrorCode.WRITER_DISPLACED);
+        try (Job third = pipeline.startAnother(true)) {
+          assertThat(successor.awaitFailure().code()).isEqualTo(ErrorCode.WRITER_DISPLACED);
           Sales.assertTotalsMatch(pipeline);
           assertThat(third.hasEnded()).isFalse();
         }
@@ -72,7 +73,7 @@ class OneWriterTest {
       String first = writer();
 
       try (Background reader = GrandTotal.watch(pipeline);
-          Background sales = SalesWriter.transfers(pipeline.source, ROWS, SalesWriter.seed())) {
+          Background sales = SalesWriter.transfers(pipeline.source, ROWS, Seeds.seed())) {
         sales.awaitMore(10);
         jobs.from(jobs.savepoint(savepoints));
         // It freezes inside a publish, and so with the pipeline's lock.
@@ -80,7 +81,7 @@ class OneWriterTest {
         network.hang();
 
         pipeline.connectThrough(pipeline.source.url(), pipeline.warehouse.url());
-        try (LocalJob second = pipeline.startAnother(false)) {
+        try (Job second = pipeline.startAnother(false)) {
           pipeline.eventually(() -> assertThat(writer()).isNotEqualTo(first));
           pipeline.awaitPublished();
           network.resume();

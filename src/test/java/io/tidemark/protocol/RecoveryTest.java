@@ -8,6 +8,7 @@ import io.tidemark.testing.GrandTotal;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
 import java.util.List;
@@ -127,7 +128,7 @@ class RecoveryTest {
 
   private void underTransfers(Runnable faults) {
     try (Background reader = GrandTotal.watch(pipeline);
-        Background writer = SalesWriter.transfers(pipeline.source, ROWS, SalesWriter.seed())) {
+        Background writer = SalesWriter.transfers(pipeline.source, ROWS, Seeds.seed())) {
       faults.run();
       writer.stop();
       Sales.assertTotalsMatch(pipeline);

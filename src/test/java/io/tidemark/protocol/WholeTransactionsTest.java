@@ -28,7 +28,7 @@ class WholeTransactionsTest {
   void aKeyChangeWhoseHalvesLieOnTwoFetchedPagesIsOneBatch() {
     int rowsPerFetch = 10_000;
     pipeline.source.execute(Sales.insert(0, 1, 1001, 1, "100"));
-    pipeline.flink("parallelism.default", "2").tune("sum-in-source", "never");
+    pipeline.parallelism(2).tune("sum-in-source", "never");
     pipeline.tune("slice-rows", "1").init().start().awaitPublished();
 
     try (Background reader = GrandTotal.watch(pipeline)) {
@@ -117,7 +117,7 @@ class WholeTransactionsTest {
       throws SQLException {
     try (Gate gate = new Gate(pipeline, Sales.FACT + Gate.LAST_FACT)) {
       jobs.checkpointByHand();
-      pipeline.flink("parallelism.default", "2").tune("slice-rows", "300").init().start();
+      pipeline.parallelism(2).tune("slice-rows", "300").init().start();
       jobs.checkpointUntil(() -> assertThat(pipeline.mark()).isNotEqualTo("NULL"));
       pipeline.source.execute(Sales.insert(0, 1, 1001, 1, "100"));
       pipeline.eventually(
@@ -134,7 +134,7 @@ class WholeTransactionsTest {
           .as("the stop publishes what was closed, and only that")
           .containsExactly("100");
       jobs.checkpointByTimer();
-      jobs.from(savepoint).flink("parallelism.default", "3").start();
+      jobs.from(savepoint).parallelism(3).start();
     }
 
     pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));

@@ -3,10 +3,9 @@ package io.tidemark.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidemark.flink.Jobs;
-import io.tidemark.flink.LocalJob;
 import io.tidemark.jdbc.OwnSockets;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.testing.Job;
 import io.tidemark.testing.LogLines;
 import io.tidemark.testing.Regions;
 import io.tidemark.testing.TestPipeline;
@@ -46,13 +45,13 @@ class FailedFirstRunsTest {
     regions.awaitPublished("north", "south");
 
     fail(OUTAGE, "north", "south");
-    try (LocalJob second = pipeline.startAnother(false)) {
-      assertThat(Jobs.failureOf(second).code()).isEqualTo(ErrorCode.WRITER_ACTIVE);
+    try (Job second = pipeline.startAnother(false)) {
+      assertThat(second.awaitFailure().code()).isEqualTo(ErrorCode.WRITER_ACTIVE);
     }
     assertThat(log.startingWith("WARN The source restarts")).hasSize(2);
 
     fail(OUTAGE, "north", "south");
-    try (LocalJob second = pipeline.startAnother(true)) {
+    try (Job second = pipeline.startAnother(true)) {
       assertThat(pipeline.awaitFailure().code()).isEqualTo(ErrorCode.WRITER_DISPLACED);
       regions.change("north", "south");
       assertThat(second.hasEnded()).isFalse();
@@ -64,7 +63,7 @@ class FailedFirstRunsTest {
     pipeline.init();
     fail(List.of(new NoClassDefFoundError("a/Library")), "north");
 
-    try (LocalJob job = pipeline.startAnother(false)) {
+    try (Job job = pipeline.startAnother(false)) {
       pipeline.eventually(() -> assertThat(job.hasEnded()).isTrue());
       assertThatThrownBy(job::await).hasMessageContaining("NoClassDefFoundError: a/Library");
     }

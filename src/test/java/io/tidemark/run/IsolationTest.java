@@ -3,9 +3,9 @@ package io.tidemark.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.flink.Jobs;
-import io.tidemark.flink.LocalJob;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.testing.Cli;
+import io.tidemark.testing.Job;
 import io.tidemark.testing.Regions;
 import io.tidemark.testing.Retention;
 import io.tidemark.testing.TcpProxy;
@@ -27,7 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class IsolationTest {
   private static final String FAILURES = "SELECT Pipeline, Code FROM tidemark.Failure";
 
-  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().define(Regions.FACTS);
+  @RegisterExtension
+  final TestPipeline pipeline = TestPipeline.create().define(Regions.FACTS).onFlink();
+
   @RegisterExtension final Regions regions = new Regions(() -> pipeline).add("north", "south");
 
   @Test
@@ -64,7 +66,7 @@ class IsolationTest {
     regions.assertMatch("north", "south");
     assertThat(pipeline.warehouse.rows(ofSouth)).isEqualTo(rows);
     assertThat(runOf("south")).isEqualTo(run);
-    assertThat(new Jobs(pipeline).restarts()).isZero();
+    assertThat(pipeline.job().restarts()).isZero();
   }
 
   @Test
@@ -87,7 +89,7 @@ class IsolationTest {
         .contains("already requested");
 
     regions.assertMatch("north", "south");
-    assertThat(new Jobs(pipeline).restarts()).isZero();
+    assertThat(pipeline.job().restarts()).isZero();
   }
 
   @Test
@@ -226,10 +228,10 @@ class IsolationTest {
   void aSecondJobEndsAndOneThatTakesOverEndsTheFirst() {
     pipeline.init().start();
     regions.awaitPublished("north", "south");
-    try (LocalJob second = pipeline.startAnother(false)) {
-      assertThat(Jobs.failureOf(second).code()).isEqualTo(ErrorCode.WRITER_ACTIVE);
+    try (Job second = pipeline.startAnother(false)) {
+      assertThat(second.awaitFailure().code()).isEqualTo(ErrorCode.WRITER_ACTIVE);
     }
-    try (LocalJob second = pipeline.startAnother(true)) {
+    try (Job second = pipeline.startAnother(true)) {
       assertThat(pipeline.awaitFailure().code()).isEqualTo(ErrorCode.WRITER_DISPLACED);
       regions.change("north", "south");
       regions.assertMatch("north", "south");
@@ -252,7 +254,7 @@ class IsolationTest {
             + " 'sales/south') WHERE captureInstance LIKE 'south/%'");
 
     regions.unlist("north");
-    try (LocalJob second = pipeline.startAnother(false)) {
+    try (Job second = pipeline.startAnother(false)) {
       regions.change("south");
       assertThat(second.hasEnded()).isFalse();
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.testing.Seeds;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -22,9 +23,7 @@ class LifecycleTest {
 
   @Test
   void captureIsExactlyOnceAcrossRestartsAndCrashes() throws Exception {
-    long seed = Long.getLong("seed", System.nanoTime());
-    System.out.println("seed " + seed);
-    Random random = new Random(seed);
+    Random random = new Random(Seeds.seed());
     try (Sandbox sandbox = Sandbox.start(quick(temporary))) {
       sandbox.createSource("second");
       String url = sandbox.jdbcUrl("second");

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /**
  * Seeded transactions on the {@link Sales} table, of which one in ten is rolled back. Each step of
- * the {@link Background} is a transaction. {@code -Dtidemark.seed=N} repeats a run's statements.
+ * the {@link Background} is a transaction. The seed fixes the statements, but not their timing.
  */
 public final class SalesWriter {
   private static final int RANDOM_IDS = 60;
@@ -20,13 +20,6 @@ public final class SalesWriter {
 
   private SalesWriter(long seed) {
     this.random = new Random(seed);
-  }
-
-  /** The seed to use, which it prints. */
-  public static long seed() {
-    long seed = Long.getLong("tidemark.seed", new Random().nextLong());
-    System.out.println("Repeat with -Dtidemark.seed=" + seed);
-    return seed;
   }
 
   /** Inserts, updates, key changes and deletes on the ids 1 to 120, with NULLs and negatives. */

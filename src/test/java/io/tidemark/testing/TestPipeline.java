@@ -2,13 +2,14 @@ package io.tidemark.testing;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
+import io.tidemark.flink.FlinkJob;
 import io.tidemark.flink.Jobs;
 import io.tidemark.flink.LocalJob;
+import io.tidemark.model.Pause;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sandbox.Sandbox;
 import java.io.IOException;
@@ -32,11 +33,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * A source, a warehouse, a pipeline file and the job, for one test. Hold it in a field with
- * {@code @RegisterExtension}, or close it.
+ * {@code @RegisterExtension}, or close it. The job runs on the harness, {@link SteppedJob}, unless
+ * the test asks for Flink.
  */
 public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   public static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  private static final Duration POLL = Duration.ofMillis(20);
   private static final AtomicInteger NUMBERS = new AtomicInteger();
   private static final Pattern PASSWORD =
       Pattern.compile(";password=(?:\\{((?:[^}]|}})*)}|([^;]*))");
@@ -53,13 +56,14 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
               "restart-strategy.type", "fixed-delay",
               "restart-strategy.fixed-delay.attempts", "1000",
               "restart-strategy.fixed-delay.delay", "50ms"));
-  private final Map<String, String> tuning =
-      new TreeMap<>(Map.of("poll-interval", "20ms", "writer-timeout", "5s"));
+  private final Map<String, String> tuning = new TreeMap<>(Map.of("writer-timeout", "5s"));
   private String sourceUrl;
   private String warehouseUrl;
   private Map<String, String> sourceUrls = Map.of();
   private String body = Sales.FACT;
-  private LocalJob job;
+  private boolean onFlink;
+  private int parallelism = 1;
+  private Job job;
 
   /** On databases that the caller provides and disposes of. */
   public TestPipeline(Db source, Db warehouse, Runnable dropDatabases) {
@@ -101,9 +105,25 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     return this;
   }
 
+  /** How many tasks stage rows side by side. */
+  public TestPipeline parallelism(int tasks) {
+    parallelism = tasks;
+    flinkSettings.put("parallelism.default", String.valueOf(tasks));
+    return this;
+  }
+
+  /** Jobs that start from now on run on a real Flink. It is for tests that are about Flink. */
+  public TestPipeline onFlink() {
+    onFlink = true;
+    // No test can step such a job.
+    tuning.putIfAbsent("poll-interval", "20ms");
+    return this;
+  }
+
+  /** The same, with a setting of Flink's. */
   public TestPipeline flink(String key, String value) {
     flinkSettings.put(key, value);
-    return this;
+    return onFlink();
   }
 
   public TestPipeline withoutFlink(String key) {
@@ -193,9 +213,13 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   }
 
   /** A job that the caller must close. */
-  public LocalJob startAnother(boolean takeOver) {
+  public Job startAnother(boolean takeOver) {
+    if (!onFlink) {
+      return new SteppedJob(read(), takeOver, parallelism);
+    }
     try {
-      return LocalJob.start(read(), takeOver, flinkSettings, /* webUi= */ false);
+      return new FlinkJob(
+          LocalJob.start(read(), takeOver, flinkSettings, /* webUi= */ false), new Jobs(this));
     } catch (RuntimeException e) {
       throw e;
     } catch (Exception e) {
@@ -203,13 +227,13 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     }
   }
 
-  public LocalJob job() {
+  public Job job() {
     return job;
   }
 
-  /** Fails the running job's tasks, and returns once Flink has restored them. See {@link Jobs}. */
+  /** As {@link Job#failTasks}. */
   public TestPipeline failTasks() {
-    new Jobs(this).failTasks();
+    job.failTasks();
     return this;
   }
 
@@ -222,21 +246,14 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
 
   /** Waits for the job to end by itself, and returns why it did. */
   public TidemarkException awaitFailure() {
-    await("the job to end")
-        .atMost(PATIENCE)
-        .pollInterval(Duration.ofMillis(20))
-        .until(job::hasEnded);
     try {
-      job.await();
-    } catch (TidemarkException e) {
-      return e;
+      return job.awaitFailure();
     } finally {
       stop();
     }
-    throw new AssertionError("The job ended without an error");
   }
 
-  /** Waits until the assertion holds, and fails at once if the job ends. */
+  /** Steps the job until the assertion holds, and fails at once if the job ends. */
   public void eventually(ThrowingRunnable assertion) {
     Runnable release = Db.keepConnections();
     try {
@@ -247,19 +264,28 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   }
 
   private void poll(ThrowingRunnable assertion) {
-    await()
-        .atMost(PATIENCE)
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(50))
-        .pollInSameThread()
-        .untilAsserted(
-            () -> {
-              if (job != null && job.hasEnded()) {
-                job.await();
-                throw new IllegalStateException("The job has ended");
-              }
-              assertion.run();
-            });
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (true) {
+      if (job != null && job.hasEnded()) {
+        job.await();
+        throw new IllegalStateException("The job has ended");
+      }
+      try {
+        assertion.run();
+        return;
+      } catch (AssertionError e) {
+        if (System.nanoTime() - deadline > 0) {
+          throw e;
+        }
+      } catch (Throwable e) {
+        throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+      }
+      if (job == null) {
+        Pause.of(POLL);
+      } else {
+        job.step();
+      }
+    }
   }
 
   /** The published mark, as the high-water mark table writes it, or "NULL". */
@@ -308,6 +334,10 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
 
   static String logEnd(Db source) {
     String text = source.value("SELECT log_end_lsn FROM sys.dm_db_log_stats(DB_ID())");
+    if (source.url().startsWith("jdbc:postgresql:")) {
+      // Capture passes the end of an idle log only with a dummy entry, which would take a while.
+      source.value("SELECT cdc_capture.request_dummy_entry()");
+    }
     return "0X" + text.trim().replace(":", "").toUpperCase(Locale.ROOT);
   }
 

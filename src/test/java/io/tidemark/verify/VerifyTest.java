@@ -9,6 +9,7 @@ import io.tidemark.testing.Cli;
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ class VerifyTest {
     pipeline.source.execute(UNTOUCHED_SALES);
     assertThat(pipeline.init().cli("verify").exitsWith(1).err()).contains("not been loaded yet");
     pipeline.start().awaitPublished();
-    try (Background writer = SalesWriter.random(pipeline.source, SalesWriter.seed())) {
+    try (Background writer = SalesWriter.random(pipeline.source, Seeds.seed())) {
       for (int run = 0; run < 20; run++) {
         writer.awaitMore(1);
         pipeline.cli("verify").exitsWith(0);

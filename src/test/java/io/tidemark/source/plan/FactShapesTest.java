@@ -36,7 +36,7 @@ class FactShapesTest {
             where: Approved = 1
             measures: [Amount]
         """);
-    pipeline.flink("parallelism.default", "2").init().start().awaitPublished();
+    pipeline.parallelism(2).init().start().awaitPublished();
 
     for (String transaction :
         List.of(

@@ -21,7 +21,7 @@ class ArchiveTest {
     Items.createWide(pipeline);
     pipeline.source.execute(Items.INSERT_TWO);
     pipeline.define("archive: {tables: [shop.Items, shop.Wide]}");
-    pipeline.flink("parallelism.default", "2").init().start();
+    pipeline.parallelism(2).init().start();
     pipeline.source.execute(
         "INSERT INTO shop.Wide (id, notes) VALUES (1, repeat('lång \"text\"\\ ', 50000))",
         "UPDATE shop.Wide SET c9 = 9, c17 = 17",

@@ -5,12 +5,12 @@ import static io.tidemark.model.ErrorCode.COLUMN_DROPPED;
 import static io.tidemark.model.ErrorCode.COLUMN_RETYPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.flink.Jobs;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Retention;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
 import java.sql.SQLException;
@@ -24,7 +24,7 @@ class SchemaChangeTest {
   @Test
   void aSecondCaptureInstanceTakesOverAndEachChangeCountsOnce() {
     pipeline.init().start().awaitPublished();
-    try (Background writer = SalesWriter.random(pipeline.source, SalesWriter.seed())) {
+    try (Background writer = SalesWriter.random(pipeline.source, Seeds.seed())) {
       alter("ADD Discount int");
       assertThat(status()).containsIgnoringCase("does not capture: Discount");
       writer.awaitMore(5);
@@ -36,7 +36,7 @@ class SchemaChangeTest {
       disable(Sales.INSTANCE);
       writer.awaitMore(5);
       pipeline.awaitPublished();
-      assertThat(new Jobs(pipeline).restarts()).isZero();
+      assertThat(pipeline.job().restarts()).isZero();
 
       // A backlog that only the old instance has.
       pipeline.stop();
@@ -116,7 +116,7 @@ class SchemaChangeTest {
 
       Stops.awaitResynced(pipeline);
       Sales.assertTotalsMatch(pipeline);
-      assertThat(new Jobs(pipeline).restarts()).isZero();
+      assertThat(pipeline.job().restarts()).isZero();
     }
   }
 

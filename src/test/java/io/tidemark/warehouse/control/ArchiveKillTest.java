@@ -3,12 +3,13 @@ package io.tidemark.warehouse.control;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.cli.Main;
-import io.tidemark.flink.LocalJob;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Items;
+import io.tidemark.testing.Job;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.SalesWriter;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestLogin;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
@@ -54,7 +55,7 @@ class ArchiveKillTest {
         Statement lock = holder.createStatement()) {
       pipeline.source.execute(Items.INSERT_TWO);
       awaitWhileAlive(process, "tidemark.ChangeArchive");
-      try (Background writer = SalesWriter.random(pipeline.source, SalesWriter.seed())) {
+      try (Background writer = SalesWriter.random(pipeline.source, Seeds.seed())) {
         awaitWhileAlive(process, "tidemark.Publish WHERE Kind = 'increment'");
         lock.execute("SELECT pg_advisory_lock(1)");
         asClerk.execute(
@@ -75,7 +76,7 @@ class ArchiveKillTest {
         .isEqualTo(2);
     assertSalesAreArchivedUpTo(pipeline.mark());
 
-    try (LocalJob successor = pipeline.startAnother(true)) {
+    try (Job successor = pipeline.startAnother(true)) {
       Sales.assertTotalsMatch(pipeline);
       assertThat(successor.hasEnded()).isFalse();
     }

@@ -3,6 +3,7 @@ package io.tidemark.warehouse.publish;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * two columns that are not its key, so a line can match it several times or not at all.
  */
 class JoinPropertyTest {
-  private static final long SEED = Long.getLong("tidemark.seed", 20_240_301);
+  private static final long SEED = Seeds.seed();
   private static final int ROUNDS = 8;
   private static final int TRANSACTIONS_PER_ROUND = 30;
 
@@ -61,7 +62,6 @@ class JoinPropertyTest {
 
   @Test
   void theFactsAlwaysEqualTheSourcesJoin() {
-    System.out.println("JoinPropertyTest: -Dtidemark.seed=" + SEED);
     pipeline.source.execute(
         """
         CREATE SCHEMA s;
@@ -77,12 +77,7 @@ class JoinPropertyTest {
                 pipeline.source.execute(
                     "CALL sys.sp_cdc_enable_table('s', '" + table + "', NULL)"));
     write();
-    pipeline
-        .flink("parallelism.default", "2")
-        .tune("slice-rows", "100")
-        .init()
-        .start()
-        .awaitPublished();
+    pipeline.parallelism(2).tune("slice-rows", "100").init().start().awaitPublished();
 
     int roundsWithFacts = 0;
     for (int round = 0; round < ROUNDS; round++) {

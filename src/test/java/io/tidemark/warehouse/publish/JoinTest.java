@@ -174,7 +174,7 @@ class JoinTest {
             + flat;
     pipeline.source.execute(
         lines + " WHERE id::int % 2 = 0", orders + " WHERE orderId::int % 2 = 0");
-    pipeline.flink("parallelism.default", "2").init().start().awaitPublished();
+    pipeline.parallelism(2).init().start().awaitPublished();
     pipeline.source.execute(
         lines + " WHERE id::int % 2 = 1", orders + " WHERE orderId::int % 2 = 1");
     Orders.assertTotalsMatch(pipeline);
