@@ -43,11 +43,7 @@ import java.util.Optional;
  * Takes over the tables that a stored procedure has been filling. It trusts the procedure's mark
  * only once the totals agree, and writes in one transaction at the end.
  */
-public final class Adoption {
-  private final Database source;
-  private final Database warehouse;
-  private final FeedConfig config;
-  private final Progress progress;
+public record Adoption(Database source, Database warehouse, FeedConfig config, Progress progress) {
 
   /**
    * What was done.
@@ -56,13 +52,6 @@ public final class Adoption {
    * @param matches false if a resync must come before the job starts
    */
   public record Outcome(List<TableName> adopted, boolean matches, List<String> notes) {}
-
-  public Adoption(Database source, Database warehouse, FeedConfig config, Progress progress) {
-    this.source = source;
-    this.warehouse = warehouse;
-    this.config = config;
-    this.progress = progress;
-  }
 
   /**
    * The report hears of each fact and its differences.

@@ -26,16 +26,14 @@ public final class CrossSourceCheck {
   private final Map<TableName, List<Map.Entry<String, FactDefinition>>> definitions =
       new LinkedHashMap<>();
 
-  /** Takes what one source's catalog has shown. A pipeline with {@code source} has no other. */
+  /** Takes what one source's catalog has shown. */
   public void add(FeedConfig config, List<FactDefinition> facts, List<SourceTable> tables) {
-    String source = config.sourceName();
-    if (source != null) {
-      instances.put(source, instancesOf(tables));
-      facts.forEach(
-          fact ->
-              definitions
-                  .computeIfAbsent(fact.table(), any -> new ArrayList<>())
-                  .add(Map.entry(source, fact)));
+    String source = config.label("%s");
+    instances.put(source, instancesOf(tables));
+    for (FactDefinition fact : facts) {
+      definitions
+          .computeIfAbsent(fact.table(), any -> new ArrayList<>())
+          .add(Map.entry(source, fact));
     }
   }
 

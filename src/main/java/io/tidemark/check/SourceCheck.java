@@ -73,24 +73,17 @@ public record SourceCheck(Sql sql, Findings findings) {
   /** Whether the login may read the table itself, as binding its expressions does. */
   public boolean mayRead(SourceTable table, Collection<SourceColumn> used) throws SQLException {
     for (CaptureInstance instance : table.instancesWith(used)) {
-      Optional<String> refusal = refusalToRead(instance.changeTable());
-      if (refusal.isPresent()) {
-        findings.problem(
-            "This login may not read the changes of %s: %s\n  %s"
-                .formatted(
-                    table.name(),
-                    refusal.get(),
-                    new Rights(sql).grantsToRead(List.of(instance.changeTable()))));
-      }
+      mayRead(instance.changeTable(), "the changes of " + table.name());
     }
-    Optional<String> refusal = refusalToRead(table.name());
+    return mayRead(table.name(), table.name().toString());
+  }
+
+  private boolean mayRead(TableName table, String what) throws SQLException {
+    Optional<String> refusal = refusalToRead(table);
     if (refusal.isPresent()) {
       findings.problem(
           "This login may not read %s: %s\n  %s"
-              .formatted(
-                  table.name(),
-                  refusal.get(),
-                  new Rights(sql).grantsToRead(List.of(table.name()))));
+              .formatted(what, refusal.get(), new Rights(sql).grantsToRead(List.of(table))));
     }
     return refusal.isEmpty();
   }

@@ -15,7 +15,6 @@ import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.cdc.changes.Bound;
 import io.tidemark.source.cdc.changes.Change;
 import io.tidemark.source.cdc.changes.KeptChanges;
-import io.tidemark.sql.Names;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -23,7 +22,6 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -90,15 +88,9 @@ final class ChangesCommand extends PerSourceCommand {
 
   @Override
   int run(FeedConfig config, Database source, Database warehouse) {
-    TableName name;
+    TableName name = tableArgument(typedTable);
     try {
-      name = Names.table(typedTable);
-    } catch (IllegalArgumentException e) {
-      throw badArgument(String.valueOf(e.getMessage()));
-    }
-    try {
-      source.run(
-          sql -> list(sql.withTimeout(config.tuning().scanTimeout()), name, config.sourceName()));
+      source.run(sql -> list(sql.withTimeout(config.tuning().scanTimeout()), name, config));
       return 0;
     } catch (KeptChanges.OutOfRange e) {
       err().println(e.getMessage());
@@ -106,7 +98,7 @@ final class ChangesCommand extends PerSourceCommand {
     }
   }
 
-  private void list(Sql sql, TableName name, @Nullable String source) throws SQLException {
+  private void list(Sql sql, TableName name, FeedConfig config) throws SQLException {
     SourceTable table = capturedTable(new Catalog(sql), name);
     Optional<KeptChanges> found = KeptChanges.of(sql, table);
     if (found.isEmpty()) {
@@ -116,7 +108,7 @@ final class ChangesCommand extends PerSourceCommand {
     KeptChanges kept = found.get();
     KeptChanges.Range range = range(kept, new CommitLog(sql).now());
     if (json) {
-      kept.read(range, net, change -> out().println(json(source, table.name(), change)));
+      kept.read(range, net, change -> out().println(json(config, table.name(), change)));
       return;
     }
     try (ChangesText text = new ChangesText(out(), kept.withAuthors())) {
@@ -130,16 +122,7 @@ final class ChangesCommand extends PerSourceCommand {
   private SourceTable capturedTable(Catalog catalog, TableName name) throws SQLException {
     SourceTable table = catalog.table(name).orElse(null);
     if (table == null) {
-      List<TableName> known = catalog.tableNames();
-      List<String> names = known.stream().map(TableName::toString).toList();
-      String hint =
-          known.stream()
-              .filter(other -> other.name().equalsIgnoreCase(name.name()))
-              .map(TableName::toString)
-              .findFirst()
-              .or(() -> Names.suggest(name.toString(), names))
-              .map(nearest -> " Did you mean " + nearest + "?")
-              .orElse("");
+      String hint = catalog.didYouMean(name).map(question -> " " + question).orElse("");
       throw badArgument("The source has no table " + name + " that this user may read." + hint);
     }
     if (table.instances().isEmpty()) {
@@ -181,12 +164,9 @@ final class ChangesCommand extends PerSourceCommand {
     return first instanceof Bound.AtLsn && last instanceof Bound.AtLsn;
   }
 
-  private static String json(@Nullable String source, TableName table, Change change) {
+  private static String json(FeedConfig config, TableName table, Change change) {
     LocalDateTime time = change.localTime();
-    Map<String, @Nullable Object> line = new LinkedHashMap<>();
-    if (source != null) {
-      line.put("source", source);
-    }
+    Map<String, @Nullable Object> line = new LinkedHashMap<>(config.tags());
     line.put("table", table.toString());
     line.put("lsn", change.lsn().toString());
     line.put("commitTime", time == null ? null : Values.text(time));

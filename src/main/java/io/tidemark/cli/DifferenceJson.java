@@ -16,6 +16,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Streams every difference as one JSON document. A run that fails leaves it unfinished. */
@@ -42,8 +43,8 @@ final class DifferenceJson implements Verification.Report {
         () -> {
           json.writeStartObject();
           json.writeStringField("pipeline", config.pipeline());
-          if (config.sourceName() != null) {
-            json.writeStringField("source", config.sourceName());
+          for (Map.Entry<String, String> tag : config.tags().entrySet()) {
+            json.writeStringField(tag.getKey(), tag.getValue());
           }
           json.writeStringField("mark", mark.lsn().toString());
           json.writeStringField("markTime", Values.text(mark.time()));

@@ -17,7 +17,6 @@ import io.tidemark.model.Printable;
 import io.tidemark.model.Shell;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.sql.Names;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -112,7 +111,7 @@ final class NewCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    TableName typed = typedTable();
+    TableName typed = tableArgument(table);
     if (Files.exists(file, NOFOLLOW_LINKS)) {
       throw exists();
     }
@@ -130,14 +129,6 @@ final class NewCommand extends Subcommand {
     write(draft.with(fact));
     report(draft, fact);
     return 0;
-  }
-
-  private TableName typedTable() {
-    try {
-      return Names.table(table);
-    } catch (IllegalArgumentException e) {
-      throw badArgument(Printable.of(String.valueOf(e.getMessage())));
-    }
   }
 
   /** A place must exist, or a password that was typed for its name would go into the file. */

@@ -83,7 +83,7 @@ abstract class PipelineCommand extends Subcommand {
       int own = forOne(config, work);
       exitCode = Math.max(exitCode, own);
       if (own != 0) {
-        failed.add(String.valueOf(config.sourceName()));
+        failed.add(config.label("%s"));
       }
     }
     if (sources.size() > 1 && !failed.isEmpty()) {
@@ -97,15 +97,13 @@ abstract class PipelineCommand extends Subcommand {
 
   private int forOne(FeedConfig config, Work work) throws Exception {
     try (Database source = new Database(config.source(), config.tuning())) {
-      if (config.sourceName() != null && !printsForPrograms()) {
-        out().println("== " + config.sourceName());
+      if (!printsForPrograms()) {
+        out().append(config.label("== %s%n")).flush();
       }
       return work.on(config, source);
     } catch (TidemarkException | TransientFault e) {
-      if (config.sourceName() == null) {
-        throw e;
-      }
-      err().print(config.sourceName() + ": ");
+
+      err().print(config.label("%s: "));
       return Errors.report(
           e, err(), spec.root().userObject() instanceof Main main && main.isVerbose());
     }

@@ -89,7 +89,7 @@ final class RunCommand extends PipelineCommand {
         if (config.equals(sources.get(sources.size() - 1))) {
           throw e;
         }
-        warn(config.sourceName() + ": " + e.getMessage());
+        warn(config.label("%s: ") + e.getMessage());
       }
     }
   }

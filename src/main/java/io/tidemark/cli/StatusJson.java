@@ -51,9 +51,7 @@ final class StatusJson {
     Optional<InSource> source = Optional.ofNullable(status.source());
     Optional<SchemaReport> schema = Optional.ofNullable(status.schema());
     StatusJson json = new StatusJson().put("pipeline", config.pipeline());
-    if (config.sourceName() != null) {
-      json.put("source", config.sourceName());
-    }
+    config.tags().forEach(json::put);
     json.put("verdict", status.health().verdict().label())
         .put("reason", status.health().reason())
         .put("lagSeconds", lags.total())

@@ -1,6 +1,8 @@
 package io.tidemark.cli;
 
 import io.tidemark.model.Printable;
+import io.tidemark.model.TableName;
+import io.tidemark.sql.Names;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -22,6 +24,14 @@ abstract class Subcommand implements Callable<Integer> {
 
   void warn(String warning) {
     err().println("Warning: " + Printable.lines(warning));
+  }
+
+  TableName tableArgument(String typed) {
+    try {
+      return Names.table(typed);
+    } catch (IllegalArgumentException e) {
+      throw badArgument(Printable.of(String.valueOf(e.getMessage())));
+    }
   }
 
   /** It is printed with a pointer to the command's help. */

@@ -3,6 +3,7 @@ package io.tidemark.config;
 import io.tidemark.model.TableName;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,19 @@ public record FeedConfig(
   /** The name by which Tidemark's own tables know it. */
   public String name() {
     return sourceName == null ? pipeline : pipeline + "/" + sourceName;
+  }
+
+  /**
+   * How output for people says which source it is about, as in {@code label("%s: ")}. It is empty
+   * for a file with {@code source}.
+   */
+  public String label(String format) {
+    return sourceName == null ? "" : format.formatted(sourceName);
+  }
+
+  /** The same for programs: the fields that JSON output gets. */
+  public Map<String, String> tags() {
+    return sourceName == null ? Map.of() : Map.of("source", sourceName);
   }
 
   public Optional<FactConfig> fact(TableName table) {

@@ -9,7 +9,6 @@ import io.tidemark.source.cdc.Catalog;
 import io.tidemark.source.cdc.SourceDialect;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.plan.QueryTrial;
-import io.tidemark.sql.Names;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +53,7 @@ public record FactDraft(
     Catalog catalog = new Catalog(source);
     SourceTable table = catalog.declared(typed).orElse(null);
     if (table == null) {
-      String advice = nearest(typed, catalog.tableNames()).orElse(asAdministrator);
+      String advice = catalog.didYouMean(typed).orElse(asAdministrator);
       throw refuse(
           catalog
               .whyNoTable(typed)
@@ -67,16 +66,6 @@ public record FactDraft(
       throw refuse("This login may not read " + table.name() + ". " + asAdministrator);
     }
     return table;
-  }
-
-  /** A name without a schema is in dbo, so the same name in another is the best guess. */
-  private static Optional<String> nearest(TableName typed, List<TableName> known) {
-    return known.stream()
-        .filter(table -> table.name().equalsIgnoreCase(typed.name()))
-        .map(TableName::toString)
-        .findFirst()
-        .or(() -> Names.suggest(typed.toString(), known.stream().map(TableName::toString).toList()))
-        .map(name -> "Did you mean " + name + "?");
   }
 
   private static TidemarkException refuse(String message) {

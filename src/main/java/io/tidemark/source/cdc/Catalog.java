@@ -12,6 +12,7 @@ import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.InstanceRow;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.source.cdc.CaptureInstance.CapturedColumn;
+import io.tidemark.sql.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -103,6 +104,17 @@ public record Catalog(Sql sql) {
               TableName name = table.getKey().name();
               return new SourceTable(objectId, name, table.getValue());
             });
+  }
+
+  /** A name without a schema is in dbo, so the same name in another is the best guess. */
+  public Optional<String> didYouMean(TableName typed) throws SQLException {
+    List<TableName> known = tableNames();
+    return known.stream()
+        .filter(table -> table.name().equalsIgnoreCase(typed.name()))
+        .map(TableName::toString)
+        .findFirst()
+        .or(() -> Names.suggest(typed.toString(), known.stream().map(TableName::toString).toList()))
+        .map(name -> "Did you mean " + name + "?");
   }
 
   /** Why a name that a SELECT could read is no table, and what to write instead. */
