@@ -102,6 +102,15 @@ class ErrorCodesTest {
         yield new Trouble(atStart(), "enable --marker --apply");
       }
       case NOT_INITIALIZED -> new Trouble(pipeline.cli("run").exitsWith(1).err(), "init");
+      case OLDER_FORMAT -> {
+        pipeline
+            .init()
+            .warehouse
+            .execute(
+                "UPDATE tidemark.SchemaVersion SET Version = 2",
+                "ALTER TABLE tidemark.Fact DROP COLUMN ViewShape");
+        yield new Trouble(atStart(), "init");
+      }
       case NEWER_FORMAT -> {
         pipeline.init().warehouse.execute("INSERT INTO tidemark.SchemaVersion VALUES (99)");
         yield new Trouble(atStart())

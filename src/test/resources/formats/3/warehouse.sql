@@ -370,7 +370,7 @@ INSERT INTO tidemark.input VALUES (1, 'sales', 1, '{"keys":[{"kind":"INTEGER","s
 INSERT INTO tidemark.input VALUES (2, 'sales', 2, '{"keys":[],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":false}');
 INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 228150836683497925, 228150836683497925, 3, '0X0000000001D70C400001', '2026-12-31T09:22:13.75 00', '2026-12-31 09:22:13.75+00', 0, 2, 1, '2026-12-31 09:22:14.052041+00');
 INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001D706C00001', '2026-12-31 09:22:13.54+00', '2026-12-31 09:22:14.012457+00', 0, NULL, NULL, NULL);
-INSERT INTO tidemark.schemaversion VALUES (2);
+INSERT INTO tidemark.schemaversion VALUES (3);
 INSERT INTO tidemark.stage_1 VALUES (228150836683497925, 5, 8306742018710875135, 2, '{2,1}', '{1002,1001}', '{2024-03-01,2024-03-01}', '{1,0}', '{5.0000,-20.0000}');
 INSERT INTO tidemark.upkeep VALUES ('sales', 0, NULL, '2026-12-31 09:22:13.622099+00', 0, NULL, NULL);
 INSERT INTO tidemark.writer VALUES ('sales', '4a0e356e-5cad-4601-9036-69bace47a402', 228150836683497925, 'the generator', 'RELEASED', '2026-12-31 09:22:13.608988+00', '2026-12-31 09:22:13.608988+00', 20, 'unknown', NULL, NULL, 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);

@@ -95,7 +95,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
     }
     warehouse.run(sql -> tables(sql).requireAuditTable());
     if (underWay) {
-      notes.addAll(Setup.adopt(warehouse, config, sql -> {}).warnings());
+      notes.addAll(Init.adopt(warehouse, config, sql -> {}).warnings());
       notes.add(
           "The pipeline has a mark of its own. When the job next starts, it appends what each"
               + " adopted table lacks at that mark.");
@@ -134,8 +134,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
           }
         });
     Map<TableName, State> states = compare(facts, List.copyOf(found.keySet()), mark, report);
-    Script script =
-        Setup.adopt(warehouse, config, sql -> tables(sql).takeOver(found, mark, states));
+    Script script = Init.adopt(warehouse, config, sql -> tables(sql).takeOver(found, mark, states));
 
     notes.addAll(script.notes());
     notes.addAll(script.warnings());

@@ -30,15 +30,15 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.history.Periods;
-import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.ClosePlanner;
 import io.tidemark.warehouse.install.Script;
+import io.tidemark.warehouse.install.SetupLock;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Fixes a fact's totals below a value of one dimension. */
@@ -61,17 +61,16 @@ public record Close(Database source, Database warehouse, FeedConfig config, Tabl
 
   /** What an administrator must run first, if the pipeline's login may not. */
   public Script preparation() {
-    return warehouse.call(sql -> Installer.planClose(sql, config.pipeline(), stored(sql)));
+    return warehouse.call(sql -> ClosePlanner.plan(sql, stored(sql)));
   }
 
   /** Returns the audit id of the close, or nothing if the fact was closed up to there already. */
-  public Optional<Long> run(
-      Request request, Duration patience, Progress progress, Consumer<String> warnings) {
+  public Optional<Long> run(Request request, Duration patience, Progress progress) {
     if (warehouse.call(sql -> newKeys(stored(sql), request)).isEmpty()) {
       return Optional.empty();
     }
     Optional<Lsn> fence = awaitMark(patience, progress);
-    return Installer.alone(
+    return SetupLock.alone(
         warehouse,
         quick -> {
           new PipelineRow(quick, config.name()).lock(config.tuning().writerTimeout());
@@ -86,9 +85,7 @@ public record Close(Database source, Database warehouse, FeedConfig config, Tabl
             throw new TidemarkException(
                 ErrorCode.CHECK_FAILED, "The mark has moved back. Nothing was closed. Try again.");
           }
-          Script preparation = Installer.planClose(sql, config.pipeline(), fact);
-          preparation.warnings().forEach(warnings);
-          preparation.run(sql);
+          ClosePlanner.plan(sql, fact).run(sql);
           return Optional.of(
               new Periods(sql, AuditTable.of(sql, config), standing.published(), fact)
                   .close(keys.get(), request.name(), request.reseal()));
@@ -148,7 +145,7 @@ public record Close(Database source, Database warehouse, FeedConfig config, Tabl
   }
 
   private StoredFact stored(Sql sql) throws SQLException {
-    Format.requireSecond(sql, config.name());
+    Format.require(sql, config.name());
     return new Definitions(sql, config.name()).fact(table);
   }
 

@@ -91,7 +91,7 @@ public record Compact(Database warehouse, FeedConfig config, Duration olderThan)
 
   private PublishHistory history(Sql sql, Published published) throws SQLException {
     TableShape audit = TableShape.of(sql, config.auditTable());
-    return new PublishHistory(sql, AuditTable.of(audit, config), published.mark());
+    return new PublishHistory(sql, new AuditTable(audit, config), published.mark());
   }
 
   private List<FactTable> tables(Sql sql) throws SQLException {

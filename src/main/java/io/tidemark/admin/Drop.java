@@ -17,9 +17,9 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.WriterReports;
-import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.DropPlanner;
 import io.tidemark.warehouse.install.Script;
-import io.tidemark.warehouse.install.Uninstaller;
+import io.tidemark.warehouse.install.SetupLock;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ public record Drop(
   /** Of every source of a pipeline. */
   public static List<StoredFact> factsOf(Sql sql, String pipeline) throws SQLException {
     List<StoredFact> facts = new ArrayList<>();
-    for (Captures captures : Uninstaller.feedsOf(sql, pipeline)) {
+    for (Captures captures : DropPlanner.feedsOf(sql, pipeline)) {
       facts.addAll(new Definitions(sql, captures.feed()).facts());
     }
     return facts;
@@ -58,7 +58,7 @@ public record Drop(
 
   /** All or nothing. */
   public Script apply() {
-    return Installer.alone(
+    return SetupLock.alone(
         warehouse,
         sql -> {
           List<Captures> feeds = feeds(sql);
@@ -78,7 +78,7 @@ public record Drop(
   }
 
   private List<Captures> feeds(Sql sql) throws SQLException {
-    List<Captures> all = Uninstaller.feedsOf(sql, pipeline);
+    List<Captures> all = DropPlanner.feedsOf(sql, pipeline);
     if (source == null) {
       return all;
     }
@@ -101,8 +101,8 @@ public record Drop(
   }
 
   private Script plan(Sql sql) throws SQLException {
-    Uninstaller uninstaller =
-        new Uninstaller(sql.withTimeout(config.tuning().scanTimeout()), pipeline, withFacts);
+    DropPlanner uninstaller =
+        new DropPlanner(sql.withTimeout(config.tuning().scanTimeout()), pipeline, withFacts);
     List<Captures> feeds = feeds(sql);
     if (fact != null) {
       return uninstaller.ofFact(unusedFact(sql, feeds, fact));

@@ -15,7 +15,7 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.history.Periods;
-import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.SetupLock;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +42,10 @@ public record Reopen(
 
   /** Returns how many rows it has appended, or nothing if none of those keys is closed. */
   public Optional<Long> apply() {
-    return Installer.alone(
+    return SetupLock.alone(
         warehouse,
         sql -> {
-          Format.requireSecond(sql, config.name());
+          Format.require(sql, config.name());
           Published published =
               new PipelineRow(sql, config.name()).lock(config.tuning().writerTimeout());
           StoredFact fact = stored(sql);

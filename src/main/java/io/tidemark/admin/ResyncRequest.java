@@ -65,7 +65,7 @@ public record ResyncRequest(long id, boolean repeated) {
   }
 
   private static int idOf(Sql sql, String feed, TableName table) throws SQLException {
-    Format.requireSecond(sql, feed);
+    Format.require(sql, feed);
     return new Definitions(sql, feed).fact(table).id();
   }
 

@@ -26,7 +26,7 @@ import io.tidemark.source.plan.PlannedFact;
 import io.tidemark.source.plan.Planner;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.InitPlanner;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -279,11 +279,11 @@ public final class Checkup {
         attempt(
             warehouse,
             sql ->
-                Installer.plan(
+                InitPlanner.plan(
                         sql,
                         pipeline,
-                        List.of(new Installer.Bound(config, List.of(fact))),
-                        Set.of(Installer.Option.PREVIEW))
+                        List.of(new InitPlanner.Bound(config, List.of(fact))),
+                        Set.of(InitPlanner.Option.PREVIEW))
                     .warnings()
                     .forEach(findings::warning));
       }

@@ -82,8 +82,7 @@ final class CloseCommand extends PerSourceCommand {
         close.run(
             new Close.Request(FactNames.dimension(dimension), before, name, reseal),
             timeout,
-            new ProgressLines(err()),
-            this::warn);
+            new ProgressLines(err()));
     out()
         .println(
             Printable.of(

@@ -57,7 +57,8 @@ final class DropCommand extends PipelineCommand {
     }
     String name = Objects.requireNonNullElse(pipeline, config.name());
     List<String> known =
-        warehouse.call(sql -> Format.of(sql) == 0 ? List.<String>of() : FeedTable.pipelines(sql));
+        warehouse.call(
+            sql -> Format.isInstalled(sql) ? FeedTable.pipelines(sql) : List.<String>of());
     if (!known.contains(name)) {
       throw Errors.usage("The warehouse has no pipeline %s. It has %s.".formatted(name, known));
     }

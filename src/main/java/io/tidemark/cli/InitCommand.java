@@ -1,9 +1,9 @@
 package io.tidemark.cli;
 
-import io.tidemark.admin.Setup;
+import io.tidemark.admin.Init;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
-import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.InitPlanner;
 import io.tidemark.warehouse.install.Script;
 import java.util.Map;
 import java.util.Set;
@@ -41,40 +41,26 @@ final class InitCommand extends PipelineCommand {
       description = "Edit facts although a removed source's rows keep the old definition.")
   private boolean keepRemovedRows;
 
-  @Option(
-      names = "--bar-first-release",
-      description = "Keep release 1.0 from writing, even if other pipelines' jobs may run it.")
-  private boolean barFirstRelease;
-
-  /** deploy/upgrade passes it, with --dry-run, if it would fall back to the first release. */
-  @Option(names = "--keep-first-release", hidden = true)
-  private boolean keepFirstRelease;
-
   @Override
   int run(PipelineConfig config, Database warehouse) {
-    Map<Installer.Option, Boolean> given =
+    Map<InitPlanner.Option, Boolean> given =
         Map.of(
-            Installer.Option.WIDEN,
+            InitPlanner.Option.WIDEN,
             widen,
-            Installer.Option.PREVIEW,
+            InitPlanner.Option.PREVIEW,
             dryRun && !print,
-            Installer.Option.NEW_DATABASE,
+            InitPlanner.Option.NEW_DATABASE,
             newDatabase,
-            Installer.Option.KEEP_REMOVED_ROWS,
-            keepRemovedRows,
-            Installer.Option.BAR_FIRST_RELEASE,
-            barFirstRelease);
-    Set<Installer.Option> options =
+            InitPlanner.Option.KEEP_REMOVED_ROWS,
+            keepRemovedRows);
+    Set<InitPlanner.Option> options =
         given.keySet().stream().filter(given::get).collect(Collectors.toSet());
     Script script =
-        print || dryRun
-            ? Setup.plan(config, chosen(config), warehouse, options)
-            : Setup.run(config, chosen(config), warehouse, options);
-    if (keepFirstRelease && script.barsEarlierReleases()) {
-      throw Errors.usage(
-          "This file would bar the running release from the warehouse, so the upgrade could not"
-              + " fall back. Upgrade the jar with the present file first, or give --no-fallback.");
-    }
+        print
+            ? Init.plan(config, chosen(config), warehouse, options)
+            : dryRun
+                ? Init.dryRun(config, chosen(config), warehouse, options)
+                : Init.run(config, chosen(config), warehouse, options);
     script.warnings().forEach(this::warn);
     if (print) {
       out().print(script);

@@ -24,9 +24,6 @@ record ResyncWatch(
     Optional<Failure> earlier,
     PrintWriter out,
     PrintWriter err) {
-  /** Released versions of {@code deploy/resync} match its first words. */
-  private static final String NO_JOB = "No job is running. The resync is done when one starts.";
-
   private static final Duration POLL = Duration.ofMillis(200);
 
   static ResyncWatch fromNow(
@@ -42,7 +39,7 @@ record ResyncWatch(
 
   String noJob() {
     return config.sourceName() == null
-        ? NO_JOB
+        ? "No job is running. The resync is done when one starts."
         : "The source has stopped. A running job takes it up again, or else the next that starts.";
   }
 

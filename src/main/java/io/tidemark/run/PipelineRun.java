@@ -26,7 +26,6 @@ import io.tidemark.source.read.JdbcSource;
 import io.tidemark.source.read.SchemaWatch;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.RunStatus;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
@@ -147,8 +146,7 @@ public final class PipelineRun {
             clock,
             resources,
             status);
-    Monitor monitor =
-        new Monitor(config, status, start.published(), chain, warehouse.call(Format::of));
+    Monitor monitor = new Monitor(config, status, start.published(), chain);
     status.watchedBy(monitor);
     endOnFailure(resources, () -> monitor.watch(resources.source(), schema::plan));
     endOnFailure(resources, () -> beat(resources, monitor));

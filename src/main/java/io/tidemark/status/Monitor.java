@@ -45,7 +45,6 @@ public final class Monitor {
   private final Duration beatInterval;
   private final long run;
   private final Chain chain;
-  private final int format;
   private final UpkeepWatch upkeep;
   private final HealthLog log = new HealthLog();
   private final long started = System.nanoTime();
@@ -62,8 +61,7 @@ public final class Monitor {
 
   private record Sampled(SourceSample sample, long nanoTime) {}
 
-  public Monitor(FeedConfig config, RunStatus status, Published atStart, Chain chain, int format) {
-    this.format = format;
+  public Monitor(FeedConfig config, RunStatus status, Published atStart, Chain chain) {
     this.config = config;
     this.status = status;
     this.beatInterval = Lease.beatInterval(config.tuning());
@@ -122,9 +120,7 @@ public final class Monitor {
         config.tuning().writerTimeout());
     log.note(health, retention());
     status.reportRebuild(new Resyncs(warehouse, config.name()));
-    if (format > 1) {
-      setAsideRows = new Definitions(warehouse, config.name()).setAsideRows();
-    }
+    setAsideRows = new Definitions(warehouse, config.name()).setAsideRows();
   }
 
   public long setAsideRows() {

@@ -4,7 +4,6 @@ import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.fact.FactTable;
 import java.sql.SQLException;
 
@@ -26,15 +25,14 @@ record UpToPublish(String feed, long since, long auditId) implements Comparison.
 
   @Override
   public void confirm(Sql warehouse) throws SQLException {
-    if (Format.of(warehouse) > 1
-        && warehouse.number(
-                "SELECT COUNT(*) FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ? AND (Kind"
-                    + " IN ('close', 'reopen') OR (AuditID > ? AND CompactedFrom <= ?))",
-                feed,
-                since,
-                auditId,
-                auditId)
-            > 0) {
+    if (warehouse.number(
+            "SELECT COUNT(*) FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ? AND (Kind"
+                + " IN ('close', 'reopen') OR (AuditID > ? AND CompactedFrom <= ?))",
+            feed,
+            since,
+            auditId,
+            auditId)
+        > 0) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
           "A close, a reopening or compaction has moved rows during the comparison. Run it again.");

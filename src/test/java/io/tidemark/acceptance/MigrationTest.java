@@ -22,7 +22,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class MigrationTest {
   private static final Path FIRST_RELEASE =
       Path.of("src/test/resources/formats/1/joined/init-sql-server.sql");
-  private static final String LEAST_TO_WRITE = "SELECT MAX(Version) FROM tidemark.SchemaVersion";
   private static final String SOURCE_TOTALS = Sales.totals(Orders.JOINED);
   private static final String CURRENT = Mart.COLUMNS + "fact.OrderLines_Current";
 
@@ -34,11 +33,15 @@ class MigrationTest {
   private String load;
 
   @BeforeEach
-  void loadWithoutMigrating() throws IOException {
-    site.skipIfWarehouseIs(SANDBOX, "FirstFormatTest migrates a PostgreSQL warehouse");
+  void setUpAsTheFirstRelease() throws IOException {
+    site.skipIfWarehouseIs(SANDBOX, "OlderFormatTest migrates a PostgreSQL warehouse");
     site.warehouse.execute(Files.readString(FIRST_RELEASE));
     regions.add("north");
-    pipeline = site.pipeline.listSources(Map.of()).define(Orders.FACT).start().awaitLoaded();
+    pipeline = site.pipeline.listSources(Map.of()).define(Orders.FACT);
+  }
+
+  private void load() {
+    pipeline.start().awaitLoaded();
     atLoad = Mart.sorted(site.source, SOURCE_TOTALS);
     load = site.warehouse.value("SELECT MAX(AuditID) FROM dim.Audit");
     site.source.execute("UPDATE sales.Orders SET SalesPersonID = 9 WHERE OrderID < 4");
@@ -46,17 +49,19 @@ class MigrationTest {
   }
 
   @Test
-  void itIsMigratedBesideTheJobAndBarsThatReleaseAtTheFirstClose() {
-    pipeline.cli("verify").exitsWith(0);
-    pipeline.cli("status").exitsWith(0);
+  void initMigratesIt() {
+    assertThat(pipeline.cli("status").exitsWith(1).err()).contains("OLDER_FORMAT");
+    pipeline.cli("init", "--dry-run").exitsWith(0);
+    assertThat(pipeline.cli("verify").exitsWith(1).err()).contains("OLDER_FORMAT");
 
     pipeline.init();
+    load();
+    pipeline.cli("verify").exitsWith(0);
+    pipeline.cli("status").exitsWith(0);
     site.source.execute("UPDATE sales.Lines SET Revenue = Revenue + 1");
     pipeline.assertSame(SOURCE_TOTALS, CURRENT);
-    assertThat(site.warehouse.value(LEAST_TO_WRITE)).isEqualTo("1");
 
     Mart.close(pipeline, "OrderLines", "2023-01-01").exitsWith(0);
-    assertThat(site.warehouse.value(LEAST_TO_WRITE)).isEqualTo("2");
     assertLoadedOnce();
     site.assertNoDrift();
   }
@@ -65,10 +70,10 @@ class MigrationTest {
   void anAdministratorRunsThePrintedScripts() {
     site.warehouse.execute(pipeline.cli("init", "--print").exitsWith(0).out());
     assertThat(pipeline.cli("init", "--print").exitsWith(0).out()).contains("needs no change");
+    load();
     site.warehouse.execute(
         Mart.close(pipeline, "OrderLines", "2023-01-01", "--print").exitsWith(0).out());
 
-    assertThat(site.warehouse.value(LEAST_TO_WRITE)).isEqualTo("2");
     assertThat(site.warehouse.count("fact.OrderLines_AfterClose")).isZero();
     site.source.execute("UPDATE sales.Lines SET Revenue = Revenue + 1");
     pipeline.assertSame(SOURCE_TOTALS, CURRENT);
@@ -77,27 +82,29 @@ class MigrationTest {
 
   @Test
   void oneScriptMigratesItAndGivesItSources() {
-    pipeline.stop();
     regions.add("south");
     site.warehouse.execute(pipeline.cli("init", "--print").exitsWith(0).out());
     pipeline.start();
-    regions.awaitPublished("south");
+    regions.awaitPublished("north", "south");
+    atLoad = Mart.sorted(site.source, SOURCE_TOTALS);
+    load = regions.lastAuditId("north");
     regions.change("north", "south");
 
     for (String name : List.of("north", "south")) {
       assertThat(Mart.sorted(site.warehouse, CURRENT + " WHERE Source = '" + name + "'"))
           .isEqualTo(Mart.sorted(regions.db(name), SOURCE_TOTALS));
     }
-    assertThat(asOfLoad()).isEqualTo(atLoad);
+    assertThat(asOfLoad(" WHERE Source = 'north'")).isEqualTo(atLoad);
     pipeline.cli("verify").exitsWith(0);
   }
 
   private void assertLoadedOnce() {
-    assertThat(asOfLoad()).isEqualTo(atLoad);
+    assertThat(asOfLoad("")).isEqualTo(atLoad);
     assertThat(site.warehouse.count("tidemark.Publish WHERE Kind IN ('load', 'resync')")).isOne();
   }
 
-  private List<String> asOfLoad() {
-    return Mart.sorted(site.warehouse, Mart.COLUMNS + "fact.OrderLines_AsOfAudit(" + load + ")");
+  private List<String> asOfLoad(String where) {
+    return Mart.sorted(
+        site.warehouse, Mart.COLUMNS + "fact.OrderLines_AsOfAudit(" + load + ")" + where);
   }
 }

@@ -13,7 +13,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** What the deploy scripts read. Those of an earlier release may be run with this one's jars. */
+/** What the deploy scripts read. */
 class DeployScriptContractTest {
   private static final String OWN_ERROR = "io.tidemark.model.TidemarkException: ";
 
@@ -22,19 +22,6 @@ class DeployScriptContractTest {
   @Test
   void resyncPrintsNothingUnlessItHasMadeTheRequest() {
     assertThat(pipeline.cli("resync", "--wait").exitsWith(1).out()).isEmpty();
-  }
-
-  @Test
-  void resyncKeepsTheSentencesThatTheFirstReleaseMatches() {
-    pipeline.init().awaitCaptured();
-
-    for (String request : new String[] {"new", "repeated"}) {
-      assertThat(pipeline.cli("resync", "--wait", "--job-timeout=1s").exitsWith(1).out().lines())
-          .as("a %s request", request)
-          .satisfiesExactly(
-              line -> assertThat(line).matches("Resync.*requested\\."),
-              line -> assertThat(line).startsWith("No job is running"));
-    }
   }
 
   @Test

@@ -2,7 +2,6 @@ package io.tidemark.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
@@ -24,12 +23,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What earlier releases stored still opens whole. {@link FrozenFormatGenerator} made the files. */
@@ -38,8 +35,13 @@ class FrozenFormatTest {
     return IntStream.rangeClosed(1, Format.CURRENT);
   }
 
-  static Stream<Arguments> versionsWithAndWithoutInit() {
-    return versions().boxed().flatMap(v -> Stream.of(arguments(v, true), arguments(v, false)));
+  /**
+   * A migration ends the run, so a restored job skips its committable and reads that range again.
+   * This undoes that, to show that the committable still means what it meant.
+   */
+  static void initAndKeepTheRun(TestPipeline pipeline) {
+    String run = pipeline.warehouse.value("SELECT Run FROM tidemark.Pipeline");
+    pipeline.init().warehouse.execute("UPDATE tidemark.Pipeline SET Run = " + run);
   }
 
   @ParameterizedTest
@@ -77,17 +79,15 @@ class FrozenFormatTest {
    * looked at before its source begins, and then goes on through a resync.
    */
   @ParameterizedTest
-  @MethodSource("versionsWithAndWithoutInit")
-  void aSavepointAndItsWarehouseAreRestored(int version, boolean init, @TempDir Path savepoints)
+  @MethodSource("versions")
+  void aSavepointAndItsWarehouseAreRestored(int version, @TempDir Path savepoints)
       throws Exception {
     try (TestPipeline pipeline = Sales.pipeline();
         Gate gate = new Gate(pipeline, FrozenFormat.FACTS)) {
       gate.open();
       pipeline.source.execute(FrozenFormat.PUBLISHED, FrozenFormat.STAGED, FrozenFormat.OPEN);
       pipeline.warehouse.execute(Files.readString(file(version, FrozenFormat.WAREHOUSE)));
-      if (init) {
-        pipeline.init();
-      }
+      initAndKeepTheRun(pipeline);
       assertThat(facts(pipeline)).containsExactly("load|1001|2|199.98");
       Jobs jobs = new Jobs(pipeline);
       jobs.checkpointByHand();

@@ -22,15 +22,13 @@ class FrozenJoinTest {
   final TestPipeline pipeline = Orders.pipeline().define(FrozenFormat.JOINED_FACTS);
 
   @ParameterizedTest
-  @MethodSource("io.tidemark.flink.FrozenFormatTest#versionsWithAndWithoutInit")
-  void theyGoOnFromASavepointWithoutARebuild(int version, boolean init, @TempDir Path savepoints)
+  @MethodSource("io.tidemark.flink.FrozenFormatTest#versions")
+  void theyGoOnFromASavepointWithoutARebuild(int version, @TempDir Path savepoints)
       throws Exception {
     pipeline.source.execute(
         FrozenFormat.JOINED_LOADED, FrozenFormat.JOINED_PUBLISHED, FrozenFormat.JOINED_STAGED);
     pipeline.warehouse.execute(Files.readString(file(version, JOINED + FrozenFormat.WAREHOUSE)));
-    if (init) {
-      pipeline.init();
-    }
+    FrozenFormatTest.initAndKeepTheRun(pipeline);
     assertThat(Leftovers.stagedBatches(pipeline)).isPositive();
     Jobs jobs = new Jobs(pipeline);
     jobs.checkpointByHand();

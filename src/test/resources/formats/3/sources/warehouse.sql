@@ -891,7 +891,7 @@ INSERT INTO tidemark.publish VALUES ('sales/south', 1, 'load', NULL, NULL, NULL,
 INSERT INTO tidemark.publish VALUES ('sales/north', 3, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019B1A380001', '2026-12-31 09:22:05.53+00', '0X00000000019B1A380001', '2026-12-31 09:22:05.53+00', '2026-12-31 09:22:05.816226+00', 0, NULL, 5, NULL);
 INSERT INTO tidemark.publish VALUES ('sales/south', 4, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019B6A080001', '2026-12-31 09:22:05.93+00', '0X00000000019B6A080001', '2026-12-31 09:22:05.93+00', '2026-12-31 09:22:06.09027+00', 0, NULL, 6, NULL);
 INSERT INTO tidemark.publish VALUES ('sales/south', 5, 'increment', NULL, '0X00000000019B6A080001', '2026-12-31 09:22:05.93+00', '0X00000000019B84180001', '2026-12-31 09:22:06.11+00', '2026-12-31 09:22:06.337261+00', 0, NULL, 7, NULL);
-INSERT INTO tidemark.schemaversion VALUES (2);
+INSERT INTO tidemark.schemaversion VALUES (3);
 INSERT INTO tidemark.source VALUES ('sales/north', 'sales', 'north', 'jdbc:postgresql://127.0.0.1:39793/source_1?user=postgres as the default login', 0, 0);
 INSERT INTO tidemark.source VALUES ('sales/south', 'sales', 'south', 'jdbc:postgresql://127.0.0.1:39793/region_1?user=postgres as the default login', 0, 0);
 INSERT INTO tidemark.turn VALUES ('sales', 7);

@@ -1,6 +1,6 @@
 package io.tidemark.cli.demo;
 
-import io.tidemark.admin.Setup;
+import io.tidemark.admin.Init;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.jdbc.Database;
@@ -77,7 +77,7 @@ public final class Demo implements AutoCloseable {
   /** All that comes before the job starts. */
   public void prepare() {
     shop.open(EARLIER_SALES);
-    Setup.run(config, config.feeds(), warehouse, Set.of());
+    Init.run(config, config.feeds(), warehouse, Set.of());
     out.printf(
         Locale.ROOT,
         "staging.SalesDetailSource has %,d sales. Starting the job on Flink.%n",

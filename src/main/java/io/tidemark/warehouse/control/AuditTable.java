@@ -12,24 +12,15 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The audit rows, and what Tidemark records beside each.
- *
- * @param format the warehouse's
- */
-public record AuditTable(TableShape shape, FeedConfig config, int format) {
+/** The audit rows, and what Tidemark records beside each. */
+public record AuditTable(TableShape shape, FeedConfig config) {
   /** The column that ties a fact's rows to their audit row, in both tables. */
   public static final String ID = "AuditID";
 
   public static final List<String> COLUMNS = List.of(ID, "CreateDate", "NumRecords");
 
   public static AuditTable of(Sql sql, FeedConfig config) throws SQLException {
-    return new AuditTable(TableShape.of(sql, config.auditTable()), config, Format.of(sql));
-  }
-
-  /** Of a warehouse that has been, or is being, migrated. */
-  public static AuditTable of(TableShape shape, FeedConfig config) {
-    return new AuditTable(shape, config, Format.CURRENT);
+    return new AuditTable(TableShape.of(sql, config.auditTable()), config);
   }
 
   public String feed() {
@@ -133,18 +124,14 @@ public record AuditTable(TableShape shape, FeedConfig config, int format) {
       Mark to)
       throws SQLException {
     setRecords(sql, auditId, records);
-    boolean withOffset = format > 1;
     sql.update(
         """
         /* tidemark:record-publish */
         INSERT INTO tidemark.Publish
-          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt%s)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, %s%s)\
+          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt, UtcOffset)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, %s, ?)\
         """
-            .formatted(
-                withOffset ? ", UtcOffset" : "",
-                sql.dialect().now(),
-                withOffset ? ", " + to.time().getOffset().getTotalSeconds() : ""),
+            .formatted(sql.dialect().now()),
         feed(),
         auditId,
         kind,
@@ -152,7 +139,8 @@ public record AuditTable(TableShape shape, FeedConfig config, int format) {
         from == null ? null : from.lsn().toString(),
         Sql.moment(from == null ? null : from.time()),
         to.lsn().toString(),
-        to.time());
+        to.time(),
+        to.time().getOffset().getTotalSeconds());
   }
 
   public void setRecords(Sql sql, long auditId, long records) throws SQLException {

@@ -65,7 +65,7 @@ public record Definitions(Sql sql, String feed) {
         fact.name());
   }
 
-  /** It differs after any change that can be made while a job runs. Not in format 1. */
+  /** It differs after any change that can be made while a job runs. */
   public List<String> revision() throws SQLException {
     return sql.list(
         "SELECT FactID, Settings, Closing FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
@@ -95,7 +95,7 @@ public record Definitions(Sql sql, String feed) {
         "UPDATE tidemark.Fact SET SetAsideRows = SetAsideRows + ? WHERE FactID = ?", rows, fact);
   }
 
-  /** Of all facts. Not in format 1. */
+  /** Of all facts. */
   public long setAsideRows() throws SQLException {
     return sql.number("SELECT SUM(SetAsideRows) FROM tidemark.Fact WHERE Pipeline = ?", feed);
   }

@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.control;
 
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
@@ -11,6 +12,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The table {@code tidemark.Source}: each source that a pipeline with {@code sources} has had. */
 public record FeedTable(Sql sql, String pipeline) {
@@ -24,6 +26,12 @@ public record FeedTable(Sql sql, String pipeline) {
    * @param removed whether the file lacked it at the last {@code init}
    */
   public record Known(String name, String feed, String address, boolean removed) {}
+
+  public static String addressOf(FeedConfig source) {
+    return source.source().url()
+        + " as "
+        + Objects.requireNonNullElse(source.source().username(), "the default login");
+  }
 
   /** None for a pipeline with {@code source}, whose login may not see the table. */
   public List<Known> all() throws SQLException {

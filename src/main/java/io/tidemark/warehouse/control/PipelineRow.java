@@ -42,6 +42,11 @@ public record PipelineRow(Sql sql, String feed) {
     return find().orElseThrow(() -> notInitialized("the pipeline " + feed));
   }
 
+  /** Whether the feed has published, or has a job that may do so. */
+  public boolean mayHaveRows() throws SQLException {
+    return read().mark() != null || new LeaseTable(sql, feed).aliveByOwnTimeout().isPresent();
+  }
+
   /** Locks the row until the open transaction ends. Whoever changes a pipeline does this first. */
   public Published lock(Duration writerTimeout) throws SQLException {
     WarehouseDialect dialect = WarehouseDialect.of(sql.dialect());

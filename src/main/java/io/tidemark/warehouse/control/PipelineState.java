@@ -37,8 +37,16 @@ public record PipelineState(
 
   /** Its parts agree with each other only under the pipeline's lock. */
   public static PipelineState read(Sql sql, String feed) throws SQLException {
-    Optional<Published> row =
-        Format.of(sql) == 0 ? Optional.empty() : new PipelineRow(sql, feed).find();
+    return Format.isInstalled(sql) ? readInstalled(sql, feed) : EMPTY;
+  }
+
+  /** The same for {@code init}, which alone may read an older format. */
+  public static PipelineState readAnyFormat(Sql sql, String feed) throws SQLException {
+    return Format.of(sql) > 0 ? readInstalled(sql, feed) : EMPTY;
+  }
+
+  private static PipelineState readInstalled(Sql sql, String feed) throws SQLException {
+    Optional<Published> row = new PipelineRow(sql, feed).find();
     if (row.isEmpty()) {
       return EMPTY;
     }

@@ -56,11 +56,8 @@ public record Resyncs(Sql sql, String feed) {
   public long request(@Nullable String reason, @Nullable String dbSnapshot, @Nullable Integer fact)
       throws SQLException {
     return sql.insert(
-        "INSERT INTO tidemark.Resync (Pipeline, Reason, DbSnapshot, RequestedAt%s) VALUES (?, ?, ?, %s%s)"
-            .formatted(
-                fact == null ? "" : ", FactID",
-                sql.dialect().now(),
-                fact == null ? "" : ", " + fact),
+        "INSERT INTO tidemark.Resync (Pipeline, Reason, DbSnapshot, RequestedAt, FactID) VALUES (?, ?, ?, %s, %s)"
+            .formatted(sql.dialect().now(), fact == null ? "NULL" : fact),
         WarehouseDialect.of(sql.dialect()).nameFor("RequestID"),
         feed,
         reason,

@@ -78,7 +78,7 @@ public record UpkeepRow(Sql sql, String feed) {
 
   /** Fails unless this release's {@code init} has run for the pipeline. */
   public Outcome require() throws SQLException {
-    Format.requireSecond(sql, feed);
+    Format.require(sql, feed);
     return find().orElseThrow(() -> notInitialized("this release"));
   }
 

@@ -44,12 +44,7 @@ final class FactViews {
     this.dialect = ViewDialect.of(sql.dialect());
     this.table = table;
     this.names = new ViewDialect.Views(name("_Current"), name("_AsOf"), name("_AsOfAudit"));
-    this.recorded =
-        stored.isEmpty()
-            ? null
-            : ViewShape.stored(sql, stored.get(0))
-                .filter(shape -> shape.suits(stored.get(0)))
-                .orElse(null);
+    this.recorded = stored.isEmpty() ? null : ViewShape.stored(sql, stored.get(0)).orElse(null);
     this.columnsNow =
         dialect
             .columns(sql, script.place(table.withSuffix("_Current")))
@@ -174,7 +169,7 @@ final class FactViews {
             totals.fact().shape(),
             totals.read().shape(),
             !present().isEmpty(),
-            stale || pending.stale(),
+            stale || pending.stale() || recorded == null,
             shape.equals(recorded));
     String moment = script.withTypes("${moment}");
     script.addAll(dialect.defineView(sql, view));

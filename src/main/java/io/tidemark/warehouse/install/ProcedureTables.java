@@ -126,7 +126,7 @@ public record ProcedureTables(Sql sql, FeedConfig config) {
             "The procedure has run meanwhile. Disable it, and run `tidemark adopt` again.");
       }
     }
-    long lastAuditId = AuditTable.of(requireAuditTable(), config).highestId(sql);
+    long lastAuditId = new AuditTable(requireAuditTable(), config).highestId(sql);
     captures.replace(hwm, List.copyOf(found.keySet()), mark.lsn(), 0);
     // A job that has begun to load must start over, from this mark.
     row.handTo(0);

@@ -3,7 +3,6 @@ package io.tidemark.warehouse.install;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
@@ -24,8 +23,6 @@ public final class Script {
   private final Set<String> warnings = new LinkedHashSet<>();
   private final List<String> schemas;
   private final Set<String> locks = new LinkedHashSet<>();
-
-  private boolean bars;
 
   Script(Sql sql) throws SQLException {
     this.dialect = sql.dialect();
@@ -83,23 +80,6 @@ public final class Script {
   /** What in the pipeline file may not be meant as it is. */
   public List<String> warnings() {
     return List.copyOf(warnings);
-  }
-
-  /** Whether the first release could not write afterwards, and can now. */
-  public boolean barsEarlierReleases() {
-    return bars;
-  }
-
-  /** Adds the statements that keep earlier releases from writing, unless it has them. */
-  void barEarlierReleases(Sql sql) throws SQLException {
-    List<String> bar = Format.barEarlierReleases(sql);
-    if (!statements.containsAll(bar)) {
-      addAll(bar);
-      bars = true;
-      warn(
-          "With this, earlier releases can no longer write to the warehouse. Each running job"
-              + " restarts once.");
-    }
   }
 
   /** The name that a new object gets. Creates its schema if that is missing. */

@@ -14,18 +14,19 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** One fact across a pipeline's feeds, which share its tables and views. */
-record SharedFact(TableName table, List<FeedSetup> feeds) {
+record SharedFact(TableName table, List<FeedRegistration> feeds) {
   /**
    * The definition that holds the values of every source, also of one whose rows merely stay.
    *
    * @param partly whether an edit may leave sources out, since the script will not be run
    */
   FactDefinition widest(boolean partly) {
-    List<FeedSetup> bound = feeds.stream().filter(feed -> feed.planned(table).isPresent()).toList();
-    Map<FeedSetup, FactDefinition> all = new LinkedHashMap<>();
+    List<FeedRegistration> bound =
+        feeds.stream().filter(feed -> feed.planned(table).isPresent()).toList();
+    Map<FeedRegistration, FactDefinition> all = new LinkedHashMap<>();
     bound.forEach(feed -> all.put(feed, feed.planned(table).orElseThrow()));
     FactDefinition first = bound.get(0).planned(table).orElseThrow();
-    for (FeedSetup feed : feeds) {
+    for (FeedRegistration feed : feeds) {
       StoredFact stored = feed.stored(table).orElse(null);
       if (stored == null || bound.contains(feed)) {
         continue;
@@ -60,7 +61,7 @@ record SharedFact(TableName table, List<FeedSetup> feeds) {
   List<StoredFact> stored() {
     List<StoredFact> all =
         feeds.stream()
-            .sorted(Comparator.comparing(FeedSetup::wasRemoved))
+            .sorted(Comparator.comparing(FeedRegistration::wasRemoved))
             .flatMap(feed -> feed.stored(table).stream())
             .toList();
     return all.stream()

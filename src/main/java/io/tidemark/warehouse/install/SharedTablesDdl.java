@@ -51,7 +51,7 @@ record SharedTablesDdl(Sql sql, Script script, FeedConfig config) {
                 "AuditID ${identity} PRIMARY KEY",
                 "CreateDate ${auditTime} NOT NULL",
                 "NumRecords bigint NOT NULL");
-    AuditTable table = AuditTable.of(audit, config);
+    AuditTable table = new AuditTable(audit, config);
     if (lastAuditId > 0 && (existing.isEmpty() || table.hasFallenBack(sql, lastAuditId))) {
       long used = Math.max(lastAuditId, existing.isEmpty() ? 0 : table.highestId(sql));
       script.add(script.setup().raiseAuditIds(audit, used));

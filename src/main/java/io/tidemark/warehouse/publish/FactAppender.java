@@ -9,6 +9,7 @@ import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactStore;
@@ -45,6 +46,8 @@ record FactAppender(
 
   static FactAppender read(Sql sql, FeedConfig config, long run, Attempt attempt)
       throws SQLException {
+    // A restored job publishes what its savepoint holds before it checks anything else.
+    Format.require(sql, config.name());
     Definitions definitions = new Definitions(sql, config.name());
     Map<StoredFact, FactStore> facts = new LinkedHashMap<>();
     for (StoredFact fact : definitions.facts()) {
@@ -58,11 +61,10 @@ record FactAppender(
     }
     attempt.leave();
     Map<Integer, StagingTable> stagingTables = definitions.stagingTables();
-    AuditTable audit = AuditTable.of(sql, config);
     return new FactAppender(
         run,
-        audit.format() > 1 ? definitions.revision() : List.of(),
-        audit,
+        definitions.revision(),
+        AuditTable.of(sql, config),
         TableShape.of(sql, config.hwmTable()),
         facts,
         stagingTables.values(),
@@ -70,10 +72,9 @@ record FactAppender(
         new HiddenTableGuard(config.tuning().scanTimeout()));
   }
 
-  /** The caller holds the pipeline's lock. Whatever leaves format 1 behind ends the run. */
+  /** The caller holds the pipeline's lock. */
   boolean isCurrent(Sql sql, long ofRun) throws SQLException {
-    return run == ofRun
-        && (audit.format() == 1 || revision.equals(new Definitions(sql, audit.feed()).revision()));
+    return run == ofRun && revision.equals(new Definitions(sql, audit.feed()).revision());
   }
 
   /** Whether one changed row may have any number of others joined to it. */

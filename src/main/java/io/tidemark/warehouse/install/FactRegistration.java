@@ -9,13 +9,13 @@ import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.StoredFact.State;
 import io.tidemark.warehouse.control.ViewShape;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.install.Installer.Option;
+import io.tidemark.warehouse.install.InitPlanner.Option;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,13 +23,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Works out what one feed keeps of a fact: its definition, and its staging and hidden tables. */
-final class FeedFactSetup {
-  private final FeedSetup feed;
-  private final FeedSetup.Context context;
+final class FactRegistration {
+  private final FeedRegistration feed;
+  private final FeedRegistration.Context context;
   private final Script script;
   private final Dialect dialect;
 
-  FeedFactSetup(FeedSetup feed) {
+  FactRegistration(FeedRegistration feed) {
     this.feed = feed;
     this.context = feed.context();
     this.script = context.script;
@@ -37,7 +37,7 @@ final class FeedFactSetup {
   }
 
   /** Takes the edit that the script makes to the tables that all feeds share. */
-  void plan(TableName table, FactEdit shared, FactSetup.Outcome outcome, boolean tableLost)
+  void plan(TableName table, FactEdit shared, FactTablesAndViews.Outcome outcome, boolean tableLost)
       throws SQLException {
     FactSettings settings = outcome.settings();
     StoredFact before = feed.stored(table).orElse(null);
@@ -62,22 +62,16 @@ final class FeedFactSetup {
       }
     }
     if (before == null
-        || context.format < Format.SECOND
         || !settings.equals(before.settings())
-        || feed.definitions().withOlderViews().contains(before.table())) {
+        || !ViewShape.stored(context.sql, before).equals(Optional.of(outcome.views()))) {
       String source = feed.identity().source();
       script.add(
-          "UPDATE tidemark.Fact SET Settings = %s%s WHERE FactID = %s"
+          "UPDATE tidemark.Fact SET Settings = %s, ViewShape = %s%s WHERE FactID = %s"
               .formatted(
                   feed.json(settings),
+                  feed.json(outcome.views()),
                   source == null ? "" : ", Source = " + dialect.literal(source),
                   id));
-    }
-    if (before == null
-        || !ViewShape.stored(context.sql, before).equals(Optional.of(outcome.views()))) {
-      script.add(
-          "UPDATE tidemark.Fact SET ViewShape = %s WHERE FactID = %s"
-              .formatted(feed.json(outcome.views()), id));
     }
     feed.lockIfChangedSince(start);
   }
@@ -96,7 +90,7 @@ final class FeedFactSetup {
             "The edited %s could not be computed from the rows of the removed source %s. Nothing was changed. List that source again, run `tidemark drop --source %2$s --with-facts`, or give the fact a new table."
                 .formatted(before.table(), feed.source()));
       }
-      if (context.mayHaveRows(feed.identity().name())
+      if (new PipelineRow(context.sql, feed.identity().name()).mayHaveRows()
           && !context.options.contains(Option.KEEP_REMOVED_ROWS)) {
         throw new TidemarkException(
             ErrorCode.DEFINITION_CHANGED,

@@ -15,14 +15,12 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.FeedTable;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
-import io.tidemark.warehouse.install.Installer.Option;
+import io.tidemark.warehouse.install.InitPlanner.Option;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the rows and tables that Tidemark keeps for a pipeline, or for one of its sources. */
-final class FeedSetup {
+final class FeedRegistration {
   /** What the feeds of one script share. */
   static final class Context {
     final Sql sql;
@@ -56,12 +54,6 @@ final class FeedSetup {
 
     int nextFactId() {
       return ++lastFactId;
-    }
-
-    /** Whether a feed that the warehouse knows has published, or has a job that may do so. */
-    boolean mayHaveRows(String feed) throws SQLException {
-      return new PipelineRow(sql, feed).read().mark() != null
-          || new LeaseTable(sql, feed).aliveByOwnTimeout().isPresent();
     }
   }
 
@@ -88,7 +80,7 @@ final class FeedSetup {
   private boolean newToHwm;
 
   /** Takes null as {@code planned} for a source that was not asked. */
-  FeedSetup(
+  FeedRegistration(
       Context context, FeedConfig file, Identity identity, @Nullable List<FactDefinition> planned)
       throws SQLException {
     this.context = context;
@@ -101,7 +93,7 @@ final class FeedSetup {
     this.name = dialect.literal(identity.name());
     this.row =
         context.format > 0 ? new PipelineRow(sql, identity.storedAs()).find() : Optional.empty();
-    this.stored = row.isPresent() ? definitions().facts() : List.of();
+    this.stored = row.isPresent() ? new Definitions(sql, identity.storedAs()).facts() : List.of();
   }
 
   /** For messages. */
@@ -159,8 +151,6 @@ final class FeedSetup {
       script.add(
           "INSERT INTO tidemark.Pipeline (Name, HwmTable) VALUES (%s, %s)"
               .formatted(name, dialect.literal(file.hwmTable().toString())));
-    }
-    if (row.isEmpty() || context.format < Format.SECOND || lacksUpkeepRow()) {
       script.add("INSERT INTO tidemark.Upkeep (Pipeline) VALUES (" + name + ")");
     }
     if (planned != null && !file.archivedTables().isEmpty()) {
@@ -188,22 +178,8 @@ final class FeedSetup {
     }
   }
 
-  Definitions definitions() {
-    return new Definitions(sql, identity.storedAs());
-  }
-
   private Captures captures() {
     return new Captures(sql, identity.storedAs(), identity.source());
-  }
-
-  /** A login with the first release's grants may not see the table, and then goes by the facts. */
-  private boolean lacksUpkeepRow() throws SQLException {
-    if (TableShape.locate(sql, UpkeepRow.TABLE).isPresent()) {
-      return new UpkeepRow(sql, identity.storedAs()).find().isEmpty();
-    }
-    Definitions definitions = definitions();
-    int older = definitions.withOlderViews().size();
-    return older > 0 && older == definitions.facts().size();
   }
 
   String json(Object value) {

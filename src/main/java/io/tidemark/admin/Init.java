@@ -19,26 +19,48 @@ import io.tidemark.source.plan.Planner;
 import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.install.Installer;
+import io.tidemark.warehouse.install.Blockers;
+import io.tidemark.warehouse.install.InitPlanner;
+import io.tidemark.warehouse.install.Migration;
 import io.tidemark.warehouse.install.Script;
+import io.tidemark.warehouse.install.SetupLock;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Brings a warehouse in line with a pipeline file, for some or all of its sources. */
-public final class Setup {
-  private Setup() {}
+public final class Init {
+  private Init() {}
 
-  private record Seen(Installer.Bound bound, List<SourceTable> tables) {}
+  private record Seen(InitPlanner.Bound bound, List<SourceTable> tables) {}
 
   /** Checks the file against the sources and works out the script, without writing. */
   public static Script plan(
       PipelineConfig pipeline,
       List<FeedConfig> sources,
       Database warehouse,
-      Set<Installer.Option> options) {
+      Set<InitPlanner.Option> options) {
     return warehouse.call(planner(pipeline, sources, warehouse, options));
+  }
+
+  /** The same, and fails if the login could not migrate the warehouse. Nothing is changed. */
+  public static Script dryRun(
+      PipelineConfig pipeline,
+      List<FeedConfig> sources,
+      Database warehouse,
+      Set<InitPlanner.Option> options) {
+    Script script = plan(pipeline, sources, warehouse, options);
+    return advisingOnRights(
+        () ->
+            new Blockers(warehouse)
+                .named(
+                    () -> {
+                      warehouse.runTransaction(
+                          sql -> new Migration(sql, Format.of(sql)).rehearse());
+                      return script;
+                    }));
   }
 
   /** Works the script out and runs it, all or nothing. With nothing to do it takes no lock. */
@@ -46,11 +68,17 @@ public final class Setup {
       PipelineConfig pipeline,
       List<FeedConfig> sources,
       Database warehouse,
-      Set<Installer.Option> options) {
+      Set<InitPlanner.Option> options) {
     Database.Work<Script> planner = planner(pipeline, sources, warehouse, options);
     Script needed = warehouse.call(planner);
+    return needed.isEmpty()
+        ? needed
+        : advisingOnRights(() -> apply(warehouse, sources.get(0), planner, sql -> {}));
+  }
+
+  private static Script advisingOnRights(Supplier<Script> work) {
     try {
-      return needed.isEmpty() ? needed : apply(warehouse, sources.get(0), planner, sql -> {});
+      return work.get();
     } catch (TidemarkException e) {
       if (e.getCause() instanceof SQLException fault && Faults.isMissingRight(fault)) {
         throw new TidemarkException(
@@ -75,14 +103,14 @@ public final class Setup {
             PipelineConfig.ofOnly(config),
             List.of(config),
             warehouse,
-            Set.of(Installer.Option.ADOPT)),
+            Set.of(InitPlanner.Option.ADOPT)),
         more);
   }
 
   /** Plans under the lock, since another session may have done some of the work. */
   private static Script apply(
       Database warehouse, FeedConfig config, Database.Work<Script> planner, Database.Action more) {
-    return Installer.alone(
+    return SetupLock.alone(
         warehouse,
         sql -> {
           Script script = planner.on(sql);
@@ -96,12 +124,12 @@ public final class Setup {
       PipelineConfig pipeline,
       List<FeedConfig> sources,
       Database warehouse,
-      Set<Installer.Option> options) {
+      Set<InitPlanner.Option> options) {
     FeedConfig first = pipeline.first();
     PipelineState inherited =
         first.sourceName() == null
             ? PipelineState.EMPTY
-            : warehouse.call(sql -> PipelineState.read(sql, first.pipeline()));
+            : warehouse.call(sql -> PipelineState.readAnyFormat(sql, first.pipeline()));
     List<Seen> all = new ArrayList<>();
     boolean inherits = !inherited.equals(PipelineState.EMPTY);
     if (inherits) {
@@ -109,65 +137,29 @@ public final class Setup {
     }
     for (FeedConfig config : sources) {
       if (!inherits || !config.name().equals(first.name())) {
-        all.add(see(config, warehouse.call(sql -> PipelineState.read(sql, config.name()))));
+        all.add(
+            see(config, warehouse.call(sql -> PipelineState.readAnyFormat(sql, config.name()))));
       }
     }
     CrossSourceCheck across = new CrossSourceCheck();
     all.forEach(seen -> across.add(seen.bound().config(), seen.bound().facts(), seen.tables()));
-    if (first.sourceName() != null && !options.contains(Installer.Option.NEW_DATABASE)) {
-      addLeftOut(pipeline, sources, warehouse, across);
-    }
+    NewSourceCheck newSources =
+        new NewSourceCheck(pipeline, sources, options.contains(InitPlanner.Option.NEW_DATABASE));
+    newSources.compareLeftOut(warehouse, across, (other, state) -> see(other, state).tables());
     across.findings().throwIfProblems();
     return sql -> {
       // First, so that the user is not asked about a database that is known to be listed twice.
       for (Seen seen : all) {
         requireSoleReader(sql, seen);
       }
+      newSources.require(sql);
       Script script =
-          Installer.plan(sql, pipeline, all.stream().map(Seen::bound).toList(), options);
+          InitPlanner.plan(sql, pipeline, all.stream().map(Seen::bound).toList(), options);
       for (Seen seen : all) {
         requireSoleUser(sql, seen);
       }
       return script;
     };
-  }
-
-  /**
-   * A new source is compared with the other listed ones that have rows. What the warehouse knows of
-   * them is not enough, since their capture instances may have been made anew.
-   */
-  private static void addLeftOut(
-      PipelineConfig pipeline,
-      List<FeedConfig> chosen,
-      Database warehouse,
-      CrossSourceCheck across) {
-    if (chosen.stream()
-        .allMatch(config -> warehouse.call(sql -> FeedTable.isFeed(sql, config.name())))) {
-      return;
-    }
-    for (FeedConfig other : pipeline.feeds()) {
-      if (chosen.stream().anyMatch(config -> config.name().equals(other.name()))) {
-        continue;
-      }
-      PipelineState state = warehouse.call(sql -> PipelineState.read(sql, other.name()));
-      if (state.row().mark() == null) {
-        continue;
-      }
-      try {
-        across.add(other, List.of(), see(other, state).tables());
-      } catch (TidemarkException e) {
-        throw new TidemarkException(
-            e.code(),
-            """
-            The source %1$s has rows, but cannot be read (`tidemark check --source %1$s` says why). If a new source is that database at another address, they would count twice. Nothing was changed.
-            If it is, give %1$s the new address instead. If it is another database, add `--new-database`.
-            %2$s\
-            """
-                .formatted(
-                    other.sourceName(), Changelog.step("Say whether a new source is an old one")),
-            e);
-      }
-    }
   }
 
   private static void requireSoleUser(Sql sql, Seen seen) throws SQLException {
@@ -210,7 +202,7 @@ public final class Setup {
               source.call(sql -> new Planner(sql, config, state).archived(new Findings())));
       facts.forEach(fact -> fact.inputs().forEach(input -> tables.add(input.table())));
       return new Seen(
-          new Installer.Bound(config, facts.stream().map(PlannedFact::definition).toList()),
+          new InitPlanner.Bound(config, facts.stream().map(PlannedFact::definition).toList()),
           tables);
     } catch (TidemarkException e) {
       throw config.sourceName() == null ? e : ofSource(config, e.code(), e.detail(), e);

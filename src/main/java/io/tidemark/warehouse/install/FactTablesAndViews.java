@@ -11,7 +11,6 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.ViewShape;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -31,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the DDL of what analysts read of one fact: its tables and its views. */
-final class FactSetup {
+final class FactTablesAndViews {
   private final Sql sql;
   private final Script script;
   private final FactDefinition fact;
@@ -49,7 +48,7 @@ final class FactSetup {
    *     up for
    * @param firstSource null without {@code sources}
    */
-  FactSetup(
+  FactTablesAndViews(
       Sql sql,
       Script script,
       FactDefinition fact,
@@ -153,7 +152,7 @@ final class FactSetup {
             pending,
             new TotalsView(table, settings, read, names, pending.order()),
             pipeline,
-            stale || Format.of(sql) < Format.SECOND);
+            stale);
     if (totals == null && totalsNow.isPresent()) {
       script.addAll(ViewDialect.of(sql.dialect()).dropTable(sql.dialect(), totalsNow.get().name()));
     }

@@ -1,14 +1,12 @@
 package io.tidemark.warehouse.install;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.config.Sources;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
-import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Captures;
@@ -21,37 +19,36 @@ import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which feeds a pipeline has, and records them. */
-record SourcesSetup(FeedSetup.Context context, FeedConfig config, List<FeedConfig> listed) {
+record FeedRoster(FeedRegistration.Context context, FeedConfig config, List<FeedConfig> listed) {
   /** Those that the warehouse knows, and those that the script adds. In the file's order. */
-  List<FeedSetup> plan(List<Installer.Bound> bound) throws SQLException {
+  List<FeedRegistration> plan(List<InitPlanner.Bound> bound) throws SQLException {
     List<FeedTable.Known> known = new FeedTable(context.sql, config.pipeline()).all();
     if (config.sourceName() == null) {
       requireNoSources(known);
       return List.of(
-          new FeedSetup(
+          new FeedRegistration(
               context,
               config,
-              new FeedSetup.Identity(config.name(), config.name(), null, true, false),
+              new FeedRegistration.Identity(config.name(), config.name(), null, true, false),
               bound.get(0).facts()));
     }
     boolean converts = known.isEmpty() && exists(config.pipeline());
     if (known.isEmpty()) {
       add("INSERT INTO tidemark.Turn (Pipeline) VALUES (%s)", config.pipeline());
     }
-    List<FeedSetup> feeds = new ArrayList<>();
+    List<FeedRegistration> feeds = new ArrayList<>();
     List<FeedTable.Known> removed = new ArrayList<>(known);
 
     for (FeedConfig source : listed) {
       List<FactDefinition> facts =
           bound.stream()
               .filter(each -> each.config().name().equals(source.name()))
-              .map(Installer.Bound::facts)
+              .map(InitPlanner.Bound::facts)
               .findFirst()
               .orElse(null);
       FeedTable.Known stored =
@@ -64,15 +61,12 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config, List<FeedConfi
       if (stored == null && facts == null && !inherits) {
         continue;
       }
-      if (stored == null) {
-        requireNewDatabase(source, known);
-      }
       record(source, stored);
-      FeedSetup feed =
-          new FeedSetup(
+      FeedRegistration feed =
+          new FeedRegistration(
               context,
               config,
-              new FeedSetup.Identity(
+              new FeedRegistration.Identity(
                   source.name(),
                   inherits ? config.pipeline() : source.name(),
                   source.sourceName(),
@@ -92,13 +86,13 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config, List<FeedConfi
             "The source %s has left the file. Its rows stay.".formatted(gone.name()));
       }
       feeds.add(
-          new FeedSetup(
+          new FeedRegistration(
               context,
               config,
-              new FeedSetup.Identity(gone.feed(), gone.feed(), gone.name(), false, gone.removed()),
+              new FeedRegistration.Identity(
+                  gone.feed(), gone.feed(), gone.name(), false, gone.removed()),
               null));
     }
-    context.script.barEarlierReleases(context.sql);
     return feeds;
   }
 
@@ -115,50 +109,9 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config, List<FeedConfi
     }
   }
 
-  /** Capture instances tell a database only until they are made anew. */
-  private void requireNewDatabase(FeedConfig source, List<FeedTable.Known> known)
-      throws SQLException {
-    List<FeedTable.Known> suspects = new ArrayList<>();
-    for (FeedTable.Known other : known) {
-      Optional<String> listedAt =
-          listed.stream()
-              .filter(each -> each.name().equals(other.feed()))
-              .map(SourcesSetup::addressOf)
-              .findFirst();
-      if (listedAt.orElse(other.address()).equals(addressOf(source))) {
-        throw new TidemarkException(
-            ErrorCode.BAD_PIPELINE,
-            "The sources %s and %s reach the same database, which would count twice. Nothing was changed. Keep to the name %2$s, or run `tidemark drop --source %2$s --with-facts` first."
-                .formatted(source.sourceName(), other.name()));
-      }
-      if (listedAt.isEmpty() && context.mayHaveRows(other.feed())) {
-        suspects.add(other);
-      }
-    }
-    if (!suspects.isEmpty() && !context.options.contains(Installer.Option.NEW_DATABASE)) {
-      throw new TidemarkException(
-          ErrorCode.BAD_PIPELINE,
-          """
-          The facts still have the rows of a removed source: %2$s. If %1$s is such a database at a new address, they would count twice. Nothing was changed.
-          If it is, list it under its former name, and run `tidemark init` and `tidemark resync --source NAME`.
-          If it is another database, run `tidemark init --source %1$s --new-database`.
-          %3$s\
-          """
-              .formatted(
-                  source.sourceName(),
-                  suspects.stream().map(FeedTable.Known::name).collect(joining(", ")),
-                  Changelog.step("Say whether a new source is an old one")));
-    }
-  }
-
-  private static String addressOf(FeedConfig source) {
-    return source.source().url()
-        + " as "
-        + Objects.requireNonNullElse(source.source().username(), "the default login");
-  }
-
   private void record(FeedConfig source, FeedTable.@Nullable Known stored) throws SQLException {
     String name = requireNonNull(source.sourceName());
+    String address = FeedTable.addressOf(source);
     if (stored == null) {
       if (exists(source.name())) {
         throw new TidemarkException(
@@ -168,16 +121,16 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config, List<FeedConfi
       }
       add(
           "INSERT INTO tidemark.Source (Feed, Pipeline, Name, Address) VALUES (%s, %s, %s, %s)",
-          source.name(), config.pipeline(), name, addressOf(source));
+          source.name(), config.pipeline(), name, address);
     } else if (!stored.name().equals(name)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
           "The warehouse has the source %s as %s. Spell it so in the file."
               .formatted(name, stored.name()));
-    } else if (stored.removed() || !stored.address().equals(addressOf(source))) {
+    } else if (stored.removed() || !stored.address().equals(address)) {
       add(
           "UPDATE tidemark.Source SET Removed = 0, Address = %s WHERE Feed = %s",
-          addressOf(source), stored.feed());
+          address, stored.feed());
     }
   }
 
@@ -220,8 +173,7 @@ record SourcesSetup(FeedSetup.Context context, FeedConfig config, List<FeedConfi
             + " p.Name = %1$s) WHERE Pipeline = %1$s",
         pipeline);
     for (String table :
-        Stream.concat(
-                Uninstaller.BY_PIPELINE.stream(), Stream.of("Fact", "ChangeArchive", "Upkeep"))
+        Stream.concat(DropPlanner.BY_PIPELINE.stream(), Stream.of("Fact", "ChangeArchive"))
             .toList()) {
       add(
           "UPDATE tidemark." + table + " SET Pipeline = %s WHERE Pipeline = %s",

@@ -8,7 +8,6 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.FeedTable;
-import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
@@ -31,9 +30,10 @@ import org.jspecify.annotations.Nullable;
  * @param withFacts whether the user's rows go too: facts, what was set aside, audit rows and
  *     archive
  */
-public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
+public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
   static final List<String> BY_PIPELINE =
-      List.of("ArchivedTable", "Input", "Capture", "Publish", "Resync", "Writer", "Failure");
+      List.of(
+          "ArchivedTable", "Input", "Capture", "Publish", "Resync", "Writer", "Failure", "Upkeep");
 
   /** A pipeline's name in Tidemark's own tables, or each of its sources'. */
   public static List<Captures> feedsOf(Sql sql, String pipeline) throws SQLException {
@@ -52,11 +52,8 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
           "A later `compact` removes audit rows that %s still refers to."
               .formatted(fact.get(0).table()));
     }
-    if (Format.of(sql) >= Format.SECOND) {
-      fact.forEach(
-          each ->
-              script.add(
-                  "DELETE FROM tidemark.Resync WHERE DoneAt IS NULL AND FactID = " + each.id()));
+    for (StoredFact each : fact) {
+      script.add("DELETE FROM tidemark.Resync WHERE DoneAt IS NULL AND FactID = " + each.id());
     }
     return script;
   }
@@ -144,11 +141,7 @@ public record Uninstaller(Sql sql, String pipeline, boolean withFacts) {
           "DELETE FROM %s WHERE %s IN (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = %s)"
               .formatted(audit.get().quoted(), audit.get().quoted(AuditTable.ID), name));
     }
-    List<String> tables = new ArrayList<>(BY_PIPELINE);
-    if (Format.of(sql) >= Format.SECOND) {
-      tables.add("Upkeep");
-    }
-    tables.forEach(
+    BY_PIPELINE.forEach(
         table -> script.add("DELETE FROM tidemark.%s WHERE Pipeline = %s".formatted(table, name)));
     script.add("DELETE FROM tidemark.Pipeline WHERE Name = " + name);
     if (captures.source() != null) {
