@@ -15,6 +15,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.tidemark.cli.Main;
 import io.tidemark.config.Tuning;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Pause;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LayeringTest {
   /** Each may use only those before it. */
@@ -42,6 +45,7 @@ class LayeringTest {
           "enable",
           "warehouse.state",
           "warehouse.dialect",
+          "delta",
           "warehouse.control",
           "warehouse.fact",
           "warehouse.publish",
@@ -53,6 +57,7 @@ class LayeringTest {
           "source.read",
           "status",
           "check",
+          "explain",
           "verify",
           "admin",
           "run",
@@ -100,6 +105,30 @@ class LayeringTest {
   void theSandboxSharesNoCodeWithTheJob() {
     forbid("sandbox", LAYERS);
     confine("io.tidemark.sandbox..", List.of("sandbox", "cli"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ir", "delta"})
+  void aPlanIsMadeAndWrittenWithoutAConnection(String layer) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(List.of(layer)))
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("java.sql..").or(belongToAnyOf(Sql.class, Database.class)))
+        .check(PRODUCT);
+  }
+
+  /** So that an input can be another node's output. */
+  @Test
+  void aNodesSqlDoesNotDependOnWhereItsInputsComeFrom() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.tidemark.delta")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(".*\\.(FactDefinition|InputDefinition|StagingTable)")
+        .check(PRODUCT);
   }
 
   @Test

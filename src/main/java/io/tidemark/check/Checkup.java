@@ -7,6 +7,7 @@ import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Finding;
@@ -110,7 +111,7 @@ public final class Checkup {
             source,
             sql -> {
               findings.ok(HiddenSizes.describe(sql, fact));
-              JoinCheck.run(sql, findings, fact);
+              JoinCheck.run(sql, findings, fact, Dialect.of(config.warehouse()));
             });
       }
     }

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
+import io.tidemark.delta.Equality;
+import io.tidemark.delta.Lookups;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.JoinBlock;
 import io.tidemark.ir.Node;
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
@@ -25,11 +28,8 @@ import java.util.stream.Stream;
 
 /** Warns of joins that are kept exactly as written, and may not be what their author meant. */
 record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, JoinBlock join) {
-
-  /** One way to read an equality: where the value is known, so is the stored key. */
-  private record Equated(Expr key, Expr value) {}
-
-  static void run(Sql sql, Findings findings, PlannedFact fact) throws SQLException {
+  static void run(Sql sql, Findings findings, PlannedFact fact, Dialect warehouse)
+      throws SQLException {
     List<JoinedInput> inputs = new ArrayList<>();
     for (InputQuery input : fact.inputs()) {
       inputs.add(new JoinedInput(input, uniqueKeys(sql, input.table().objectId())));
@@ -38,7 +38,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
       JoinCheck check = new JoinCheck(findings, fact.definition().table(), inputs, branch.join());
       check.multipliedRows();
       check.droppedRows();
-      check.scans();
+      check.scans(warehouse);
     }
   }
 
@@ -67,7 +67,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
           farthestReaching(join.inputs().stream().filter(input -> !known.contains(input)), known);
       String columns =
           equalities()
-              .map(Equated::key)
+              .map(Equality::key)
               .filter(key -> key.input() == many)
               .map(inputs.get(many)::nameOf)
               .distinct()
@@ -103,7 +103,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
                           .nodes()
                           .filter(node -> node.is(Op.STORED))
                           .allMatch(key -> single.contains(key.input()) || knownKeys.contains(key)))
-              .map(Equated::key)
+              .map(Equality::key)
               .toList();
       grew = knownKeys.addAll(found);
       for (int input : join.inputs()) {
@@ -120,9 +120,11 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
   /** A row that is looked up by a unique key is no loss if that key is NULL. */
   private void droppedRows() {
     for (JoinBlock part : join.parts().toList()) {
-      part.conditions().stream()
-          .filter(each -> each.equatesKeys() && part.required().containsAll(each.inputs()))
-          .flatMap(JoinCheck::bothWays)
+      List<Expr> inner =
+          part.conditions().stream()
+              .filter(each -> each.equatesKeys() && part.required().containsAll(each.inputs()))
+              .toList();
+      Equality.among(inner)
           .filter(each -> inputs.get(each.key().input()).allowsNull(each.key()))
           .filter(each -> !isUnique(each.key()) || isUnique(each.value()))
           .forEach(
@@ -143,44 +145,28 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
     return inputs.get(key.input()).isUniqueOn(List.of(key));
   }
 
-  private void scans() {
-    for (Expr condition : join.allConditions()) {
-      List<Integer> used = List.copyOf(condition.inputs());
-      used.stream()
-          .filter(input -> !reachedByEqualities(used.get(0)).contains(input))
-          .forEach(
-              input ->
-                  findings.warning(
-                      ("%s: no equality of two columns joins %s to %s, so a change to one scans"
-                              + " all that is kept of the other. If both are large, add one.")
-                          .formatted(fact, name(input), name(used.get(0)))));
-    }
-  }
-
-  private Set<Integer> reachedByEqualities(int start) {
-    Set<Integer> reached = new HashSet<>(Set.of(start));
-    for (boolean grew = true; grew; ) {
-      grew = false;
-      for (Expr condition : join.allConditions()) {
-        if (condition.equatesKeys() && condition.inputs().stream().anyMatch(reached::contains)) {
-          grew |= reached.addAll(condition.inputs());
-        }
+  /** One warning for each pair of tables, of which either may scan the other. */
+  private void scans(Dialect warehouse) {
+    Set<Set<Integer>> pairs = new HashSet<>();
+    for (Lookups.Step scan :
+        new Lookups(warehouse, join, i -> inputs.get(i).query().definition().keys())
+            .scans()
+            .toList()) {
+      String warning =
+          scan.known().isEmpty()
+              ? "%s: no equality of two columns joins %s to %s, so a change to one scans all that"
+                  + " is kept of the other. If both are large, add one."
+              : "%s: the text that joins %s to %s is too long for an index, so a change to one"
+                  + " scans all that is kept of the other. If both are large, join on a shorter"
+                  + " key.";
+      if (pairs.add(Set.of(scan.input(), scan.from()))) {
+        findings.warning(warning.formatted(fact, name(scan.input()), name(scan.from())));
       }
     }
-    return reached;
   }
 
-  private Stream<Equated> equalities() {
-    return join.allConditions().stream()
-        .filter(each -> each.is(Op.COMPARE) && each.text().equals("="))
-        .flatMap(JoinCheck::bothWays);
-  }
-
-  private static Stream<Equated> bothWays(Expr equality) {
-    return Stream.of(
-            new Equated(equality.arg(0), equality.arg(1)),
-            new Equated(equality.arg(1), equality.arg(0)))
-        .filter(each -> each.key().is(Op.STORED) && each.key().text().startsWith("k"));
+  private Stream<Equality> equalities() {
+    return Equality.among(join.allConditions());
   }
 
   private TableName name(int input) {

@@ -25,6 +25,7 @@ import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.install.Protection;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
+import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
@@ -118,10 +119,8 @@ public final class StateCheck {
               + " follow an older definition, or were adopted with differences. Run `tidemark"
               + " resync`, then start the job.");
     }
-    for (StagingTable staging : fact.stagingTables()) {
-      if (staging.hasHiddenTable()) {
-        requireOwnTable(sql, staging.hiddenName());
-      }
+    for (HiddenTable hidden : fact.hiddenTables().values()) {
+      requireOwnTable(sql, hidden.name());
     }
     FactTable table = FactStore.of(sql, fact).fact();
     boolean quiet = !isAnyJobAlive(sql, config);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.delta.JoinQuery;
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
@@ -28,7 +29,6 @@ import io.tidemark.warehouse.fact.FactErrors;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.history.ClosedTotals;
-import io.tidemark.warehouse.publish.JoinQuery;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -61,7 +61,11 @@ public final class Comparison implements AutoCloseable {
       @Nullable DimensionRange range,
       @Nullable StoredFact stored) {
     List<StagingTable> hidden() {
-      return stored == null ? List.of() : stored.hiddenTables();
+      return stored == null
+          ? List.of()
+          : stored.stagingTables().stream()
+              .filter(staging -> staging.hidden().isPresent())
+              .toList();
     }
 
     @Nullable Closing closing() {
@@ -72,7 +76,7 @@ public final class Comparison implements AutoCloseable {
     Optional<StagingTable> hiddenOf(int input) {
       return Optional.ofNullable(stored)
           .map(fact -> fact.stagingTables().get(input))
-          .filter(StagingTable::hasHiddenTable);
+          .filter(staging -> staging.hidden().isPresent());
     }
   }
 
@@ -118,7 +122,7 @@ public final class Comparison implements AutoCloseable {
       sources.put(subject, new LocalJoin(workspace, joinKeys));
       StoredFact stored = subject.stored();
       if (stored != null) {
-        for (StagingTable staging : stored.hiddenTables()) {
+        for (StagingTable staging : subject.hidden()) {
           hidden.put(
               staging,
               new HiddenComparison(workspace, stored, stored.stagingTables().indexOf(staging)));
@@ -149,7 +153,12 @@ public final class Comparison implements AutoCloseable {
               && subject.fact().joins()) {
             readers.add(
                 new HiddenTotals.Reader(
-                    "(" + JoinQuery.totals(warehouse.dialect(), subject.stored()) + ") j",
+                    "("
+                        + JoinQuery.totals(
+                            warehouse.dialect(),
+                            subject.stored().definition().plan(),
+                            subject.stored().hiddenTables())
+                        + ") j",
                     StagingTable.Layout.ofColumns(subject.fact()),
                     expected.input(0)));
           }

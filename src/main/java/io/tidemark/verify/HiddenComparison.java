@@ -1,5 +1,6 @@
 package io.tidemark.verify;
 
+import io.tidemark.delta.JoinQuery;
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
@@ -8,7 +9,8 @@ import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.publish.JoinQuery;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -47,7 +49,7 @@ final class HiddenComparison {
     List<HiddenTotals.Reader> readers = new ArrayList<>();
     readers.add(
         new HiddenTotals.Reader(
-            staging.hiddenName().toString(),
+            table().name().toString(),
             staging.layout(),
             warehouse.andThen(row -> progress.summed(1))));
     fact.closedKeys()
@@ -55,13 +57,19 @@ final class HiddenComparison {
             closed ->
                 readers.add(
                     new HiddenTotals.Reader(
-                        "(" + new JoinQuery(dialect, fact, branch()).uses(input, closed) + ") j",
+                        "(" + uses(dialect, closed) + ") j",
                         new StagingTable.Layout(
                             staging.layout().keys(),
                             List.of(ValueType.BIGINT, ValueType.BIGINT),
                             false),
                         uses)));
     return readers;
+  }
+
+  private String uses(Dialect dialect, ClosedKeys closed) {
+    JoinQuery join =
+        new JoinQuery(dialect, fact.definition().plan(), branch(), fact.hiddenTables());
+    return join.uses(input, FactTable.isBelow(dialect, join.dimension(closed.index()), closed));
   }
 
   /** Counts the keys that differ. A purge that CDC has not seen leaves rows, which are no drift. */
@@ -90,7 +98,7 @@ final class HiddenComparison {
                     .filter(key -> isHarmless(used.get(key), closed.orElseThrow()))
                     .count());
     return new Verification.HiddenTable(
-        fact.stagingTables().get(input).hiddenName().toString(),
+        table().name().toString(),
         fact.definition().inputs().get(input).source(),
         new Difference.Counts(counts.compared(), counts.differing() - harmless[0]));
   }
@@ -105,6 +113,10 @@ final class HiddenComparison {
     return required.contains(input)
         || (use != null
             && required.containsAll(branch().dimensions().get(closed.index()).inputs()));
+  }
+
+  private HiddenTable table() {
+    return fact.stagingTables().get(input).hidden().orElseThrow();
   }
 
   private Node.Branch branch() {

@@ -5,10 +5,13 @@ import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.model.TableName;
+import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +54,13 @@ public record StoredFact(
         .equals(stagingTables.stream().map(StagingTable::layout).toList());
   }
 
-  /** Those of its staging tables that have a hidden table. */
-  public List<StagingTable> hiddenTables() {
-    return stagingTables.stream().filter(StagingTable::hasHiddenTable).toList();
+  /** The hidden table of each input that has one, by the input's number. */
+  public Map<Integer, HiddenTable> hiddenTables() {
+    Map<Integer, HiddenTable> tables = new TreeMap<>();
+    for (StagingTable staging : stagingTables) {
+      staging.hidden().ifPresent(table -> tables.put(stagingTables.indexOf(staging), table));
+    }
+    return tables;
   }
 
   /** Empty unless it has a closed period. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Sources;
+import io.tidemark.delta.Netted;
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;

@@ -62,8 +62,8 @@ public record Visibility(Sql sql, FactTable fact) {
         fact.written(),
         quiet);
     for (StagingTable staging : stagingTables) {
-      if (staging.hasHiddenTable()) {
-        String hidden = staging.hiddenName().toString();
+      if (staging.hidden().isPresent()) {
+        String hidden = staging.hidden().get().name().toString();
         List<String> columns = staging.columns().stream().map(Column::name).toList();
         requireWhole(hidden, hidden, columns, quiet);
       }

@@ -3,6 +3,7 @@ package io.tidemark.warehouse.publish;
 import static io.tidemark.model.TidemarkException.notInitialized;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.delta.HiddenRows;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.protocol.Publication;
@@ -80,8 +81,8 @@ record FactAppender(
   /** Whether one changed row may have any number of others joined to it. */
   boolean mayFanOut(Publication publication) {
     return facts.keySet().stream()
-        .flatMap(fact -> fact.hiddenTables().stream())
-        .anyMatch(staging -> publication.rows(staging.id()) > 0);
+        .flatMap(fact -> fact.stagingTables().stream())
+        .anyMatch(staging -> staging.hidden().isPresent() && publication.rows(staging.id()) > 0);
   }
 
   /** Appends the publication to the archive and every fact, and counts the new fact rows. */
@@ -101,7 +102,7 @@ record FactAppender(
       appendArchive(sql, archive, staged.remove(archive), publication.last().isRebuild());
     }
     Set<Integer> rebuilt = new HashSet<>(publication.last().rebuiltFacts());
-    long version = JoinedFact.versionAfter(publishes);
+    long version = HiddenRows.versionAfter(publishes);
 
     long records = 0;
     for (Map.Entry<StoredFact, FactStore> entry : facts.entrySet()) {
@@ -117,7 +118,7 @@ record FactAppender(
       List<Fragment> rows =
           new ArrayList<>(
               fact.stagingTables().stream()
-                  .filter(staging -> !staging.hasHiddenTable() && staged.containsKey(staging))
+                  .filter(staging -> staging.hidden().isEmpty() && staged.containsKey(staging))
                   .map(staged::get)
                   .toList());
       if (rebuilt.remove(fact.id())) {

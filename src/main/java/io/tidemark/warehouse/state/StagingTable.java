@@ -1,19 +1,16 @@
 package io.tidemark.warehouse.state;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.protocol.Publication;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +20,11 @@ import org.jspecify.annotations.Nullable;
  * {@code m0..} for measures, so that it needs none of the user's names.
  */
 public record StagingTable(int id, Layout layout) {
-  public static final String HASH = "KeyHash";
 
   /**
    * The warehouse stores this as JSON.
    *
-   * @param hidden whether the input has a hidden table. Each row then also has its key's hash, by
-   *     which that table finds the key although NULL equals nothing
+   * @param hidden whether the input has a hidden table, for which each row brings its key's hash
    */
   public record Layout(
       List<ValueType> keys, List<ValueType> measures, @JsonProperty("hashed") boolean hidden) {
@@ -68,23 +63,20 @@ public record StagingTable(int id, Layout layout) {
     }
   }
 
-  /** Whether it is for an input of a join. */
-  public boolean hasHiddenTable() {
-    return layout.hidden();
+  /** Only an input of a join has one. */
+  public Optional<HiddenTable> hidden() {
+    return layout.hidden()
+        ? Optional.of(new HiddenTable(id, keys(), measures()))
+        : Optional.empty();
   }
 
   /** The staging table, and the hidden table if there is one. */
   public List<TableName> tables() {
-    return hasHiddenTable() ? List.of(name(), hiddenName()) : List.of(name());
+    return hidden().map(table -> List.of(name(), table.name())).orElse(List.of(name()));
   }
 
   public TableName name() {
     return new TableName("tidemark", "Stage_" + id);
-  }
-
-  /** For an input of a join, the table that holds its totals. */
-  public TableName hiddenName() {
-    return new TableName("tidemark", "Hidden_" + id);
   }
 
   public List<Column> keys() {
@@ -95,17 +87,10 @@ public record StagingTable(int id, Layout layout) {
     return Column.numbered("m", layout.measures());
   }
 
-  /** The keys, and their hash if there is one. */
-  public List<Column> groups() {
-    List<Column> groups = new ArrayList<>(keys());
-    if (layout.hidden()) {
-      groups.add(new Column(HASH, ValueType.BIGINT));
-    }
-    return groups;
-  }
-
   public List<Column> columns() {
-    return Stream.concat(groups().stream(), measures().stream()).toList();
+    return hidden()
+        .map(HiddenTable::columns)
+        .orElseGet(() -> Stream.concat(keys().stream(), measures().stream()).toList());
   }
 
   /** The row's value for each of {@link #columns}. */
@@ -118,12 +103,6 @@ public record StagingTable(int id, Layout layout) {
       values.add(row.measure(i));
     }
     return values;
-  }
-
-  public String columnDefinitions(Dialect dialect) {
-    return columns().stream()
-        .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
-        .collect(joining(", "));
   }
 
   /** The condition that picks a publication's rows. */

@@ -1,8 +1,8 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.delta;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.JoinBlock;
@@ -13,32 +13,39 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
-import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
-import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.fact.Netted;
 import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.HiddenTable;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
-/** The SQL that joins one branch's hidden tables, {@code i0..}, to signed rows of the fact. */
-public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
-  /** The totals of all the fact's joins, by the plain query over its hidden tables. */
-  public static String totals(Dialect dialect, StoredFact fact) {
-    Node plan = fact.definition().plan();
+/**
+ * The SQL that joins one branch's hidden tables, {@code i0..}, to signed rows of the node.
+ *
+ * <p><b>Rule.</b> A hidden row stands for as many rows as its count says. So a measure of one input
+ * is multiplied by the counts of the rows that it is joined to.
+ *
+ * <p><b>State.</b> The hidden tables, which {@link HiddenRows} keeps.
+ *
+ * <p><b>Cost.</b> The whole join reads all of them. {@link JoinDelta} joins only what has changed.
+ *
+ * @param hidden the table of each input, by the input's number
+ */
+public record JoinQuery(
+    Dialect dialect, Node node, Branch branch, Map<Integer, HiddenTable> hidden) {
+  /** The totals of all the node's joins, by the plain query over its hidden tables. */
+  public static String totals(Dialect dialect, Node node, Map<Integer, HiddenTable> hidden) {
     List<Fragment> joins =
-        plan.joiningBranches().stream()
-            .map(branch -> new JoinQuery(dialect, fact, branch).whole())
+        node.joiningBranches().stream()
+            .map(branch -> new JoinQuery(dialect, node, branch, hidden).whole())
             .toList();
     return Netted.select(
-            numbered("k", plan.dimensions()),
-            numbered("m", plan.measures()),
+            numbered("k", node.dimensions()),
+            numbered("m", node.measures()),
             null,
             Fragment.join(" UNION ALL ", joins))
         .text();
@@ -46,17 +53,16 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
 
   /**
    * A query for each of an input's hidden rows that the join uses, with how many of the joined rows
-   * have open keys as {@code m0}, and closed ones as {@code m1}.
+   * fail a condition as {@code m0}, and how many meet it as {@code m1}.
    */
-  public String uses(int input, ClosedKeys closed) {
-    String isClosed = FactTable.isBelow(dialect, dimension(closed.index()), closed);
-    List<Column> keys = fact.stagingTables().get(input).keys();
+  public String uses(int input, String condition) {
+    List<Column> keys = table(input).keys();
     StringJoiner select = new StringJoiner(", ");
     keys.forEach(key -> select.add("i%s.%s".formatted(input, key.name())));
-    select.add("CASE WHEN %s THEN 0 ELSE 1 END AS m0".formatted(isClosed));
-    select.add("CASE WHEN %s THEN 1 ELSE 0 END AS m1".formatted(isClosed));
+    select.add("CASE WHEN %s THEN 0 ELSE 1 END AS m0".formatted(condition));
+    select.add("CASE WHEN %s THEN 1 ELSE 0 END AS m1".formatted(condition));
     List<Fragment> where = new ArrayList<>(List.of(Fragment.of("i%s.Version IS NOT NULL", input)));
-    Fragment from = from(branch.join(), branch.join().required().get(0), any -> List.of(), where);
+    Fragment from = from(branch.join(), JoinOrder.start(branch.join()), any -> List.of(), where);
     return Netted.select(
             keys,
             Column.numbered("m", List.of(ValueType.BIGINT, ValueType.BIGINT)),
@@ -69,8 +75,8 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
     return Column.numbered(prefix, fields.stream().map(Field::type).toList());
   }
 
-  Fragment whole() {
-    return rows(branch.join().required().get(0), "", input -> List.of());
+  public Fragment whole() {
+    return rows(JoinOrder.start(branch.join()), "", input -> List.of());
   }
 
   /**
@@ -92,19 +98,19 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
   private Fragment from(
       JoinBlock join, int first, IntFunction<List<Fragment>> only, List<Fragment> rest) {
     List<Expr> pending = new ArrayList<>(join.conditions());
-    Set<Integer> placed = new HashSet<>(Set.of(first));
-    Fragment from = Fragment.of("%s", table(first));
+    List<Integer> order = JoinOrder.required(join, first);
+    Fragment from = Fragment.of("%s", aliased(first));
     rest.addAll(only.apply(first));
-    while (placed.size() < join.required().size()) {
-      int next = nearest(join, placed);
-      placed.add(next);
+    for (int i = 1; i < order.size(); i++) {
+      int next = order.get(i);
+      List<Integer> placed = order.subList(0, i + 1);
       List<Fragment> on = take(pending, condition -> placed.containsAll(condition.inputs()));
       on.addAll(only.apply(next));
-      from = Fragment.of("%s JOIN %s ON %s", from, table(next), all(on));
+      from = Fragment.of("%s JOIN %s ON %s", from, aliased(next), all(on));
     }
     for (JoinBlock part : join.optional()) {
       List<Fragment> on = new ArrayList<>();
-      Fragment inner = from(part, nearest(part, Set.copyOf(join.required())), only, on);
+      Fragment inner = from(part, JoinOrder.start(join, part), only, on);
       from =
           Fragment.of(
               part.inputs().size() == 1 ? "%s LEFT JOIN %s ON %s" : "%s LEFT JOIN (%s) ON %s",
@@ -114,25 +120,6 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
     }
     rest.addAll(take(pending, any -> true));
     return from;
-  }
-
-  /**
-   * An optimizer that gives up on many tables keeps this order, so each follows one that it has a
-   * key of.
-   */
-  private static int nearest(JoinBlock join, Set<Integer> placed) {
-    return join.required().stream()
-        .filter(input -> !placed.contains(input))
-        .max(
-            Comparator.comparing(
-                input ->
-                    join.conditions().stream()
-                        .anyMatch(
-                            condition ->
-                                condition.equatesKeys()
-                                    && condition.inputs().contains(input)
-                                    && condition.inputs().stream().anyMatch(placed::contains))))
-        .orElseThrow();
   }
 
   private List<Fragment> take(List<Expr> pending, Predicate<Expr> wanted) {
@@ -149,7 +136,7 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
   }
 
   private String selectList(String sign) {
-    Node plan = fact.definition().plan();
+
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < branch.dimensions().size(); i++) {
       select.add(dimension(i) + " AS k" + i);
@@ -158,21 +145,22 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
       select.add(
           sign
               + "("
-              + weighted(branch.measures().get(i), plan.measures().get(i).type())
+              + weighted(branch.measures().get(i), node.measures().get(i).type())
               + ") AS m"
               + i);
     }
     return select.toString();
   }
 
-  private String dimension(int index) {
+  /** The SQL of one of the node's dimensions, as it is grouped. */
+  public String dimension(int index) {
     Expr key = branch.dimensions().get(index);
     return key.is(Expr.Op.STORED)
         ? sql(key)
-        : dialect.asKey(sql(key), fact.definition().dimensions().get(index).type());
+        : dialect.asKey(sql(key), node.dimensions().get(index).type());
   }
 
-  /** A hidden row stands for as many source rows as its count says, and a missing one for one. */
+  /** A row that an outer join has not found counts as one. */
   private String weighted(Measure measure, ValueType type) {
     List<Integer> required = branch.join().required();
     String count =
@@ -191,8 +179,12 @@ public record JoinQuery(Dialect dialect, StoredFact fact, Branch branch) {
     return WarehouseDialect.of(dialect).times(value, type.sum(), count);
   }
 
-  private String table(int input) {
-    return fact.stagingTables().get(input).hiddenName() + " i" + input;
+  public HiddenTable table(int input) {
+    return requireNonNull(hidden.get(input));
+  }
+
+  private String aliased(int input) {
+    return table(input).name() + " i" + input;
   }
 
   private String sql(Expr expr) {

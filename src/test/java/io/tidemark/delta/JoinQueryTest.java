@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.delta;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,7 +39,8 @@ class JoinQueryTest {
             null,
             null);
 
-    assertThat(JoinQuery.totals(dialect, fact)).contains("ON (i0.k0 = i1.k0)");
+    assertThat(JoinQuery.totals(dialect, definition.plan(), fact.hiddenTables()))
+        .contains("ON (i0.k0 = i1.k0)");
   }
 
   private static InputDefinition keyedBy(ValueType type) {

@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.fact;
+package io.tidemark.delta;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,7 +8,16 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL that nets signed rows to one for each key, without those that cancel out. */
+/**
+ * The SQL that sums by key.
+ *
+ * <p><b>Rule.</b> Signed rows are netted to one for each key, without those that cancel out. A sum
+ * is linear, so the change of the totals is the same query over the changes.
+ *
+ * <p><b>State.</b> None.
+ *
+ * <p><b>Cost.</b> One pass over the rows.
+ */
 public final class Netted {
   private Netted() {}
 

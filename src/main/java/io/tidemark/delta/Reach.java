@@ -1,4 +1,4 @@
-package io.tidemark.warehouse.publish;
+package io.tidemark.delta;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.JoinBlock;
@@ -18,11 +18,14 @@ import java.util.Set;
  * @param inputs from the optional input to the required one
  * @param equalities those between each of these and the next
  */
-public record Reach(List<Integer> inputs, List<List<Expr>> equalities) {
-  /** The shortest. Empty if there is none, so that any required row may be affected. */
-  public static Optional<Reach> from(JoinBlock join, int optional) {
-    Deque<Reach> ways = new ArrayDeque<>(List.of(new Reach(List.of(optional), List.of())));
-    Set<Integer> seen = new HashSet<>(Set.of(optional));
+record Reach(List<Integer> inputs, List<List<Expr>> equalities) {
+  /**
+   * The shortest, which for a required input has no step. Empty if there is none, so that any
+   * required row may be affected.
+   */
+  static Optional<Reach> from(JoinBlock join, int changed) {
+    Deque<Reach> ways = new ArrayDeque<>(List.of(new Reach(List.of(changed), List.of())));
+    Set<Integer> seen = new HashSet<>(Set.of(changed));
     while (!ways.isEmpty()) {
       Reach way = ways.remove();
       if (join.required().contains(way.end())) {

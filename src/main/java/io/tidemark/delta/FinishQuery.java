@@ -1,0 +1,127 @@
+package io.tidemark.delta;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Node;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.ValueType;
+import io.tidemark.tsql.SqlWriter;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The query that a node's views run over its totals.
+ *
+ * <p><b>Rule.</b> What cannot be added up, such as an average, a minimum or HAVING, is computed on
+ * reading, from the sums and counts. A node without a finish shows its own columns.
+ *
+ * <p><b>State.</b> None.
+ *
+ * <p><b>Cost.</b> Nothing in a publish. A reader pays for one pass over the totals.
+ *
+ * @param isLate says by its name whether older rows lack a measure
+ * @param plainKeys the columns {@code p0..} that the totals have, to be shown for {@code k0..}
+ * @param source the totals' column that names a row's source, if they have one
+ * @param names of the columns shown, and then of the source's
+ * @param order the same names, as the query lists them
+ */
+public record FinishQuery(
+    Dialect dialect,
+    Node node,
+    Predicate<String> isLate,
+    Set<String> plainKeys,
+    @Nullable String source,
+    List<String> names,
+    List<String> order) {
+  public String over(String totals) {
+    String from = " FROM (" + totals + ") t";
+    Node.Finish view = node.view();
+    if (view != null) {
+      return view.selects().stream()
+          .map(select -> select(select, from))
+          .collect(joining(" UNION ALL "));
+    }
+    int keys = node.dimensions().size();
+    return "SELECT " + list(i -> i < keys ? shown("k" + i) : "m" + (i - keys)) + from;
+  }
+
+  private String select(Node.Part select, String from) {
+    String groups =
+        Stream.concat(
+                select.groupBy().stream().map(this::sql).flatMap(key -> Stream.of(key, shown(key))),
+                Stream.ofNullable(source))
+            .distinct()
+            .collect(joining(", "));
+    return "SELECT "
+        + list(i -> value(select.values().get(i), columns().get(i).type()))
+        + from
+        + (select.where() == null ? "" : " WHERE " + sql(select.where()))
+        + (groups.isEmpty() ? "" : " GROUP BY " + groups)
+        + (select.having() == null ? "" : " HAVING " + sql(select.having()));
+  }
+
+  /** The plan alone decides a column's type, so {@code init} can tell when one changes. */
+  private String value(Expr value, ValueType type) {
+    boolean text = type.kind() == ValueType.Kind.TEXT;
+    if (text && value.is(Expr.Op.STORED)) {
+      return shown(sql(value));
+    }
+    return "CAST(%s AS %s)"
+        .formatted(onceFilled(value), dialect.typeName(text ? ValueType.text(0) : type));
+  }
+
+  /** NULL while any part of the group lacks a late measure that the value is computed from. */
+  private String onceFilled(Expr value) {
+
+    String filled =
+        value
+            .nodes()
+            .filter(part -> part.is(Expr.Op.STORED) && isLate.test(node.stored(part).name()))
+            .map(part -> "MAX(CASE WHEN %s IS NULL THEN 1 ELSE 0 END) = 1".formatted(sql(part)))
+            .distinct()
+            .collect(joining(" OR "));
+    return filled.isEmpty()
+        ? sql(value)
+        : "CASE WHEN %s THEN NULL ELSE %s END".formatted(filled, sql(value));
+  }
+
+  /** A key's column as it is stored, if the totals have that too. */
+  private String shown(String key) {
+    String plain = key.replaceFirst("^k", "p");
+    return plainKeys.contains(plain) ? plain : key;
+  }
+
+  private String list(IntFunction<String> value) {
+    StringJoiner list = new StringJoiner(", ");
+    for (String name : order) {
+      int index = names.indexOf(name);
+      if (index == columns().size()) {
+        list.add(source + " AS " + dialect.quote(name));
+        continue;
+      }
+      boolean text = columns().get(index).type().kind() == ValueType.Kind.TEXT;
+      String collation = text ? WarehouseDialect.of(dialect).defaultCollation() : "";
+      list.add(value.apply(index) + collation + " AS " + dialect.quote(name));
+    }
+    return list.toString();
+  }
+
+  private List<Field> columns() {
+    Node.Finish view = node.view();
+    return view == null
+        ? Stream.concat(node.dimensions().stream(), node.measures().stream()).toList()
+        : view.columns();
+  }
+
+  private String sql(Expr expr) {
+    return dialect.writer(SqlWriter::stored).write(expr);
+  }
+}

@@ -1,0 +1,88 @@
+package io.tidemark.delta;
+
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.warehouse.state.Column;
+import io.tidemark.warehouse.state.HiddenTable;
+import java.util.List;
+
+/**
+ * The statements that keep an input's totals in its hidden table during one publish.
+ *
+ * <p><b>Rule.</b> The changes are added as signed rows under a new version, so that a join can see
+ * the input as it was, as it is, or its changes alone. Afterwards they are folded into the rows
+ * that they supersede.
+ *
+ * <p><b>State.</b> Between publishes, one row for each key whose totals are not all zero.
+ *
+ * <p><b>Cost.</b> A few index seeks for each changed key.
+ */
+public record HiddenRows(HiddenTable table, long version) {
+  /** During a publish, the version of an optional input's rows that have been superseded. */
+  static final int RETIRED = 0;
+
+  /**
+   * The version of the next publish's changes. Each publish has two: this even one for its changes,
+   * and the odd one after it for the totals that it nets from those changes and the older rows.
+   */
+  public static long versionAfter(long publishes) {
+    return 2 * (publishes + 1);
+  }
+
+  public Fragment clear() {
+    return Fragment.of("DELETE FROM %s", table.name());
+  }
+
+  /** Takes a query for signed rows with the table's columns. It inserts none if they cancel out. */
+  public Fragment add(Fragment changes) {
+    return insert(changes, version);
+  }
+
+  /**
+   * For an optional input. Whether a row matches cannot be told from signed rows, so the new totals
+   * are put beside the old before the join.
+   */
+  List<Fragment> retire() {
+    Fragment touched =
+        Fragment.of(
+            "KeyHash IN (SELECT n.KeyHash FROM %s n WHERE n.Version = %s)", table.name(), version);
+    Fragment old = where("Version > %s AND Version < %s AND %s", RETIRED, version, touched);
+    // Copied and deleted, since the job's login need not have the right to update these tables.
+    return List.of(copy(where("%s", touched), version + 1), copy(old, RETIRED), delete(old));
+  }
+
+  /** Leaves one row for each changed key of an input that has been through {@link #retire}. */
+  List<Fragment> dropRetired() {
+    return List.of(delete(where("Version IN (%s, %s)", RETIRED, version)));
+  }
+
+  /** Leaves one row for each changed key of a required input. */
+  List<Fragment> fold() {
+    Fragment hashes =
+        Fragment.of(
+            "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s"
+                + " WHERE n.Version = %s",
+            table.name(), table.name(), version, version);
+    Fragment superseded = where("Version <= %s AND KeyHash IN (%s)", version, hashes);
+    return List.of(copy(superseded, version + 1), delete(superseded));
+  }
+
+  private Fragment where(String condition, Object... parts) {
+    return Fragment.of("%s WHERE %s", table.name(), Fragment.of(condition, parts));
+  }
+
+  private Fragment copy(Fragment rows, long toVersion) {
+    return insert(Fragment.of("SELECT * FROM %s", rows), toVersion);
+  }
+
+  private static Fragment delete(Fragment rows) {
+    return Fragment.of("DELETE FROM %s", rows);
+  }
+
+  private Fragment insert(Fragment rows, long ofVersion) {
+    return Fragment.of(
+        "INSERT INTO %s (%s, Version) %s",
+        table.name(),
+        Column.names(table.columns()),
+        Netted.select(table.groups(), table.measures(), ofVersion, rows));
+  }
+}

@@ -1,0 +1,28 @@
+package io.tidemark.warehouse.state;
+
+import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The table that holds the totals of one input of a join. Besides its {@link #columns}, each row
+ * has a {@code Version}, which says what publish wrote it.
+ */
+public record HiddenTable(int id, List<Column> keys, List<Column> measures) {
+  /** A row is found by the hash of its key, since a key may have a NULL, which equals nothing. */
+  public static final Column HASH = new Column("KeyHash", ValueType.BIGINT);
+
+  public TableName name() {
+    return new TableName("tidemark", "Hidden_" + id);
+  }
+
+  /** The keys and their hash. */
+  public List<Column> groups() {
+    return Stream.concat(keys.stream(), Stream.of(HASH)).toList();
+  }
+
+  public List<Column> columns() {
+    return Stream.concat(groups().stream(), measures.stream()).toList();
+  }
+}
