@@ -19,7 +19,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Says which tables a fact keeps hidden in the warehouse, and how large they can be. */
-final class HiddenSizes {
+public final class HiddenSizes {
   /** A row's header, hash and version, and its entries in three indexes. */
   private static final int OVERHEAD_BYTES = 110;
 
@@ -38,26 +38,26 @@ final class HiddenSizes {
       if (plan.hides(i)) {
         InputQuery input = fact.inputs().get(i);
         long rows = SourceProbe.estimateRows(source, List.of(input.table().objectId()));
-        lines.add(describe(input.definition(), rows));
+        String keys =
+            input.definition().keys().stream().map(Field::name).distinct().collect(joining(", "));
+        lines.add(
+            "%s by %s: %s"
+                .formatted(input.definition().source(), keys, of(input.definition(), rows)));
       }
     }
     return lines.toString();
   }
 
-  private static String describe(InputDefinition input, long rows) {
+  /** The size of an input's hidden table in words, given the rows of its source table. */
+  public static String of(InputDefinition input, long rows) {
     long perRow =
         OVERHEAD_BYTES
             + Stream.concat(input.keys().stream(), input.measures().stream())
                 .mapToLong(field -> bytesOf(field.type()))
                 .sum();
-    return "%s by %s: %s"
-        .formatted(
-            input.source(),
-            input.keys().stream().map(Field::name).distinct().collect(joining(", ")),
-            rows == 0
-                ? "the catalog counts no rows; about " + perRow + " bytes for each"
-                : String.format(
-                    Locale.ROOT, "at most %,d rows, about %s", rows, size(rows * perRow)));
+    return rows == 0
+        ? "the catalog counts no rows; about " + perRow + " bytes for each"
+        : String.format(Locale.ROOT, "at most %,d rows, about %s", rows, size(rows * perRow));
   }
 
   private static long bytesOf(ValueType type) {

@@ -1,0 +1,112 @@
+package io.tidemark.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.TableName;
+import io.tidemark.sql.Names;
+import io.tidemark.tsql.TsqlWriter;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Writes a plan's inputs and expressions with the user's names, in place of {@code i0.k1}. */
+record PlanNames(FactDefinition fact) {
+  private static final String QUOTED = "'[^']*'|\\[[^]]*]";
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
+
+  /** Its table's name, with a number if the fact uses that name several times. */
+  String input(int input) {
+    String name = fact.inputs().get(input).source().name();
+    List<Integer> namesakes =
+        IntStream.range(0, fact.inputs().size())
+            .filter(other -> fact.inputs().get(other).source().name().equalsIgnoreCase(name))
+            .boxed()
+            .toList();
+    return namesakes.size() == 1 ? name : name + "#" + (namesakes.indexOf(input) + 1);
+  }
+
+  /** The table in full, and what the rest of the plan calls it if that differs. */
+  String table(int input) {
+    TableName table = fact.inputs().get(input).source();
+    return table + (input(input).equals(table.name()) ? "" : " as " + input(input));
+  }
+
+  /** What the source evaluates, with its name if that says something else. */
+  static String definition(Field field) {
+    String name = unwrapped(field.name());
+    return letters(name).equalsIgnoreCase(letters(field.expression()))
+        ? name
+        : name + " = " + tidy(field.expression());
+  }
+
+  /** Stored expressions have a space around each token. Those in texts and quoted names stay. */
+  static String tidy(String canonical) {
+    return unwrapped(canonical.strip().replaceAll("(" + QUOTED + ")|(?<=\\() | (?=[),])", "$1"));
+  }
+
+  /** Some stored columns of an input, as a list in parentheses. */
+  String columns(int input, List<String> stored) {
+    return stored.stream()
+        .map(column -> unwrapped(field(input, column).name()))
+        .collect(joining(", ", "(", ")"));
+  }
+
+  String of(Expr expr) {
+    return unwrapped(new TsqlWriter(Expr::text).write(named(expr)));
+  }
+
+  /** As source columns, stored ones are written without the casts that their wider types need. */
+  private Expr named(Expr expr) {
+    return switch (expr.op()) {
+      case STORED -> Expr.of(Op.COLUMN, stored(expr));
+      case AGGREGATE ->
+          Expr.of(Op.COLUMN, new TsqlWriter(this::of).write(expr.typed(SqlType.UNKNOWN)));
+      default -> expr.mapArgs(this::named);
+    };
+  }
+
+  private String stored(Expr column) {
+    if (column.input() == Expr.NO_INPUT) {
+      String name = fact.plan().stored(column).name();
+      return PLAIN_NAME.matcher(name).matches() ? name : Names.bracket(name);
+    }
+    String name = unwrapped(field(column.input(), column.text()).name());
+    if (name.equals("1")) {
+      // The count of an input's rows. It is the same whichever input gives it.
+      return name;
+    }
+    return input(column.input())
+        + "."
+        + (PLAIN_NAME.matcher(name).matches() ? name : "(" + name + ")");
+  }
+
+  private Field field(int input, String stored) {
+    InputDefinition of = fact.inputs().get(input);
+    return (stored.startsWith("k") ? of.keys() : of.measures())
+        .get(Integer.parseInt(stored.substring(1)));
+  }
+
+  private static String letters(String sql) {
+    return sql.replaceAll("[\\s\\[\\]()]", "");
+  }
+
+  /** Without a pair of parentheses around all of it. */
+  private static String unwrapped(String sql) {
+    // Parentheses in texts and quoted names do not count.
+    String code = sql.replaceAll(QUOTED, "x");
+    int depth = 0;
+    for (int i = 0; i < code.length() - 1; i++) {
+      depth += code.charAt(i) == '(' ? 1 : code.charAt(i) == ')' ? -1 : 0;
+      if (depth == 0) {
+        return sql;
+      }
+    }
+    return depth == 0 ? sql : sql.substring(1, sql.length() - 1);
+  }
+}

@@ -1,0 +1,2 @@
+/** Prints a fact's plan for people. */
+package io.tidemark.explain;
