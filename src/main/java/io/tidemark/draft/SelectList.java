@@ -1,6 +1,7 @@
 package io.tidemark.draft;
 
 import io.tidemark.compile.QueryCompiler;
+import io.tidemark.sql.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +37,7 @@ final class SelectList {
   /** An expression and its name. */
   record Item(String value, String name, boolean summed) {
     String sql() {
-      String spelled = Spelling.name(name);
+      String spelled = Names.inSql(name);
       return value.matches("\\w+\\..*") && value.substring(value.indexOf('.') + 1).equals(spelled)
           ? value
           : value + " AS " + spelled;

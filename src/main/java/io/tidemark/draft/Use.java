@@ -3,6 +3,7 @@ package io.tidemark.draft;
 import io.tidemark.source.cdc.DeclaredKeys;
 import io.tidemark.source.cdc.SourceColumn;
 import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.sql.Names;
 import java.util.List;
 
 /** A table under its alias in the drafted query. */
@@ -12,7 +13,7 @@ record Use(SourceTable table, DeclaredKeys keys, String alias) {
   }
 
   String sql(SourceColumn column) {
-    return alias + "." + Spelling.name(column.name());
+    return alias + "." + Names.inSql(column.name());
   }
 
   List<SourceColumn> columns(List<Integer> ids) {

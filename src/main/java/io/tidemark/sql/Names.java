@@ -86,6 +86,13 @@ public final class Names {
     return name.matches("\\w+") ? name : bracket(name);
   }
 
+  /** As a query must have it, with brackets only if it needs them. */
+  public static String inSql(String name) {
+    boolean bare =
+        name.matches("[A-Za-z_]\\w*") && !Keywords.isReserved(name.toUpperCase(Locale.ROOT));
+    return bare ? name : bracket(name);
+  }
+
   public static String bracket(String name) {
     return "[" + name.replace("]", "]]") + "]";
   }

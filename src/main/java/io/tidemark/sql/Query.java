@@ -2,20 +2,26 @@ package io.tidemark.sql;
 
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Place.Placed;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query, with its names unquoted and not yet looked up. It can hold more than a fact can follow:
- * {@code Obstacles} lists that. Hints are left out, since they change no result.
+ * {@link Obstacles} lists that. Hints are left out, since they change no result.
  *
  * @param database the name after USE, if the text has one
  * @param columns those of {@code CREATE VIEW v (a, b)}, which rename the result's; or none
  */
 public record Query(@Nullable Syntax database, List<String> columns, List<Cte> with, Body body) {
   /** {@code columns} rename those of the body, if there are any. */
-  public record Cte(String name, List<String> columns, Body body, Place place) implements Placed {}
+  public record Cte(String name, List<String> columns, Body body, Place place) implements Placed {
+    @Override
+    public List<Placed> children() {
+      return listOf(body);
+    }
+  }
 
   /** What gives rows. */
   public sealed interface Body extends Placed {
@@ -46,6 +52,11 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
       @Nullable Syntax having,
       Place place)
       implements Body {
+    @Override
+    public List<Placed> children() {
+      return listOf(top, items.stream().map(Item::value).toList(), from, where, groupBy, having);
+    }
+
     public boolean aggregates() {
       return distinct
           || !groupBy.isEmpty()
@@ -60,17 +71,37 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
   }
 
   /** UNION ALL, UNION, EXCEPT or INTERSECT, from left to right. It is placed at its keyword. */
-  public record SetOperation(String operator, List<Body> operands, Place place) implements Body {}
+  public record SetOperation(String operator, List<Body> operands, Place place) implements Body {
+    @Override
+    public List<Placed> children() {
+      return listOf(operands);
+    }
+  }
 
   /** ORDER BY, whose keys are SORTs. It is placed at OFFSET, if it has one. */
   public record Ordered(
       Body body, List<Syntax> keys, @Nullable Syntax offset, @Nullable Syntax fetch, Place place)
-      implements Body {}
+      implements Body {
+    @Override
+    public List<Placed> children() {
+      return listOf(body, keys, offset, fetch);
+    }
+  }
 
-  public record Values(List<List<Syntax>> rows, Place place) implements Body {}
+  public record Values(List<List<Syntax>> rows, Place place) implements Body {
+    @Override
+    public List<Placed> children() {
+      return listOf(rows);
+    }
+  }
 
   public record Top(Syntax count, boolean percent, boolean withTies, Place place)
-      implements Placed {}
+      implements Placed {
+    @Override
+    public List<Placed> children() {
+      return listOf(count);
+    }
+  }
 
   /**
    * An entry of the select list, which may be a STAR.
@@ -106,6 +137,11 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
    */
   public record Table(String database, String schema, String name, String alias, Place place)
       implements From {
+    @Override
+    public List<Placed> children() {
+      return listOf();
+    }
+
     public TableName tableName() {
       return new TableName(schema.isEmpty() ? "dbo" : schema, name);
     }
@@ -113,11 +149,21 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
 
   /** {@code columns} rename those of the body, if there are any. It is placed at its alias. */
   public record Derived(Body body, String alias, List<String> columns, Place place)
-      implements From {}
+      implements From {
+    @Override
+    public List<Placed> children() {
+      return listOf(body);
+    }
+  }
 
   /** A cross join and an APPLY have no condition. It is placed at its first keyword. */
   public record Join(From left, From right, Kind kind, @Nullable Syntax on, Place place)
       implements From {
+    @Override
+    public List<Placed> children() {
+      return listOf(left, right, on);
+    }
+
     public enum Kind {
       INNER,
       LEFT,
@@ -138,5 +184,23 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
       List<String> names,
       String alias,
       Place place)
-      implements From {}
+      implements From {
+    @Override
+    public List<Placed> children() {
+      return listOf(source, value, column);
+    }
+  }
+
+  /** The parts among these, which are parts, lists of them or null. */
+  static List<Placed> listOf(@Nullable Object... parts) {
+    List<Placed> all = new ArrayList<>();
+    for (Object part : parts) {
+      if (part instanceof List<?> list) {
+        all.addAll(listOf(list.toArray()));
+      } else if (part instanceof Placed one) {
+        all.add(one);
+      }
+    }
+    return all;
+  }
 }

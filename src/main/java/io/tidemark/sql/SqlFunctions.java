@@ -1,8 +1,12 @@
 package io.tidemark.sql;
 
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The built-in functions of T-SQL and PostgreSQL that give a row the same value every time. Taking
@@ -39,6 +43,8 @@ public final class SqlFunctions {
           JSON_TYPEOF JSONB_ARRAY_LENGTH JSONB_EXTRACT_PATH_TEXT JSONB_TYPEOF
           """);
 
+  private static final Set<String> SUGGESTED = new TreeSet<>(ALLOWED);
+
   static final Set<String> OVER_MANY_ROWS =
       words(
           """
@@ -72,7 +78,76 @@ public final class SqlFunctions {
   private static final Set<String> WEEK_PARTS = words("WEEK WK WW WEEKDAY DW W");
   private static final Set<String> MONTH_PARTS = words("MONTH MM M");
 
+  /** PostgreSQL's functions, each with the nearest that T-SQL has. */
+  private static final Map<String, String> FOREIGN =
+      """
+      ATAN2 ATN2(y, x); BTRIM TRIM(text); CEIL CEILING(x); CHAR_LENGTH LEN(text); CHR NCHAR(code);
+      DATE CAST(d AS date); DATE_BIN DATE_BUCKET(day, n, d); DATE_PART DATEPART(year, d);
+      DATE_TRUNC DATETRUNC(month, d); EXTRACT DATEPART(year, d); LENGTH LEN(text); LN LOG(x);
+      LPAD RIGHT(REPLICATE('0', n) + text, n); MAKE_DATE DATEFROMPARTS(y, m, d); MOD a % b;
+      OCTET_LENGTH DATALENGTH(text); OVERLAY STUFF(text, start, length, other); POW POWER(x, y);
+      POSITION CHARINDEX(part, text); REPEAT REPLICATE(text, n); RPAD LEFT(text + SPACE(n), n);
+      STRPOS CHARINDEX(part, text); SUBSTR SUBSTRING(text, start, length); TRUNC ROUND(x, 0, 1);
+      TO_CHAR CONVERT(char(10), d, 23); TO_DATE CONVERT(date, text, 23)\
+      """
+          .transform(all -> Stream.of(all.split(";\\s")))
+          .map(entry -> entry.split(" ", 2))
+          .collect(Collectors.toUnmodifiableMap(entry -> entry[0], entry -> entry[1]));
+
   private SqlFunctions() {}
+
+  /** Why no fact can call this function, whatever its arguments. Takes a CALL's text. */
+  static Optional<String> obstacle(String function) {
+    if (FOREIGN.containsKey(function)) {
+      return Optional.of(Unsupported.foreign(function, FOREIGN.get(function)));
+    } else if (ALLOWED.contains(function) || function.equals(Syntax.AT_TIME_ZONE)) {
+      return Optional.empty();
+    } else if (function.contains(".")) {
+      return Optional.of(userDefined(function));
+    } else if (function.matches("GROUPING(_ID)?")) {
+      return Optional.of(Unsupported.subtotals(function));
+    } else if (OVER_MANY_ROWS.contains(function)) {
+      return Optional.of(
+          function + " cannot be kept up by adding changes. Use SUM, COUNT, AVG, MIN or MAX.");
+    } else if (BY_LANGUAGE.contains(function)) {
+      return Optional.of(byLanguage(function));
+    } else if (CHANGING.contains(function) || CHANGING_KEYWORDS.contains(function)) {
+      return Optional.of(changes(function + "()"));
+    }
+    return Optional.of(
+        function
+            + "() is not one of the built-in functions known to give a row the same value every"
+            + " time. "
+            + Names.suggest(function, SUGGESTED)
+                .map(name -> "Did you mean " + name + "? If not, write")
+                .orElse("Write")
+            + " its formula out, or store its result in a column of the table.");
+  }
+
+  /** Whether it is refused, and its arguments are apt to have keywords between them. */
+  static boolean takesOtherSyntax(String function) {
+    return function.matches("EXTRACT|POSITION|OVERLAY|(TRY_)?PARSE|STRING_AGG|STDEVP?|VARP?");
+  }
+
+  /** Also finds what follows SET DATEFIRST or SET LANGUAGE, whose defaults are the login's. */
+  static Optional<String> obstacle(Syntax call) {
+    String function = call.text();
+    String part =
+        DATEPART_FIRST.contains(function) && !call.args().isEmpty() ? call.arg(0).text() : "";
+    if ((part.matches("week(day)?") && function.matches("DATEPART|DATENAME|DATETRUNC"))
+        || (part.equals("month") && function.equals("DATENAME"))) {
+      return Optional.of(
+          "%s(%s, ...)".formatted(function, part)
+              + " depends on the session's language and first day of the week. For a date d, use"
+              + " iso_week for its week, DATEDIFF(day, 0, d) % 7 for its weekday (0 is Monday), or"
+              + " FORMAT(d, 'MMMM', 'en-US') for a name.");
+    } else if (function.equals("FORMAT") && call.args().size() < 3) {
+      return Optional.of(
+          "FORMAT without a culture depends on the session's language. Add one, like FORMAT(d,"
+              + " 'yyyy-MM', 'en-US').");
+    }
+    return obstacle(function);
+  }
 
   /**
    * Refuses the dateparts that follow SET DATEFIRST or SET LANGUAGE, whose defaults are the
@@ -111,7 +186,7 @@ public final class SqlFunctions {
       throw overManyRows(function.upper());
     }
     if (function.isAny(BY_LANGUAGE)) {
-      throw new IllegalArgumentException(byLanguage(function));
+      throw new IllegalArgumentException(byLanguage(function.upper()));
     }
     if (function.isAny(CHANGING) || function.isAny(CHANGING_KEYWORDS)) {
       throw new IllegalArgumentException(changes(function.upper() + "()"));
@@ -133,8 +208,8 @@ public final class SqlFunctions {
             + " write Quantity for SUM(Quantity), and `Lines: 1` for COUNT(*).");
   }
 
-  static String byLanguage(SqlToken function) {
-    return function.upper()
+  static String byLanguage(String function) {
+    return function
         + "() can depend on the session's language. Use TRY_CONVERT with a style, like"
         + " TRY_CONVERT(date, Shipped, 23). It gives NULL for text that it cannot convert.";
   }

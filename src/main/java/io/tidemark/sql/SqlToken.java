@@ -8,20 +8,22 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One word, literal or sign of an expression.
+ * One word, literal or sign of SQL.
  *
  * @param spaced whether white space or a comment came before it
  * @param at its offset in the SQL
  */
-record SqlToken(Kind kind, String text, boolean spaced, int at) {
+public record SqlToken(Kind kind, String text, boolean spaced, int at) {
 
   /** In the order in which they are tried. */
-  enum Kind {
+  public enum Kind {
     STRING("[Nn]?'(?:[^']++|'')*+'"),
     QUOTED(Names.QUOTED),
     NUMBER("0[xX]\\p{XDigit}*|\\$?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?"),
     WORD("[\\p{L}_][\\p{L}\\p{M}\\p{N}_$#@]*"),
-    SYMBOL("::|[-+*/%=<>!~^&|#(),.]");
+    SYMBOL("::|[-+*/%=<>!~^&|#(),.;]"),
+    /** A character that no query can have, though the script around it can. */
+    STRAY("[^'\"\\[]");
 
     private final Pattern pattern;
 
@@ -32,8 +34,18 @@ record SqlToken(Kind kind, String text, boolean spaced, int at) {
 
   private static final Pattern BLANK = Pattern.compile("[\\h\\v]+|--[^\\r\\n]*");
 
-  /** Splits SQL, dropping its comments. Only a statement may have a semicolon. */
   static List<SqlToken> split(String sql, boolean statement) {
+    List<SqlToken> tokens = split(sql);
+    for (SqlToken token : tokens) {
+      if (token.kind == Kind.STRAY || (!statement && token.is(";"))) {
+        throw new Refused(token.at, explain(token.text.codePointAt(0)));
+      }
+    }
+    return tokens;
+  }
+
+  /** Drops comments. Throws {@link Refused} for a quote or a comment that is never closed. */
+  public static List<SqlToken> split(String sql) {
     List<SqlToken> tokens = new ArrayList<>();
     boolean spaced = false;
     int at = 0;
@@ -43,10 +55,7 @@ record SqlToken(Kind kind, String text, boolean spaced, int at) {
         spaced = true;
         at = afterBlank;
       } else {
-        SqlToken token =
-            statement && sql.charAt(at) == ';'
-                ? new SqlToken(Kind.SYMBOL, ";", spaced, at)
-                : read(sql, at, spaced);
+        SqlToken token = read(sql, at, spaced);
         tokens.add(token);
         spaced = false;
         at += token.text.length();
@@ -56,7 +65,7 @@ record SqlToken(Kind kind, String text, boolean spaced, int at) {
   }
 
   /** Whether this is the given sign, or the given keyword in any letter case. */
-  boolean is(String signOrKeyword) {
+  public boolean is(String signOrKeyword) {
     return text.equalsIgnoreCase(signOrKeyword);
   }
 
@@ -64,15 +73,15 @@ record SqlToken(Kind kind, String text, boolean spaced, int at) {
     return upperCaseKeywords.contains(upper());
   }
 
-  boolean isName() {
+  public boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED;
   }
 
-  String upper() {
+  public String upper() {
     return text.toUpperCase(Locale.ROOT);
   }
 
-  String unquoted() {
+  public String unquoted() {
     return kind == Kind.QUOTED ? Names.unquote(text) : text;
   }
 
@@ -90,7 +99,7 @@ record SqlToken(Kind kind, String text, boolean spaced, int at) {
       Matcher blank = BLANK.matcher(sql).region(start, sql.length());
       return blank.lookingAt() ? blank.end() : start;
     }
-    // Block comments nest in both dialects.
+    // Block comments nest in T-SQL.
     int depth = 0;
     int at = start;
     while (at < sql.length()) {
@@ -114,7 +123,8 @@ record SqlToken(Kind kind, String text, boolean spaced, int at) {
     throw new Refused(at, explain(sql.codePointAt(at)));
   }
 
-  private static String explain(int character) {
+  /** Why a character cannot stand where it does. */
+  static String explain(int character) {
     String shown = Character.toString(character);
     return switch (character) {
       case '\'', '"', '[' ->

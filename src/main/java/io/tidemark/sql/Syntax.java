@@ -22,11 +22,7 @@ public record Syntax(
     Query.@Nullable Body query,
     Place place)
     implements Place.Placed {
-  /**
-   * The text of the minus in {@code -a * b}. T-SQL negates the whole product, which is therefore
-   * the argument, though no parentheses say so.
-   */
-  public static final String MINUS_BEFORE_PRODUCT = "-*";
+  static final String AT_TIME_ZONE = "AT TIME ZONE";
 
   public enum Kind {
     /** A column, unquoted. Its argument, if any, is the name of its table. */
@@ -44,7 +40,11 @@ public record Syntax(
     CAST,
     /** One of {@code + - * / % & | ^}. */
     ARITHMETIC,
-    /** {@code -}, {@code ~} or {@link #MINUS_BEFORE_PRODUCT}. */
+    /**
+     * {@code -} or {@code ~}. T-SQL's minus negates the whole product that follows it. If no
+     * parentheses said so, the text has that product's operators too: "-/%" for {@code -a / b % c},
+     * and "*-*" for {@code x * -a * b}. Typing removes them, and may move the sign onto {@code a}.
+     */
     NEGATE,
     /** One of {@code = <> < <= > >=}. */
     COMPARE,
@@ -80,7 +80,7 @@ public record Syntax(
     OVER,
     /** The call, and then its {@link #SORT}s. */
     WITHIN_GROUP,
-    /** In GROUP BY: ROLLUP, CUBE, GROUPING SETS, or empty for a list in parentheses. */
+    /** ROLLUP, CUBE, GROUPING SETS, or empty for a list in parentheses. */
     GROUPING
   }
 
@@ -94,12 +94,21 @@ public record Syntax(
     return of(kind, text, List.of(args));
   }
 
+  static Syntax subquery(String text, Query.Body query, Syntax... args) {
+    return new Syntax(Kind.SUBQUERY, text, List.of(args), SqlType.UNKNOWN, query, Place.START);
+  }
+
   public Syntax arg(int index) {
     return args.get(index);
   }
 
   public boolean is(Kind other) {
     return kind == other;
+  }
+
+  /** Whether it multiplies, divides or takes a remainder. */
+  boolean isProduct() {
+    return kind == Kind.ARITHMETIC && "*/%".contains(text);
   }
 
   public Syntax typed(SqlType other) {
@@ -112,6 +121,11 @@ public record Syntax(
 
   public Syntax mapArgs(UnaryOperator<Syntax> change) {
     return new Syntax(kind, text, args.stream().map(change).toList(), type, query, place);
+  }
+
+  @Override
+  public List<? extends Place.Placed> children() {
+    return query == null ? args : Query.listOf(args, query);
   }
 
   /** Itself and all below it, but neither what is inside a subquery nor the table of a name. */

@@ -49,9 +49,13 @@ public final class Typing {
       case AND, OR, NOT, IS_NULL, LIKE -> node.typed(SqlType.CONDITION);
       case COMPARE, IN -> compared(node).typed(SqlType.CONDITION);
 
-      case NEGATE -> negated(node);
+      case NEGATE ->
+          node.text().length() == 1
+              ? negated(node)
+              : Signs.isInsideProduct(node) ? node : Signs.beforeProduct(node);
       case COLLATE, IF_PRESENT -> node.typed(Types.ofColumn(node.arg(0).type()));
-      case ARITHMETIC -> arithmetic(node);
+      case ARITHMETIC ->
+          Signs.isInsideProduct(node.arg(1)) ? Signs.insideProduct(node) : arithmetic(node);
       case CASE -> unified(node, i -> !takesCondition(node, i));
       case CALL -> call(node);
       case NAME, COLUMN, STORED, STRING, DATEPART, CAST, AGGREGATE -> node;

@@ -1,0 +1,176 @@
+package io.tidemark.sql;
+
+import io.tidemark.sql.Place.Placed;
+import io.tidemark.sql.Query.Cte;
+import io.tidemark.sql.Query.Join;
+import io.tidemark.sql.Query.Ordered;
+import io.tidemark.sql.Query.Pivot;
+import io.tidemark.sql.Query.Select;
+import io.tidemark.sql.Query.SetOperation;
+import io.tidemark.sql.Query.Table;
+import io.tidemark.sql.Query.Top;
+import io.tidemark.sql.Query.Values;
+import io.tidemark.sql.Syntax.Kind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Finds all that a fact cannot follow and that shows without a catalog, in the text's order. */
+public final class Obstacles {
+  private final boolean entry;
+  private final List<Refused> found = new ArrayList<>();
+
+  /** A short form has the same operand in several places, and it is reported once. */
+  private final Set<Placed> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** Parts that must go with the obstacle above them, so that advice on them would be of no use. */
+  private final Set<Placed> covered = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** The name of the CTE that is being visited, or empty. */
+  private String cte = "";
+
+  private Obstacles(boolean entry) {
+    this.entry = entry;
+  }
+
+  public static List<Refused> in(Query query) {
+    Obstacles obstacles = new Obstacles(false);
+    obstacles.visit(query.body());
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Cte cte : query.with()) {
+      if (!names.add(cte.name())) {
+        obstacles.found.add(new Refused(cte.at(), Unsupported.CTE_ONCE));
+      }
+      obstacles.cte = cte.name();
+      obstacles.visit(cte.body());
+    }
+    return obstacles.inOrder();
+  }
+
+  /** For a dimension, a measure or a condition of a {@code from} fact, which sees one row. */
+  public static List<Refused> inEntry(Syntax expression) {
+    Obstacles obstacles = new Obstacles(true);
+    obstacles.visit(expression);
+    return obstacles.inOrder();
+  }
+
+  private List<Refused> inOrder() {
+    return found.stream().sorted(Comparator.comparingInt(Refused::at)).toList();
+  }
+
+  private void visit(Placed part) {
+    if (!seen.add(part)) {
+      return;
+    }
+    String reason = part instanceof Syntax node ? ofExpression(node) : ofQuery(part);
+    if (reason != null && !covered.contains(part)) {
+      found.add(new Refused(part.at(), reason));
+    }
+    if (part instanceof Ordered ordered) {
+      // A fact has no order, so the keys are never computed.
+      visit(ordered.body());
+    } else if (!(entry && part instanceof Syntax node && node.is(Kind.SUBQUERY))) {
+      part.children().forEach(this::visit);
+    }
+  }
+
+  private @Nullable String ofExpression(Syntax node) {
+    String text = node.text();
+    return switch (node.kind()) {
+      case NAME -> entry && !node.args().isEmpty() ? qualifiedColumn(Printer.print(node)) : null;
+      case CALL ->
+          entry && SqlFunctions.OVER_MANY_ROWS.contains(text)
+              ? manyRows(text)
+              : SqlFunctions.obstacle(node).orElse(null);
+      case AGGREGATE -> entry ? manyRows(text) : null;
+      case OVER -> {
+        covered.add(node.arg(0));
+        yield entry ? manyRows("OVER") : Unsupported.WINDOW;
+      }
+      case WITHIN_GROUP ->
+          SqlFunctions.OVER_MANY_ROWS.contains(node.arg(0).text())
+              ? null
+              : "WITHIN GROUP does not belong to this function. Remove it.";
+      case KEYWORD ->
+          keyword(text.toUpperCase(Locale.ROOT)) + " For a column, write [" + text + "].";
+      case SUBQUERY ->
+          entry
+              ? "A subquery is not allowed, because its result can change while the row does not."
+                  + " Use `join` for a parent table's columns."
+              : Unsupported.SUBQUERY;
+      case GROUPING -> {
+        if (text.isEmpty()) {
+          yield "These parentheses must hold one value. Look for a missing function or operator.";
+        }
+        node.args().stream().filter(arg -> arg.is(Kind.GROUPING)).forEach(covered::add);
+        yield Unsupported.subtotals(text);
+      }
+      default -> null;
+    };
+  }
+
+  private @Nullable String ofQuery(Placed part) {
+    if (part instanceof Select select && select.from().isEmpty()) {
+      return "A SELECT without FROM is not supported, because every row must come from a table."
+          + " Put the row in a table with CDC.";
+    } else if (part instanceof Top) {
+      return Unsupported.firstRows("TOP");
+    } else if (part instanceof Ordered ordered && ordered.offset() != null) {
+      return Unsupported.firstRows("OFFSET");
+    } else if (part instanceof SetOperation set && !set.operator().equals("UNION ALL")) {
+      return set.operator()
+          + " is not supported, because it removes duplicates. Write "
+          + (set.operator().equals("UNION") ? "UNION ALL." : "a join.");
+    } else if (part instanceof Values) {
+      return "VALUES is not supported, because every row must come from a table. Write a CASE, or"
+          + " put the rows in a table with CDC.";
+    } else if (part instanceof Pivot pivot) {
+      return pivot.operator()
+          + " is not supported. For PIVOT write SUM(CASE WHEN ... END), and for UNPIVOT write"
+          + " UNION ALL.";
+    } else if (part instanceof Table table) {
+      return table.schema().isEmpty() && table.name().equalsIgnoreCase(cte)
+          ? Unsupported.RECURSION
+          : null;
+    } else if (part instanceof Join join) {
+      return switch (join.kind()) {
+        case INNER, LEFT, RIGHT, CROSS -> null;
+        case FULL ->
+            "A full join is not supported. Write a LEFT JOIN, and add the other table's unmatched"
+                + " rows with UNION ALL and a second LEFT JOIN that is tested with IS NULL.";
+        case CROSS_APPLY, OUTER_APPLY -> {
+          join.right().children().stream()
+              .filter(body -> body instanceof Select select && select.from().isEmpty())
+              .forEach(covered::add);
+          yield "APPLY is not supported, because it is a correlated subquery. Write a join, or a"
+              + " derived table that names the expression.";
+        }
+      };
+    }
+    return null;
+  }
+
+  private static String keyword(String keyword) {
+    return Keywords.BOOLEANS.contains(keyword)
+        ? Unsupported.foreign(keyword, "1 or 0 for a bit")
+        : SqlFunctions.changes(keyword);
+  }
+
+  private static String manyRows(String what) {
+    return what
+        + " works on many rows, and an expression sees one. Tidemark sums each measure itself:"
+        + " write Quantity for SUM(Quantity), and `Lines: 1` for COUNT(*).";
+  }
+
+  public static String qualifiedColumn(String name) {
+    return name
+        + " is a qualified name. An expression sees only its own table's columns, so write the"
+        + " column alone; a parent's columns go under its `join` entry.";
+  }
+}
