@@ -8,7 +8,6 @@ import io.tidemark.delta.JoinQuery;
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
-import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
@@ -32,6 +31,7 @@ import io.tidemark.warehouse.history.ClosedTotals;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,14 +39,20 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The source's totals at one LSN against those of some facts, in bounded memory. It only reads. */
+/**
+ * The source's totals at one LSN against those of some facts, in bounded memory. It changes
+ * nothing. A join is compared in two steps: each hidden table with its source table, and the fact
+ * with the plain join of the hidden tables.
+ */
 public final class Comparison implements AutoCloseable {
   private final Workspace workspace;
   private final FeedConfig config;
   private final Progress progress;
-  private final Map<Subject, LocalJoin> sources = new LinkedHashMap<>();
+  private final Map<Subject, Totals> expected = new LinkedHashMap<>();
+  private final Map<Subject, SourceJoin> sourceJoins = new HashMap<>();
   private final Map<StagingTable, HiddenComparison> hidden = new LinkedHashMap<>();
 
   /**
@@ -66,6 +72,23 @@ public final class Comparison implements AutoCloseable {
           : stored.stagingTables().stream()
               .filter(staging -> staging.hidden().isPresent())
               .toList();
+    }
+
+    /**
+     * Whether the source's totals may have to be joined: for want of hidden tables, or to name the
+     * wrong keys of a fact without a finish when its hidden tables differ from the source.
+     */
+    boolean mayJoinSource() {
+      return fact.joins() && (stored == null || fact.plan().view() == null);
+    }
+
+    /** The range, if its dimension is one of the input's keys. */
+    @Nullable DimensionRange rangeOf(int input) {
+      return range != null
+              && fact.plan().view() == null
+              && fact.inputs().get(input).keys().contains(range.dimension())
+          ? range
+          : null;
     }
 
     @Nullable Closing closing() {
@@ -111,15 +134,10 @@ public final class Comparison implements AutoCloseable {
     this.config = config;
     this.progress = progress;
     for (Subject subject : subjects) {
-      // A query's joins are left to the warehouse, which has the hidden tables.
-      List<Integer> joinKeys =
-          subject.fact().query() != null
-              ? List.of()
-              : subject.fact().inputs().stream()
-                  .skip(1)
-                  .map(each -> each.joinKeys().size())
-                  .toList();
-      sources.put(subject, new LocalJoin(workspace, joinKeys));
+      expected.put(subject, new Totals(workspace));
+      if (subject.mayJoinSource()) {
+        sourceJoins.put(subject, new SourceJoin(workspace, subject.fact()));
+      }
       StoredFact stored = subject.stored();
       if (stored != null) {
         for (StagingTable staging : subject.hidden()) {
@@ -135,7 +153,7 @@ public final class Comparison implements AutoCloseable {
   Published readHidden(Database warehouse) {
     // One statement reads them all, so its error can be about any.
     String facts =
-        sources.keySet().stream()
+        expected.keySet().stream()
             .filter(subject -> !subject.hidden().isEmpty())
             .map(subject -> subject.fact().table().toString())
             .collect(joining(" or "));
@@ -146,11 +164,9 @@ public final class Comparison implements AutoCloseable {
   private Published readHidden(Sql warehouse) throws SQLException {
     List<HiddenTotals.Reader> readers = new ArrayList<>();
     hidden.values().forEach(each -> readers.addAll(each.readers(warehouse.dialect(), progress)));
-    sources.forEach(
-        (subject, expected) -> {
-          if (subject.stored() != null
-              && subject.fact().query() != null
-              && subject.fact().joins()) {
+    expected.forEach(
+        (subject, totals) -> {
+          if (subject.stored() != null && subject.fact().joins()) {
             readers.add(
                 new HiddenTotals.Reader(
                     "("
@@ -160,7 +176,7 @@ public final class Comparison implements AutoCloseable {
                             subject.stored().hiddenTables())
                         + ") j",
                     StagingTable.Layout.ofColumns(subject.fact()),
-                    expected.input(0)));
+                    totals));
           }
         });
     if (!readers.isEmpty()) {
@@ -172,36 +188,35 @@ public final class Comparison implements AutoCloseable {
   /** Reads all facts' sources in one scan, since each scan has to wait for capture. */
   public void readSource(SourceTotals totals, Lsn position, List<Capture> through) {
     List<Scan> scans = new ArrayList<>();
-    sources.forEach(
-        (subject, join) -> {
+    expected.forEach(
+        (subject, ofFact) -> {
           for (int i = 0; i < subject.inputs().size(); i++) {
             InputQuery query = subject.inputs().get(i);
             scans.add(
                 new Scan(
                     query,
                     query.table().instanceAmong(through),
-                    receiver(subject, i, join),
-                    covering(subject.range(), query, totals.dialect())));
+                    receiver(subject, i, ofFact),
+                    covering(subject.rangeOf(i), query, totals.dialect())));
           }
         });
     totals.at(position, scans);
   }
 
-  private Consumer<Row> receiver(Subject subject, int input, LocalJoin expected) {
-    Optional<Totals> ofHidden = subject.hiddenOf(input).map(staging -> sides(staging).source());
-    if (subject.fact().query() != null) {
-      return ofHidden.orElse(expected.input(0));
-    }
-    return ofHidden.map(expected.input(input)::andThen).orElse(expected.input(input));
+  private Consumer<Row> receiver(Subject subject, int input, Totals ofFact) {
+    return Stream.<Consumer<Row>>concat(
+            subject.hiddenOf(input).map(staging -> sides(staging).source()).stream(),
+            Stream.ofNullable(sourceJoins.get(subject)).map(join -> join.input(input)))
+        .reduce(Consumer::andThen)
+        .orElse(ofFact);
   }
 
   private static Condition covering(
       @Nullable DimensionRange range, InputQuery query, Dialect dialect) {
-    InputDefinition input = query.definition();
-    if (range == null || !input.dimensions().contains(range.dimension())) {
+    if (range == null) {
       return Condition.ALWAYS;
     }
-    int index = input.joinKeys().size() + input.dimensions().indexOf(range.dimension());
+    int index = query.definition().keys().lastIndexOf(range.dimension());
     String key = dialect.asKey(query.keys().get(index), range.dimension().type());
     // The dimension's expression may only be valid for the rows that `where` lets through.
     return range.covering(
@@ -215,12 +230,27 @@ public final class Comparison implements AutoCloseable {
       Subject subject, Database warehouse, Position position, Verification.Report report) {
     report.beginFact(subject.fact());
     progress.step("summing " + subject.fact().table());
-    Totals source = requireNonNull(sources.get(subject)).finish();
+    List<HiddenTable> tables = new ArrayList<>();
+    for (int i = 0; i < subject.inputs().size(); i++) {
+      Predicate<Key> ofInput = inRange(subject.rangeOf(i), subject.fact().inputs().get(i).keys());
+      subject
+          .hiddenOf(i)
+          .ifPresent(staging -> tables.add(sides(staging).compare(ofInput, progress)));
+    }
+    boolean hiddenAreRight =
+        subject.stored() != null
+            && subject.hidden().stream().allMatch(staging -> sides(staging).isExact());
+    SourceJoin join = sourceJoins.get(subject);
+    Totals source =
+        join == null || hiddenAreRight
+            ? requireNonNull(expected.get(subject))
+            : FactErrors.naming(
+                subject.fact().table(), () -> warehouse.call(sql -> join.finish(patient(sql))));
     Found found =
         FactErrors.naming(
             subject.fact().table(),
             () -> readFact(warehouse, subject, position, source.received()));
-    Predicate<Key> wanted = inRange(subject.range(), 0, subject.fact().dimensions());
+    Predicate<Key> wanted = inRange(subject.range(), subject.fact().dimensions());
     Closing closing = subject.closing();
     ClosedKeys closed = closing == null ? null : closing.keysIn(subject.fact());
     long[] unseen = {0};
@@ -238,15 +268,6 @@ public final class Comparison implements AutoCloseable {
                 report.difference(difference);
               }
             });
-    List<HiddenTable> tables = new ArrayList<>();
-    for (int i = 0; i < subject.inputs().size(); i++) {
-      InputDefinition input = subject.fact().inputs().get(i);
-      Predicate<Key> ofInput =
-          inRange(subject.range(), input.joinKeys().size(), input.dimensions());
-      subject
-          .hiddenOf(i)
-          .ifPresent(staging -> tables.add(sides(staging).compare(ofInput, progress)));
-    }
     Verification.Outcome outcome =
         new Verification.Outcome(
             new Difference.Counts(counts.compared(), counts.differing() - unseen[0]),
@@ -299,13 +320,11 @@ public final class Comparison implements AutoCloseable {
     return found;
   }
 
-  /** For keys that have so many join keys before these dimensions, which may lack the range's. */
-  private static Predicate<Key> inRange(
-      @Nullable DimensionRange range, int joinKeys, List<Field> dimensions) {
-    if (range == null || !dimensions.contains(range.dimension())) {
+  private static Predicate<Key> inRange(@Nullable DimensionRange range, List<Field> keys) {
+    if (range == null) {
       return key -> true;
     }
-    int index = joinKeys + dimensions.indexOf(range.dimension());
+    int index = keys.lastIndexOf(range.dimension());
     return key -> range.contains(key.values().get(index));
   }
 

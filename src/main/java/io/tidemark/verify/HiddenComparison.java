@@ -30,6 +30,8 @@ final class HiddenComparison {
   /** For a fact with closed periods, how many open and closed keys each row goes into. */
   private final Totals uses;
 
+  private boolean exact;
+
   HiddenComparison(Workspace workspace, StoredFact fact, int input) {
     this.workspace = workspace;
     this.fact = fact;
@@ -88,6 +90,7 @@ final class HiddenComparison {
                 leftOver.accept(new Row(difference.key(), BigDecimal.ONE));
               }
             });
+    exact = counts.differing() == 0;
     long[] harmless = {0};
     Totals.inNettedParts(
         leftOver,
@@ -101,6 +104,11 @@ final class HiddenComparison {
         table().name().toString(),
         fact.definition().inputs().get(input).source(),
         new Difference.Counts(counts.compared(), counts.differing() - harmless[0]));
+  }
+
+  /** Whether {@link #compare} has found no difference at all, not even a purge's rows. */
+  boolean isExact() {
+    return exact;
   }
 
   /** Whether the open keys would be the same without the row. */

@@ -2,17 +2,17 @@ package io.tidemark.verify;
 
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /**
  * Signed rows, netted per key while they fit in memory. From then on they go to files by hash, so
- * that each file can be netted or joined by itself.
+ * that each file can be netted by itself.
  */
 final class Totals implements Consumer<Row> {
   private static final int PART_BITS = 7;
@@ -22,7 +22,7 @@ final class Totals implements Consumer<Row> {
   private static final int LEVELS = Integer.SIZE / PART_BITS;
 
   private final Workspace workspace;
-  private final ToIntFunction<Key> hash;
+
   private final int level;
   private Map<Key, Row> netted = new HashMap<>();
   private List<RowFile> parts = List.of();
@@ -30,17 +30,12 @@ final class Totals implements Consumer<Row> {
   private long received;
 
   Totals(Workspace workspace) {
-    this(workspace, Key::hashCode);
+    this(workspace, 0);
   }
 
-  /** Rows whose keys have the same {@code hash} stay together. */
-  Totals(Workspace workspace, ToIntFunction<Key> hash) {
-    this(workspace, hash, 0);
-  }
-
-  private Totals(Workspace workspace, ToIntFunction<Key> hash, int level) {
+  private Totals(Workspace workspace, int level) {
     this.workspace = workspace;
-    this.hash = hash;
+
     this.level = level;
   }
 
@@ -57,7 +52,7 @@ final class Totals implements Consumer<Row> {
 
   private void add(Row row) {
     if (isSpilled()) {
-      int mixed = hash.applyAsInt(row.key()) * 0x9E3779B1;
+      int mixed = row.key().hashCode() * 0x9E3779B1;
       parts.get((mixed << (level * PART_BITS)) >>> (Integer.SIZE - PART_BITS)).add(row);
       return;
     }
@@ -71,43 +66,31 @@ final class Totals implements Consumer<Row> {
     }
   }
 
-  /** Some rows, which can be read again and again. A key may come more than once. */
-  interface Part {
-    void forEach(Consumer<Row> consumer);
+  /** Hands over its netted rows in parts that fit in memory, and empties itself. */
+  void drain(Consumer<Collection<Row>> part) {
+    inNettedParts(this, new Totals(workspace, level), (rows, none) -> part.accept(rows.values()));
   }
 
-  /** Hands over both sets in parts, a key's rows in the same pair of parts, and empties them. */
-  static void inParts(Totals left, Totals right, BiConsumer<Part, Part> pair) {
+  /** The same for two sets, with a key's rows in the same pair of parts. */
+  static void inNettedParts(
+      Totals left, Totals right, BiConsumer<Map<Key, Row>, Map<Key, Row>> pair) {
     if (left.isSpilled() || right.isSpilled()) {
       left.spill();
       right.spill();
       for (int i = 0; i < PARTS; i++) {
-        pair.accept(left.parts.get(i)::forEach, right.parts.get(i)::forEach);
-        left.parts.get(i).delete();
-        right.parts.get(i).delete();
+        inNettedParts(left.net(i), right.net(i), pair);
       }
     } else {
-      pair.accept(left.netted.values()::forEach, right.netted.values()::forEach);
+      pair.accept(left.netted, right.netted);
     }
     left.clear();
     right.clear();
   }
 
-  /** As {@link #inParts}, with parts that are netted and fit in memory. */
-  static void inNettedParts(
-      Totals left, Totals right, BiConsumer<Map<Key, Row>, Map<Key, Row>> pair) {
-    if (left.isSpilled() || right.isSpilled()) {
-      inParts(left, right, (one, other) -> inNettedParts(left.net(one), right.net(other), pair));
-    } else {
-      pair.accept(left.netted, right.netted);
-      left.clear();
-      right.clear();
-    }
-  }
-
-  private Totals net(Part part) {
-    Totals finer = new Totals(workspace, hash, level + 1);
-    part.forEach(finer);
+  private Totals net(int part) {
+    Totals finer = new Totals(workspace, level + 1);
+    parts.get(part).forEach(finer);
+    parts.get(part).delete();
     return finer;
   }
 

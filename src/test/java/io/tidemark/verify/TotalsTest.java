@@ -28,31 +28,30 @@ class TotalsTest {
 
   @ParameterizedTest
   @ValueSource(longs = {Long.MAX_VALUE, 4000})
-  void aJoinDiffersInExactlyTheKeysThatWereDamaged(long bytes) {
+  void totalsDifferInExactlyTheKeysThatWereDamaged(long bytes) {
     Random random = new Random(1);
     try (Workspace workspace = new Workspace(bytes)) {
-      LocalJoin source = new LocalJoin(workspace, List.of(1));
+      Totals source = new Totals(workspace);
       Totals facts = new Totals(workspace);
       Map<String, Long> damage = new TreeMap<>();
       for (long order = 0; order < 500; order++) {
         long seller = order % 40;
-        source.input(1).accept(row(1, order, seller));
+
         for (int line = 0; line < 4; line++) {
           long product = random.nextInt(50);
           long amount = random.nextInt(100) - 20L;
           long error = random.nextInt(100) == 0 ? 1 : 0;
-          source.input(0).accept(row(amount, order, product));
+          source.accept(row(amount, product, seller));
           facts.accept(row(amount + error, product, seller));
           damage.merge(List.of(product, seller).toString(), error, Long::sum);
         }
       }
-      source.input(0).accept(row(5, null, 1L));
-      source.input(1).accept(row(1, null, 1L));
+
       damage.values().removeIf(error -> error == 0);
 
       List<String> found = new ArrayList<>();
       Difference.between(
-          source.finish(),
+          source,
           facts,
           key -> true,
           SILENT,

@@ -70,6 +70,11 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public TableName temporary(String name) {
+    return new TableName("pg_temp", name);
+  }
+
+  @Override
   public List<String> createStaging(StagingTable staging) {
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner uncompressed = new StringJoiner(", ");

@@ -40,6 +40,11 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public TableName temporary(String name) {
+    return new TableName("dbo", "#" + name);
+  }
+
+  @Override
   public List<String> createStaging(StagingTable staging) {
     String columns =
         staging.columns().stream()

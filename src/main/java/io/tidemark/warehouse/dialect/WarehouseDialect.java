@@ -30,6 +30,9 @@ public interface WarehouseDialect {
   /** The name under which an object that the user named is created. Fails if there is none. */
   String nameFor(String typed);
 
+  /** The name under which CREATE TABLE makes a table that only this session sees. */
+  TableName temporary(String name);
+
   List<String> createStaging(StagingTable staging);
 
   /**

@@ -1,7 +1,5 @@
 package io.tidemark.warehouse.install;
 
-import static java.util.stream.Collectors.joining;
-
 import io.tidemark.delta.Index;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.Node;
@@ -28,12 +26,9 @@ record HiddenTables(Dialect dialect, List<String> statements) {
   }
 
   private void create(HiddenTable table, List<Index> indexes) {
-    String columns =
-        table.columns().stream()
-            .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
-            .collect(joining(", "));
     statements.add(
-        "CREATE TABLE %s (%s, Version bigint NOT NULL)".formatted(table.name(), columns));
+        "CREATE TABLE %s (%s, Version bigint NOT NULL)"
+            .formatted(table.name(), table.columnDefinitions(dialect)));
     index(SetupDialect.of(dialect).mainIndex(), table, "(KeyHash, Version)");
     index("INDEX", table, "(Version)");
     indexes.forEach(index -> index("INDEX", table, index.sql()));
@@ -41,7 +36,7 @@ record HiddenTables(Dialect dialect, List<String> statements) {
 
   private void index(String kind, HiddenTable table, String columns) {
     statements.add(
-        "CREATE %s Hidden_%s_%s ON %s %s"
-            .formatted(kind, table.id(), statements.size(), table.name(), columns));
+        "CREATE %s %s_%s ON %s %s"
+            .formatted(kind, table.name().name(), statements.size(), table.name(), columns));
   }
 }

@@ -15,6 +15,7 @@ import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -90,7 +91,10 @@ public final class HiddenTableGuard {
   }
 
   private static int inputOf(StoredFact fact, HiddenTable hidden) {
-    return fact.stagingTables().stream().map(StagingTable::id).toList().indexOf(hidden.id());
+    return fact.stagingTables().stream()
+        .map(StagingTable::hidden)
+        .toList()
+        .indexOf(Optional.of(hidden));
   }
 
   /** 0 for an empty table. */

@@ -1,5 +1,8 @@
 package io.tidemark.warehouse.state;
 
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.util.List;
@@ -9,13 +12,9 @@ import java.util.stream.Stream;
  * The table that holds the totals of one input of a join. Besides its {@link #columns}, each row
  * has a {@code Version}, which says what publish wrote it.
  */
-public record HiddenTable(int id, List<Column> keys, List<Column> measures) {
+public record HiddenTable(TableName name, List<Column> keys, List<Column> measures) {
   /** A row is found by the hash of its key, since a key may have a NULL, which equals nothing. */
   public static final Column HASH = new Column("KeyHash", ValueType.BIGINT);
-
-  public TableName name() {
-    return new TableName("tidemark", "Hidden_" + id);
-  }
 
   /** The keys and their hash. */
   public List<Column> groups() {
@@ -24,5 +23,11 @@ public record HiddenTable(int id, List<Column> keys, List<Column> measures) {
 
   public List<Column> columns() {
     return Stream.concat(groups().stream(), measures.stream()).toList();
+  }
+
+  public String columnDefinitions(Dialect dialect) {
+    return columns().stream()
+        .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
+        .collect(joining(", "));
   }
 }

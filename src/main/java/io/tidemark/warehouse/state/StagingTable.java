@@ -66,7 +66,8 @@ public record StagingTable(int id, Layout layout) {
   /** Only an input of a join has one. */
   public Optional<HiddenTable> hidden() {
     return layout.hidden()
-        ? Optional.of(new HiddenTable(id, keys(), measures()))
+        ? Optional.of(
+            new HiddenTable(new TableName("tidemark", "Hidden_" + id), keys(), measures()))
         : Optional.empty();
   }
 
