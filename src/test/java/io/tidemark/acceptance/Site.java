@@ -61,8 +61,11 @@ final class Site
   private void open() {
     source = servers.source().createSource();
     warehouse = servers.warehouse().createWarehouse();
-    // Babelfish warms its parser up anew for each connection.
-    release = servers.warehouse().kind() == Server.Kind.BABELFISH ? Db.keepConnections() : () -> {};
+    // SQL Server changes some options of a database only while no one else is connected to it.
+    boolean alone =
+        Stream.of(servers.source(), servers.warehouse())
+            .anyMatch(server -> server.kind() == Server.Kind.SQL_SERVER);
+    release = alone ? () -> {} : Db.keepConnections();
     pipeline =
         new TestPipeline(
             source,

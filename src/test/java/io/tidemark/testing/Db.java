@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import org.apache.flink.util.IOUtils;
 
@@ -22,7 +22,7 @@ public record Db(String url) {
   private static final ThreadLocal<Map<Db, Connection>> KEPT = new ThreadLocal<>();
 
   /**
-   * Until the result is run, this thread's queries share connections, which cost more than they.
+   * Until the result is run, this thread's statements share connections, which cost more than they.
    */
   public static Runnable keepConnections() {
     if (KEPT.get() != null) {
@@ -46,56 +46,80 @@ public record Db(String url) {
 
   /** Each argument is a transaction of its own, and may hold several statements. */
   public void execute(String... batches) {
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      for (String batch : batches) {
-        // SQL Server's driver throws a later statement's error only when its result is reached.
-        boolean isResultSet = statement.execute(batch);
-        while (isResultSet || statement.getUpdateCount() != -1) {
-          isResultSet = statement.getMoreResults();
-        }
-      }
-    } catch (SQLException e) {
-      throw new IllegalStateException(e.getMessage(), e);
-    }
+    // Only PostgreSQL can be told to forget all that the statements have done to the session.
+    boolean canReset = url.startsWith("jdbc:postgresql:");
+    use(
+        canReset ? KEPT.get() : null,
+        statement -> {
+          for (String batch : batches) {
+            // SQL Server's driver throws a later statement's error only when its result is reached.
+            boolean isResultSet = statement.execute(batch);
+            while (isResultSet || statement.getUpdateCount() != -1) {
+              isResultSet = statement.getMoreResults();
+            }
+          }
+          return canReset && KEPT.get() != null && statement.execute("DISCARD ALL");
+        });
   }
 
   /** Each row as its values joined by "|". Numbers have no trailing zeros; NULL is "NULL". */
   public List<String> rows(String query) {
-    Map<Db, Connection> kept = KEPT.get();
-    if (kept != null) {
-      // Kept only after a success, since an error can close it.
-      Connection connection = Objects.requireNonNullElseGet(kept.remove(this), this::connect);
-      try {
-        List<String> rows = rows(connection, query);
-        kept.put(this, connection);
-        return rows;
-      } catch (IllegalStateException e) {
-        IOUtils.closeQuietly(connection);
-        throw e;
-      }
-    }
-    try (Connection connection = connect()) {
-      return rows(connection, query);
-    } catch (SQLException e) {
-      throw new IllegalStateException(e.getMessage(), e);
-    }
+    return use(
+        KEPT.get(),
+        statement -> {
+          ResultSet result = statement.executeQuery(query);
+          List<String> rows = new ArrayList<>();
+          while (result.next()) {
+            StringJoiner row = new StringJoiner("|");
+            for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+              row.add(text(result, i));
+            }
+            rows.add(row.toString());
+          }
+          return rows;
+        });
   }
 
-  private static List<String> rows(Connection connection, String query) {
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(query)) {
-      List<String> rows = new ArrayList<>();
-      while (result.next()) {
-        StringJoiner row = new StringJoiner("|");
-        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-          row.add(text(result, i));
-        }
-        rows.add(row.toString());
+  /** The names of the query's columns. */
+  public List<String> columns(String query) {
+    return use(
+        KEPT.get(),
+        statement -> {
+          ResultSetMetaData result = statement.executeQuery(query).getMetaData();
+          List<String> names = new ArrayList<>();
+          for (int i = 1; i <= result.getColumnCount(); i++) {
+            names.add(result.getColumnLabel(i));
+          }
+          return names;
+        });
+  }
+
+  private interface Work<T> {
+    T on(Statement statement) throws SQLException;
+  }
+
+  /** Without {@code kept}, on a connection of its own. */
+  private <T> T use(Map<Db, Connection> kept, Work<T> work) {
+    Connection connection = kept == null ? null : kept.remove(this);
+    try {
+      // A test may have ended the session, or restarted the server.
+      if (connection == null || !connection.isValid(0)) {
+        IOUtils.closeQuietly(connection);
+        connection = connect();
       }
-      return rows;
+      T result;
+      try (Statement statement = connection.createStatement()) {
+        result = work.on(statement);
+      }
+      if (kept != null) {
+        kept.put(this, connection);
+        connection = null;
+      }
+      return result;
     } catch (SQLException e) {
       throw new IllegalStateException(e.getMessage(), e);
+    } finally {
+      IOUtils.closeQuietly(connection);
     }
   }
 

@@ -26,6 +26,8 @@ public final class SharedSandbox {
                     started.close();
                     Scratch.delete(directory);
                   }));
+      // No test uses it, and its capture would read the log of all that do.
+      started.drop(Sandbox.SOURCE);
       TestLogin.cheapen(new Db(started.jdbcUrl(Sandbox.WAREHOUSE)));
       sandbox = started;
     }

@@ -82,10 +82,14 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     String warehouse = "warehouse_" + number;
     sandbox.createSource(source);
     sandbox.createWarehouse(warehouse);
+    Runnable release = Db.keepConnections();
     return new TestPipeline(
         new Db(sandbox.jdbcUrl(source)),
         new Db(sandbox.jdbcUrl(warehouse)),
-        () -> List.of(source, warehouse).forEach(sandbox::drop));
+        () -> {
+          release.run();
+          List.of(source, warehouse).forEach(sandbox::drop);
+        });
   }
 
   /** Turns on the source's {@code sys.sp_set_awkward}, which docs/sandbox.md describes. */

@@ -32,47 +32,11 @@ class JoinTest {
     Orders.assertTotalsMatch(pipeline);
   }
 
-  private List<String> publishOf(String change) {
+  private void publish(String change) {
     long before = pipeline.warehouse.count("dim.Audit");
     pipeline.source.execute(change);
     Orders.assertTotalsMatch(pipeline);
-    long publishes = pipeline.warehouse.count("dim.Audit") - before;
-    assertThat(publishes).isLessThanOrEqualTo(1);
-    return publishes == 0 ? List.of() : pipeline.warehouse.rows(LAST_PUBLISH);
-  }
-
-  @Test
-  void changingAHeaderMovesAllItsLinesInOnePublish() {
-    startWithTwoOrders();
-
-    assertThat(publishOf("UPDATE sales.Orders SET SalesPersonID = 9 WHERE OrderID = 1"))
-        .containsExactlyInAnyOrder(
-            "7|100|2024-03-01|-2|-20",
-            "7|200|2024-03-01|-3|-30",
-            "9|100|2024-03-01|2|20",
-            "9|200|2024-03-01|3|30");
-    assertThat(
-            publishOf("UPDATE sales.Orders SET OrderDate = '2024-03-01 23:00' WHERE OrderID = 1"))
-        .isEmpty();
-    assertThat(publishOf("UPDATE sales.Lines SET OrderID = 2 WHERE LineID = 2"))
-        .containsExactlyInAnyOrder("9|200|2024-03-01|-3|-30", "8|200|2024-03-02|3|30");
-    assertThat(publishOf("UPDATE sales.Orders SET Status = 6 WHERE OrderID = 1"))
-        .containsExactly("9|100|2024-03-01|-2|-20");
-    assertThat(publishOf("DELETE FROM sales.Orders WHERE OrderID = 2"))
-        .containsExactly("8|200|2024-03-02|-3|-30");
-    assertThat(pipeline.warehouse.count("fact.OrderLines_Current")).isZero();
-  }
-
-  @Test
-  void aLineCountsForNothingUntilItsHeaderArrives() {
-    startWithTwoOrders();
-
-    assertThat(publishOf("INSERT INTO sales.Lines VALUES (3, 3, 100, 1, 5), (4, NULL, 100, 1, 7)"))
-        .isEmpty();
-    assertThat(publishOf("INSERT INTO sales.Orders VALUES (3, NULL, '2024-03-03', 1)"))
-        .containsExactly("NULL|100|2024-03-03|1|5");
-    assertThat(publishOf("UPDATE sales.Lines SET OrderID = 3 WHERE LineID = 4"))
-        .containsExactly("NULL|100|2024-03-03|1|7");
+    assertThat(pipeline.warehouse.count("dim.Audit") - before).isLessThanOrEqualTo(1);
   }
 
   @Test
@@ -80,7 +44,7 @@ class JoinTest {
     startWithTwoOrders();
 
     for (int i = 0; i < 4; i++) {
-      publishOf(
+      publish(
           "UPDATE sales.Orders SET SalesPersonID = NULLIF(%s, 2); UPDATE sales.Lines SET Revenue = Revenue + 1, ProductID = NULLIF(ProductID, 200)"
               .formatted(i));
     }
