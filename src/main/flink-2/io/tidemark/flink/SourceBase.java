@@ -1,8 +1,8 @@
 package io.tidemark.flink;
 
-import org.apache.flink.streaming.api.functions.source.legacy.RichSourceFunction;
+import org.apache.flink.streaming.api.functions.source.legacy.RichParallelSourceFunction;
 
 /** Flink 2 moved {@code SourceFunction} to this package. */
-abstract class SourceBase<T> extends RichSourceFunction<T> {
+abstract class SourceBase<T> extends RichParallelSourceFunction<T> {
   private static final long serialVersionUID = 1L;
 }

@@ -1,28 +1,30 @@
 package io.tidemark.flink;
 
 import io.tidemark.config.FeedConfig;
-import io.tidemark.model.Batch;
-import io.tidemark.model.Increment;
-import io.tidemark.model.Lsn;
 import io.tidemark.model.StreamItem;
-import io.tidemark.model.TidemarkException;
-import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Slicer;
 import io.tidemark.protocol.SourceState;
-import io.tidemark.protocol.Submission;
-import io.tidemark.run.PipelineRun;
+import io.tidemark.run.SourceKeeper;
+import io.tidemark.run.SourceTask;
+import io.tidemark.run.SubmittedJob;
 import io.tidemark.run.SystemClock;
-import io.tidemark.status.RunStatus;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CountDownLatch;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.ThreadSafeSimpleCounter;
+import org.apache.flink.metrics.groups.OperatorMetricGroup;
+import org.apache.flink.runtime.metrics.MetricNames;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
@@ -30,49 +32,65 @@ import org.apache.flink.streaming.api.operators.util.SimpleVersionedListState;
 import org.apache.flink.streaming.api.watermark.Watermark;
 
 /**
- * The shell that puts a {@link PipelineRun} into Flink: it hands rows to the {@link Slicer}, and
- * keeps the mark in state. It holds the checkpoint lock only to emit.
+ * The shell that puts a {@link SourceTask} into Flink, and keeps each source's mark in state. The
+ * pipeline's sources are dealt out to its tasks in the file's order.
  */
 @SuppressWarnings("NullAway.Init") // Flink fills the transient fields through its life cycle.
 final class ChangeSource extends SourceBase<StreamItem>
     implements CheckpointedFunction, CheckpointListener {
   private static final long serialVersionUID = 1L;
 
-  private final FeedConfig config;
-  private final Submission submission;
+  private final SubmittedJob job;
   private final JobAge age = JobAge.startingNow();
 
-  private transient ListState<SourceState> stored;
-  private transient Slicer slicer;
-  private transient PipelineRun run;
-  private transient RunStatus status;
-  private transient SourceMetrics metrics;
-  private transient CountDownLatch mayBegin;
+  private transient ListState<Map.Entry<String, SourceState>> marks;
+  private transient volatile SourceTask task;
 
-  private transient volatile boolean stopped;
-
-  ChangeSource(FeedConfig config, Submission submission) {
-    this.config = config;
-    this.submission = submission;
+  ChangeSource(SubmittedJob job) {
+    this.job = job;
   }
 
   @Override
   public void initializeState(FunctionInitializationContext context) throws Exception {
-    stored =
-        new SimpleVersionedListState<>(
-            context
-                .getOperatorStateStore()
-                .getListState(
-                    new ListStateDescriptor<>("mark", BytePrimitiveArraySerializer.INSTANCE)),
-            new VersionedSerializer<>(Codecs.SOURCE_STATE));
-    SourceState restored = context.isRestored() ? SourceState.INITIAL : null;
-    for (SourceState state : stored.get()) {
-      restored = state;
+    Map<String, SourceState> restored = restoreMarks(context.getOperatorStateStore());
+    TaskInfo info = getRuntimeContext().getTaskInfo();
+    boolean hasRunBefore = age.hasRunBefore(info.getAttemptNumber());
+    List<SourceKeeper> keepers = new ArrayList<>();
+    for (FeedConfig feed : job.pipeline().feeds()) {
+      if (feed.position().index() % info.getNumberOfParallelSubtasks()
+          == info.getIndexOfThisSubtask()) {
+        SourceState state =
+            context.isRestored() ? restored.getOrDefault(feed.name(), SourceState.INITIAL) : null;
+        keepers.add(new SourceKeeper(job, feed, state, hasRunBefore, SystemClock.INSTANCE));
+      }
     }
-    slicer = new Slicer(config.tuning(), restored);
-    mayBegin = new CountDownLatch(slicer.mayBegin() ? 0 : 1);
-    status = new RunStatus();
-    run = new PipelineRun(config, submission, status, SystemClock.INSTANCE);
+    OperatorMetricGroup metrics = getRuntimeContext().getMetricGroup();
+    Counter staged = new ThreadSafeSimpleCounter();
+    if (job.usesLanes()) {
+      metrics.counter(MetricNames.NUM_RECORDS_SEND, staged);
+    }
+    task = new SourceTask(keepers, keeper -> new SourceMetrics(metrics, staged, job, keeper));
+  }
+
+  private Map<String, SourceState> restoreMarks(OperatorStateStore store) throws Exception {
+    Map<String, SourceState> restored = new HashMap<>();
+    // Every task sees all marks, since a rescale or a new source moves sources between tasks.
+    marks =
+        new SimpleVersionedListState<>(
+            store.getUnionListState(bytes("marks")),
+            new VersionedSerializer<>(Codecs.NAMED_SOURCE_STATE));
+    marks.get().forEach(mark -> restored.put(mark.getKey(), mark.getValue()));
+    // Formats 1 and 2 stored the mark of a file with `source` here, without its name.
+    ListState<SourceState> unnamed =
+        new SimpleVersionedListState<>(
+            store.getListState(bytes("mark")), new VersionedSerializer<>(Codecs.SOURCE_STATE));
+    unnamed.get().forEach(mark -> restored.put(job.pipeline().name(), mark));
+    unnamed.clear();
+    return restored;
+  }
+
+  private static ListStateDescriptor<byte[]> bytes(String name) {
+    return new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE);
   }
 
   @Override
@@ -80,104 +98,58 @@ final class ChangeSource extends SourceBase<StreamItem>
     getRuntimeContext()
         .registerUserCodeClassLoaderReleaseHookIfAbsent(
             BundledDrivers.HOOK, BundledDrivers::deregister);
-    metrics = SourceMetrics.ofOnly(getRuntimeContext().getMetricGroup(), status);
   }
 
   @Override
   public void run(SourceContext<StreamItem> context) throws InterruptedException {
-    mayBegin.await();
-    if (stopped) {
-      return;
+    if (job.usesLanes()) {
+      // No row will enter the stream. This empties any windows that a savepoint has brought.
+      context.emitWatermark(Watermark.MAX_WATERMARK);
     }
-    String description = describe(getRuntimeContext());
-    Lsn readBefore = slicer.state().mark();
+    String description =
+        "job %s in process %s"
+            .formatted(
+                getRuntimeContext().getJobInfo().getJobId(),
+                ManagementFactory.getRuntimeMXBean().getName());
     try {
-      run.run(
-          new Emitter(context),
-          description,
-          readBefore.equals(Lsn.ZERO) ? null : readBefore,
-          age.hasRunBefore(getRuntimeContext().getTaskInfo().getAttemptNumber()));
-    } catch (TidemarkException e) {
-      throw TaskFailure.end(config, e);
-    } catch (RuntimeException e) {
-      throw stopped ? e : TaskFailure.restart(e);
-    } finally {
-      stopped = true;
+      task.run(
+          new SourceTask.Host(context.getCheckpointLock(), new ToWindow(context), description));
+    } catch (ExecutionException e) {
+      throw TaskFailure.of(job.pipeline().first(), e);
     }
-  }
-
-  /** Where a task runs, for people. */
-  static String describe(RuntimeContext task) {
-    return "job %s in process %s"
-        .formatted(task.getJobInfo().getJobId(), ManagementFactory.getRuntimeMXBean().getName());
   }
 
   @Override
   public void snapshotState(FunctionSnapshotContext context) throws Exception {
-    stored.update(List.of(slicer.state()));
+    marks.clear();
+    for (SourceKeeper keeper : task.keepers()) {
+      marks.add(Map.entry(keeper.config().name(), keeper.atBarrier(context.getCheckpointId())));
+    }
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpoint) {
-    slicer.checkpointCompleted();
-    mayBegin.countDown();
+    task.keepers().forEach(keeper -> keeper.checkpointCompleted(checkpoint));
   }
 
   @Override
   public void cancel() {
-    stopped = true;
     // Flink can cancel a task that has not yet been initialized.
-    if (run != null) {
-      run.stop();
-      mayBegin.countDown();
+    if (task != null) {
+      task.stop();
     }
   }
 
   @Override
   public void close() {
-    if (run != null) {
-      run.release();
+    if (task != null) {
+      task.close();
     }
   }
 
-  private final class Emitter implements Output, Slicer.Downstream {
-    private final SourceContext<StreamItem> context;
-
-    Emitter(SourceContext<StreamItem> context) {
-      this.context = context;
-    }
-
-    @Override
-    public void emit(Batch batch) {
-      synchronized (context.getCheckpointLock()) {
-        slicer.emit(batch, this);
-        metrics.emitted(batch);
-      }
-    }
-
-    @Override
-    public void close(Increment increment) {
-      synchronized (context.getCheckpointLock()) {
-        slicer.close(increment, this);
-        metrics.closed(increment);
-      }
-    }
-
-    @Override
-    public boolean isBackedUp() {
-      return slicer.isBackedUp();
-    }
-
-    @Override
-    public void allPublished() {
-      slicer.allPublished();
-    }
-
+  private record ToWindow(SourceContext<StreamItem> context) implements Slicer.Downstream {
     @Override
     public void collect(StreamItem item, long slice) {
-      if (stopped) {
-        throw new CancellationException("The source has stopped");
-      }
       context.collectWithTimestamp(item, slice);
     }
 

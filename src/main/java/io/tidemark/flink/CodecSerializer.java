@@ -4,10 +4,8 @@ import io.tidemark.model.Batch;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.PackedRows;
 import io.tidemark.model.StreamItem;
-import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Netting;
 import java.io.IOException;
-import java.util.List;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
@@ -113,35 +111,6 @@ public abstract class CodecSerializer<T> extends TypeSerializerSingleton<T> {
     @Override
     public TypeSerializerSnapshot<Netting> snapshotConfiguration() {
       return new NettingSnapshot();
-    }
-  }
-
-  static final class OfReports extends CodecSerializer<Committable> {
-    private static final long serialVersionUID = 1L;
-
-    @Override
-    Codec<Committable> codec() {
-      return Codecs.COMMITTABLE;
-    }
-
-    @Override
-    public boolean isImmutableType() {
-      return true;
-    }
-
-    @Override
-    public Committable createInstance() {
-      return new Committable(0, List.of(), List.of());
-    }
-
-    @Override
-    public Committable copy(Committable from) {
-      return from;
-    }
-
-    @Override
-    public TypeSerializerSnapshot<Committable> snapshotConfiguration() {
-      throw new UnsupportedOperationException("Reports only travel, and are in no state");
     }
   }
 

@@ -1,7 +1,6 @@
 package io.tidemark.flink;
 
 import io.tidemark.model.StreamItem;
-import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Netting;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
@@ -13,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class CodecType<T> extends TypeInformation<T> {
   static final CodecType<StreamItem> ITEM =
       new CodecType<>(StreamItem.class, new CodecSerializer.OfItems());
-  static final CodecType<Committable> REPORT =
-      new CodecType<>(Committable.class, new CodecSerializer.OfReports());
   static final CodecType<Netting> NETTING =
       new CodecType<>(Netting.class, new CodecSerializer.OfNetting());
 

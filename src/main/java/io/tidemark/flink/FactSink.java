@@ -33,8 +33,7 @@ final class FactSink extends SinkBase<StreamItem>
 
   @Override
   public SinkWriter<StreamItem> createWriter(WriterInitContext context) {
-    return new StagingTask(
-        config, context.metricGroup(), context.metricGroup().getNumRecordsSendCounter());
+    return new StagingTask(config, context.metricGroup());
   }
 
   @Override

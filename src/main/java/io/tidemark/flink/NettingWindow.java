@@ -2,15 +2,10 @@ package io.tidemark.flink;
 
 import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Netting;
-import java.io.Serializable;
 import java.time.Duration;
-import java.util.function.Function;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.DataStreamUtils;
-import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.functions.windowing.WindowFunction;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
@@ -27,34 +22,16 @@ final class NettingWindow {
   private NettingWindow() {}
 
   static DataStream<StreamItem> apply(DataStream<StreamItem> changes) {
-    return net(changes.keyBy(StreamItem::shard, Types.INT), new Net<>(item -> item));
-  }
-
-  /** For items whose keys are already those of the task that they are in. */
-  static DataStream<StreamItem> applyInPlace(DataStream<Tuple2<Integer, StreamItem>> changes) {
-    return net(
-        DataStreamUtils.reinterpretAsKeyedStream(changes, keyed -> keyed.f0, Types.INT),
-        new Net<>(keyed -> keyed.f1));
-  }
-
-  private static <T> DataStream<StreamItem> net(KeyedStream<T, Integer> changes, Net<T> net) {
     return changes
+        .keyBy(StreamItem::shard, Types.INT)
         .window(TumblingEventTimeWindows.of(Duration.ofMillis(1)))
-        .aggregate(net, new Emit(), CodecType.NETTING, CodecType.ITEM)
+        .aggregate(new Net(), new Emit(), CodecType.NETTING, CodecType.ITEM)
         .uid("net")
         .name("Net per key");
   }
 
-  private interface ItemOf<T> extends Function<T, StreamItem>, Serializable {}
-
-  private static final class Net<T> implements AggregateFunction<T, Netting, Netting> {
+  private static final class Net implements AggregateFunction<StreamItem, Netting, Netting> {
     private static final long serialVersionUID = 1L;
-
-    private final ItemOf<T> itemOf;
-
-    Net(ItemOf<T> itemOf) {
-      this.itemOf = itemOf;
-    }
 
     @Override
     public Netting createAccumulator() {
@@ -62,8 +39,8 @@ final class NettingWindow {
     }
 
     @Override
-    public Netting add(T record, Netting netting) {
-      netting.add(itemOf.apply(record));
+    public Netting add(StreamItem item, Netting netting) {
+      netting.add(item);
       return netting;
     }
 

@@ -10,10 +10,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.flink.connector.jdbc.JdbcConnectionOptions.JdbcConnectionOptionsBuilder;
 import org.apache.flink.connector.jdbc.datasource.connections.SimpleJdbcConnectionProvider;
@@ -74,18 +72,8 @@ final class SinkConnection implements AutoCloseable {
 
   /** Ends the job on an error that needs a person. */
   <T> T call(Supplier<T> work) throws InterruptedException {
-    return await(worker.submit(work::get));
-  }
-
-  /** For work that the task does not wait for at once. */
-  Executor worker() {
-    return worker;
-  }
-
-  /** As {@link #call}, for work on the {@link #worker}. */
-  <T> T await(Future<T> work) throws InterruptedException {
     try {
-      return work.get();
+      return worker.submit(work::get).get();
     } catch (ExecutionException e) {
       throw TaskFailure.of(config, e);
     }

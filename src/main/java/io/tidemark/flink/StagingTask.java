@@ -7,7 +7,7 @@ import io.tidemark.protocol.Stager;
 import java.util.Collection;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 
 /** Runs a {@link Stager} as Flink's sink writer. */
 final class StagingTask implements CommittingSinkWriter<StreamItem, Committable> {
@@ -15,19 +15,15 @@ final class StagingTask implements CommittingSinkWriter<StreamItem, Committable>
   private final Stager stager;
   private final Counter sent;
 
-  StagingTask(FeedConfig config, MetricGroup metrics, Counter sent) {
+  StagingTask(FeedConfig config, SinkWriterMetricGroup metrics) {
     // Rows arrive only after the source has reached the warehouse.
     this.connection = new SinkConnection(config, metrics, true);
     this.stager = new Stager(connection.warehouse());
-    this.sent = sent;
+    this.sent = metrics.getNumRecordsSendCounter();
   }
 
   @Override
   public void write(StreamItem item, Context context) throws InterruptedException {
-    add(item);
-  }
-
-  void add(StreamItem item) throws InterruptedException {
     if (stager.add(item)) {
       flush(false);
     }

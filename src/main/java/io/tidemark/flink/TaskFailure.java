@@ -4,19 +4,20 @@ import static java.util.function.Predicate.not;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Restarts;
 import io.tidemark.run.FatalErrors;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The two ways in which a task fails. Each returns the exception to throw. */
+/** Decides whether a task's failure ends the job or restarts it. */
 final class TaskFailure {
   private static final Logger LOG = LoggerFactory.getLogger(TaskFailure.class);
 
   private TaskFailure() {}
 
-  /** Whichever suits the failure of work on another thread. */
+  /** Returns the exception to throw, for work that has failed on another thread. */
   static RuntimeException of(FeedConfig config, ExecutionException failure) {
     Throwable cause = failure.getCause();
     if (cause instanceof TidemarkException error) {
@@ -27,7 +28,7 @@ final class TaskFailure {
   }
 
   /** Records the error and ends the job for good, since a restart would only meet it again. */
-  static RuntimeException end(FeedConfig config, TidemarkException error) {
+  private static RuntimeException end(FeedConfig config, TidemarkException error) {
     LOG.error("The job ends. {}", error.getMessage());
     FatalErrors.record(config, error);
     return new SuppressRestartsException(error);
@@ -37,12 +38,14 @@ final class TaskFailure {
    * Says why the job restarts. Flink does too, but the command line hides Flink's log. An error of
    * the JVM would only recur, except a lack of memory, which may be another job's doing.
    */
-  static RuntimeException restart(RuntimeException fault) {
-    if (FatalErrors.ofJvm(fault).filter(not(OutOfMemoryError.class::isInstance)).isPresent()) {
+  private static RuntimeException restart(RuntimeException fault) {
+    if (Restarts.jvmErrorBehind(fault)
+        .filter(not(OutOfMemoryError.class::isInstance))
+        .isPresent()) {
       LOG.error("The job ends.", fault);
       return new SuppressRestartsException(fault);
     }
-    FatalErrors.logRestart(LOG, "job", fault);
+    Restarts.logRestart("job", fault);
     return fault;
   }
 }

@@ -1,41 +1,35 @@
 package io.tidemark.flink;
 
-import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineConfig;
-import io.tidemark.config.Tuning;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.StreamItem;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.protocol.Committable;
 import io.tidemark.protocol.Submission;
+import io.tidemark.run.SubmittedJob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.operators.ChainingStrategy;
-import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 
 /**
  * The job graph. Savepoints find their state by the uids here, which must never change.
  *
- * <p>The same stager, collector and publisher are driven by {@link FactSink} at checkpoints, by
- * {@link PublishOperator} when staged, and by a lane for each of several sources.
+ * <p>Every job has the same operators, so that a savepoint of any mode starts any other. In one
+ * that {@linkplain SubmittedJob#usesLanes uses lanes}, the sink only publishes the committables
+ * that such a savepoint holds.
  */
 final class Topology {
   private Topology() {}
 
   static void build(StreamExecutionEnvironment env, PipelineConfig config, boolean takeOver) {
-    Submission submission = new Submission(UUID.randomUUID().toString(), takeOver);
     requireAlignedExactlyOnce(env);
     Configuration strict = new Configuration();
     strict.set(PipelineOptions.GENERIC_TYPES, false);
@@ -44,66 +38,22 @@ final class Topology {
     strict.set(PipelineOptions.OBJECT_REUSE, true);
     env.configure(strict);
 
-    DataStream<StreamItem> unpublished =
-        config.hasSources()
-            ? ofSeveralSources(env, config, submission)
-            : ofOneSource(env, config.first(), submission);
-    // Always, since a savepoint of a job that published at checkpoints may hold its committables.
-    unpublished.sinkTo(new FactSink(config.first())).uid("sink").name("Warehouse");
-  }
-
-  private static DataStream<StreamItem> ofOneSource(
-      StreamExecutionEnvironment env, FeedConfig config, Submission submission) {
-    DataStream<StreamItem> netted =
-        NettingWindow.apply(
-            env.addSource(new ChangeSource(config, submission), "Change tables", CodecType.ITEM)
-                .uid("source"));
-    if (config.tuning().publish() == Tuning.Publish.AT_CHECKPOINT) {
-      return netted;
+    Submission submission = new Submission(UUID.randomUUID().toString(), takeOver);
+    SubmittedJob job = new SubmittedJob(config, submission, env.getParallelism());
+    SingleOutputStreamOperator<StreamItem> changes =
+        env.addSource(new ChangeSource(job), "Change tables", CodecType.ITEM).uid("source");
+    if (config.hasSources()) {
+      // The scripts in deploy/ know such a job by these words.
+      changes.setDescription("Stage and publish each source");
+    } else {
+      changes.setParallelism(1);
     }
-    // Without barriers to push them on, rows would wait in each network buffer for its timeout.
-    env.setBufferTimeout(0);
-    return publishWhenStaged(netted, config);
-  }
-
-  /**
-   * Each source is read, netted, staged and published in one slot. Nothing is left for the sink.
-   * The scripts in deploy/ know such a job by its last operator's name.
-   */
-  private static DataStream<StreamItem> ofSeveralSources(
-      StreamExecutionEnvironment env, PipelineConfig config, Submission submission) {
-    DataStream<Tuple2<Integer, StreamItem>> changes =
-        env.addSource(
-                new MultiSourceReader(config, submission),
-                "Change tables",
-                Types.<Tuple2<Integer, StreamItem>>TUPLE(Types.INT, CodecType.ITEM))
-            .uid("source");
-    DataStream<StreamItem> netted = NettingWindow.applyInPlace(changes);
-    DataStream<StreamItem> rest =
-        netted.transform("Stage and publish", CodecType.ITEM, new LaneOperator()).uid("lanes");
-    ((PhysicalTransformation<?>) rest.getTransformation())
-        .setChainingStrategy(ChainingStrategy.ALWAYS);
-    // A run and its lane must share a process, even where chaining is turned off.
-    Stream.of(changes, netted, rest)
-        .forEach(step -> step.getTransformation().setCoLocationGroupKey("sources"));
-    return rest;
-  }
-
-  /** These operators have no state, and leave nothing for the sink. */
-  private static DataStream<StreamItem> publishWhenStaged(
-      DataStream<StreamItem> netted, FeedConfig config) {
-    DataStream<Committable> reports =
-        netted.transform("Stage", CodecType.REPORT, new StageOperator(config)).uid("stage");
-    ((PhysicalTransformation<?>) reports.getTransformation())
-        .setChainingStrategy(ChainingStrategy.ALWAYS);
-    return reports
-        .global()
-        .transform("Publish", CodecType.ITEM, new PublishOperator(config))
-        .uid("publish")
-        .setParallelism(1)
-        .setMaxParallelism(1)
-        // Chained to it, the sink would get that maximum too, and so refuse its own savepoints.
-        .rebalance();
+    DataStream<StreamItem> netted = NettingWindow.apply(changes);
+    if (job.usesLanes()) {
+      // They belong to increments that were never closed, and need not wait for the warehouse.
+      netted = netted.filter(item -> false).uid("discard").name("Discard restored rows");
+    }
+    netted.sinkTo(new FactSink(config.first())).uid("sink").name("Warehouse");
   }
 
   static String jobName(PipelineConfig config) {

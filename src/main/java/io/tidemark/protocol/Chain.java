@@ -38,10 +38,6 @@ public final class Chain {
     return captures;
   }
 
-  synchronized IncrementId last() {
-    return last;
-  }
-
   synchronized OpenIncrement open() {
     return new OpenIncrement(new IncrementId(run, ++opened), output);
   }

@@ -33,7 +33,9 @@ public final class Collector {
     }
   }
 
-  /** For those that publish without a checkpoint, once all rows of what has closed are added. */
+  /**
+   * For a {@link Lane}, which has no barriers. Call it once all rows of what has closed are added.
+   */
   public Optional<Committable> take() {
     return atBarrier(0);
   }

@@ -5,124 +5,221 @@ import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.StreamItem;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Both phases of the commit for one run of one of several sources. The task that they share only
- * hands it what the window has netted, and a thread of its own calls {@link Worker#step}. So a long
- * publish holds up neither a checkpoint nor another source.
+ * Nets, stages and publishes what one run reads, inside the source's task. It takes the place of
+ * Flink's window and sink for {@code publish: when-staged} and for {@code sources}.
  *
- * <p>No checkpoint holds what it has staged: a run that ends reads that again.
+ * <p>The run hands it slices, and {@link Worker}s take them to the warehouse. So a long publish
+ * holds up neither a checkpoint nor another source. No checkpoint holds what it has staged: if the
+ * run ends, the next reads that again.
+ *
+ * <p>Any thread may call it, and none waits here. It notifies its monitor whenever there may be new
+ * {@linkplain Worker#hasWork work} or new {@linkplain #isFull room}.
  */
-public final class Lane {
+public final class Lane implements Slicer.Downstream {
   /** Enough for staging to go on while the next slice is read. */
   private static final long MOST_WAITING_ROWS = 50_000;
 
+  /** Bounds the increments that gather during a long publish, however few rows they have. */
+  private static final int MOST_WAITING_INCREMENTS = 1000;
+
   private final Tuning tuning;
-  private final List<StreamItem> waiting = new ArrayList<>();
+  private final int workers;
+  private final Map<Integer, Part> openSlice = new HashMap<>();
+  private final Deque<Part> waiting = new ArrayDeque<>();
 
-  /**
-   * How many increments had closed at each barrier whose checkpoint is not known to be complete.
-   */
-  private final TreeMap<Long, Long> closedAtBarrier = new TreeMap<>();
+  /** The slice of each part that is open, waiting or being staged. */
+  private final Queue<Long> unstagedSlices = new PriorityQueue<>();
 
+  private final Deque<Closed> closed = new ArrayDeque<>();
+  private final Collector collector = new Collector();
+
+  /** The last slice before each barrier whose checkpoint is not known to be complete. */
+  private final TreeMap<Long, Long> sliceAtBarrier = new TreeMap<>();
+
+  private long lastSlice = -1;
+  private long lastSliceToPublish;
   private long waitingRows;
   private long unpublishedRows;
-  private long closed;
-  private long checkpointed;
 
-  public Lane(Tuning tuning) {
-    this.tuning = tuning;
-  }
+  /** Some shards of a slice, which one worker nets and stages. */
+  private static final class Part {
+    final long slice;
+    final Netting rows = new Netting();
+    long weight;
 
-  /** An increment's end must come after all of its rows. */
-  public synchronized void add(StreamItem item) {
-    waiting.add(item);
-    if (item instanceof Batch batch) {
-      waitingRows += batch.weight();
-    } else {
-      closed++;
-      unpublishedRows += ((Increment) item).rowsRead();
+    Part(long slice) {
+      this.slice = slice;
     }
   }
 
+  private record Closed(Increment increment, long slice) {}
+
+  /** How many netted rows a step has staged, and how many fact rows it has appended. */
+  public record Work(long staged, long appended) {}
+
+  /** A sole worker does everything. Of several, the first publishes, and the others stage. */
+  public Lane(Tuning tuning, int workers) {
+    this.tuning = tuning;
+    this.workers = workers;
+    this.lastSliceToPublish = tuning.publish() == Tuning.Publish.WHEN_STAGED ? Long.MAX_VALUE : -1;
+  }
+
+  @Override
+  public synchronized void collect(StreamItem item, long slice) {
+    if (item instanceof Batch batch) {
+      Part part =
+          openSlice.computeIfAbsent(
+              batch.shard() % Math.max(1, workers - 1),
+              any -> {
+                unstagedSlices.add(slice);
+                return new Part(slice);
+              });
+      part.rows.add(batch);
+      part.weight += batch.weight();
+    } else {
+      Increment increment = (Increment) item;
+      closed.add(new Closed(increment, slice));
+      unpublishedRows += increment.rowsRead();
+    }
+  }
+
+  @Override
+  public synchronized void endSlice(long slice) {
+    for (Part part : openSlice.values()) {
+      waiting.add(part);
+      waitingRows += part.weight;
+    }
+    openSlice.clear();
+    lastSlice = slice;
+    notifyAll();
+  }
+
   public synchronized void atBarrier(long checkpoint) {
-    closedAtBarrier.put(checkpoint, closed);
+    sliceAtBarrier.put(checkpoint, lastSlice);
   }
 
-  /** Returns whether more increments are now covered by a checkpoint. */
-  public synchronized boolean checkpointCompleted(long checkpoint) {
-    long before = checkpointed;
-    Map<Long, Long> complete = closedAtBarrier.headMap(checkpoint, true);
-    complete.values().forEach(count -> checkpointed = count);
+  public synchronized void checkpointCompleted(long checkpoint) {
+    Map<Long, Long> complete = sliceAtBarrier.headMap(checkpoint, true);
+    complete.values().forEach(slice -> lastSliceToPublish = Math.max(lastSliceToPublish, slice));
     complete.clear();
-    return checkpointed > before;
+    if (mayPublishNext()) {
+      notifyAll();
+    }
   }
 
-  /** Whether the run must wait before it emits more. The task itself never waits for a lane. */
+  /** Whether the run must wait before it emits more. */
   public synchronized boolean isFull() {
     return waitingRows > MOST_WAITING_ROWS;
   }
 
   /** As {@link Output#isBackedUp}. */
   public synchronized boolean isBackedUp() {
-    return unpublishedRows > Slicer.INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
+    return unpublishedRows > Slicer.INCREMENTS_PER_PUBLISH * tuning.incrementRows()
+        || (closed.size() > MOST_WAITING_INCREMENTS
+            && closed.element().slice() <= lastSliceToPublish);
   }
 
-  private synchronized List<StreamItem> takeWaiting() {
-    List<StreamItem> items = List.copyOf(waiting);
-    waiting.clear();
-    waitingRows = 0;
-    return items;
+  /** An increment's rows are all in its last slice or in earlier ones. */
+  private synchronized boolean mayPublishNext() {
+    Closed next = closed.peek();
+    return next != null
+        && next.slice() <= lastSliceToPublish
+        && (unstagedSlices.isEmpty() || next.slice() < unstagedSlices.element());
   }
 
-  private synchronized long mayPublish() {
-    return tuning.publish() == Tuning.Publish.WHEN_STAGED ? closed : checkpointed;
+  private synchronized int waitingParts() {
+    return waiting.size();
+  }
+
+  private synchronized @Nullable Part takePart() {
+    Part part = waiting.poll();
+    if (part != null) {
+      if (isFull()) {
+        notifyAll();
+      }
+      waitingRows -= part.weight;
+    }
+    return part;
+  }
+
+  private synchronized void staged(Part part, Optional<Committable> report) {
+    report.ifPresent(collector::add);
+    unstagedSlices.remove(part.slice);
+    notifyAll();
+  }
+
+  /** All that is ready, so that a slow warehouse gets fewer and larger publishes. */
+  private synchronized Optional<Committable> takeIncrements() {
+    while (mayPublishNext()) {
+      collector.add(new Committable(0, List.of(closed.remove().increment()), List.of()));
+    }
+    return collector.take();
   }
 
   private synchronized void published(Committable committable) {
     committable.increments().forEach(increment -> unpublishedRows -= increment.rowsRead());
   }
 
-  /** The side of the lane that reaches the warehouse. For one thread. */
+  /** One thread's share of the work, over its own connection. If a step fails, the run must end. */
   public final class Worker {
+    private final boolean stages;
+    private final boolean publishes;
     private final Stager stager;
     private final Publisher publisher;
-    private final Collector collector = new Collector();
-    private final Deque<Committable> staged = new ArrayDeque<>();
-    private long collected;
 
-    public Worker(Warehouse warehouse, Clock clock) {
+    /** Workers are numbered from 0. */
+    public Worker(int number, Warehouse warehouse, Clock clock) {
+      this.stages = number > 0 || workers == 1;
+      this.publishes = number == 0;
       this.stager = new Stager(warehouse);
       this.publisher = new Publisher(warehouse, tuning, clock, -1);
     }
 
-    /** Stages what is waiting, publishes what it may, and returns how many fact rows that made. */
-    public long step() {
-      for (StreamItem item : takeWaiting()) {
-        if (stager.add(item)) {
-          stager.flush();
-        }
-      }
-      stager.flush();
-      stager.report().ifPresent(staged::add);
+    public boolean hasWork() {
+      return (stages && waitingParts() > 0) || (publishes && mayPublishNext());
+    }
 
-      long limit = mayPublish();
-      while (!staged.isEmpty() && collected + staged.element().increments().size() <= limit) {
-        collected += staged.element().increments().size();
-        collector.add(staged.remove());
+    /** Stages what is waiting, and then publishes what is ready. */
+    public Work step() {
+      long staged = 0;
+      // No more than were waiting at first, or a fast reader would put the publish off.
+      for (int parts = stages ? waitingParts() : 0; parts > 0; parts--) {
+        staged += stageNextPart();
       }
-      Committable ready = collector.take().orElse(null);
+      Committable ready = publishes ? takeIncrements().orElse(null) : null;
       if (ready == null) {
-        return 0;
+        return new Work(staged, 0);
       }
       long appended = publisher.publish(ready);
       published(ready);
-      return appended;
+      return new Work(staged, appended);
+    }
+
+    private long stageNextPart() {
+      Part part = takePart();
+      if (part == null) {
+        return 0;
+      }
+      long rows = 0;
+      for (StreamItem item : part.rows.netted()) {
+        if (stager.add(item)) {
+          rows += stager.flush();
+        }
+      }
+      rows += stager.flush();
+      staged(part, stager.report());
+      return rows;
     }
   }
 }

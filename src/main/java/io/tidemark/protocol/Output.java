@@ -12,7 +12,4 @@ public interface Output {
 
   /** Whether so much is waiting to be published that no further increment should begin yet. */
   boolean isBackedUp();
-
-  /** The warehouse has every increment that was closed. For an output that cannot see that. */
-  default void allPublished() {}
 }

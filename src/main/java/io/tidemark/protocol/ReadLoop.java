@@ -7,7 +7,6 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Rebuild.Scanned;
 import java.time.Duration;
 import java.util.Collections;
@@ -84,7 +83,6 @@ public final class ReadLoop {
   /** Returns whether there is more to do at once. It can be repeated after a transient fault. */
   public boolean step() {
     if (ports.output().isBackedUp()) {
-      lookForPublish();
       return false;
     }
     if (running == null) {
@@ -103,19 +101,6 @@ public final class ReadLoop {
       return poll;
     }
     return Collections.min(List.of(QUIET_POLL, poll.multipliedBy(10)));
-  }
-
-  /** When staged, publishing goes on while checkpoints fail, and only the warehouse tells of it. */
-  private void lookForPublish() {
-    try {
-      if (tuning.publish() == Tuning.Publish.WHEN_STAGED
-          && ports.warehouse().published().last().equals(chain.last())) {
-        ports.output().allPublished();
-      }
-    } catch (TransientFault e) {
-      // A long publish may lock the row, and a restart for that would undo the publish.
-      LOG.debug("The warehouse did not say what it has published", e);
-    }
   }
 
   private Optional<Rebuild> nextRebuild() {

@@ -7,13 +7,13 @@ import io.tidemark.model.StreamItem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The source task's rules: when it may begin, where slices end, and what a checkpoint stores. The
- * caller keeps checkpoints out during each call, so that no barrier parts an increment's end from
- * its watermark.
+ * When a source may begin, where its slices end, and what a checkpoint stores of it. The caller
+ * keeps checkpoints out during each call, so that no barrier parts an increment's end from its
+ * watermark.
  */
 public final class Slicer {
   /** Bounds one publish, which must end well within the checkpoint timeout. */
-  static final long INCREMENTS_PER_CHECKPOINT = 50;
+  static final long INCREMENTS_PER_PUBLISH = 50;
 
   /** A slice's number is the event time of its items, and the watermark that ends it. */
   public interface Downstream {
@@ -33,25 +33,20 @@ public final class Slicer {
     this.tuning = tuning;
     // The open slice's windows hold rows of an increment that is now abandoned.
     this.state = restored == null ? SourceState.INITIAL : restored.nextSlice();
-    this.settled = restored == null || tuning.publish() == Tuning.Publish.WHEN_STAGED;
+    this.settled = restored == null;
   }
 
   /**
-   * A new run would make the restored committables void. They are published while the tasks start,
-   * and so before any checkpoint completes. A job that publishes when staged leaves none.
+   * Whether a source that feeds the sink may start its run, which makes restored committables void.
+   * They are published while the tasks start, and so before any checkpoint completes.
    */
   public boolean mayBegin() {
     return settled;
   }
 
-  public void checkpointCompleted() {
+  public synchronized void checkpointCompleted() {
     unpublishedRows = 0;
     settled = true;
-  }
-
-  /** As {@link Output#allPublished}. */
-  public synchronized void allPublished() {
-    unpublishedRows = 0;
   }
 
   public SourceState state() {
@@ -73,9 +68,11 @@ public final class Slicer {
     endSlice(out);
   }
 
-  /** As {@link Output#isBackedUp}. It may be asked at any time. */
+  /**
+   * As {@link Output#isBackedUp}, for a source that feeds the sink. It may be asked at any time.
+   */
   public boolean isBackedUp() {
-    return unpublishedRows > INCREMENTS_PER_CHECKPOINT * tuning.incrementRows();
+    return unpublishedRows > INCREMENTS_PER_PUBLISH * tuning.incrementRows();
   }
 
   private void endSlice(Downstream out) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Phase one, in parallel: stages netted rows, and reports them at each barrier or slice. */
+/** Phase one, in parallel: stages netted rows, and reports their counts. */
 public final class Stager {
   private static final int BUFFER_ROWS = 20_000;
 

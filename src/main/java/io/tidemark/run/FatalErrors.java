@@ -3,16 +3,11 @@ package io.tidemark.run;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.warehouse.control.Failures;
 import io.tidemark.warehouse.control.Format;
 import java.time.Duration;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,26 +21,6 @@ public final class FatalErrors {
   /** Whether it says that another job is in charge, whose pipeline is well. */
   private static boolean isForRival(TidemarkException error) {
     return error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED;
-  }
-
-  /** The JVM's error that is behind a fault, such as a missing class. */
-  public static Optional<Error> ofJvm(RuntimeException fault) {
-    return Stream.iterate((Throwable) fault, Objects::nonNull, Throwable::getCause)
-        .filter(Error.class::isInstance)
-        .map(Error.class::cast)
-        .findFirst();
-  }
-
-  /** A fault that nothing foresaw is a bug, and only its stack trace says where. */
-  public static void logRestart(Logger log, String what, RuntimeException fault) {
-    String line = "The " + what + " restarts from the warehouse's mark. {}";
-    if (fault instanceof RestartNeeded) {
-      log.warn(line, fault.getMessage());
-    } else if (fault instanceof TransientFault || fault instanceof CancellationException) {
-      log.warn(line, fault.toString());
-    } else {
-      log.warn(line, fault.toString(), fault);
-    }
   }
 
   /** In the warehouse, if that can be reached. */

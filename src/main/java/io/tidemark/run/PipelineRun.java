@@ -38,13 +38,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One life of the job's source task, or of one of its sources, from a start or restore to a stop or
- * failure. It checks the pipeline, becomes its writer, and reads on from the warehouse's mark.
+ * One run of a source, from a start or restore to a stop or failure. It checks the pipeline,
+ * becomes its writer, and reads on from the warehouse's mark.
  *
  * <p>All work is done on threads of its own, so that a stop never waits for a database.
  */
@@ -56,7 +55,7 @@ public final class PipelineRun {
   private final RunStatus status;
   private final Lease lease;
   private final Clock clock;
-  private final List<Consumer<Resources>> alongside = new ArrayList<>();
+  private final List<Consumer<Warehouse>> alongside = new ArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
   public PipelineRun(FeedConfig config, Submission submission, RunStatus status, Clock clock) {
@@ -70,14 +69,17 @@ public final class PipelineRun {
    * Returns after {@link #stop}, and throws on any failure.
    *
    * @param description where the job runs, for people
-   * @param readBefore the mark in restored state, if any
+   * @param readBefore the mark in restored state, or {@link Lsn#ZERO}
    * @param hasRunBefore whether this is a restart, after which a refused login is a transient fault
    */
-  public void run(Output output, String description, @Nullable Lsn readBefore, boolean hasRunBefore)
+  public void run(Output output, String description, Lsn readBefore, boolean hasRunBefore)
       throws InterruptedException {
     Retries retries = Retries.forUpTo(config.tuning().retryFor(), status::retried, hasRunBefore);
     try (Resources resources = new Resources(config, retries)) {
-      alongside.forEach(work -> endOnFailure(resources, () -> work.accept(resources)));
+      for (Consumer<Warehouse> work : alongside) {
+        endOnFailure(
+            resources, () -> work.accept(new JdbcWarehouse(resources.warehouse(), config)));
+      }
       endOnFailure(resources, () -> read(resources, output, description, readBefore));
       ended.get();
     } catch (ExecutionException e) {
@@ -85,13 +87,17 @@ public final class PipelineRun {
     }
   }
 
-  /** Before {@link #run}: work that lasts as long as the run, and ends it by failing. */
-  void alongside(Consumer<Resources> work) {
+  /** Before {@link #run}: work on its own thread and connection. Its failure ends the run. */
+  void alongside(Consumer<Warehouse> work) {
     alongside.add(work);
   }
 
-  Lease lease() {
-    return lease;
+  RunStatus status() {
+    return status;
+  }
+
+  boolean wasWriter() {
+    return lease.wasHeld();
   }
 
   /** Does not block. */
@@ -100,7 +106,7 @@ public final class PipelineRun {
   }
 
   /** Lets another job become the writer at once. Call it when nothing more will be published. */
-  public void release() {
+  void release() {
     leave(warehouse -> lease.release(new JdbcWarehouse(warehouse, config)));
   }
 
@@ -120,8 +126,7 @@ public final class PipelineRun {
     }
   }
 
-  private void read(
-      Resources resources, Output output, String description, @Nullable Lsn readBefore) {
+  private void read(Resources resources, Output output, String description, Lsn readBefore) {
     Database warehouse = resources.warehouse();
     Plan plan;
     try (Database source = resources.source()) {
@@ -200,9 +205,9 @@ public final class PipelineRun {
     }
   }
 
-  private void logStart(Published row, @Nullable Lsn readBefore) {
+  private void logStart(Published row, Lsn readBefore) {
     Lsn published = row.lsn();
-    if (readBefore != null && !readBefore.equals(published)) {
+    if (!readBefore.equals(Lsn.ZERO) && !readBefore.equals(published)) {
       LOG.info(
           "Flink's state has read up to {}, but the warehouse's mark is {}. The warehouse is"
               + " right.",

@@ -1,264 +1,204 @@
 package io.tidemark.run;
 
 import io.tidemark.config.FeedConfig;
-import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
-import io.tidemark.model.Pause;
-import io.tidemark.model.TidemarkException;
-import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Clock;
 import io.tidemark.protocol.Lane;
-import io.tidemark.protocol.Lease;
 import io.tidemark.protocol.Output;
-import io.tidemark.protocol.SourceClaim;
-import io.tidemark.protocol.Submission;
-import io.tidemark.status.Monitor;
+import io.tidemark.protocol.Restarts;
+import io.tidemark.protocol.Slicer;
+import io.tidemark.protocol.SourceState;
 import io.tidemark.status.RunStatus;
-import io.tidemark.warehouse.control.LeaseTable;
-import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.publish.JdbcWarehouse;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * Keeps one of several sources running, as Flink's restarts do for a job with one. A fault ends
- * only this source's run. After an error that needs a person, it waits.
- */
+/** Gives one source run after run, for as long as its task lives and {@link Restarts} allows. */
 public final class SourceKeeper {
-  private static final Logger LOG = LoggerFactory.getLogger(SourceKeeper.class);
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
-  private static final Duration LANE_POLL = Duration.ofMillis(5);
-  private static final int WRITER_TIMEOUTS_BETWEEN_CHECKS = 3;
+  /** Hears what the source's runs do, on their threads. */
+  public interface Listener {
+    /** This and {@link #closed} are called under the task's lock. */
+    void emitted(Batch batch);
 
-  /** The task, which all of its sources emit to. */
-  public interface Outlet {
-    void emit(Batch batch);
+    void closed(Increment increment);
 
-    void close(Increment increment);
-
-    void published(long factRows);
+    void worked(Lane.Work work);
   }
 
-  private final PipelineConfig pipeline;
+  private final SubmittedJob job;
   private final FeedConfig config;
-  private final Submission submission;
   private final Clock clock;
+  private final Slicer slicer;
+  private final Restarts restarts;
+  private final CountDownLatch mayBegin;
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private volatile RunStatus status = new RunStatus();
-  private volatile @Nullable PipelineRun current;
-  private volatile boolean waiting;
-  private Optional<Instant> resyncTried = Optional.empty();
+  private volatile PipelineRun run;
+  private volatile @Nullable Lane lane;
 
-  /** Keeps the source of {@code config}, which is one of the pipeline's. */
+  /**
+   * Keeps the source of {@code config}, which is one of the job's.
+   *
+   * @param restored null for a job that starts without state
+   * @param hasRunBefore whether the job had earlier tasks
+   */
   public SourceKeeper(
-      PipelineConfig pipeline, FeedConfig config, Submission submission, Clock clock) {
-    this.pipeline = pipeline;
+      SubmittedJob job,
+      FeedConfig config,
+      @Nullable SourceState restored,
+      boolean hasRunBefore,
+      Clock clock) {
+    this.job = job;
     this.config = config;
-    this.submission = submission;
     this.clock = clock;
+    this.slicer = new Slicer(config.tuning(), restored);
+    this.restarts =
+        new Restarts(
+            job.submission(), config.tuning(), clock, job.pipeline().hasSources(), hasRunBefore);
+    this.mayBegin = new CountDownLatch(job.usesLanes() || slicer.mayBegin() ? 0 : 1);
+    this.run = new PipelineRun(config, restarts.ofNextRun(), new RunStatus(), clock);
+  }
+
+  public FeedConfig config() {
+    return config;
   }
 
   /** Of the present run. */
   public RunStatus status() {
-    return status;
+    return run.status();
   }
 
   /** Whether an error has stopped the source, which then waits for a person. */
   public boolean isStopped() {
     // It is still stopped while the checks before a start are repeated.
-    return waiting && status.monitor().isEmpty();
+    return restarts.needsPerson() && status().monitor().isEmpty();
   }
 
-  /**
-   * Returns after {@link #stop}. Its parameters are those of {@link PipelineRun#run}.
-   *
-   * @throws TidemarkException if another job is in charge of the pipeline
-   */
-  public void keep(
-      Outlet outlet, String description, @Nullable Lsn readBefore, boolean hasRunBefore)
-      throws InterruptedException {
-    Duration pause = FIRST_PAUSE;
-    String reported = "";
-    Lsn restored = readBefore;
-    boolean reached = hasRunBefore;
-    SourceClaim claim = new SourceClaim(submission, hasRunBefore);
-    while (true) {
-      PipelineRun run = new PipelineRun(config, claim.ofNextRun(), status, clock);
-      current = run;
-      if (stopped.getCount() == 0) {
-        return;
-      }
+  /** Returns after {@link #stop}, and throws a failure that is the whole job's. */
+  void keep(SourceTask.Host host, Listener listener) throws InterruptedException {
+    mayBegin.await();
+    Lsn readBefore = slicer.state().mark();
+    while (stopped.getCount() > 0) {
       try {
-        runOnce(run, outlet, description, restored, reached);
-        return;
-      } catch (TidemarkException e) {
-        if (claim.endsTheJob(e, this::isWriterOfAnother)) {
-          throw e;
-        }
-        if (run.lease().wasHeld() || !reported.equals(e.getMessage())) {
-          report(run, e);
-        }
-        end(run, claim, true);
-        reported = awaitCure(run.lease().wasHeld()) ? "" : String.valueOf(e.getMessage());
+        runOnce(host, listener, readBefore);
       } catch (RuntimeException e) {
-        if (stopped.getCount() == 0) {
-          return;
+        if (stopped.getCount() > 0) {
+          awaitNextRun(e);
         }
-        if (FatalErrors.ofJvm(e).isPresent()) {
-          throw e;
-        }
-        pause =
-            status.monitor().filter(Monitor::isPublishing).isPresent()
-                ? FIRST_PAUSE
-                : Collections.min(List.of(LONGEST_PAUSE, pause.multipliedBy(2)));
-        FatalErrors.logRestart(LOG, "source", e);
-        end(run, claim, false);
-        sleep(pause);
       }
-      restored = null;
-      reached |= run.lease().wasHeld();
+      readBefore = Lsn.ZERO;
     }
   }
 
-  /** In doubt it is, since the source's next run asks again. */
-  private boolean isWriterOfAnother() {
-    try (Database warehouse =
-        Database.impatient(config.warehouse(), config.tuning().queryTimeout())) {
-      return pipeline.feeds().stream()
-          .flatMap(
-              each -> warehouse.call(sql -> new LeaseTable(sql, each.name()).current()).stream())
-          .anyMatch(writer -> writer.id().equals(submission.id()));
-    } catch (TransientFault | TidemarkException e) {
-      LOG.debug("The warehouse could not be asked for its writers", e);
-      return true;
-    }
-  }
-
-  private void report(PipelineRun run, TidemarkException cause) {
-    TidemarkException error =
-        !run.lease().wasHeld()
-            ? cause
-            : new TidemarkException(
-                cause.code(),
-                "%s\nOnly this source has stopped. `tidemark resync --source %s` starts it again in the running job."
-                    .formatted(cause.detail(), config.sourceName()),
-                cause);
-    LOG.error("The source stops, and the others go on. {}", error.getMessage());
-    FatalErrors.record(config, error);
-  }
-
-  private void end(PipelineRun run, SourceClaim claim, boolean needsPerson) {
-    claim.runEnded(run.lease(), needsPerson);
-    run.standAside();
-    status = status.ofNextRun();
-    waiting = needsPerson;
-  }
-
-  private void runOnce(
-      PipelineRun run, Outlet outlet, String description, @Nullable Lsn readBefore, boolean reached)
+  private void runOnce(SourceTask.Host host, Listener listener, Lsn readBefore)
       throws InterruptedException {
-    try (Lanes.Open open = Lanes.open(run.lease().run(), new Lane(config.tuning()))) {
-      run.alongside(
-          resources -> {
-            Lane.Worker worker =
-                open.lane().new Worker(new JdbcWarehouse(resources.warehouse(), config), clock);
-            while (true) {
-              open.awaitWork();
-              outlet.published(worker.step());
-            }
-          });
-      run.run(new LaneOutput(open, outlet), description, readBefore, reached);
+    boolean reached = restarts.hasReachedDatabases();
+    if (!job.usesLanes()) {
+      run.run(new Emitter(host, host.stream(), listener), host.description(), readBefore, reached);
+      return;
+    }
+    Lane own = new Lane(config.tuning(), job.workersPerLane());
+    lane = own;
+    try (LaneThreads threads = new LaneThreads(own, new Emitter(host, own, listener))) {
+      for (int i = 0; i < job.workersPerLane(); i++) {
+        int number = i;
+        run.alongside(
+            warehouse -> threads.work(own.new Worker(number, warehouse, clock), listener::worked));
+      }
+      run.run(threads, host.description(), readBefore, reached);
+    } finally {
+      lane = null;
     }
   }
 
-  /**
-   * Waits for a resync to be asked for, and returns whether one was. An error of the checks before
-   * a start is also looked at again now and then, since they only read.
-   */
-  private boolean awaitCure(boolean wasWriter) throws InterruptedException {
-    Instant nextCheck =
-        Instant.now()
-            .plus(config.tuning().writerTimeout().multipliedBy(WRITER_TIMEOUTS_BETWEEN_CHECKS));
+  private void awaitNextRun(RuntimeException failure) throws InterruptedException {
     try (Database warehouse =
         Database.impatient(config.warehouse(), config.tuning().queryTimeout())) {
-      while (sleep(Lease.beatInterval(config.tuning()))
-          && (wasWriter || Instant.now().isBefore(nextCheck))) {
-        try {
-          Optional<Instant> asked =
-              warehouse.call(sql -> new Resyncs(sql, config.name()).lastAsked());
-          if (asked.isPresent() && !asked.equals(resyncTried)) {
-            resyncTried = asked;
-            return true;
-          }
-        } catch (TransientFault | TidemarkException e) {
-          LOG.debug("The warehouse could not be asked for a resync", e);
-        }
+      Restarts.Wait wait =
+          restarts.after(failure, new FailedRun(job.pipeline(), config, run, warehouse));
+      run = new PipelineRun(config, restarts.ofNextRun(), status().ofNextRun(), clock);
+      boolean over = false;
+      while (!over) {
+        over =
+            stopped.await(wait.pause().toMillis(), TimeUnit.MILLISECONDS)
+                || wait.isOver().getAsBoolean();
       }
     }
-    return false;
   }
 
-  /** Returns false after {@link #stop}. */
-  private boolean sleep(Duration pause) throws InterruptedException {
-    return !stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS);
+  /** Returns what the checkpoint stores. Call it under the task's lock. */
+  public SourceState atBarrier(long checkpoint) {
+    Lane open = lane;
+    if (open != null) {
+      open.atBarrier(checkpoint);
+    }
+    return slicer.state();
+  }
+
+  /** Call it under the task's lock. */
+  public void checkpointCompleted(long checkpoint) {
+    Lane open = lane;
+    if (open != null) {
+      open.checkpointCompleted(checkpoint);
+    }
+    slicer.checkpointCompleted();
+    mayBegin.countDown();
   }
 
   /** Does not block. */
-  public void stop() {
+  void stop() {
     stopped.countDown();
-    PipelineRun run = current;
-    if (run != null) {
-      run.stop();
-    }
+    mayBegin.countDown();
+    run.stop();
   }
 
   /** As {@link PipelineRun#release}. */
-  public void release() {
-    PipelineRun run = current;
-    if (run != null) {
-      run.release();
-    }
+  void release() {
+    run.release();
   }
 
-  /** It waits for its own lane, and outside the task's lock. */
-  private record LaneOutput(Lanes.Open open, Outlet outlet) implements Output {
+  /** Holds the task's lock, and so keeps checkpoints out, only to emit. */
+  private final class Emitter implements Output {
+    private final Object lock;
+    private final Slicer.Downstream out;
+    private final Listener listener;
+
+    Emitter(SourceTask.Host host, Slicer.Downstream out, Listener listener) {
+      this.lock = host.lock();
+      this.out = out;
+      this.listener = listener;
+    }
+
     @Override
     public void emit(Batch batch) {
-      awaitRoom();
-      outlet.emit(batch);
+      synchronized (lock) {
+        requireRunning();
+        slicer.emit(batch, out);
+        listener.emitted(batch);
+      }
     }
 
     @Override
     public void close(Increment increment) {
-      awaitRoom();
-      outlet.close(increment);
+      synchronized (lock) {
+        requireRunning();
+        slicer.close(increment, out);
+        listener.closed(increment);
+      }
     }
 
-    private void awaitRoom() {
-      while (open.lane().isFull() && !open.isClosed()) {
-        Pause.of(LANE_POLL);
-      }
-      if (open.isClosed()) {
-        throw new CancellationException("The run has ended");
+    private void requireRunning() {
+      if (stopped.getCount() == 0) {
+        throw new CancellationException("The source has stopped");
       }
     }
 
     @Override
     public boolean isBackedUp() {
-      return open.lane().isBackedUp();
+      return slicer.isBackedUp();
     }
   }
 }

@@ -182,7 +182,7 @@ class SinkProtocolTest {
     FutureTask<Boolean> reading =
         new FutureTask<>(
             () -> {
-              run.run(recording, "a test", null, false);
+              run.run(recording, "a test", Lsn.ZERO, false);
               return true;
             });
     new Thread(reading).start();

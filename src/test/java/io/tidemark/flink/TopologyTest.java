@@ -2,6 +2,7 @@ package io.tidemark.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.tidemark.config.PipelineFile;
 import io.tidemark.testing.Sales;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.runtime.jobgraph.jsonplan.JsonPlanGenerator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -28,6 +30,7 @@ class TopologyTest {
   private static final String URL = "url: jdbc:sqlserver://source.invalid;databaseName=Sales\n";
   private static final String SOURCE = "source:\n  " + URL;
   private static final String SOURCES = "sources:\n  north:\n    " + URL;
+  private static final String WHEN_STAGED = "tuning: {publish: when-staged}\n";
 
   @TempDir Path directory;
 
@@ -71,15 +74,30 @@ class TopologyTest {
   }
 
   @Test
-  void onlyAJobWithSourcesHasTheOperatorThatTheDeployScriptsLookFor() throws IOException {
-    Map<String, String> settings = Map.of(CHECKPOINTS + "interval", "1s");
+  void onlyAJobWithSourcesHasTheWordsThatTheDeployScriptsLookFor() throws IOException {
+    assertThat(plan(SOURCES)).contains("Stage and publish");
+    assertThat(plan(SOURCE)).doesNotContain("Stage and publish");
+    assertThat(plan(SOURCE + WHEN_STAGED)).doesNotContain("Stage and publish");
+  }
 
-    assertThat(graph(settings, SOURCES).getStreamNodes())
-        .extracting(StreamNode::getOperatorName)
-        .contains("Stage and publish");
+  @Test
+  void theSinkNetsOneSourceOnAllSlotsAndSeveralSourcesAreReadOnAll() throws IOException {
+    Map<String, String> settings =
+        Map.of(CHECKPOINTS + "interval", "1s", "parallelism.default", "3");
+
     assertThat(graph(settings).getStreamNodes())
-        .extracting(StreamNode::getOperatorName)
-        .noneMatch(name -> name.contains("Stage and publish"));
+        .extracting(StreamNode::getTransformationUID, StreamNode::getParallelism)
+        .contains(tuple("source", 1), tuple("net", 3), tuple("sink", 3));
+    assertThat(graph(settings, SOURCES).getStreamNodes())
+        .extracting(StreamNode::getTransformationUID, StreamNode::getParallelism)
+        .contains(tuple("source", 3));
+  }
+
+  /** As Flink's REST API gives it. */
+  private String plan(String source) throws IOException {
+    return JsonPlanGenerator.generatePlan(
+            graph(Map.of(CHECKPOINTS + "interval", "1s"), source).getJobGraph())
+        .toString();
   }
 
   private StreamGraph graph(Map<String, String> settings) throws IOException {

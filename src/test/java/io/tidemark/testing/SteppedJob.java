@@ -1,6 +1,5 @@
 package io.tidemark.testing;
 
-import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
@@ -11,27 +10,27 @@ import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.StreamItem;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Collector;
+import io.tidemark.protocol.Lane;
 import io.tidemark.protocol.Netting;
-import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Publisher;
+import io.tidemark.protocol.Restarts;
 import io.tidemark.protocol.Slicer;
 import io.tidemark.protocol.Stager;
 import io.tidemark.protocol.Submission;
 import io.tidemark.protocol.Warehouse;
 import io.tidemark.run.FatalErrors;
-import io.tidemark.run.Lanes;
-import io.tidemark.run.PipelineRun;
 import io.tidemark.run.SourceKeeper;
+import io.tidemark.run.SourceTask;
 import io.tidemark.run.SourceThreads;
-import io.tidemark.status.RunStatus;
+import io.tidemark.run.SubmittedJob;
 import io.tidemark.warehouse.publish.JdbcWarehouse;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -56,8 +55,7 @@ final class SteppedJob implements Job {
   private static final Duration LONGEST_STEP = Duration.ofMillis(30);
 
   private final PipelineConfig config;
-  private final Submission submission;
-  private final int parallelism;
+  private final SubmittedJob job;
   private final SteppedClock clock = new SteppedClock();
   private final Semaphore publishes = new Semaphore(0);
   private final AtomicInteger restarts = new AtomicInteger();
@@ -67,8 +65,9 @@ final class SteppedJob implements Job {
 
   SteppedJob(PipelineConfig config, boolean takeOver, int parallelism) {
     this.config = config;
-    this.submission = new Submission(UUID.randomUUID().toString(), takeOver);
-    this.parallelism = parallelism;
+    this.job =
+        new SubmittedJob(
+            config, new Submission(UUID.randomUUID().toString(), takeOver), parallelism);
     this.attempt = new Attempt();
     this.result =
         CompletableFuture.runAsync(
@@ -84,10 +83,10 @@ final class SteppedJob implements Job {
         FatalErrors.record(config.first(), e);
         throw e;
       } catch (RuntimeException e) {
-        if (FatalErrors.ofJvm(e).isPresent()) {
-          throw new IllegalStateException("The job failed: " + FatalErrors.ofJvm(e).get(), e);
+        if (Restarts.jvmErrorBehind(e).isPresent()) {
+          throw new IllegalStateException("The job failed: " + Restarts.jvmErrorBehind(e).get(), e);
         }
-        FatalErrors.logRestart(LOG, "job", e);
+        Restarts.logRestart("job", e);
         Pause.of(RESTART_DELAY);
         attempt = new Attempt();
         restarts.incrementAndGet();
@@ -122,7 +121,7 @@ final class SteppedJob implements Job {
   @Override
   public void failTasks() {
     int before = restarts();
-    attempt.ended.completeExceptionally(new RestartNeeded("The test has failed the job."));
+    attempt.fail(new RestartNeeded("The test has failed the job."));
     while (restarts() == before && !hasEnded()) {
       step();
     }
@@ -136,7 +135,7 @@ final class SteppedJob implements Job {
   @Override
   public void close() {
     stopped = true;
-    attempt.ended.complete(null);
+    attempt.task.stop();
     result.exceptionally(failure -> null).join();
   }
 
@@ -148,18 +147,17 @@ final class SteppedJob implements Job {
     }
   }
 
-  private interface Work {
-    void run() throws InterruptedException;
-  }
-
   /** The job's tasks, from a start to a stop or failure. */
-  private final class Attempt implements Output, SourceKeeper.Outlet, Slicer.Downstream {
+  private final class Attempt implements Slicer.Downstream {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
-    private final Slicer slicer = new Slicer(config.tuning(), null);
+    private final SourceTask task =
+        new SourceTask(
+            config.feeds().stream()
+                .map(feed -> new SourceKeeper(job, feed, null, restarts() > 0, clock))
+                .toList(),
+            LaneCheckpoints::new);
     private final ExecutorService sinkThread =
         Executors.newSingleThreadExecutor(new SourceThreads(config.first()));
-    private final List<CompletableFuture<Void>> sources = new ArrayList<>();
-    private final List<Runnable> stops = new ArrayList<>();
     private final Database database =
         new Database(
             config.first().warehouse(),
@@ -167,82 +165,33 @@ final class SteppedJob implements Job {
             Retries.forUpTo(config.tuning().retryFor(), fault -> {}, true));
     private final Warehouse warehouse = new JdbcWarehouse(database, config.first());
     private final List<Stager> stagers =
-        Stream.generate(() -> new Stager(warehouse)).limit(parallelism).toList();
+        Stream.generate(() -> new Stager(warehouse)).limit(job.parallelism()).toList();
     private final Collector collector = new Collector();
     private final Publisher publisher = new Publisher(warehouse, config.tuning(), clock, -1);
     private Netting window = new Netting();
 
     void run() {
-      String description = "job " + submission.id() + " of a test";
-      boolean hasRunBefore = restarts() > 0;
-      for (FeedConfig feed : config.feeds()) {
-        if (!config.hasSources()) {
-          PipelineRun run = new PipelineRun(feed, submission, new RunStatus(), clock);
-          start(
-              feed, () -> run.run(this, description, null, hasRunBefore), run::stop, run::release);
-        } else {
-          SourceKeeper keeper = new SourceKeeper(config, feed, submission, clock);
-          start(
-              feed,
-              () -> keeper.keep(this, description, null, hasRunBefore),
-              keeper::stop,
-              keeper::release);
-        }
-      }
       try {
-        join(ended);
-      } finally {
-        database.close();
-        sinkThread.shutdownNow();
-        stops.forEach(Runnable::run);
-        sources.forEach(CompletableFuture::join);
-      }
-    }
-
-    private void start(FeedConfig feed, Work work, Runnable stop, Runnable release) {
-      stops.add(stop);
-      sources.add(
-          CompletableFuture.runAsync(
-              () -> {
-                endOnFailure(work);
-                release.run();
-              },
-              task -> new SourceThreads(feed).newThread(task).start()));
-    }
-
-    private void endOnFailure(Work work) {
-      try {
-        work.run();
-      } catch (InterruptedException | RuntimeException | Error e) {
+        task.run(new SourceTask.Host(this, this, "job " + job.submission().id() + " of a test"));
+      } catch (ExecutionException e) {
+        ended.completeExceptionally(e.getCause());
+      } catch (InterruptedException e) {
         ended.completeExceptionally(e);
       }
+      ended.complete(null);
+      database.close();
+      sinkThread.shutdownNow();
+      task.close();
+      join(ended);
     }
 
-    @Override
-    public synchronized void emit(Batch batch) {
-      slicer.emit(batch, this);
-    }
-
-    @Override
-    public synchronized void close(Increment increment) {
-      slicer.close(increment, this);
-    }
-
-    @Override
-    public boolean isBackedUp() {
-      return slicer.isBackedUp();
-    }
-
-    @Override
-    public void published(long factRows) {
-      publishes.release();
+    void fail(Throwable failure) {
+      ended.completeExceptionally(failure);
+      task.stop();
     }
 
     @Override
     public void collect(StreamItem item, long slice) {
-      if (ended.isDone()) {
-        throw new CancellationException("The source has stopped");
-      }
       window.add(item);
     }
 
@@ -250,33 +199,54 @@ final class SteppedJob implements Job {
     public void endSlice(long slice) {
       List<StreamItem> netted = window.netted();
       window = new Netting();
-      if (!config.hasSources()) {
-        sinkThread.execute(() -> endOnFailure(() -> stageAndPublish(netted, slice)));
-        return;
-      }
-      netted.forEach(item -> Lanes.of(item).ifPresent(open -> open.lane().add(item)));
-      netted.stream()
-          .flatMap(item -> Lanes.of(item).stream())
-          .distinct()
-          .forEach(
-              open -> {
-                open.lane().atBarrier(slice);
-                open.lane().checkpointCompleted(slice);
-                open.wake();
-              });
+      sinkThread.execute(
+          () -> {
+            try {
+              stageAndPublish(netted, slice);
+            } catch (RuntimeException | Error e) {
+              fail(e);
+            }
+          });
     }
 
     private void stageAndPublish(List<StreamItem> netted, long checkpoint) {
       if (ended.isDone()) {
         return;
       }
-      netted.forEach(item -> stagers.get(item.shard() % parallelism).add(item));
+      netted.forEach(item -> stagers.get(item.shard() % stagers.size()).add(item));
       for (Stager stager : stagers) {
         stager.flush();
         stager.report().ifPresent(collector::add);
       }
-      collector.atBarrier(checkpoint).map(publisher::publish).ifPresent(this::published);
-      slicer.checkpointCompleted();
+      collector.atBarrier(checkpoint).map(publisher::publish).ifPresent(any -> publishes.release());
+      synchronized (this) {
+        task.keepers().forEach(keeper -> keeper.checkpointCompleted(checkpoint));
+      }
+    }
+  }
+
+  /** Completes a checkpoint after each increment that goes into a lane. */
+  private final class LaneCheckpoints implements SourceKeeper.Listener {
+    private final SourceKeeper keeper;
+
+    LaneCheckpoints(SourceKeeper keeper) {
+      this.keeper = keeper;
+    }
+
+    @Override
+    public void emitted(Batch batch) {}
+
+    @Override
+    public void closed(Increment increment) {
+      if (job.usesLanes()) {
+        keeper.atBarrier(increment.id().number());
+        keeper.checkpointCompleted(increment.id().number());
+      }
+    }
+
+    @Override
+    public void worked(Lane.Work work) {
+      publishes.release();
     }
   }
 }

@@ -6,7 +6,6 @@ import io.tidemark.model.IncrementId;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Publication;
-import io.tidemark.protocol.Slicer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -16,34 +15,26 @@ import java.util.function.Consumer;
 /** One deployment of a job's tasks, until it fails or is stopped. */
 final class Attempt {
   final Job job;
-
-  /** None with one source, whose run lasts as long as the attempt. */
   final List<Keeper> keepers = new ArrayList<>();
-
+  final Dataflow dataflow;
   final CheckpointOracle checkpoints = new CheckpointOracle();
 
   private final World world;
   private final String name;
   private final Checkpoint restored;
   private final List<World.Actor> actors = new ArrayList<>();
-  private Run soleRun;
   private long frozenUntil;
   private boolean ended;
 
-  Attempt(World world, Job job, String name, int parallelism, Checkpoint restored) {
+  Attempt(World world, Job job, String name, Checkpoint restored) {
     this.world = world;
     this.job = job;
     this.name = name;
     this.restored = restored;
-    if (world.hasSeveralSources()) {
-      keepers.addAll(new LaneDataflow(world, this, parallelism, restored).keepers());
-    } else {
-      soleRun = new Run(world.sites.get(0), this, name, job.submission, this::fail);
-      Slicer slicer =
-          new Slicer(world.tuning.with(job.publish), restored == null ? null : restored.source);
-      soleRun.readInto(
-          new Dataflow(world, job, soleRun, slicer, parallelism, restored), slicer::mayBegin);
+    for (Site site : world.sites) {
+      keepers.add(new Keeper(site, this, restored == null ? null : restored.sources.get(site)));
     }
+    this.dataflow = new Dataflow(world, this, restored);
   }
 
   /** Adds a task, whose failure fails them all. */
@@ -73,7 +64,7 @@ final class Attempt {
     end(true);
     if (job.attempt == this) {
       if (cause instanceof TidemarkException error) {
-        world.operator.ended(job, soleRun, error);
+        world.operator.ended(job, keepers.get(0).run, error);
       } else {
         job.restart();
       }
@@ -81,10 +72,7 @@ final class Attempt {
   }
 
   void end(boolean orderly) {
-    if (soleRun != null) {
-      soleRun.end(orderly);
-    }
-    keepers.forEach(keeper -> keeper.end(orderly));
+    keepers.forEach(keeper -> keeper.run.end(orderly));
     ended = true;
     world.remove(actors);
   }
@@ -93,13 +81,16 @@ final class Attempt {
     return world.millis() < frozenUntil;
   }
 
-  /** With one source it is Flink's sink that waits for the checkpoint. */
+  /** Without lanes it is Flink that waits for the checkpoint. */
   void requireMayPublish(Publication publication) {
-    if (soleRun == null && job.publish == Tuning.Publish.AT_CHECKPOINT) {
+    if (job.tuning.publish() == Tuning.Publish.WHEN_STAGED) {
+      world.count(
+          world.hasSeveralSources()
+              ? Action.LANE_PUBLISHES_WHEN_STAGED
+              : Action.PUBLISH_WHEN_STAGED);
+    } else if (job.usesLanes()) {
       publication.increments().forEach(checkpoints::requireCovered);
       world.count(Action.LANE_PUBLISHES_AT_CHECKPOINT);
-    } else if (soleRun == null) {
-      world.count(Action.LANE_PUBLISHES_WHEN_STAGED);
     }
   }
 
@@ -118,8 +109,8 @@ final class Attempt {
   }
 
   List<IncrementId> restoredIncrements() {
-    // A job that publishes when staged does not wait for what one of the other mode has left.
-    return restored == null || job.publish == Tuning.Publish.WHEN_STAGED
+    // A job with lanes does not wait for what the sink has left.
+    return restored == null || job.usesLanes()
         ? List.of()
         : restored.committables.stream()
             .flatMap(each -> each.increments().stream())

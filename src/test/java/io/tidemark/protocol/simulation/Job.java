@@ -8,11 +8,11 @@ import java.util.Set;
 final class Job {
   final Submission submission;
   final Set<Integer> facts;
-  final Tuning.Publish publish;
+  final Tuning tuning;
+  final int parallelism;
   Attempt attempt;
 
   private final World world;
-  private final int parallelism;
   private Checkpoint latest;
   private long lastCheckpointId;
   private int attempts;
@@ -22,15 +22,16 @@ final class Job {
     this.submission = submission;
     this.facts = facts;
     this.parallelism = 1 + world.random.nextInt(3);
-    this.publish =
-        world.random.nextBoolean() ? Tuning.Publish.AT_CHECKPOINT : Tuning.Publish.WHEN_STAGED;
+    this.tuning =
+        world.tuning.with(
+            world.random.nextBoolean() ? Tuning.Publish.AT_CHECKPOINT : Tuning.Publish.WHEN_STAGED);
     this.latest = savepoint;
     this.lastCheckpointId = savepoint == null ? 0 : savepoint.id;
     restart();
   }
 
   void restart() {
-    attempt = new Attempt(world, this, submission.id() + "." + ++attempts, parallelism, latest);
+    attempt = new Attempt(world, this, submission.id() + "." + ++attempts, latest);
     world.say(
         () ->
             "%s starts %s, with facts %s on %s tasks, publishing %s"
@@ -39,7 +40,16 @@ final class Job {
                     latest == null ? "without state" : "from checkpoint " + latest.id,
                     facts,
                     parallelism,
-                    publish));
+                    tuning.publish()));
+  }
+
+  boolean usesLanes() {
+    return world.hasSeveralSources() || tuning.publish() == Tuning.Publish.WHEN_STAGED;
+  }
+
+  /** A lane must be right with any number, whichever the product picks. */
+  int workersPerLane() {
+    return parallelism;
   }
 
   boolean hasRestarted() {

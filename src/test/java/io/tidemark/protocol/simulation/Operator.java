@@ -108,7 +108,7 @@ final class Operator {
     return error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED;
   }
 
-  /** Takes a null run for a job with several sources, which only a rival ends. */
+  /** Takes the run of its first source. If it has several, only a rival ends it. */
   void ended(Job job, Run run, TidemarkException error) {
     jobs.remove(job);
     if (!isForRival(error)) {

@@ -14,7 +14,6 @@ import io.tidemark.protocol.Source;
 import io.tidemark.protocol.Start;
 import io.tidemark.protocol.Submission;
 import io.tidemark.protocol.Tasks;
-import io.tidemark.protocol.Writer;
 import io.tidemark.protocol.simulation.FakeWarehouse.StagedBatch;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -106,7 +105,7 @@ final class Run implements Tasks {
       }
       Ports ports =
           new Ports(this::connect, warehouse, output, new RunClock(), this, new Unwatched());
-      loop = new ReadLoop(world.tuning.with(job.publish), ports, start, new Chain(start, output));
+      loop = new ReadLoop(job.tuning, ports, start, new Chain(start, output));
     }
     return start != null;
   }
@@ -153,12 +152,6 @@ final class Run implements Tasks {
     }
     ended = true;
     world.remove(actors);
-  }
-
-  /** The end of one source's run, in a job that goes on. */
-  void standAside() {
-    warehouse.leave(number(), Writer.State.STOPPED);
-    end(false);
   }
 
   long number() {
