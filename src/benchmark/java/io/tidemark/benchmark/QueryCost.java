@@ -144,7 +144,7 @@ final class QueryCost {
               sandbox,
               tables,
               warehouse,
-              "facts:\n  - table: fact.Q\n    query: |\n" + query.indent(6));
+              "facts:\n  - table: fact.Q\n    query: |\n" + TpchQuery.inTsql(query).indent(6));
     }
 
     void load() throws Exception {

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * The additive queries of TPC-H as one pipeline. They are not T-SQL, so the source is the sandbox.
+ * The additive queries of TPC-H as one pipeline. Their oracle is not T-SQL, so the source is the
+ * sandbox.
  */
 @Tag("slow")
 class TpchTest {
@@ -51,7 +52,9 @@ class TpchTest {
     site.pipeline
         .define(
             "facts:\n"
-                + QUERIES.stream().map(query -> fact(query.fact(), query.text())).collect(joining())
+                + QUERIES.stream()
+                    .map(query -> fact(query.fact(), TpchQuery.inTsql(query.text())))
+                    .collect(joining())
                 + fact("fact.Balances", BALANCES))
         .tune("writer-timeout", "1m")
         .init()

@@ -7,8 +7,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /**
- * Holds the job's read of the {@link Sales} table at a row whose Note is 'gate'. It gives the
- * sandbox SQL Server's {@code LEN}, in a version that waits there while the gate is shut.
+ * Holds the job's read of the {@link Sales} table at a row whose Note is 'gate'. The sandbox
+ * computes {@code LEN} with {@code rtrim}, and is given a version that waits there while the gate
+ * is shut.
  */
 public final class Gate implements AutoCloseable {
   /** The sales fact, whose own query meets the gate. */
@@ -32,13 +33,14 @@ public final class Gate implements AutoCloseable {
     this.keeper = pipeline.source.connect();
     execute(
         """
-        CREATE FUNCTION len(note text) RETURNS int LANGUAGE plpgsql AS $$
+        CREATE FUNCTION rtrim(note varchar) RETURNS text LANGUAGE plpgsql AS $$
         BEGIN
           IF note = 'gate' THEN
             PERFORM pg_advisory_lock_shared(1), pg_advisory_unlock_shared(1);
           END IF;
-          RETURN length(note);
+          RETURN pg_catalog.rtrim(note);
         END $$;
+        CREATE FUNCTION len(note varchar) RETURNS int LANGUAGE sql AS 'SELECT length(rtrim(note))';
         SELECT pg_advisory_lock(1)\
         """);
   }

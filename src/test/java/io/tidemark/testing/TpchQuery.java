@@ -26,6 +26,17 @@ public record TpchQuery(int number) {
     return LIMIT.matcher(read("sql")).replaceFirst("");
   }
 
+  /** The text with its literals and functions as T-SQL spells them. */
+  public static String inTsql(String text) {
+    return text.replaceAll("(?i)\\bdate(?: ('.*?')|\\(('.*?')\\))", "CAST($1$2 AS date)")
+        .replaceAll(
+            "(?i)(CAST\\('[-\\d]+' AS date\\)) (?:\\+|(-)) INTERVAL '(\\d+)' (\\w+)",
+            "DATEADD($4, $2$3, $1)")
+        .replaceAll("decimal '(.*?)'", "$1")
+        .replace("extract(YEAR FROM ", "DATEPART(year, ")
+        .replace("substr(", "SUBSTRING(");
+  }
+
   /** For PostgreSQL, which would keep more decimals of a quotient, and a key's trailing spaces. */
   public String oracle() {
     String truncated = "trunc($0, " + QUOTIENT_DECIMALS + ")";

@@ -35,7 +35,7 @@ class EntriesTest {
                   - SoldYear: YEAR(Sold)
                   - DateKey: CONVERT(char(8), Sold, 112)
                   - Due: TRY_CONVERT(date, Code, 112)
-                  - Tag: Code || '/' || EXTRACT(month FROM Sold)::int
+                  - Tag: CONCAT(Code, '/', MONTH(Sold))
                 measures:
                   - Units: ISNULL(Qty, 1)
                   - AsPostgresRounds: CAST(Price AS int)

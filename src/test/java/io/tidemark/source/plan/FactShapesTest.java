@@ -26,7 +26,7 @@ class FactShapesTest {
           - table: fact.Monthly
             from: STAGING.salesdetailsource
             dimensions:
-              - Month: CAST(date_trunc('month', SaleDate) AS date)
+              - Month: DATETRUNC(month, SaleDate)
               - Size: CASE WHEN quantity > 5 THEN 'large?' ELSE 'it''s small' END
             measures:
               - Gross: Revenue * 1.2

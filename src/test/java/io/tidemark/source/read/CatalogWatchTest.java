@@ -55,9 +55,9 @@ class CatalogWatchTest {
       textBlock =
           """
               varchar(5) COLLATE "C" | varchar(5) COLLATE "en-x-icu" | CASE WHEN Code < 'B' THEN 1 ELSE 0 END
-              char(5)                | char(9)                       | LENGTH(CONCAT(Code, '.'))
-              varchar(5)             | char(5)                       | LENGTH(CONCAT(Code, '.'))
-          varchar(2)             | varchar(9)                    | LENGTH(ISNULL(Code, 'none'))
+              char(5)                | char(9)                       | LEN(CONCAT(Code, '.'))
+              varchar(5)             | char(5)                       | LEN(CONCAT(Code, '.'))
+          varchar(2)             | varchar(9)                    | LEN(ISNULL(Code, 'none'))
           decimal(18,6)          | decimal(38,6)                 | CAST(Code * Amt AS decimal(28,8))
           """)
   void aRetypeThatChangesAnExpressionStopsTheJobNowAndAtTheNextStart(
@@ -80,7 +80,7 @@ class CatalogWatchTest {
       delimiter = '|',
       textBlock =
           """
-          varchar(5) | varchar(9) | LENGTH(CONCAT(Code, '.'))
+          varchar(5) | varchar(9) | LEN(CONCAT(Code, '.'))
           char(5)    | char(9)    | Code
           """)
   void aWideningThatChangesNoValueDoesNot(String before, String after, String expression) {
@@ -134,6 +134,7 @@ class CatalogWatchTest {
         "INSERT INTO s.Sale VALUES (1, '%s', 10)".formatted(type.startsWith("decimal") ? "1" : "a"),
         "CREATE FUNCTION isnull(a text, b text) RETURNS text LANGUAGE sql AS 'SELECT COALESCE(a,"
             + " b)'",
+        "CREATE FUNCTION len(a text) RETURNS int LANGUAGE sql AS 'SELECT length(rtrim(a))'",
         "CALL sys.sp_cdc_enable_table('s', 'Sale', NULL)");
     pipeline.define(FACT.formatted(expression)).init().start().awaitPublished();
   }
