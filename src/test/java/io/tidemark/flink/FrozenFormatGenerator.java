@@ -125,12 +125,12 @@ class FrozenFormatGenerator {
         Files.createDirectories(folder.resolve(FrozenFormat.SAVEPOINT)).resolve("_metadata"),
         StandardCopyOption.REPLACE_EXISTING);
     pipeline.stop();
-    // The row names the process and the machine that ran the job.
-    pipeline.warehouse.execute("UPDATE tidemark.Writer SET Description = 'the generator'");
-    Files.write(folder.resolve(FrozenFormat.WAREHOUSE), dump(pipeline));
+    Files.write(folder.resolve(FrozenFormat.WAREHOUSE), dump(pipeline, scratch));
   }
 
-  private List<String> dump(TestPipeline pipeline) throws Exception {
+  static List<String> dump(TestPipeline pipeline, Path scratch) throws Exception {
+    // The row names the process and the machine that ran the job.
+    pipeline.warehouse.execute("UPDATE tidemark.Writer SET Description = 'the generator'");
     Path dump = scratch.resolve("dump.sql");
     String url = pipeline.warehouse.url().substring("jdbc:".length());
     Process process =

@@ -4,6 +4,7 @@ import static io.tidemark.flink.FrozenFormat.JOINED;
 import static io.tidemark.flink.FrozenFormatTest.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.model.ErrorCode;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.Sales;
@@ -61,6 +62,25 @@ class FrozenJoinTest {
     pipeline.assertAuditAgrees(Orders.FACT_TABLE);
     pipeline.cli("verify").exitsWith(0);
     assertThat(jobs.restarts()).isZero();
+    Leftovers.assertNone(pipeline);
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.tidemark.testing.Releases#formats")
+  void afterAMigrationWhatTheSavepointHadNotPublishedIsReadAgain(int version) throws Exception {
+    pipeline.source.execute(FrozenFormat.JOINED_LOADED, FrozenFormat.JOINED_PUBLISHED);
+    pipeline.warehouse.execute(Files.readString(file(version, JOINED + FrozenFormat.WAREHOUSE)));
+    FrozenFormat.moveMarkTo(pipeline.source, pipeline.config(), pipeline);
+    pipeline.source.execute(FrozenFormat.JOINED_STAGED);
+    new Jobs(pipeline).from(file(version, JOINED + FrozenFormat.SAVEPOINT).toUri().toString());
+
+    assertThat(pipeline.start().awaitFailure().code()).isEqualTo(ErrorCode.OLDER_FORMAT);
+    assertThat(pipeline.warehouse.count("tidemark.Publish")).isEqualTo(2);
+    pipeline.init().start().awaitPublished();
+
+    assertWarehouseEqualsSource();
+    assertThat(pipeline.warehouse.rows("SELECT Kind FROM tidemark.Publish ORDER BY AuditID"))
+        .containsExactly("load", "increment", "increment");
     Leftovers.assertNone(pipeline);
   }
 

@@ -1,0 +1,138 @@
+package io.tidemark.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.flink.FrozenShop.Fact;
+import io.tidemark.testing.TestPipeline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Each kind of fact that a release stored goes on with its history, closes and totals whole. What
+ * the views should show comes from SQL on a source that lives through the same changes.
+ */
+class FrozenShopTest {
+  /** Each changes one table, so a joined fact needs what the release left in the hidden tables. */
+  private static final List<String> LATER =
+      List.of(
+          "UPDATE shop.Lines SET Price = Price * 2, Quantity = Quantity + 1 WHERE LineID % 3 <> 0",
+          "UPDATE shop.Orders SET Status = 1, Channel = 'web' WHERE OrderID IN (2, 6, 7)",
+          "INSERT INTO shop.Products VALUES (3, 'Tools', 0.5)",
+          "DELETE FROM shop.Customers WHERE Code = 'ann'",
+          "UPDATE shop.Refunds SET Amount = 0 WHERE RefundID < 3");
+
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
+
+  /** What each fact should show after each change so far. */
+  private final List<Map<Fact, List<String>>> expected = new ArrayList<>();
+
+  private List<Fact> facts;
+  private Map<Fact, List<String>> atClose = Map.of();
+
+  @ParameterizedTest
+  @MethodSource("io.tidemark.testing.Releases#formats")
+  void everyFactGoesOnWithoutARebuild(int format) throws IOException {
+    facts = FrozenShop.facts(format);
+    FrozenShop.createTables(pipeline.define(FrozenShop.yaml(format)).source);
+    change(FrozenShop.HISTORY.get(0));
+    change(FrozenShop.HISTORY.get(1));
+    if (format > 1) {
+      atClose = expected.get(1);
+    }
+    change(FrozenShop.HISTORY.get(2));
+    pipeline.warehouse.execute(Files.readString(FrozenShop.dump(format)));
+    FrozenFormat.moveMarkTo(pipeline.source, pipeline.config(), pipeline);
+    List<String> rebuilds = publishes("AuditID", "Kind IN ('load', 'resync')");
+
+    pipeline.init();
+
+    assertThat(pipeline.warehouse.rows("SELECT State FROM tidemark.Fact")).containsOnly("LIVE");
+    assertThat(pipeline.cli("init", "--print").exitsWith(0).out()).contains("needs no change");
+    assertHistory("AsOf('%s')", "CommitTime");
+    assertHistory("AsOfAudit(%s)", "AuditID");
+
+    pipeline.start();
+    for (String change : LATER) {
+      change(change);
+      pipeline.awaitPublished();
+    }
+    assertHistory("AsOfAudit(%s)", "AuditID");
+    pipeline.cli("verify").exitsWith(0);
+
+    for (Fact fact : facts) {
+      if (isClosed(fact)) {
+        assertThat(shown(fact, "Current")).isNotEqualTo(onSource(fact));
+        pipeline.cli("reopen", "--fact", fact.name(), "--apply").exitsWith(0);
+        assertThat(shown(fact, "Current"))
+            .as("%s, reopened", fact.name())
+            .isEqualTo(onSource(fact));
+      }
+    }
+    assertThat(publishes("AuditID", "Kind IN ('load', 'resync')")).isEqualTo(rebuilds);
+  }
+
+  private void change(String transaction) {
+    pipeline.source.execute(transaction);
+    Map<Fact, List<String>> now = new HashMap<>();
+    for (Fact fact : facts) {
+      now.put(
+          fact,
+          isClosed(fact)
+              ? Stream.concat(
+                      atClose.get(fact).stream().filter(FrozenShopTest::isBeforeTheBound),
+                      onSource(fact).stream().filter(row -> !isBeforeTheBound(row)))
+                  .toList()
+              : onSource(fact));
+    }
+    expected.add(now);
+  }
+
+  private boolean isClosed(Fact fact) {
+    return fact.closedBy() != null && !atClose.isEmpty();
+  }
+
+  private static boolean isBeforeTheBound(String row) {
+    return row.compareTo(FrozenShop.BOUND) < 0;
+  }
+
+  /** Takes a function of the views, and the column of a publish that is its argument. */
+  private void assertHistory(String function, String column) {
+    List<String> arguments = publishes(column, "AuditID = 1 OR Kind = 'increment'");
+    assertThat(arguments).hasSameSizeAs(expected);
+    for (Fact fact : facts) {
+      for (int step = 0; step < expected.size(); step++) {
+        String view = function.formatted(arguments.get(step));
+        assertThat(shown(fact, view))
+            .as("%s_%s", fact.name(), view)
+            .isNotEmpty()
+            .isEqualTo(expected.get(step).get(fact));
+      }
+      assertThat(shown(fact, "Current"))
+          .as(fact.name())
+          .isEqualTo(expected.get(expected.size() - 1).get(fact));
+    }
+  }
+
+  private List<String> publishes(String column, String condition) {
+    return pipeline.warehouse.rows(
+        "SELECT CAST(%s AS text) AS Shown FROM tidemark.Publish WHERE %s ORDER BY AuditID"
+            .formatted(column, condition));
+  }
+
+  private List<String> onSource(Fact fact) {
+    return pipeline.source.rows(fact.onSource()).stream().sorted().toList();
+  }
+
+  private List<String> shown(Fact fact, String view) {
+    String query = "SELECT %s FROM fact.%s_%s".formatted(fact.columns(), fact.name(), view);
+    return pipeline.warehouse.rows(query).stream().sorted().toList();
+  }
+}
