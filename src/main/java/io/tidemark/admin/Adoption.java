@@ -185,7 +185,8 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
       report.begin(mark);
       for (Subject subject : subjects) {
         boolean matches =
-            comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report);
+            comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report).drift()
+                == 0;
         // A join needs the totals of each side, which the job's load fills in.
         State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
         states.put(subject.fact().table(), matches ? ifEqual : State.CHANGED);

@@ -23,11 +23,11 @@ import io.tidemark.source.cdc.Progress;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.history.Periods;
 import io.tidemark.warehouse.install.ClosePlanner;
@@ -155,12 +155,7 @@ public record Close(Database source, Database warehouse, FeedConfig config, Tabl
         sql -> {
           StoredFact own = stored(sql);
           List<Exposed> exposed = new ArrayList<>();
-          List<String> otherSources =
-              new FeedTable(sql, config.pipeline())
-                  .all().stream()
-                      .map(FeedTable.Known::feed)
-                      .filter(feed -> !feed.equals(config.name()))
-                      .toList();
+          List<String> otherSources = new Siblings(sql, config).feeds();
           for (String feed : PipelineRow.names(sql)) {
             if (otherSources.contains(feed)) {
               continue;

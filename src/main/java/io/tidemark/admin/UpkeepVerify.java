@@ -13,8 +13,8 @@ import io.tidemark.status.UpkeepStatus;
 import io.tidemark.verify.Verification;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.Turns;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
 import java.sql.SQLException;
@@ -47,9 +47,7 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
   }
 
   private Optional<VerifyTry> claim(Sql sql) throws SQLException {
-    if (config.sourceName() != null) {
-      new Turns(sql, config.pipeline()).next();
-    }
+    new Siblings(sql, config).takeTurn();
     Optional<VerifyTry> tried = nextTry(sql);
     if (tried.isPresent()) {
       row(sql).note(notes -> notes.withTry(tried.get()));
@@ -63,7 +61,7 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
     Instant now = now(sql);
     if (last.isEmpty()
         || !monitor.upkeep().isDue(sql, last.get(), now)
-        || (config.sourceName() != null && row(sql).isAnotherScanning(config.pipeline()))) {
+        || new Siblings(sql, config).isAnyScanning()) {
       return Optional.empty();
     }
     return Optional.of(
@@ -83,7 +81,8 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
     try (Database source = sources.get()) {
       Verification verification =
           new Verification(source, sources, warehouse, config, Progress.NONE);
-      WholeVerification.Drift drift = WholeVerification.run(verification, warehouse, config, null);
+      Verification.Drift drift =
+          WholeVerification.run(verification, warehouse, config, Verification.Report.NONE);
       if (drift.keys() > 0) {
         LOG.error(
             "{} keys differ in {}. `tidemark verify` lists them.", drift.keys(), drift.facts());

@@ -4,7 +4,6 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
@@ -26,13 +25,11 @@ public final class ConnectionCheck {
     try {
       database.run(sql -> describe(sql, endpoint, findings));
       return true;
-    } catch (TransientFault e) {
-      findings.problem(
-          ErrorCode.UNREACHABLE, withTlsAdvice(endpoint, String.valueOf(e.getMessage())));
-    } catch (TidemarkException e) {
-      findings.problem(e.code(), withTlsAdvice(endpoint, e.detail()));
+    } catch (TransientFault | TidemarkException e) {
+      TidemarkException error = TidemarkException.orUnreachable(e);
+      findings.problem(error.code(), withTlsAdvice(endpoint, error.detail()));
+      return false;
     }
-    return false;
   }
 
   private static void describe(Sql sql, Endpoint endpoint, Findings findings) throws SQLException {

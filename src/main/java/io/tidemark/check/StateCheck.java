@@ -5,12 +5,11 @@ import static io.tidemark.model.TidemarkException.notInitialized;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.source.cdc.CaptureInstance;
-import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
@@ -18,6 +17,7 @@ import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -28,9 +28,8 @@ import io.tidemark.warehouse.publish.HiddenTableGuard;
 import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Whether the warehouse's tables and stored state let a job go on with this file. It only reads.
@@ -81,7 +80,11 @@ public final class StateCheck {
           }
           AuditTable audit = AuditTable.of(sql, config);
           collect(sql, same -> audit.requireRisingIds(same, lastAuditId), findings);
-          collect(sql, same -> requireSoleUserOfMarks(same, config, plan.tables()), findings);
+          List<Capture> instances = CrossSourceCheck.instancesOf(plan.tables());
+          collect(
+              sql,
+              same -> new Captures(same, config).requireSoleUser(instances, config.hwmTable()),
+              findings);
           findings.throwIfProblems();
         });
 
@@ -100,12 +103,11 @@ public final class StateCheck {
       }
       return;
     }
-    FeedTable sources = new FeedTable(sql, config.pipeline());
-    if (sources.all().stream()
-        .noneMatch(known -> known.name().equals(source) && !known.removed())) {
+    if (new FeedTable(sql, config.pipeline())
+        .all().stream().noneMatch(known -> known.name().equals(source) && !known.removed())) {
       throw notInitialized("the source " + source);
     }
-    sources.requireSoleReader(config.name(), CrossSourceCheck.instancesOf(plan.tables()));
+    new Siblings(sql, config).requireSoleReader(CrossSourceCheck.instancesOf(plan.tables()));
   }
 
   public static void checkFact(
@@ -138,24 +140,14 @@ public final class StateCheck {
   }
 
   private static boolean isAnyJobAlive(Sql sql, FeedConfig config) throws SQLException {
-    Set<String> feeds = new LinkedHashSet<>(List.of(config.name()));
-    new FeedTable(sql, config.pipeline()).all().forEach(known -> feeds.add(known.feed()));
+    List<String> feeds = new ArrayList<>(List.of(config.name()));
+    feeds.addAll(new Siblings(sql, config).feeds());
     for (String feed : feeds) {
       if (new LeaseTable(sql, feed).alive(config.tuning().writerTimeout()).isPresent()) {
         return true;
       }
     }
     return false;
-  }
-
-  public static void requireSoleUserOfMarks(Sql sql, FeedConfig config, List<SourceTable> tables)
-      throws SQLException {
-    Captures captures = new Captures(sql, config);
-    for (SourceTable table : tables) {
-      for (CaptureInstance instance : table.instances()) {
-        captures.requireSoleUser(instance.name(), config.hwmTable());
-      }
-    }
   }
 
   private static void collect(Sql sql, Database.Action check, Findings findings)

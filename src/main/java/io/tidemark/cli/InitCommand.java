@@ -55,12 +55,8 @@ final class InitCommand extends PipelineCommand {
             keepRemovedRows);
     Set<InitPlanner.Option> options =
         given.keySet().stream().filter(given::get).collect(Collectors.toSet());
-    Script script =
-        print
-            ? Init.plan(config, chosen(config), warehouse, options)
-            : dryRun
-                ? Init.dryRun(config, chosen(config), warehouse, options)
-                : Init.run(config, chosen(config), warehouse, options);
+    Init init = new Init(config, chosen(config), warehouse, options);
+    Script script = print ? init.plan() : dryRun ? init.dryRun() : init.run();
     script.warnings().forEach(this::warn);
     if (print) {
       out().print(script);

@@ -72,17 +72,15 @@ final class VerifyCommand extends PerSourceCommand {
             new ProgressLines(err()));
     Verification.Report report =
         json ? new DifferenceJson(out(), config) : new DifferenceText(out(), limit);
-    if (fact == null && dimension == null) {
-      return WholeVerification.run(verification, warehouse, config, report).keys() == 0 ? 0 : 1;
-    }
-    boolean matches =
-        verification.run(
-            tables(config),
-            dimension == null
-                ? null
-                : new DimensionRange.Typed(FactNames.dimension(dimension), from, to),
-            report);
-    return matches ? 0 : 1;
+    DimensionRange.Typed range =
+        dimension == null
+            ? null
+            : new DimensionRange.Typed(FactNames.dimension(dimension), from, to);
+    Verification.Drift drift =
+        fact == null && range == null
+            ? WholeVerification.run(verification, warehouse, config, report)
+            : verification.run(tables(config), range, report);
+    return drift.keys() == 0 ? 0 : 1;
   }
 
   private List<TableName> tables(FeedConfig config) {

@@ -66,15 +66,10 @@ public record FeedConfig(
         .orElse(Assumed.nothingOf(table));
   }
 
-  /** As the file was when it had this source under {@code source}. */
-  public FeedConfig asOnlySource() {
-    return alone(null);
-  }
-
-  FeedConfig alone(@Nullable String called) {
+  FeedConfig alone() {
     return new FeedConfig(
         pipeline,
-        called,
+        sourceName,
         new Position(0, 1),
         source,
         warehouse,

@@ -18,7 +18,7 @@ public record PipelineConfig(List<FeedConfig> feeds) implements Serializable {
 
   /** As if the file listed no other source. */
   public static PipelineConfig ofOnly(FeedConfig feed) {
-    return new PipelineConfig(List.of(feed.alone(feed.sourceName())));
+    return new PipelineConfig(List.of(feed.alone()));
   }
 
   /** It also answers for what all feeds share, such as the facts. */

@@ -22,6 +22,13 @@ public final class TidemarkException extends RuntimeException {
     this.detail = Printable.lines(detail);
   }
 
+  /** Takes one of these or a {@link TransientFault}, which a command does not wait out. */
+  public static TidemarkException orUnreachable(RuntimeException fault) {
+    return fault instanceof TidemarkException error
+        ? error
+        : new TidemarkException(ErrorCode.UNREACHABLE, String.valueOf(fault.getMessage()), fault);
+  }
+
   public ErrorCode code() {
     return code;
   }

@@ -156,12 +156,10 @@ public record PipelineStatus(
       Database database, Database.Work<T> work, List<TidemarkException> errors) {
     try {
       return database.call(work);
-    } catch (TransientFault e) {
-      errors.add(new TidemarkException(ErrorCode.UNREACHABLE, String.valueOf(e.getMessage()), e));
-    } catch (TidemarkException e) {
-      errors.add(e);
+    } catch (TransientFault | TidemarkException e) {
+      errors.add(TidemarkException.orUnreachable(e));
+      return null;
     }
-    return null;
   }
 
   private static Health judge(

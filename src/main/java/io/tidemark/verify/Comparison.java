@@ -225,8 +225,8 @@ public final class Comparison implements AutoCloseable {
             : "CASE WHEN " + query.where() + " THEN " + key + " END");
   }
 
-  /** Reads one fact and reports it. Returns whether it matches, and its other tables too. */
-  public boolean report(
+  /** Reads one fact and reports it. */
+  public Verification.Outcome report(
       Subject subject, Database warehouse, Position position, Verification.Report report) {
     report.beginFact(subject.fact());
     progress.step("summing " + subject.fact().table());
@@ -277,7 +277,7 @@ public final class Comparison implements AutoCloseable {
                 : new Verification.Closed(closing, found.closedIntact(), unseen[0]),
             found.totalsDiffering());
     report.endFact(outcome);
-    return outcome.drift() == 0;
+    return outcome;
   }
 
   /** What the warehouse has of a fact. */

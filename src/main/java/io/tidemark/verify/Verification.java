@@ -50,20 +50,25 @@ public final class Verification {
   private final CaptureWait wait;
   private String lastSetback = "Cleanup passed the mark. Pause cleanup.";
 
+  /** The keys that differ in any table of these facts. */
+  public record Drift(long keys, List<TableName> facts) {}
+
   /** Hears the outcome, fact by fact. */
   public interface Report {
-    void begin(Mark mark);
+    Report NONE = new Report() {};
 
-    void beginFact(FactDefinition fact);
+    default void begin(Mark mark) {}
 
-    void difference(Difference difference);
+    default void beginFact(FactDefinition fact) {}
 
-    void endFact(Outcome outcome);
+    default void difference(Difference difference) {}
+
+    default void endFact(Outcome outcome) {}
 
     /** A fact that is left out, since it lacks the range's dimension. */
-    void skipped(TableName fact, String dimension);
+    default void skipped(TableName fact, String dimension) {}
 
-    void end(boolean matches);
+    default void end(boolean matches) {}
   }
 
   /** How one of a join's hidden tables compares with the source table whose totals it holds. */
@@ -114,11 +119,11 @@ public final class Verification {
   }
 
   /**
-   * Returns whether everything matches.
+   * Compares these facts.
    *
    * @param range also leaves out the facts that lack its dimension
    */
-  public boolean run(List<TableName> tables, DimensionRange.@Nullable Typed range, Report report) {
+  public Drift run(List<TableName> tables, DimensionRange.@Nullable Typed range, Report report) {
     for (int attempt = 1; ; attempt++) {
       PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
       Plan whole = source.call(sql -> Plan.bind(sql, config, state));
@@ -133,9 +138,14 @@ public final class Verification {
           UpToPublish position =
               new UpToPublish(config.name(), state.row().lastAuditId(), published.lastAuditId());
           report.begin(mark);
-          boolean matches = true;
+          long keys = 0;
+          List<TableName> drifted = new ArrayList<>();
           for (Subject subject : all) {
-            matches &= comparison.report(subject, warehouse, position, report);
+            long drift = comparison.report(subject, warehouse, position, report).drift();
+            if (drift > 0) {
+              keys += drift;
+              drifted.add(subject.fact().table());
+            }
           }
           for (TableName table : tables) {
             if (range != null
@@ -143,8 +153,8 @@ public final class Verification {
               report.skipped(table, range.dimension());
             }
           }
-          report.end(matches);
-          return matches;
+          report.end(keys == 0);
+          return new Drift(keys, drifted);
         }
       }
       if (attempt == ATTEMPTS) {

@@ -77,7 +77,7 @@ public final class Demo implements AutoCloseable {
   /** All that comes before the job starts. */
   public void prepare() {
     shop.open(EARLIER_SALES);
-    Init.run(config, config.feeds(), warehouse, Set.of());
+    new Init(config, config.feeds(), warehouse, Set.of()).run();
     out.printf(
         Locale.ROOT,
         "staging.SalesDetailSource has %,d sales. Starting the job on Flink.%n",

@@ -104,14 +104,7 @@ public record AuditTable(TableShape shape, FeedConfig config) {
       throws SQLException {
     record(sql, auditId, records, kind, reason, mark, mark);
     sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, feed());
-    takeTurn(sql, auditId);
-  }
-
-  /** With several sources, the last step of a transaction that has recorded a publish. */
-  public void takeTurn(Sql sql, long auditId) throws SQLException {
-    if (config.sourceName() != null) {
-      new Turns(sql, config.pipeline()).give(feed(), auditId);
-    }
+    new Siblings(sql, config).takeTurnFor(auditId);
   }
 
   private void record(

@@ -33,6 +33,13 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
     this(sql, config.name(), config.sourceName());
   }
 
+  /**
+   * Until {@code init}'s script has run, the warehouse may know the pipeline without its sources.
+   */
+  public Captures beforeInit(String pipeline) throws SQLException {
+    return new FeedTable(sql, pipeline).all().isEmpty() ? new Captures(sql, pipeline, null) : this;
+  }
+
   /** What the high-water mark table calls an instance, whose name every source has. */
   public String keyOf(String instance) {
     return source == null ? instance : source + "/" + instance;
@@ -169,10 +176,12 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
   }
 
   /** Fails on a {@linkplain #rivalFor rival}, since each would take the other's mark for damage. */
-  public void requireSoleUser(String instance, TableName hwmTable) throws SQLException {
-    Optional<String> rival = rivalFor(instance, hwmTable);
-    if (rival.isPresent()) {
-      throw shared(rival.get(), instance, hwmTable);
+  public void requireSoleUser(List<Capture> captures, TableName hwmTable) throws SQLException {
+    for (Capture capture : captures) {
+      Optional<String> rival = rivalFor(capture.instance(), hwmTable);
+      if (rival.isPresent()) {
+        throw shared(rival.get(), capture.instance(), hwmTable);
+      }
     }
   }
 

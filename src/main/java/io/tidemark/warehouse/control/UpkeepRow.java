@@ -8,7 +8,6 @@ import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.TableName;
-import io.tidemark.protocol.VerifyTry;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -107,20 +106,6 @@ public record UpkeepRow(Sql sql, String feed) {
             + " tidemark.Resync WHERE Pipeline = ? AND DoneAt IS NOT NULL AND Error IS NULL)",
         row -> requireNonNull(Values.instant(row, "DoneAt")),
         feed);
-  }
-
-  /** Whether another of the pipeline's sources is at work on a comparison. */
-  public boolean isAnotherScanning(String pipeline) throws SQLException {
-    return sql.list(
-            "SELECT u.Error, w.Run FROM tidemark.Source s JOIN tidemark.Upkeep u ON u.Pipeline = s.Feed JOIN tidemark.Writer w ON w.Pipeline = s.Feed WHERE s.Pipeline = ? AND s.Feed <> ? AND %s"
-                .formatted(FeedTable.isAtWork(sql)),
-            row -> {
-              VerifyTry tried = UpkeepNotes.parse(row.getString(1)).lastTry();
-              return tried != null && tried.isUnderWay(row.getLong(2));
-            },
-            pipeline,
-            feed)
-        .contains(true);
   }
 
   public long compactedThrough() throws SQLException {

@@ -14,7 +14,6 @@ import io.tidemark.protocol.Writer;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
@@ -170,9 +169,8 @@ final class FeedRegistration {
     if (context.format > 0 && newToHwm && planned != null) {
       Stream<TableName> read =
           planned.stream().flatMap(fact -> fact.inputs().stream()).map(InputDefinition::source);
-      // Until the script has run, the warehouse may know the pipeline without its sources.
-      boolean hasSources = !new FeedTable(sql, file.pipeline()).all().isEmpty();
-      (hasSources ? captures() : new Captures(sql, file.asOnlySource()))
+      captures()
+          .beforeInit(file.pipeline())
           .requireNoneWaiting(
               Stream.concat(read, file.archivedTables().stream()).toList(), file.hwmTable());
     }

@@ -146,7 +146,7 @@ record FeedRoster(FeedRegistration.Context context, FeedConfig config, List<Feed
                 .formatted(fact.table(), Sources.COLUMN));
       }
     }
-    Captures captures = new Captures(sql, config.asOnlySource());
+    Captures captures = new Captures(sql, pipeline, null);
     if (!captures.hwmTable().matches(config.hwmTable())) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,

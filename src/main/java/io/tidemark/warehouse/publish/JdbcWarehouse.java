@@ -14,11 +14,10 @@ import io.tidemark.protocol.Published;
 import io.tidemark.protocol.Warehouse;
 import io.tidemark.protocol.Writer;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.control.Turns;
+import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.dialect.UnstorableValue;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.fact.FactErrors;
@@ -103,26 +102,20 @@ public final class JdbcWarehouse implements Warehouse {
     database.run(
         sql -> {
           new Resyncs(sql, config.name()).giveUp(request, error);
-          if (config.sourceName() != null) {
-            new FeedTable(sql, config.pipeline()).endLoad(config.name());
-          }
+          new Siblings(sql, config).endLoad();
         });
   }
 
   @Override
   public boolean claimLoad(long run, int limit) {
-    if (config.sourceName() == null) {
-      return true;
-    }
-    Database.Work<Boolean> hasRoom =
-        sql -> new FeedTable(sql, config.pipeline()).hasRoomToLoad(config.name(), limit);
+    Database.Work<Boolean> hasRoom = sql -> new Siblings(sql, config).hasRoomToLoad(limit);
     // Looking first keeps the sources that wait out of the way of those that publish.
     return database.call(hasRoom)
         && database.transaction(
             sql -> {
-              new Turns(sql, config.pipeline()).next();
-              return hasRoom.on(sql)
-                  && new FeedTable(sql, config.pipeline()).claimLoad(config.name(), run);
+              Siblings siblings = new Siblings(sql, config);
+              siblings.takeTurn();
+              return hasRoom.on(sql) && siblings.claimLoad(run);
             });
   }
 

@@ -13,12 +13,11 @@ import io.tidemark.protocol.Warehouse;
 import io.tidemark.protocol.Writer;
 import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
-import io.tidemark.warehouse.control.FeedTable;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
-import io.tidemark.warehouse.control.Turns;
+import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.state.StagingTable;
@@ -155,29 +154,23 @@ final class LockedPipeline implements Warehouse.Locked {
 
   @Override
   public void takeTurn(Publication publication) {
-    if (config.sourceName() != null) {
-      sql.unchecked(
-          same -> {
-            takeTurnAfter(publication.last());
-            return true;
-          });
-    }
-  }
-
-  private void takeTurnAfter(Increment last) throws SQLException {
-    if (recorded != null) {
-      appender().audit().takeTurn(sql, recorded);
-    } else if (capturesReplaced) {
-      new Turns(sql, config.pipeline()).next();
-    }
-    FeedTable sources = new FeedTable(sql, config.pipeline());
-    if (capturesReplaced) {
-      // In its turn, so that of two first loads of one database the second sees the first.
-      sources.requireSoleReader(config.name(), last.captures());
-    }
-    if (last.isRebuild()) {
-      sources.endLoad(config.name());
-    }
+    sql.unchecked(
+        same -> {
+          Siblings siblings = new Siblings(same, config);
+          if (recorded != null) {
+            siblings.takeTurnFor(recorded);
+          } else if (capturesReplaced) {
+            siblings.takeTurn();
+          }
+          if (capturesReplaced) {
+            // In its turn, so that of two first loads of one database the second sees the first.
+            siblings.requireSoleReader(publication.last().captures());
+          }
+          if (publication.last().isRebuild()) {
+            siblings.endLoad();
+          }
+          return true;
+        });
   }
 
   /** With a timeout that suits the publication. */
@@ -209,9 +202,7 @@ final class LockedPipeline implements Warehouse.Locked {
       captures.advance(hwm, stored, publication.first().from(), last.to().lsn(), records);
     }
     if (resync || !Set.copyOf(stored).equals(Set.copyOf(last.captures()))) {
-      for (Capture capture : last.captures()) {
-        captures.requireSoleUser(capture.instance(), config.hwmTable());
-      }
+      captures.requireSoleUser(last.captures(), config.hwmTable());
       captures.replace(hwm, last.captures(), last.to().lsn(), records);
       capturesReplaced = true;
     }
