@@ -48,7 +48,7 @@ source_gauge() {
 
 # Whether the job's file has `sources`. Only such a job's plan has these words.
 has_sources() {
-  rest "/jobs/$1" | jq -e 'any(.plan.nodes[].description; contains("Stage and publish"))' >/dev/null
+  rest "/jobs/$1" | jq -e 'any(.plan.nodes[]?.description; contains("Stage and publish"))' >/dev/null
 }
 
 # Prints the sources' gauges, and fails until all their tasks run. One idle time is among them, by

@@ -4,8 +4,8 @@ import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Netting;
 import java.time.Duration;
 import org.apache.flink.api.common.functions.AggregateFunction;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.functions.windowing.WindowFunction;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
@@ -21,9 +21,8 @@ import org.apache.flink.util.Collector;
 final class NettingWindow {
   private NettingWindow() {}
 
-  static DataStream<StreamItem> apply(DataStream<StreamItem> changes) {
+  static DataStream<StreamItem> apply(KeyedStream<StreamItem, Integer> changes) {
     return changes
-        .keyBy(StreamItem::shard, Types.INT)
         .window(TumblingEventTimeWindows.of(Duration.ofMillis(1)))
         .aggregate(new Net(), new Emit(), CodecType.NETTING, CodecType.ITEM)
         .uid("net")

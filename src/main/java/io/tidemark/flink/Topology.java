@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -42,18 +45,23 @@ final class Topology {
     SubmittedJob job = new SubmittedJob(config, submission, env.getParallelism());
     SingleOutputStreamOperator<StreamItem> changes =
         env.addSource(new ChangeSource(job), "Change tables", CodecType.ITEM).uid("source");
-    if (config.hasSources()) {
-      // The scripts in deploy/ know such a job by these words.
-      changes.setDescription("Stage and publish each source");
-    } else {
-      changes.setParallelism(1);
-    }
-    DataStream<StreamItem> netted = NettingWindow.apply(changes);
+    DataStream<StreamItem> netted = NettingWindow.apply(byShard(changes, config));
     if (job.usesLanes()) {
-      // They belong to increments that were never closed, and need not wait for the warehouse.
+      // Restored windows hold only abandoned rows. No checkpoint should wait while they are staged.
       netted = netted.filter(item -> false).uid("discard").name("Discard restored rows");
     }
     netted.sinkTo(new FactSink(config.first())).uid("sink").name("Warehouse");
+  }
+
+  private static KeyedStream<StreamItem, Integer> byShard(
+      SingleOutputStreamOperator<StreamItem> changes, PipelineConfig config) {
+    if (!config.hasSources()) {
+      return changes.setParallelism(1).keyBy(StreamItem::shard, Types.INT);
+    }
+    // The scripts in deploy/ know such a job by these words.
+    changes.setDescription("Stage and publish each source");
+    // Nothing travels here, and a shuffle would take network buffers for each pair of tasks.
+    return DataStreamUtils.reinterpretAsKeyedStream(changes, StreamItem::shard, Types.INT);
   }
 
   static String jobName(PipelineConfig config) {

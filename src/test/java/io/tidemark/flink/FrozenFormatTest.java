@@ -1,5 +1,6 @@
 package io.tidemark.flink;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -114,6 +115,32 @@ class FrozenFormatTest {
           .endsWith("resync|1003|7|70.0007", "increment|1001|-2|-179.98");
       assertThat(jobs.restarts()).isZero();
       Leftovers.assertNone(pipeline);
+    }
+  }
+
+  /** A lane's run begins at once, so the resync is asked for first. */
+  @ParameterizedTest
+  @MethodSource("versions")
+  void aSavepointOfTheSinkStartsALaneAndItsWindowsAreEmptied(int version, @TempDir Path savepoints)
+      throws Exception {
+    try (TestPipeline pipeline = Sales.pipeline();
+        Gate gate = new Gate(pipeline, FrozenFormat.FACTS)) {
+      gate.open();
+      pipeline.source.execute(FrozenFormat.PUBLISHED, FrozenFormat.STAGED, FrozenFormat.OPEN);
+      pipeline.warehouse.execute(Files.readString(file(version, FrozenFormat.WAREHOUSE)));
+      initAndKeepTheRun(pipeline.tune("publish", "when-staged"));
+      pipeline.cli("resync").exitsWith(0);
+      Jobs jobs = new Jobs(pipeline);
+
+      jobs.from(file(version, FrozenFormat.SAVEPOINT).toUri().toString()).parallelism(3).start();
+
+      pipeline.eventually(() -> assertThat(facts(pipeline)).contains("resync|1003|7|70.0007"));
+      pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
+      pipeline.assertAuditAgrees(Sales.FACT_TABLE, "fact.Notes");
+      Path stateNow = Path.of(URI.create(jobs.savepoint(savepoints))).resolve("_metadata");
+      assertThat(new String(Files.readAllBytes(stateNow), ISO_8859_1))
+          .doesNotContain(new String(openRow(), ISO_8859_1));
+      assertThat(jobs.restarts()).isZero();
     }
   }
 

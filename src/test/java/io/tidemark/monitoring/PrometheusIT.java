@@ -136,7 +136,7 @@ class PrometheusIT {
   /** Each is narrowed to a source, so that one source's data cannot answer for the other. */
   private Set<String> queriesOfSeveral() throws Exception {
     List<String> shipped = new ArrayList<>(panelQueries(".*"));
-    // The lanes do not count what they stage.
+    // Staged rows are counted for a whole task, so the dashboard leaves them out.
     shipped.removeIf(query -> query.contains("numRecordsSend"));
     shipped.addAll(alertSelectors());
     Set<String> queries = new TreeSet<>();

@@ -56,8 +56,7 @@ final class AuditOracle {
               checked.stream().map(chain -> chain.totalsAsOf(Long.MAX_VALUE)).toList(),
               newest));
     }
-    next.removeIf(answer -> !isStillGiven(answer, published));
-    answers = next;
+    answers = next.stream().flatMap(answer -> ifStillGiven(answer, published).stream()).toList();
   }
 
   private boolean isUnchanged() {
@@ -70,7 +69,8 @@ final class AuditOracle {
     return !checked.isEmpty();
   }
 
-  private boolean isStillGiven(Answer answer, Set<Long> published) {
+  /** It keeps the equal maps that it finds, since a map is quickly compared with itself. */
+  private Optional<Answer> ifStillGiven(Answer answer, Set<Long> published) {
     Optional<List<Map<Integer, Map<Long, Long>>>> found = world.shared.asOfAudit(answer.auditId());
     if (found.isPresent()
         ? !found.get().equals(answer.totals())
@@ -88,6 +88,6 @@ final class AuditOracle {
               ? Action.AUDIT_ID_REFUSED_FOR_ANOTHER_SOURCE
               : Action.AUDIT_ID_REMOVED);
     }
-    return found.isPresent();
+    return found.map(totals -> new Answer(answer.auditId(), totals, answer.newest()));
   }
 }

@@ -5,10 +5,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -17,8 +20,19 @@ final class HistoryOracle {
   private HistoryOracle() {}
 
   static void requireTotalsAsPublished(Contents warehouse) {
+    Deque<FactRow> rows =
+        warehouse.rows.stream()
+            .filter(row -> !row.setAside())
+            .sorted(Comparator.comparingLong(FactRow::auditId))
+            .collect(Collectors.toCollection(ArrayDeque::new));
+    Map<Integer, Map<Long, Long>> found = new TreeMap<>();
+    Definition.FACTS.forEach(fact -> found.put(fact, new TreeMap<>()));
+    // One source's audit ids rise, so each publish only adds to the sums of the one before.
     for (PublishRow publish : warehouse.history) {
-      Map<Integer, Map<Long, Long>> found = warehouse.totalsAsOf(publish.auditId());
+      while (!rows.isEmpty() && rows.element().auditId() <= publish.auditId()) {
+        FactRow row = rows.remove();
+        FactRow.add(found.get(row.fact()), row.key(), row.amount());
+      }
       if (!found.equals(publish.totalsThen())) {
         throw new Violation(
             "History has moved: %s gave %s, and now gives %s"

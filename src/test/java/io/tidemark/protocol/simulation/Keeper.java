@@ -100,6 +100,11 @@ final class Keeper {
     notified = 0;
   }
 
+  /** Whether a person has seen by now that it has stopped. */
+  boolean isNoticed() {
+    return isStopped() && world.millis() >= failure.noticedAt;
+  }
+
   boolean awaitsResync() {
     FakeWarehouse.Contents now = site.warehouse.contents();
     return isStopped() && (now.resyncs.isEmpty() || now.askedAt == resumedFor);
@@ -142,6 +147,7 @@ final class Keeper {
   /** The time from a run's failure to the next run. */
   private final class Failure implements Restarts.Failed {
     private final RuntimeException cause;
+    private final long noticedAt;
     private Restarts.Wait wait;
     private long wakesAt;
     private boolean inDoubt;
@@ -151,6 +157,10 @@ final class Keeper {
 
     Failure(RuntimeException cause) {
       this.cause = cause;
+      // Now and then long enough for the checks before a start to be repeated.
+      this.noticedAt =
+          world.millis()
+              + (world.random.nextInt(12) == 0 ? 4 * job.tuning.writerTimeout().toMillis() : 0);
     }
 
     boolean yields() {

@@ -71,7 +71,8 @@ final class Operator {
   }
 
   private boolean needsMending(Keeper keeper) {
-    return keeper.hasYielded() || (keeper.awaitsResync() && !keeper.site.neglected);
+    return keeper.isNoticed()
+        && (keeper.hasYielded() || (keeper.awaitsResync() && !keeper.site.neglected));
   }
 
   private void mendASource() {

@@ -123,9 +123,7 @@ record Settling(World world) {
     FakeWarehouse.Contents warehouse = site.warehouse.contents();
     Mark mark = warehouse.published.mark();
     FakeSource.Entry atMark = mark == null ? null : site.source.now.log.get(mark.lsn());
-    if (atMark == null
-        || site.source.lastWrite.isAfter(mark.lsn())
-        || !atMark.commit().identity().equals(mark.commit())) {
+    if (atMark == null || site.source.lastWrite.isAfter(mark.lsn())) {
       return "the last commit is not published";
     }
     if (world.operator.jobs.size() != 1
@@ -138,9 +136,11 @@ record Settling(World world) {
     }
     // A backup can hold rows that the run has since removed. They stay until it is replaced.
     boolean restored = world.struck.containsKey(Fault.WAREHOUSE_RESTORED);
-    return warehouse.staged.stream()
-            .allMatch(batch -> restored && batch.increment().run() == warehouse.published.run())
-        ? null
-        : "staged rows are left behind";
+    if (!warehouse.staged.stream()
+        .allMatch(batch -> restored && batch.increment().run() == warehouse.published.run())) {
+      return "staged rows are left behind";
+    }
+    // Last, since it is the slowest.
+    return atMark.commit().identity().equals(mark.commit()) ? null : "the mark is of a lost commit";
   }
 }

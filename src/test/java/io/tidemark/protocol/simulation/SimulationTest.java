@@ -2,6 +2,7 @@ package io.tidemark.protocol.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Seeds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +25,7 @@ class SimulationTest {
   void theGuaranteesHoldInTenThousandRunsWithEveryKindOfFaultAndAction() {
     Simulation simulation = new Simulation();
 
-    simulation.run(Long.getLong("tidemark.seed", 1), 10_000);
+    simulation.run(Seeds.seed(), 10_000);
 
     assertThat(simulation.struck())
         .containsOnlyKeys(Fault.values())
