@@ -163,8 +163,13 @@ public final class Printer {
         + switch (test.kind()) {
           case IS_NULL -> " IS " + not + "NULL";
           case LIKE -> " " + not + "LIKE " + each(Level.SUM, rest, " ESCAPE ");
-          default -> " " + not + "IN (" + all(rest) + ")";
+          // The plus keeps a scalar subquery from being read as the list itself.
+          default -> " " + not + (isScalarSubquery(rest) ? "IN (+" : "IN (") + all(rest) + ")";
         };
+  }
+
+  private static boolean isScalarSubquery(List<Syntax> list) {
+    return list.size() == 1 && list.get(0).is(Kind.SUBQUERY) && list.get(0).text().isEmpty();
   }
 
   private static String choice(List<Syntax> args) {

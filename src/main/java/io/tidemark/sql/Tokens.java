@@ -14,17 +14,18 @@ final class Tokens {
       Set.of(")", "UNION", "EXCEPT", "INTERSECT", "ORDER");
 
   private final String sql;
-  private final boolean entry;
   private final List<SqlToken> all;
   private final SqlToken end;
 
   /** For the index of each opening parenthesis, that of its closing one. */
   private final int[] closers;
 
+  /** Whether it is in an expression by itself, where fewer words are keywords than in a query. */
+  private boolean entry;
+
   private int position;
   private int nesting;
 
-  /** {@code entry} says that the text is one expression, and not a query. */
   Tokens(String sql, boolean entry) {
     this.sql = sql;
     this.entry = entry;
@@ -183,6 +184,15 @@ final class Tokens {
     expect("(");
     T result = nested(inside);
     expect(")");
+    return result;
+  }
+
+  /** Reads a query in parentheses, with a query's keywords even inside an entry. */
+  <T> T subquery(Supplier<T> inside) {
+    boolean outside = entry;
+    entry = false;
+    T result = parenthesized(inside);
+    entry = outside;
     return result;
   }
 

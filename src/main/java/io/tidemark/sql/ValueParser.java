@@ -260,7 +260,7 @@ record ValueParser(Tokens in) {
   }
 
   private Syntax subquery(SqlToken start, String text, Syntax... compared) {
-    return Syntax.subquery(text, in.parenthesized(new SelectParser(in)::body), compared)
+    return Syntax.subquery(text, in.subquery(new SelectParser(in)::body), compared)
         .placed(start.at());
   }
 }

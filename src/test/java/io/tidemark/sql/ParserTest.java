@@ -11,6 +11,7 @@ import io.tidemark.sql.Query.Join;
 import io.tidemark.sql.Query.Select;
 import io.tidemark.sql.Query.Table;
 import io.tidemark.sql.Syntax.Kind;
+import io.tidemark.testing.Seeds;
 import io.tidemark.tsql.TsqlWriter;
 import java.util.List;
 import java.util.Random;
@@ -325,7 +326,7 @@ class ParserTest {
                  + " s . e x ON x . k LIKE 'a' COLLATE z , f WHERE v BETWEEN 1 AND DATEADD ( day ,"
                  + " 1 , '2024-01-01' ) GROUP BY k HAVING MAX ( v ) IS NOT NULL ORDER BY 1")
                 .split(" "));
-    Random random = new Random(Long.getLong("tidemark.seed", 1));
+    Random random = new Random(Seeds.seed());
     int refused = 0;
     for (int run = 0; run < 1500; run++) {
       String[] changed = words.toArray(String[]::new);
