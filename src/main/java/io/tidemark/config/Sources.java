@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the databases of a file, which it has under {@code source} or {@code sources}. */
+/** The databases of a file, which it has under {@code source} or {@code sources}. */
 public final class Sources {
   /** The column that says whose a fact's row is. */
   public static final String COLUMN = "Source";
@@ -20,6 +20,11 @@ public final class Sources {
   record Named(@Nullable String name, Endpoint endpoint) {}
 
   private Sources() {}
+
+  /** What a fact's tables and views have beside its own columns: {@link #COLUMN}, or nothing. */
+  public static List<String> columns(boolean bySource) {
+    return bySource ? List.of(COLUMN) : List.of();
+  }
 
   public static String pipelineOf(String feed) {
     return feed.substring(0, feed.lastIndexOf('/'));

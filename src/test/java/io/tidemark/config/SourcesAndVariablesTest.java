@@ -1,5 +1,6 @@
 package io.tidemark.config;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,7 +47,7 @@ class SourcesAndVariablesTest {
   }
 
   @Test
-  void eachSourceIsAPipelineOfItsOwnWithItsVariablesFilled() throws IOException {
+  void eachSourceIsAFeedOfItsOwnWithItsVariablesFilled() throws IOException {
     PipelineConfig config =
         read(
             withSources(NORTH + "¶007: {url: \"jdbc:sqlserver://db2\"}")
@@ -65,6 +67,25 @@ class SourcesAndVariablesTest {
                 "jdbc:sqlserver://db1;databaseName=N",
                 "a$1\\${HOST}"),
             tuple("sales-test-${x}/007", "007", "jdbc:sqlserver://db2", null));
+  }
+
+  @Test
+  void aFileWithSourceIsOneFeedThatHasThePipelinesNameAndNoLabel() throws IOException {
+    assertThat(read(Samples.GOOD).feeds())
+        .extracting(FeedConfig::name, each -> each.label("%s: "), FeedConfig::tags)
+        .containsExactly(tuple("sales", "", Map.of()));
+    assertThat(read(withSources(NORTH)).feeds())
+        .extracting(FeedConfig::name, each -> each.label("%s: "), FeedConfig::tags)
+        .containsExactly(tuple("sales/north", "north: ", Map.of("source", "north")));
+  }
+
+  @Test
+  void aFeedTakesNoOtherSourceIntoTheJobGraph() throws IOException {
+    FeedConfig north = read(withSources(NORTH + "¶south: {url: \"jdbc:sqlserver://db2\"}")).first();
+
+    assertThat(new String(InstantiationUtil.serializeObject(north), ISO_8859_1))
+        .contains("//db1")
+        .doesNotContain("//db2", "south");
   }
 
   @ParameterizedTest

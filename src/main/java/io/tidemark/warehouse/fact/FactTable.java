@@ -212,9 +212,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
 
   private Map<String, String> withSource(Map<String, String> texts, FactSettings settings) {
     Map<String, String> all = new LinkedHashMap<>(texts);
-    if (settings.bySource()) {
-      all.put(SOURCE, shape.quoted(Sources.COLUMN));
-    }
+    Sources.columns(settings.bySource()).forEach(name -> all.put(SOURCE, shape.quoted(name)));
     return all;
   }
 
@@ -317,10 +315,10 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
 
   /** The columns that a publish writes. */
   public static List<String> columnsOf(FactDefinition fact, boolean bySource) {
-    return Stream.concat(
-            fact.fields().stream().map(Field::name),
-            bySource ? Stream.of(AuditTable.ID, Sources.COLUMN) : Stream.of(AuditTable.ID))
-        .toList();
+    List<String> names = new ArrayList<>(fact.fields().stream().map(Field::name).toList());
+    names.add(AuditTable.ID);
+    names.addAll(Sources.columns(bySource));
+    return names;
   }
 
   private List<Column> numberedColumns() {

@@ -131,9 +131,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   private String columns() {
     List<String> names =
         new ArrayList<>(fact.definition().fields().stream().map(Field::name).toList());
-    if (settings.bySource()) {
-      names.add(fact.keys().size(), Sources.COLUMN);
-    }
+    names.addAll(fact.keys().size(), Sources.columns(settings.bySource()));
     return names.stream().map(shape::quoted).collect(joining(", "));
   }
 

@@ -52,9 +52,9 @@ record TotalsDdl(Sql sql, Script script) {
   private static List<String> indexed(FactTable table, boolean bySource) {
     List<String> keys = new ArrayList<>();
     int room = INDEXED_CHARACTERS;
-    if (bySource) {
+    for (String source : Sources.columns(bySource)) {
       // First, so that no source's publish meets the rows that another has locked.
-      keys.add(table.shape().quoted(Sources.COLUMN));
+      keys.add(table.shape().quoted(source));
       room -= Sources.LONGEST_NAME;
     }
     for (Field dimension : table.definition().dimensions()) {

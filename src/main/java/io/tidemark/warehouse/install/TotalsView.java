@@ -38,7 +38,7 @@ record TotalsView(
                         definition.plan().view() == null
                             ? fact.shape().nameOf(name)
                             : script.nameFor(name)),
-            bySource ? Stream.of(fact.shape().nameOf(Sources.COLUMN)) : Stream.empty())
+            Sources.columns(bySource).stream().map(fact.shape()::nameOf))
         .toList();
   }
 
