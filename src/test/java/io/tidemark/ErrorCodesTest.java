@@ -13,7 +13,6 @@ import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,7 +21,6 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Each error is provoked, and then its message is obeyed to the letter: every command that it names
  * is run, in order. {@code check} must find the cause, and the others must mend it.
  */
-@Tag("slow")
 class ErrorCodesTest {
   private static final Pattern COMMAND = Pattern.compile("`tidemark ([^`]+)`");
   private static final String SNAPSHOT = "NAME";

@@ -9,12 +9,10 @@ import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Edits of facts that have history, on the chosen warehouse. */
-@Tag("slow")
 class EditsTest {
   @RegisterExtension final Site site = Mart.site();
   private TestPipeline pipeline;

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -21,7 +20,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * The additive queries of TPC-H as one pipeline. Their oracle is not T-SQL, so the source is the
  * sandbox.
  */
-@Tag("slow")
 class TpchTest {
   private static final double SCALE_OF_THE_ANSWERS = 0.01;
   private static final int ROUNDS = 2;

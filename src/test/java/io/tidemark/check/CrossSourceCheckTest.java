@@ -7,12 +7,10 @@ import io.tidemark.testing.Orders;
 import io.tidemark.testing.Regions;
 import io.tidemark.testing.TestPipeline;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Sources that must not share a fact as they are. */
-@Tag("slow")
 class CrossSourceCheckTest {
   private static final String TWICE = "reach the same database";
 

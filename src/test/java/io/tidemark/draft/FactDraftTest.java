@@ -10,13 +10,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is drafted for tables of many shapes. Each draft is run, and must count every row once. */
-@Tag("slow")
 class FactDraftTest {
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
   @TempDir Path folder;

@@ -17,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   public static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private static final Duration POLL = Duration.ofMillis(20);
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
   private static final AtomicInteger NUMBERS = new AtomicInteger();
   private static final Pattern PASSWORD =
       Pattern.compile(";password=(?:\\{((?:[^}]|}})*)}|([^;]*))");
@@ -268,22 +270,25 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   }
 
   private void poll(ThrowingRunnable assertion) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long start = System.nanoTime();
     while (true) {
       if (job != null && job.hasEnded()) {
         job.await();
         throw new IllegalStateException("The job has ended");
       }
+      Duration waited = Duration.ofNanos(System.nanoTime() - start);
       try {
         assertion.run();
         return;
       } catch (AssertionError e) {
-        if (System.nanoTime() - deadline > 0) {
+        if (waited.compareTo(PATIENCE) > 0) {
           throw e;
         }
       } catch (Throwable e) {
         throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
       }
+      // A long wait is for something that no step brings closer, and each look costs CPU.
+      Pause.of(Collections.min(List.of(LONGEST_PAUSE, waited.dividedBy(10))));
       if (job == null) {
         Pause.of(POLL);
       } else {

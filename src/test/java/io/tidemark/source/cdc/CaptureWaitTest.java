@@ -15,14 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a scan learns that capture has passed it, and what it holds while it waits. */
-@Tag("slow")
 class CaptureWaitTest {
   @RegisterExtension final LogLines log = new LogLines();
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();

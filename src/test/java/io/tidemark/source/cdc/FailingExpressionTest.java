@@ -7,14 +7,12 @@ import io.tidemark.testing.LogLines;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** An expression that the source cannot evaluate for one row. */
-@Tag("slow")
 class FailingExpressionTest {
   @RegisterExtension final LogLines log = new LogLines();
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();

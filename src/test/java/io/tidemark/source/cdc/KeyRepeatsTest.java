@@ -8,12 +8,10 @@ import io.tidemark.source.plan.Planner;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.PipelineState;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Scans that leave the summing to the job. */
-@Tag("slow")
 class KeyRepeatsTest {
 
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();

@@ -7,7 +7,6 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.Stops;
 import io.tidemark.testing.TestPipeline;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +14,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is true of the source's catalog at the start is watched while the job runs. */
-@Tag("slow")
 class CatalogWatchTest {
   private static final String FACT =
       "facts: [{table: fact.Sale, from: s.Sale, dimensions: [{Label: \"%s\"}], measures: [Amt]}]";

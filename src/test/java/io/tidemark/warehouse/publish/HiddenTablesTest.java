@@ -11,14 +11,12 @@ import io.tidemark.testing.TestPipeline;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A join's hidden tables, after something else has changed them. */
-@Tag("slow")
 class HiddenTablesTest {
   @RegisterExtension final TestPipeline pipeline = Orders.pipeline();
 
