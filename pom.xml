@@ -25,6 +25,8 @@
     <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED</test.jvm>
     <!-- Job tests spend much of their time waiting, so there are more JVMs than two cores. -->
     <test.forks>3</test.forks>
+    <!-- The tests of the packaged jars run side by side too. -->
+    <forkCount>2</forkCount>
     <!-- JUnit tags of the slower suites, which `mvn verify` leaves out. -->
     <excludedGroups>cluster,server,slow</excludedGroups>
   </properties>
@@ -528,6 +530,7 @@
       <id>cluster</id>
       <properties>
         <groups>cluster</groups>
+        <forkCount>1</forkCount>
         <excludedGroups>server</excludedGroups>
       </properties>
       <build>

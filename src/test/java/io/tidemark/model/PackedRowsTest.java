@@ -2,6 +2,7 @@ package io.tidemark.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Seeds;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class PackedRowsTest {
   @Test
   void measuresOfAnySizeComeBackToTheLastDigit() {
-    Random random = new Random(7);
+    Random random = new Random(Seeds.seed());
     for (int bits = 0; bits < 600; bits++) {
       BigDecimal value = new BigDecimal(new BigInteger(bits, random), random.nextInt(40) - 2);
       List<Row> rows =

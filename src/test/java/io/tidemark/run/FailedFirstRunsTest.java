@@ -60,7 +60,7 @@ class FailedFirstRunsTest {
 
   @Test
   void anErrorOfTheJvmEndsTheJob() {
-    pipeline.init();
+    pipeline.onFlink().init();
     fail(List.of(new NoClassDefFoundError("a/Library")), "north");
 
     try (Job job = pipeline.startAnother(false)) {

@@ -1,6 +1,7 @@
 package io.tidemark.testing;
 
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.flink.TaskFailures;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
 import io.tidemark.model.Batch;
@@ -8,17 +9,14 @@ import io.tidemark.model.Increment;
 import io.tidemark.model.Pause;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.StreamItem;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Collector;
 import io.tidemark.protocol.Lane;
 import io.tidemark.protocol.Netting;
 import io.tidemark.protocol.Publisher;
-import io.tidemark.protocol.Restarts;
 import io.tidemark.protocol.Slicer;
 import io.tidemark.protocol.Stager;
 import io.tidemark.protocol.Submission;
 import io.tidemark.protocol.Warehouse;
-import io.tidemark.run.FatalErrors;
 import io.tidemark.run.SourceKeeper;
 import io.tidemark.run.SourceTask;
 import io.tidemark.run.SourceThreads;
@@ -37,8 +35,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The harness: the product's own protocol and connections, without Flink.
@@ -48,7 +44,6 @@ import org.slf4j.LoggerFactory;
  * state, so each start reads on from the warehouse's mark.
  */
 final class SteppedJob implements Job {
-  private static final Logger LOG = LoggerFactory.getLogger(SteppedJob.class);
   private static final Duration RESTART_DELAY = Duration.ofMillis(50);
 
   /** A job that publishes nothing waits for something else, such as capture or a lock. */
@@ -78,15 +73,10 @@ final class SteppedJob implements Job {
     while (!stopped) {
       try {
         attempt.run();
-      } catch (TidemarkException e) {
-        LOG.error("The job ends. {}", e.getMessage());
-        FatalErrors.record(config.first(), e);
-        throw e;
       } catch (RuntimeException e) {
-        if (Restarts.jvmErrorBehind(e).isPresent()) {
-          throw new IllegalStateException("The job failed: " + Restarts.jvmErrorBehind(e).get(), e);
+        if (TaskFailures.endTheJob(config.first(), e)) {
+          throw e;
         }
-        Restarts.logRestart("job", e);
         Pause.of(RESTART_DELAY);
         attempt = new Attempt();
         restarts.incrementAndGet();

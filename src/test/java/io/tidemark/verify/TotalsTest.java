@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.source.cdc.Progress;
+import io.tidemark.testing.Seeds;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +30,7 @@ class TotalsTest {
   @ParameterizedTest
   @ValueSource(longs = {Long.MAX_VALUE, 4000})
   void totalsDifferInExactlyTheKeysThatWereDamaged(long bytes) {
-    Random random = new Random(1);
+    Random random = new Random(Seeds.seed());
     try (Workspace workspace = new Workspace(bytes)) {
       Totals source = new Totals(workspace);
       Totals facts = new Totals(workspace);
