@@ -20,6 +20,11 @@ make_version() {
   write_settings "$1"
 }
 
+# format_of JAR prints the number of its last migration. A jar lists its files' names in plain text.
+format_of() {
+  grep -aoE '/format-[0-9]+\.sql' "$1" | tr -dc '0-9\n' | sort -n | tail -n 1
+}
+
 # write_settings VERSION [EARLIER_VERSION] puts -D after what carries over. The last value wins.
 write_settings() {
   {

@@ -100,7 +100,6 @@ class ChangedDefinitionTest {
           .contains("- measure revenue", "+ measure revenue", "`tidemark init`");
     }
     assertThat(pipeline.cli("init").exitsWith(0).out()).contains("The job rebuilds it");
-    // The first release asked for a resync here, so scripts still run one.
     Stops.resyncAndStart(pipeline);
     pipeline.source.execute(
         "UPDATE " + Sales.TABLE + " SET ProductID = 2 - ProductID WHERE ID > 3");
