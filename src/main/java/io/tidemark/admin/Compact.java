@@ -12,6 +12,7 @@ import io.tidemark.protocol.Published;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
@@ -55,7 +56,7 @@ public record Compact(Database warehouse, FeedConfig config, Duration olderThan)
   }
 
   private Compaction compaction(Sql sql) throws SQLException {
-    new UpkeepRow(sql, config.name()).require();
+    Format.require(sql, config.name());
     List<TableName> older = new Definitions(sql, config.name()).withOlderViews();
     if (!older.isEmpty()) {
       throw new TidemarkException(

@@ -57,15 +57,12 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
 
   /** Empty unless one is due, and no other source is being scanned. */
   private Optional<VerifyTry> nextTry(Sql sql) throws SQLException {
-    Optional<UpkeepRow.Outcome> last = row(sql).find();
+    UpkeepRow.Outcome last = row(sql).read();
     Instant now = now(sql);
-    if (last.isEmpty()
-        || !monitor.upkeep().isDue(sql, last.get(), now)
-        || new Siblings(sql, config).isAnyScanning()) {
+    if (!monitor.upkeep().isDue(sql, last, now) || new Siblings(sql, config).isAnyScanning()) {
       return Optional.empty();
     }
-    return Optional.of(
-        VerifyTry.after(last.get().notes().lastTry(), monitor.published().run(), now));
+    return Optional.of(VerifyTry.after(last.notes().lastTry(), monitor.published().run(), now));
   }
 
   private boolean areFactsAtRest(Sql sql) throws SQLException {

@@ -25,9 +25,9 @@ public final class WholeVerification {
    * after its publish can lose the record.
    */
   public static void countFirstLoad(Sql sql, FeedConfig config) throws SQLException {
-    UpkeepRow row = new UpkeepRow(sql, config.name());
-    if (UpkeepStatus.scheduleOf(config).isPresent() && row.isWritable()) {
-      row.verified(new WriterReports(sql, config.name()).now(), 0, List.of());
+    if (UpkeepStatus.scheduleOf(config).isPresent()) {
+      new UpkeepRow(sql, config.name())
+          .verified(new WriterReports(sql, config.name()).now(), 0, List.of());
     }
   }
 

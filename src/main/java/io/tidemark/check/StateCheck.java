@@ -19,7 +19,6 @@ import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
@@ -50,9 +49,6 @@ public final class StateCheck {
           long lastAuditId = Format.require(sql, config.name()).lastAuditId();
           requireOwnFeed(sql, config, state, plan);
           Findings findings = new Findings();
-          if (config.upkeep().asked()) {
-            new UpkeepRow(sql, config.name()).require();
-          }
           for (StoredFact fact : state.facts()) {
             if (plan.facts().contains(fact.id())) {
               boolean resyncDue =

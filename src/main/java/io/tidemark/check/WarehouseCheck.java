@@ -9,7 +9,6 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.status.UpkeepStatus;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.state.StagingTable;
@@ -119,24 +118,6 @@ public record WarehouseCheck(Sql sql, Findings findings, FeedConfig config) {
     } else if (grants.isPresent() && present.size() == needs.size()) {
       findings.ok("This login has the rights to publish.");
     }
-    if (!config.upkeep().asked() && UpkeepStatus.scheduleOf(config).isPresent()) {
-      rightsToVerify();
-    }
-  }
-
-  /** The job still publishes, since CDC's cleanup would not wait. Its monitors fail meanwhile. */
-  private void rightsToVerify() throws SQLException {
-    Optional<TableName> table = TableShape.locate(sql, UpkeepRow.TABLE);
-    boolean lacking =
-        table.isEmpty()
-            || Refusals.ask(
-                    findings,
-                    "The login's rights on " + UpkeepRow.TABLE,
-                    () -> !new Rights(sql).missing(table.get(), AMEND).isEmpty())
-                .orElse(false);
-    if (lacking) {
-      findings.warning(UpkeepStatus.NOT_SET_UP);
-    }
   }
 
   private List<Need> needs(PipelineState state) {
@@ -170,7 +151,7 @@ public record WarehouseCheck(Sql sql, Findings findings, FeedConfig config) {
       ownTables.put("Source", AMEND);
       ownTables.put("Turn", AMEND);
     }
-    if (config.upkeep().asked()) {
+    if (UpkeepStatus.hasWork(config)) {
       ownTables.put("Upkeep", AMEND);
     }
     ownTables.forEach((name, needed) -> needs.add(own(name, needed)));

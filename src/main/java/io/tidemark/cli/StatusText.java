@@ -189,7 +189,6 @@ final class StatusText {
         switch (upkeep.verify()) {
           case OFF -> "none: `verify-every` is off";
           case NO_FACTS -> "none: the file has no facts";
-          case NOT_SET_UP -> "none until the warehouse is set up for it";
           case ON_SECONDARY -> "none. " + UpkeepStatus.ON_SECONDARY;
           case RUNNING -> "under way";
           case SCHEDULED -> due(upkeep.next(), stored);

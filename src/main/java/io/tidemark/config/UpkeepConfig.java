@@ -13,22 +13,15 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the running job does on a schedule. A null length of time turns that work off.
- *
- * @param asked whether the file itself asks for any, so that a job must not start without it
- */
+/** What the running job does on a schedule. A null length of time turns that work off. */
 public record UpkeepConfig(
-    @Nullable Duration verifyEvery,
-    @Nullable Hour verifyAt,
-    @Nullable Duration compactAfter,
-    boolean asked)
+    @Nullable Duration verifyEvery, @Nullable Hour verifyAt, @Nullable Duration compactAfter)
     implements Serializable {
   private static final Duration DAY = Duration.ofDays(1);
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("H:mm").withResolverStyle(ResolverStyle.STRICT);
 
-  public static final UpkeepConfig DEFAULT = new UpkeepConfig(DAY, null, null, false);
+  public static final UpkeepConfig DEFAULT = new UpkeepConfig(DAY, null, null);
 
   static UpkeepConfig read(YamlValue value) {
     Section upkeep = new Section(value, List.of("verify-every", "verify-at", "compact-after"));
@@ -48,10 +41,7 @@ public record UpkeepConfig(
     return new UpkeepConfig(
         every.orElse(null),
         at.map(hour -> hour.as(UpkeepConfig::hour)).orElse(null),
-        compactAfter.orElse(null),
-        compactAfter.isPresent()
-            || at.isPresent()
-            || (every.isPresent() && upkeep.optional("verify-every").isPresent()));
+        compactAfter.orElse(null));
   }
 
   private static Optional<Duration> durationOrOff(String typed) {

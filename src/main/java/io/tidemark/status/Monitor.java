@@ -109,7 +109,7 @@ public final class Monitor {
         run,
         new Report(
             health.verdict().label(),
-            health.reason() + (upkeep.isNotSetUp() ? " " + UpkeepStatus.NOT_SET_UP : ""),
+            health.reason(),
             lag == null ? null : now.minus(lag),
             since(lastNotStuck),
             status.rebuilding(),

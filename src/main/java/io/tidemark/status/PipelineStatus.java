@@ -20,7 +20,6 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.control.WriterReports;
 import io.tidemark.warehouse.control.WriterReports.Report;
 import io.tidemark.warehouse.history.Periods;
@@ -126,14 +125,11 @@ public record PipelineStatus(
     Instant now = reports.now();
     PipelineState state = PipelineState.read(sql, config.name());
     boolean alive = writer != null && writer.isAlive(config.tuning().writerTimeout());
-    // The job's login may lack a right that this one has, or that reading does not need.
-    boolean jobCannotRecord =
-        alive && report != null && report.reason().endsWith(UpkeepStatus.NOT_SET_UP);
     UpkeepStatus upkeep =
         UpkeepStatus.read(
             sql,
             config,
-            jobCannotRecord ? null : new UpkeepRow(sql, config.name()).findIfAllowed().orElse(null),
+            UpkeepStatus.rowOf(sql, config),
             new UpkeepStatus.Job(
                 alive ? state.row().run() : 0,
                 writer == null ? now : writer.since(),

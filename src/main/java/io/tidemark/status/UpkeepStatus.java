@@ -38,12 +38,6 @@ public record UpkeepStatus(
 
   private static final String STEP = Changelog.step("The job verifies daily");
 
-  public static final String NOT_SET_UP =
-      "The job cannot verify, so drift would go unnoticed and `status --max-lag` fails. Run"
-          + " `tidemark init`, and grant SELECT, UPDATE on tidemark.Upkeep. Or write `upkeep:"
-          + " {verify-every: off}`. "
-          + STEP;
-
   public static final String ON_SECONDARY =
       "The job reads a readable secondary, where it cannot verify. Run `tidemark verify` on that"
           + " schedule, with a copy of the file that has the primary's URL.";
@@ -54,8 +48,7 @@ public record UpkeepStatus(
     RUNNING,
     OFF,
     NO_FACTS,
-    ON_SECONDARY,
-    NOT_SET_UP
+    ON_SECONDARY
   }
 
   /**
@@ -81,17 +74,22 @@ public record UpkeepStatus(
             config.position().count()));
   }
 
-  /** Takes null as {@code row} if there is none that can be used. */
-  static UpkeepStatus read(
-      Sql sql, FeedConfig config, UpkeepRow.@Nullable Outcome row, Job job, Instant now)
+  /** Whether the job verifies or compacts, and so uses {@code tidemark.Upkeep}. */
+  public static boolean hasWork(FeedConfig config) {
+    return scheduleOf(config).isPresent() || config.upkeep().compactAfter() != null;
+  }
+
+  static UpkeepRow.Outcome rowOf(Sql sql, FeedConfig config) throws SQLException {
+    return hasWork(config) ? new UpkeepRow(sql, config.name()).read() : UpkeepRow.Outcome.NONE;
+  }
+
+  static UpkeepStatus read(Sql sql, FeedConfig config, UpkeepRow.Outcome row, Job job, Instant now)
       throws SQLException {
-    UpkeepNotes notes = row == null ? UpkeepNotes.NONE : row.notes();
+    UpkeepNotes notes = row.notes();
     String compactError = config.upkeep().compactAfter() == null ? null : notes.compactError();
     VerifySchedule schedule = scheduleOf(config).orElse(null);
     if (schedule == null) {
       return bare(config.facts().isEmpty() ? Verify.NO_FACTS : Verify.OFF, now, compactError);
-    } else if (row == null) {
-      return bare(Verify.NOT_SET_UP, now, compactError);
     } else if (!job.loaded()) {
       return bare(Verify.SCHEDULED, now, compactError);
     }
@@ -123,18 +121,7 @@ public record UpkeepStatus(
   }
 
   private static UpkeepStatus bare(Verify verify, Instant now, @Nullable String compactError) {
-    boolean notSetUp = verify == Verify.NOT_SET_UP;
-    return new UpkeepStatus(
-        verify,
-        now,
-        null,
-        null,
-        null,
-        null,
-        false,
-        notSetUp,
-        notSetUp ? NOT_SET_UP : null,
-        compactError);
+    return new UpkeepStatus(verify, now, null, null, null, null, false, false, null, compactError);
   }
 
   private static @Nullable String whyNoResult(VerifyTry tried, boolean running) {
@@ -165,8 +152,6 @@ public record UpkeepStatus(
       return Optional.of(
           "%s keys have drifted from the source, in %s. `tidemark verify` lists them, and `tidemark resync` corrects them. %s"
               .formatted(driftKeys, driftedFacts, STEP));
-    } else if (verify == Verify.NOT_SET_UP) {
-      return Optional.of(NOT_SET_UP);
     } else if (needsPerson) {
       return Optional.of(verifyError + "\nRemove the cause, and run `tidemark verify`. " + STEP);
     } else if (overdue) {

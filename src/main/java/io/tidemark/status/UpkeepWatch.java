@@ -15,13 +15,8 @@ import org.jspecify.annotations.Nullable;
  * needs none while it has nothing to do. Any thread may ask.
  */
 public final class UpkeepWatch {
-  /** An administrator may set the warehouse up while the job runs. */
-  private static final int BEATS_BETWEEN_LOOKS = 10;
-
   private final FeedConfig config;
   private final boolean verifies;
-  private long beats;
-  private boolean writable;
   private volatile UpkeepStatus.@Nullable Job job;
   private volatile @Nullable UpkeepStatus status;
   private volatile @Nullable Boolean secondary;
@@ -36,23 +31,16 @@ public final class UpkeepWatch {
   }
 
   void refresh(Sql warehouse, Published published, Instant now) throws SQLException {
-    UpkeepRow row = new UpkeepRow(warehouse, config.name());
-    if (!writable && (verifies || config.upkeep().asked()) && beats % BEATS_BETWEEN_LOOKS == 0) {
-      writable = row.isWritable();
-    }
-    beats++;
     UpkeepStatus.Job before = job;
     UpkeepStatus.Job present =
         new UpkeepStatus.Job(
             published.run(), before == null ? now : before.started(), published.mark() != null);
     job = present;
-    UpkeepRow.Outcome outcome = writable ? row.find().orElse(null) : null;
-    if (verifies
-        && outcome != null
-        && outcome.verifiedAt() == null
-        && outcome.notes().waitingSince() == null) {
+    UpkeepRow.Outcome outcome = UpkeepStatus.rowOf(warehouse, config);
+    if (verifies && outcome.verifiedAt() == null && outcome.notes().waitingSince() == null) {
       // Otherwise a job that is never up at its hour would start to wait anew each time.
-      row.note(notes -> notes.withWaitingSince(present.started()));
+      new UpkeepRow(warehouse, config.name())
+          .note(notes -> notes.withWaitingSince(present.started()));
     }
     status = UpkeepStatus.read(warehouse, config, outcome, present, now);
   }
@@ -71,9 +59,5 @@ public final class UpkeepWatch {
   /** As of the latest sample. Empty before the first. */
   public Optional<Boolean> onSecondary() {
     return Optional.ofNullable(secondary);
-  }
-
-  boolean isNotSetUp() {
-    return verifies && !writable;
   }
 }

@@ -209,7 +209,7 @@ class EarlierReleasesIT {
 
   /** As Ctrl-C would, so that a sandbox ends its server. */
   private static void stop(Child child) {
-    child.wake();
+    child.wake(); // A frozen process would not end.
     ProcessHandle.of(child.pid())
         .ifPresent(
             process -> {

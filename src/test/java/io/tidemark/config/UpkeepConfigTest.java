@@ -21,8 +21,7 @@ class UpkeepConfigTest {
   void theJobVerifiesDailyUnlessTheFileSaysOff() throws IOException {
     assertThat(read("upkeep:")).isEqualTo(UpkeepConfig.DEFAULT);
     assertThat(read("upkeep: {compact-after: 30d}").verifyEvery()).isEqualTo(Duration.ofDays(1));
-    assertThat(read("upkeep: {verify-every: off}"))
-        .isEqualTo(new UpkeepConfig(null, null, null, false));
+    assertThat(read("upkeep: {verify-every: off}")).isEqualTo(new UpkeepConfig(null, null, null));
   }
 
   @ParameterizedTest

@@ -8,7 +8,6 @@ import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.TableName;
-import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline's row in {@code tidemark.Upkeep}: how far it is compacted, and what verify found. */
 public record UpkeepRow(Sql sql, String feed) {
-  public static final TableName TABLE = new TableName("tidemark", "Upkeep");
-
   /**
    * The outcome of the job's upkeep.
    *
@@ -33,39 +30,28 @@ public record UpkeepRow(Sql sql, String feed) {
       @Nullable Instant verifiedAt,
       @Nullable Long driftKeys,
       @Nullable String driftedFacts,
-      UpkeepNotes notes) {}
+      UpkeepNotes notes) {
+    public static final Outcome NONE = new Outcome(null, null, null, UpkeepNotes.NONE);
+  }
 
-  public Optional<Outcome> find() throws SQLException {
+  public Outcome read() throws SQLException {
     return sql.first(
-        "SELECT VerifiedAt, DriftKeys, DriftedFacts, Error FROM tidemark.Upkeep WHERE Pipeline = ?",
-        row ->
-            new Outcome(
-                Values.instant(row, "VerifiedAt"),
-                row.getObject(2, Long.class),
-                row.getString(3),
-                UpkeepNotes.parse(row.getString(4))),
-        feed);
+            "SELECT VerifiedAt, DriftKeys, DriftedFacts, Error FROM tidemark.Upkeep WHERE Pipeline"
+                + " = ?",
+            row ->
+                new Outcome(
+                    Values.instant(row, "VerifiedAt"),
+                    row.getObject(2, Long.class),
+                    row.getString(3),
+                    UpkeepNotes.parse(row.getString(4))),
+            feed)
+        .orElseThrow(() -> notInitialized("the pipeline " + feed));
   }
 
-  /** Also empty if the warehouse is of the first release, or the login may not read the table. */
-  public Optional<Outcome> findIfAllowed() throws SQLException {
-    try {
-      return TableShape.locate(sql, TABLE).isEmpty() ? Optional.empty() : find();
-    } catch (SQLException e) {
-      if (Faults.isMissingRight(e)) {
-        return Optional.empty();
-      }
-      throw e;
-    }
-  }
-
-  /** Whether the row is there, and the login may write to it. Not within a transaction. */
+  /** Whether the login may write to the row. Not within a transaction. */
   public boolean isWritable() throws SQLException {
-    if (findIfAllowed().isEmpty()) {
-      return false;
-    }
     try {
-      sql.update("UPDATE tidemark.Upkeep SET Error = NULL WHERE 1 = 0");
+      sql.update("UPDATE tidemark.Upkeep SET Error = Error WHERE 1 = 0");
       return true;
     } catch (SQLException e) {
       if (Faults.isMissingRight(e)) {
@@ -75,12 +61,6 @@ public record UpkeepRow(Sql sql, String feed) {
     }
   }
 
-  /** Fails unless this release's {@code init} has run for the pipeline. */
-  public Outcome require() throws SQLException {
-    Format.require(sql, feed);
-    return find().orElseThrow(() -> notInitialized("this release"));
-  }
-
   /** A result also ends the tries that had none. */
   public void verified(Instant began, long driftKeys, List<TableName> drifted) throws SQLException {
     set(
@@ -88,15 +68,11 @@ public record UpkeepRow(Sql sql, String feed) {
         began.atOffset(ZoneOffset.UTC),
         driftKeys,
         drifted.isEmpty() ? null : drifted.stream().map(String::valueOf).collect(joining(", ")),
-        notes().withTry(null).withWaitingSince(null).stored());
+        read().notes().withTry(null).withWaitingSince(null).stored());
   }
 
   public void note(UnaryOperator<UpkeepNotes> change) throws SQLException {
-    set("Error = ?", change.apply(notes()).stored());
-  }
-
-  private UpkeepNotes notes() throws SQLException {
-    return find().orElseThrow(() -> notInitialized("upkeep")).notes();
+    set("Error = ?", change.apply(read().notes()).stored());
   }
 
   /** When a resync was last published. */

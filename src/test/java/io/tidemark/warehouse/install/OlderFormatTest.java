@@ -128,21 +128,16 @@ class OlderFormatTest {
     }
 
     pipeline.warehouse.execute(pipeline.cli("init", "--print").exitsWith(0).out());
-    pipeline.define(Orders.FACT + "upkeep: {verify-every: 1d}\n");
     assertThat(pipeline.start().awaitFailure())
         .hasMessageContaining("tidemark.Upkeep")
         .hasMessageContaining("grant SELECT, UPDATE");
 
     pipeline.warehouse.execute("GRANT SELECT ON tidemark.Upkeep TO first_release");
-    Stops.resyncAndStart(pipeline.define(Orders.FACT).init());
-    String step = "\"The job verifies daily\" in CHANGELOG.md";
-    pipeline.eventually(
-        () ->
-            assertThat(pipeline.cli("status", "--max-lag", "1h").exitsWith(1).err())
-                .contains("The job cannot verify", step));
-    assertThat(pipeline.cli("check").exitsWith(0).out()).contains(step);
+    assertThat(pipeline.init().start().awaitFailure())
+        .hasMessageContainingAll("GRANT UPDATE", "upkeep");
 
     pipeline.warehouse.execute("GRANT UPDATE ON tidemark.Upkeep TO first_release");
+    Stops.resyncAndStart(pipeline);
     pipeline.eventually(
         () -> {
           assertThat(pipeline.warehouse.value("SELECT DriftKeys FROM tidemark.Upkeep"))
