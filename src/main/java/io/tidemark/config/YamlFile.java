@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.sql.Names;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -83,18 +84,18 @@ final class YamlFile {
           "A second YAML document starts here. Remove the --- above it, or give each pipeline its"
               + " own file.");
     }
-    requireSmallWhenWrittenOut(file, documents.get(0));
+    checkNodes(file, documents.get(0));
     return new YamlValue(file, documents.get(0), "The file");
   }
 
-  /** The parser limits only the aliases of lists and mappings, and none by their size. */
-  private static void requireSmallWhenWrittenOut(Path file, Node document) {
+  private static void checkNodes(Path file, Node document) {
     Deque<Node> unseen = new ArrayDeque<>(List.of(document));
     long size = 0;
     while (!unseen.isEmpty()) {
       Node node = unseen.pop();
       if (node instanceof ScalarNode scalar) {
         size += scalar.getValue().length();
+        requireStraightQuotes(file, scalar);
       } else if (node instanceof SequenceNode list) {
         size += list.getValue().size();
         unseen.addAll(list.getValue());
@@ -104,10 +105,21 @@ final class YamlFile {
             .getValue()
             .forEach(pair -> unseen.addAll(List.of(pair.getKeyNode(), pair.getValueNode())));
       }
+      // The parser limits only the aliases of lists and mappings, and none by their size.
       if (size > MAX_BYTES) {
         throw refusal(
             file, "With its aliases written out, the file is larger than 1 MiB. Use fewer.");
       }
+    }
+  }
+
+  private static void requireStraightQuotes(Path file, ScalarNode scalar) {
+    if (scalar.isPlain() && Names.CURLY_QUOTE.matcher(scalar.getValue()).lookingAt()) {
+      throw refusal(
+          file,
+          scalar.getStartMark().getLine() + 1,
+          "YAML takes the curly quote %s for a part of the text. Retype it and its pair as straight quotes."
+              .formatted(scalar.getValue().charAt(0)));
     }
   }
 

@@ -14,6 +14,9 @@ import java.util.regex.Pattern;
 public final class Names {
   public static final String QUOTED = "\\[(?:[^\\]]++|\\]\\])*+\\]|\"(?:[^\"]++|\"\")*+\"";
 
+  /** Word processors put these in place of straight quotes. Inside a name, ’ is an apostrophe. */
+  public static final Pattern CURLY_QUOTE = Pattern.compile("[“”„‘’‚]");
+
   /** SQL Server's limit. */
   private static final int MAX_LENGTH = 128;
 
@@ -114,6 +117,11 @@ public final class Names {
         throw new IllegalArgumentException(
             "The brackets or quotes in '%s' do not enclose a whole name. Write it like [Order Details], with ]] for a ] inside."
                 .formatted(typed));
+      }
+      if (part.group(2) != null && CURLY_QUOTE.matcher(part.group(2)).lookingAt()) {
+        throw new IllegalArgumentException(
+            "The curly quote %s does not quote a name. Remove it and its pair, or write the name in [brackets]."
+                .formatted(part.group(2).charAt(0)));
       }
       parts.add(part.group(1) != null ? unquote(part.group(1)) : trim(part.group(2)));
       if (part.group(3).isEmpty()) {

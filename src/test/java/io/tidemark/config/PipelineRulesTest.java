@@ -151,6 +151,11 @@ class PipelineRulesTest {
           9-18  => - {table: Tidemark.X, from: a, measures: [b]} => 9 => another schema
           9-18  => - {table: x, from: a, measures: [b]}¶- {table: dbo.X} => 10 => fact table on line 9
           9-18  => - {table: x, from: a, measures: [b]}¶- {table: x_current} => 10 => fact on line 9
+          1     => name: “sales”                              => 1  => curly quote “
+          4     => username: ‘reader’                         => 4  => curly quote ‘
+          9-18  => - {table: “fact.Sales”, from: a, measures: [b]} => 9 => curly quote “
+          10    => from: dbo.“Lines”                          => 10 => curly quote “
+          12    => dimensions: [„Region“]                     => 12 => curly quote „
           10    => from: Sales.dbo.Lines                      => 10 => 3 parts
           11    => where: Sold < GETDATE()                    => 11 => another value later
           11    => where: Qty > 0 -- sold¶  AND Price > 0     => 11 => hide the rest

@@ -21,6 +21,7 @@ class NamesTest {
           dbo.[Order Details] | dbo     | Order Details
           "a"."b""c"          | a       | b"c
           [a.b] . [c]]d]      | a.b     | c]d
+          [“a”].Owner’s       | “a”     | Owner’s
           Ventes . Détail     | Ventes  | Détail
           販売.明細           | 販売    | 明細
           """)
@@ -38,6 +39,8 @@ class NamesTest {
           dbo.             | missing
           []               | missing
           [Orders          | do not enclose
+          “fact.Sales”     | curly quote “
+          fact.‘Sales’     | curly quote ‘
           [Order] Details  | do not enclose
           """)
   void refusesWhatIsNotATable(String typed, String cause) {
