@@ -175,7 +175,7 @@ class StatusTest {
     assertThat(view("LagSeconds")).isEqualTo("NULL");
 
     pipeline.source.execute("ALTER TABLE " + Sales.TABLE + " ADD Channel int");
-    pipeline.start().awaitPublished();
+    pipeline.onFlink().start().awaitPublished();
     sell();
     pipeline.awaitPublished();
     log.clear();
