@@ -166,11 +166,6 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.jsqlparser</groupId>
-      <artifactId>jsqlparser</artifactId>
-      <version>5.4</version>
-    </dependency>
-    <dependency>
       <groupId>dev.failsafe</groupId>
       <artifactId>failsafe</artifactId>
       <version>3.3.2</version>
@@ -350,7 +345,6 @@
                   <include>org.postgresql:*</include>
                   <include>org.yaml:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
-                  <include>com.github.jsqlparser:*</include>
                   <include>dev.failsafe:*</include>
                   <include>info.picocli:*</include>
                   <!-- Entra ID. The driver finds these only in its own class loader. -->

@@ -3,9 +3,9 @@ Third-party software in this distribution
 
 lib/ holds the libraries below as their makers published them, each under its own licence. Where
 a library comes with licence and notice files, they are inside its jar. tidemark.jar repackages
-the two JDBC drivers, Flink's JDBC connector, Jackson, SnakeYAML, Failsafe, picocli and JSqlParser,
-and for Entra ID the Azure SDK, MSAL4J, Netty, Reactor, Reactive Streams and JNA. JSqlParser and JNA
-are offered under the LGPL 2.1 or the Apache License 2.0, and are used under the latter.
+the two JDBC drivers, Flink's JDBC connector, Jackson, SnakeYAML, Failsafe and picocli,
+and for Entra ID the Azure SDK, MSAL4J, Netty, Reactor, Reactive Streams and JNA. JNA
+is offered under the LGPL 2.1 or the Apache License 2.0, and is used under the latter.
 
 The embedded-postgres-binaries jars, which only the sandbox uses, contain PostgreSQL (PostgreSQL
 License, https://www.postgresql.org/about/licence/) and the native libraries that it is linked

@@ -35,9 +35,10 @@ class LayeringTest {
   private static final List<String> LAYERS =
       List.of(
           "model",
-          "ir",
           "sql",
+          "ir",
           "tsql",
+          "compile",
           "config",
           "protocol",
           "jdbc",
@@ -51,7 +52,6 @@ class LayeringTest {
           "warehouse.publish",
           "warehouse.history",
           "warehouse.install",
-          "compile",
           "source.plan",
           "draft",
           "source.read",

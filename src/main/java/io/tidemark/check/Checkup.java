@@ -5,6 +5,7 @@ import io.tidemark.config.Endpoint;
 import io.tidemark.config.FactConfig;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.QueryObstacles;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
@@ -73,6 +74,8 @@ public final class Checkup {
       checkup.findings.problem(
           ErrorCode.UNREACHABLE, e.getMessage() + "\nThe checks ended here. Run them again.");
     }
+    // These show even where the source is away.
+    checkup.findings.addAll(QueryObstacles.of(config));
     across.add(config, checkup.soundDefinitions(), checkup.tables);
     return checkup.findings;
   }
@@ -213,7 +216,7 @@ public final class Checkup {
       Optional<SourceTable> table = new Catalog(sql).table(use.table());
       if (table.isPresent()) {
         used.computeIfAbsent(table.get(), key -> new ArrayList<>())
-            .addAll(use.columnsOf(table.get(), new Catalog(sql)));
+            .addAll(use.columnsOf(table.get(), sql));
       }
     }
     for (Map.Entry<SourceTable, List<SourceColumn>> each : used.entrySet()) {
@@ -242,7 +245,7 @@ public final class Checkup {
     planner.archived(ofFile);
     soundDefinitions()
         .forEach(fact -> findings.ok(fact.table() + " can be built from the source."));
-    ofFile.all().forEach(problem -> findings.problem(problem.code(), problem.message()));
+    findings.addAll(ofFile);
     fileFitsSource = unreadable.isEmpty() && !ofFile.hasProblems();
   }
 

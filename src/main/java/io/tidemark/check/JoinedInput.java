@@ -7,7 +7,6 @@ import io.tidemark.model.SqlType.Family;
 import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.SourceColumn;
-import io.tidemark.sql.Expression;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -27,13 +26,15 @@ record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
 
   /** The column of a stored key, or else its expression. */
   String nameOf(Expr key) {
-    return column(key).map(SourceColumn::name).orElse(entryOf(key));
+    return column(key)
+        .map(SourceColumn::name)
+        .orElse(query.definition().field(key.text()).expression());
   }
 
   /** Whether one value for each of these stored keys leaves at most one row. */
   boolean isUniqueOn(List<Expr> keys) {
     List<Integer> fixed =
-        Stream.concat(keys.stream().flatMap(key -> tree(key).stream()), equatedWithConstants())
+        Stream.concat(keys.stream().map(this::tree), equatedWithConstants())
             .flatMap(
                 value -> columnUnder(value).filter(column -> keepsApart(value, column)).stream())
             .map(SourceColumn::id)
@@ -59,12 +60,12 @@ record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
   private Stream<Expr> equatedWithConstants() {
     return conditions()
         .filter(each -> each.is(Op.COMPARE) && each.text().equals("="))
-        .filter(each -> each.args().stream().anyMatch(side -> !side.contains(Op.NAME)))
+        .filter(each -> each.args().stream().anyMatch(side -> !side.contains(Op.COLUMN)))
         .flatMap(each -> each.args().stream());
   }
 
   private Stream<Expr> conditions() {
-    return parse(query.definition().where()).stream().flatMap(JoinedInput::conjuncts);
+    return query.trees().conditions().stream().flatMap(JoinedInput::conjuncts);
   }
 
   private static Stream<Expr> conjuncts(Expr condition) {
@@ -74,19 +75,11 @@ record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
   }
 
   private Optional<SourceColumn> column(Expr key) {
-    return tree(key).flatMap(this::columnUnder);
+    return columnUnder(tree(key));
   }
 
-  /** An input's key is named after its column, or else by its T-SQL. */
-  private String entryOf(Expr key) {
-    return query.definition().keys().get(Integer.parseInt(key.text().substring(1))).name();
-  }
-
-  private Optional<Expr> tree(Expr key) {
-    String entry = entryOf(key);
-    return query.table().column(entry).isPresent()
-        ? Optional.of(Expr.of(Op.NAME, entry))
-        : parse(entry);
+  private Expr tree(Expr key) {
+    return query.trees().keys().get(Integer.parseInt(key.text().substring(1)));
   }
 
   /** The compiler wraps a column in these so that it can be compared with another table's. */
@@ -94,12 +87,12 @@ record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
     if (value.is(Op.CAST) || value.calls("UPPER")) {
       return columnUnder(value.arg(0));
     }
-    return value.is(Op.NAME) ? query.table().column(value.text()) : Optional.empty();
+    return value.is(Op.COLUMN) ? query.table().column(value.text()) : Optional.empty();
   }
 
   /** Whether values that differ in the column still differ under its wrappers. */
   private static boolean keepsApart(Expr value, SourceColumn column) {
-    return value.nodes().allMatch(node -> node.is(Op.NAME) || losesNothing(node, column));
+    return value.nodes().allMatch(node -> node.is(Op.COLUMN) || losesNothing(node, column));
   }
 
   private static boolean losesNothing(Expr wrapper, SourceColumn column) {
@@ -114,14 +107,5 @@ record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
         || (from.is(Family.TEXT)
             && to.is(Family.TEXT)
             && (to.size() == 0 || to.size() >= characters));
-  }
-
-  /** Empty for no text, and for syntax that only PostgreSQL has. */
-  private static Optional<Expr> parse(String text) {
-    try {
-      return text.isEmpty() ? Optional.empty() : Optional.of(new Expression(text).parse());
-    } catch (IllegalArgumentException notTsql) {
-      return Optional.empty();
-    }
   }
 }

@@ -3,12 +3,15 @@ package io.tidemark.cli;
 import io.tidemark.check.Checkup;
 import io.tidemark.check.CrossSourceCheck;
 import io.tidemark.config.PipelineConfig;
+import io.tidemark.config.PipelineFile;
+import io.tidemark.config.QueryObstacles;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Finding;
 import io.tidemark.model.Finding.Level;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Printable;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
@@ -35,16 +38,24 @@ final class CheckCommand extends PipelineCommand {
   private final CrossSourceCheck across = new CrossSourceCheck();
 
   @Override
+  PipelineConfig read(Path pipeline, Path from) {
+    return PipelineFile.readWithObstacles(pipeline, from);
+  }
+
+  @Override
   int run(PipelineConfig config, Database warehouse) throws Exception {
     int exitCode =
         forEach(
             chosen(config),
             (feed, source) -> report(Checkup.all(config, feed, source, warehouse, across, rows)));
-    if (chosen(config).size() == 1) {
-      return exitCode;
+    if (chosen(config).size() > 1) {
+      out().println("== across the sources");
+      exitCode = Math.max(exitCode, report(across.findings()));
     }
-    out().println("== across the sources");
-    return Math.max(exitCode, report(across.findings()));
+    // As for every command, such a file is invalid whatever the databases hold.
+    return QueryObstacles.of(config.first()).hasProblems()
+        ? ErrorCode.BAD_PIPELINE.exitCode()
+        : exitCode;
   }
 
   private int report(Findings findings) {

@@ -33,12 +33,16 @@ abstract class PipelineCommand extends Subcommand {
 
   @Override
   public final Integer call() throws Exception {
-    PipelineConfig config = PipelineFile.read(file, Objects.requireNonNullElse(copy, file));
+    PipelineConfig config = read(file, Objects.requireNonNullElse(copy, file));
     try (Database warehouse = new Database(config.first().warehouse(), config.tuning())) {
       return run(config, warehouse);
     } finally {
       out().flush();
     }
+  }
+
+  PipelineConfig read(Path pipeline, Path from) {
+    return PipelineFile.read(pipeline, from);
   }
 
   /** Returns the exit code. */

@@ -1,21 +1,27 @@
 package io.tidemark.compile;
 
+import static io.tidemark.compile.Compilation.REFUSED;
+import static io.tidemark.compile.Compilation.isRefused;
 import static io.tidemark.ir.Node.partName;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.JoinBlock;
 import io.tidemark.ir.Node;
+import io.tidemark.ir.Rel;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import io.tidemark.sql.Refused;
-import io.tidemark.sql.Select;
 import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,66 +30,156 @@ import org.jspecify.annotations.Nullable;
  */
 final class Aggregation {
 
-  private final Binder binder;
-  private final List<Scope> branches;
+  private final Compilation compilation;
+  private final Rel.Project select;
+  private final Rel.Reduce totals;
+  private final List<Rel.Project> branches;
   private final int firstBranch;
   private final FactColumns dimensions;
   private final FactColumns measures;
-  private final List<List<Expr>> groupKeys = new ArrayList<>();
   private final List<Expr> groupBy = new ArrayList<>();
+  private final Map<Expr, List<Expr>> inBranches = new HashMap<>();
 
-  Aggregation(
-      Binder binder,
-      List<Scope> branches,
+  private Aggregation(
+      Compilation compilation,
+      Rel.Project select,
+      Rel.Reduce totals,
       int firstBranch,
       FactColumns dimensions,
       FactColumns measures) {
-    this.binder = binder;
-    this.branches = branches;
+    this.compilation = compilation;
+    this.select = select;
+    this.totals = totals;
+    this.branches = ((Rel.Union) totals.input()).inputs();
     this.firstBranch = firstBranch;
     this.dimensions = dimensions;
     this.measures = measures;
   }
 
+  /** Empty, with an obstacle noted, if the SELECT does not aggregate. */
+  static Optional<Aggregation> of(
+      Compilation compilation,
+      Rel.Project select,
+      int firstBranch,
+      FactColumns dimensions,
+      FactColumns measures) {
+    Rel below = select.input() instanceof Rel.Filter having ? having.input() : select.input();
+    if (below instanceof Rel.Reduce totals) {
+      return Optional.of(
+          new Aggregation(compilation, select, totals, firstBranch, dimensions, measures));
+    }
+    compilation.refuse(
+        select.at(),
+        "A fact holds totals, and this SELECT has no aggregate. Add SUM or COUNT, and GROUP BY"
+            + " the other columns. For a row for each source row, group by its key too.");
+    return Optional.empty();
+  }
+
+  List<JoinBlock> joins() {
+    return branches.stream().map(branch -> ((Rel.Joins) branch.input()).block()).toList();
+  }
+
   /**
-   * Adds the columns that the SELECT needs.
+   * Adds the SELECT's columns as they are, if the fact's netted rows are already its result: its
+   * keys, and then {@code COALESCE(SUM(x), 0)} for each measure, having some {@code SUM(x) <> 0}.
+   * Such a fact needs neither a count of rows nor a finish.
+   */
+  boolean addIfPlainSums() {
+    List<Expr> items = select.columns().stream().map(item -> writtenOut(item.value())).toList();
+    List<Expr> keys = items.stream().takeWhile(item -> !item.contains(Op.AGGREGATE)).toList();
+    List<Expr> sums = new ArrayList<>();
+    items.stream()
+        .skip(keys.size())
+        .forEach(item -> sums.add(sumOrZero(item, Op.CALL, "COALESCE")));
+    Expr having = having();
+    if (having == null
+        || sums.contains(REFUSED)
+        || !(having.is(Op.OR) ? having.args() : List.of(having))
+            .stream().map(test -> sumOrZero(test, Op.COMPARE, "<>")).toList().equals(sums)
+        || !totals.keys().stream().allMatch(key -> keys.contains(key.value()))
+        || select.columns().stream().anyMatch(item -> item.name().equalsIgnoreCase("AuditID"))) {
+      return false;
+    }
+    for (int i = 0; i < items.size(); i++) {
+      boolean key = i < keys.size();
+      Expr value = key ? keys.get(i) : sums.get(i - keys.size());
+      String name = select.columns().get(i).name();
+      compilation
+          .attempt(
+              () -> key ? storable(inBranches(value)) : summable(value, inBranches(value.arg(0))))
+          .filter(values -> !values.contains(REFUSED))
+          .ifPresent(values -> (key ? dimensions : measures).addAsNamed(values, firstBranch, name));
+    }
+    return true;
+  }
+
+  /** The SUM, if the node applies this function or operator to one and to zero. */
+  private static Expr sumOrZero(Expr node, Op op, String text) {
+    List<Expr> args = node.args().stream().map(Typer::asTyped).toList();
+    boolean fits =
+        node.is(op)
+            && node.text().equals(text)
+            && args.size() == 2
+            && args.get(0).is(Op.AGGREGATE)
+            && args.get(0).text().equals("SUM")
+            && args.get(1).equals(Typing.number(0));
+    return fits ? args.get(0) : REFUSED;
+  }
+
+  /**
+   * Adds the columns that the SELECT needs, and returns how its result follows from them.
    *
-   * @param names of its columns
    * @param number its place in a UNION ALL, from 1, which keeps its rows apart; 0 if there is none
    */
-  Node.Part split(Select select, List<String> names, int number) {
-    List<Expr> items = select.values().map(Select.Value::value).toList();
-    for (Expr key : groupKeys(select, items)) {
-      groupKeys.add(bound(key));
-    }
+  Node.Part split(int number) {
     // The query's own columns come first in the fact table, and under their own names.
-    for (int i = 0; i < items.size(); i++) {
-      Expr item = items.get(i);
+    for (Rel.Column column : select.columns()) {
+      Expr item = writtenOut(column.value());
       if (item.is(Op.AGGREGATE)
           ? item.text().matches("SUM|COUNT(_BIG)?")
           : !item.contains(Op.AGGREGATE)) {
-        finish(item, names.get(i), true);
+        finish(item, column.name(), true);
       }
     }
-    groupKeys(select, items)
-        .forEach(key -> group(bound(key), key.is(Op.NAME) ? key.text() : "Group"));
-    List<Expr> values = new ArrayList<>();
-    for (int i = 0; i < items.size(); i++) {
-      values.add(inView(Typing.requireValue(finish(items.get(i), names.get(i), false))));
+    for (Rel.Column key : totals.keys()) {
+      compilation.attempt(() -> group(inBranches(key.value()), key.name()));
     }
-    Expr having =
-        select.having() == null
-            ? null
-            : inView(Typing.requireCondition(finish(select.having(), "Having", false)));
+    List<Expr> values =
+        select.columns().stream()
+            .map(column -> inView(finish(writtenOut(column.value()), column.name(), false)))
+            .toList();
+    Expr condition = having();
+    Expr having = condition == null ? null : inView(finish(condition, "Having", false));
     // It keeps a group whose sums are all zero.
     measures.withOwn(same(Typing.number(1)), firstBranch, "SourceRows");
     if (groupBy.isEmpty()
         && values.stream().noneMatch(value -> value.contains(Op.AGGREGATE))
-        && having == null) {
-      throw new Refused(
+        && having == null
+        && compilation.obstacles.isEmpty()) {
+      compilation.refuse(
           select.at(), "This SELECT gives only constants. Add an aggregate or a column.");
     }
     return new Node.Part(values, rowsOf(number), List.copyOf(groupBy), having);
+  }
+
+  private @Nullable Expr having() {
+    return select.input() instanceof Rel.Filter having ? writtenOut(having.condition()) : null;
+  }
+
+  /** With the keys and aggregates themselves in place of the references to them. */
+  private Expr writtenOut(Expr overTotals) {
+    return overTotals.is(Op.REF)
+        ? Stream.concat(totals.keys().stream(), totals.aggregates().stream())
+            .filter(column -> column.ref().equals(overTotals))
+            .findFirst()
+            .orElseThrow()
+            .value()
+            .placed(overTotals.at())
+        : overTotals.mapArgs(this::writtenOut);
+  }
+
+  static boolean isConstant(Expr value) {
+    return !value.contains(Op.COLUMN) && !value.contains(Op.REF);
   }
 
   private @Nullable Expr rowsOf(int number) {
@@ -96,59 +192,41 @@ final class Aggregation {
             Typing.number(number));
   }
 
-  private static List<Expr> groupKeys(Select select, List<Expr> items) {
-    if (!select.aggregates()) {
-      throw new Refused(
-          select.at(),
-          "A fact holds totals, and this SELECT has no aggregate. Add SUM or COUNT, and GROUP BY"
-              + " the other columns. For a row for each source row, group by its key too.");
-    }
-    if (select.distinct()) {
-      if (!select.groupBy().isEmpty()
-          || select.having() != null
-          || items.stream().anyMatch(item -> item.contains(Op.AGGREGATE))) {
-        throw new Refused(
-            select.at(),
-            "DISTINCT over groups is not supported. Remove it, and select every column of GROUP"
-                + " BY.");
-      }
-      return items.stream().filter(item -> item.contains(Op.NAME)).toList();
-    }
-    for (Expr key : select.groupBy()) {
-      if (!key.contains(Op.NAME)) {
-        throw new Refused(
-            key.at(),
-            "In T-SQL each entry of GROUP BY has a column, and none is a position. Repeat the"
-                + " expression.");
-      }
-    }
-    return select.groupBy();
-  }
-
   /** The expression over the fact's totals. A column that is all of an item gets its name. */
-  private Expr finish(Expr parsed, String name, boolean whole) {
-    if (parsed.is(Op.AGGREGATE)) {
-      return aggregate(parsed, name, whole).placed(parsed.at());
+  private Expr finish(Expr expr, String name, boolean whole) {
+    if (expr.is(Op.AGGREGATE)) {
+      return compilation.orRefused(() -> aggregate(expr, name, whole).placed(expr.at()));
     }
-    if (parsed.contains(Op.AGGREGATE)) {
-      return Typing.typed(parsed.mapArgs(arg -> finish(arg, name, false)));
+    if (expr.contains(Op.AGGREGATE)) {
+      Expr node = expr.mapArgs(arg -> finish(Typer.asTyped(arg), name, false));
+      return node.args().contains(REFUSED)
+          ? REFUSED
+          : compilation.orRefused(() -> Typing.typed(node));
     }
-    List<Expr> values = bound(parsed);
-    if (!parsed.contains(Op.NAME) && (groupKeys.isEmpty() || values.get(0).args().isEmpty())) {
-      return values.get(0);
+    List<Expr> values = inBranches(expr);
+    if (values.contains(REFUSED)) {
+      return REFUSED;
     }
-    requireGrouped(parsed);
+    if (isConstant(expr) && (totals.keys().isEmpty() || expr.args().isEmpty())) {
+      return expr;
+    }
     // It follows from the group's keys, so grouping by it too splits no group.
-    boolean condition = values.get(0).type().equals(SqlType.CONDITION);
-    Expr key =
-        group(
-                condition ? each(values, Portable::flag) : values,
-                whole ? name : partName(name, "Key"))
-            .placed(parsed.at());
-    return condition ? Portable.isSet(key) : key;
+    boolean condition = expr.type().equals(SqlType.CONDITION);
+    return compilation.orRefused(
+        () -> {
+          Expr key =
+              group(
+                      condition ? each(values, Portable::flag) : values,
+                      whole ? name : partName(name, "Key"))
+                  .placed(expr.at());
+          return condition ? Portable.isSet(key) : key;
+        });
   }
 
   private Expr group(List<Expr> values, String name) {
+    if (values.contains(REFUSED)) {
+      return REFUSED;
+    }
     Expr key = dimension(values, name);
     if (!groupBy.contains(key)) {
       groupBy.add(key);
@@ -157,27 +235,33 @@ final class Aggregation {
   }
 
   private Expr dimension(List<Expr> values, String name) {
-    return dimensions.with(
-        each(values, value -> Pushdown.requireStorable(Typing.requireValue(value))),
-        firstBranch,
-        name);
+    return dimensions.with(storable(values), firstBranch, name);
   }
 
-  private void requireGrouped(Expr parsed) {
-    if (!groupKeys.contains(bound(parsed))) {
-      if (parsed.is(Op.NAME)) {
-        throw new Refused(
-            parsed.at(),
-            parsed.text()
-                + " is neither in GROUP BY nor inside an aggregate. Put it in one of them.");
-      }
-      parsed.args().forEach(this::requireGrouped);
+  private static List<Expr> storable(List<Expr> values) {
+    return values.contains(REFUSED)
+        ? values
+        : each(values, value -> Pushdown.requireStorable(Typing.requireValue(value)));
+  }
+
+  private static List<Expr> summable(Expr call, List<Expr> values) {
+    SqlType type = Types.common(values.stream().map(Expr::type).toList());
+    if (!values.contains(REFUSED) && !type.exactNumber() && !type.is(Family.DECIMAL)) {
+      throw new Refused(
+          call.at(),
+          "%s of %s cannot be kept exact%s. Cast its argument, as in CAST(value AS decimal(19,4))."
+              .formatted(
+                  call.text().replace(" DISTINCT", ""),
+                  type,
+                  type.is(Family.FLOAT) ? ", because a sum of floats depends on their order" : ""));
     }
+    return values;
   }
 
   private Expr inView(Expr node) {
     // The sum of an unbounded decimal is exact too, although arithmetic on it is not.
     if (node.is(Op.STORED)
+        || isRefused(node)
         || node.is(Op.AGGREGATE)
         || (node.calls("COALESCE")
             && node.arg(0).is(Op.AGGREGATE)
@@ -193,32 +277,30 @@ final class Aggregation {
                         .filter(
                             any -> plain.is(Op.COMPARE) && plain.arg(0).type().is(Family.TEXT)));
     if (obstacle.isPresent()) {
-      throw new Refused(
+      compilation.refuse(
           node.at(),
           "This is over totals, so the warehouse computes it, and cannot match the source's result for %s. Over totals use comparisons, CASE, COALESCE, ROUND and + - * / on exact numbers. Apply anything else when you query the fact."
               .formatted(obstacle.get()));
+      return REFUSED;
     }
     return Portable.finished(plain.mapArgs(arg -> inView(Portable.explicit(arg))));
   }
 
-  private Expr aggregate(Expr parsed, String name, boolean whole) {
-    List<Expr> values = each(bound(parsed.arg(0)), Typing::requireValue);
-    String function = parsed.text().replace(" DISTINCT", "");
+  private Expr aggregate(Expr call, String name, boolean whole) {
+    List<Expr> values = inBranches(call.arg(0));
+    if (values.contains(REFUSED)) {
+      return REFUSED;
+    }
+    String function = call.text().replace(" DISTINCT", "");
     SqlType type = Types.common(values.stream().map(Expr::type).toList());
     SqlType counted = Types.ofSum(function.equals("COUNT_BIG") ? SqlType.BIGINT : SqlType.INT);
-    if (function.matches("SUM|AVG") && !(type.exactNumber() || type.is(Family.DECIMAL))) {
-      throw new Refused(
-          parsed.at(),
-          "%s of %s cannot be kept exact%s. Cast its argument, as in CAST(value AS decimal(19,4))."
-              .formatted(
-                  function,
-                  type,
-                  type.is(Family.FLOAT) ? ", because a sum of floats depends on their order" : ""));
+    if (function.matches("SUM|AVG")) {
+      summable(call, values);
     }
     if (function.matches("MIN|MAX")) {
       if (!type.number() && !type.is(Family.MOMENT) && !type.name().equals("time")) {
         throw new Refused(
-            parsed.at(),
+            call.at(),
             "%s of %s is not supported, because the warehouse orders it differently than the source. Put the column in GROUP BY instead."
                 .formatted(function, type));
       }
@@ -226,11 +308,12 @@ final class Aggregation {
     }
     Expr sum;
     Expr count;
-    if (parsed.text().endsWith("DISTINCT")) {
+    if (call.text().endsWith("DISTINCT")) {
       Expr key =
           dimension(
               type.is(Family.TEXT)
-                  ? each(values, text -> new Collations(binder).comparable(List.of(text)).get(0))
+                  ? each(
+                      values, text -> new Collations(compilation).comparable(List.of(text)).get(0))
                   : values,
               partName(name, "Of"));
       count = Expr.of(Op.AGGREGATE, "COUNT DISTINCT", key).typed(counted);
@@ -270,13 +353,19 @@ final class Aggregation {
     List<Expr> typed =
         each(values, value -> value.is(Op.NULL) ? Typing.nullOf(SqlType.INT) : value);
     Expr sum = Expr.of(Op.AGGREGATE, "SUM", measures.with(typed, firstBranch, name)).typed(type);
-    return groupKeys.isEmpty()
+    return totals.keys().isEmpty()
         ? Expr.of(Op.CALL, "COALESCE", sum, Typing.cast(Typing.number(0), type)).typed(type)
         : sum;
   }
 
-  private List<Expr> bound(Expr parsed) {
-    return branches.stream().map(scope -> binder.bind(parsed, scope)).toList();
+  /** What an expression below the totals is in each branch. */
+  private List<Expr> inBranches(Expr expr) {
+    return inBranches.computeIfAbsent(
+        expr,
+        same ->
+            branches.stream()
+                .map(branch -> compilation.typer.inlined(expr, branch.columns()))
+                .toList());
   }
 
   private List<Expr> same(Expr value) {

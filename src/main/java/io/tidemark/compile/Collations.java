@@ -3,16 +3,14 @@ package io.tidemark.compile;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType.Family;
-import io.tidemark.source.cdc.SourceColumn;
 import io.tidemark.sql.Refused;
 import io.tidemark.tsql.Typing;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes texts equal in the warehouse, which compares characters, when they are in the source. */
-record Collations(Binder binder) {
+record Collations(Compilation compilation) {
   /**
    * The texts that are to be compared with each other, in upper case if their collation ignores it.
    */
@@ -44,22 +42,20 @@ record Collations(Binder binder) {
       return named;
     }
     List<String> own =
-        ofColumns(nodes.stream().filter(node -> node.is(Op.COLUMN)).map(binder::column));
+        ofColumns(nodes.stream().filter(node -> node.is(Op.COLUMN)).map(compilation::column));
     if (!own.isEmpty()) {
       return own;
     }
     // Any other text has the database's collation, as the first column most likely does.
-    Stream<SourceColumn> all =
-        IntStream.range(0, binder.uses())
-            .boxed()
-            .flatMap(use -> binder.table(use).columns().stream());
+    Stream<SourceSchema.Column> all =
+        compilation.uses.stream().flatMap(table -> table.columns().stream());
     return ofColumns(all).stream().limit(1).toList();
   }
 
   /**
    * In T-SQL one branch's COLLATE governs the whole column, and here each branch goes its own way.
    */
-  static void requireSameInEach(List<Expr> branches) {
+  static List<Expr> requireSameInEach(List<Expr> branches) {
     for (Expr value : branches) {
       if (!value.is(Op.NULL) && !namedIn(List.of(value)).equals(namedIn(branches))) {
         throw new Refused(
@@ -67,6 +63,7 @@ record Collations(Binder binder) {
             "Another branch of this UNION ALL has COLLATE on this column. Write the same in each.");
       }
     }
+    return branches;
   }
 
   private static List<String> namedIn(List<Expr> texts) {
@@ -77,7 +74,7 @@ record Collations(Binder binder) {
             .map(Expr::text));
   }
 
-  private static List<String> ofColumns(Stream<SourceColumn> columns) {
+  private static List<String> ofColumns(Stream<SourceSchema.Column> columns) {
     return spelled(columns.flatMap(column -> Stream.ofNullable(column.collation())));
   }
 

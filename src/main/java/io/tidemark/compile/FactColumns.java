@@ -3,7 +3,6 @@ package io.tidemark.compile;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.Node;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.Types;
@@ -24,7 +23,7 @@ import java.util.stream.IntStream;
 final class FactColumns {
   private final String prefix;
   private final Set<String> takenNames;
-  private final Dialect warehouse;
+  private final WarehouseLimits warehouse;
   private final List<Column> columns = new ArrayList<>();
 
   private record Column(String wanted, String name, Map<Integer, Expr> byBranch) {
@@ -43,7 +42,7 @@ final class FactColumns {
   }
 
   /** {@code prefix} starts the columns' names in a plan. */
-  FactColumns(String prefix, Set<String> takenNames, Dialect warehouse) {
+  FactColumns(String prefix, Set<String> takenNames, WarehouseLimits warehouse) {
     this.warehouse = warehouse;
     this.prefix = prefix;
     this.takenNames = takenNames;
@@ -68,6 +67,12 @@ final class FactColumns {
   Expr withOwn(List<Expr> number, int firstBranch, String name) {
     Column column = first(each -> each.wanted().isEmpty()).orElseGet(() -> add("", name));
     return fill(column, number, firstBranch, SqlType.INT);
+  }
+
+  /** A new column with just this name, even if another has the same values. */
+  void addAsNamed(List<Expr> values, int firstBranch, String name) {
+    columns.add(new Column(name, name, new TreeMap<>()));
+    fill(columns.get(columns.size() - 1), values, firstBranch, SqlType.UNKNOWN);
   }
 
   private Expr fill(Column column, List<Expr> values, int firstBranch, SqlType type) {

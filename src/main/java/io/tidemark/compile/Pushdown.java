@@ -6,7 +6,6 @@ import io.tidemark.ir.JoinBlock;
 import io.tidemark.ir.Node;
 import io.tidemark.ir.Node.Branch;
 import io.tidemark.ir.Node.Measure;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import io.tidemark.model.ValueType;
@@ -25,10 +24,9 @@ import java.util.stream.Stream;
  * Portable}.
  */
 final class Pushdown {
-  private final Binder binder;
-  private final Dialect warehouse;
+  private final Compilation compilation;
   private final JoinBlock join;
-  private final List<PushedInput> inputs;
+  private final List<TableTotals> inputs;
 
   /** The use of a table that each of this branch's inputs is. */
   private final List<Integer> uses;
@@ -47,20 +45,19 @@ final class Pushdown {
   }
 
   /** Adds the branch's inputs to {@code inputs}. */
-  Pushdown(Binder binder, Dialect warehouse, JoinBlock join, List<PushedInput> inputs) {
-    this.binder = binder;
-    this.warehouse = warehouse;
-    this.join = Conditions.simplified(join);
+  Pushdown(Compilation compilation, JoinBlock join, List<TableTotals> inputs) {
+    this.compilation = compilation;
+    this.join = join;
     this.inputs = inputs;
-    this.uses = this.join.inputs();
+    this.uses = join.inputs();
     this.firstInput = inputs.size();
-    uses.forEach(use -> inputs.add(new PushedInput(binder.table(use))));
+    uses.forEach(use -> inputs.add(new TableTotals(compilation.uses.get(use).name())));
   }
 
   Branch split(List<Expr> dimensions, List<Expr> summed) {
     if (uses.size() == 1) {
-      PushedInput only = inputs.get(firstInput);
-      dimensions.forEach(dimension -> only.keys().add(requireStorable(dimension)));
+      TableTotals only = inputs.get(firstInput);
+      only.keys().addAll(dimensions);
       only.measures().addAll(summed);
       only.conditions().addAll(join.conditions());
       return Branch.of(firstInput);
@@ -94,7 +91,7 @@ final class Pushdown {
 
   private Measure measure(Expr summed, Site site) {
     return soleUse(summed, site)
-        .filter(use -> isWhole(summed, use, site))
+        .filter(use -> uses.contains(use) && isWhole(summed, use, site))
         .map(
             use ->
                 new Measure(
@@ -108,6 +105,13 @@ final class Pushdown {
 
   /** The expression over stored columns. */
   private Expr lower(Expr expr, Site site) {
+    // Whatever is left of a join with a refused table may name tables that it has lost.
+    return uses.containsAll(expr.inputs())
+        ? compilation.orRefused(() -> lowered(expr, site))
+        : Compilation.REFUSED;
+  }
+
+  private Expr lowered(Expr expr, Site site) {
     Expr plain = Portable.spelledOut(expr);
     Optional<String> obstacle = Portable.obstacle(plain);
     Integer use = soleUse(expr, site).orElse(null);
@@ -172,7 +176,7 @@ final class Pushdown {
       ValueType type = side.type().valueType().orElse(null);
       if (type != null
           && !side.inputs().isEmpty()
-          && warehouse.storable(type).scale() < type.scale()) {
+          && compilation.warehouse.storable(type).scale() < type.scale()) {
         throw new Refused(
             side.at(),
             "This time has more digits than the warehouse keeps, so it cannot be compared with"
@@ -180,7 +184,7 @@ final class Pushdown {
       }
     }
     if (sides.stream().anyMatch(side -> side.type().is(Family.TEXT))) {
-      return new Collations(binder).comparable(sides);
+      return new Collations(compilation).comparable(sides);
     }
     // With one kind on both sides, either side's index serves.
     boolean decimals =
@@ -256,7 +260,7 @@ final class Pushdown {
     return firstInput + uses.indexOf(use);
   }
 
-  private PushedInput inputOf(int use) {
+  private TableTotals inputOf(int use) {
     return inputs.get(numberOf(use));
   }
 }

@@ -1,18 +1,45 @@
 package io.tidemark.compile;
 
 import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
 import io.tidemark.sql.Names;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Syntax;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The tables of a FROM clause, with what each of their columns stands for. */
 record Scope(List<Entry> entries) {
-  /** Its place in the query tells it from any other. */
-  record Entry(String alias, int at, List<Column> columns) {}
+  /**
+   * Its place in the query tells it from any other.
+   *
+   * @param title what messages call it
+   * @param columns none if it has been refused, so that it may have any
+   */
+  record Entry(String alias, String title, int at, List<Column> columns) {}
 
   record Column(String name, Expr value) {}
+
+  static Scope of(SourceSchema.Table table, int use, String alias, String title, int at) {
+    List<Column> columns =
+        table.columns().stream()
+            .map(
+                each ->
+                    new Column(
+                        each.name(),
+                        Expr.of(Op.COLUMN, each.name()).typed(each.type()).onInput(use)))
+            .toList();
+    return new Scope(List.of(new Entry(alias, title, at, columns)));
+  }
+
+  static Scope of(String alias, int at, List<Column> columns) {
+    return new Scope(List.of(new Entry(alias, alias, at, columns)));
+  }
+
+  boolean isPartlyRefused() {
+    return entries.stream().anyMatch(entry -> entry.columns().isEmpty());
+  }
 
   Scope and(Scope other) {
     for (Entry entry : other.entries) {
@@ -25,76 +52,75 @@ record Scope(List<Entry> entries) {
     return new Scope(Stream.concat(entries.stream(), other.entries.stream()).toList());
   }
 
-  Scope mapValues(UnaryOperator<Expr> change) {
-    return new Scope(
-        entries.stream()
-            .map(
-                entry ->
-                    new Entry(
-                        entry.alias(),
-                        entry.at(),
-                        entry.columns().stream()
-                            .map(column -> new Column(column.name(), change.apply(column.value())))
-                            .toList()))
-            .toList());
-  }
-
-  Expr resolve(Expr name) {
-    List<Column> found = matching(ownerOf(name), name);
+  Expr resolve(Syntax name) {
+    List<Column> found = ownerOf(name).map(owner -> matching(owner, name)).orElse(List.of());
     // A case-sensitive database can have both spellings.
     return found.stream()
         .filter(column -> column.name().equals(name.text()))
         .findFirst()
-        .orElse(found.get(0))
-        .value();
+        .or(() -> found.stream().findFirst())
+        .map(column -> column.value().placed(name.at()))
+        .orElse(Compilation.REFUSED);
   }
 
-  Entry ownerOf(Expr name) {
-    List<Entry> candidates = called(name.args().isEmpty() ? "" : name.arg(0).text(), name.at());
-    List<Entry> owners =
-        candidates.stream().filter(entry -> !matching(entry, name).isEmpty()).toList();
+  /** Empty if it may be a table that has been refused. */
+  Optional<Entry> ownerOf(Syntax name) {
+    List<Entry> candidates = tablesOf(name);
+    List<Entry> owners = having(name, candidates);
     if (owners.size() > 1) {
       throw new Refused(
           name.at(),
           "%s is a column of both %s and %s. Say which, as in %2$s.%1$s."
               .formatted(name.text(), owners.get(0).alias(), owners.get(1).alias()));
     }
-    if (owners.isEmpty()) {
-      List<String> known =
-          candidates.stream().flatMap(entry -> entry.columns().stream()).map(Column::name).toList();
+    if (owners.isEmpty() && !new Scope(candidates).isPartlyRefused()) {
       throw new Refused(
           name.at(),
           "There is no column %s in %s. %s"
               .formatted(
                   name.text(),
-                  aliases(candidates),
-                  Names.suggest(name.text(), known)
-                      .map(nearest -> "Did you mean " + nearest + "?")
-                      .orElse(
-                          "An alias of the select list cannot be used here, and text goes in single"
-                              + " quotes.")));
+                  String.join(", ", candidates.stream().map(Entry::title).toList()),
+                  advice(name, candidates)));
     }
-    return owners.get(0);
+    return owners.stream().findFirst();
   }
 
-  /** The table with this alias, or all for an empty one. */
-  List<Entry> called(String alias, int at) {
+  private String advice(Syntax name, List<Entry> searched) {
+    List<String> known =
+        searched.stream().flatMap(entry -> entry.columns().stream()).map(Column::name).toList();
+    return having(name, entries).stream()
+        .findFirst()
+        .map(other -> "It is a column of %s, which a query can name.".formatted(other.title()))
+        .or(() -> Names.suggest(name.text(), known).map(near -> "Did you mean " + near + "?"))
+        .orElse(
+            "An alias of the select list cannot be used here, and text goes in single quotes. The"
+                + " columns are "
+                + String.join(", ", known)
+                + ".");
+  }
+
+  /** The table that a name or a star is qualified by, or else all. */
+  List<Entry> tablesOf(Syntax name) {
+    if (name.args().isEmpty()) {
+      return entries;
+    }
+    String alias = name.arg(0).text();
     List<Entry> found =
-        entries.stream()
-            .filter(entry -> alias.isEmpty() || entry.alias().equalsIgnoreCase(alias))
-            .toList();
+        entries.stream().filter(entry -> entry.alias().equalsIgnoreCase(alias)).toList();
     if (found.isEmpty()) {
       throw new Refused(
-          at, "No table is called %s here. Use one of %s.".formatted(alias, aliases(entries)));
+          name.at(),
+          "No table is called %s here. Use one of %s."
+              .formatted(alias, String.join(", ", entries.stream().map(Entry::alias).toList())));
     }
     return found;
   }
 
-  private static String aliases(List<Entry> entries) {
-    return String.join(", ", entries.stream().map(Entry::alias).toList());
+  private static List<Entry> having(Syntax name, List<Entry> candidates) {
+    return candidates.stream().filter(entry -> !matching(entry, name).isEmpty()).toList();
   }
 
-  private static List<Column> matching(Entry entry, Expr name) {
+  private static List<Column> matching(Entry entry, Syntax name) {
     return entry.columns().stream()
         .filter(column -> column.name().equalsIgnoreCase(name.text()))
         .toList();

@@ -1,13 +1,15 @@
 package io.tidemark.config;
 
-import io.tidemark.config.FactConfig.Entry;
-import io.tidemark.config.FactConfig.Join;
-import io.tidemark.config.FactConfig.JoinKey;
 import io.tidemark.model.TableName;
-import io.tidemark.sql.Expression;
 import io.tidemark.sql.Names;
-import io.tidemark.sql.SqlFunctions;
-import io.tidemark.sql.SqlScan;
+import io.tidemark.sql.Obstacles;
+import io.tidemark.sql.Parser;
+import io.tidemark.sql.QueryText;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Shorthand;
+import io.tidemark.sql.Shorthand.Entry;
+import io.tidemark.sql.Shorthand.Key;
+import io.tidemark.sql.SqlToken;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one entry of {@code facts}. */
 final class FactReader {
@@ -41,34 +42,35 @@ final class FactReader {
   private static final Pattern LOOKS_LIKE_SQL =
       Pattern.compile("(?i)[()*+/=<>|',:]|\\s[-%&]\\s|^-|^[0-9.]+$|^CASE\\s.*\\sEND$");
 
-  private final ConfigDialect dialect;
   private final Map<String, Integer> columnLines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  FactReader(Endpoint source) {
-    this.dialect = source.dialect();
-  }
-
   FactConfig read(TableName table, Section fact, Optional<Path> keptQuery) {
-    return QueryReader.read(fact, dialect, keptQuery)
-        .<FactConfig>map(query -> new FactConfig.Query(table, query, FactOptions.read(fact)))
-        .orElseGet(() -> listed(table, fact));
+    QueryText query = QueryReader.read(fact, keptQuery).orElseGet(() -> shorthand(fact).query());
+    return new FactConfig(table, query, FactOptions.read(fact));
   }
 
-  private FactConfig listed(TableName table, Section fact) {
-    TableName from = fact.required("from").as(Names::table);
-    Expression where = where(fact);
-    List<Entry> dimensions = dimensions(fact);
+  private Shorthand shorthand(Section fact) {
+    List<Shorthand.Table> tables = new ArrayList<>(List.of(table(fact, List.of())));
     List<Entry> measures = entries(fact.required("measures"));
     if (measures.isEmpty()) {
       throw fact.required("measures")
           .refuse("A fact needs at least one measure. To count rows, write `- Rows: 1`.");
     }
-    List<Join> joins = fact.items("join").stream().map(this::join).toList();
-    return new FactConfig.Listed(
-        table, from, where, dimensions, measures, joins, FactOptions.read(fact));
+    fact.items("join").forEach(join -> tables.add(join(join)));
+    return new Shorthand(tables, measures);
   }
 
-  private Join join(YamlValue value) {
+  private Shorthand.Table table(Section section, List<Key> keys) {
+    YamlValue from = section.required("from");
+    return new Shorthand.Table(
+        from.as(Names::table),
+        keys,
+        section.optional("where").map(where -> entry("", where)).orElse(null),
+        section.optional("dimensions").map(this::entries).orElse(List.of()),
+        from.place());
+  }
+
+  private Shorthand.Table join(YamlValue value) {
     for (Map.Entry<YamlValue, YamlValue> pair : value.pairs()) {
       if (pair.getKey().text().equals("measures")) {
         throw pair.getKey()
@@ -78,15 +80,11 @@ final class FactReader {
       }
     }
     Section join = new Section(value, JOIN_KEYS);
-    return new Join(
-        join.required("from").as(Names::table),
-        keys(join.required("key")),
-        where(join),
-        dimensions(join));
+    return table(join, keys(join.required("key")));
   }
 
-  private static List<JoinKey> keys(YamlValue key) {
-    List<JoinKey> keys = new ArrayList<>();
+  private static List<Key> keys(YamlValue key) {
+    List<Key> keys = new ArrayList<>();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (YamlValue item : key.isList() ? key.items() : List.of(key)) {
       if (item.isMapping() && item.pairs().isEmpty()) {
@@ -98,7 +96,7 @@ final class FactReader {
         if (!seen.add(line)) {
           throw pair.getKey().refuse("`key` has the column " + line + " twice. Remove one.");
         }
-        keys.add(new JoinKey(line, pair.getValue().as(FactReader::keyColumn)));
+        keys.add(new Key(line, pair.getValue().as(FactReader::keyColumn)));
       }
     }
     if (keys.isEmpty()) {
@@ -116,21 +114,13 @@ final class FactReader {
     return Names.identifier(text);
   }
 
-  private @Nullable Expression where(Section section) {
-    return section.optional("where").map(this::expression).orElse(null);
-  }
-
-  private List<Entry> dimensions(Section section) {
-    return section.optional("dimensions").map(this::entries).orElse(List.of());
-  }
-
   private List<Entry> entries(YamlValue list) {
     List<Entry> entries = new ArrayList<>();
     for (YamlValue item : list.items()) {
       if (list.isInlineList()) {
         refuseIfSplit(item);
       }
-      Entry entry = item.isMapping() ? named(item) : item.as(FactReader::column);
+      Entry entry = item.isMapping() ? named(item) : item.as(text -> column(text, item));
       claim(entry.name(), item);
       entries.add(entry);
     }
@@ -157,40 +147,44 @@ final class FactReader {
     }
     Map.Entry<YamlValue, YamlValue> pair = item.pairs().get(0);
     String name = pair.getKey().as(Names::identifier);
-    return new Entry(name, expression(pair.getValue().called(name)));
+    return entry(name, pair.getValue().called(name));
   }
 
-  private static Entry column(String text) {
+  private static Entry column(String text, YamlValue item) {
     if (looksLikeSql(text)) {
       throw new IllegalArgumentException(
           "'%s' looks like an expression without a name. Write `Name: expression`, with a space after the colon, or \"%s\" if it is a column."
               .formatted(text, Names.bracket(text)));
     }
     if (QUOTED.matcher(text).replaceAll("x").matches("\\S+\\.\\S+")) {
-      throw new IllegalArgumentException(SqlScan.qualifiedColumn(text));
+      throw new IllegalArgumentException(Obstacles.qualifiedColumn(text));
     }
     String name = Names.identifier(text);
-    return new Entry(name, Expression.column(name));
+    return new Entry(name, Names.bracket(name), item.place() + ": " + name);
   }
 
   private static boolean looksLikeSql(String text) {
     return LOOKS_LIKE_SQL.matcher(QUOTED.matcher(text).replaceAll("x")).find();
   }
 
-  private Expression expression(YamlValue value) {
-    Expression expression = value.as(Expression::new);
-    String sql = expression.sql(name -> "x");
-    if (value.isFolded() && value.text().split("--", -1).length > sql.split("--", -1).length) {
+  private static Entry entry(String name, YamlValue value) {
+    // A -- that is in no token starts a comment.
+    int inTokens = value.as(SqlToken::split).stream().mapToInt(token -> dashes(token.text())).sum();
+    if (value.isFolded() && dashes(value.text()) > inTokens) {
       throw value.refuse(
           "YAML joins the lines of "
               + value.label()
               + ", so its -- comment would hide the rest. Use /* */, or start the value with |.");
     }
-    Optional<String> clock = dialect.clockLiterals(sql);
-    if (clock.isPresent()) {
-      throw value.refuse(value.label() + ": " + SqlFunctions.changes(clock.get()));
+    List<Refused> obstacles = Obstacles.inEntry(value.as(Parser::expression));
+    if (!obstacles.isEmpty()) {
+      throw value.refuse(value.label() + ": " + obstacles.get(0).getMessage());
     }
-    return expression;
+    return new Entry(name, value.text(), value.place() + ": " + value.label());
+  }
+
+  private static int dashes(String text) {
+    return text.split("--", -1).length - 1;
   }
 
   private void claim(String column, YamlValue item) {

@@ -71,13 +71,24 @@ public final class PipelineFile {
     return read(file, copy, System.getenv());
   }
 
+  /** The same, but it leaves the {@link QueryObstacles} for the caller to list among others. */
+  public static PipelineConfig readWithObstacles(Path file, Path copy) {
+    return readWithObstacles(file, copy, System.getenv());
+  }
+
   /** The same for text that is not in the file yet, and may hold a secret that must never be. */
   public static PipelineConfig parse(Path file, String text) {
-    return new PipelineFile(null, new Variables(System.getenv()))
-        .pipeline(YamlFile.parse(file, text));
+    return QueryObstacles.requireNone(
+        new PipelineFile(null, new Variables(System.getenv()))
+            .pipeline(YamlFile.parse(file, text)));
   }
 
   static PipelineConfig read(Path file, Path copy, Map<String, String> environment) {
+    return QueryObstacles.requireNone(readWithObstacles(file, copy, environment));
+  }
+
+  private static PipelineConfig readWithObstacles(
+      Path file, Path copy, Map<String, String> environment) {
     return new PipelineFile(copy.equals(file) ? null : copy, new Variables(environment))
         .pipeline(YamlFile.read(file, copy));
   }
@@ -87,7 +98,6 @@ public final class PipelineFile {
     String name = root.required("name").as(text -> name(variables.fill(text)));
     Endpoints endpoints = new Endpoints(variables);
     List<Sources.Named> sources = Sources.read(root, endpoints);
-    Endpoint source = sources.get(0).endpoint();
     Section target = new Section(root.required("warehouse"), WAREHOUSE_KEYS);
     Endpoint warehouse = endpoints.read("warehouse", target);
     TableName audit = target.parsed("audit-table", Names::table, AUDIT);
@@ -100,7 +110,7 @@ public final class PipelineFile {
 
     List<YamlValue> entries = root.items("facts");
     List<FactConfig> facts =
-        IntStream.range(0, entries.size()).mapToObj(i -> fact(entries.get(i), i, source)).toList();
+        IntStream.range(0, entries.size()).mapToObj(i -> fact(entries.get(i), i)).toList();
     List<ArchivedTable> archived =
         root.optional("archive").map(PipelineFile::archived).orElse(List.of());
     if (facts.isEmpty() && archived.isEmpty()) {
@@ -142,7 +152,7 @@ public final class PipelineFile {
     return name;
   }
 
-  private FactConfig fact(YamlValue value, int index, Endpoint source) {
+  private FactConfig fact(YamlValue value, int index) {
     Section fact = new Section(value, FactReader.KEYS);
     YamlValue typed = fact.required("table");
     TableName table = typed.as(Names::table);
@@ -159,7 +169,7 @@ public final class PipelineFile {
     }
     Optional<Path> keptQuery =
         Optional.ofNullable(copy).map(file -> QueryCopies.of(file, index)).filter(Files::exists);
-    return new FactReader(source).read(table, fact, keptQuery);
+    return new FactReader().read(table, fact, keptQuery);
   }
 
   private void claim(TableName table, String use, YamlValue where) {

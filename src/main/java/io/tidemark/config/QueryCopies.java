@@ -16,8 +16,8 @@ public final class QueryCopies {
   public static void keep(PipelineConfig config, Path copy) throws IOException {
     List<FactConfig> facts = config.first().facts();
     for (int i = 0; i < facts.size(); i++) {
-      if (facts.get(i) instanceof FactConfig.Query fact && !Files.exists(of(copy, i))) {
-        Files.writeString(of(copy, i), fact.query().text());
+      if (!facts.get(i).query().isShorthand() && !Files.exists(of(copy, i))) {
+        Files.writeString(of(copy, i), facts.get(i).query().text());
       }
     }
   }

@@ -1,12 +1,6 @@
 package io.tidemark.config;
 
-import io.tidemark.ir.Expr;
-import io.tidemark.model.ErrorCode;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.sql.QueryText;
-import io.tidemark.sql.Refused;
-import io.tidemark.sql.Select;
-import io.tidemark.sql.SqlFunctions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,9 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Reads a fact's {@code query} or {@code query-file}, and refuses what needs no database to see.
- */
+/** Reads a fact's {@code query} or {@code query-file}. */
 final class QueryReader {
   private static final int MAX_BYTES = 1024 * 1024;
   private static final Pattern SELECT = Pattern.compile("(?i)\\bSELECT\\b");
@@ -26,7 +18,7 @@ final class QueryReader {
   private QueryReader() {}
 
   /** Empty if the fact has neither key. A {@code kept} copy is read in place of a file. */
-  static Optional<QueryText> read(Section fact, ConfigDialect dialect, Optional<Path> kept) {
+  static Optional<QueryText> read(Section fact, Optional<Path> kept) {
     Optional<QueryText> query =
         fact.optional("query")
             .map(QueryReader::inline)
@@ -42,7 +34,6 @@ final class QueryReader {
                       .formatted(own, key));
         }
       }
-      check(query.get(), dialect);
     }
     return query;
   }
@@ -78,26 +69,6 @@ final class QueryReader {
     } catch (IOException e) {
       throw value.refuse(
           path + " cannot be read (" + e + "). Name a file that this user may read.");
-    }
-  }
-
-  private static void check(QueryText query, ConfigDialect dialect) {
-    try {
-      query.parse().stream()
-          .flatMap(Select::expressions)
-          .flatMap(Expr::nodes)
-          .filter(node -> node.is(Expr.Op.STRING))
-          .forEach(
-              text ->
-                  dialect
-                      .clockLiterals("'" + text.text() + "'")
-                      .ifPresent(
-                          what -> {
-                            throw new Refused(text.at(), SqlFunctions.changes(what));
-                          }));
-    } catch (Refused e) {
-      throw new TidemarkException(
-          ErrorCode.BAD_PIPELINE, query.explain(e.at(), String.valueOf(e.getMessage())));
     }
   }
 }

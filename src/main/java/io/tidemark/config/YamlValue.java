@@ -25,6 +25,11 @@ record YamlValue(Path file, Node node, String label) {
     return YamlFile.refusal(file, line(), message);
   }
 
+  /** As a message starts. */
+  String place() {
+    return file + ", line " + line();
+  }
+
   int line() {
     return node.getStartMark().getLine() + 1;
   }

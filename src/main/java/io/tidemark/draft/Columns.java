@@ -2,7 +2,7 @@ package io.tidemark.draft;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.compile.QueryCompiler;
+import io.tidemark.compile.Compiler;
 import io.tidemark.draft.Joins.Parent;
 import io.tidemark.draft.SelectList.Item;
 import io.tidemark.source.cdc.SourceColumn;
@@ -193,7 +193,7 @@ final class Columns {
     if (each.column().masked()) {
       return "masked, so the login needs UNMASK";
     } else if (isWanted(each)) {
-      return "a query has at most " + QueryCompiler.MAX_COLUMNS + " columns";
+      return "a query has at most " + Compiler.MAX_COLUMNS + " columns";
     }
     return each.role() == Role.FLOAT ? "a float, which is exact only once it is rounded" : "";
   }

@@ -2,7 +2,7 @@ package io.tidemark.draft;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.compile.QueryCompiler;
+import io.tidemark.compile.Compiler;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.source.cdc.Catalog;
 import io.tidemark.source.cdc.DeclaredKeys;
@@ -99,8 +99,8 @@ final class Joins {
         Stream.concat(own.stream(), parent.columns(key.parentColumns()).stream()).toList();
     if (!Spelling.isWritable(clause)) {
       return Optional.of("a name has a control character.");
-    } else if (parents.size() + 1 == QueryCompiler.MAX_TABLES) {
-      return Optional.of("a query has at most " + QueryCompiler.MAX_TABLES + " tables.");
+    } else if (parents.size() + 1 == Compiler.MAX_TABLES) {
+      return Optional.of("a query has at most " + Compiler.MAX_TABLES + " tables.");
     } else if (own.stream().allMatch(Role::notesEdits)) {
       return Optional.of("the key only tells of the row's last edit.");
     } else if (both.stream().anyMatch(SourceColumn::masked)) {

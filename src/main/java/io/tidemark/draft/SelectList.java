@@ -1,6 +1,6 @@
 package io.tidemark.draft;
 
-import io.tidemark.compile.QueryCompiler;
+import io.tidemark.compile.Compiler;
 import io.tidemark.sql.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ final class SelectList {
 
   /** One place is kept for the count of rows. */
   boolean isFull() {
-    return dimensions.size() + measures.size() + 1 == QueryCompiler.MAX_COLUMNS;
+    return dimensions.size() + measures.size() + 1 == Compiler.MAX_COLUMNS;
   }
 
   void add(Item item) {

@@ -8,7 +8,6 @@ import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.Catalog;
 import io.tidemark.source.cdc.TableUse;
 import io.tidemark.sql.Names;
-import io.tidemark.sql.Select;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -82,11 +81,9 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
   /** With the line and column at which a query first names the table, if one does. */
   private static String placed(FeedConfig config, TableName table, String message) {
     for (FactConfig fact : config.facts()) {
-      if (fact instanceof FactConfig.Query query) {
-        for (Select.Table named : query.query().parse().stream().flatMap(Select::tables).toList()) {
-          if (named.name().matches(table)) {
-            return fact.table() + ": " + query.query().explain(named.at(), message);
-          }
+      for (TableUse use : TableUse.in(fact).toList()) {
+        if (use.table().matches(table)) {
+          return fact.table() + ": " + fact.query().explain(use.at(), message);
         }
       }
     }

@@ -30,7 +30,30 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
         && !PlanChanges.shape(stored.plan()).equals(PlanChanges.shape(now.plan()))) {
       edits.add("its query joins its tables or computes its columns differently");
     }
+    if (edits.isEmpty() && stored.revision() != now.revision()) {
+      edits.add("its expressions now have T-SQL's meaning on every source");
+    }
     return new DefinitionChanges(edits, edits.isEmpty() ? retypes(stored, now) : List.of());
+  }
+
+  /**
+   * The same for tables and views that several sources share. One of them may still run an older
+   * plan of the same query, which fills those alike.
+   */
+  public static DefinitionChanges ofMeaning(FactDefinition stored, FactDefinition now) {
+    DefinitionChanges changes = between(stored, now);
+    boolean alike =
+        stored.identity().text().equals(now.identity().text())
+            && stored.identity().hasFormulasAndCollationsOf(now.identity())
+            && stored.plan().view() == null
+            && now.plan().view() == null
+            && names(stored.fields()).equals(names(now.fields()));
+    if (changes.edits().isEmpty() || !alike) {
+      return changes;
+    }
+    Set<String> found = new LinkedHashSet<>();
+    compare(stored.fields(), now.fields(), found);
+    return new DefinitionChanges(List.of(), List.copyOf(found));
   }
 
   public boolean isEmpty() {
@@ -48,27 +71,30 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
       String table = input.source().toString().toLowerCase(Locale.ROOT);
       lines.add((lines.isEmpty() ? "from " : "join ") + table);
       if (!input.where().isEmpty()) {
-        lines.add("where " + input.where() + " (on " + table + ")");
+        lines.add("where " + fact.canonical(input, input.where()) + " (on " + table + ")");
       }
-      input.joinKeys().forEach(key -> lines.add("key " + key.expression() + " (on " + table + ")"));
-      input.dimensions().forEach(field -> lines.add("dimension " + describe(field)));
-      if (fact.query() != null) {
-        input.measures().forEach(field -> lines.add("measure " + describe(field)));
+      for (Field field : input.fields()) {
+        String expression = fact.canonical(input, field.expression());
+        boolean key = input.keys().contains(field);
+        lines.add(
+            fact.fields().contains(field)
+                ? (key ? "dimension " : "measure ")
+                    + names(List.of(field)).get(0)
+                    + ": "
+                    + expression
+                : (key ? "key " : "sum of ") + expression + " (on " + table + ")");
       }
     }
-    fact.queryColumns()
-        .forEach(column -> lines.add("column " + column.name().toLowerCase(Locale.ROOT)));
-    if (fact.query() == null) {
-      fact.measures().forEach(field -> lines.add("measure " + describe(field)));
-    } else {
-      fact.fields()
-          .forEach(column -> lines.add("stored column " + column.name().toLowerCase(Locale.ROOT)));
-    }
+    List<Field> described =
+        fact.inputs().stream().flatMap(input -> input.fields().stream()).toList();
+    names(fact.queryColumns()).forEach(name -> lines.add("column " + name));
+    names(fact.fields().stream().filter(field -> !described.contains(field)).toList())
+        .forEach(name -> lines.add("stored column " + name));
     return lines;
   }
 
-  private static String describe(Field field) {
-    return field.name().toLowerCase(Locale.ROOT) + ": " + field.expression();
+  private static List<String> names(List<Field> fields) {
+    return fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).toList();
   }
 
   private static List<String> retypes(FactDefinition stored, FactDefinition now) {
@@ -84,12 +110,10 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
       compare(before.keys(), after.keys(), found);
       compare(before.measures(), after.measures(), found);
     }
-    if (now.query() != null) {
-      compare(stored.fields(), now.fields(), found);
-      if (!PlanChanges.operands(stored.plan()).equals(PlanChanges.operands(now.plan()))) {
-        found.add(
-            "a number that is combined with another table's, or with a total, has other digits");
-      }
+    compare(stored.fields(), now.fields(), found);
+    if (!PlanChanges.operands(stored.plan()).equals(PlanChanges.operands(now.plan()))) {
+      found.add(
+          "a number that is combined with another table's, or with a total, has other digits");
     }
     return List.copyOf(found);
   }

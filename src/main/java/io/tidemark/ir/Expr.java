@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A T-SQL expression as a tree. The warehouse stores those of a {@link Node} as JSON.
+ * A T-SQL expression with its names bound and its types known.
  *
  * @param text what {@link Op} says
  * @param input the table that a column is of; otherwise {@link #NO_INPUT}
@@ -31,8 +31,8 @@ public record Expr(
   public static final String IMPLICIT = "IMPLICIT";
 
   public enum Op {
-    /** A column as it was typed. Its argument, if any, is the name of its table. */
-    NAME,
+    /** A column that a {@link Rel} below has computed, by its id. */
+    REF,
     /** A column of a source table. */
     COLUMN,
     /** A column of a hidden table or, without an input, of the fact's totals. */

@@ -1,31 +1,55 @@
 package io.tidemark.ir;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Canonical;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What a fact table holds. The warehouse stores this as JSON.
+ * What a fact table holds, and the plan that fills it. {@link StoredForm} is how it is stored.
  *
+ * @param revision of the rules by which its values were computed. Rows of another revision cannot
+ *     be added to its own, so a release asks for a rebuild by planning the fact with a later one.
  * @param inputs each use of a source table
- * @param query null for {@code from} and {@code join}, whose plan follows from their inputs
  */
 public record FactDefinition(
-    TableName table,
-    List<InputDefinition> inputs,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Node query) {
-  public Node plan() {
-    return query == null ? Node.ofStar(inputs) : query;
+    TableName table, Identity identity, int revision, List<InputDefinition> inputs, Node plan) {
+  /** The source was given the expressions as they were typed, even if it does not speak T-SQL. */
+  public static final int UNTRANSLATED = 1;
+
+  /** Every expression has T-SQL's meaning. */
+  public static final int TRANSLATED = 2;
+
+  /** Without a finish, a column that an input computes takes that input's expression and type. */
+  public FactDefinition withInputs(List<InputDefinition> others) {
+    Node columns =
+        plan.view() != null
+            ? plan
+            : plan.mapFields(
+                field ->
+                    plan.origin(field)
+                        .map(
+                            from -> others.get(from.input()).field(from.text()).named(field.name()))
+                        .orElse(field));
+    return new FactDefinition(table, identity, revision, others, columns);
+  }
+
+  public FactDefinition withPlan(Node other) {
+    return new FactDefinition(table, identity, revision, inputs, other);
+  }
+
+  public FactDefinition identifiedAs(Identity other) {
+    return new FactDefinition(table, other, revision, inputs, plan);
+  }
+
+  /** A form of an input's expression to compare it by, in which formulas are written out. */
+  public String canonical(InputDefinition input, String expression) {
+    return Canonical.of(expression, column -> identity.formula(input.source(), column));
   }
 
   public List<Field> dimensions() {
@@ -37,12 +61,12 @@ public record FactDefinition(
   }
 
   public List<Field> fields() {
-    return Stream.concat(dimensions().stream(), measures().stream()).toList();
+    return plan.fields();
   }
 
-  /** The columns of a query, or none. */
+  /** The columns of its finish, or none. */
   public List<Field> queryColumns() {
-    return query == null || query.view() == null ? List.of() : query.view().columns();
+    return plan.view() == null ? List.of() : plan.view().columns();
   }
 
   /** The dimensions by which every row of the fact's views is grouped. */
@@ -74,49 +98,38 @@ public record FactDefinition(
           inputs.get(value == null ? branch.join().inputs().get(0) : value.input());
       Field key =
           input.keys().get(value == null ? dimension : Integer.parseInt(value.text().substring(1)));
-      origins.add((input.source() + " " + key.expression()).toLowerCase(Locale.ROOT));
+      origins.add(
+          (input.source() + " " + canonical(input, key.expression())).toLowerCase(Locale.ROOT));
     }
     return origins;
   }
 
   /** With other names for its columns. */
   public FactDefinition renamed(UnaryOperator<String> name) {
-    UnaryOperator<List<Field>> all =
-        fields ->
-            fields.stream()
-                .map(field -> new Field(name.apply(field.name()), field.expression(), field.type()))
+    UnaryOperator<Field> rename = field -> field.named(name.apply(field.name()));
+    // An input's other entries are named after the source's columns.
+    UnaryOperator<List<Field>> ofFact =
+        entries ->
+            entries.stream()
+                .map(each -> fields().contains(each) ? rename.apply(each) : each)
                 .toList();
-    if (query != null) {
-      // Its inputs' entries are named after the source's columns.
-      Node.Finish view = requireNonNull(query.view());
-      return new FactDefinition(
-          table,
-          inputs,
-          new Node(
-              all.apply(query.dimensions()),
-              all.apply(query.measures()),
-              query.branches(),
-              new Node.Finish(all.apply(view.columns()), view.selects())));
-    }
-    return new FactDefinition(
-        table,
+    List<InputDefinition> renamed =
         inputs.stream()
             .map(
                 input ->
                     new InputDefinition(
                         input.source(),
                         input.where(),
-                        input.joinKeys(),
-                        all.apply(input.dimensions()),
-                        all.apply(input.measures()),
+                        ofFact.apply(input.keys()),
+                        ofFact.apply(input.measures()),
                         input.columns()))
-            .toList(),
-        null);
+            .toList();
+    return new FactDefinition(table, identity, revision, renamed, plan.mapFields(rename));
   }
 
   /** The columns of its views. */
   public List<Field> shownColumns() {
-    return query == null ? fields() : queryColumns();
+    return plan.view() == null ? fields() : queryColumns();
   }
 
   public boolean joins() {

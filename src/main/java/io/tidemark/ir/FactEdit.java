@@ -1,6 +1,7 @@
 package io.tidemark.ir;
 
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.sql.Canonical;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -62,7 +63,7 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
 
   /** None for a rename alone. */
   public DefinitionChanges changes() {
-    return DefinitionChanges.between(before(), now);
+    return DefinitionChanges.ofMeaning(before(), now);
   }
 
   public List<Field> addedDimensions() {
@@ -88,7 +89,9 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
       lacking(columns, old).stream()
           .filter(
               added ->
-                  (!gone.expression().isEmpty() && gone.expression().equals(added.expression()))
+                  (!gone.expression().isEmpty()
+                          && Canonical.of(gone.expression())
+                              .equals(Canonical.of(added.expression())))
                       || (old.indexOf(gone) == columns.indexOf(added)
                           && gone.type().kind() == added.type().kind()))
           .findFirst()
@@ -99,7 +102,7 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
 
   /** Whether a column of the views stays, and may get another type. */
   public boolean retypesViews() {
-    if ((stored.query() == null) != (now.query() == null)) {
+    if ((stored.plan().view() == null) != (now.plan().view() == null)) {
       return true;
     }
     return before().queryColumns().stream()

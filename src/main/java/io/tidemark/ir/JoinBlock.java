@@ -10,6 +10,8 @@ import java.util.stream.Stream;
  * @param conditions of the outermost join its WHERE, and of an optional part its ON
  */
 public record JoinBlock(List<Integer> required, List<JoinBlock> optional, List<Expr> conditions) {
+  public static final JoinBlock EMPTY = new JoinBlock(List.of(), List.of(), List.of());
+
   public static JoinBlock of(int input) {
     return new JoinBlock(List.of(input), List.of(), List.of());
   }

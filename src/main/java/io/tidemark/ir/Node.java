@@ -4,10 +4,11 @@ import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.SqlType;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,47 +58,37 @@ public record Node(
   public record Part(
       List<Expr> values, @Nullable Expr where, List<Expr> groupBy, @Nullable Expr having) {}
 
-  /**
-   * For {@code from} and {@code join}: the first input has the measures, and each other is a
-   * parent.
-   */
-  static Node ofStar(List<InputDefinition> inputs) {
-    InputDefinition lines = inputs.get(0);
-    List<Expr> equalities = new ArrayList<>();
-    List<Expr> dimensions = new ArrayList<>();
-    for (int i = 0; i < inputs.size(); i++) {
-      InputDefinition input = inputs.get(i);
-      for (int key = 0; key < input.keys().size(); key++) {
-        if (key >= input.joinKeys().size()) {
-          dimensions.add(key(inputs, i, key));
-        } else if (i > 0) {
-          // The lines have the keys of all parents in turn.
-          Expr ofLine = key(inputs, 0, equalities.size());
-          // One type, so that neither is converted: these keys match if they are stored alike.
-          Expr ofParent = key(inputs, i, key).typed(ofLine.type());
-          equalities.add(Expr.of(Op.COMPARE, "=", ofLine, ofParent).typed(SqlType.CONDITION));
-        }
-      }
-    }
-    List<Measure> measures =
-        IntStream.range(0, lines.measures().size())
-            .mapToObj(
-                i ->
-                    new Measure(
-                        Expr.stored(0, "m" + i, SqlType.of(lines.measures().get(i).type().sum())),
-                        0))
-            .toList();
-    JoinBlock join =
-        new JoinBlock(IntStream.range(0, inputs.size()).boxed().toList(), List.of(), equalities);
-    return new Node(
-        inputs.stream().flatMap(input -> input.dimensions().stream()).toList(),
-        lines.measures(),
-        List.of(inputs.size() == 1 ? Branch.of(0) : new Branch(join, dimensions, measures)),
-        null);
+  public List<Field> fields() {
+    return Stream.concat(dimensions.stream(), measures.stream()).toList();
   }
 
-  private static Expr key(List<InputDefinition> inputs, int input, int key) {
-    return Expr.stored(input, "k" + key, SqlType.of(inputs.get(input).keys().get(key).type()));
+  /** The key or the measure of an input that this column of the fact is, if it is just that. */
+  public Optional<Expr> origin(Field column) {
+    Branch only = branches.get(0);
+    boolean key = dimensions.contains(column);
+    int index = (key ? dimensions : measures).indexOf(column);
+    Expr value =
+        !only.joins()
+            ? Expr.stored(only.join().required().get(0), (key ? "k" : "m") + index, SqlType.UNKNOWN)
+            : key ? only.dimensions().get(index) : only.measures().get(index).value();
+    return Optional.of(value).filter(any -> branches.size() == 1 && value.is(Op.STORED));
+  }
+
+  /** Whether the warehouse only matches keys and adds sums, so that wider ones change nothing. */
+  public boolean computesNothing() {
+    return view == null
+        && fields().stream().allMatch(column -> origin(column).isPresent())
+        && branches.get(0).join().allConditions().stream().allMatch(Expr::equatesKeys);
+  }
+
+  /** With each of its columns changed, and each of its finish. */
+  Node mapFields(UnaryOperator<Field> change) {
+    UnaryOperator<List<Field>> all = fields -> fields.stream().map(change).toList();
+    return new Node(
+        all.apply(dimensions),
+        all.apply(measures),
+        branches,
+        view == null ? null : new Finish(all.apply(view.columns()), view.selects()));
   }
 
   /** The name of a stored column from which a query's column is computed. */

@@ -1,5 +1,6 @@
 package io.tidemark.jdbc;
 
+import io.tidemark.compile.WarehouseLimits;
 import io.tidemark.config.Endpoint;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Node;
@@ -15,7 +16,7 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /** How the two servers spell the SQL that both the source and the warehouse side need. */
-public enum Dialect {
+public enum Dialect implements WarehouseLimits {
   SQL_SERVER("com.microsoft.sqlserver.jdbc.SQLServerDriver") {
     @Override
     public String quote(String name) {
@@ -236,6 +237,7 @@ public enum Dialect {
   }
 
   /** Whether a name is short enough. */
+  @Override
   public abstract boolean takesName(String name);
 
   public abstract String literal(String text);
@@ -243,6 +245,7 @@ public enum Dialect {
   public abstract String typeName(ValueType type);
 
   /** The nearest type that this server has. */
+  @Override
   public abstract ValueType storable(ValueType type);
 
   /** The expression as it is grouped: text by its exact characters, less trailing spaces. */

@@ -57,6 +57,10 @@ public final class Findings {
     }
   }
 
+  public void addAll(Findings others) {
+    found.addAll(others.found);
+  }
+
   public List<Finding> all() {
     return List.copyOf(found);
   }

@@ -4,6 +4,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.sql.Place.Placed;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,6 +141,13 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
     @Override
     public List<Placed> children() {
       return listOf();
+    }
+
+    /** The CTE that it names, if it is one of these. */
+    public Optional<Cte> among(List<Cte> ctes) {
+      return ctes.stream()
+          .filter(cte -> schema.isEmpty() && cte.name().equalsIgnoreCase(name))
+          .findFirst();
     }
 
     public TableName tableName() {

@@ -1,25 +1,47 @@
 package io.tidemark.sql;
 
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.List;
 
 /**
  * A query as it was typed, and where.
  *
  * @param origin what messages call it
+ * @param entries for a {@link Shorthand}, the origin of each line; otherwise none
  */
-public record QueryText(String text, String origin) implements Serializable {
+public record QueryText(String text, String origin, List<String> entries) implements Serializable {
   private static final int SHOWN_BEFORE = 60;
   private static final int SHOWN_AFTER = 40;
 
-  /** Its SELECTs, which UNION ALL combines. Throws {@link Refused}. */
-  public List<Select> parse() {
-    return QueryParser.parse(text);
+  public QueryText(String text, String origin) {
+    this(text, origin, List.of());
+  }
+
+  /** Throws {@link Refused}. */
+  public Query parse() {
+    return Parser.query(text);
+  }
+
+  public boolean isShorthand() {
+    return !entries.isEmpty();
+  }
+
+  /** Each refusal once, in the order of the text. */
+  public List<String> explain(List<Refused> refusals) {
+    return refusals.stream()
+        .sorted(Comparator.comparingInt(Refused::at))
+        .map(refused -> explain(refused.at(), String.valueOf(refused.getMessage())))
+        .distinct()
+        .toList();
   }
 
   /** The message under its line and column, and over that line with a pointer. */
   public String explain(int at, String message) {
     List<String> above = (text.substring(0, at) + "^").lines().toList();
+    if (isShorthand()) {
+      return entries.get(above.size() - 1) + ": " + message;
+    }
     int column = above.get(above.size() - 1).length() - 1;
     String line = text.substring(at - column).lines().findFirst().orElse("").replace('\t', ' ');
     int from = Math.max(0, column - SHOWN_BEFORE);

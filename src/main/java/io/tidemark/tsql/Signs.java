@@ -13,7 +13,7 @@ import java.util.List;
  * multiply from the left. So that such a fact is not rebuilt, that form is kept wherever the types
  * show that it has the same value.
  */
-final class Signs {
+public final class Signs {
   private Signs() {}
 
   /** For {@code -a * b}. Takes the negation, whose text has the product's operators. */
@@ -51,7 +51,8 @@ final class Signs {
     return exact && !left.type().is(Family.TEXT) ? moved : whole;
   }
 
-  static boolean isInsideProduct(Expr node) {
+  /** Such a minus gets its place and its type only with the product around it. */
+  public static boolean isInsideProduct(Expr node) {
     return node.is(Op.NEGATE) && node.text().startsWith("*");
   }
 

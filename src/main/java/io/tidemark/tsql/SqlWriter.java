@@ -28,7 +28,7 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
   /** What both servers spell alike. Subclasses see each node first. */
   String sql(Expr expr) {
     return switch (expr.op()) {
-      case NAME, COLUMN, STORED -> column.apply(expr);
+      case REF, COLUMN, STORED -> column.apply(expr);
       case NUMBER -> expr.text().startsWith("-") ? "(" + expr.text() + ")" : expr.text();
       case STRING -> "'" + expr.text().replace("'", "''") + "'";
       case NULL -> "NULL";

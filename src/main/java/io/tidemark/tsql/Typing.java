@@ -58,7 +58,7 @@ public final class Typing {
           Signs.isInsideProduct(node.arg(1)) ? Signs.insideProduct(node) : arithmetic(node);
       case CASE -> unified(node, i -> !takesCondition(node, i));
       case CALL -> call(node);
-      case NAME, COLUMN, STORED, STRING, DATEPART, CAST, AGGREGATE -> node;
+      case REF, COLUMN, STORED, STRING, DATEPART, CAST, AGGREGATE -> node;
     };
   }
 

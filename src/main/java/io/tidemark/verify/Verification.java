@@ -181,10 +181,7 @@ public final class Verification {
               .map(PlannedInput::query)
               .toList();
       FactDefinition now =
-          new FactDefinition(
-              table,
-              inputs.stream().map(InputQuery::definition).toList(),
-              fact.definition().query());
+          fact.definition().withInputs(inputs.stream().map(InputQuery::definition).toList());
       now.dimensions().forEach(field -> dimensions.add(field.name()));
       DimensionRange range = typed == null ? null : typed.of(now).orElse(null);
       if (typed == null || range != null) {

@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.SqlType;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
-import io.tidemark.source.cdc.SourceColumn;
-import io.tidemark.source.cdc.SourceTable;
-import io.tidemark.sql.QueryText;
+import io.tidemark.sql.Parser;
+import io.tidemark.sql.Query;
 import io.tidemark.sql.Refused;
 import io.tidemark.tsql.TsqlWriter;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,9 +25,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class CollationsTest {
   private static final TableName NAME = new TableName("dbo", "t");
-  private static final SourceTable TABLE =
-      new SourceTable(
-          1,
+  private static final SourceSchema.Table TABLE =
+      new SourceSchema.Table(
           NAME,
           List.of(
               text("ci", "Latin1_General_CI_AS"),
@@ -91,13 +89,12 @@ class CollationsTest {
 
   /** Those that the source is asked for, input by input. */
   private static String keysOf(String query) {
-    return QueryCompiler.compile(
-            new QueryText(query, "q").parse(),
-            Map.of(NAME, TABLE),
-            new AsInferred(),
-            Dialect.SQL_SERVER)
-        .inputs()
-        .stream()
+    Compiler.Compiled compiled =
+        new Compiler(new AsInferred(), Dialect.SQL_SERVER).compile(Parser.query(query), false);
+    if (!compiled.obstacles().isEmpty()) {
+      throw compiled.obstacles().get(0);
+    }
+    return compiled.inputs().stream()
         .map(
             input ->
                 input.keys().stream()
@@ -106,19 +103,18 @@ class CollationsTest {
         .collect(Collectors.joining("; "));
   }
 
-  private static SourceColumn text(String name, String collation) {
-    return new SourceColumn(
-        name, name.hashCode(), "varchar", 10, 0, 0, collation, true, false, false);
+  private static SourceSchema.Column text(String name, String collation) {
+    return new SourceSchema.Column(name, new SqlType("varchar", 10, 0), collation);
   }
 
-  private static final class AsInferred implements SourceTypes {
+  private static final class AsInferred implements SourceSchema {
     @Override
-    public ValueType of(SourceTable table, SourceColumn column) {
-      return ValueType.text(column.maxLength());
+    public Table table(Query.Table named) {
+      return TABLE;
     }
 
     @Override
-    public Optional<ValueType> of(SourceTable table, Expr value) {
+    public Optional<ValueType> typeOf(Table table, Expr value) {
       return value.type().valueType();
     }
   }

@@ -69,7 +69,8 @@ class RefusedQueriesTest {
               + IntStream.rangeClosed(1, 24)
                   .mapToObj(
                       i ->
-                          " JOIN People p%s ON %sp%1$s.ID = p0.ID".formatted(i, i == 24 ? "¦" : ""))
+                          " JOIN %2$sPeople p%1$s ON p%1$s.ID = p0.ID"
+                              .formatted(i, i == 24 ? "¦" : ""))
                   .collect(Collectors.joining())
               + " => more than 24 tables");
 

@@ -7,16 +7,11 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidemark.config.FactConfig.Entry;
-import io.tidemark.config.FactConfig.Join;
-import io.tidemark.config.FactConfig.JoinKey;
 import io.tidemark.model.TableName;
-import io.tidemark.sql.Expression;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.util.InstantiationUtil;
@@ -43,22 +38,25 @@ class PipelineFileTest {
                 null));
     assertThat(pipeline.auditTable()).hasToString("dim.Audit");
     assertThat(pipeline.hwmTable()).hasToString("util.HWM");
-    Join orders =
-        new Join(
-            new TableName("dbo", "Orders"),
-            List.of(new JoinKey("OrderID", "OrderID")),
-            null,
-            List.of(column("SellerID")));
-    assertThat(pipeline.facts())
-        .containsExactly(
-            new FactConfig.Listed(
-                new TableName("fact", "Sales"),
-                new TableName("dbo", "Lines"),
-                new Expression("Qty > 0"),
-                List.of(column("ProductID"), column("Région")),
-                List.of(new Entry("Revenue", new Expression("Qty * Price"))),
-                List.of(orders),
-                FactOptions.NONE));
+    assertThat(pipeline.facts()).hasSize(1);
+    FactConfig fact = pipeline.facts().get(0);
+    assertThat(fact.table()).isEqualTo(new TableName("fact", "Sales"));
+    assertThat(fact.options()).isEqualTo(FactOptions.NONE);
+    assertThat(fact.query().text())
+        .isEqualTo(
+            """
+            SELECT t1.ProductID AS ProductID,
+                   t1.[Région] AS [Région],
+                   t2.SellerID AS SellerID,
+                   COALESCE(SUM(t1.Qty * t1.Price), 0) AS Revenue
+            FROM dbo.Lines AS t1
+            JOIN dbo.Orders AS t2 ON t1.OrderID = t2.OrderID
+            WHERE t1.Qty > 0
+            GROUP BY t1.ProductID,
+                     t1.[Région],
+                     t2.SellerID
+            HAVING SUM(t1.Qty * t1.Price) <> 0\
+            """);
   }
 
   @Test
@@ -86,14 +84,18 @@ class PipelineFileTest {
   @ParameterizedTest
   @MethodSource("otherSpellings")
   void readsOtherSpellingsAlike(String text) throws IOException {
-    assertThat(read(text)).isEqualTo(read(GOOD));
+    // Messages name the lines of a fact's entries, and those do move.
+    assertThat(read(text))
+        .usingRecursiveComparison()
+        .ignoringFields("facts.query.origin", "facts.query.entries")
+        .isEqualTo(read(GOOD));
   }
 
   @Test
   void readsUtf16AndRefusesToGuessACodePage() throws IOException {
     Path file = folder.resolve("saved.yaml");
     assertThat(PipelineFile.read(Files.writeString(file, "\uFEFF" + GOOD, UTF_16LE)).first())
-        .isEqualTo(read(GOOD));
+        .isEqualTo(PipelineFile.read(Files.writeString(file, GOOD)).first());
     Files.writeString(file, GOOD, ISO_8859_1);
     assertThatThrownBy(() -> PipelineFile.read(file))
         .hasMessageContainingAll("line 12:", "as UTF-8");
@@ -103,25 +105,19 @@ class PipelineFileTest {
 
   @Test
   void keepsScalarsAsTyped() throws IOException {
-    FactConfig.Listed fact =
-        (FactConfig.Listed)
-            read(edit("12", "dimensions: [No, on, Order Date, User, Rate: 1.10]")).facts().get(0);
-    assertThat(fact.dimensions())
-        .containsExactly(
-            column("No"),
-            column("on"),
-            column("Order Date"),
-            column("User"),
-            new Entry("Rate", new Expression("1.10")));
+    assertThat(queryOf(edit("12", "dimensions: [No, on, Order Date, User, Rate: 1.10]")))
+        .containsSubsequence(
+            "t1.No AS No,",
+            "t1.[on] AS [on],",
+            "t1.[Order Date] AS [Order Date],",
+            "t1.[User] AS [User],",
+            "1.10 AS Rate,");
   }
 
   @Test
   void readsKeysOfSeveralColumns() throws IOException {
-    FactConfig.Listed fact =
-        (FactConfig.Listed)
-            read(edit("17", "key: [Company, {OrderID: \"[Order No]\"}]")).facts().get(0);
-    assertThat(fact.joins().get(0).keys())
-        .containsExactly(new JoinKey("Company", "Company"), new JoinKey("OrderID", "Order No"));
+    assertThat(queryOf(edit("17", "key: [Company, {OrderID: \"[Order No]\"}]")))
+        .contains(" ON t1.Company = t2.Company AND t1.OrderID = t2.[Order No]\n");
   }
 
   @Test
@@ -167,8 +163,7 @@ class PipelineFileTest {
   @Test
   void refusesClockLiteralsOnlyWhereTheyAreTheClock() throws IOException {
     String text = edit("11", "where: Due < 'today'");
-    assertThat(((FactConfig.Listed) read(text).facts().get(0)).where())
-        .isEqualTo(new Expression("Due < 'today'"));
+    assertThat(queryOf(text)).contains("WHERE t1.Due < 'today'");
     assertThatThrownBy(
             () -> read(text.replace("sqlserver://oltp;databaseName=", "postgresql://oltp/")))
         .hasMessageContainingAll("line 11:", "'today'");
@@ -191,7 +186,7 @@ class PipelineFileTest {
     return Samples.read(folder, text);
   }
 
-  private static Entry column(String name) {
-    return new Entry(name, Expression.column(name));
+  private String queryOf(String text) throws IOException {
+    return read(text).facts().get(0).query().text();
   }
 }

@@ -38,8 +38,6 @@ class QueryCopiesTest {
   }
 
   private static List<String> queries(PipelineConfig config) {
-    return config.first().facts().stream()
-        .map(fact -> ((FactConfig.Query) fact).query().text())
-        .toList();
+    return config.first().facts().stream().map(fact -> fact.query().text()).toList();
   }
 }

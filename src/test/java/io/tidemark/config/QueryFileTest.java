@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.model.TidemarkException;
-import io.tidemark.sql.Select;
+import io.tidemark.sql.Query;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -35,9 +35,10 @@ class QueryFileTest {
             QUERY.replace('\n', '\r').getBytes(UTF_16))) {
       Files.write(folder.resolve("parts.sql"), bytes);
 
-      FactConfig.Query fact = (FactConfig.Query) read("query-file: parts.sql").facts().get(0);
+      FactConfig fact = read("query-file: parts.sql").facts().get(0);
 
-      assertThat(fact.query().parse().get(0).values().map(Select.Value::name))
+      assertThat(
+              fact.query().parse().body().selects().get(0).items().stream().map(Query.Item::name))
           .containsExactly("Größe", "N");
     }
   }
@@ -52,7 +53,7 @@ class QueryFileTest {
           query-file: . => line 6: $folder/. cannot be read
           query-file: latin1.sql => latin1.sql, line 1: This is not UTF-8
           query-file: top.sql => top.sql, line 2, column 3: TOP is not supported
-          query: |¶  SELECT k¶  FROM a FULL JOIN b => line 2, column 8: A full join
+          query: |¶  SELECT k¶  FROM a FULL JOIN b ON 1 = 1 => line 2, column 8: A full join
           query: >¶  SELECT k -- the key¶  FROM a => line 6: YAML joins the lines
           query: SELECT k FROM a WHERE d < 'today' => column 27: On PostgreSQL, a literal such as 'now'
           query: SELECT k FROM a¶measures: [v] => line 7: A fact with `query` has no `measures`

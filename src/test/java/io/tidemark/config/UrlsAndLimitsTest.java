@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.sql.Expression;
+import io.tidemark.sql.Obstacles;
+import io.tidemark.sql.Parser;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -126,7 +127,7 @@ class UrlsAndLimitsTest {
     assertThat(refusal(Samples.edit("11", "where: " + condition)))
         .contains("TRY_CONVERT(date, Shipped, 23)")
         .doesNotContain("Did you mean");
-    assertThat(new Expression("TRY_CONVERT(date, Shipped, 23)").names()).containsExactly("Shipped");
+    assertThat(Obstacles.inEntry(Parser.expression("TRY_CONVERT(date, Shipped, 23)"))).isEmpty();
   }
 
   @ParameterizedTest

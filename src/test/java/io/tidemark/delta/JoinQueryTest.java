@@ -4,14 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
-import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.StoredForm;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.state.StagingTable;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -19,14 +21,17 @@ class JoinQueryTest {
   /** Its hidden tables were matched so, and the sandbox has no datetime to show it with. */
   @ParameterizedTest
   @EnumSource(Dialect.class)
-  void aJoinFactComparesItsKeysAsTheyAreStored(Dialect dialect) {
+  void aJoinFactOfFormat2ComparesItsKeysAsTheyAreStored(Dialect dialect) throws Exception {
     FactDefinition definition =
-        new FactDefinition(
-            new TableName("fact", "F"),
-            List.of(
-                keyedBy(ValueType.DATETIME),
-                keyedBy(new ValueType(ValueType.Kind.TIMESTAMP, 0, 3))),
-            null);
+        StoredForm.read(
+            Definitions.toJson(
+                Map.of(
+                    "table",
+                    new TableName("fact", "F"),
+                    "inputs",
+                    List.of(
+                        keyedBy(ValueType.DATETIME),
+                        keyedBy(new ValueType(ValueType.Kind.TIMESTAMP, 0, 3))))));
     List<StagingTable.Layout> layouts = StagingTable.Layout.of(definition);
     StoredFact fact =
         new StoredFact(
@@ -43,13 +48,19 @@ class JoinQueryTest {
         .contains("ON (i0.k0 = i1.k0)");
   }
 
-  private static InputDefinition keyedBy(ValueType type) {
-    return new InputDefinition(
+  private static Map<String, Object> keyedBy(ValueType type) {
+    return Map.of(
+        "source",
         new TableName("dbo", "T"),
+        "where",
         "",
+        "joinKeys",
         List.of(new Field("At", "[at]", type)),
+        "dimensions",
         List.of(),
+        "measures",
         List.of(new Field("Rows", "1", ValueType.INT)),
+        "columns",
         List.of());
   }
 }

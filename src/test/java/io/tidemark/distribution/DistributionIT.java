@@ -39,9 +39,7 @@ class DistributionIT {
   void givesTheLicenceOfEveryLibrary() throws IOException {
     String notices = Files.readString(tidemark.home.resolve("THIRD-PARTY-NOTICES.txt"));
 
-    assertThat(notices)
-        .doesNotContain("Unknown license")
-        .containsPattern("jsqlparser:.*\\R.*Apache");
+    assertThat(notices).doesNotContain("Unknown license").containsPattern("jna:.*\\R.*Apache");
     assertThat(Unpacked.list(tidemark.home.resolve("lib")))
         .filteredOn(jar -> !notices.replace(':', '-').contains(jar.replace(".jar", "\n")))
         .containsExactly("tidemark-" + System.getProperty("tidemark.version") + ".jar");

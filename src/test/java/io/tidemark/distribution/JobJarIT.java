@@ -38,7 +38,6 @@ class JobJarIT {
     assertThat(files)
         .contains(file(jar.getManifest().getMainAttributes().getValue("Main-Class")))
         .contains("io/tidemark/warehouse/control/format-1.sql")
-        .contains("net/sf/jsqlparser/parser/CCJSqlParser.class")
         .containsAll(drivers.stream().map(JobJarIT::file).toList());
     byte[] services =
         jar.getInputStream(jar.getEntry("META-INF/services/java.sql.Driver")).readAllBytes();

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** An entry of a {@code from} fact is translated only if the sandbox refuses it as it is typed. */
+/** An entry of a {@code from} fact has T-SQL's meaning on the sandbox too, as in a query. */
 class EntriesTest {
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
 
@@ -23,7 +23,7 @@ class EntriesTest {
   }
 
   @Test
-  void tsqlAndPostgresSyntaxWorkSideBySide() {
+  void entriesAreTranslatedEvenWherePostgresWouldTakeThemAsTyped() {
     pipeline
         .define(
             """
@@ -38,19 +38,19 @@ class EntriesTest {
                   - Tag: CONCAT(Code, '/', MONTH(Sold))
                 measures:
                   - Units: ISNULL(Qty, 1)
-                  - AsPostgresRounds: CAST(Price AS int)
-                  - AsTsqlCuts: CONVERT(int, Price)
+                  - ByCast: CAST(Price AS int)
+                  - ByConvert: CONVERT(int, Price)
             """)
         .init()
         .start();
     pipeline.assertSame(
-        "SELECT '2024|20240131|2024-02-05|20240205/1|1|2|1'", "SELECT * FROM fact.Sales_Current");
+        "SELECT '2024|20240131|2024-02-05|20240205/1|1|1|1'", "SELECT * FROM fact.Sales_Current");
 
     pipeline.source.execute(
         "UPDATE dbo.Sales SET Sold = '2025-03-01', Code = 'none', Qty = 4 WHERE ID = 1");
 
     pipeline.assertSame(
-        "SELECT '2025|20250301|NULL|none/3|4|2|1'", "SELECT * FROM fact.Sales_Current");
+        "SELECT '2025|20250301|NULL|none/3|4|1|1'", "SELECT * FROM fact.Sales_Current");
   }
 
   @Test

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
-import io.tidemark.sql.Expression;
+import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Syntax;
 import io.tidemark.sql.TypeNames;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.TestPipeline;
@@ -140,12 +141,6 @@ class TranslationTest {
   }
 
   @Test
-  void aFunctionOfPostgresAloneKeepsItsMeaning() {
-    assertThat(valueOf(translated("TO_CHAR(DATE_TRUNC('month', T), 'DD Mon')")))
-        .isEqualTo("01 Feb");
-  }
-
-  @Test
   void nestingDoesNotMultiplyTheSql() {
     String sql = translated("DATEADD(ms, 10, ".repeat(20) + "CAST(D AS datetime)" + ")".repeat(20));
 
@@ -167,13 +162,18 @@ class TranslationTest {
   }
 
   private static String translated(String expression) {
-    return new PostgresWriter(Expr::text).write(typed(new Expression(expression).parse()));
+    return new PostgresWriter(Expr::text).write(typed(Parser.expression(expression)));
   }
 
-  private static Expr typed(Expr parsed) {
-    return parsed.is(Op.NAME)
+  private static Expr typed(Syntax parsed) {
+    return parsed.is(Syntax.Kind.NAME)
         ? Expr.of(Op.COLUMN, parsed.text()).typed(typeOf(parsed.text()))
-        : Typing.typed(parsed.mapArgs(TranslationTest::typed));
+        : Typing.typed(
+            Expr.of(
+                    Op.valueOf(parsed.kind().name()),
+                    parsed.text(),
+                    parsed.args().stream().map(TranslationTest::typed).toList())
+                .typed(parsed.type()));
   }
 
   private static SqlType typeOf(String column) {

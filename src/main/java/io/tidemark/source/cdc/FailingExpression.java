@@ -117,13 +117,8 @@ public final class FailingExpression {
       return new TidemarkException(
           codeOf(fault),
           ("%s\n%s\nNothing was written. %s If such values are to be expected, guard the"
-                  + " expression with NULLIF, CASE or a wider cast in the %s, and"
-                  + " repeat init and resync.")
-              .formatted(
-                  heading(Faults.said(fault)),
-                  howToSee(),
-                  cure,
-                  query.ofQuery() ? "query" : "pipeline file"),
+                  + " expression with NULLIF, CASE or a wider cast, and repeat init and resync.")
+              .formatted(heading(Faults.said(fault)), howToSee(), cure),
           Faults.withoutValues(fault));
     }
 
@@ -195,16 +190,17 @@ public final class FailingExpression {
     List<Suspect> suspects = new ArrayList<>();
     suspects.add(
         new Suspect(
-            (query.ofQuery() ? "the condition `" : "`where: ") + definition.where() + "`",
-            "CASE WHEN " + where + " THEN 1 END"));
-    List<Field> fields =
-        Stream.concat(definition.keys().stream(), definition.measures().stream()).toList();
+            "the condition `" + definition.where() + "`", "CASE WHEN " + where + " THEN 1 END"));
+    List<Field> fields = definition.fields();
     List<String> texts = Stream.concat(query.keys().stream(), query.measures().stream()).toList();
     for (int i = 0; i < fields.size(); i++) {
       Field field = fields.get(i);
       suspects.add(
           new Suspect(
-              "`" + field.name() + (query.ofQuery() ? "" : ": " + field.expression()) + "`",
+              "`"
+                  + (field.name().equals(field.expression()) ? "" : field.name() + ": ")
+                  + field.expression()
+                  + "`",
               "CASE WHEN %s THEN %s END".formatted(where, texts.get(i))));
     }
     return suspects;

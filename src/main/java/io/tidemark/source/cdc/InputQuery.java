@@ -2,6 +2,7 @@ package io.tidemark.source.cdc;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.compile.TableTotals;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.InputDefinition.UsedColumn;
@@ -16,14 +17,13 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.protocol.Counts;
-import io.tidemark.sql.Expression;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param measures the SQL of each measure
  * @param where the SQL of the condition
  * @param used the columns in that SQL, in the order of the definition's columns
- * @param ofQuery whether its fact is a query, whose entries are named by their T-SQL
+ * @param trees the expressions before they were written as SQL
+ * @param computedFrom for each column, the T-SQL of the expressions that do more than pass it on
  */
 public record InputQuery(
     TableName fact,
@@ -43,7 +44,8 @@ public record InputQuery(
     List<String> measures,
     String where,
     List<SourceColumn> used,
-    boolean ofQuery) {
+    TableTotals trees,
+    Map<SourceColumn, List<String>> computedFrom) {
 
   /** Rows that the input is evaluated over, and the sign that each one's measures get. */
   public record Rows(String from, String negatedWhen, List<? extends @Nullable Object> parameters) {
@@ -73,22 +75,18 @@ public record InputQuery(
         new InputDefinition(
             definition.source(),
             definition.where(),
-            definition.joinKeys(),
-            definition.dimensions(),
+            definition.keys(),
             definition.measures(),
             columns);
-    return new InputQuery(fact, table, tolerant, keys, measures, where, used, ofQuery);
+    return definedAs(tolerant);
   }
 
-  /** The canonical text of each expression that does more with the column than pass it on. */
+  public InputQuery definedAs(InputDefinition other) {
+    return new InputQuery(fact, table, other, keys, measures, where, used, trees, computedFrom);
+  }
+
   public List<String> expressionsOver(SourceColumn column) {
-    String bare = Expression.column(column.name()).canonical();
-    return Stream.concat(
-            Stream.concat(definition.keys().stream(), definition.measures().stream())
-                .map(Field::expression),
-            Stream.of(definition.where()))
-        .filter(expression -> expression.contains(bare) && !expression.equals(bare))
-        .toList();
+    return computedFrom.getOrDefault(column, List.of());
   }
 
   /** A select list with the used columns. A star would leave out hidden ones. */

@@ -1,8 +1,8 @@
 package io.tidemark.source.cdc;
 
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
 import io.tidemark.protocol.InstanceRow;
-import io.tidemark.sql.Expression;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,17 +30,15 @@ record RecordedKey(List<String> columns, List<String> missing) {
             .flatMap(part -> ofTable.stream().filter(column -> column.id() == part.id()))
             .toList();
     List<SourceColumn> recorded = present.stream().filter(column -> !column.computed()).toList();
-    List<SourceColumn> others =
-        ofTable.stream().filter(column -> !recorded.contains(column)).toList();
+    SourceTable table = new SourceTable(instance.sourceObjectId(), new TableName("", ""), ofTable);
     List<String> missing = new ArrayList<>();
     parts.stream()
         .filter(part -> present.stream().noneMatch(column -> column.id() == part.id()))
         .forEach(dropped -> missing.add(dropped.name()));
     for (SourceColumn column : present) {
       if (column.computed()
-          && new Catalog(sql)
-              .formula(instance.sourceObjectId(), column)
-              .filter(formula -> usesNone(formula, others))
+          && Formula.usable(sql, table, column)
+              .filter(formula -> recorded.containsAll(formula.columns()))
               .isEmpty()) {
         missing.add(column.name());
       }
@@ -48,15 +46,5 @@ record RecordedKey(List<String> columns, List<String> missing) {
     return new RecordedKey(
         missing.isEmpty() ? recorded.stream().map(SourceColumn::name).toList() : List.of(),
         missing);
-  }
-
-  private static boolean usesNone(String formula, List<SourceColumn> columns) {
-    try {
-      List<String> used = new Expression(formula).names();
-      return columns.stream()
-          .noneMatch(each -> used.stream().anyMatch(each.name()::equalsIgnoreCase));
-    } catch (IllegalArgumentException unknownSyntax) {
-      return false;
-    }
   }
 }

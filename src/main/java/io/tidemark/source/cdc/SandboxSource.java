@@ -1,9 +1,11 @@
 package io.tidemark.source.cdc;
 
+import io.tidemark.ir.Expr;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
+import io.tidemark.tsql.PostgresAgreement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -66,6 +68,20 @@ final class SandboxSource implements SourceDialect {
     FROM pg_constraint c, unnest(c.conkey, c.confkey) WITH ORDINALITY k (own, parent, place)
     WHERE c.conrelid::int = ? AND c.contype = 'f' AND c.conparentid = 0 ORDER BY c.oid, k.place\
     """;
+  }
+
+  /** Without its casts, which name PostgreSQL's types and read no column. */
+  @Override
+  public String formulaInTsql(String formula) {
+    return formula
+        .replaceFirst("(?s)^CAST(\\(.*) AS [^()]+(\\([\\d,]+\\))?[^()]*\\)$", "$1)")
+        .replaceAll("::[a-z][a-z0-9 ]*(\\([\\d,]+\\)[a-z ]*)?", " ")
+        .replace("||", "+");
+  }
+
+  @Override
+  public boolean readsAsTsql(Expr value) {
+    return PostgresAgreement.holdsFor(value);
   }
 
   @Override

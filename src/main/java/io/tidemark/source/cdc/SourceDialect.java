@@ -1,5 +1,6 @@
 package io.tidemark.source.cdc;
 
+import io.tidemark.ir.Expr;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
@@ -43,6 +44,12 @@ public interface SourceDialect {
 
   /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
   String commitTimeParameter();
+
+  /** A computed column's formula in a form that the parser reads, to see what it uses. */
+  String formulaInTsql(String formula);
+
+  /** Whether the expression has T-SQL's value here even if it is not translated. */
+  boolean readsAsTsql(Expr value);
 
   /** What follows a table's name to read so many percent of its pages. */
   String sample(String percent);

@@ -1,5 +1,6 @@
 package io.tidemark.source.cdc;
 
+import io.tidemark.ir.Expr;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
@@ -84,6 +85,16 @@ final class SqlServerSource implements SourceDialect {
     FROM sys.foreign_keys f JOIN sys.foreign_key_columns k ON k.constraint_object_id = f.object_id
     WHERE f.parent_object_id = ? ORDER BY f.object_id, k.constraint_column_id\
     """;
+  }
+
+  @Override
+  public String formulaInTsql(String formula) {
+    return formula;
+  }
+
+  @Override
+  public boolean readsAsTsql(Expr value) {
+    return true;
   }
 
   @Override

@@ -1,10 +1,11 @@
 package io.tidemark.source.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.config.ArchivedTable;
 import io.tidemark.config.FactConfig;
-import io.tidemark.config.FactConfig.Entry;
-import io.tidemark.config.FactConfig.Join;
 import io.tidemark.config.FeedConfig;
+import io.tidemark.config.QueryObstacles;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.UsedColumn;
@@ -12,18 +13,23 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Finding;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.protocol.LowMarks;
+import io.tidemark.source.cdc.CaptureInstance;
 import io.tidemark.source.cdc.Catalog;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.SourceColumn;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.cdc.TableUse;
-import io.tidemark.sql.Expression;
 import io.tidemark.sql.Names;
-import io.tidemark.sql.Select;
+import io.tidemark.sql.Query;
+import io.tidemark.sql.QueryText;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Syntax;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +40,6 @@ import java.util.Optional;
 
 /** Binds a pipeline file to the source's tables, and finds what is wrong with it. */
 public final class Planner {
-  private static final Entry COUNT = new Entry("rows", new Expression("1"));
 
   private final Sql sql;
   private final FeedConfig config;
@@ -55,6 +60,14 @@ public final class Planner {
     archived(findings);
     findings.throwIfProblems();
     return facts;
+  }
+
+  /** The plan that the fact would run, whatever is captured so far. Fails on any other problem. */
+  public PlannedFact preview(FactConfig fact) throws SQLException {
+    Findings findings = new Findings();
+    Optional<PlannedFact> planned = plan(fact, findings);
+    findings.throwIfProblems();
+    return planned.orElseThrow();
   }
 
   /** Those of the facts that have no problem. */
@@ -97,12 +110,11 @@ public final class Planner {
   /** Empty if the fact has a problem. */
   private Optional<PlannedFact> fact(FactConfig fact, Findings findings) throws SQLException {
     Findings own = new Findings();
-    Optional<PlannedFact> planned =
-        fact instanceof FactConfig.Query query
-            ? plan(query, own)
-            : plan((FactConfig.Listed) fact, own);
+    Optional<PlannedFact> planned = plan(fact, own);
+    requireCapture(fact, planned, own);
     Optional<ErrorCode> sourceChange = own.hasProblems() ? sourceChange(fact) : Optional.empty();
-    own.all()
+    own.of(Finding.Level.WARNING).forEach(warning -> findings.warning(warning.message()));
+    own.of(Finding.Level.PROBLEM)
         .forEach(
             problem -> findings.problem(sourceChange.orElse(problem.code()), problem.message()));
     sourceChange.ifPresent(
@@ -111,7 +123,7 @@ public final class Planner {
                 code,
                 "A column that %s uses has been dropped or retyped in the source. Nothing was written. Put that right in the source or the pipeline file, then run `tidemark init` and `tidemark resync`, and start the job."
                     .formatted(fact.table())));
-    return planned;
+    return planned.filter(any -> !own.hasProblems());
   }
 
   /** The archived tables that have no problem. */
@@ -135,19 +147,25 @@ public final class Planner {
       throws SQLException {
     Optional<SourceTable> table = table(name);
     if (table.isEmpty()) {
-      List<TableName> known = new Catalog(sql).tableNames();
-      String otherwise = "Check its name in the pipeline file, and the database in source.url.";
-      findings.problem(
-          state.capture(name).isPresent() ? ErrorCode.CAPTURE_MISSING : ErrorCode.BAD_PIPELINE,
-          new Catalog(sql)
-              .whyNoTable(name)
-              .orElse(
-                  "The source has no table %s that this user may read. %s"
-                      .formatted(name, Names.didYouMean(name, known, otherwise))));
+      findings.problem(codeForMissing(name), whyMissing(name));
     } else if (table.get().instances().isEmpty()) {
       explainUncaptured(table.get(), findings);
     }
     return table.filter(found -> !found.instances().isEmpty());
+  }
+
+  private ErrorCode codeForMissing(TableName name) {
+    return state.capture(name).isPresent() ? ErrorCode.CAPTURE_MISSING : ErrorCode.BAD_PIPELINE;
+  }
+
+  private String whyMissing(TableName name) throws SQLException {
+    Catalog catalog = new Catalog(sql);
+    String otherwise = "Check its name in the pipeline file, and the database in source.url.";
+    return catalog
+        .whyNoTable(name)
+        .orElse(
+            "The source has no table %s that this user may read. %s"
+                .formatted(name, Names.didYouMean(name, catalog.tableNames(), otherwise)));
   }
 
   private void explainUncaptured(SourceTable table, Findings findings) throws SQLException {
@@ -200,93 +218,71 @@ public final class Planner {
     return table;
   }
 
-  private Optional<PlannedFact> plan(FactConfig.Query fact, Findings findings) throws SQLException {
-    List<Select> union = fact.query().parse();
-    Map<TableName, SourceTable> found = new HashMap<>();
-    boolean complete = true;
-    for (Select.Table named : union.stream().flatMap(Select::tables).toList()) {
-      Findings own = new Findings();
-      capturedTable(named.name(), own);
-      table(named.name()).ifPresent(table -> found.put(named.name(), table));
-      boolean exists = found.containsKey(named.name());
-      own.all()
-          .forEach(
-              problem ->
-                  findings.problem(
-                      problem.code(),
-                      exists
-                          ? problem.message()
-                          : fact.table()
-                              + ": "
-                              + fact.query().explain(named.at(), problem.message())));
-      complete &= exists;
+  private Optional<PlannedFact> plan(FactConfig fact, Findings findings) throws SQLException {
+    QueryText text = fact.query();
+    List<Refused> obstacles = new ArrayList<>(QueryObstacles.in(text, config.source()));
+    CatalogSchema schema = new CatalogSchema(sql, name -> sql.unchecked(same -> existing(name)));
+    Optional<PlannedFact> planned = Optional.empty();
+    try {
+      Query query = text.parse();
+      Syntax used = query.database();
+      if (used != null && !schema.isOwnDatabase(used.text())) {
+        findings.warning(
+            "%s: its query starts with USE %s, and reads the database of the source's URL instead."
+                .formatted(fact.table(), used.text()));
+      }
+      FactDefinition stored = state.fact(fact.table()).map(StoredFact::definition).orElse(null);
+      planned =
+          new FactPlanner(sql, schema, Dialect.of(config.warehouse()), fact.table())
+              .plan(query, stored, obstacles);
+    } catch (Refused e) {
+      obstacles.add(e);
     }
-    return complete
-        ? new QueryPlanner(sql, Dialect.of(config.warehouse()), fact, findings).plan(union, found)
-        : Optional.empty();
-  }
-
-  private Optional<PlannedFact> plan(FactConfig.Listed fact, Findings findings)
-      throws SQLException {
-    // The columns of a table without CDC are checked too, so that one run finds every mistake.
-    capturedTable(fact.from(), findings);
-    Optional<SourceTable> lines = table(fact.from());
-    List<SourceTable> parents = new ArrayList<>();
-    for (Join join : fact.joins()) {
-      capturedTable(join.from(), findings);
-      table(join.from()).ifPresent(parents::add);
-    }
-    if (lines.isEmpty() || parents.size() < fact.joins().size()) {
-      return Optional.empty();
-    }
-    List<InputQuery> inputs = new ArrayList<>();
-    List<Entry> lineKeys = new ArrayList<>();
-    for (int i = 0; i < parents.size(); i++) {
-      Join join = fact.joins().get(i);
-      JoinKeys keys = JoinKeys.of(fact, join, lines.get(), parents.get(i), findings);
-      lineKeys.addAll(keys.ofLine());
-      resolve(
-              fact,
-              join.from(),
-              parents.get(i),
-              findings,
-              new InputResolver.Request(
-                  keys.ofParent(), join.dimensions(), List.of(COUNT), join.where(), Map.of()))
-          .ifPresent(inputs::add);
-    }
-    resolve(
-            fact,
-            fact.from(),
-            lines.get(),
-            findings,
-            new InputResolver.Request(
-                lineKeys, fact.dimensions(), fact.measures(), fact.where(), Map.of()))
-        .ifPresent(input -> inputs.add(0, input));
-    if (findings.hasProblems()) {
-      return Optional.empty();
-    }
-    FactDefinition definition =
-        new FactDefinition(
-            fact.table(), inputs.stream().map(InputQuery::definition).toList(), null);
-    JoinKeys.requireComparable(definition, findings);
-    return findings.hasProblems()
-        ? Optional.empty()
-        : Optional.of(new PlannedFact(definition, inputs));
-  }
-
-  private Optional<InputQuery> resolve(
-      FactConfig fact,
-      TableName name,
-      SourceTable table,
-      Findings findings,
-      InputResolver.Request request)
-      throws SQLException {
-    List<SourceTable> joined = new ArrayList<>();
+    ErrorCode code = ErrorCode.BAD_PIPELINE;
     for (TableUse use : TableUse.in(fact).toList()) {
-      table(use.table()).ifPresent(joined::add);
+      if (table(use.table()).isEmpty() && codeForMissing(use.table()) != ErrorCode.BAD_PIPELINE) {
+        code = codeForMissing(use.table());
+      }
     }
-    return new InputResolver(sql, table, name, joined, fact.table(), findings)
-        .resolve(request, Dialect.of(config.warehouse()));
+    for (String obstacle : text.explain(obstacles)) {
+      findings.problem(code, fact.table() + ": " + obstacle);
+    }
+    return planned.filter(any -> obstacles.isEmpty());
+  }
+
+  private SourceTable existing(TableName name) throws SQLException {
+    Optional<SourceTable> table = table(name);
+    if (table.isEmpty()) {
+      throw new Refused(0, whyMissing(name));
+    }
+    return table.get();
+  }
+
+  /** Also for a fact with mistakes, so that one run finds every problem. */
+  private void requireCapture(FactConfig fact, Optional<PlannedFact> planned, Findings findings)
+      throws SQLException {
+    for (TableUse use : TableUse.in(fact).toList()) {
+      if (table(use.table()).isPresent()) {
+        capturedTable(use.table(), findings);
+      }
+    }
+    for (InputQuery input : planned.map(PlannedFact::inputs).orElse(List.of())) {
+      SourceTable table = input.table();
+      if (!table.instances().isEmpty() && table.instancesWith(input.used()).isEmpty()) {
+        CaptureInstance newest = table.instances().get(0);
+        findings.problem(
+            ErrorCode.CAPTURE_MISSING,
+            "%s: the capture instance %s does not capture %s. `tidemark enable` prints the SQL that gives %s a second instance that does. A fact that was loaded before then needs `tidemark resync`."
+                .formatted(
+                    fact.table(),
+                    newest.name(),
+                    input.used().stream()
+                        .filter(column -> newest.find(column).isEmpty())
+                        .map(SourceColumn::name)
+                        .collect(joining(", ")),
+                    input.definition().source()));
+      }
+    }
   }
 
   /** What has happened in the source to a column that the stored fact uses, if anything. */
@@ -303,7 +299,7 @@ public final class Planner {
         if (column.isEmpty() || isAddedAgain(table, column.get())) {
           return Optional.of(ErrorCode.COLUMN_DROPPED);
         }
-        if (!InputResolver.typeOf(sql, table, column.get()).widens(used.type())) {
+        if (!CatalogSchema.valueType(sql, table, column.get()).widens(used.type())) {
           return Optional.of(ErrorCode.COLUMN_RETYPED);
         }
       }

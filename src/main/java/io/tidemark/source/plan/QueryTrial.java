@@ -1,15 +1,15 @@
 package io.tidemark.source.plan;
 
-import io.tidemark.config.FactConfig;
-import io.tidemark.config.FactOptions;
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.SourceTable;
-import io.tidemark.sql.QueryText;
+import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,16 +23,15 @@ public record QueryTrial(Sql source, Dialect warehouse) {
   public Optional<String> obstacle(String query, List<SourceTable> tables) throws SQLException {
     Map<TableName, SourceTable> byName = new HashMap<>();
     tables.forEach(table -> byName.put(table.name(), table));
-    QueryText text = new QueryText(query, "The query");
-    FactConfig.Query fact = new FactConfig.Query(FACT, text, FactOptions.NONE);
-    Findings findings = new Findings();
+    CatalogSchema schema = new CatalogSchema(source, name -> requireNonNull(byName.get(name)));
+    List<Refused> obstacles = new ArrayList<>();
     try {
-      new QueryPlanner(source, warehouse, fact, findings).compile(text.parse(), byName);
+      new FactPlanner(source, schema, warehouse, FACT).plan(Parser.query(query), null, obstacles);
     } catch (Refused e) {
-      findings.problem(String.valueOf(e.getMessage()));
+      obstacles.add(e);
     }
-    return findings.all().stream()
-        .flatMap(problem -> problem.message().replace(FACT + ": ", "").lines())
+    return obstacles.stream()
+        .flatMap(each -> String.valueOf(each.getMessage()).lines())
         .findFirst();
   }
 }

@@ -28,14 +28,14 @@ final class RetypeWatch {
   private static final int MONEY_SCALE = 4;
 
   /** ISNULL cuts its replacement to the length of the column. */
-  private static final Pattern CUTS_TO_THE_COLUMN = Pattern.compile("\\bisnull \\(");
+  private static final Pattern CUTS_TO_THE_COLUMN = Pattern.compile("(?i)\\bisnull\\s*\\(");
 
   /**
    * The scale of a quotient, and of any result that nears 38 digits, depends on its operands'
    * precision. Without a cast around it, the stored type of the result shows the latter.
    */
   private static final Pattern ROUNDS_BY_PRECISION =
-      Pattern.compile("/|(?:cast|convert) \\(.*[-+*]");
+      Pattern.compile("(?is)/|(?:cast|convert)\\s*\\(.*[-+*]");
 
   private record ColumnId(int table, int column) {}
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.StoredForm;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Mark;
@@ -38,7 +39,7 @@ public record Definitions(Sql sql, String feed) {
           String closing = Format.added(row, "Closing", String.class);
           return new StoredFact(
               id,
-              fromJson(row.getString("Definition"), FactDefinition.class),
+              definition(row.getString("Definition")),
               StoredFact.State.valueOf(row.getString("State")),
               all.stream().filter(each -> each.fact() == id).map(Staging::table).toList(),
               settings == null ? FactSettings.NONE : fromJson(settings, FactSettings.class),
@@ -142,11 +143,23 @@ public record Definitions(Sql sql, String feed) {
     try {
       return JSON.readValue(json, type);
     } catch (JsonProcessingException e) {
-      throw new TidemarkException(
-          ErrorCode.DATABASE_ERROR,
-          "A definition in tidemark.Fact or tidemark.Input is damaged; restore it from a backup. "
-              + e.getOriginalMessage(),
-          e);
+      throw damaged(e);
     }
+  }
+
+  private static FactDefinition definition(String json) {
+    try {
+      return StoredForm.read(json);
+    } catch (JsonProcessingException e) {
+      throw damaged(e);
+    }
+  }
+
+  private static TidemarkException damaged(JsonProcessingException e) {
+    return new TidemarkException(
+        ErrorCode.DATABASE_ERROR,
+        "A definition in tidemark.Fact or tidemark.Input is damaged; restore it from a backup. "
+            + e.getOriginalMessage(),
+        e);
   }
 }

@@ -54,10 +54,7 @@ public final class ClosedTotals {
     Node columns = new Node(fields(fact, dimensions), fields(fact, measures), List.of(), null);
     BigDecimal[] sums = new BigDecimal[measures.size()];
     Arrays.fill(sums, BigDecimal.ZERO);
-    new FactTable(
-            new FactDefinition(fact.definition().table(), List.of(), columns),
-            fact.shape(),
-            fact.source())
+    new FactTable(fact.definition().withPlan(columns), fact.shape(), fact.source())
         .readTotals(
             sql,
             Condition.ALWAYS.and(fact.has(keys)),

@@ -1,9 +1,11 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.ir.Closing;
+import io.tidemark.ir.DefinitionChanges;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactEdit;
 import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.StoredForm;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
@@ -121,7 +123,7 @@ final class FactRegistration {
                 dialect.literal(feed.identity().name()),
                 dialect.literal(fact.table().schema()),
                 dialect.literal(fact.table().name()),
-                feed.json(fact),
+                dialect.literal(StoredForm.write(fact)),
                 State.UNLOADED));
     createStagingTables(id, fact);
     if (!context.options.contains(Option.ADOPT)) {
@@ -134,8 +136,9 @@ final class FactRegistration {
 
   private void update(StoredFact stored, FactEdit edit, boolean tableLost) throws SQLException {
     FactDefinition fact = edit.now();
-    boolean sameMeaning = edit.changes().isEmpty();
-    String set = "Definition = " + feed.json(fact);
+    // Its own staging and hidden tables go on only with the very same plan.
+    boolean samePlan = DefinitionChanges.between(edit.before(), fact).isEmpty();
+    String set = "Definition = " + dialect.literal(StoredForm.write(fact));
     if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
       set += ", LoadedTime = NULL, LoadedAuditID = NULL";
       script.warn(
@@ -152,7 +155,7 @@ final class FactRegistration {
             (old, name) -> script.note("%s of %s is now %s.".formatted(old, fact.table(), name)));
     boolean layoutsSuit =
         context.options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
-    if (!sameMeaning || !layoutsSuit || tableLost) {
+    if (!samePlan || !layoutsSuit || tableLost) {
       feed.endRun(fact.table() + " has changed, but a job still writes to it");
       for (StagingTable staging : stored.stagingTables()) {
         staging.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));

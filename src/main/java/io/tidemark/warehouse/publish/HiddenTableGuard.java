@@ -64,8 +64,7 @@ public final class HiddenTableGuard {
     for (HiddenTable hidden : fact.hiddenTables().values()) {
       int input = inputOf(fact, hidden);
       if (changed.contains(fact.stagingTables().get(input))) {
-        // The lines of a `join` fact have no count.
-        boolean counted = fact.definition().plan().view() != null || input > 0;
+        boolean counted = fact.definition().inputs().get(input).countsRows();
         if (counted && lowestCount(sql, hidden, version) < 0) {
           throw altered(
               hidden, fact.table(), "lacks a row that the source has now changed or deleted");

@@ -55,12 +55,12 @@ class BadInputTest {
           """
           measures:         | measure:                         | 2 | Unknown key `measure`    | measures
           SalesDetailSource | SalesDetailSorce                 | 2 | has no table             | Did you mean
-          SaleDate          | SalesDate                        | 2 | has no column SalesDate  | Did you mean
+          SaleDate          | SalesDate                        | 2 | no column SalesDate in   | Did you mean
           SalesDetailSource | Plain                            | 1 | does not have CDC on     | tidemark enable
-          Revenue]          | {R: "CAST(Revenue AS float)"}]   | 2 | cannot be summed exactly | decimal(19,4)
-          Revenue]          | Note]                            | 2 | cannot be summed exactly | Write a cast
+          Revenue]          | {R: "CAST(Revenue AS float)"}]   | 2 | cannot be kept exact     | decimal(19,4)
+          Revenue]          | Note]                            | 2 | cannot be kept exact     | Cast its argument
           Revenue]          | {R: "(SELECT MAX(ID) FROM t)"}]  | 2 | subquery is not allowed  | join
-          Revenue]          | {R: "Revenue + SaleDate"}]       | 2 | cannot evaluate          | Revenue + SaleDate
+          Revenue]          | {R: "Revenue + SaleDate"}]       | 2 | T-SQL has no +           | line 10: `R`
           """)
   void aMistakeInTheFile(String right, String wrong, int exitCode, String cause, String fix)
       throws IOException {

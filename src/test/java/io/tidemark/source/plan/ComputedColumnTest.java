@@ -49,7 +49,7 @@ class ComputedColumnTest {
     TidemarkException stop = pipeline.awaitFailure();
     assertThat(stop.code()).isEqualTo(ErrorCode.DEFINITION_CHANGED);
     assertThat(stop.detail())
-        .contains("fact.Listed is", "fact.Queried is", "[qty] * [price]", "[qty] + [price]");
+        .contains("fact.Listed is", "fact.Queried is", "qty * price", "qty + price");
 
     Stops.resyncAndStart(pipeline.init());
     assertTotalsMatch();
@@ -89,8 +89,13 @@ class ComputedColumnTest {
 
     for (String fact : new String[] {"fact.Listed: ", "fact.Queried: "}) {
       assertThat(refusal)
-          .containsPattern(fact + "total is a computed column.*GETDATE\\(\\) can give the same row")
-          .containsPattern(fact + "bin is a computed column.*Grant it VIEW DEFINITION on s.lines");
+          .containsPattern(
+              fact
+                  + ".*line \\d+.*: total is a computed column.*GETDATE\\(\\) can give the same"
+                  + " row")
+          .containsPattern(
+              fact
+                  + ".*line \\d+.*: bin is a computed column.*Grant it VIEW DEFINITION on s.lines");
     }
   }
 

@@ -1,0 +1,170 @@
+package io.tidemark.compile;
+
+import io.tidemark.compile.Compiler.Compiled;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.JoinBlock;
+import io.tidemark.ir.Node;
+import io.tidemark.ir.Rel;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.SqlType.Family;
+import io.tidemark.sql.Query;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Syntax;
+import io.tidemark.tsql.Types;
+import io.tidemark.tsql.Typing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * Cuts a flattened query at its outermost totals, into a {@link Node}. {@link Aggregation} finds
+ * the columns that can be added up, and the finish that the views compute from them. {@link
+ * Pushdown} gives each table's share of the joins below to the source.
+ */
+final class Cut {
+  private final Compilation compilation;
+  private final Query query;
+  private final FactColumns dimensions;
+  private final FactColumns measures;
+  private final List<JoinBlock> joins = new ArrayList<>();
+
+  Cut(Compilation compilation, Query query) {
+    this.compilation = compilation;
+    this.query = query;
+    Set<String> takenNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    takenNames.add("AuditID");
+    dimensions = new FactColumns("k", takenNames, compilation.warehouse);
+    measures = new FactColumns("m", takenNames, compilation.warehouse);
+  }
+
+  Compiled intoNode(Rel.Union outermost, boolean alwaysFinish) {
+    requireListedColumns();
+    List<Rel.Project> selects = outermost.inputs();
+    List<Node.Part> parts = new ArrayList<>();
+    for (int i = 0; i < selects.size(); i++) {
+      Aggregation aggregation =
+          Aggregation.of(compilation, selects.get(i), joins.size(), dimensions, measures)
+              .orElse(null);
+      if (aggregation == null) {
+        continue;
+      }
+      if (selects.size() > 1 || alwaysFinish || !aggregation.addIfPlainSums()) {
+        requireFewColumns(selects.get(i));
+        parts.add(aggregation.split(selects.size() == 1 ? 0 : i + 1));
+      }
+      joins.addAll(aggregation.joins());
+      Compiler.requireFewTables(joins.stream(), selects.get(i).at());
+    }
+    selects.stream().findFirst().ifPresent(this::requireNames);
+    List<TableTotals> inputs = new ArrayList<>();
+    List<Node.Branch> branches = pushDown(inputs);
+    Optional<Node.Finish> finish =
+        parts.isEmpty() || !compilation.obstacles.isEmpty()
+            ? Optional.empty()
+            : Optional.of(finish(selects, parts));
+    if (!compilation.obstacles.isEmpty()) {
+      return new Compiled(List.of(), null, compilation.obstacles);
+    }
+    Node node =
+        new Node(
+            dimensions.fields(
+                type -> type.summable() ? type : compilation.warehouse.storable(type)),
+            measures.fields(type -> type),
+            branches,
+            finish.orElse(null));
+    for (Field column : node.view() == null ? node.fields() : List.<Field>of()) {
+      node.origin(column)
+          .ifPresent(key -> inputs.get(key.input()).names().putIfAbsent(key.text(), column.name()));
+    }
+    return new Compiled(inputs, node, List.of());
+  }
+
+  private List<Node.Branch> pushDown(List<TableTotals> inputs) {
+    List<Node.Branch> branches = new ArrayList<>();
+    for (int i = 0; i < joins.size(); i++) {
+      // Without them, its first table has been refused.
+      if (!joins.get(i).required().isEmpty()) {
+        branches.add(
+            new Pushdown(compilation, joins.get(i), inputs)
+                .split(
+                    dimensions.valuesIn(i, Typing::nullOf),
+                    measures.valuesIn(i, type -> Typing.cast(Typing.number(0), type))));
+      }
+    }
+    return branches;
+  }
+
+  private void requireListedColumns() {
+    for (Query.Select select : query.body().selects()) {
+      if (select.items().stream().anyMatch(item -> item.value().is(Syntax.Kind.STAR))) {
+        compilation.refuse(
+            select.at(),
+            "The outermost SELECT cannot have *, because a new column of the source would change"
+                + " the fact. List the columns.");
+      }
+    }
+  }
+
+  private static void requireFewColumns(Rel.Project select) {
+    if (select.columns().size() > Compiler.MAX_COLUMNS) {
+      throw new Refused(
+          select.at(),
+          "A query has at most %s columns. Split it into several facts."
+              .formatted(Compiler.MAX_COLUMNS));
+    }
+  }
+
+  private void requireNames(Rel.Project first) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Rel.Column column : first.columns()) {
+      if ((column.name().isEmpty() || !seen.add(column.name()))
+          && !Compilation.isRefused(column.value())) {
+        compilation.refuse(
+            column.value().at(), "This column needs a name of its own. Add one with AS.");
+      }
+    }
+  }
+
+  /** Each column gets the type that T-SQL gives the UNION ALL. */
+  private Node.Finish finish(List<Rel.Project> selects, List<Node.Part> parts) {
+    List<Rel.Column> names = selects.get(0).columns();
+    List<SqlType> types =
+        IntStream.range(0, names.size())
+            .mapToObj(
+                i -> Types.common(parts.stream().map(part -> part.values().get(i).type()).toList()))
+            .toList();
+    List<Node.Part> typed = new ArrayList<>();
+    for (Node.Part part : parts) {
+      int at = selects.get(typed.size()).at();
+      List<Expr> values =
+          IntStream.range(0, types.size())
+              .mapToObj(i -> inUnion(part.values().get(i), types.get(i), names.get(i).name(), at))
+              .toList();
+      typed.add(new Node.Part(values, part.where(), part.groupBy(), part.having()));
+    }
+    return new Node.Finish(
+        IntStream.range(0, names.size())
+            .mapToObj(
+                i -> new Field(names.get(i).name(), "", types.get(i).valueType().orElseThrow()))
+            .toList(),
+        typed);
+  }
+
+  private Expr inUnion(Expr value, SqlType type, String name, int at) {
+    if (value.type().equals(type) || (value.type().is(Family.TEXT) && type.is(Family.TEXT))) {
+      return value;
+    }
+    Expr cast = Portable.spelledOut(Typing.cast(value, type));
+    if (Portable.obstacle(cast).isPresent()) {
+      compilation.refuse(
+          at,
+          "%s is %s in this SELECT, and %s in the UNION ALL. Cast it to one type in each."
+              .formatted(name, value.type(), type));
+    }
+    return cast;
+  }
+}

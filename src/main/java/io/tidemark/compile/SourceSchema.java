@@ -1,0 +1,29 @@
+package io.tidemark.compile;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
+import io.tidemark.sql.Query;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the compiler asks of the source. */
+public interface SourceSchema {
+  /** {@code name} is as the query spells it. */
+  record Table(TableName name, List<Column> columns) {}
+
+  record Column(String name, SqlType type, @Nullable String collation) {}
+
+  /** Throws {@link io.tidemark.sql.Refused} if the source has no such table. */
+  Table table(Query.Table named);
+
+  /**
+   * The source is right where T-SQL's rules, as the compiler has them, are not. Empty for a type
+   * that can be neither key nor measure.
+   *
+   * @throws io.tidemark.sql.Refused if the source cannot evaluate the value
+   */
+  Optional<ValueType> typeOf(Table table, Expr value);
+}

@@ -1,0 +1,121 @@
+package io.tidemark.compile;
+
+import static io.tidemark.compile.Compilation.REFUSED;
+import static io.tidemark.compile.Compilation.isRefused;
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.Rel;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.SqlType.Family;
+import io.tidemark.model.ValueType;
+import io.tidemark.sql.Unsupported;
+import io.tidemark.tsql.Signs;
+import io.tidemark.tsql.Typing;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Builds typed expressions, by T-SQL's rules and with the source's word where it has one. */
+final class Typer {
+  /** Each CTE can double an expression, so a short query can stand for a huge one. */
+  private static final int MAX_COPIED_NODES = 100_000;
+
+  private final Compilation compilation;
+  private final Map<Expr, Expr> confirmed = new HashMap<>();
+  private long copiedNodes;
+
+  Typer(Compilation compilation) {
+    this.compilation = compilation;
+  }
+
+  /** Types a node whose arguments have their types. */
+  Expr typed(Expr node) {
+    return typed(node, false);
+  }
+
+  private Expr typed(Expr node, boolean endsInConstantColumn) {
+    List<Expr> sound = node.args().stream().filter(arg -> !isRefused(arg)).toList();
+    if (sound.size() < node.args().size()) {
+      // The other conditions may have obstacles of their own.
+      return node.is(Op.AND) && !sound.isEmpty() ? Conditions.all(sound) : REFUSED;
+    }
+    if (node.tooLarge()) {
+      throw tooLarge(node);
+    }
+    return compilation.orRefused(
+        () -> {
+          Expr typed = Typing.typed(node);
+          // Such a column can be zero, as in one branch of a UNION ALL. A server that sees it as a
+          // divisor fails at once, even under a CASE that spares it.
+          boolean guarded = endsInConstantColumn && Portable.mayDivideByZero(typed);
+          return confirmed(guarded ? Portable.finished(typed) : typed);
+        });
+  }
+
+  /** The expression with the value of each of these columns in place of the reference to it. */
+  Expr inlined(Expr expr, List<Rel.Column> columns) {
+    Map<String, Expr> values = new HashMap<>();
+    columns.forEach(column -> values.put(column.ref().text(), column.value()));
+    return inlined(expr, values);
+  }
+
+  private Expr inlined(Expr expr, Map<String, Expr> values) {
+    if (expr.is(Op.REF)) {
+      Expr value = requireNonNull(values.get(expr.text()));
+      copiedNodes += value.nodes().count();
+      if (copiedNodes > MAX_COPIED_NODES) {
+        throw tooLarge(expr);
+      }
+      return value.is(Op.COLUMN) ? value.placed(expr.at()) : value;
+    }
+    if (!expr.contains(Op.REF)) {
+      return expr;
+    }
+    Expr node = expr.mapArgs(arg -> inlined(asTyped(arg), values));
+    int last = node.args().size() - 1;
+    return typed(node, expr.arg(last).contains(Op.REF) && !node.arg(last).contains(Op.COLUMN));
+  }
+
+  /** An argument without the conversion that typing its parent has added. */
+  static Expr asTyped(Expr arg) {
+    return arg.is(Op.CAST) && arg.text().equals(Expr.IMPLICIT) ? arg.arg(0) : arg;
+  }
+
+  private static Compilation.TooLarge tooLarge(Expr expr) {
+    return new Compilation.TooLarge(expr.at(), Unsupported.TOO_LARGE);
+  }
+
+  /** With the source's word on its type, if it is a value of one table. */
+  private Expr confirmed(Expr typed) {
+    Set<Integer> inputs = typed.inputs();
+    if ((typed.args().isEmpty() && !typed.is(Op.CALL))
+        || inputs.size() > 1
+        || typed.type().equals(SqlType.CONDITION)
+        || Signs.isInsideProduct(typed)
+        || typed.contains(Op.REF)
+        || typed.contains(Op.AGGREGATE)
+        || compilation.uses.isEmpty()) {
+      return typed;
+    }
+    SourceSchema.Table table = compilation.uses.get(inputs.stream().findFirst().orElse(0));
+    return confirmed.computeIfAbsent(typed, same -> confirm(typed, table)).placed(typed.at());
+  }
+
+  /** Keeps the inferred type where the source agrees, since that says more, as of money. */
+  private Expr confirm(Expr typed, SourceSchema.Table table) {
+    Optional<ValueType> found = compilation.source.typeOf(table, typed);
+    SqlType inferred = typed.type();
+    boolean agrees =
+        found.isEmpty()
+            || found.equals(inferred.valueType())
+            || (inferred.is(Family.MOMENT)
+                && found.get().kind() == inferred.valueType().orElseThrow().kind()
+                && found.get().scale() <= inferred.scale());
+    // A cast's type is part of what it means.
+    return agrees || typed.is(Op.CAST) ? typed : typed.typed(SqlType.of(found.get()));
+  }
+}

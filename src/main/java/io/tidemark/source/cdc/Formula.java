@@ -1,0 +1,60 @@
+package io.tidemark.source.cdc;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.sql.Obstacles;
+import io.tidemark.sql.Parser;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Syntax;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The formula of a computed column. CDC records such a column as NULL, so its formula stands in.
+ *
+ * @param text as the source gives it, in its own SQL
+ * @param columns those that it reads
+ */
+public record Formula(String text, List<SourceColumn> columns) {
+  /** Throws {@link Refused} if this login may not see it, or it could give a row another value. */
+  public static Formula of(Sql sql, SourceTable table, SourceColumn column) throws SQLException {
+    String because = column.name() + " is a computed column, which CDC records as NULL, and ";
+    String text =
+        new Catalog(sql)
+            .formula(table.objectId(), column)
+            .orElseThrow(
+                () ->
+                    new Refused(
+                        0,
+                        because
+                            + "this login may not see its formula. Grant it VIEW DEFINITION on "
+                            + table.name()
+                            + ", as `tidemark enable` does, or write the formula in its place."));
+    try {
+      Syntax tree = Parser.expression(SourceDialect.of(sql.dialect()).formulaInTsql(text));
+      List<Refused> obstacles = Obstacles.inEntry(tree);
+      if (!obstacles.isEmpty()) {
+        throw obstacles.get(0);
+      }
+      return new Formula(
+          text,
+          tree.nodes()
+              .filter(node -> node.is(Syntax.Kind.NAME))
+              .flatMap(name -> table.column(name.text()).stream())
+              .distinct()
+              .toList());
+    } catch (Refused e) {
+      throw new Refused(0, because + "its formula " + text + " cannot stand in. " + e.getMessage());
+    }
+  }
+
+  /** Empty for one that cannot stand in. The planner says why. */
+  public static Optional<Formula> usable(Sql sql, SourceTable table, SourceColumn column)
+      throws SQLException {
+    try {
+      return Optional.of(of(sql, table, column));
+    } catch (Refused unusable) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package io.tidemark.source.plan;
+
+import io.tidemark.compile.Compiler;
+import io.tidemark.compile.TableTotals;
+import io.tidemark.ir.DefinitionChanges;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.Identity;
+import io.tidemark.ir.InputDefinition;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Node;
+import io.tidemark.ir.UnversionedForm;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.Catalog;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceTable;
+import io.tidemark.source.cdc.TableUse;
+import io.tidemark.sql.Canonical;
+import io.tidemark.sql.Parser;
+import io.tidemark.sql.Printer;
+import io.tidemark.sql.Query;
+import io.tidemark.sql.Refused;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which plan a fact runs: the stored one for as long as the fact means the same, and
+ * otherwise what the compiler makes of its query.
+ *
+ * <p>Two texts mean the same if today's compiler gives both one plan. So neither a change of layout
+ * or aliases nor a better compiler looks like an edit.
+ */
+record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName table) {
+  /** Empty if the query has obstacles, which it adds to the list. */
+  Optional<PlannedFact> plan(Query query, @Nullable FactDefinition stored, List<Refused> obstacles)
+      throws SQLException {
+    Optional<PlannedFact> kept =
+        stored != null && stored.identity().equals(identity(query))
+            ? new StoredPlan(this, stored).bind()
+            : Optional.empty();
+    if (kept.isPresent()) {
+      return kept;
+    }
+    Optional<PlannedFact> fresh = compile(query, false, obstacles);
+    if (stored == null || fresh.isEmpty() || goesOn(stored, fresh.get())) {
+      return fresh;
+    }
+    FactDefinition now = fresh.get().definition();
+    if (!stored.identity().text().isEmpty()) {
+      kept = keepIfMeansTheSame(stored, stored.identity()::text, now);
+    } else if (stored.revision() == FactDefinition.UNTRANSLATED) {
+      FactDefinition listed = withComputedColumns(stored, now.identity());
+      kept =
+          keepIfMeansTheSame(listed, () -> UnversionedForm.shorthandOf(listed).query().text(), now);
+    } else {
+      // Format 2 did not store a query's text, so only its plan tells whether this is the same.
+      kept = compile(query, true, new ArrayList<>()).filter(same -> goesOn(stored, same));
+    }
+    return kept.or(() -> fresh);
+  }
+
+  private FactDefinition withComputedColumns(FactDefinition stored, Identity now) {
+    List<InputDefinition> inputs = new ArrayList<>();
+    for (InputDefinition input : stored.inputs()) {
+      InputDefinition respelled = input;
+      for (SourceColumn column :
+          schema.findIfThere(input.source()).map(SourceTable::columns).orElse(List.of())) {
+        String formula = now.formula(input.source(), column.name()).orElse(null);
+        if (formula != null) {
+          respelled =
+              respelled.respelled(text -> Canonical.withoutFormula(text, column.name(), formula));
+        }
+      }
+      inputs.add(respelled);
+    }
+    return stored.withInputs(inputs);
+  }
+
+  private Optional<PlannedFact> keepIfMeansTheSame(
+      FactDefinition stored, Supplier<String> text, FactDefinition now) throws SQLException {
+    FactDefinition before = compileAgain(text).orElse(null);
+    if (before == null
+        || !stored.identity().hasFormulasAndCollationsOf(now.identity())
+        || !(stored.identity().hasTypesOf(now.identity()) || stored.plan().computesNothing())) {
+      return Optional.empty();
+    }
+    // Whether a column with a new name keeps its history is for `renamed` to say.
+    Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    pair(before.fields(), now.fields(), names);
+    pair(before.queryColumns(), now.queryColumns(), names);
+    UnaryOperator<String> rename = name -> names.getOrDefault(name, name);
+    return DefinitionChanges.between(before.renamed(rename), now).isEmpty()
+        ? new StoredPlan(this, stored.renamed(rename).identifiedAs(now.identity())).bind()
+        : Optional.empty();
+  }
+
+  private Optional<FactDefinition> compileAgain(Supplier<String> text) throws SQLException {
+    try {
+      return compile(Parser.query(text.get()), false, new ArrayList<>())
+          .map(PlannedFact::definition);
+    } catch (Refused e) {
+      return Optional.empty();
+    }
+  }
+
+  private static void pair(List<Field> before, List<Field> now, Map<String, String> names) {
+    for (int i = 0; i < Math.min(before.size(), now.size()); i++) {
+      names.put(before.get(i).name(), now.get(i).name());
+    }
+  }
+
+  static boolean goesOn(FactDefinition stored, PlannedFact now) {
+    return DefinitionChanges.between(stored, now.definition()).isEmpty();
+  }
+
+  private Optional<PlannedFact> compile(Query query, boolean alwaysFinish, List<Refused> obstacles)
+      throws SQLException {
+    Compiler.Compiled compiled = compiler().compile(query, alwaysFinish);
+    obstacles.addAll(compiled.obstacles());
+    List<InputQuery> inputs = resolve(compiled.inputs(), obstacles);
+    Node node = compiled.node();
+    return node == null || !obstacles.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            PlannedFact.of(
+                new FactDefinition(
+                    table, identity(query), FactDefinition.TRANSLATED, List.of(), node),
+                inputs));
+  }
+
+  Compiler compiler() {
+    return new Compiler(schema, warehouse);
+  }
+
+  List<InputQuery> resolve(List<TableTotals> inputs, List<Refused> obstacles) throws SQLException {
+    List<InputQuery> resolved = new ArrayList<>();
+    for (TableTotals input : inputs) {
+      resolved.add(new InputResolver(sql, schema, warehouse, input, obstacles).resolve(table));
+    }
+    return resolved;
+  }
+
+  private Identity identity(Query query) throws SQLException {
+    Map<String, Identity.Declared> columns = new TreeMap<>();
+    for (TableUse use : TableUse.in(query)) {
+      SourceTable found = schema.findIfThere(use.table()).orElse(null);
+      if (found == null) {
+        continue;
+      }
+      Set<SourceColumn> named = new LinkedHashSet<>(use.namedIn(found));
+      named.addAll(use.columnsOf(found, sql));
+      for (SourceColumn column : named) {
+        String formula =
+            column.computed()
+                ? new Catalog(sql).formula(found.objectId(), column).orElse("")
+                : null;
+        columns.put(
+            Identity.key(use.table(), column.name()),
+            new Identity.Declared(
+                schema.typeOf(found, column).toString(), column.collation(), formula));
+      }
+    }
+    return new Identity(Printer.print(query), columns);
+  }
+}

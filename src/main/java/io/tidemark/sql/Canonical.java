@@ -1,0 +1,69 @@
+package io.tidemark.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A form of an expression that ignores layout, quoting, and letter case outside its strings. */
+public final class Canonical {
+  private Canonical() {}
+
+  public static String of(String expression) {
+    return of(expression, column -> Optional.empty());
+  }
+
+  /** With the formula of each bracketed column that has one in its place. */
+  public static String of(String expression, Function<String, Optional<String>> formulas) {
+    String text =
+        SqlToken.split(expression).stream()
+            .map(
+                token ->
+                    Optional.of(token)
+                        .filter(any -> token.kind() == SqlToken.Kind.QUOTED)
+                        .flatMap(column -> formulas.apply(column.unquoted()))
+                        .map(formula -> "(" + formula + ")")
+                        .orElse(token.text()))
+            .collect(joining(" "));
+    try {
+      return Printer.print(inLowerCase(Parser.expression(text)));
+    } catch (Refused notTsql) {
+      // The sandbox's formulas are in PostgreSQL's syntax, as facts of formats 1 and 2 may be.
+      return String.join(" ", words(text));
+    }
+  }
+
+  /** With the column in place of its formula, which formats 1 and 2 stored written out. */
+  public static String withoutFormula(String expression, String column, String formula) {
+    String pattern =
+        words("(" + formula + ")").stream()
+            .map(
+                word ->
+                    "(?:%s|%s)".formatted(Pattern.quote(word), Pattern.quote(Names.bracket(word))))
+            .collect(joining(" ?"));
+    return expression.replaceAll(pattern, Matcher.quoteReplacement(Names.bracket(column)));
+  }
+
+  private static List<String> words(String text) {
+    return SqlToken.split(text).stream()
+        .map(
+            token ->
+                token.kind() == SqlToken.Kind.STRING
+                    ? token.text().replaceFirst("^N", "n")
+                    : token.unquoted().toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  private static Syntax inLowerCase(Syntax node) {
+    return node.is(Syntax.Kind.NAME) || node.is(Syntax.Kind.COLLATE) || node.is(Syntax.Kind.NUMBER)
+        ? Syntax.of(
+            node.kind(),
+            node.text().toLowerCase(Locale.ROOT),
+            node.mapArgs(Canonical::inLowerCase).args())
+        : node.mapArgs(Canonical::inLowerCase);
+  }
+}
