@@ -34,6 +34,7 @@ import picocli.CommandLine.ScopeType;
       NewCommand.class,
       EnableCommand.class,
       CheckCommand.class,
+      ExplainCommand.class,
       InitCommand.class,
       AdoptCommand.class,
       RunCommand.class,

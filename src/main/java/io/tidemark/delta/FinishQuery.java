@@ -116,9 +116,7 @@ public record FinishQuery(
 
   private List<Field> columns() {
     Node.Finish view = node.view();
-    return view == null
-        ? Stream.concat(node.dimensions().stream(), node.measures().stream()).toList()
-        : view.columns();
+    return view == null ? node.fields() : view.columns();
   }
 
   private String sql(Expr expr) {

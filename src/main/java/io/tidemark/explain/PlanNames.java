@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.FactDefinition;
-import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.TableName;
@@ -45,7 +44,10 @@ record PlanNames(FactDefinition fact) {
         : name + " = " + tidy(field.expression());
   }
 
-  /** Stored expressions have a space around each token. Those in texts and quoted names stay. */
+  /**
+   * The expressions of older plans have spaces around their tokens. Those in texts and quoted names
+   * stay.
+   */
   static String tidy(String canonical) {
     return unwrapped(canonical.strip().replaceAll("(" + QUOTED + ")|(?<=\\() | (?=[),])", "$1"));
   }
@@ -53,7 +55,7 @@ record PlanNames(FactDefinition fact) {
   /** Some stored columns of an input, as a list in parentheses. */
   String columns(int input, List<String> stored) {
     return stored.stream()
-        .map(column -> unwrapped(field(input, column).name()))
+        .map(column -> unwrapped(fact.inputs().get(input).field(column).name()))
         .collect(joining(", ", "(", ")"));
   }
 
@@ -76,7 +78,7 @@ record PlanNames(FactDefinition fact) {
       String name = fact.plan().stored(column).name();
       return PLAIN_NAME.matcher(name).matches() ? name : Names.bracket(name);
     }
-    String name = unwrapped(field(column.input(), column.text()).name());
+    String name = unwrapped(fact.inputs().get(column.input()).field(column.text()).name());
     if (name.equals("1")) {
       // The count of an input's rows. It is the same whichever input gives it.
       return name;
@@ -84,12 +86,6 @@ record PlanNames(FactDefinition fact) {
     return input(column.input())
         + "."
         + (PLAIN_NAME.matcher(name).matches() ? name : "(" + name + ")");
-  }
-
-  private Field field(int input, String stored) {
-    InputDefinition of = fact.inputs().get(input);
-    return (stored.startsWith("k") ? of.keys() : of.measures())
-        .get(Integer.parseInt(stored.substring(1)));
   }
 
   private static String letters(String sql) {

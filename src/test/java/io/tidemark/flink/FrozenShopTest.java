@@ -67,6 +67,14 @@ class FrozenShopTest {
     assertHistory("AsOfAudit(%s)", "AuditID");
     pipeline.cli("verify").exitsWith(0);
 
+    pipeline.stop();
+    pipeline.define(asExplained()).init();
+    assertThat(pipeline.warehouse.rows("SELECT State FROM tidemark.Fact")).containsOnly("LIVE");
+    pipeline.start();
+    change("UPDATE shop.Lines SET Quantity = Quantity + 1");
+    pipeline.awaitPublished();
+    assertHistory("AsOfAudit(%s)", "AuditID");
+
     for (Fact fact : facts) {
       if (isClosed(fact)) {
         assertThat(shown(fact, "Current")).isNotEqualTo(onSource(fact));
@@ -77,6 +85,21 @@ class FrozenShopTest {
       }
     }
     assertThat(publishes("AuditID", "Kind IN ('load', 'resync')")).isEqualTo(rebuilds);
+  }
+
+  /** The facts, each with the query that {@code explain} prints in place of its {@code from}. */
+  private String asExplained() {
+    StringBuilder yaml = new StringBuilder("facts:\n");
+    for (Fact fact : facts) {
+      String plan = pipeline.cli("explain", "--fact", fact.name()).exitsWith(0).out();
+      yaml.append("  - table: fact.%s\n".formatted(fact.name()))
+          .append(fact.yaml().contains("current: table") ? "    current: table\n" : "")
+          .append(
+              fact.yaml().startsWith("from")
+                  ? plan.substring(plan.indexOf("    query: |"))
+                  : "    " + fact.yaml().replace('\n', ' ') + "\n");
+    }
+    return yaml.toString();
   }
 
   private void change(String transaction) {
