@@ -21,7 +21,7 @@ public record SqlToken(Kind kind, String text, boolean spaced, int at) {
     QUOTED(Names.QUOTED),
     NUMBER("0[xX]\\p{XDigit}*|\\$?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?"),
     WORD("[\\p{L}_][\\p{L}\\p{M}\\p{N}_$#@]*"),
-    SYMBOL("::|[-+*/%=<>!~^&|#(),.;]"),
+    SYMBOL("::|[-+*/%=<>!~^&|(),.;]"),
     /** A character that no query can have, though the script around it can. */
     STRAY("[^'\"\\[]");
 
@@ -33,16 +33,6 @@ public record SqlToken(Kind kind, String text, boolean spaced, int at) {
   }
 
   private static final Pattern BLANK = Pattern.compile("[\\h\\v]+|--[^\\r\\n]*");
-
-  static List<SqlToken> split(String sql, boolean statement) {
-    List<SqlToken> tokens = split(sql);
-    for (SqlToken token : tokens) {
-      if (token.kind == Kind.STRAY || (!statement && token.is(";"))) {
-        throw new Refused(token.at, explain(token.text.codePointAt(0)));
-      }
-    }
-    return tokens;
-  }
 
   /** Drops comments. Throws {@link Refused} for a quote or a comment that is never closed. */
   public static List<SqlToken> split(String sql) {
@@ -133,7 +123,6 @@ public record SqlToken(Kind kind, String text, boolean spaced, int at) {
               + " is never closed. Add the closing one. If the value has a # after a space, which"
               + " starts a YAML comment, put all of it in double quotes.";
       case ']' -> "A ] closes nothing. Remove it, or write ]] inside a bracketed name.";
-      case ';' -> "A ; ends a statement, and this must be one expression. Remove it.";
       case '?', '@', '$', ':' ->
           "A "
               + shown

@@ -227,6 +227,8 @@ final class Tokens {
   Refused unexpected() {
     if (entry && at("AS")) {
       return refuse("AS cannot name a column here. Write `Name: expression`.");
+    } else if (entry && at(";")) {
+      return refuse("A ; ends a statement, and this must be one expression. Remove it.");
     } else if (entry && at(",")) {
       return refuse("A comma separates two expressions. Give each an entry of its own.");
     }
@@ -236,9 +238,6 @@ final class Tokens {
   }
 
   private Refused wrongSyntax(String fault) {
-    if (entry && at(";")) {
-      return refuse(SqlToken.explain(';'));
-    }
     String opening = entry ? "" : atEnd() ? "The query ends too soon. " : "The syntax is wrong. ";
     return refuse(Unsupported.token(peek(-1), peek(), peek(1)).orElse(opening + fault));
   }

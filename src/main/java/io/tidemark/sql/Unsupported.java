@@ -2,7 +2,7 @@ package io.tidemark.sql;
 
 import java.util.Optional;
 
-/** The keywords of what no additive fact can follow, each with what to write instead. */
+/** Refusals that several classes make, each with what to write instead. */
 public final class Unsupported {
   static final String SUBQUERY =
       "A subquery in an expression is not supported, because its result can change while the row"
@@ -68,78 +68,5 @@ public final class Unsupported {
           case "FILTER" -> foreign(word, "a CASE inside the aggregate");
           default -> token.isAny(Keywords.STATEMENTS) ? ONE_SELECT : null;
         });
-  }
-
-  /** Why the query cannot have this word, given the tokens beside it. */
-  static Optional<String> because(SqlToken previous, SqlToken word, SqlToken next) {
-    String top =
-        " is not supported, because which rows come first depends on all the others. Remove it, and"
-            + " use it when you query the fact's _Current view.";
-    String reason =
-        switch (word.upper()) {
-          case "OVER" ->
-              "A window function is not supported, because one row's change can alter every other's"
-                  + " value. Remove it, and use it when you query the fact's _Current view.";
-          case "TOP", "FETCH" -> word.upper() + top;
-          case "LIMIT", "OFFSET" -> next.kind() == SqlToken.Kind.NUMBER ? word.upper() + top : null;
-          case "FULL" ->
-              "A full join is not supported. Write a LEFT JOIN, and add the other table's unmatched"
-                  + " rows with UNION ALL and a second LEFT JOIN that is tested with IS NULL.";
-          case "CROSS", "OUTER" ->
-              next.is("APPLY")
-                  ? "APPLY is not supported, because it is a correlated subquery. Write a join, or"
-                      + " a derived table that names the expression."
-                  : word.is("CROSS") ? CROSS_JOIN : null;
-          case "EXISTS", "ANY", "SOME" -> SUBQUERY;
-          case "ALL" ->
-              previous.is("BY")
-                  ? "GROUP BY ALL is not supported. Remove ALL, and move the filter into the"
-                      + " aggregates, as CASE."
-                  : previous.text().matches("[<>=]") ? SUBQUERY : null;
-          case "EXCEPT", "INTERSECT" ->
-              word.upper() + " is not supported, because it removes duplicates. Write a join.";
-          case "UNION" ->
-              next.is("ALL")
-                  ? null
-                  : "UNION is not supported, because it removes duplicates. Write UNION ALL.";
-          case "PIVOT", "UNPIVOT" ->
-              word.upper()
-                  + " is not supported. For PIVOT write SUM(CASE WHEN ... END), and for UNPIVOT"
-                  + " write UNION ALL.";
-          case "ROLLUP", "CUBE", "GROUPING" ->
-              next.is("(") || next.is("SETS") || previous.is("WITH")
-                  ? "Subtotals are not supported. Remove "
-                      + word.upper()
-                      + ", and use it when you query the fact's _Current view."
-                  : null;
-          case "VALUES" ->
-              "VALUES is not supported, because every row must come from a table. Write a CASE, or"
-                  + " put the rows in a table with CDC.";
-          case "FOR", "TABLESAMPLE" ->
-              word.upper()
-                  + " is not supported: a fact follows all present rows of its tables. Remove it.";
-          case "USING", "NATURAL" ->
-              next.is("(") || next.is("JOIN")
-                  ? "T-SQL has no " + word.upper() + ". Write JOIN ... ON."
-                  : null;
-          case "PARSE", "TRY_PARSE" -> next.is("(") ? SqlFunctions.byLanguage(word.upper()) : null;
-          case "::" -> "T-SQL has no ::. Write CAST(value AS type).";
-          case "INTO",
-              "INSERT",
-              "UPDATE",
-              "DELETE",
-              "CREATE",
-              "ALTER",
-              "DROP",
-              "DECLARE",
-              "EXEC",
-              "EXECUTE",
-              "SET",
-              "USE",
-              ";" ->
-              ONE_SELECT;
-          default -> null;
-        };
-    return Optional.ofNullable(reason);
   }
 }

@@ -100,7 +100,7 @@ record ValueParser(Tokens in) {
           case "!>" -> "<=";
           case "<<", ">>" ->
               throw new Refused(
-                  first.at(), typed + " is not supported. Write LEFT_SHIFT or RIGHT_SHIFT.");
+                  first.at(), typed + " is not supported. Multiply or divide by a power of two.");
           default ->
               throw new Refused(first.at(), Unsupported.foreign(typed, "=, <>, <, <=, > or >="));
         };

@@ -5,26 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Chooses the translation of each function for PostgreSQL. */
 final class PostgresFunctions {
-  /** T-SQL has none of these, so they can mean nothing else. */
-  private static final Set<String> POSTGRES_ONLY =
-      Set.of(
-          """
-          NUM_NULLS NUM_NONNULLS ATAN2 CBRT CEIL DIV GCD LCM LN MOD POW SCALE TRIM_SCALE TRUNC
-          WIDTH_BUCKET GET_BYTE BIT_LENGTH BTRIM CHAR_LENGTH CHARACTER_LENGTH CHR INITCAP LENGTH LPAD
-          OCTET_LENGTH OVERLAY POSITION REPEAT RPAD SPLIT_PART STARTS_WITH STRPOS SUBSTR TO_HEX
-          TO_NUMBER DATE_BIN DATE_PART DATE_TRUNC ISFINITE MAKE_DATE MAKE_INTERVAL MAKE_TIME
-          MAKE_TIMESTAMP TIMEZONE TO_CHAR TO_DATE TO_TIMESTAMP DECODE ENCODE MD5 SHA224 SHA256 SHA384
-          SHA512 JSON_ARRAY_LENGTH JSON_EXTRACT_PATH_TEXT JSON_TYPEOF JSONB_ARRAY_LENGTH
-          JSONB_EXTRACT_PATH_TEXT JSONB_TYPEOF
-          """
-              .strip()
-              .split("\\s+"));
-
   private PostgresFunctions() {}
 
   static String write(Expr call, PostgresWriter writer) {
@@ -91,12 +75,7 @@ final class PostgresFunctions {
           IntStream.range(1, call.args().size())
               .mapToObj(i -> " WHEN " + i + " THEN " + writer.sql(call.arg(i)))
               .collect(joining("", "CASE " + writer.as(call.arg(0), SqlType.INT), " END"));
-      default -> {
-        if (!POSTGRES_ONLY.contains(call.text())) {
-          throw new Untranslated(call, call.text());
-        }
-        yield asWritten(call, writer);
-      }
+      default -> throw new Untranslated(call, call.text());
     };
   }
 

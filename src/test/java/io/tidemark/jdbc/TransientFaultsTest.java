@@ -106,7 +106,6 @@ class TransientFaultsTest {
         """;
     pipeline.source.execute(
         victim,
-        "CREATE FUNCTION len(text) RETURNS int LANGUAGE sql AS $$ SELECT deadlock_in('changes') $$",
         // The sandbox computes the fact's LEN with rtrim.
         "CREATE FUNCTION rtrim(varchar) RETURNS text LANGUAGE sql AS $$ SELECT"
             + " deadlock_in('changes')::text $$",

@@ -97,7 +97,7 @@ class EntryTest {
           Price::numeric(19,4)         => Write CAST
           date_trunc('month', d)       => Write DATETRUNC(month, d)
           Flag = FALSE                 => Write 1 or 0
-          a << 2                       => LEFT_SHIFT
+          a << 2                       => power of two
           (a, b)                       => one value
           """)
   void refusesWithTheCause(String text, String cause) {

@@ -372,6 +372,9 @@ class ParserTest {
   }
 
   private static Expr untyped(Syntax node) {
+    if (node.is(Kind.NAME)) {
+      return Expr.of(Expr.Op.COLUMN, node.text());
+    }
     String text = node.is(Kind.NEGATE) && node.text().contains("-") ? "-" : node.text();
     List<Expr> args = node.args().stream().map(ParserTest::untyped).toList();
     return Expr.of(Expr.Op.valueOf(node.kind().name()), text, args).typed(node.type());

@@ -40,7 +40,6 @@ public final class Gate implements AutoCloseable {
           END IF;
           RETURN pg_catalog.rtrim(note);
         END $$;
-        CREATE FUNCTION len(note varchar) RETURNS int LANGUAGE sql AS 'SELECT length(rtrim(note))';
         SELECT pg_advisory_lock(1)\
         """);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
+import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.Syntax;
@@ -138,6 +139,26 @@ class TranslationTest {
       })
   void whatTsqlRejectsIsRefused(String expression) {
     assertThatThrownBy(() -> translated(expression)).isExactlyInstanceOf(Refused.class);
+  }
+
+  /** What refusals say to write instead. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DATEPART(iso_week, D) + DATEDIFF(day, 0, D) % 7 + DATEPART(year, D)",
+        "CHOOSE(MONTH(D), 'Jan', 'Feb', 'Mar')",
+        "CONVERT(char(7), D, 23) + CONVERT(char(10), D, 23)",
+        "COALESCE(TRY_CONVERT(date, '2024-01-31', 23), CONVERT(date, '2024-01-31', 23))",
+        "DATEADD(day, 1, DATETRUNC(month, CAST('2024-01-31' AS date)))",
+        "DATEFROMPARTS(2024, 1, LEN(TRIM(Name)) % 2 + CHARINDEX('a', 'a'))",
+        "RIGHT(REPLICATE('0', 5) + Name, 5) + LEFT(Name + SPACE(5), 5) + NCHAR(65)",
+        "CONCAT(STUFF(Name, 1, 1, 'x'), SUBSTRING(Name, 1, 1))",
+        "ATN2(1, 1) + CEILING(1.5) + LOG(2) + POWER(2, 2) + ROUND(1.5, 0, 1)",
+        "IIF(LOWER(Name) LIKE 'a%' AND Flag = 1, 1, 0)"
+      })
+  void adviceLeadsToNoOtherRefusal(String expression) {
+    assertThat(Obstacles.inEntry(Parser.expression(expression))).isEmpty();
+    assertThat(valueOf(translated(expression))).isNotEqualTo("NULL").isNotEmpty();
   }
 
   @Test
