@@ -162,6 +162,11 @@
       <version>2.7</version>
     </dependency>
     <dependency>
+      <groupId>org.codehaus.guessencoding</groupId>
+      <artifactId>guessencoding</artifactId>
+      <version>1.4</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -344,6 +349,7 @@
                   <include>com.microsoft.sqlserver:*</include>
                   <include>org.postgresql:*</include>
                   <include>org.yaml:*</include>
+                  <include>org.codehaus.guessencoding:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>dev.failsafe:*</include>
                   <include>info.picocli:*</include>
@@ -465,6 +471,7 @@
                 <configuration>
                   <includedScopes>compile,runtime</includedScopes>
                   <fileTemplate>${project.basedir}/src/distribution/notices.ftl</fileTemplate>
+                  <overrideUrl>${project.baseUri}src/distribution/licences.properties</overrideUrl>
                   <outputDirectory>${project.build.directory}</outputDirectory>
                   <thirdPartyFilename>THIRD-PARTY-NOTICES.txt</thirdPartyFilename>
                   <force>true</force>

@@ -1,16 +1,11 @@
 package io.tidemark.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sql.Names;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -34,7 +29,6 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.ReaderException;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * Turns a file into YAML nodes. The parser's messages quote the file, which may hold a password, so
@@ -152,16 +146,11 @@ final class YamlFile {
     }
   }
 
-  static String decode(Path file, byte[] bytes) throws IOException {
-    try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
-      StringWriter text = new StringWriter();
-      reader.transferTo(text);
-      return text.toString();
+  static String decode(Path file, byte[] bytes) {
+    try {
+      return SavedText.decode(bytes, file.toString());
     } catch (CharacterCodingException e) {
-      throw refusal(
-          file,
-          lineOf(new String(bytes, UTF_8), 0xFFFD),
-          "This is not UTF-8 text. Save the file as UTF-8.");
+      throw refusal(file, "This is not text in a known encoding. Save the file as UTF-8.");
     }
   }
 

@@ -3,6 +3,7 @@ package io.tidemark.jdbc;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.tidemark.config.ConfigDialect;
 import io.tidemark.config.Endpoint;
+import io.tidemark.config.SavedText;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
@@ -158,8 +159,10 @@ final class Login {
       return Optional.empty();
     }
     try {
-      // Editors add a byte-order mark and a last line break, which are no part of the password.
-      return Optional.of(Files.readString(Path.of(file)).replaceAll("^\uFEFF|[\r\n]+$", ""));
+      byte[] bytes = Files.readAllBytes(Path.of(file));
+      String text = SavedText.decode(bytes, "The password file of the " + endpoint.role());
+      // Editors add a last line break, which is no part of the password.
+      return Optional.of(text.replaceAll("[\r\n]+$", ""));
     } catch (NoSuchFileException | InvalidPathException e) {
       throw noPassword(endpoint, "password-file", "a file that does not exist");
     } catch (CharacterCodingException e) {

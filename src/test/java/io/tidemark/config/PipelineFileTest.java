@@ -92,13 +92,12 @@ class PipelineFileTest {
   }
 
   @Test
-  void readsUtf16AndRefusesToGuessACodePage() throws IOException {
-    Path file = folder.resolve("saved.yaml");
+  void readsUtf16AndWindows1252() throws IOException {
+    Path file = folder.resolve("pipeline.yaml");
     assertThat(PipelineFile.read(Files.writeString(file, "\uFEFF" + GOOD, UTF_16LE)).first())
         .isEqualTo(PipelineFile.read(Files.writeString(file, GOOD)).first());
     Files.writeString(file, GOOD, ISO_8859_1);
-    assertThatThrownBy(() -> PipelineFile.read(file))
-        .hasMessageContainingAll("line 12:", "as UTF-8");
+    assertThat(PipelineFile.read(file).first()).isEqualTo(read(GOOD));
     Files.writeString(file, GOOD, UTF_16LE);
     assertThatThrownBy(() -> PipelineFile.read(file)).hasMessageContaining("as UTF-8");
   }

@@ -30,6 +30,7 @@ class QueryFileTest {
     for (byte[] bytes :
         List.of(
             QUERY.getBytes(UTF_8),
+            windows.getBytes(StandardCharsets.ISO_8859_1),
             ("\uFEFF" + windows).getBytes(UTF_8),
             ("\uFEFF" + windows).getBytes(UTF_16LE),
             QUERY.replace('\n', '\r').getBytes(UTF_16))) {
@@ -51,7 +52,7 @@ class QueryFileTest {
           """
           query-file: absent.sql => line 6: There is no file
           query-file: . => line 6: $folder/. cannot be read
-          query-file: latin1.sql => latin1.sql, line 1: This is not UTF-8
+          query-file: unmarked.sql => unmarked.sql: This is not text in a known encoding
           query-file: top.sql => top.sql, line 2, column 3: TOP is not supported
           query: |¶  SELECT k¶  FROM a FULL JOIN b ON 1 = 1 => line 2, column 8: A full join
           query: >¶  SELECT k -- the key¶  FROM a => line 6: YAML joins the lines
@@ -62,7 +63,7 @@ class QueryFileTest {
           querry: SELECT k FROM a => Did you mean `query`?
           """)
   void aMistakeIsNamedWithItsPlace(String fact, String message) throws IOException {
-    Files.writeString(folder.resolve("latin1.sql"), QUERY, StandardCharsets.ISO_8859_1);
+    Files.writeString(folder.resolve("unmarked.sql"), QUERY, UTF_16LE);
     Files.writeString(folder.resolve("top.sql"), "SELECT\n  TOP 5 k FROM a");
 
     assertThatThrownBy(() -> read(fact.replace('¶', '\n')))

@@ -12,6 +12,7 @@ import io.tidemark.testing.LoopbackTls;
 import io.tidemark.testing.SharedSandbox;
 import io.tidemark.testing.TcpProxy;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -47,6 +48,18 @@ class PostgresLoginTest {
   @BeforeEach
   void writePassword() throws IOException {
     Files.writeString(folder.resolve("password"), sandbox.password());
+  }
+
+  @Test
+  void aPasswordFileMayBeSavedAsPowerShellDoes() throws IOException {
+    Path file = folder.resolve("password");
+    String here = "127.0.0.1:" + sandbox.port();
+
+    Files.writeString(file, "\uFEFF" + sandbox.password() + "\r\n", StandardCharsets.UTF_16LE);
+    logIn(here, "");
+
+    Files.writeString(file, sandbox.password(), StandardCharsets.UTF_16LE);
+    assertRefused(here, "", "No password for the warehouse", "not UTF-8 text");
   }
 
   @Test
