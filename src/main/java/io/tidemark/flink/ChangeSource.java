@@ -102,8 +102,8 @@ final class ChangeSource extends SourceBase<StreamItem>
 
   @Override
   public void run(SourceContext<StreamItem> context) throws InterruptedException {
-    if (job.usesLanes()) {
-      // No row will enter the stream. This empties any windows that a savepoint has brought.
+    if (job.usesLanes() || task.keepers().isEmpty()) {
+      // No row will enter the stream here, so no window need wait, not even a restored one.
       context.emitWatermark(Watermark.MAX_WATERMARK);
     }
     String description =

@@ -45,7 +45,7 @@ final class TaskFailure {
       LOG.error("The job ends.", fault);
       return new SuppressRestartsException(fault);
     }
-    Restarts.logRestart("job", fault);
+    FatalErrors.logRestart("job", fault);
     return fault;
   }
 }

@@ -2,7 +2,6 @@ package io.tidemark.protocol;
 
 import io.tidemark.config.Tuning;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import java.time.Duration;
@@ -11,7 +10,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -37,8 +35,8 @@ public final class Restarts {
     /** Whether it got as far as moving the mark, or finding nothing to publish. */
     boolean wasPublishing();
 
-    /** Tells people that the source has stopped. */
-    void report(TidemarkException error);
+    /** Tells people that the source restarts or, after a {@link TidemarkException}, stops. */
+    void report(RuntimeException failure);
 
     /** Gives the lease up, so that another job can take this source without displacing this one. */
     void standAside();
@@ -137,7 +135,7 @@ public final class Restarts {
   }
 
   private Wait backOff(RuntimeException fault, Failed run) {
-    logRestart("source", fault);
+    run.report(fault);
     pause =
         run.wasPublishing()
             ? FIRST_PAUSE
@@ -182,17 +180,5 @@ public final class Restarts {
         .filter(Error.class::isInstance)
         .map(Error.class::cast)
         .findFirst();
-  }
-
-  /** A fault that nothing foresaw is a bug, and only its stack trace says where. */
-  public static void logRestart(String what, RuntimeException fault) {
-    String line = "The " + what + " restarts from the warehouse's mark. {}";
-    if (fault instanceof RestartNeeded) {
-      LOG.warn(line, fault.getMessage());
-    } else if (fault instanceof TransientFault || fault instanceof CancellationException) {
-      LOG.warn(line, fault.toString());
-    } else {
-      LOG.warn(line, fault.toString(), fault);
-    }
   }
 }

@@ -31,7 +31,11 @@ record FailedRun(PipelineConfig pipeline, FeedConfig config, PipelineRun run, Da
   }
 
   @Override
-  public void report(TidemarkException cause) {
+  public void report(RuntimeException failure) {
+    if (!(failure instanceof TidemarkException cause)) {
+      FatalErrors.logRestart("source", failure);
+      return;
+    }
     TidemarkException error =
         !wasWriter()
             ? cause

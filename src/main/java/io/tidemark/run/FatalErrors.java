@@ -3,29 +3,39 @@ package io.tidemark.run;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.warehouse.control.Failures;
 import io.tidemark.warehouse.control.Format;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Errors that need a person, which end a job or stop one of its sources. */
+/** Tells people of the failures that end a run. */
 public final class FatalErrors {
   private static final Logger LOG = LoggerFactory.getLogger(FatalErrors.class);
   private static final Duration RECORD_TIMEOUT = Duration.ofSeconds(10);
 
   private FatalErrors() {}
 
-  /** Whether it says that another job is in charge, whose pipeline is well. */
-  private static boolean isForRival(TidemarkException error) {
-    return error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED;
+  /** A fault that nothing foresaw is a bug, and only its stack trace says where. */
+  public static void logRestart(String what, RuntimeException fault) {
+    String line = "The " + what + " restarts from the warehouse's mark. {}";
+    if (fault instanceof RestartNeeded) {
+      LOG.warn(line, fault.getMessage());
+    } else if (fault instanceof TransientFault || fault instanceof CancellationException) {
+      LOG.warn(line, fault.toString());
+    } else {
+      LOG.warn(line, fault.toString(), fault);
+    }
   }
 
-  /** In the warehouse, if that can be reached. */
+  /** Records an error that needs a person in the warehouse, if that can be reached. */
   public static void record(FeedConfig config, TidemarkException error) {
-    if (isForRival(error)) {
+    // These say that another job is in charge, whose pipeline is well.
+    if (error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED) {
       return;
     }
     try (Database warehouse = Database.impatient(config.warehouse(), RECORD_TIMEOUT)) {

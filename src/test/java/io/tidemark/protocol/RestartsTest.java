@@ -21,7 +21,7 @@ class RestartsTest implements Restarts.Failed, Clock {
 
   private final Restarts restarts =
       new Restarts(new Submission("job", false), Tuning.DEFAULTS, this, true, false);
-  private final List<TidemarkException> reports = new ArrayList<>();
+  private final List<RuntimeException> reports = new ArrayList<>();
   private Duration now = Duration.ZERO;
   private boolean wasPublishing;
   private Optional<Instant> resyncAsked = Optional.empty();
@@ -66,8 +66,8 @@ class RestartsTest implements Restarts.Failed, Clock {
   }
 
   @Override
-  public void report(TidemarkException error) {
-    reports.add(error);
+  public void report(RuntimeException failure) {
+    reports.add(failure);
   }
 
   @Override

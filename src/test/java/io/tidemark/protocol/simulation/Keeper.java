@@ -208,8 +208,8 @@ final class Keeper {
     }
 
     @Override
-    public void report(TidemarkException error) {
-      site.say(() -> run + " reports " + error.code());
+    public void report(RuntimeException reported) {
+      site.say(() -> run + " reports its failure");
     }
 
     @Override
