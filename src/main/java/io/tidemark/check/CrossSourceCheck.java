@@ -93,8 +93,8 @@ public final class CrossSourceCheck {
 
   /** Only a narrowing counts as a change, so it is asked both ways. */
   private static Optional<String> difference(FactDefinition usual, FactDefinition other) {
-    DefinitionChanges narrowed = DefinitionChanges.between(usual, other);
-    DefinitionChanges widened = DefinitionChanges.between(other, usual);
+    DefinitionChanges narrowed = DefinitionChanges.ofMeaning(usual, other);
+    DefinitionChanges widened = DefinitionChanges.ofMeaning(other, usual);
     if (!narrowed.isEmpty()) {
       return Optional.of("is narrower. From the usual to it: " + narrowed.summary());
     }

@@ -90,7 +90,10 @@ record Scope(List<Entry> entries) {
         searched.stream().flatMap(entry -> entry.columns().stream()).map(Column::name).toList();
     return having(name, entries).stream()
         .findFirst()
-        .map(other -> "It is a column of %s, which a query can name.".formatted(other.title()))
+        .map(
+            other ->
+                "It is a column of %s. One expression can use several tables in a `query`, but not in `from` and `join`."
+                    .formatted(other.title()))
         .or(() -> Names.suggest(name.text(), known).map(near -> "Did you mean " + near + "?"))
         .orElse(
             "An alias of the select list cannot be used here, and text goes in single quotes. The"

@@ -52,7 +52,13 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
       return changes;
     }
     Set<String> found = new LinkedHashSet<>();
-    compare(stored.fields(), now.fields(), found);
+    for (int i = 0; i < now.fields().size(); i++) {
+      Field field = now.fields().get(i);
+      // PostgreSQL's decimal without a limit, which an untranslated entry has, holds any other.
+      if (!field.type().equals(ValueType.decimal(0, 0))) {
+        compare(field.name(), stored.fields().get(i).type(), field.type(), found);
+      }
+    }
     return new DefinitionChanges(List.of(), List.copyOf(found));
   }
 

@@ -37,7 +37,7 @@ public final class SchemaAgreement {
       FactDefinition wide, List<Map.Entry<String, FactDefinition>> bySource) {
     List<String> misfits = new ArrayList<>();
     for (Map.Entry<String, FactDefinition> other : bySource) {
-      DefinitionChanges changes = DefinitionChanges.between(other.getValue(), wide);
+      DefinitionChanges changes = DefinitionChanges.ofMeaning(other.getValue(), wide);
       if (!changes.isEmpty()) {
         misfits.add(other.getKey() + ": " + changes.summary());
       }

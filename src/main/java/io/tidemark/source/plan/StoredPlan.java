@@ -4,14 +4,17 @@ import io.tidemark.compile.SourceSchema;
 import io.tidemark.compile.TableTotals;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.Identity;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.InputDefinition.UsedColumn;
 import io.tidemark.model.ValueType;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,13 +53,34 @@ record StoredPlan(FactPlanner planner, FactDefinition stored) {
   private TableTotals bind(InputDefinition input) {
     SourceSchema.Table table = planner.schema().table(input.source());
     Function<String, Expr> bind =
-        text -> requireSameMeaning(planner.compiler().bind(Parser.expression(text), table));
+        text -> requireSameMeaning(planner.compiler().bind(parse(text, input), table));
     return new TableTotals(
         input.source(),
         input.keys().stream().map(Field::expression).map(bind).toList(),
         input.measures().stream().map(Field::expression).map(bind).toList(),
         input.where().isEmpty() ? List.of() : List.of(bind.apply(input.where())),
         Map.of());
+  }
+
+  /**
+   * Whoever can write to the warehouse can change a stored plan. So the source is given only what a
+   * pipeline file could ask of it, over the columns that the file's query names.
+   */
+  private Syntax parse(String text, InputDefinition input) {
+    Syntax tree = Parser.expression(text);
+    boolean named =
+        tree.nodes()
+            .filter(node -> node.is(Syntax.Kind.NAME))
+            .allMatch(
+                name ->
+                    stored
+                        .identity()
+                        .columns()
+                        .containsKey(Identity.key(input.source(), name.text())));
+    if (!named || !Obstacles.inEntry(tree).isEmpty()) {
+      throw new Refused(0, "The stored plan asks for more than its query does.");
+    }
+    return tree;
   }
 
   private Expr requireSameMeaning(Expr value) {

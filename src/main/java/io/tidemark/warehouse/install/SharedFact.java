@@ -47,11 +47,11 @@ record SharedFact(TableName table, List<FeedRegistration> feeds) {
   }
 
   private static boolean holds(FactDefinition wide, FactDefinition narrow) {
-    return DefinitionChanges.between(narrow, wide).isEmpty();
+    return DefinitionChanges.ofMeaning(narrow, wide).isEmpty();
   }
 
   private static String differences(FactDefinition one, FactDefinition other) {
-    return DefinitionChanges.between(one, other).summary();
+    return DefinitionChanges.ofMeaning(one, other).summary();
   }
 
   /**
