@@ -30,6 +30,10 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
         && !PlanChanges.shape(stored.plan()).equals(PlanChanges.shape(now.plan()))) {
       edits.add("its query joins its tables or computes its columns differently");
     }
+    if (edits.isEmpty() && !columnsRead(stored).equals(columnsRead(now))) {
+      // In a case-sensitive database, another spelling can be another column.
+      edits.add("it reads %s, and did read %s".formatted(columnsRead(now), columnsRead(stored)));
+    }
     if (edits.isEmpty() && stored.revision() != now.revision()) {
       edits.add("its expressions now have T-SQL's meaning on every source");
     }
@@ -97,6 +101,13 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
     names(fact.fields().stream().filter(field -> !described.contains(field)).toList())
         .forEach(name -> lines.add("stored column " + name));
     return lines;
+  }
+
+  private static List<String> columnsRead(FactDefinition fact) {
+    return fact.inputs().stream()
+        .flatMap(input -> input.columns().stream())
+        .map(UsedColumn::name)
+        .toList();
   }
 
   private static List<String> names(List<Field> fields) {

@@ -48,7 +48,8 @@ public final class Canonical {
     return expression.replaceAll(pattern, Matcher.quoteReplacement(Names.bracket(column)));
   }
 
-  private static List<String> words(String text) {
+  /** Its tokens, without the quoting and letter case that do not count. */
+  public static List<String> words(String text) {
     return SqlToken.split(text).stream()
         .map(
             token ->

@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -45,29 +44,50 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
   /** Empty if the query has obstacles, which it adds to the list. */
   Optional<PlannedFact> plan(Query query, @Nullable FactDefinition stored, List<Refused> obstacles)
       throws SQLException {
+    if (stored == null) {
+      return compile(query, false, obstacles);
+    }
+    Identity identity = identity(query);
+    FactDefinition known = withText(stored, identity);
     Optional<PlannedFact> kept =
-        stored != null && stored.identity().equals(identity(query))
-            ? new StoredPlan(this, stored).bind()
-            : Optional.empty();
+        known.identity().text().equals(identity.text()) ? keep(known, identity) : Optional.empty();
     if (kept.isPresent()) {
       return kept;
     }
     Optional<PlannedFact> fresh = compile(query, false, obstacles);
-    if (stored == null || fresh.isEmpty() || goesOn(stored, fresh.get())) {
+    if (fresh.isEmpty() || goesOn(stored, fresh.get())) {
       return fresh;
     }
-    FactDefinition now = fresh.get().definition();
-    if (!stored.identity().text().isEmpty()) {
-      kept = keepIfMeansTheSame(stored, stored.identity()::text, now);
-    } else if (stored.revision() == FactDefinition.UNTRANSLATED) {
-      FactDefinition listed = withComputedColumns(stored, now.identity());
-      kept =
-          keepIfMeansTheSame(listed, () -> UnversionedForm.shorthandOf(listed).query().text(), now);
-    } else {
-      // Format 2 did not store a query's text, so only its plan tells whether this is the same.
-      kept = compile(query, true, new ArrayList<>()).filter(same -> goesOn(stored, same));
-    }
+    // Format 2 did not store a query's text, so only its plan tells whether this is the same.
+    kept =
+        known.identity().text().isEmpty()
+            ? compile(query, true, new ArrayList<>()).filter(same -> goesOn(stored, same))
+            : keepIfMeansTheSame(known, fresh.get().definition());
     return kept.or(() -> fresh);
+  }
+
+  /** Empty if the columns that its text names have changed too much for the stored plan. */
+  private Optional<PlannedFact> keep(FactDefinition stored, Identity now) throws SQLException {
+    boolean fits =
+        stored.identity().hasFormulasAndCollationsOf(now)
+            && (stored.identity().hasTypesOf(now) || stored.plan().computesNothing());
+    return fits ? new StoredPlan(this, stored.identifiedAs(now)).bind() : Optional.empty();
+  }
+
+  /** Formats 1 and 2 stored no text, but that of a {@code from} fact follows from its plan. */
+  private FactDefinition withText(FactDefinition stored, Identity now) {
+    if (!stored.identity().text().isEmpty() || stored.revision() != FactDefinition.UNTRANSLATED) {
+      return stored;
+    }
+    try {
+      FactDefinition listed = withComputedColumns(stored, now);
+      String text = Printer.print(UnversionedForm.shorthandOf(listed).query().parse());
+      // Those formats have names in lower case.
+      boolean same = Canonical.words(text).equals(Canonical.words(now.text()));
+      return listed.identifiedAs(new Identity(same ? now.text() : text, Map.of()));
+    } catch (Refused notTsql) {
+      return stored;
+    }
   }
 
   private FactDefinition withComputedColumns(FactDefinition stored, Identity now) {
@@ -87,12 +107,10 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
     return stored.withInputs(inputs);
   }
 
-  private Optional<PlannedFact> keepIfMeansTheSame(
-      FactDefinition stored, Supplier<String> text, FactDefinition now) throws SQLException {
-    FactDefinition before = compileAgain(text).orElse(null);
-    if (before == null
-        || !stored.identity().hasFormulasAndCollationsOf(now.identity())
-        || !(stored.identity().hasTypesOf(now.identity()) || stored.plan().computesNothing())) {
+  private Optional<PlannedFact> keepIfMeansTheSame(FactDefinition stored, FactDefinition now)
+      throws SQLException {
+    FactDefinition before = compileAgain(stored.identity().text()).orElse(null);
+    if (before == null) {
       return Optional.empty();
     }
     // Whether a column with a new name keeps its history is for `renamed` to say.
@@ -101,14 +119,13 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
     pair(before.queryColumns(), now.queryColumns(), names);
     UnaryOperator<String> rename = name -> names.getOrDefault(name, name);
     return DefinitionChanges.between(before.renamed(rename), now).isEmpty()
-        ? new StoredPlan(this, stored.renamed(rename).identifiedAs(now.identity())).bind()
+        ? keep(stored.renamed(rename), now.identity())
         : Optional.empty();
   }
 
-  private Optional<FactDefinition> compileAgain(Supplier<String> text) throws SQLException {
+  private Optional<FactDefinition> compileAgain(String text) throws SQLException {
     try {
-      return compile(Parser.query(text.get()), false, new ArrayList<>())
-          .map(PlannedFact::definition);
+      return compile(Parser.query(text), false, new ArrayList<>()).map(PlannedFact::definition);
     } catch (Refused e) {
       return Optional.empty();
     }
