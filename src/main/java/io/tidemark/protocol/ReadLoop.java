@@ -149,6 +149,10 @@ public final class ReadLoop {
     if (ports.warehouse().claimLoad(run, unpublished == null ? tuning.loadsAtOnce() : 0)) {
       return true;
     }
+    // `init` fences a frozen job off without ending its heartbeat. Such a run would wait for ever.
+    if (ports.warehouse().published().run() != run) {
+      throw new RestartNeeded("This run is no longer the writer, and so cannot load.");
+    }
     claimPoll.restart();
     if (unpublished == null) {
       ports.watcher().begun(rebuild.requestId(), rebuild.facts(), !tailing);

@@ -184,6 +184,30 @@ class IsolationTest {
     regions.assertMatch("north", "south", "east", "west");
   }
 
+  /** As when {@code init} edits a fact while the job is frozen: its heartbeat then goes on. */
+  @Test
+  void aRunThatIsFencedOffWhileItWaitsToLoadIsReplaced() throws Exception {
+    pipeline.tune("loads-at-once", "1").tune("lock-timeout", "5min").init();
+
+    try (Connection holder = pipeline.warehouse.connect();
+        Statement statement = holder.createStatement()) {
+      holder.setAutoCommit(false);
+      for (String id : pipeline.warehouse.rows("SELECT InputID FROM tidemark.Input")) {
+        statement.execute("LOCK tidemark.Stage_" + id + " IN SHARE MODE");
+      }
+      pipeline.start();
+      String waiting =
+          "tidemark.Writer WHERE Step = 'load: waiting for the loads of other sources'";
+      pipeline.eventually(() -> assertThat(pipeline.warehouse.count(waiting)).isOne());
+      pipeline.warehouse.execute(
+          "UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = (SELECT Pipeline FROM "
+              + waiting
+              + ")");
+    }
+
+    regions.assertMatch("north", "south");
+  }
+
   @Test
   void atCheckpointNothingIsPublishedBeforeOne() {
     Jobs jobs = new Jobs(pipeline);
