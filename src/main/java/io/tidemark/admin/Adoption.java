@@ -66,7 +66,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
     for (PlannedFact fact : source.call(sql -> new Planner(sql, config, state).facts())) {
       FactDefinition definition = fact.definition();
       boolean ours = underWay && state.fact(definition.table()).isPresent();
-      if (!ours && definition.plan().view() != null) {
+      if (!ours && definition.plan().finish() != null) {
         warehouse.run(sql -> requireNoRows(sql, definition.table()));
       } else if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
         warehouse.run(

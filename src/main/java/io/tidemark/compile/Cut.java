@@ -76,7 +76,7 @@ final class Cut {
             measures.fields(type -> type),
             branches,
             finish.orElse(null));
-    for (Field column : node.view() == null ? node.fields() : List.<Field>of()) {
+    for (Field column : node.finish() == null ? node.fields() : List.<Field>of()) {
       node.origin(column)
           .ifPresent(key -> inputs.get(key.input()).names().putIfAbsent(key.text(), column.name()));
     }

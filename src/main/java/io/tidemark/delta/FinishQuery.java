@@ -43,9 +43,9 @@ public record FinishQuery(
     List<String> order) {
   public String over(String totals) {
     String from = " FROM (" + totals + ") t";
-    Node.Finish view = node.view();
-    if (view != null) {
-      return view.selects().stream()
+    Node.Finish finish = node.finish();
+    if (finish != null) {
+      return finish.parts().stream()
           .map(select -> select(select, from))
           .collect(joining(" UNION ALL "));
     }
@@ -115,8 +115,8 @@ public record FinishQuery(
   }
 
   private List<Field> columns() {
-    Node.Finish view = node.view();
-    return view == null ? node.fields() : view.columns();
+    Node.Finish finish = node.finish();
+    return finish == null ? node.fields() : finish.columns();
   }
 
   private String sql(Expr expr) {

@@ -153,18 +153,18 @@ public final class PlanText {
   }
 
   private void views() {
-    Node.Finish view = plan.view();
-    if (view == null) {
+    Node.Finish finish = plan.finish();
+    if (finish == null) {
       line(1, "The views show the fact table's totals");
       return;
     }
     line(1, "The views compute, from the fact table's totals");
     String heading = "select";
-    for (Node.Part select : view.selects()) {
+    for (Node.Part select : finish.parts()) {
       line(2, heading);
       heading = "union all select";
       for (int i = 0; i < select.values().size(); i++) {
-        String name = view.columns().get(i).name();
+        String name = finish.columns().get(i).name();
         String value = names.of(select.values().get(i));
         line(3, name.equals(value) ? name : name + " = " + value);
       }

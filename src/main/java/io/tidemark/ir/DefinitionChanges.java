@@ -49,8 +49,8 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
     boolean alike =
         stored.identity().text().equals(now.identity().text())
             && stored.identity().hasFormulasAndCollationsOf(now.identity())
-            && stored.plan().view() == null
-            && now.plan().view() == null
+            && stored.plan().finish() == null
+            && now.plan().finish() == null
             && names(stored.fields()).equals(names(now.fields()));
     if (changes.edits().isEmpty() || !alike) {
       return changes;
@@ -97,7 +97,7 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
     }
     List<Field> described =
         fact.inputs().stream().flatMap(input -> input.fields().stream()).toList();
-    names(fact.queryColumns()).forEach(name -> lines.add("column " + name));
+    names(fact.finishColumns()).forEach(name -> lines.add("column " + name));
     names(fact.fields().stream().filter(field -> !described.contains(field)).toList())
         .forEach(name -> lines.add("stored column " + name));
     return lines;

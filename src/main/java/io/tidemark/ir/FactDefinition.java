@@ -28,7 +28,7 @@ public record FactDefinition(
   /** Without a finish, a column that an input computes takes that input's expression and type. */
   public FactDefinition withInputs(List<InputDefinition> others) {
     Node columns =
-        plan.view() != null
+        plan.finish() != null
             ? plan
             : plan.mapFields(
                 field ->
@@ -65,18 +65,18 @@ public record FactDefinition(
   }
 
   /** The columns of its finish, or none. */
-  public List<Field> queryColumns() {
-    return plan.view() == null ? List.of() : plan.view().columns();
+  public List<Field> finishColumns() {
+    return plan.finish() == null ? List.of() : plan.finish().columns();
   }
 
   /** The dimensions by which every row of the fact's views is grouped. */
   public List<Field> groupingDimensions() {
-    Node.Finish view = plan().view();
+    Node.Finish finish = plan().finish();
     return IntStream.range(0, dimensions().size())
         .filter(
             i ->
-                view == null
-                    || view.selects().stream()
+                finish == null
+                    || finish.parts().stream()
                         .allMatch(
                             select ->
                                 select.groupBy().stream()
@@ -129,7 +129,7 @@ public record FactDefinition(
 
   /** The columns of its views. */
   public List<Field> shownColumns() {
-    return plan.view() == null ? fields() : queryColumns();
+    return plan.finish() == null ? fields() : finishColumns();
   }
 
   public boolean joins() {

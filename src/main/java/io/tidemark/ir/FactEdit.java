@@ -102,13 +102,13 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
 
   /** Whether a column of the views stays, and may get another type. */
   public boolean retypesViews() {
-    if ((stored.plan().view() == null) != (now.plan().view() == null)) {
+    if ((stored.plan().finish() == null) != (now.plan().finish() == null)) {
       return true;
     }
-    return before().queryColumns().stream()
+    return before().finishColumns().stream()
         .anyMatch(
             old ->
-                find(now.queryColumns(), old.name())
+                find(now.finishColumns(), old.name())
                     .filter(column -> !column.type().equals(old.type()))
                     .isPresent());
   }
@@ -120,11 +120,11 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
   public boolean keepsHistory() {
     Node old = before().plan();
     Node plan = now.plan();
-    if (old.view() == null || plan.view() == null) {
-      return old.view() == null && plan.view() == null;
+    if (old.finish() == null || plan.finish() == null) {
+      return old.finish() == null && plan.finish() == null;
     }
-    List<Node.Part> selects = plan.view().selects();
-    List<Node.Part> oldSelects = old.view().selects();
+    List<Node.Part> selects = plan.finish().parts();
+    List<Node.Part> oldSelects = old.finish().parts();
     return selects.size() == oldSelects.size()
         && IntStream.range(0, selects.size())
             .allMatch(i -> readsAlike(old, oldSelects.get(i), selects.get(i)));
@@ -132,10 +132,10 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
 
   private boolean readsAlike(Node old, Node.Part was, Node.Part select) {
     Node plan = now.plan();
-    List<Field> oldColumns = before().queryColumns();
+    List<Field> oldColumns = before().finishColumns();
     for (int i = 0; i < select.values().size(); i++) {
       Expr value = select.values().get(i);
-      Optional<Field> earlier = find(oldColumns, now.queryColumns().get(i).name());
+      Optional<Field> earlier = find(oldColumns, now.finishColumns().get(i).name());
       boolean right =
           earlier.isPresent()
               ? formula(old, was.values().get(oldColumns.indexOf(earlier.get())))

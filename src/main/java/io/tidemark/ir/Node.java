@@ -1,5 +1,6 @@
 package io.tidemark.ir;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.SqlType;
@@ -17,10 +18,13 @@ import org.jspecify.annotations.Nullable;
  * stores a query's plan as JSON.
  *
  * @param branches each appends to the fact
- * @param view null if the views show the fact's own columns
+ * @param finish null if the views show the fact's own columns
  */
 public record Node(
-    List<Field> dimensions, List<Field> measures, List<Branch> branches, @Nullable Finish view) {
+    List<Field> dimensions,
+    List<Field> measures,
+    List<Branch> branches,
+    @JsonAlias("view") @Nullable Finish finish) {
   /** The measure with which an input of a join counts its rows. */
   public static final String COUNT = "m0";
 
@@ -52,7 +56,7 @@ public record Node(
   public record Measure(Expr value, int summedIn) {}
 
   /** The query's columns, as the UNION ALL of its SELECTs. */
-  public record Finish(List<Field> columns, List<Part> selects) {}
+  public record Finish(List<Field> columns, @JsonAlias("selects") List<Part> parts) {}
 
   /** One SELECT over the fact's totals. */
   public record Part(
@@ -76,7 +80,7 @@ public record Node(
 
   /** Whether the warehouse only matches keys and adds sums, so that wider ones change nothing. */
   public boolean computesNothing() {
-    return view == null
+    return finish == null
         && fields().stream().allMatch(column -> origin(column).isPresent())
         && branches.get(0).join().allConditions().stream().allMatch(Expr::equatesKeys);
   }
@@ -88,7 +92,7 @@ public record Node(
         all.apply(dimensions),
         all.apply(measures),
         branches,
-        view == null ? null : new Finish(all.apply(view.columns()), view.selects()));
+        finish == null ? null : new Finish(all.apply(finish.columns()), finish.parts()));
   }
 
   /** The name of a stored column from which a query's column is computed. */

@@ -87,6 +87,6 @@ final class PlanChanges {
   }
 
   private static Stream<Node.Part> selects(Node plan) {
-    return Stream.ofNullable(plan.view()).flatMap(view -> view.selects().stream());
+    return Stream.ofNullable(plan.finish()).flatMap(finish -> finish.parts().stream());
   }
 }

@@ -79,13 +79,13 @@ public final class Comparison implements AutoCloseable {
      * wrong keys of a fact without a finish when its hidden tables differ from the source.
      */
     boolean mayJoinSource() {
-      return fact.joins() && (stored == null || fact.plan().view() == null);
+      return fact.joins() && (stored == null || fact.plan().finish() == null);
     }
 
     /** The range, if its dimension is one of the input's keys. */
     @Nullable DimensionRange rangeOf(int input) {
       return range != null
-              && fact.plan().view() == null
+              && fact.plan().finish() == null
               && fact.inputs().get(input).keys().contains(range.dimension())
           ? range
           : null;

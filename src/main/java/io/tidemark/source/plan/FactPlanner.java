@@ -116,7 +116,7 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
     // Whether a column with a new name keeps its history is for `renamed` to say.
     Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     pair(before.fields(), now.fields(), names);
-    pair(before.queryColumns(), now.queryColumns(), names);
+    pair(before.finishColumns(), now.finishColumns(), names);
     UnaryOperator<String> rename = name -> names.getOrDefault(name, name);
     return DefinitionChanges.between(before.renamed(rename), now).isEmpty()
         ? keep(stored.renamed(rename), now.identity())

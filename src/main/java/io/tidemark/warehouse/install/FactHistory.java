@@ -61,7 +61,7 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
     String upTo = "f." + auditId() + " <= " + id;
     // A query's rows from before its load are those of an earlier definition.
     String unlessAdopted =
-        fact.definition().plan().view() != null
+        fact.definition().plan().finish() != null
             ? ""
             : " AND NOT EXISTS (SELECT 1 FROM %s f WHERE %s)"
                 .formatted(fact.shape().quoted(), upTo);

@@ -35,7 +35,7 @@ record TotalsView(
                 .map(Field::name)
                 .map(
                     name ->
-                        definition.plan().view() == null
+                        definition.plan().finish() == null
                             ? fact.shape().nameOf(name)
                             : script.nameFor(name)),
             Sources.columns(bySource).stream().map(fact.shape()::nameOf))
