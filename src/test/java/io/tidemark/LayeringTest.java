@@ -108,7 +108,7 @@ class LayeringTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ir", "delta"})
+  @ValueSource(strings = {"ir", "compile", "delta"})
   void aPlanIsMadeAndWrittenWithoutAConnection(String layer) {
     noClasses()
         .that()
