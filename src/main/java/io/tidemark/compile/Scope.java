@@ -92,8 +92,8 @@ record Scope(List<Entry> entries) {
         .findFirst()
         .map(
             other ->
-                "It is a column of %s. One expression can use several tables in a `query`, but not in `from` and `join`."
-                    .formatted(other.title()))
+                "%s is a column of %s. One expression can use several tables in a `query`, but not in `from` and `join`."
+                    .formatted(name.text(), other.title()))
         .or(() -> Names.suggest(name.text(), known).map(near -> "Did you mean " + near + "?"))
         .orElse(
             "An alias of the select list cannot be used here, and text goes in single quotes. The"

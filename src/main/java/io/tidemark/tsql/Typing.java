@@ -155,6 +155,15 @@ public final class Typing {
   /** Numbers compare with each other as they are, and so do dates. */
   private static Expr compared(Expr node) {
     SqlType top = Types.ofColumn(Types.highest(node.args().stream().map(Expr::type).toList()));
+    for (Expr arg : node.args()) {
+      // Only the two older types of time take a number, as a count of days.
+      if (arg.type().number() && Types.isTemporal(top) && !top.name().endsWith("datetime")) {
+        throw new Refused(
+            arg.at(),
+            "T-SQL cannot compare %s with %s. Compare or join on columns of one kind of type."
+                .formatted(arg.type(), top));
+      }
+    }
     return node.mapArgs(
         arg ->
             (arg.type().family() == top.family() && !top.is(Family.OTHER))

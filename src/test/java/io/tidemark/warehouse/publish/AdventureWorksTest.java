@@ -17,6 +17,8 @@ class AdventureWorksTest {
   void theExampleSumsToTheComputedColumnThatCdcLeavesOut() throws IOException {
     String facts =
         Files.readString(Path.of("docs/joins.md")).replaceFirst("(?s).*?\n(facts:.*?)```.*", "$1");
+    // The first product needs 40 digits, so T-SQL keeps six of its decimals. PostgreSQL must be
+    // told.
     pipeline.source.execute(
         """
         CREATE SCHEMA Sales;
@@ -25,7 +27,7 @@ class AdventureWorksTest {
         CREATE TABLE Sales.SalesOrderDetail (
           SalesOrderID int, SalesOrderDetailID int, OrderQty smallint NOT NULL, ProductID int NOT NULL,
           UnitPrice decimal(19,4) NOT NULL, UnitPriceDiscount decimal(19,4) NOT NULL,
-          LineTotal decimal(38,6) GENERATED ALWAYS AS (UnitPrice * (1.0 - UnitPriceDiscount) * OrderQty) STORED,
+          LineTotal decimal(38,6) GENERATED ALWAYS AS (ROUND(UnitPrice * (1.0 - UnitPriceDiscount), 6) * OrderQty) STORED,
           PRIMARY KEY (SalesOrderID, SalesOrderDetailID));
         INSERT INTO Sales.SalesOrderHeader
           SELECT n, timestamp '2024-03-01' + n * interval '7 hours', 5, NULLIF(n % 4, 0) FROM generate_series(1, 20) n;

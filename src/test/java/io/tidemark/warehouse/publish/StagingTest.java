@@ -87,7 +87,7 @@ class StagingTest {
             .define(
                 Sales.FACT.replace(
                     "[SalesPersonID, ProductID, SaleDate]",
-                    "[Sold: 'CAST(SaleDate AS timestamp)']"))
+                    "[Sold: 'CAST(SaleDate AS datetime2)']"))
             .init()
             .config();
 
