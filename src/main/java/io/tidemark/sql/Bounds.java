@@ -4,7 +4,7 @@ import io.tidemark.sql.Place.Placed;
 
 /** The limits that bound the time and the stack of the parser, and of all that walks its trees. */
 final class Bounds {
-  static final int MAX_TOKENS = 10_000;
+  static final int MAX_TOKENS = 100_000;
 
   /** Of parentheses, CASE, NOT, signs and joins inside one another. */
   static final int MAX_NESTING = 100;
@@ -15,6 +15,9 @@ final class Bounds {
   /** Of one expression. Short forms repeat an operand, so nesting them multiplies the size. */
   static final int MAX_NODES = 20_000;
 
+  /** Of all expressions together. */
+  static final int MAX_TOTAL_NODES = 1_000_000;
+
   /** A long string counts as several nodes, since it too can be repeated. */
   private static final int CHARACTERS_PER_NODE = 500;
 
@@ -23,38 +26,35 @@ final class Bounds {
   static final String TOO_NESTED =
       "Parentheses, CASE and signs nest more than " + MAX_NESTING + " deep. Simplify the SQL.";
 
-  private final Syntax expression;
-  private long nodes;
+  private long total;
 
-  private Bounds(Syntax expression) {
-    this.expression = expression;
-  }
-
-  static void check(Placed tree) {
+  /** Throws {@link Refused} if the tree, with those that it has checked before, is too large. */
+  void check(Placed tree) {
     check(tree, 1);
   }
 
-  private static void check(Placed part, int depth) {
-    if (part instanceof Syntax expression) {
-      new Bounds(expression).count(expression, 1, 1);
+  private void check(Placed part, int depth) {
+    if (part instanceof Syntax) {
+      if (!fits(part, 1, 1, Math.min(total + MAX_NODES, MAX_TOTAL_NODES))) {
+        throw new Refused(part.at(), Unsupported.TOO_LARGE);
+      }
     } else if (depth > MAX_DEPTH) {
       throw new Refused(part.at(), "The query has too many joins or levels. Simplify it.");
     } else {
-      part.children().forEach(child -> check(child, depth + 1));
+      Query.children(part).forEach(child -> check(child, depth + 1));
     }
   }
 
-  private void count(Placed part, int depth, long copies) {
-    nodes +=
+  private boolean fits(Placed part, int depth, long copies, long mostTotal) {
+    total +=
         copies * (part instanceof Syntax node ? 1 + node.text().length() / CHARACTERS_PER_NODE : 1);
-    if (nodes > MAX_NODES || depth > MAX_DEPTH) {
-      throw new Refused(expression.at(), Unsupported.TOO_LARGE);
-    }
+    boolean fits = total <= mostTotal && depth <= MAX_DEPTH;
     long copiesOfNext = copies * copiesOfFirstArgument(part);
-    for (Placed child : part.children()) {
-      count(child, depth + 1, copiesOfNext);
+    for (Placed child : Query.children(part)) {
+      fits = fits && fits(child, depth + 1, copiesOfNext, mostTotal);
       copiesOfNext = copies;
     }
+    return fits;
   }
 
   /** The compiler may write IN as comparisons, and NULLIF as CASE. */

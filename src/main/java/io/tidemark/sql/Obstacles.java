@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds all that a fact cannot follow and that shows without a catalog, in the text's order. */
 public final class Obstacles {
+  /** Nobody reads more, and each takes time to word and to show in its line. */
+  private static final int MAX_LISTED = 500;
+
   private final boolean entry;
   private final List<Refused> found = new ArrayList<>();
 
@@ -65,7 +68,7 @@ public final class Obstacles {
   }
 
   private void visit(Placed part) {
-    if (!seen.add(part)) {
+    if (found.size() >= MAX_LISTED || !seen.add(part)) {
       return;
     }
     String reason = part instanceof Syntax node ? ofExpression(node) : ofQuery(part);
@@ -76,7 +79,7 @@ public final class Obstacles {
       // A fact has no order, so the keys are never computed.
       visit(ordered.body());
     } else if (!(entry && part instanceof Syntax node && node.is(Kind.SUBQUERY))) {
-      part.children().forEach(this::visit);
+      Query.children(part).forEach(this::visit);
     }
   }
 
@@ -145,7 +148,7 @@ public final class Obstacles {
             "A full join is not supported. Write a LEFT JOIN, and add the other table's unmatched"
                 + " rows with UNION ALL and a second LEFT JOIN that is tested with IS NULL.";
         case CROSS_APPLY, OUTER_APPLY -> {
-          join.right().children().stream()
+          Query.children(join.right()).stream()
               .filter(body -> body instanceof Select select && select.from().isEmpty())
               .forEach(covered::add);
           yield "APPLY is not supported, because it is a correlated subquery. Write a join, or a"

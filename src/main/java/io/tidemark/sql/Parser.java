@@ -59,7 +59,7 @@ public final class Parser {
     if (!in.atEnd()) {
       throw in.unexpected();
     }
-    Bounds.check(expression);
+    new Bounds().check(expression);
     return expression;
   }
 
@@ -80,8 +80,9 @@ public final class Parser {
     in.accept("WITH", "CHECK", "OPTION");
     in.skipGroup("OPTION", "(");
     end();
-    with.forEach(Bounds::check);
-    Bounds.check(body);
+    Bounds bounds = new Bounds();
+    with.forEach(bounds::check);
+    bounds.check(body);
     return new Query(database, columns, with, body);
   }
 

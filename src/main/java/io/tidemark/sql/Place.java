@@ -1,6 +1,5 @@
 package io.tidemark.sql;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +14,6 @@ public record Place(int at) {
   /** A part of a tree that a message can point at. */
   public interface Placed {
     Place place();
-
-    /** The parts just below it, in the order of the text. */
-    List<? extends Placed> children();
 
     default int at() {
       return place().at();

@@ -19,7 +19,10 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a tree as one line of T-SQL, from which {@link Parser} makes the same tree again. */
+/**
+ * Writes a tree as one line of T-SQL, from which {@link Parser} makes the same tree again.
+ * Warehouses store this text as a part of a fact's identity, so its spelling must not change.
+ */
 public final class Printer {
   /** How tightly a node binds, from the loosest. SIGNED takes in any product that follows it. */
   private enum Level {

@@ -17,12 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Query(@Nullable Syntax database, List<String> columns, List<Cte> with, Body body) {
   /** {@code columns} rename those of the body, if there are any. */
-  public record Cte(String name, List<String> columns, Body body, Place place) implements Placed {
-    @Override
-    public List<Placed> children() {
-      return listOf(body);
-    }
-  }
+  public record Cte(String name, List<String> columns, Body body, Place place) implements Placed {}
 
   /** What gives rows. */
   public sealed interface Body extends Placed {
@@ -53,11 +48,6 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
       @Nullable Syntax having,
       Place place)
       implements Body {
-    @Override
-    public List<Placed> children() {
-      return listOf(top, items.stream().map(Item::value).toList(), from, where, groupBy, having);
-    }
-
     public boolean aggregates() {
       return distinct
           || !groupBy.isEmpty()
@@ -65,44 +55,35 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
           || items.stream().anyMatch(item -> item.value().contains(Syntax.Kind.AGGREGATE));
     }
 
-    /** The entries of FROM, and all that they join or pivot. */
+    /** The entries of FROM, and all that they join or pivot, but nothing inside a derived table. */
     public Stream<From> fromParts() {
-      return from.stream().flatMap(From::parts);
+      List<From> all = new ArrayList<>();
+      addParts(from, all);
+      return all.stream();
+    }
+
+    private static void addParts(List<? extends Placed> parts, List<From> all) {
+      for (Placed part : parts) {
+        if (part instanceof From entry) {
+          all.add(entry);
+          addParts(children(entry), all);
+        }
+      }
     }
   }
 
   /** UNION ALL, UNION, EXCEPT or INTERSECT, from left to right. It is placed at its keyword. */
-  public record SetOperation(String operator, List<Body> operands, Place place) implements Body {
-    @Override
-    public List<Placed> children() {
-      return listOf(operands);
-    }
-  }
+  public record SetOperation(String operator, List<Body> operands, Place place) implements Body {}
 
   /** ORDER BY, whose keys are SORTs. It is placed at OFFSET, if it has one. */
   public record Ordered(
       Body body, List<Syntax> keys, @Nullable Syntax offset, @Nullable Syntax fetch, Place place)
-      implements Body {
-    @Override
-    public List<Placed> children() {
-      return listOf(body, keys, offset, fetch);
-    }
-  }
+      implements Body {}
 
-  public record Values(List<List<Syntax>> rows, Place place) implements Body {
-    @Override
-    public List<Placed> children() {
-      return listOf(rows);
-    }
-  }
+  public record Values(List<List<Syntax>> rows, Place place) implements Body {}
 
   public record Top(Syntax count, boolean percent, boolean withTies, Place place)
-      implements Placed {
-    @Override
-    public List<Placed> children() {
-      return listOf(count);
-    }
-  }
+      implements Placed {}
 
   /**
    * An entry of the select list, which may be a STAR.
@@ -112,24 +93,7 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
   public record Item(String name, Syntax value) {}
 
   /** An entry of FROM. */
-  public sealed interface From extends Placed {
-    /** Itself and all that it joins or pivots, but nothing inside a derived table. */
-    default Stream<From> parts() {
-      Stream.Builder<From> all = Stream.builder();
-      addParts(this, all);
-      return all.build();
-    }
-
-    private static void addParts(From from, Stream.Builder<From> all) {
-      all.add(from);
-      if (from instanceof Join join) {
-        addParts(join.left(), all);
-        addParts(join.right(), all);
-      } else if (from instanceof Pivot pivot) {
-        addParts(pivot.source(), all);
-      }
-    }
-  }
+  public sealed interface From extends Placed {}
 
   /**
    * A table or, if it has no schema, perhaps a CTE. A part that was not typed is empty.
@@ -138,11 +102,6 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
    */
   public record Table(String database, String schema, String name, String alias, Place place)
       implements From {
-    @Override
-    public List<Placed> children() {
-      return listOf();
-    }
-
     /** The CTE that it names, if it is one of these. */
     public Optional<Cte> among(List<Cte> ctes) {
       return ctes.stream()
@@ -157,21 +116,11 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
 
   /** {@code columns} rename those of the body, if there are any. It is placed at its alias. */
   public record Derived(Body body, String alias, List<String> columns, Place place)
-      implements From {
-    @Override
-    public List<Placed> children() {
-      return listOf(body);
-    }
-  }
+      implements From {}
 
   /** A cross join and an APPLY have no condition. It is placed at its first keyword. */
   public record Join(From left, From right, Kind kind, @Nullable Syntax on, Place place)
       implements From {
-    @Override
-    public List<Placed> children() {
-      return listOf(left, right, on);
-    }
-
     public enum Kind {
       INNER,
       LEFT,
@@ -192,15 +141,35 @@ public record Query(@Nullable Syntax database, List<String> columns, List<Cte> w
       List<String> names,
       String alias,
       Place place)
-      implements From {
-    @Override
-    public List<Placed> children() {
-      return listOf(source, value, column);
+      implements From {}
+
+  /** The parts just below a part of a query or of an expression, in the order of the text. */
+  static List<? extends Placed> children(Placed part) {
+    if (part instanceof Syntax node) {
+      return node.query() == null ? node.args() : listOf(node.args(), node.query());
+    } else if (part instanceof Select select) {
+      List<Syntax> values = select.items.stream().map(Item::value).toList();
+      return listOf(select.top, values, select.from, select.where, select.groupBy, select.having);
+    } else if (part instanceof SetOperation set) {
+      return set.operands;
+    } else if (part instanceof Ordered ordered) {
+      return listOf(ordered.body, ordered.keys, ordered.offset, ordered.fetch);
+    } else if (part instanceof Values values) {
+      return listOf(values.rows);
+    } else if (part instanceof Top top) {
+      return List.of(top.count);
+    } else if (part instanceof Derived derived) {
+      return List.of(derived.body);
+    } else if (part instanceof Join join) {
+      return listOf(join.left, join.right, join.on);
+    } else if (part instanceof Pivot pivot) {
+      return listOf(pivot.source, pivot.value, pivot.column);
     }
+    return part instanceof Cte cte ? List.of(cte.body) : List.of();
   }
 
   /** The parts among these, which are parts, lists of them or null. */
-  static List<Placed> listOf(@Nullable Object... parts) {
+  private static List<Placed> listOf(@Nullable Object... parts) {
     List<Placed> all = new ArrayList<>();
     for (Object part : parts) {
       if (part instanceof List<?> list) {

@@ -123,11 +123,6 @@ public record Syntax(
     return new Syntax(kind, text, args.stream().map(change).toList(), type, query, place);
   }
 
-  @Override
-  public List<? extends Place.Placed> children() {
-    return query == null ? args : Query.listOf(args, query);
-  }
-
   /** Itself and all below it, but neither what is inside a subquery nor the table of a name. */
   public Stream<Syntax> nodes() {
     Stream.Builder<Syntax> all = Stream.builder();

@@ -243,7 +243,8 @@ class ParserTest {
                         "CASE WHEN a = 1 THEN ".repeat(1200) + "a" + " END".repeat(1200) + " > 0")))
         .hasMessageContaining("nest");
     assertThat(
-            catchThrowableOfType(Refused.class, () -> where("a IN (1" + ", 1".repeat(6000) + ")")))
+            catchThrowableOfType(
+                Refused.class, () -> where("a IN (1" + ", 1".repeat(60_000) + ")")))
         .hasMessageContaining("words and signs");
     assertThat(
             catchThrowableOfType(
@@ -264,6 +265,19 @@ class ParserTest {
                 Refused.class,
                 () -> where("NULLIF(".repeat(30) + "a" + ", 1)".repeat(30) + " > 0")))
         .hasMessageContaining("too large");
+  }
+
+  @Test
+  void manyLargeExpressionsAreRefusedAndManyObstaclesCutShort() {
+    String large = "NULLIF(".repeat(12) + "a" + ", 1)".repeat(12);
+
+    assertThat(parse("SELECT " + (large + ", ").repeat(50) + "a FROM t")).hasSize(1);
+    assertThat(
+            catchThrowableOfType(
+                Refused.class, () -> parse("SELECT " + (large + ", ").repeat(500) + "a FROM t")))
+        .hasMessageContaining("too large");
+    assertThat(Obstacles.in(Parser.query("SELECT " + "NEWID(), ".repeat(20_000) + "a FROM t")))
+        .hasSize(500);
   }
 
   @Test

@@ -81,7 +81,7 @@ class PrinterTest {
         new FutureTask<>(
             () -> {
               int read = 0;
-              for (int depth : List.of(30, 49, 73, 98, 147, 400, 2000)) {
+              for (int depth : List.of(30, 49, 73, 98, 147, 400, 20_000)) {
                 String text =
                     start + (" " + open).repeat(depth) + " " + middle + (" " + close).repeat(depth);
                 try {
