@@ -22,8 +22,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WholeTransactionsTest {
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
 
-  private final Jobs jobs = new Jobs(pipeline);
-
   @Test
   void aKeyChangeWhoseHalvesLieOnTwoFetchedPagesIsOneBatch() {
     int rowsPerFetch = 10_000;
@@ -90,6 +88,7 @@ class WholeTransactionsTest {
   @ParameterizedTest
   @ValueSource(ints = {7, 20_000})
   void aBulkChangeIsStagedAsItIsReadAndPublishedOnce(int keys) throws SQLException {
+    Jobs jobs = new Jobs(pipeline);
     pipeline.source.execute(Sales.insertMany(1, 20_000, keys));
     try (Gate gate = new Gate(pipeline, Sales.FACT + Gate.LAST_FACT)) {
       pipeline.tune("slice-rows", "500").tune("sum-in-source", "never").init().awaitCaptured();
@@ -115,6 +114,7 @@ class WholeTransactionsTest {
   @ValueSource(booleans = {false, true})
   void aStopInTheMiddleOfATransactionPublishesNoneOfIt(boolean drain, @TempDir Path savepoints)
       throws SQLException {
+    Jobs jobs = new Jobs(pipeline);
     try (Gate gate = new Gate(pipeline, Sales.FACT + Gate.LAST_FACT)) {
       jobs.checkpointByHand();
       pipeline.parallelism(2).tune("slice-rows", "300").init().start();

@@ -15,10 +15,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class InitialLoadTest {
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
 
-  private final Jobs jobs = new Jobs(pipeline);
-
   @Test
   void aSaleThatCaptureHasNotYetSeenIsCountedOnce() {
+    Jobs jobs = new Jobs(pipeline);
     pipeline.init().awaitCaptured();
     pipeline.source.execute("CALL sys.sp_cdc_stop_job()", Sales.insert(1, 1, 1001, 1, "100"));
 
@@ -74,6 +73,7 @@ class InitialLoadTest {
 
   @Test
   void aLoadThatIsKilledHalfwayLeavesOneBaselineAndShowsNoPartOfIt() throws SQLException {
+    Jobs jobs = new Jobs(pipeline);
     pipeline.source.execute(Sales.insertMany(1, 25_000, 25_000), Gate.at(1));
     try (Gate gate = new Gate(pipeline, Sales.FACT + Gate.LAST_FACT)) {
       pipeline.tune("slice-rows", "1000").init().awaitCaptured();
