@@ -11,6 +11,7 @@ import io.tidemark.ir.Node;
 import io.tidemark.ir.Rel;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import io.tidemark.sql.Names;
 import io.tidemark.sql.Refused;
 import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
@@ -249,11 +250,12 @@ final class Aggregation {
     if (!values.contains(REFUSED) && !type.exactNumber() && !type.is(Family.DECIMAL)) {
       throw new Refused(
           call.at(),
-          "%s of %s cannot be kept exact%s. Cast its argument, as in CAST(value AS decimal(19,4))."
+          "%s of %s cannot be kept exact%s. Cast its argument, as in CAST(%s AS decimal(19,4))."
               .formatted(
                   call.text().replace(" DISTINCT", ""),
                   type,
-                  type.is(Family.FLOAT) ? ", because a sum of floats depends on their order" : ""));
+                  type.is(Family.FLOAT) ? ", because a sum of floats depends on their order" : "",
+                  call.arg(0).is(Op.COLUMN) ? Names.bracket(call.arg(0).text()) : "value"));
     }
     return values;
   }

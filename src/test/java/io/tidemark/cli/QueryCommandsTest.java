@@ -110,7 +110,7 @@ class QueryCommandsTest {
     pipeline.source.execute("UPDATE s.Lines SET Qty = 0 WHERE ID = 2");
 
     assertThat(pipeline.awaitFailure().detail())
-        .contains("fact.Shares: the source cannot evaluate `(100 / [qty])` for a change to s.lines")
+        .contains("fact.Shares: the source cannot evaluate `100 / qty` for a change to s.lines")
         .contains("division by zero", "a wider cast in the query");
     assertThat(pipeline.cli("check", "--rows").exitsWith(1).out()).contains("The row has id=2");
     pipeline.source.execute("UPDATE s.Lines SET Qty = 1 WHERE ID = 2");

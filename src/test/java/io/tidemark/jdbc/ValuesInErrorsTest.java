@@ -48,7 +48,7 @@ class ValuesInErrorsTest {
             String.join("\n", log.all()),
             pipeline.warehouse.value("SELECT Message FROM tidemark.Failure"))) {
       assertThat(told)
-          .contains("fact.Cards", "`Total: ", "[card]", "at " + lsn, "`tidemark check --rows`")
+          .contains("fact.Cards", "`Total: ", "(card AS", "at " + lsn, "`tidemark check --rows`")
           .contains("`tidemark changes 's.[Card'\\''s]' --from %s --to %1$s`".formatted(lsn))
           .doesNotContain(KEY, VALUE);
     }

@@ -10,6 +10,7 @@ import io.tidemark.model.Printable;
 import io.tidemark.model.Shell;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.sql.Canonical;
 import io.tidemark.sql.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -190,7 +191,8 @@ public final class FailingExpression {
     List<Suspect> suspects = new ArrayList<>();
     suspects.add(
         new Suspect(
-            "the condition `" + definition.where() + "`", "CASE WHEN " + where + " THEN 1 END"));
+            "the condition `" + Canonical.of(definition.where()) + "`",
+            "CASE WHEN " + where + " THEN 1 END"));
     List<Field> fields = definition.fields();
     List<String> texts = Stream.concat(query.keys().stream(), query.measures().stream()).toList();
     for (int i = 0; i < fields.size(); i++) {
@@ -199,7 +201,7 @@ public final class FailingExpression {
           new Suspect(
               "`"
                   + (field.name().equals(field.expression()) ? "" : field.name() + ": ")
-                  + field.expression()
+                  + Canonical.of(field.expression())
                   + "`",
               "CASE WHEN %s THEN %s END".formatted(where, texts.get(i))));
     }

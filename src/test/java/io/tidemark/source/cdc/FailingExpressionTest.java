@@ -55,7 +55,7 @@ class FailingExpressionTest {
     pipeline.source.execute(Sales.insertMany(1, 20, 3), update("Quantity = 0"));
 
     assertThat(define("100 / Quantity").start().awaitFailure().detail())
-        .contains("fact.Unit: ", "`Unit: 100 / [quantity]`", "check --rows", "Correct the row");
+        .contains("fact.Unit: ", "`Unit: 100 / quantity`", "check --rows", "Correct the row");
     assertThat(pipeline.cli("check", "--rows").exitsWith(1).out()).contains("id=13, quantity=0");
 
     pipeline.source.execute(update("Quantity = 2"));
@@ -71,20 +71,20 @@ class FailingExpressionTest {
     pipeline.source.execute(Sales.insertMany(1, 20, 3));
     define("CAST(Note AS decimal(19,4))").start().awaitPublished();
 
-    pipeline.source.execute(update("Note = E'\\033[2J\\nFORGED'"));
+    pipeline.source.execute(update("Note = E'\\033[2k\\nforged'"));
     pipeline.awaitFailure();
-    pipeline.cli("resync", "--reason", "\033[2J\nFORGED").exitsWith(0);
+    pipeline.cli("resync", "--reason", "\033[2k\nforged").exitsWith(0);
 
-    String escaped = "\\u001B[2J\\u000AFORGED";
+    String escaped = "\\u001B[2k\\u000Aforged";
     String status = pipeline.cli("status").out();
-    assertThat(status.lines().filter(line -> line.contains("FORGED")))
+    assertThat(status.lines().filter(line -> line.contains("forged")))
         .singleElement()
         .asString()
         .contains(escaped);
-    assertThat(log.all()).noneMatch(line -> line.contains("FORGED"));
+    assertThat(log.all()).noneMatch(line -> line.contains("forged"));
     assertThat(pipeline.cli("check", "--rows").exitsWith(1).out())
         .contains(escaped)
-        .doesNotContain("\033", "\nFORGED");
+        .doesNotContain("\033", "\nforged");
   }
 
   private TestPipeline define(String expression) {

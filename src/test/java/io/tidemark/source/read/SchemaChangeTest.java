@@ -82,14 +82,14 @@ class SchemaChangeTest {
     assertThat(
             Stops.after(
                 pipeline, COLUMN_RETYPED, () -> alterAndSell("ALTER Revenue TYPE float", 4)))
-        .contains("CAST([Revenue] AS");
+        .contains("CAST([revenue] AS");
     alter("ALTER Revenue TYPE decimal(19,4)");
     pipeline.awaitCaptured();
     assertThat(Stops.after(pipeline, COLUMN_RETYPED, pipeline::start)).contains("retyped 2 times");
     Stops.recover(pipeline);
 
     assertThat(Stops.after(pipeline, COLUMN_DROPPED, () -> alterAndSell("DROP Revenue", 5)))
-        .contains("has no column Revenue");
+        .contains("no column Revenue in staging.SalesDetailSource");
     pipeline.define(Sales.FACT.replace(", Revenue]", "]")).init();
     Stops.resyncAndStart(pipeline);
     String quantities = "SELECT ProductID, SUM(Quantity) FROM %s GROUP BY ProductID";
