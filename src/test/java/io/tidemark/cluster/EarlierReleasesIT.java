@@ -98,7 +98,7 @@ class EarlierReleasesIT {
     // The dry run does not replace the views, so only the init after the stop fails.
     warehouse.execute(REFUSE_VIEWS);
     assertThat(run(site.tidemark, "deploy/upgrade", "--init").exitsWith(1))
-        .contains("no views today", "the earlier version runs again");
+        .contains("refuse()", "the earlier version runs again");
     warehouse.execute("DROP EVENT TRIGGER refuse");
     assertFollowsChanges();
 
