@@ -63,6 +63,8 @@ final class LoadOracle {
   /** It ends the source's claim, whichever rebuild that was for. */
   void givenUp(Site site) {
     lapsed.add(writerOf(site));
+    // `init` may have fenced the scan's run off, which then is no longer the writer.
+    scans.remove(site);
   }
 
   /** The backup lacks the claims made since. */
