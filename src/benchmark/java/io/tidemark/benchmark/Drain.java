@@ -32,6 +32,7 @@ final class Drain {
     this.otherRuns = otherRuns;
     this.report = report;
     contenders.put(TIDEMARK, Contender.tidemark(""));
+    contenders.put("Tidemark, when-staged", Contender.tidemark(Pipeline.WHEN_STAGED));
     contenders.put(WARM, Contender.warmTidemark());
     contenders.put(
         "Tidemark, no sums in source", Contender.tidemark("tuning:\n  sum-in-source: never\n"));
