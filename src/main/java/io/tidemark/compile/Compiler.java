@@ -37,7 +37,7 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
   /**
    * A plan, or else all that is in its way.
    *
-   * @param inputs numbered as in the node
+   * @param inputs numbered as in the node. After an obstacle they are partial, and may hold more.
    */
   public record Compiled(List<TableTotals> inputs, @Nullable Node node, List<Refused> obstacles) {}
 

@@ -67,7 +67,7 @@ final class Cut {
             ? Optional.empty()
             : Optional.of(finish(selects, parts));
     if (!compilation.obstacles.isEmpty()) {
-      return new Compiled(List.of(), null, compilation.obstacles);
+      return new Compiled(inputs, null, compilation.obstacles);
     }
     Node node =
         new Node(

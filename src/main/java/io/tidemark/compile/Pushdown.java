@@ -240,6 +240,10 @@ final class Pushdown {
   }
 
   static Expr requireStorable(Expr value) {
+    // No cast would help a column whose old values CDC lacks.
+    if (value.is(Op.COLUMN) && value.type().name().matches("xml|n?text|image")) {
+      throw new Refused(value.at(), SourceSchema.unrecorded(value.text(), value.type().name()));
+    }
     if (value.type().valueType().isEmpty()) {
       throw new Refused(
           value.at(),

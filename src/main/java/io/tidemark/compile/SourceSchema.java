@@ -16,6 +16,12 @@ public interface SourceSchema {
 
   record Column(String name, SqlType type, @Nullable String collation) {}
 
+  /** Why no fact can use a column of one of the older large types. */
+  static String unrecorded(String column, String type) {
+    return "CDC does not record the old value of %s, whose type is %s. Change it to a (max) type."
+        .formatted(column, type);
+  }
+
   /** Throws {@link io.tidemark.sql.Refused} if the source has no such table. */
   Table table(Query.Table named);
 

@@ -8,7 +8,6 @@ import io.tidemark.sql.QueryText;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.Shorthand;
 import io.tidemark.sql.Shorthand.Entry;
-import io.tidemark.sql.Shorthand.Key;
 import io.tidemark.sql.SqlToken;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,7 +59,7 @@ final class FactReader {
     return new Shorthand(tables, measures);
   }
 
-  private Shorthand.Table table(Section section, List<Key> keys) {
+  private Shorthand.Table table(Section section, List<Shorthand.Key> keys) {
     YamlValue from = section.required("from");
     return new Shorthand.Table(
         from.as(Names::table),
@@ -83,8 +82,8 @@ final class FactReader {
     return table(join, keys(join.required("key")));
   }
 
-  private static List<Key> keys(YamlValue key) {
-    List<Key> keys = new ArrayList<>();
+  private static List<Shorthand.Key> keys(YamlValue key) {
+    List<Shorthand.Key> keys = new ArrayList<>();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (YamlValue item : key.isList() ? key.items() : List.of(key)) {
       if (item.isMapping() && item.pairs().isEmpty()) {
@@ -96,7 +95,7 @@ final class FactReader {
         if (!seen.add(line)) {
           throw pair.getKey().refuse("`key` has the column " + line + " twice. Remove one.");
         }
-        keys.add(new Key(line, pair.getValue().as(FactReader::keyColumn)));
+        keys.add(new Shorthand.Key(line, pair.getValue().as(FactReader::keyColumn)));
       }
     }
     if (keys.isEmpty()) {

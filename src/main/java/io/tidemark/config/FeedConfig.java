@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * own mark, lease, staging and hidden tables, and they share the fact tables. It travels in the job
  * graph.
  *
- * @param pipeline the file's {@code name}
+ * @param pipeline the name that the file gives it
  * @param sourceName its key under {@code sources}, or null if the file has {@code source}
  */
 public record FeedConfig(

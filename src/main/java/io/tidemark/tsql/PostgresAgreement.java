@@ -37,13 +37,15 @@ public final class PostgresAgreement {
   private static boolean holdsAtTop(Expr node) {
     SqlType type = node.type();
     return switch (node.op()) {
-      case COLUMN, NUMBER, STRING, NULL, DATEPART, NEGATE, AND, OR, NOT, IS_NULL, CASE -> true;
+      case COLUMN, NUMBER, STRING, NULL, DATEPART, AND, OR, NOT, IS_NULL, CASE -> true;
+      // The two rank signs and the operators on bits differently.
+      case NEGATE -> node.text().equals("-") && !node.arg(0).is(Expr.Op.ARITHMETIC);
       // T-SQL ignores trailing spaces.
       case COMPARE, IN -> node.args().stream().noneMatch(arg -> arg.type().is(Family.TEXT));
       // T-SQL rounds a decimal quotient, and any result that would have over 38 digits.
       case ARITHMETIC ->
           type.is(Family.INTEGER)
-              ? !node.text().equals("^")
+              ? node.text().matches("[-+*/%]")
               : type.is(Family.DECIMAL) && keepsEveryDecimal(node);
       case CAST ->
           node.args().size() == 1
@@ -53,7 +55,9 @@ public final class PostgresAgreement {
                           && node.arg(0).type().number()
                           && !node.arg(0).type().is(Family.FLOAT))
                       || (type.is(Family.INTEGER) && node.arg(0).type().is(Family.INTEGER)));
-      case CALL -> FUNCTIONS.contains(node.text());
+      case CALL ->
+          FUNCTIONS.contains(node.text())
+              || (node.text().matches("NULLIF|ROUND") && type.exactNumber());
       default -> false;
     };
   }

@@ -58,9 +58,9 @@ class CheckTest {
     assertThat(check(1))
         .contains(
             "CDC is off",
-            "old value of Doc",
+            "old value of doc",
             "Did you mean price?",
-            "CAST([Weight] AS decimal(19,4))")
+            "CAST([weight] AS decimal(19,4))")
         .doesNotContainIgnoringCase("total");
 
     pipeline.define(facts.formatted("Product", "Total") + "archive: {tables: [s.Lines]}");
@@ -96,15 +96,15 @@ class CheckTest {
 
     assertThat(check(1))
         .contains(
-            "fact.Mixed: `Revenue * Rate` is over sales.Lines, but Rate is a column of"
-                + " sales.orders",
-            "Write the fact as a `query`",
+            "line 7: `Local`: There is no column Rate in sales.Lines. Rate is a column of"
+                + " sales.Orders",
+            "several tables in a `query`",
             "fact.Computed can be built",
-            "fact.Inexact: the join key Score has the type float",
-            "fact.Unlike: the join compares OrderID",
             "sales.Products does not have CDC on",
             "fact.Sound can be built",
-            "Problems: 4.");
+            "Problems: 4.")
+        .containsPattern("fact.Inexact: .*line 9: .*a comparison of float")
+        .containsPattern("fact.Unlike: .*line 10: .*cannot compare int with datetime2");
   }
 
   @Test

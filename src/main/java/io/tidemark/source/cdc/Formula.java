@@ -1,10 +1,7 @@
 package io.tidemark.source.cdc;
 
 import io.tidemark.jdbc.Sql;
-import io.tidemark.sql.Obstacles;
-import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
-import io.tidemark.sql.Syntax;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -31,18 +28,9 @@ public record Formula(String text, List<SourceColumn> columns) {
                             + table.name()
                             + ", as `tidemark enable` does, or write the formula in its place."));
     try {
-      Syntax tree = Parser.expression(SourceDialect.of(sql.dialect()).formulaInTsql(text));
-      List<Refused> obstacles = Obstacles.inEntry(tree);
-      if (!obstacles.isEmpty()) {
-        throw obstacles.get(0);
-      }
+      List<String> names = SourceDialect.of(sql.dialect()).namesInFormula(text);
       return new Formula(
-          text,
-          tree.nodes()
-              .filter(node -> node.is(Syntax.Kind.NAME))
-              .flatMap(name -> table.column(name.text()).stream())
-              .distinct()
-              .toList());
+          text, names.stream().flatMap(name -> table.column(name).stream()).distinct().toList());
     } catch (Refused e) {
       throw new Refused(0, because + "its formula " + text + " cannot stand in. " + e.getMessage());
     }

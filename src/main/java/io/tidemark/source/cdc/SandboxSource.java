@@ -5,11 +5,13 @@ import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.SqlToken;
 import io.tidemark.tsql.PostgresAgreement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The sandbox as a source. */
 final class SandboxSource implements SourceDialect {
@@ -70,13 +72,19 @@ final class SandboxSource implements SourceDialect {
     """;
   }
 
-  /** Without its casts, which name PostgreSQL's types and read no column. */
+  /** A generated column's formula is a cast in PostgreSQL's syntax, and its value cannot change. */
   @Override
-  public String formulaInTsql(String formula) {
-    return formula
-        .replaceFirst("(?s)^CAST(\\(.*) AS [^()]+(\\([\\d,]+\\))?[^()]*\\)$", "$1)")
-        .replaceAll("::[a-z][a-z0-9 ]*(\\([\\d,]+\\)[a-z ]*)?", " ")
-        .replace("||", "+");
+  public List<String> namesInFormula(String formula) {
+    if (!formula.startsWith("CAST(")) {
+      return SourceDialect.super.namesInFormula(formula);
+    }
+    List<SqlToken> tokens = SqlToken.split(formula);
+    return IntStream.range(1, tokens.size() - 1)
+        .filter(i -> tokens.get(i).isName() && !tokens.get(i + 1).is("("))
+        // What follows these is a type.
+        .filter(i -> !tokens.get(i - 1).is("::") && !tokens.get(i - 1).is("AS"))
+        .mapToObj(i -> tokens.get(i).unquoted())
+        .toList();
   }
 
   @Override

@@ -5,6 +5,10 @@ import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Obstacles;
+import io.tidemark.sql.Parser;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Syntax;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +49,15 @@ public interface SourceDialect {
   /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
   String commitTimeParameter();
 
-  /** A computed column's formula in a form that the parser reads, to see what it uses. */
-  String formulaInTsql(String formula);
+  /** The names in a computed column's formula. Throws {@link Refused} if its value can change. */
+  default List<String> namesInFormula(String formula) {
+    Syntax tree = Parser.expression(formula);
+    List<Refused> obstacles = Obstacles.inEntry(tree);
+    if (!obstacles.isEmpty()) {
+      throw obstacles.get(0);
+    }
+    return tree.nodes().filter(node -> node.is(Syntax.Kind.NAME)).map(Syntax::text).toList();
+  }
 
   /** Whether the expression has T-SQL's value here even if it is not translated. */
   boolean readsAsTsql(Expr value);

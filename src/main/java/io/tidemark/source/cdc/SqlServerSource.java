@@ -88,11 +88,6 @@ final class SqlServerSource implements SourceDialect {
   }
 
   @Override
-  public String formulaInTsql(String formula) {
-    return formula;
-  }
-
-  @Override
   public boolean readsAsTsql(Expr value) {
     return true;
   }

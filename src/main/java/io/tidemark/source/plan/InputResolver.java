@@ -1,5 +1,6 @@
 package io.tidemark.source.plan;
 
+import io.tidemark.compile.SourceSchema;
 import io.tidemark.compile.TableTotals;
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.InputDefinition;
@@ -138,8 +139,9 @@ final class InputResolver {
     if (column.isLegacyLargeObject()) {
       throw new Refused(
           0,
-          "CDC does not record the old value of %s, whose type is %s. Change it to a (max) type. %s"
-              .formatted(column.name(), column.type(), SourceColumn.ALTER_WITHOUT_CDC));
+          SourceSchema.unrecorded(column.name(), column.type())
+              + " "
+              + SourceColumn.ALTER_WITHOUT_CDC);
     }
     return used.computeIfAbsent(column, any -> new ArrayList<>());
   }
