@@ -72,12 +72,10 @@ class EarlierReleasesIT {
   void itsJobIsUpgradedAndCannotComeBack(int format) throws IOException {
     Path released = Releases.home(format);
     Child sandbox = setUp(released);
-    String port = sandbox.awaitOutput("ready on port (\\d+)");
     run(released, "deploy/submit").exitsWith(0);
     assertFollowsChanges();
 
-    stop(sandbox);
-    startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
+    upgrade(sandbox);
     assertThatThrownBy(new Db(source.url() + "&password=guess")::connect)
         .hasStackTraceContaining("password authentication failed");
     assertFollowsChanges();
@@ -126,7 +124,7 @@ class EarlierReleasesIT {
   @MethodSource("io.tidemark.testing.Releases#formats")
   void itsJobWritesNothingIfItWasFrozenDuringTheMigration(int format) throws IOException {
     Path released = Releases.home(format);
-    setUp(released);
+    upgrade(setUp(released));
     Child job = run(released, "bin/tidemark", "run");
     assertFollowsChanges();
 
@@ -179,6 +177,12 @@ class EarlierReleasesIT {
               assertThat(warehouse.rows(Sales.totals("fact.SalesDetail_Current")))
                   .containsExactlyInAnyOrderElementsOf(source.rows(Sales.totals(Sales.TABLE)));
             });
+  }
+
+  private void upgrade(Child sandbox) {
+    String port = sandbox.awaitOutput("ready on port (\\d+)");
+    stop(sandbox);
+    startSandbox(site.tidemark, port).awaitOutput("ready on port (\\d+)");
   }
 
   private Child startSandbox(Path home, String port) {
