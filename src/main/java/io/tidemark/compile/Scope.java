@@ -92,14 +92,12 @@ record Scope(List<Entry> entries) {
         .findFirst()
         .map(
             other ->
-                "%s is a column of %s. One expression can use several tables in a `query`, but not in `from` and `join`."
+                "%s is a column of %s. With `join`, use it in that table's own entry. One expression can use several tables in a `query`."
                     .formatted(name.text(), other.title()))
         .or(() -> Names.suggest(name.text(), known).map(near -> "Did you mean " + near + "?"))
         .orElse(
-            "An alias of the select list cannot be used here, and text goes in single quotes. The"
-                + " columns are "
-                + String.join(", ", known)
-                + ".");
+            "The columns are %s. An alias that the fact gives a column cannot be used here, and text goes in single quotes."
+                .formatted(String.join(", ", known)));
   }
 
   /** The table that a name or a star is qualified by, or else all. */

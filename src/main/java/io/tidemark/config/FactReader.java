@@ -1,5 +1,7 @@
 package io.tidemark.config;
 
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
 import io.tidemark.sql.Obstacles;
@@ -42,6 +44,13 @@ final class FactReader {
       Pattern.compile("(?i)[()*+/=<>|',:]|\\s[-%&]\\s|^-|^[0-9.]+$|^CASE\\s.*\\sEND$");
 
   private final Map<String, Integer> columnLines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  private final Findings refused;
+
+  /** It notes each expression that it refuses and reads on, so that all can be listed at once. */
+  FactReader(Findings refused) {
+    this.refused = refused;
+  }
 
   FactConfig read(TableName table, Section fact, Optional<Path> keptQuery) {
     QueryText query = QueryReader.read(fact, keptQuery).orElseGet(() -> shorthand(fact).query());
@@ -166,7 +175,7 @@ final class FactReader {
     return LOOKS_LIKE_SQL.matcher(QUOTED.matcher(text).replaceAll("x")).find();
   }
 
-  private static Entry entry(String name, YamlValue value) {
+  private Entry entry(String name, YamlValue value) {
     // A -- that is in no token starts a comment.
     int inTokens = value.as(SqlToken::split).stream().mapToInt(token -> dashes(token.text())).sum();
     if (value.isFolded() && dashes(value.text()) > inTokens) {
@@ -175,11 +184,16 @@ final class FactReader {
               + value.label()
               + ", so its -- comment would hide the rest. Use /* */, or start the value with |.");
     }
-    List<Refused> obstacles = Obstacles.inEntry(value.as(Parser::expression));
-    if (!obstacles.isEmpty()) {
-      throw value.refuse(value.label() + ": " + obstacles.get(0).getMessage());
+    List<Refused> obstacles;
+    try {
+      obstacles = Obstacles.inEntry(Parser.expression(value.text()));
+    } catch (Refused e) {
+      obstacles = List.of(e);
     }
-    return new Entry(name, value.text(), value.place() + ": " + value.label());
+    String origin = value.place() + ": " + value.label();
+    obstacles.forEach(
+        each -> refused.problem(ErrorCode.BAD_PIPELINE, origin + ": " + each.getMessage()));
+    return new Entry(name, obstacles.isEmpty() ? value.text() : "NULL", origin);
   }
 
   private static int dashes(String text) {

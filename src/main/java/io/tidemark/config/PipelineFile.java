@@ -1,5 +1,6 @@
 package io.tidemark.config;
 
+import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
 import java.nio.file.Files;
@@ -51,6 +52,7 @@ public final class PipelineFile {
   private final @Nullable Path copy;
 
   private final Variables variables;
+  private final Findings refusedEntries = new Findings();
 
   private PipelineFile(@Nullable Path copy, Variables variables) {
     this.variables = variables;
@@ -111,6 +113,7 @@ public final class PipelineFile {
     List<YamlValue> entries = root.items("facts");
     List<FactConfig> facts =
         IntStream.range(0, entries.size()).mapToObj(i -> fact(entries.get(i), i)).toList();
+    refusedEntries.throwIfProblems();
     List<ArchivedTable> archived =
         root.optional("archive").map(PipelineFile::archived).orElse(List.of());
     if (facts.isEmpty() && archived.isEmpty()) {
@@ -169,7 +172,7 @@ public final class PipelineFile {
     }
     Optional<Path> keptQuery =
         Optional.ofNullable(copy).map(file -> QueryCopies.of(file, index)).filter(Files::exists);
-    return new FactReader().read(table, fact, keptQuery);
+    return new FactReader(refusedEntries).read(table, fact, keptQuery);
   }
 
   private void claim(TableName table, String use, YamlValue where) {

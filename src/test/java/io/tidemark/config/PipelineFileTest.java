@@ -169,6 +169,17 @@ class PipelineFileTest {
   }
 
   @Test
+  void listsEveryEntryThatItRefuses() {
+    String text = GOOD.replace("Qty > 0", "Qty >").replace("Qty * Price", "SUM(Qty) * GETDATE()");
+
+    assertThatThrownBy(() -> read(text))
+        .hasMessageContainingAll(
+            "line 11: `where`: A value is missing",
+            "line 14: `Revenue`: SUM",
+            "line 14: `Revenue`: GETDATE");
+  }
+
+  @Test
   void refusesWhatIsNotAPipelineFile() {
     assertThatThrownBy(() -> PipelineFile.read(folder.resolve("absent.yaml")))
         .hasMessageContainingAll("absent.yaml", "no such file");
