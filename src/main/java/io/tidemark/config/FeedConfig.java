@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * graph.
  *
  * @param pipeline the name that the file gives it
- * @param sourceName its key under {@code sources}, or null if the file has {@code source}
+ * @param sourceName its name among several sources, or null if the file lists none by name
  */
 public record FeedConfig(
     String pipeline,

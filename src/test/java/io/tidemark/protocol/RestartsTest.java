@@ -16,8 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The pauses and reports after a failure, which the simulator's oracles do not judge. */
 class RestartsTest implements Restarts.Failed, Clock {
-  private static final TidemarkException REFUSED =
-      new TidemarkException(ErrorCode.CHECK_FAILED, "No.");
+  private final TidemarkException refused = new TidemarkException(ErrorCode.CHECK_FAILED, "No.");
 
   private final Restarts restarts =
       new Restarts(new Submission("job", false), Tuning.DEFAULTS, this, true, false);
@@ -36,18 +35,18 @@ class RestartsTest implements Restarts.Failed, Clock {
 
   @Test
   void failedChecksAreRepeatedAndTheirErrorIsReportedAgainOnlyAfterAResync() {
-    Restarts.Wait wait = restarts.after(REFUSED, this);
+    Restarts.Wait wait = restarts.after(refused, this);
     pause(Tuning.DEFAULTS.writerTimeout().multipliedBy(2));
     assertThat(wait.isOver().getAsBoolean()).isFalse();
     pause(Tuning.DEFAULTS.writerTimeout());
     assertThat(wait.isOver().getAsBoolean()).isTrue();
 
-    wait = restarts.after(REFUSED, this);
+    wait = restarts.after(refused, this);
     assertThat(reports).hasSize(1);
 
     resyncAsked = Optional.of(Instant.EPOCH);
     assertThat(wait.isOver().getAsBoolean()).isTrue();
-    assertThat(restarts.after(REFUSED, this).isOver().getAsBoolean()).isFalse();
+    assertThat(restarts.after(refused, this).isOver().getAsBoolean()).isFalse();
     assertThat(reports).hasSize(2);
   }
 
