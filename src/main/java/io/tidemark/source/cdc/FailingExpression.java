@@ -117,8 +117,11 @@ public final class FailingExpression {
     TidemarkException error(String cure) {
       return new TidemarkException(
           codeOf(fault),
-          ("%s\n%s\nNothing was written. %s If such values are to be expected, guard the"
-                  + " expression with NULLIF, CASE or a wider cast, and repeat init and resync.")
+          ("%s\n"
+               + "%s\n"
+               + "Nothing was written. %s If such values are to be expected, guard the expression"
+               + " with NULLIF, CASE or a wider cast in the query or the entry, and repeat init and"
+               + " resync.")
               .formatted(heading(Faults.said(fault)), howToSee(), cure),
           Faults.withoutValues(fault));
     }

@@ -5,6 +5,7 @@ import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Refused;
 import io.tidemark.sql.SqlToken;
 import io.tidemark.tsql.PostgresAgreement;
 import java.sql.SQLException;
@@ -79,6 +80,10 @@ final class SandboxSource implements SourceDialect {
       return SourceDialect.super.namesInFormula(formula);
     }
     List<SqlToken> tokens = SqlToken.split(formula);
+    // T-SQL's tokens take an array's brackets for a name, and would miss the columns inside them.
+    if (tokens.stream().anyMatch(token -> token.text().startsWith("["))) {
+      throw new Refused(0, "It has an array, which T-SQL lacks.");
+    }
     return IntStream.range(1, tokens.size() - 1)
         .filter(i -> tokens.get(i).isName() && !tokens.get(i + 1).is("("))
         // What follows these is a type.
