@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,29 +28,30 @@ import picocli.CommandLine.ScopeType;
     optionListHeading = "%nOptions:%n",
     commandListHeading = "%nCommands:%n",
     footerHeading = "%nExamples:%n",
-    footer = {"  tidemark demo", "  tidemark run --pipeline sales.yaml", "  tidemark run --help"},
-    subcommands = {
-      DemoCommand.class,
-      SandboxCommand.class,
-      NewCommand.class,
-      EnableCommand.class,
-      CheckCommand.class,
-      ExplainCommand.class,
-      InitCommand.class,
-      AdoptCommand.class,
-      RunCommand.class,
-      StatusCommand.class,
-      VerifyCommand.class,
-      ResyncCommand.class,
-      CloseCommand.class,
-      ReopenCommand.class,
-      CompactCommand.class,
-      DropCommand.class,
-      CleanupCommand.class,
-      ChangesCommand.class,
-      CompletionCommand.class,
-    })
+    footer = {"  tidemark demo", "  tidemark run --pipeline sales.yaml", "  tidemark run --help"})
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          SandboxCommand.class,
+          NewCommand.class,
+          EnableCommand.class,
+          CheckCommand.class,
+          ExplainCommand.class,
+          InitCommand.class,
+          AdoptCommand.class,
+          RunCommand.class,
+          StatusCommand.class,
+          VerifyCommand.class,
+          ResyncCommand.class,
+          CloseCommand.class,
+          ReopenCommand.class,
+          CompactCommand.class,
+          DropCommand.class,
+          CleanupCommand.class,
+          ChangesCommand.class,
+          CompletionCommand.class);
+
   @Option(
       names = "--verbose",
       description = "Show stack traces and Flink's log.",
@@ -61,28 +63,40 @@ public final class Main {
   public static void main(String[] args) {
     Main main = new Main();
     System.exit(
-        main.parser()
+        main.parser(args)
             .setOut(new PrintWriter(new StandardOutput(), true, UTF_8))
             .setExecutionStrategy(main::runAsProcess)
             .execute(args));
   }
 
-  /** For callers that give it their own output streams. */
-  public static CommandLine commandLine() {
-    return new Main().parser();
+  /** The parser of these arguments, for callers that give it their own output streams. */
+  public static CommandLine commandLine(String... args) {
+    return new Main().parser(args);
   }
 
   boolean isVerbose() {
     return verbose;
   }
 
-  private CommandLine parser() {
-    return new CommandLine(this)
+  private CommandLine parser(String... args) {
+    CommandLine parser = new CommandLine(this);
+    commandsFor(args).forEach(parser::addSubcommand);
+    return parser
         // A reason or a name may start with @.
         .setExpandAtFiles(false)
-        .setParameterExceptionHandler((error, args) -> Errors.reportUsage(error))
+        .setParameterExceptionHandler((error, typed) -> Errors.reportUsage(error))
         .setExecutionExceptionHandler(
             (error, command, parsed) -> Errors.report(error, command.getErr(), verbose));
+  }
+
+  /** Reading every command's annotations takes longer than most commands do. */
+  private static List<Class<?>> commandsFor(String... args) {
+    return COMMANDS.stream()
+        .filter(type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+        .filter(type -> type != CompletionCommand.class)
+        .findAny()
+        .<List<Class<?>>>map(List::of)
+        .orElse(COMMANDS);
   }
 
   /** The log and standard output belong to the process, so other callers leave them alone. */
