@@ -6,6 +6,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,12 +117,19 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
       return Optional.of(first);
     }
     Entry last = history.lastOfRun(first, end);
-    // When the clocks go forward, the day ends an hour sooner.
-    OffsetDateTime sooner = end.withOffsetSameLocal(last.commitTime().getOffset());
-    return Optional.of(
-        sooner.isBefore(end) && sooner.isAfter(first.commitTime())
-            ? history.lastOfRun(first, sooner)
-            : last);
+    // When the clocks go forward, the next day begins before that end. Only each publish's own date
+    // tells them apart, since one that was read late can still have the old offset.
+    Predicate<Entry> ofTheDay =
+        each -> !each.commitTime().toLocalDate().isAfter(first.commitTime().toLocalDate());
+    while (!ofTheDay.test(last)) {
+      List<Entry> newestFirst = history.backFrom(last, first, publishesPerStep + 1);
+      last =
+          newestFirst.stream()
+              .filter(ofTheDay)
+              .findFirst()
+              .orElse(newestFirst.get(newestFirst.size() - 1));
+    }
+    return Optional.of(last);
   }
 
   private static OffsetDateTime endOfDay(OffsetDateTime time) {

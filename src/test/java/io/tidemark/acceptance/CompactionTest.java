@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.testing.Orders;
 import io.tidemark.testing.TestPipeline;
+import java.time.OffsetDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,35 @@ class CompactionTest {
                     .mapToLong(table -> site.warehouse.count("fact." + table))
                     .sum());
     site.assertNoDrift();
+  }
+
+  /** The clocks went forward that day, and the job read its commits late, at the old offset. */
+  @Test
+  void theDayOfAChangeOfTheClocksKeepsItsLastPublish() {
+    change(5);
+    List<String> ids = site.warehouse.rows("SELECT AuditID FROM tidemark.Publish ORDER BY AuditID");
+    List<String> times =
+        List.of(
+            "2024-03-30T22:00:00+01:00",
+            "2024-03-31T06:07:00+01:00",
+            "2024-03-31T23:06:00+01:00",
+            "2024-04-01T00:11:00+02:00",
+            "2024-04-01T00:40:00+02:00",
+            "2024-04-01T04:29:00+02:00");
+    for (int i = 0; i < times.size(); i++) {
+      site.warehouse.execute(
+          "UPDATE tidemark.Publish SET CommitTime = '%s', UtcOffset = %s WHERE AuditID = %s"
+              .formatted(
+                  times.get(i),
+                  OffsetDateTime.parse(times.get(i)).getOffset().getTotalSeconds(),
+                  ids.get(i)));
+    }
+
+    pipeline.cli(APPLY).exitsWith(0);
+
+    assertThat(site.warehouse.rows("SELECT AuditID FROM tidemark.Publish ORDER BY AuditID"))
+        .containsExactly(ids.get(0), ids.get(2), ids.get(5));
+    assertHistory();
   }
 
   @Test
