@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.Items;
+import io.tidemark.testing.Seeds;
 import io.tidemark.testing.TestPipeline;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -109,9 +110,9 @@ class ChangesCommandTest {
   void netChangesAreThoseOfTheServersOwnFunction() {
     pipeline.awkward();
     pipeline.source.execute("INSERT INTO shop.Items SELECT n, 'x', n FROM generate_series(0, 9) n");
-    Random random = new Random(6);
+    Random random = new Random(Seeds.seed());
     List<String> writes = new ArrayList<>();
-    for (int i = 0; i < 240; i++) {
+    for (int i = 0; i < 360; i++) {
       writes.add(
           List.of(
                   "INSERT INTO shop.Items VALUES (%1$s, 'new', %2$s) ON CONFLICT DO NOTHING",

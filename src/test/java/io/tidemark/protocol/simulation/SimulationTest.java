@@ -2,6 +2,7 @@ package io.tidemark.protocol.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Seeds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -24,9 +25,9 @@ class SimulationTest {
   void theGuaranteesHoldInTenThousandRunsWithEveryKindOfFaultAndAction() {
     Simulation simulation = new Simulation();
 
-    // Fixed, since ten thousand new seeds too often meet a rare failure that no change has caused.
-    // `.ci/simulate` draws new ones.
-    simulation.run(1, 10_000);
+    // Most are fixed, so that a change is seldom held up by a rare failure that it has not caused.
+    simulation.run(1, 9_500);
+    simulation.run(9_500 + Seeds.seed(), 500);
 
     assertThat(simulation.struck())
         .containsOnlyKeys(Fault.values())
