@@ -110,7 +110,10 @@ final class CallParser {
   private List<Syntax> rest(List<Syntax> read) {
     List<Syntax> args = new ArrayList<>(read);
     if (!read.isEmpty() || !in.at(")")) {
-      args.addAll(values.expressions());
+      // Not through Tokens.list, whose frames each nested call would add to the stack.
+      do {
+        args.add(values.expression());
+      } while (in.accept(","));
     }
     return args;
   }

@@ -9,7 +9,6 @@ import io.tidemark.sql.Syntax.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * Reads values and conditions. Each method reads one level of T-SQL's precedence, from the loosest
@@ -24,8 +23,17 @@ record ValueParser(Tokens in) {
   private static final Set<String> TYPED_LITERALS =
       words("DATE TIME TIMESTAMP TIMESTAMPTZ DECIMAL NUMERIC INTERVAL");
 
+  /** One method for OR and AND, since each level of nesting has it on the stack. */
   Syntax expression() {
-    return chain(Kind.OR, () -> chain(Kind.AND, this::negation));
+    List<Syntax> alternatives = new ArrayList<>();
+    do {
+      List<Syntax> conditions = new ArrayList<>();
+      do {
+        conditions.add(negation());
+      } while (in.accept("AND"));
+      alternatives.add(joined(Kind.AND, conditions));
+    } while (in.accept("OR"));
+    return joined(Kind.OR, alternatives);
   }
 
   List<Syntax> expressions() {
@@ -34,18 +42,15 @@ record ValueParser(Tokens in) {
 
   /** The entries of ORDER BY. */
   List<Syntax> sorts() {
-    return in.list(
-        () -> {
-          Syntax key = expression();
-          return Syntax.of(Kind.SORT, !in.accept("ASC") && in.accept("DESC") ? "DESC" : "ASC", key);
-        });
+    List<Syntax> sorts = new ArrayList<>();
+    do {
+      Syntax key = expression();
+      sorts.add(Syntax.of(Kind.SORT, !in.accept("ASC") && in.accept("DESC") ? "DESC" : "ASC", key));
+    } while (in.accept(","));
+    return List.copyOf(sorts);
   }
 
-  private Syntax chain(Kind kind, Supplier<Syntax> operand) {
-    List<Syntax> operands = new ArrayList<>();
-    do {
-      operands.add(operand.get());
-    } while (in.accept(kind.name()));
+  private static Syntax joined(Kind kind, List<Syntax> operands) {
     return operands.size() == 1 ? operands.get(0) : Syntax.of(kind, "", operands);
   }
 

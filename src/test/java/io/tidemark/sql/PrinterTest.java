@@ -63,6 +63,9 @@ class PrinterTest {
           """
           SELECT | (                   | a               | )
           SELECT | ABS(                | a               | + 1 + 2 + 3)
+          SELECT | ABS(                | a               | )
+          SELECT | SUM(                | a               | )
+          SELECT | CAST(               | a               | AS int)
           SELECT | (SELECT             | a               | FROM t)
           SELECT | SUM(a) OVER (ORDER BY | a             | )
           SELECT | CASE WHEN a = 1 THEN | a              | END
