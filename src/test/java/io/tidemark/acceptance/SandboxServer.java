@@ -3,6 +3,7 @@ package io.tidemark.acceptance;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.SharedSandbox;
+import io.tidemark.testing.SpareDatabases;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -51,23 +52,19 @@ final class SandboxServer implements Server {
 
   @Override
   public Db createSource() {
-    String name = TdsLogin.newName();
-    SharedSandbox.get().createSource(name);
-    Db source = new Db(SharedSandbox.get().jdbcUrl(name));
+    Db source = SpareDatabases.source();
     source.execute("CALL sys.sp_cdc_enable_db()", IGNORING_CASE);
     return source;
   }
 
   @Override
   public Db createWarehouse() {
-    String name = TdsLogin.newName();
-    SharedSandbox.get().createWarehouse(name);
-    return new Db(SharedSandbox.get().jdbcUrl(name));
+    return SpareDatabases.warehouse();
   }
 
   @Override
   public void drop(Db database) {
-    SharedSandbox.get().drop(database.value("SELECT current_database()"));
+    SpareDatabases.giveBack(database);
   }
 
   @Override

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -26,14 +25,13 @@ public final class Regions implements AfterEachCallback {
   public static final String FACTS =
       Orders.FACT + "  - table: fact.Daily\n    current: table\n    query: " + DAILY + "\n";
 
-  private static final AtomicInteger NUMBERS = new AtomicInteger();
   private static final String LINES =
       "SELECT SalesPersonID, ProductID, SaleDate, Quantity, Revenue FROM ";
 
   private final Supplier<TestPipeline> owner;
   private final Map<String, Db> databases = new LinkedHashMap<>();
   private final Map<String, String> listed = new LinkedHashMap<>();
-  private final List<String> created = new ArrayList<>();
+  private final List<Db> created = new ArrayList<>();
 
   public Regions(Supplier<TestPipeline> owner) {
     this.owner = owner;
@@ -60,10 +58,9 @@ public final class Regions implements AfterEachCallback {
   }
 
   private Db createSource() {
-    String name = "region_" + NUMBERS.incrementAndGet();
-    SharedSandbox.get().createSource(name);
-    created.add(name);
-    return new Db(SharedSandbox.get().jdbcUrl(name));
+    Db source = SpareDatabases.source();
+    created.add(source);
+    return source;
   }
 
   public void list(String name, String url) {
@@ -151,6 +148,6 @@ public final class Regions implements AfterEachCallback {
   @Override
   public void afterEach(ExtensionContext context) {
     owner.get().stop();
-    created.forEach(SharedSandbox.get()::drop);
+    created.forEach(SpareDatabases::giveBack);
   }
 }

@@ -11,7 +11,6 @@ import io.tidemark.flink.Jobs;
 import io.tidemark.flink.LocalJob;
 import io.tidemark.model.Pause;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -42,7 +40,6 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
 
   private static final Duration POLL = Duration.ofMillis(20);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
-  private static final AtomicInteger NUMBERS = new AtomicInteger();
   private static final Pattern PASSWORD =
       Pattern.compile(";password=(?:\\{((?:[^}]|}})*)}|([^;]*))");
 
@@ -76,22 +73,24 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     this.warehouseUrl = warehouse.url();
   }
 
-  /** On new, empty databases of the shared sandbox. */
+  /** On empty databases of the shared sandbox. */
   public static TestPipeline create() {
-    Sandbox sandbox = SharedSandbox.get();
-    int number = NUMBERS.incrementAndGet();
-    String source = "source_" + number;
-    String warehouse = "warehouse_" + number;
-    sandbox.createSource(source);
-    sandbox.createWarehouse(warehouse);
+    Db source = SpareDatabases.source();
+    Db warehouse = SpareDatabases.warehouse();
     Runnable release = Db.keepConnections();
     return new TestPipeline(
-        new Db(sandbox.jdbcUrl(source)),
-        new Db(sandbox.jdbcUrl(warehouse)),
+        source,
+        warehouse,
         () -> {
           release.run();
-          List.of(source, warehouse).forEach(sandbox::drop);
+          List.of(source, warehouse).forEach(SpareDatabases::giveBack);
         });
+  }
+
+  /** For a test about sessions: each login gets a new one, over the product's own sockets. */
+  public TestPipeline withNewSessions() {
+    List.of(source, warehouse).forEach(ParkedSessions::end);
+    return this;
   }
 
   /** Turns on the source's {@code sys.sp_set_awkward}, which docs/sandbox.md describes. */

@@ -24,7 +24,7 @@ class JoinSeekTest {
           "dbo.A JOIN dbo.B ON B.ID = A.Next LEFT JOIN (dbo.D JOIN dbo.C ON D.ID = C.Next) ON C.ID"
               + " = B.Next");
 
-  @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().withNewSessions();
 
   @Test
   void aChangeOnEitherSideOfAnyJoinScansNothing() {
