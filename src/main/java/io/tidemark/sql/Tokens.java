@@ -182,7 +182,9 @@ final class Tokens {
 
   <T> T parenthesized(Supplier<T> inside) {
     expect("(");
-    T result = nested(inside);
+    requireNesting(++nesting);
+    T result = inside.get();
+    nesting--;
     expect(")");
     return result;
   }
@@ -191,7 +193,8 @@ final class Tokens {
   <T> T subquery(Supplier<T> inside) {
     boolean outside = entry;
     entry = false;
-    T result = parenthesized(inside);
+    // It counts as two levels, since it takes more of the stack.
+    T result = nested(() -> parenthesized(inside));
     entry = outside;
     return result;
   }
@@ -201,7 +204,10 @@ final class Tokens {
     return at("(") ? parenthesized(() -> list(this::name)) : List.of();
   }
 
-  /** Every recursion of the parser passes through here, which bounds its stack. */
+  /**
+   * Every recursion of the parser passes through here or {@link #parenthesized}, which bounds its
+   * stack.
+   */
   <T> T nested(Supplier<T> inside) {
     requireNesting(++nesting);
     T result = inside.get();
