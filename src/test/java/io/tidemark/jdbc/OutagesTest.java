@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class OutagesTest {
   @RegisterExtension final LogLines log = new LogLines();
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().withNewSessions();
 
   private final Jobs jobs = new Jobs(pipeline);
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** PostgreSQL's driver with TLS, which a proxy in front of the sandbox ends. */
 class PostgresTlsTest {
-  @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().withNewSessions();
 
   private final TcpProxy proxy = TcpProxy.withTls(pipeline.warehouse);
 

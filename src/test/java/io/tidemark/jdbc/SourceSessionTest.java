@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class SourceSessionTest {
   private static final String LEVEL = "SHOW transaction_isolation";
 
-  @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().withNewSessions();
 
   private final Database source = new Database(pipeline.config().source(), Tuning.DEFAULTS);
 

@@ -45,7 +45,7 @@ class TransientFaultsTest {
   private static final int ROWS = 100;
 
   @RegisterExtension final LogLines log = new LogLines();
-  @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().withNewSessions();
 
   private final Jobs jobs = new Jobs(pipeline);
   private final TcpProxy toSource = new TcpProxy(pipeline.source);

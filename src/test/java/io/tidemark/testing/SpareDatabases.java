@@ -75,13 +75,13 @@ public final class SpareDatabases {
   private static Database create(Role role) {
     Sandbox sandbox = SharedSandbox.get();
     String name = role.name().toLowerCase(Locale.ROOT) + "_" + ++created;
+    Db db = new Db(sandbox.jdbcUrl(name));
+    ParkedSessions.begin(db);
     if (role == Role.SOURCE) {
       sandbox.createSource(name);
     } else {
       sandbox.createWarehouse(name);
     }
-    Db db = new Db(sandbox.jdbcUrl(name));
-    ParkedSessions.begin(db);
     return new Database(role, name, db, db.value(FINGERPRINT), 1);
   }
 

@@ -117,12 +117,12 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     return this;
   }
 
-  /** Jobs that start from now on run on a real Flink. It is for tests that are about Flink. */
+  /** Jobs that start from now on run as in production: on a real Flink, and with new sessions. */
   public TestPipeline onFlink() {
     onFlink = true;
     // No test can step such a job.
     tuning.putIfAbsent("poll-interval", "20ms");
-    return this;
+    return withNewSessions();
   }
 
   /** The same, with a setting of Flink's. */
