@@ -59,7 +59,7 @@ public record SqlToken(Kind kind, String text, boolean spaced, int at) {
     return text.equalsIgnoreCase(signOrKeyword);
   }
 
-  boolean isAny(Set<String> upperCaseKeywords) {
+  public boolean isAny(Set<String> upperCaseKeywords) {
     return upperCaseKeywords.contains(upper());
   }
 

@@ -3,7 +3,10 @@ package io.tidemark.tsql;
 import io.tidemark.ir.Expr;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import io.tidemark.sql.SqlToken;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Whether PostgreSQL, given an expression as it was typed, gives T-SQL's value for every row. It
@@ -28,24 +31,45 @@ public final class PostgresAgreement {
           "DATEFROMPARTS",
           "EOMONTH");
 
+  private static final Set<String> MULTIPLYING = Set.of("*", "/", "%");
+  private static final Set<String> UNSIZED = Set.of("DECIMAL", "NUMERIC", "DEC");
+
   private PostgresAgreement() {}
 
-  public static boolean holdsFor(Expr value) {
-    return value.nodes().allMatch(PostgresAgreement::holdsAtTop);
+  /**
+   * It takes the text too, since the tree has neither plus signs nor the sizes that were left out.
+   */
+  public static boolean holdsFor(String typed, Expr value) {
+    List<SqlToken> tokens = SqlToken.split(typed);
+    // T-SQL's decimal has no decimals unless it says so, and PostgreSQL's keeps them all.
+    if (follows(tokens, UNSIZED, Set.of(")")) || follows(tokens, MULTIPLYING, Set.of("+"))) {
+      return false;
+    }
+    // In T-SQL, a sign inside a product takes in all that follows it.
+    boolean regrouped =
+        follows(tokens, MULTIPLYING, Set.of("-"))
+            && value
+                .nodes()
+                .anyMatch(node -> node.is(Expr.Op.NEGATE) && node.arg(0).is(Expr.Op.ARITHMETIC));
+    return !regrouped && value.nodes().allMatch(PostgresAgreement::holdsAtTop);
+  }
+
+  private static boolean follows(List<SqlToken> tokens, Set<String> first, Set<String> second) {
+    return IntStream.range(1, tokens.size())
+        .anyMatch(i -> tokens.get(i - 1).isAny(first) && tokens.get(i).isAny(second));
   }
 
   private static boolean holdsAtTop(Expr node) {
     SqlType type = node.type();
     return switch (node.op()) {
       case COLUMN, NUMBER, STRING, NULL, DATEPART, AND, OR, NOT, IS_NULL, CASE -> true;
-      // The two rank signs and the operators on bits differently.
-      case NEGATE -> node.text().equals("-") && !node.arg(0).is(Expr.Op.ARITHMETIC);
+      case NEGATE -> node.text().equals("-");
       // T-SQL ignores trailing spaces.
       case COMPARE, IN -> node.args().stream().noneMatch(arg -> arg.type().is(Family.TEXT));
       // T-SQL rounds a decimal quotient, and any result that would have over 38 digits.
       case ARITHMETIC ->
           type.is(Family.INTEGER)
-              ? node.text().matches("[-+*/%]")
+              ? isRankedAlike(node)
               : type.is(Family.DECIMAL) && keepsEveryDecimal(node);
       case CAST ->
           node.args().size() == 1
@@ -57,9 +81,23 @@ public final class PostgresAgreement {
                       || (type.is(Family.INTEGER) && node.arg(0).type().is(Family.INTEGER)));
       case CALL ->
           FUNCTIONS.contains(node.text())
-              || (node.text().matches("NULLIF|ROUND") && type.exactNumber());
+              || (node.text().matches("NULLIF|ROUND") && keepsItsFamily(node));
       default -> false;
     };
+  }
+
+  /** PostgreSQL's ^ is a power, and it adds before it works on bits. */
+  private static boolean isRankedAlike(Expr arithmetic) {
+    Expr left = arithmetic.arg(0);
+    boolean afterBits = left.is(Expr.Op.ARITHMETIC) && left.text().matches("[&|]");
+    return !arithmetic.text().equals("^") && !(afterBits && arithmetic.text().matches("[-+]"));
+  }
+
+  /** PostgreSQL can make a decimal of an integer here, and then divides it with a fraction. */
+  private static boolean keepsItsFamily(Expr call) {
+    return call.type().is(Family.DECIMAL)
+        || (call.text().equals("NULLIF")
+            && call.args().stream().allMatch(arg -> arg.type().is(Family.INTEGER)));
   }
 
   private static boolean keepsEveryDecimal(Expr arithmetic) {

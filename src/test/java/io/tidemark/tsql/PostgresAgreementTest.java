@@ -28,6 +28,11 @@ class PostgresAgreementTest {
             "-i / j",
             "i * -1 * j",
             "i % j - d",
+            "-(i * d)",
+            "-(i - j)",
+            "-i * j / 4",
+            "i + j & 6 | 1",
+            "NULLIF(d, 0) * 2",
             "ROUND(d, 1)",
             "NULLIF(i, 7)",
             "CAST(d AS decimal(9,1))",
@@ -41,6 +46,12 @@ class PostgresAgreementTest {
             "i / -j * 3",
             "i | 1 + 2",
             "~i * j",
+            "i * +j / 2",
+            "i / +j * 3",
+            "i ^ 2",
+            "CAST(d AS decimal)",
+            "CAST(i / NULLIF(j, 0.0) AS decimal(9,2))",
+            "CAST(ROUND(i, -1) / 4 AS decimal(9,2))",
             "d / 7",
             "CASE WHEN s = 'a' THEN 1 END")) {
       assertThat(List.of(holds(other), differs(other))).as(other).containsExactly(false, true);
@@ -48,7 +59,7 @@ class PostgresAgreementTest {
   }
 
   private static boolean holds(String text) {
-    return PostgresAgreement.holdsFor(typed(Parser.expression(text)));
+    return PostgresAgreement.holdsFor(text, typed(Parser.expression(text)));
   }
 
   private boolean differs(String text) {

@@ -93,8 +93,8 @@ final class SandboxSource implements SourceDialect {
   }
 
   @Override
-  public boolean readsAsTsql(Expr value) {
-    return PostgresAgreement.holdsFor(value);
+  public boolean readsAsTsql(String typed, Expr value) {
+    return PostgresAgreement.holdsFor(typed, value);
   }
 
   @Override

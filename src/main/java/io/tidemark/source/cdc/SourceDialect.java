@@ -60,7 +60,7 @@ public interface SourceDialect {
   }
 
   /** Whether the expression has T-SQL's value here even if it is not translated. */
-  boolean readsAsTsql(Expr value);
+  boolean readsAsTsql(String typed, Expr value);
 
   /** What follows a table's name to read so many percent of its pages. */
   String sample(String percent);

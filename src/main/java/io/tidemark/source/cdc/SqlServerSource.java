@@ -88,7 +88,7 @@ final class SqlServerSource implements SourceDialect {
   }
 
   @Override
-  public boolean readsAsTsql(Expr value) {
+  public boolean readsAsTsql(String typed, Expr value) {
     return true;
   }
 

@@ -53,7 +53,7 @@ record StoredPlan(FactPlanner planner, FactDefinition stored) {
   private TableTotals bind(InputDefinition input) {
     SourceSchema.Table table = planner.schema().table(input.source());
     Function<String, Expr> bind =
-        text -> requireSameMeaning(planner.compiler().bind(parse(text, input), table));
+        text -> requireSameMeaning(text, planner.compiler().bind(parse(text, input), table));
     return new TableTotals(
         input.source(),
         input.keys().stream().map(Field::expression).map(bind).toList(),
@@ -83,9 +83,9 @@ record StoredPlan(FactPlanner planner, FactDefinition stored) {
     return tree;
   }
 
-  private Expr requireSameMeaning(Expr value) {
+  private Expr requireSameMeaning(String text, Expr value) {
     if (stored.revision() == FactDefinition.UNTRANSLATED
-        && !SourceDialect.of(planner.sql().dialect()).readsAsTsql(value)) {
+        && !SourceDialect.of(planner.sql().dialect()).readsAsTsql(text, value)) {
       throw new Refused(0, "The source may have computed this otherwise than T-SQL does.");
     }
     return value;
