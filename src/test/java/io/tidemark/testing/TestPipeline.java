@@ -61,6 +61,7 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   private Map<String, String> sourceUrls = Map.of();
   private String body = Sales.FACT;
   private boolean onFlink;
+  private boolean newSessions;
   private int parallelism = 1;
   private Job job;
 
@@ -89,7 +90,9 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
 
   /** For a test about sessions: each login gets a new one, over the product's own sockets. */
   public TestPipeline withNewSessions() {
+    newSessions = true;
     List.of(source, warehouse).forEach(ParkedSessions::end);
+    sourceUrls.values().forEach(url -> ParkedSessions.end(new Db(url)));
     return this;
   }
 
@@ -160,7 +163,7 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
   /** Gives the file {@code sources}, by name and URL, or with none {@code source} again. */
   public TestPipeline listSources(Map<String, String> urls) {
     sourceUrls = new LinkedHashMap<>(urls);
-    return this;
+    return newSessions ? withNewSessions() : this;
   }
 
   private String sources() {
