@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -184,9 +186,11 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
         .formatted(role, password.replaceFirst(""), write(role + ".password", text).getFileName());
   }
 
+  /** In one step, since a running job may be reading its password. */
   private Path write(String name, String content) {
     try {
-      return Files.writeString(directory.resolve(name), content);
+      Path whole = Files.writeString(directory.resolve(UUID.randomUUID().toString()), content);
+      return Files.move(whole, directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
