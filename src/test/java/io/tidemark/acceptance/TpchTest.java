@@ -9,6 +9,7 @@ import io.tidemark.testing.TpchQuery;
 import io.tidemark.testing.TpchTables;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class TpchTest {
   private static final double SCALE_OF_THE_ANSWERS = 0.01;
   private static final int ROUNDS = 2;
+  private static final int MOST_PASSES = 10;
   private static final int CENTS = 2;
 
   private static final List<TpchQuery> QUERIES =
@@ -67,9 +69,8 @@ class TpchTest {
     TpchChurn churn = new TpchChurn(Seeds.seed());
     Map<String, List<String>> latest = loaded;
     for (int round = 0; round < ROUNDS; round++) {
-      source.execute(churn.nextRound());
       Map<String, List<String>> before = latest;
-      latest = answersOn(source);
+      latest = churnUntilAllDiffer(source, churn, before);
       latest.forEach(
           (fact, rows) ->
               assertThat(rows)
@@ -83,6 +84,18 @@ class TpchTest {
     site.pipeline.cli("verify").exitsWith(0);
     assertFacts("_AsOfAudit(" + load + ")", loaded);
     assertFacts("_AsOf('2999-01-01')", latest);
+  }
+
+  /** Few rows count in a query such as Q19, so one pass of the churn can miss them all. */
+  private static Map<String, List<String>> churnUntilAllDiffer(
+      Db source, TpchChurn churn, Map<String, List<String>> before) {
+    Map<String, List<String>> after;
+    int passes = 0;
+    do {
+      source.execute(churn.nextRound());
+      after = answersOn(source);
+    } while (!Collections.disjoint(before.entrySet(), after.entrySet()) && ++passes < MOST_PASSES);
+    return after;
   }
 
   private static String fact(String table, String query) {
