@@ -89,7 +89,7 @@ public final class Main {
             (error, command, parsed) -> Errors.report(error, command.getErr(), verbose));
   }
 
-  /** Reading every command's annotations takes longer than most commands do. */
+  /** Only the named one, since picocli is slow to read them. Completion needs them all. */
   private static List<Class<?>> commandsFor(String... args) {
     return COMMANDS.stream()
         .filter(type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))

@@ -182,6 +182,7 @@ final class Tokens {
 
   <T> T parenthesized(Supplier<T> inside) {
     expect("(");
+    // Not through nested, whose frame each pair of parentheses would add to the stack.
     requireNesting(++nesting);
     T result = inside.get();
     nesting--;

@@ -40,7 +40,7 @@ record ValueParser(Tokens in) {
     return in.list(this::expression);
   }
 
-  /** The entries of ORDER BY. */
+  /** The entries of ORDER BY. Tokens.list would add its frames to each nested window. */
   List<Syntax> sorts() {
     List<Syntax> sorts = new ArrayList<>();
     do {
