@@ -4,11 +4,13 @@ import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Commit;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
+import io.tidemark.model.SourceClock;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.source.cdc.CaptureInstance;
 import io.tidemark.source.cdc.Catalog;
 import io.tidemark.source.cdc.ChangeTable;
 import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.source.cdc.SourceDialect;
 import io.tidemark.warehouse.install.ProcedureTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -55,11 +57,22 @@ final class AdoptedMark {
         readable.isAfter(latest) ? later(readable, Collections.min(beforeUnread)) : latest;
     Optional<Commit> commit = log.atOrBefore(position);
     if (commit.isPresent() && !readable.isAfter(commit.get().lsn())) {
-      return commit.get().asMark(log.now(), null);
+      return markOf(source, commit.get());
     }
     // The oldest commit that CDC has kept is itself unread.
     Commit next = log.after(position, 1, max).orElseThrow();
-    return Mark.betweenCommits(position, next.asMark(log.now(), null).time());
+    return Mark.betweenCommits(position, markOf(source, next).time());
+  }
+
+  private static Mark markOf(Sql source, Commit commit) throws SQLException {
+    SourceDialect dialect = SourceDialect.of(source.dialect());
+    SourceClock clock =
+        SourceClock.since(
+            commit.localTime(),
+            null,
+            new CommitLog(source).now(),
+            moment -> source.unchecked(same -> dialect.offsetAt(same, moment)));
+    return commit.asMark(clock, null);
   }
 
   private static Lsn later(Lsn one, Lsn other) {

@@ -1,199 +1,232 @@
 package io.tidemark.admin;
 
-import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
-import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.Capture;
+import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Lsn;
-import io.tidemark.model.Pause;
-import io.tidemark.model.Spans;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Closer;
-import io.tidemark.source.cdc.CaptureFence;
-import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.protocol.Published;
+import io.tidemark.source.cdc.CloseNotes;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.warehouse.control.AuditTable;
-import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
-import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
-import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.history.EarlierTotals;
 import io.tidemark.warehouse.history.Periods;
 import io.tidemark.warehouse.install.ClosePlanner;
 import io.tidemark.warehouse.install.Script;
 import io.tidemark.warehouse.install.SetupLock;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Fixes a fact's totals below a value of one dimension. */
-public record Close(Database source, Database warehouse, FeedConfig config, TableName table) {
-  private static final Duration POLL = Duration.ofMillis(100);
+/** Fixes the totals of some facts below a bound. */
+public record Close(Database source, Database warehouse, FeedConfig config, Progress progress) {
+  /** What a close refuses unless the user says that it is meant. */
+  public enum Allowed {
+    FUTURE,
+    DRIFT,
+    OTHER_FACTS,
+    /** Closed totals that have been altered, and late changes that count in no total. */
+    RESEAL
+  }
 
   /**
    * What to close.
    *
-   * @param reseal whether to accept closed totals that have been altered
+   * @param asOf the audit id whose totals the keys get, or null for the present ones
+   * @param patience how long the job may take to publish the latest changes
    */
-  public record Request(String dimension, String before, @Nullable String name, boolean reseal) {}
+  public record Request(
+      List<Closing.Limit> bound,
+      @Nullable String name,
+      @Nullable Long asOf,
+      Set<Allowed> allowed,
+      Duration patience) {}
 
   /**
-   * A fact that shares a source table, and would lose totals in a purge.
+   * What was done.
    *
-   * @param closing null if it is not closed at all
+   * @param auditIds of each fact's close; none for one that was closed up to there already
+   * @param exposed the facts that a purge would still reduce
+   * @param noted whether the source has a note of each close
    */
-  public record Exposed(String feed, TableName table, @Nullable Closing closing) {}
+  public record Outcome(Map<TableName, Long> auditIds, List<String> exposed, boolean noted) {}
 
   /** What an administrator must run first, if the pipeline's login may not. */
-  public Script preparation() {
-    return warehouse.call(sql -> ClosePlanner.plan(sql, stored(sql)));
+  public Script preparation(TableName table) {
+    return warehouse.call(sql -> ClosePlanner.plan(sql, stored(sql, table)));
   }
 
-  /** Returns the audit id of the close, or nothing if the fact was closed up to there already. */
-  public Optional<Long> run(Request request, Duration patience, Progress progress) {
-    if (warehouse.call(sql -> newKeys(stored(sql), request)).isEmpty()) {
-      return Optional.empty();
+  /** Checks all the facts before it closes the first. */
+  public Outcome run(List<TableName> tables, Request request) {
+    Map<StoredFact, ClosedKeys> all = new LinkedHashMap<>();
+    for (TableName table : tables) {
+      StoredFact fact = warehouse.call(sql -> stored(sql, table));
+      all.put(fact, keysOf(fact, request));
     }
-    Optional<Lsn> fence = awaitMark(patience, progress);
-    return SetupLock.alone(
-        warehouse,
-        quick -> {
-          new PipelineRow(quick, config.name()).lock(config.tuning().writerTimeout());
-          Sql sql = quick.withTimeout(config.tuning().scanTimeout());
-          StoredFact fact = stored(sql);
-          Optional<ClosedKeys> keys = newKeys(fact, request);
-          if (keys.isEmpty()) {
-            return Optional.empty();
-          }
-          Closer.Standing standing = standing(sql);
-          if (!Closer.mayClose(table, standing, fence)) {
-            throw new TidemarkException(
-                ErrorCode.CHECK_FAILED, "The mark has moved back. Nothing was closed. Try again.");
-          }
-          ClosePlanner.plan(sql, fact).run(sql);
-          return Optional.of(
-              new Periods(sql, AuditTable.of(sql, config), standing.published(), fact)
-                  .close(keys.get(), request.name(), request.reseal()));
-        });
+    List<StoredFact> due = all.keySet().stream().filter(fact -> isDue(fact, request)).toList();
+    List<StoredFact> moving =
+        due.stream().filter(fact -> moves(fact, keysOf(fact, request))).toList();
+    moving.forEach(fact -> checkRequest(fact, request));
+    List<String> exposed = warehouse.call(sql -> new ExposedFacts(sql, config, all).find());
+    if (!moving.isEmpty()
+        && !exposed.isEmpty()
+        && !request.allowed().contains(Allowed.OTHER_FACTS)) {
+      throw refusal(
+          "A purge of the rows of %s for %s would reduce these, which read the same tables:\n  %s\nClose them too, with a further --fact for each. If they may lose those rows, or you close them separately, add --allow-other-facts."
+              .formatted(
+                  moving.get(0).table(),
+                  keysOf(moving.get(0), request).describe("before"),
+                  String.join("\n  ", exposed)));
+    }
+    Map<TableName, Long> auditIds = new LinkedHashMap<>();
+    if (!due.isEmpty()) {
+      warehouse.run(
+          sql -> {
+            for (StoredFact fact : due) {
+              new Definitions(sql, config.name()).announceClose(fact.id());
+            }
+          });
+      Optional<Lsn> fence = markWait().await(due.get(0).table(), request.patience());
+      moving.forEach(fact -> requireNoDrift(fact, request));
+      auditIds.putAll(SetupLock.alone(warehouse, sql -> close(sql, due, request, fence)));
+    }
+    // Also for a close that was interrupted before its note.
+    boolean noted = true;
+    for (TableName table : tables) {
+      StoredFact fact = warehouse.call(sql -> stored(sql, table));
+      noted &=
+          source.call(
+              sql ->
+                  CloseNotes.write(
+                      sql, fact.identityIn(config.pipeline()), fact.standing().closes()));
+    }
+    return new Outcome(auditIds, exposed, noted);
   }
 
-  /** Empty if there is nothing to do. */
-  private Optional<ClosedKeys> newKeys(StoredFact fact, Request request) {
-    ClosedKeys keys = ClosedKeys.of(fact.definition(), request.dimension(), request.before());
-    Closing closing = fact.closing();
-    if (closing == null) {
-      return Optional.of(keys);
+  private Map<TableName, Long> close(
+      Sql quick, List<StoredFact> due, Request request, Optional<Lsn> fence) throws SQLException {
+    new PipelineRow(quick, config.name()).lock(config.tuning().writerTimeout());
+    Sql sql = quick.withTimeout(config.tuning().scanTimeout());
+    Map<TableName, Long> auditIds = new LinkedHashMap<>();
+    for (StoredFact checked : due) {
+      StoredFact fact = stored(sql, checked.table());
+      if (isDue(fact, request)) {
+        Published published = markWait().confirm(sql, fact.table(), fence);
+        if (!fact.definition().equals(checked.definition())
+            || !new Definitions(sql, config.name()).closing().contains(fact.id())) {
+          throw new TidemarkException(
+              ErrorCode.CHECK_FAILED,
+              fact.table()
+                  + " has been edited or restored meanwhile. Nothing was closed. Try again.");
+        }
+        ClosePlanner.plan(sql, fact).run(sql);
+        auditIds.put(
+            fact.table(),
+            new Periods(sql, AuditTable.of(sql, config), published, fact)
+                .close(
+                    keysOf(fact, request),
+                    request.name(),
+                    request.allowed().contains(Allowed.RESEAL),
+                    request.asOf()));
+      }
     }
-    ClosedKeys now = closing.keysIn(fact.definition());
-    if (now.index() != keys.index() || keys.isBelow(now)) {
+    return auditIds;
+  }
+
+  private static ClosedKeys keysOf(StoredFact fact, Request request) {
+    ClosedKeys keys = ClosedKeys.of(fact.definition(), request.bound());
+    ClosedKeys now = fact.closedKeys().orElse(keys);
+    if (!now.isComparableTo(keys) || keys.isBelow(now)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
-          "%s is closed for %s before %s. A close can only move that bound forward. Nothing was changed. `tidemark reopen` moves it back."
-              .formatted(table, closing.dimension(), closing.before()));
+          "%s is closed for %s. A close can only move that bound forward. Nothing was changed. `tidemark reopen` moves it back."
+              .formatted(fact.table(), fact.closing()));
     }
-    return Optional.of(keys).filter(any -> now.isBelow(keys) || request.reseal());
+    fact.requireEveryVersionHas(keys);
+    return keys;
   }
 
-  private Optional<Lsn> awaitMark(Duration patience, Progress progress) {
-    Instant deadline = Instant.now().plus(patience);
-    CaptureFence fence = source.call(CaptureFence::setNow);
-    Optional<Lsn> reached = Optional.empty();
-    while (true) {
-      reached = reached.or(() -> source.call(fence::reached));
-      Closer.Standing standing = warehouse.call(this::standing);
-      if (Closer.mayClose(table, standing, reached)) {
-        List<Capture> captures = warehouse.call(sql -> new Captures(sql, config).stored());
-        Closer.requireMarkOfSource(
-            new JdbcSourceLog(source), requireNonNull(standing.published().mark()), captures);
-        return reached;
-      }
-      String slow = reached.isEmpty() ? "capture" : "the job";
-      if (Instant.now().isAfter(deadline)) {
-        throw new TidemarkException(
-            ErrorCode.CHECK_FAILED,
-            "After %s, %s has not passed the latest changes. Nothing was closed. See `tidemark status`, or raise --timeout."
-                .formatted(Spans.text(patience), slow));
-      }
-      progress.step("waiting for " + slow + " to pass the latest changes");
-      Pause.of(POLL);
+  private static boolean moves(StoredFact fact, ClosedKeys keys) {
+    return fact.closedKeys().map(now -> now.isBelow(keys)).orElse(true);
+  }
+
+  private static boolean isDue(StoredFact fact, Request request) {
+    if (moves(fact, keysOf(fact, request))) {
+      return true;
+    }
+    Closing closing = requireNonNull(fact.closing());
+    if (request.asOf() != null && !request.asOf().equals(closing.asOf())) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "%s is already closed for %s, with other totals. Nothing was changed. Run `tidemark reopen --from` the first key that lacks them, and then this command."
+              .formatted(fact.table(), closing));
+    }
+    return request.allowed().contains(Allowed.RESEAL);
+  }
+
+  private void checkRequest(StoredFact fact, Request request) {
+    Closer.requireLoaded(fact.table(), fact.state() == StoredFact.State.LIVE);
+    new BoundCheck(
+            source,
+            warehouse,
+            config,
+            fact,
+            keysOf(fact, request),
+            request.allowed().contains(Allowed.FUTURE))
+        .run();
+    Long asOf = request.asOf();
+    if (asOf != null) {
+      warehouse.call(
+          sql -> new EarlierTotals(new PublishSql(sql, true), config, fact, asOf).lastOwnId());
     }
   }
 
-  private Closer.Standing standing(Sql sql) throws SQLException {
-    PipelineState state = PipelineState.read(sql, config.name());
-    StoredFact fact = state.fact(table).orElseThrow(() -> notInitialized(table.toString()));
-    return new Closer.Standing(
-        state.row(),
-        fact.state() == StoredFact.State.LIVE,
-        state.resyncs().stream().anyMatch(request -> request.pending().covers(fact.id())),
-        new LeaseTable(sql, config.name()).alive(config.tuning().writerTimeout()).isPresent());
+  private void requireNoDrift(StoredFact fact, Request request) {
+    if (request.allowed().contains(Allowed.DRIFT)) {
+      return;
+    }
+    ClosedKeys keys = keysOf(fact, request);
+    long drift =
+        new RangeCheck(source, warehouse, config, progress)
+            .between(fact.table(), fact.closedKeys().orElse(null), keys)
+            .drift();
+    if (drift > 0) {
+      throw refusal(
+          "%s differs from the source in %s of the keys for %s, and a close would make that permanent. `tidemark verify` lists them. Run `tidemark resync` first, or add --allow-drift if the fact is right, as after a partition was switched out."
+              .formatted(fact.table(), drift, keys.describe("before")));
+    }
   }
 
-  private StoredFact stored(Sql sql) throws SQLException {
+  private static TidemarkException refusal(String why) {
+    return new TidemarkException(
+        ErrorCode.CHECK_FAILED,
+        "Nothing was closed. " + why + " " + Changelog.step("Close checks more"));
+  }
+
+  private MarkWait markWait() {
+    return new MarkWait(source, warehouse, config, progress);
+  }
+
+  private StoredFact stored(Sql sql, TableName table) throws SQLException {
     Format.require(sql, config.name());
     return new Definitions(sql, config.name()).fact(table);
-  }
-
-  /** In every pipeline of the warehouse. */
-  public List<Exposed> exposed() {
-    return warehouse.call(
-        sql -> {
-          StoredFact own = stored(sql);
-          List<Exposed> exposed = new ArrayList<>();
-          List<String> otherSources = new Siblings(sql, config).feeds();
-          for (String feed : PipelineRow.names(sql)) {
-            if (otherSources.contains(feed)) {
-              continue;
-            }
-            for (StoredFact other : new Definitions(sql, feed).facts()) {
-              if (!other.table().matches(table)
-                  && sharesTable(own, other)
-                  && !isClosedAsFar(own, other)) {
-                exposed.add(new Exposed(feed, other.table(), other.closing()));
-              }
-            }
-          }
-          return exposed;
-        });
-  }
-
-  private static boolean sharesTable(StoredFact one, StoredFact other) {
-    return one.definition().inputs().stream()
-        .map(InputDefinition::source)
-        .anyMatch(
-            table ->
-                other.definition().inputs().stream()
-                    .anyMatch(each -> each.source().matches(table)));
-  }
-
-  private static boolean isClosedAsFar(StoredFact own, StoredFact other) {
-    ClosedKeys keys = own.closedKeys().orElse(null);
-    return keys != null
-        && other
-            .closedKeys()
-            .filter(
-                its ->
-                    other
-                        .definition()
-                        .originsOf(its.index())
-                        .equals(own.definition().originsOf(keys.index())))
-            .filter(its -> its.value().getClass().equals(keys.value().getClass()))
-            .filter(its -> !its.isBelow(keys))
-            .isPresent();
   }
 }

@@ -10,6 +10,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.source.cdc.CloseNotes;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Captures;
@@ -20,6 +21,7 @@ import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Siblings;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.install.Protection;
@@ -44,6 +46,7 @@ public final class StateCheck {
       PipelineState state,
       boolean resyncing) {
     Plan plan = source.call(sql -> Plan.bind(sql, config, state));
+    requireNoLostClose(source, config, state);
     warehouse.run(
         sql -> {
           long lastAuditId = Format.require(sql, config.name()).lastAuditId();
@@ -87,6 +90,23 @@ public final class StateCheck {
     return plan;
   }
 
+  private static void requireNoLostClose(Database source, FeedConfig config, PipelineState state) {
+    List<StoredFact> loaded =
+        state.facts().stream()
+            .filter(
+                fact -> fact.standing().loaded() != null && config.fact(fact.table()).isPresent())
+            .toList();
+    CloseNotes notes = loaded.isEmpty() ? new CloseNotes(List.of()) : source.call(CloseNotes::read);
+    for (StoredFact fact : loaded) {
+      if (notes.closes(fact.identityIn(config.pipeline())) > fact.standing().closes()) {
+        throw new TidemarkException(
+            ErrorCode.WAREHOUSE_ALTERED,
+            "The source has a note of a close of %s that the warehouse lacks, so the warehouse has been restored from before it. A purge since would be taken out of the totals. Nothing was written. Restore a later backup. If there is none, run `tidemark reopen --fact %1$s --lost --apply`, start the job, and close the fact again with `--as-of` a publish from before the purge."
+                .formatted(fact.table()));
+      }
+    }
+  }
+
   /** Under another source's name, or as no source at all, its rows would count twice. */
   private static void requireOwnFeed(Sql sql, FeedConfig config, PipelineState state, Plan plan)
       throws SQLException {
@@ -120,7 +140,12 @@ public final class StateCheck {
     for (HiddenTable hidden : fact.hiddenTables().values()) {
       requireOwnTable(sql, hidden.name());
     }
-    FactTable table = FactStore.of(sql, fact).fact();
+    FactStore tables = FactStore.of(sql, fact);
+    FactTable table = tables.fact();
+    if (tables.closed() != null) {
+      // It fails if another pipeline's `init` has migrated the warehouse, and not yet this one's.
+      tables.closed().shape().nameOf(AfterClose.COLUMN);
+    }
     boolean quiet = !isAnyJobAlive(sql, config);
     collect(
         sql.withTimeout(config.tuning().scanTimeout()),

@@ -126,6 +126,9 @@ public record WarehouseCheck(Sql sql, Findings findings, FeedConfig config) {
     for (StoredFact fact : state.facts()) {
       if (config.fact(fact.table()).isPresent()) {
         needs.add(new Need(fact.table(), ofHistory));
+        if (!fact.past().isEmpty()) {
+          needs.add(own("FactVersion", AMEND));
+        }
         if (fact.hasAfterClose()) {
           needs.add(new Need(StoredFact.afterCloseOf(fact.table()), ofHistory));
         }
@@ -155,7 +158,7 @@ public record WarehouseCheck(Sql sql, Findings findings, FeedConfig config) {
       ownTables.put("Upkeep", AMEND);
     }
     ownTables.forEach((name, needed) -> needs.add(own(name, needed)));
-    return needs;
+    return needs.stream().distinct().toList();
   }
 
   private static Need own(String name, List<String> rights) {

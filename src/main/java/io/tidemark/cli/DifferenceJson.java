@@ -86,10 +86,12 @@ final class DifferenceJson implements Verification.Report {
           Verification.Closed closed = outcome.closed();
           if (closed != null) {
             json.writeObjectFieldStart("closed");
-            json.writeStringField("dimension", closed.closing().dimension());
-            json.writeStringField("before", closed.closing().before());
+            json.writeStringField("dimension", closed.closing().dimensions());
+            json.writeStringField("before", closed.closing().values());
             json.writeBooleanField("intact", closed.intact());
             json.writeNumberField("keysChangedUnseen", closed.unseen());
+            json.writeNumberField("keysWithUnbookedCorrections", closed.unbooked());
+            json.writeBooleanField("settled", closed.isSettled());
             json.writeEndObject();
           }
           if (outcome.totalsDiffering() != null) {

@@ -91,14 +91,14 @@ final class DifferenceText implements Verification.Report {
     if (outcome.closed() != null) {
       print(outcome.closed());
     }
-    resyncHelps |= outcome.drift() > 0 && (outcome.closed() == null || outcome.closed().intact());
+    resyncHelps |=
+        outcome.forResync() > 0 && (outcome.closed() == null || outcome.closed().intact());
     out.flush();
   }
 
   private void print(Verification.Closed closed) {
-    String keys =
-        "the keys with %s before %s"
-            .formatted(closed.closing().dimension(), Printable.of(closed.closing().before()));
+    String keys = "the keys with " + Printable.of(closed.closing().toString());
+    StatusText.unsettled(closed.closing(), closed.unbooked()).forEach(out::println);
     if (!closed.intact()) {
       out.printf(
           "The closed totals, of %s, have been altered. No resync mends that. Restore the rows, or"

@@ -5,6 +5,8 @@ import io.tidemark.config.FeedConfig;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Finds the fact that {@code --fact} names, with or without its schema and quotes. */
 final class FactNames {
@@ -52,6 +54,17 @@ final class FactNames {
   /** The name that {@code --dimension} gives, with or without its quotes. */
   static String dimension(String typed) {
     return typed.matches(Names.QUOTED) ? Names.parts(typed).get(0) : typed;
+  }
+
+  /** Several, with commas between them. A name that has a comma needs its quotes. */
+  static List<String> dimensions(String typed) {
+    return Pattern.compile("(?:" + Names.QUOTED + "|[^,])+")
+        .matcher(typed)
+        .results()
+        .map(name -> dimension(name.group().strip()))
+        .collect(
+            Collectors.collectingAndThen(
+                Collectors.toList(), all -> all.isEmpty() ? List.of(typed) : all));
   }
 
   static TableName one(String fact, List<TableName> all, String where) {

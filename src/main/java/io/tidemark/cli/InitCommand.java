@@ -41,6 +41,11 @@ final class InitCommand extends PipelineCommand {
       description = "Edit facts although a removed source's rows keep the old definition.")
   private boolean keepRemovedRows;
 
+  @Option(
+      names = "--keep-closed-rows",
+      description = "Add a column although it is NULL in closed keys that the source cannot fill.")
+  private boolean keepClosedRows;
+
   @Override
   int run(PipelineConfig config, Database warehouse) {
     Map<InitPlanner.Option, Boolean> given =
@@ -52,7 +57,9 @@ final class InitCommand extends PipelineCommand {
             InitPlanner.Option.NEW_DATABASE,
             newDatabase,
             InitPlanner.Option.KEEP_REMOVED_ROWS,
-            keepRemovedRows);
+            keepRemovedRows,
+            InitPlanner.Option.KEEP_CLOSED_ROWS,
+            keepClosedRows);
     Set<InitPlanner.Option> options =
         given.keySet().stream().filter(given::get).collect(Collectors.toSet());
     Init init = new Init(config, chosen(config), warehouse, options);

@@ -22,7 +22,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.WriterReports.Fault;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
-import io.tidemark.warehouse.history.Periods;
+import io.tidemark.warehouse.history.SetAside;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -133,26 +133,28 @@ final class StatusJson {
   }
 
   private static StatusJson fact(StoredFact fact, PipelineStatus status) {
-    Optional<Periods.SetAside> aside = Optional.ofNullable(status.setAside().get(fact.table()));
+    Optional<SetAside> aside = Optional.ofNullable(status.setAside().get(fact.table()));
     return new StatusJson()
         .put("table", fact.table())
         .put("state", fact.state())
+        .put("standsStill", fact.standing().awaitsRebuild())
         .put(
             "closed",
             Optional.ofNullable(fact.closing())
                 .map(
                     closing ->
                         new StatusJson()
-                            .put("dimension", closing.dimension())
-                            .put("before", closing.before())
+                            .put("dimension", closing.dimensions())
+                            .put("before", closing.values())
+                            .put("doubtedAtAuditId", closing.doubtedAt())
                             .put("name", closing.name())
                             .put("setAsideRows", fact.setAsideRows())
-                            .put("setAsideKeys", aside.map(Periods.SetAside::keys))
+                            .put("setAsideKeys", aside.map(SetAside::keys))
                             .put("setAside", aside.map(StatusJson::sums))));
   }
 
   /** As text, since a reader of JSON may round a number. */
-  private static StatusJson sums(Periods.SetAside aside) {
+  private static StatusJson sums(SetAside aside) {
     StatusJson sums = new StatusJson();
     aside.sums().forEach((measure, sum) -> sums.put(measure, sum.toPlainString()));
     return sums;

@@ -23,11 +23,14 @@ import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.WriterReports.Rebuilding;
 import io.tidemark.warehouse.control.WriterReports.Report;
-import io.tidemark.warehouse.history.Periods;
+import io.tidemark.warehouse.history.SetAside;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -208,29 +211,55 @@ final class StatusText {
         : "due since " + time(next);
   }
 
-  private void fact(StoredFact fact, Periods.@Nullable SetAside aside) {
+  private void fact(StoredFact fact, @Nullable SetAside aside) {
     StringJoiner lines = new StringJoiner("\n");
     lines.add(
         fact.table()
             + switch (fact.state()) {
               case LIVE -> " is live";
-              case UNLOADED -> " is not loaded; a job whose pipeline file has it loads it";
+              case UNLOADED ->
+                  fact.standing().awaitsRebuild()
+                      ? " stands still%s, until the job publishes its rebuild"
+                          .formatted(
+                              Optional.ofNullable(fact.standing().reached())
+                                  .map(at -> " at " + time(at))
+                                  .orElse(""))
+                      : " is not loaded; a job whose pipeline file has it loads it";
               case CHANGED -> " differs from the source and needs `tidemark resync`";
             });
     Closing closing = fact.closing();
     if (closing != null) {
       lines.add(
-          "Closed for %s before %s%s"
-              .formatted(
-                  closing.dimension(),
-                  closing.before(),
-                  closing.name() == null ? "" : " (" + closing.name() + ")"));
+          "Closed for " + closing + (closing.name() == null ? "" : " (" + closing.name() + ")"));
+      if (!closing.unfilled().isEmpty()) {
+        lines.add("NULL in closed keys: " + String.join(", ", closing.unfilled()));
+      }
+      unsettled(closing, 0).forEach(lines::add);
       lines.add("Set aside: " + (aside == null ? fact.setAsideRows() + " rows" : net(aside)));
     }
     line("Fact", lines.toString());
   }
 
-  static String net(Periods.SetAside aside) {
+  /** A line for each reason why a late change may count twice, or not at all. */
+  static List<String> unsettled(Closing closing, long unbooked) {
+    String cure =
+        " To take that in, `tidemark reopen` those keys and close them again. To leave it out,"
+            + " repeat the close with --reseal.";
+    List<String> lines = new ArrayList<>();
+    if (unbooked > 0) {
+      lines.add(
+          "A late correction has changed %s of the closed keys, and this fact cannot book it in an open one, so it counts twice or not at all.%s"
+              .formatted(unbooked, cure));
+    }
+    if (closing.doubtedAt() != null) {
+      lines.add(
+          "Audit id %s has set aside a change of closed keys that may be no purge, so it may count twice or not at all.%s"
+              .formatted(closing.doubtedAt(), cure));
+    }
+    return lines;
+  }
+
+  static String net(SetAside aside) {
     return aside.keys() == 0
         ? "nothing"
         : aside.sums().entrySet().stream()

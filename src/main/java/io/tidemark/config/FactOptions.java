@@ -3,24 +3,31 @@ package io.tidemark.config;
 import io.tidemark.sql.Names;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The keys of a fact that only {@code init} acts on.
  *
  * @param totalsTable whether it has {@code current: table}
  * @param renamed old names of columns, and new ones
+ * @param dropped columns that have left, and have not become another
  */
-public record FactOptions(boolean totalsTable, Map<String, String> renamed)
+public record FactOptions(boolean totalsTable, Map<String, String> renamed, List<String> dropped)
     implements Serializable {
-  public static final FactOptions NONE = new FactOptions(false, Map.of());
+  public static final FactOptions NONE = new FactOptions(false, Map.of(), List.of());
 
   static FactOptions read(Section fact) {
     return new FactOptions(
         fact.parsed("current", FactOptions::isTable, false),
-        fact.optional("renamed").map(FactOptions::renamed).orElse(Map.of()));
+        fact.optional("renamed").map(FactOptions::renamed).orElse(Map.of()),
+        fact.optional("dropped").stream()
+            .flatMap(value -> value.isList() ? value.items().stream() : Stream.of(value))
+            .map(name -> name.as(Names::identifier))
+            .toList());
   }
 
   private static boolean isTable(String text) {

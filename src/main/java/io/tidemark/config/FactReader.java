@@ -34,7 +34,8 @@ final class FactReader {
           "query",
           "query-file",
           "current",
-          "renamed");
+          "renamed",
+          "dropped");
 
   private static final List<String> JOIN_KEYS = List.of("from", "key", "where", "dimensions");
   private static final String NO_KEY =

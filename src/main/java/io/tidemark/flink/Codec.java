@@ -10,7 +10,7 @@ import java.util.List;
 /** The stored form of one kind of value. A change needs a new version and a reader for the old. */
 record Codec<T>(Writer<T> writer, Reader<T> reader) {
   /** The version that is written. It is shared, since the forms nest. */
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   void write(T value, DataOutput out) throws IOException {
     writer.write(value, out);
@@ -21,9 +21,9 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
   }
 
   static void requireKnown(int version) throws IOException {
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw new IOException(
-          "The savepoint has state format %s, and this release knows format %s. Use a newer release, or start without the savepoint: the warehouse has the mark."
+          "The savepoint has state format %s, and this release knows formats up to %s. Use a newer release, or start without the savepoint: the warehouse has the mark."
               .formatted(version, VERSION));
     }
   }

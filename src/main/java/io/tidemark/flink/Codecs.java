@@ -17,7 +17,9 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The bytes of everything that Flink sends or stores. Savepoints depend on each line here. */
 final class Codecs {
@@ -93,7 +95,8 @@ final class Codecs {
     writeLsn(increment.from(), out);
     writeLsn(increment.to().lsn(), out);
     out.writeUTF(increment.to().commit());
-    out.writeUTF(increment.to().time().toString());
+    out.writeUTF(
+        (increment.since() == null ? "" : increment.since() + "/") + increment.to().time());
     Codec.writeList(increment.captures(), out, Codecs::writeCapture);
     Codec.writeList(increment.rebuiltFacts(), out, (fact, to) -> to.writeInt(fact));
     out.writeLong(increment.request());
@@ -102,11 +105,20 @@ final class Codecs {
   }
 
   private static Increment readIncrement(DataInput in) throws IOException {
+    IncrementId id = readId(in);
+    IncrementId follows = readId(in);
+    Lsn from = readLsn(in);
+    Lsn to = readLsn(in);
+    String commit = in.readUTF();
+    // An interval as in ISO 8601, or its end alone, which is all that version 1 has.
+    List<OffsetDateTime> times =
+        Stream.of(in.readUTF().split("/")).map(OffsetDateTime::parse).toList();
     return new Increment(
-        readId(in),
-        readId(in),
-        readLsn(in),
-        new Mark(readLsn(in), in.readUTF(), OffsetDateTime.parse(in.readUTF())),
+        id,
+        follows,
+        from,
+        times.size() == 1 ? null : times.get(0),
+        new Mark(to, commit, times.get(times.size() - 1)),
         Codec.readList(in, Codecs::readCapture),
         Codec.readList(in, DataInput::readInt),
         in.readLong(),

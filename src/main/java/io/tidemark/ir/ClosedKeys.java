@@ -1,5 +1,7 @@
 package io.tidemark.ir;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Key;
@@ -12,28 +14,34 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of a fact that lie below a value of one dimension. NULL is below nothing.
- *
- * @param index of the dimension among the fact's
+ * The keys of a fact that lie below a bound. Its first column decides, and at a tie the next. NULL
+ * is below nothing.
  */
-public record ClosedKeys(int index, Field dimension, Object value) {
+public record ClosedKeys(List<Limit> limits) {
+  /**
+   * The bound's value in one dimension.
+   *
+   * @param index of the dimension among the fact's
+   */
+  public record Limit(int index, Field dimension, Object value, String typed) {}
+
+  public static ClosedKeys of(FactDefinition fact, List<Closing.Limit> bound) {
+    List<Limit> limits =
+        bound.stream().map(each -> limit(fact, each.dimension(), each.before())).toList();
+    if (limits.stream().map(Limit::index).distinct().count() < limits.size()) {
+      throw refusal(
+          "The bound of %s has a dimension twice. Name each once.".formatted(fact.table()));
+    }
+    return new ClosedKeys(limits);
+  }
+
   /** Takes only values that Java and both warehouses order alike against every key. */
-  public static ClosedKeys of(FactDefinition fact, String dimension, String typed) {
-    List<Field> offered = fact.groupingDimensions();
-    Field field =
-        offered.stream()
-            .filter(each -> each.name().equalsIgnoreCase(dimension))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    refusal(
-                        "%s has no dimension %s. Choose one of %s."
-                            .formatted(
-                                fact.table(),
-                                dimension,
-                                offered.stream().map(Field::name).toList())));
+  private static Limit limit(FactDefinition fact, String dimension, String typed) {
+    Field field = dimension(fact, dimension);
     if (Set.of(Kind.BOOLEAN, Kind.GUID, Kind.TIME).contains(field.type().kind())) {
       throw refusal(
           "%s is %s, which has no periods. Choose a date, a timestamp, a number or a text."
@@ -50,7 +58,20 @@ public record ClosedKeys(int index, Field dimension, Object value) {
         && (number.precision() > 38 || Math.abs(number.scale()) > 38)) {
       throw refusal("A bound has at most 38 digits.");
     }
-    return new ClosedKeys(fact.dimensions().indexOf(field), field, value);
+    return new Limit(fact.dimensions().indexOf(field), field, value, typed);
+  }
+
+  private static Field dimension(FactDefinition fact, String dimension) {
+    List<Field> offered = fact.groupingDimensions();
+    return offered.stream()
+        .filter(each -> each.name().equalsIgnoreCase(dimension))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                refusal(
+                    "%s has no dimension %s. Choose one of %s."
+                        .formatted(
+                            fact.table(), dimension, offered.stream().map(Field::name).toList())));
   }
 
   /**
@@ -68,19 +89,78 @@ public record ClosedKeys(int index, Field dimension, Object value) {
         && (time instanceof LocalDate || time.get(ChronoField.NANO_OF_SECOND) == 0);
   }
 
-  public boolean covers(Key key) {
-    Object own = key.values().get(index);
-    // A dimension that an edit has made a decimal may still have whole numbers.
-    return own != null
-        && (own instanceof Number && value instanceof Number
-                ? new BigDecimal(own.toString()).compareTo(new BigDecimal(value.toString()))
-                : Key.compareValues(own, value))
-            < 0;
+  /** The same keys of another version, which has the bound's columns of the table too. */
+  public ClosedKeys in(FactDefinition version) {
+    return new ClosedKeys(
+        limits.stream()
+            .map(
+                limit -> {
+                  Field own = dimension(version, limit.dimension().name());
+                  return new Limit(
+                      version.dimensions().indexOf(own), own, limit.value(), limit.typed());
+                })
+            .toList());
   }
 
-  /** For two bounds of one dimension. */
+  /** With the dimensions as the fact spells them. */
+  public List<Closing.Limit> bound() {
+    return limits.stream()
+        .map(
+            limit ->
+                new Closing.Limit(
+                    limit.dimension().name(),
+                    limit.value() instanceof String text ? text : limit.typed().strip()))
+        .toList();
+  }
+
+  /** As in "Year, Month before 2024, 5". */
+  public String describe(String relation) {
+    return "%s %s %s"
+        .formatted(
+            bound().stream().map(Closing.Limit::dimension).collect(joining(", ")),
+            relation,
+            bound().stream().map(Closing.Limit::before).collect(joining(", ")));
+  }
+
+  public boolean covers(Key key) {
+    List<@Nullable Object> values = key.values();
+    return covers(
+        limits.stream().<@Nullable Object>map(limit -> values.get(limit.index())).toList());
+  }
+
+  /** Takes a key's values in the bound's columns, or in only its first. */
+  public boolean covers(List<? extends @Nullable Object> values) {
+    for (int i = 0; i < Math.min(values.size(), limits.size()); i++) {
+      Object own = values.get(i);
+      int order = own == null ? 1 : compare(own, limits.get(i).value());
+      if (order != 0) {
+        return order < 0;
+      }
+    }
+    return false;
+  }
+
+  /** A dimension that an edit has made a decimal may still have whole numbers. */
+  private static int compare(Object one, Object other) {
+    return one instanceof Number && other instanceof Number
+        ? new BigDecimal(one.toString()).compareTo(new BigDecimal(other.toString()))
+        : Key.compareValues(one, other);
+  }
+
+  /** Whether the columns of one bound are the first of the other. */
+  public boolean isComparableTo(ClosedKeys other) {
+    return IntStream.range(0, Math.min(limits.size(), other.limits.size()))
+        .allMatch(i -> limits.get(i).index() == other.limits.get(i).index());
+  }
+
+  /** For two such bounds. The year 2024 is below its month 1. */
   public boolean isBelow(ClosedKeys other) {
-    return Key.compareValues(value, other.value) < 0;
+    return other.covers(values())
+        || (limits.size() < other.limits.size() && !covers(other.values()));
+  }
+
+  private List<Object> values() {
+    return limits.stream().map(Limit::value).toList();
   }
 
   private static TidemarkException refusal(String why) {

@@ -1,34 +1,126 @@
 package io.tidemark.ir;
 
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A fact's closed periods. The warehouse stores this as JSON.
  *
- * @param before the keys below this value of the dimension are closed
+ * @param bound the keys below it are closed. Its first column decides, and at a tie the next.
  * @param name what the user called the latest close
+ * @param checksums one for each version that had closed keys at that close
+ * @param asOf the audit id whose totals that close took, if it was given one
+ * @param doubtedAt the audit id that changed closed keys in a way that may have been no purge
+ * @param unfilled the columns that the user has accepted as NULL in closed keys
  */
-public record Closing(String dimension, String before, @Nullable String name, Checksum checksum) {
-  /**
-   * For each measure, the sum over the closed keys of its total times a hash of the key. It names
-   * its columns, since an edit may take them out of the definition.
-   */
-  public record Checksum(List<String> dimensions, List<String> measures, List<String> sums) {}
-
-  public ClosedKeys keysIn(FactDefinition fact) {
-    return ClosedKeys.of(fact, dimension, before);
+public record Closing(
+    List<Limit> bound,
+    @Nullable String name,
+    List<Checksum> checksums,
+    @Nullable Long asOf,
+    @Nullable Long doubtedAt,
+    List<String> unfilled) {
+  public record Limit(String dimension, String before) {
+    /**
+     * Takes a value for each dimension, or one text with commas between the values of several.
+     *
+     * @param whole whether the last dimensions need a value too
+     */
+    public static List<Limit> pair(List<String> dimensions, List<String> typed, boolean whole) {
+      List<String> values =
+          typed.size() == 1 && dimensions.size() > 1
+              ? List.of(typed.get(0).split(", *", -1))
+              : typed;
+      if (values.size() > dimensions.size() || (whole && values.size() < dimensions.size())) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "The bound has the columns %s and the values %s. Give each column one value. If a value has a comma, repeat the option for each."
+                .formatted(dimensions, values));
+      }
+      return IntStream.range(0, values.size())
+          .mapToObj(i -> new Limit(dimensions.get(i), values.get(i)))
+          .toList();
+    }
   }
 
-  public Closing renamed(UnaryOperator<String> column) {
+  /**
+   * For each measure, the sum over the closed keys of its total times a hash of the key. It names
+   * its columns, since format 2 let an edit take them out of the definition.
+   */
+  public record Checksum(
+      int version, List<String> dimensions, List<String> measures, List<String> sums) {}
+
+  /** As format 2 stored it. Its checksum has no version. */
+  public record OfFormat2(
+      String dimension, String before, @Nullable String name, Checksum checksum) {
+    public Closing closing() {
+      return new Closing(
+          List.of(new Limit(dimension, before)),
+          name,
+          List.of(new Checksum(1, checksum.dimensions(), checksum.measures(), checksum.sums())),
+          null,
+          null,
+          List.of());
+    }
+  }
+
+  public ClosedKeys keysIn(FactDefinition fact) {
+    return ClosedKeys.of(fact, bound);
+  }
+
+  public String dimensions() {
+    return bound.stream().map(Limit::dimension).collect(joining(", "));
+  }
+
+  public String values() {
+    return bound.stream().map(Limit::before).collect(joining(", "));
+  }
+
+  /** As in "closed for SaleDate before 2024-01-01". */
+  @Override
+  public String toString() {
+    return dimensions() + " before " + values();
+  }
+
+  /** After columns of the table have been renamed. */
+  public Closing withStored(UnaryOperator<String> column) {
     return new Closing(
-        column.apply(dimension),
-        before,
+        bound.stream()
+            .map(each -> new Limit(column.apply(each.dimension()), each.before()))
+            .toList(),
         name,
-        new Checksum(
-            checksum.dimensions().stream().map(column).toList(),
-            checksum.measures().stream().map(column).toList(),
-            checksum.sums()));
+        checksums.stream()
+            .map(
+                each ->
+                    new Checksum(
+                        each.version(),
+                        each.dimensions().stream().map(column).toList(),
+                        each.measures().stream().map(column).toList(),
+                        each.sums()))
+            .toList(),
+        asOf,
+        doubtedAt,
+        unfilled);
+  }
+
+  public Closing withChecksums(List<Checksum> others) {
+    return new Closing(bound, name, others, asOf, doubtedAt, unfilled);
+  }
+
+  /** The first doubt stands until it is settled. */
+  public Closing doubted(long auditId) {
+    return new Closing(
+        bound, name, checksums, asOf, Objects.requireNonNullElse(doubtedAt, auditId), unfilled);
+  }
+
+  public Closing withUnfilled(List<String> columns) {
+    return new Closing(bound, name, checksums, asOf, doubtedAt, columns);
   }
 }

@@ -4,9 +4,6 @@ import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Canonical;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -85,25 +82,6 @@ public record FactDefinition(
         .toList();
   }
 
-  /** For each branch, the table and the expression that a dimension comes from, if it is of one. */
-  public Set<String> originsOf(int dimension) {
-    Set<String> origins = new TreeSet<>();
-    for (Node.Branch branch : plan().branches()) {
-      Expr value = branch.joins() ? branch.dimensions().get(dimension) : null;
-      if (value != null && !value.is(Expr.Op.STORED)) {
-        origins.add(table + " " + dimension);
-        continue;
-      }
-      InputDefinition input =
-          inputs.get(value == null ? branch.join().inputs().get(0) : value.input());
-      Field key =
-          input.keys().get(value == null ? dimension : Integer.parseInt(value.text().substring(1)));
-      origins.add(
-          (input.source() + " " + canonical(input, key.expression())).toLowerCase(Locale.ROOT));
-    }
-    return origins;
-  }
-
   /** With other names for its columns. */
   public FactDefinition renamed(UnaryOperator<String> name) {
     UnaryOperator<Field> rename = field -> field.named(name.apply(field.name()));
@@ -125,6 +103,11 @@ public record FactDefinition(
                         input.columns()))
             .toList();
     return new FactDefinition(table, identity, revision, renamed, plan.mapFields(rename));
+  }
+
+  /** For a table that has these columns, whatever fills them. */
+  public FactDefinition withColumns(List<Field> dimensions, List<Field> measures) {
+    return withPlan(new Node(dimensions, measures, List.of(), null));
   }
 
   /** The columns of its views. */

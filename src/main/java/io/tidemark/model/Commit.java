@@ -12,11 +12,8 @@ public record Commit(Lsn lsn, LocalDateTime localTime, String transactionId) {
     return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(localTime) + " " + transactionId;
   }
 
-  /** As the mark that follows {@code previous}, given the source's clock. */
-  public Mark asMark(OffsetDateTime now, @Nullable Mark previous) {
-    return new Mark(
-        lsn,
-        identity(),
-        CommitTimes.resolve(localTime, now, previous == null ? null : previous.time()));
+  /** Takes the time of the mark before it, or of a commit in between. */
+  public Mark asMark(SourceClock clock, @Nullable OffsetDateTime previous) {
+    return new Mark(lsn, identity(), clock.resolve(localTime, previous));
   }
 }

@@ -1,11 +1,14 @@
 package io.tidemark.model;
 
+import java.time.OffsetDateTime;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The end of an increment: all of its rows were emitted before it.
  *
  * @param from the mark that it starts at, or {@link Lsn#ZERO} before the first load
+ * @param since none of its changes is older; null if its range has none
  * @param captures the capture instances in use at {@code to}
  * @param rebuiltFacts facts whose rows are the source's totals at {@code to}, and not changes
  * @param request the resync request that it answers, or 0
@@ -16,6 +19,7 @@ public record Increment(
     IncrementId id,
     IncrementId follows,
     Lsn from,
+    @Nullable OffsetDateTime since,
     Mark to,
     List<Capture> captures,
     List<Integer> rebuiltFacts,

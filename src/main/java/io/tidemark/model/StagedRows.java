@@ -9,6 +9,10 @@ package io.tidemark.model;
  */
 public record StagedRows(
     IncrementId increment, int staging, long rows, long rowsRead, long shards, boolean onePerKey) {
+  /** The id under which a staging table holds the part of its rows that a purge accounts for. */
+  public static int purgesOf(int staging) {
+    return -staging;
+  }
 
   /** The count of a batch that a window has netted. */
   public static StagedRows of(Batch batch) {

@@ -5,6 +5,7 @@ import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -51,6 +52,7 @@ public final class Chain {
 
   void close(
       OpenIncrement increment,
+      @Nullable OffsetDateTime since,
       Mark to,
       List<Capture> capturesAtTo,
       Collection<Integer> rebuiltFacts,
@@ -62,6 +64,7 @@ public final class Chain {
               increment.id(),
               last,
               mark == null ? Lsn.ZERO : mark.lsn(),
+              since,
               to,
               capturesAtTo,
               List.copyOf(rebuiltFacts),

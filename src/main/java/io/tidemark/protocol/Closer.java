@@ -29,21 +29,26 @@ public final class Closer {
    * @param fence a captured position behind every commit made before the call, once there is one
    */
   public static boolean mayClose(TableName fact, Standing now, Optional<Lsn> fence) {
-    if (!now.live() || now.resyncDue()) {
-      throw new TidemarkException(
-          ErrorCode.CHECK_FAILED,
-          fact + " waits for a load or a resync. Nothing was closed. Let the job finish it first.");
-    }
+    requireLoaded(fact, now.live() && !now.resyncDue());
     if (fence.isPresent() && !fence.get().isAfter(now.published().lsn())) {
       return true;
     }
     if (!now.jobAlive()) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
-          "No job is running, so %s may lack the latest changes. Nothing was closed. Start the job first."
+          "No job is running, so %s may lack the latest changes. Nothing was changed. Start the job first."
               .formatted(fact));
     }
     return false;
+  }
+
+  public static void requireLoaded(TableName fact, boolean loaded) {
+    if (!loaded) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          fact
+              + " waits for a load or a resync. Nothing was changed. Let the job finish it first.");
+    }
   }
 
   /**
@@ -55,7 +60,7 @@ public final class Closer {
     if (!LowMarks.after(log, mark).pass(captures)) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
-          "The source no longer has the changes that follow the mark. Nothing was closed. See"
+          "The source no longer has the changes that follow the mark. Nothing was changed. See"
               + " `tidemark status`.");
     }
   }

@@ -2,6 +2,7 @@ package io.tidemark.protocol;
 
 import io.tidemark.model.Mark;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
 
     Optional<Entry> firstAfter(long auditId);
 
-    /** The last of the unbroken run of increments that starts with one and ends before a time. */
+    /** The last of the unbroken run of increments that starts with one and ends by a time. */
     Entry lastOfRun(Entry first, OffsetDateTime end);
 
     /** So many publishes up to and including one, newest first, and none before {@code first}. */
@@ -110,7 +111,7 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
   private Optional<Entry> keptFor(History history, Entry first) {
     OffsetDateTime end = endOfDay(first.commitTime());
     Mark mark = history.mark();
-    if (mark == null || end.toInstant().isAfter(before) || end.isAfter(mark.time())) {
+    if (mark == null || end.toInstant().isAfter(before) || !mark.time().isAfter(end)) {
       return Optional.empty();
     }
     if (!first.plain()) {
@@ -120,7 +121,7 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
     // When the clocks go forward, the next day begins before that end. Only each publish's own date
     // tells them apart, since one that was read late can still have the old offset.
     Predicate<Entry> ofTheDay =
-        each -> !each.commitTime().toLocalDate().isAfter(first.commitTime().toLocalDate());
+        each -> !dayOf(each.commitTime()).isAfter(dayOf(first.commitTime()));
     while (!ofTheDay.test(last)) {
       List<Entry> newestFirst = history.backFrom(last, first, publishesPerStep + 1);
       last =
@@ -133,6 +134,11 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
   }
 
   private static OffsetDateTime endOfDay(OffsetDateTime time) {
-    return time.toLocalDate().plusDays(1).atStartOfDay().atOffset(time.getOffset());
+    return dayOf(time).plusDays(1).atStartOfDay().atOffset(time.getOffset());
+  }
+
+  /** The totals as of midnight include a commit at midnight. */
+  private static LocalDate dayOf(OffsetDateTime time) {
+    return time.minusNanos(1).toLocalDate();
   }
 }

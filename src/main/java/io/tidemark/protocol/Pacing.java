@@ -60,8 +60,13 @@ final class Pacing {
                 timeout.multipliedBy(4), Collections.max(List.of(timeout, tuning.scanTimeout()))));
   }
 
-  /** Takes the counts of a read, and whether it stopped short of the captured maximum. */
-  void read(Counts counts, boolean backlog) {
+  /**
+   * Takes the counts of a read.
+   *
+   * @param backlog whether it stopped short of the captured maximum
+   * @param cutShort whether it had fewer commits than it was allowed
+   */
+  void read(Counts counts, boolean backlog, boolean cutShort) {
     timeout = tuning.queryTimeout();
     behind = backlog;
     if (unsummedReadsLeft > 0) {
@@ -71,7 +76,7 @@ final class Pacing {
     }
     long load = Math.max(counts.sent(), counts.examined() / EXAMINED_PER_SENT);
     double room = tuning.incrementRows() / Math.max(1.0, (double) load);
-    if (backlog || room < 1) {
+    if ((backlog && !cutShort) || room < 1) {
       commitsPerPart =
           (int) Math.max(1, Math.min(MAX_COMMITS, commitsPerPart * Math.min(MAX_GROWTH, room)));
     }

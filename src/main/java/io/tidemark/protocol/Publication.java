@@ -1,11 +1,15 @@
 package io.tidemark.protocol;
 
+import io.tidemark.model.CommitTimes;
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.StagedRows;
+import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -18,10 +22,14 @@ import java.util.stream.Stream;
 public record Publication(List<Increment> increments, List<StagedRows> staged) {
   private static final long ROWS_TO_GO_ALONE = 50_000;
 
+  /** A time within a shorter publish is given the totals before that publish. */
+  private static final Duration FEW_SECONDS = Duration.ofSeconds(5);
+
   /**
    * A rebuild is published by itself, since it has an audit row of its own. So is a large
    * increment, which alone may need no second netting. A gap in the numbers also ends a
-   * publication, so that one range picks its staged rows.
+   * publication, so that one range picks its staged rows. So does the end of a {@linkplain TimeCut
+   * quarter of an hour}.
    */
   public static List<Publication> split(List<Increment> increments, List<StagedRows> staged) {
     Map<IncrementId, Long> rowsOf =
@@ -36,6 +44,8 @@ public record Publication(List<Increment> increments, List<StagedRows> staged) {
       if (end == increments.size()
           || alone.test(increments.get(end))
           || alone.test(increments.get(start))
+          || !CommitTimes.inOneQuarter(
+              increments.get(start).to().time(), increments.get(end).to().time())
           || increments.get(end).id().number() != increments.get(end - 1).id().number() + 1) {
         List<Increment> part = increments.subList(start, end);
         Set<IncrementId> ids = part.stream().map(Increment::id).collect(Collectors.toSet());
@@ -54,6 +64,21 @@ public record Publication(List<Increment> increments, List<StagedRows> staged) {
 
   public Increment last() {
     return increments.get(increments.size() - 1);
+  }
+
+  /**
+   * If its changes span more than a few seconds, the time from which the totals are unknown until
+   * its end. It then needs an audit row, even if those changes cancel out.
+   */
+  public Optional<OffsetDateTime> unknownFrom() {
+    return increments.stream()
+        .flatMap(increment -> Stream.ofNullable(increment.since()))
+        .findFirst()
+        .filter(since -> isLong(since, last().to().time()));
+  }
+
+  static boolean isLong(OffsetDateTime from, OffsetDateTime to) {
+    return from.plus(FEW_SECONDS).isBefore(to);
   }
 
   public long rows() {

@@ -131,7 +131,8 @@ public final class Publisher {
       if (found != publication.rows(staging)) {
         throw new Refusal(
             "tidemark.Stage_%s has %s rows up to increment %s, where %s were staged."
-                .formatted(staging, found, publication.last().id(), publication.rows(staging)));
+                .formatted(
+                    Math.abs(staging), found, publication.last().id(), publication.rows(staging)));
       }
     }
   }

@@ -110,7 +110,7 @@ record Rebuild(
 
   private Mark close(Source source, Scanned scanned, Set<Integer> others) {
     Mark mark = chain.mark();
-    Mark scannedAt = scanned.commit().asMark(source.now(), mark);
+    Mark scannedAt = source.markOf(scanned.commit(), mark);
     Mark to = scannedAt;
     // After a restore the mark moves back, but only if every live fact is rebuilt. Otherwise it
     // stays, and the gap test for the other facts below reports the restore.
@@ -139,7 +139,13 @@ record Rebuild(
     }
     captures.addAll(scanned.through());
     chain.close(
-        scanned.increment(), to, archiving.capturesWith(captures, to.lsn()), facts, requestId());
+        scanned.increment(),
+        // Totals tell nothing of the commits that the mark has jumped over.
+        mark == null || mark.equals(to) ? null : mark.time(),
+        to,
+        archiving.capturesWith(captures, to.lsn()),
+        facts,
+        requestId());
     return to;
   }
 

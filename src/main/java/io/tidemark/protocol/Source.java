@@ -47,6 +47,12 @@ public interface Source extends SourceLog, AutoCloseable {
   Counts readChanges(
       Selection selection, Lsn from, Lsn to, boolean summed, Duration timeout, OpenIncrement into);
 
+  /**
+   * Emits some of those changes once more, as {@linkplain StagedRows#purgesOf purges}: the deletes
+   * of transactions that insert nothing. CDC records some updates as a delete and an insert.
+   */
+  void readPurges(Selection selection, Lsn from, Lsn to, Duration timeout, OpenIncrement into);
+
   /** The position that a database snapshot shows. */
   Lsn snapshotPosition(String snapshot);
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +30,7 @@ final class Tail {
   private static final Duration QUIET_AFTER = Duration.ofSeconds(30);
 
   private final Source source;
+  private final Warehouse warehouse;
   private final Chain chain;
   private final Pacing pacing;
   private final Readers readers;
@@ -38,6 +40,7 @@ final class Tail {
 
   Tail(Tuning tuning, Ports ports, Source source, Chain chain) {
     this.source = source;
+    this.warehouse = ports.warehouse();
     this.chain = chain;
     this.pacing = new Pacing(tuning);
     this.readers = new Readers(ports, pacing);
@@ -91,9 +94,16 @@ final class Tail {
     }
 
     List<Commit> ends = partEnds(from.lsn(), max);
-    Mark to = ends.get(ends.size() - 1).asMark(source.now(), from);
+    Commit furthest = ends.get(ends.size() - 1);
+    TimeCut cut = TimeCut.of(source, from, furthest);
+    Mark to = cut.to();
     List<Lsn> bounds =
-        Stream.concat(Stream.of(from.lsn()), ends.stream().map(Commit::lsn)).toList();
+        Stream.of(
+                Stream.of(from.lsn()),
+                ends.stream().map(Commit::lsn).filter(to.lsn()::isAfter),
+                Stream.of(to.lsn()))
+            .flatMap(each -> each)
+            .toList();
     OpenIncrement increment = chain.open();
     Counts counts;
     try {
@@ -103,6 +113,9 @@ final class Tail {
               new Source.Selection(facts, through, archiving.parts(), from),
               bounds,
               increment);
+      if (counts.examined() > 0) {
+        readPurges(facts, through, from, to, increment);
+      }
       confirm(facts, from, through, archiving);
     } catch (RuntimeException e) {
       chain.abandon(increment);
@@ -110,10 +123,10 @@ final class Tail {
     }
     List<Capture> captures = archiving.capturesWith(through, to.lsn());
     reportSwitches(captures);
-    chain.close(increment, to, captures, List.of(), 0);
+    chain.close(increment, counts.examined() == 0 ? null : cut.since(), to, captures, List.of(), 0);
 
     boolean backlog = max.isAfter(to.lsn());
-    pacing.read(counts, backlog);
+    pacing.read(counts, backlog, !cut.end().equals(furthest));
     if (counts.examined() > 0) {
       quiet.restart();
     }
@@ -121,6 +134,24 @@ final class Tail {
       readers.caughtUp();
     }
     return backlog;
+  }
+
+  /**
+   * It asks only once the range is fixed. A close announces itself and then waits for the mark to
+   * pass a fence, so every range that is published after a close has its purges told apart.
+   */
+  private void readPurges(
+      Set<Integer> facts, List<Capture> through, Mark from, Mark to, OpenIncrement increment) {
+    Set<Integer> closing = new TreeSet<>(warehouse.closingFacts());
+    closing.retainAll(facts);
+    if (!closing.isEmpty()) {
+      source.readPurges(
+          new Source.Selection(closing, through, List.of(), from),
+          from.lsn(),
+          to.lsn(),
+          pacing.timeout(),
+          increment);
+    }
   }
 
   /**

@@ -57,6 +57,9 @@ public interface Warehouse {
 
   void release(long run);
 
+  /** The facts that are closed, have been, or are about to be. */
+  Set<Integer> closingFacts();
+
   /** Oldest first. */
   List<PendingResync> pendingResyncs();
 

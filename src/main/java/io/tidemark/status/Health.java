@@ -2,6 +2,7 @@ package io.tidemark.status;
 
 import io.tidemark.model.Mark;
 import io.tidemark.model.Spans;
+import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.SourceSample;
 import io.tidemark.source.cdc.SourceSample.CaptureState;
 import java.time.Duration;
@@ -15,6 +16,20 @@ import org.jspecify.annotations.Nullable;
 public record Health(Verdict verdict, String reason, Lags lags) {
   Health with(Verdict other, String why) {
     return new Health(other, why, lags);
+  }
+
+  /** For a fact that has stood still for so long. */
+  Health waitingFor(TableName fact, Duration still) {
+    boolean seemsCurrent = verdict == Verdict.CURRENT || verdict == Verdict.SOURCE_IDLE;
+    Duration total = lags.total();
+    return new Health(
+        seemsCurrent ? Verdict.CATCHING_UP : verdict,
+        seemsCurrent ? fact + " stands still until its rebuild is published." : reason,
+        new Lags(
+            total != null && total.compareTo(still) < 0 ? still : total,
+            lags.capture(),
+            lags.job(),
+            lags.untilCleanup()));
   }
 
   /**

@@ -22,7 +22,7 @@ import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.WriterReports;
 import io.tidemark.warehouse.control.WriterReports.Report;
-import io.tidemark.warehouse.history.Periods;
+import io.tidemark.warehouse.history.SetAside;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +47,7 @@ public record PipelineStatus(
     @Nullable InWarehouse warehouse,
     @Nullable InSource source,
     @Nullable SchemaReport schema,
-    Map<TableName, Periods.SetAside> setAside,
+    Map<TableName, SetAside> setAside,
     List<TidemarkException> errors) {
 
   /**
@@ -94,20 +94,19 @@ public record PipelineStatus(
                 errors)
             : null;
     InSource seen = sample == null ? null : new InSource(sample, backlog(source, state, sample));
-    Health health = purged(judge(config, stored, sample), schema);
+    Health health = standingStill(purged(judge(config, stored, sample), schema), stored);
     return new PipelineStatus(
         config.name(), health, stored, seen, schema, setAside(warehouse, state), errors);
   }
 
   /** It takes a scan and a right on the table, which are not worth failing the command for. */
-  private static Map<TableName, Periods.SetAside> setAside(
-      Database warehouse, PipelineState state) {
-    Map<TableName, Periods.SetAside> all = new HashMap<>();
+  private static Map<TableName, SetAside> setAside(Database warehouse, PipelineState state) {
+    Map<TableName, SetAside> all = new HashMap<>();
     for (StoredFact fact : state.facts()) {
-      Periods.SetAside aside =
+      SetAside aside =
           fact.closing() == null
               ? null
-              : attempt(warehouse, sql -> Periods.setAside(sql, fact, null), new ArrayList<>());
+              : attempt(warehouse, sql -> SetAside.of(sql, fact, null), new ArrayList<>());
       if (aside != null) {
         all.put(fact.table(), aside);
       }
@@ -231,6 +230,18 @@ public record PipelineStatus(
         + " Its last heartbeat was "
         + Spans.text(writer.silence())
         + " ago.";
+  }
+
+  /** The mark moves on without a fact that waits for its rebuild. */
+  private static Health standingStill(Health health, @Nullable InWarehouse stored) {
+    Health worst = health;
+    for (StoredFact fact : stored == null ? List.<StoredFact>of() : stored.state().facts()) {
+      Instant reached = fact.standing().reached();
+      if (stored != null && reached != null && fact.standing().awaitsRebuild()) {
+        worst = worst.waitingFor(fact.table(), Lags.between(reached, stored.now()));
+      }
+    }
+    return worst;
   }
 
   /** Changes that were purged by hand leave no time until cleanup, whatever the retention is. */

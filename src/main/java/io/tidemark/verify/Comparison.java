@@ -24,10 +24,11 @@ import io.tidemark.source.cdc.SourceTotals;
 import io.tidemark.source.cdc.SourceTotals.Scan;
 import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.ClosedTotals;
 import io.tidemark.warehouse.fact.FactErrors;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.history.ClosedTotals;
+import io.tidemark.warehouse.history.SetAside;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -264,6 +266,7 @@ public final class Comparison implements AutoCloseable {
               // The checksum answers for a closed key, since the source may have lost it unseen.
               if (closed != null && found.closedIntact() && closed.covers(difference.key())) {
                 unseen[0]++;
+                report.unseen(difference);
               } else {
                 report.difference(difference);
               }
@@ -274,14 +277,16 @@ public final class Comparison implements AutoCloseable {
             tables,
             closing == null
                 ? null
-                : new Verification.Closed(closing, found.closedIntact(), unseen[0]),
+                : new Verification.Closed(
+                    closing, found.closedIntact(), unseen[0], found.unbooked()),
             found.totalsDiffering());
     report.endFact(outcome);
     return outcome;
   }
 
   /** What the warehouse has of a fact. */
-  private record Found(Totals totals, boolean closedIntact, @Nullable Long totalsDiffering) {}
+  private record Found(
+      Totals totals, boolean closedIntact, long unbooked, @Nullable Long totalsDiffering) {}
 
   private Found readFact(Database warehouse, Subject subject, Position position, long keys) {
     StoredFact stored = subject.stored();
@@ -311,11 +316,20 @@ public final class Comparison implements AutoCloseable {
         keys,
         totals.andThen(row -> progress.summed(1)));
     Closing closing = subject.closing();
+    List<FactStore> versions = stored == null ? List.of(tables) : tables.withHeld(stored);
+    Long totalsDiffering = null;
+    for (FactStore version : versions) {
+      if (version.totals() != null) {
+        totalsDiffering =
+            Objects.requireNonNullElse(totalsDiffering, 0L) + version.totals().countDiffering(sql);
+      }
+    }
     Found found =
         new Found(
             totals,
-            closing == null || ClosedTotals.areIntact(sql, tables.fact(), closing),
-            tables.totals() == null ? null : tables.totals().countDiffering(sql));
+            closing == null || ClosedTotals.areIntact(sql, versions, closing),
+            closing == null ? 0 : SetAside.countUnbooked(sql, versions),
+            totalsDiffering);
     position.confirm(sql);
     return found;
   }

@@ -28,14 +28,7 @@ record CurrentSettings(Database warehouse, String feed) {
 
   /** The rest stays as it was at the position that is compared. */
   private StoredFact refreshed(StoredFact fact) {
-    return new StoredFact(
-        fact.id(),
-        fact.definition(),
-        fact.state(),
-        fact.stagingTables(),
-        warehouse.call(sql -> new Definitions(sql, feed).fact(fact.table())).settings(),
-        fact.closing(),
-        fact.setAsideRows(),
-        fact.source());
+    return fact.withSettings(
+        warehouse.call(sql -> new Definitions(sql, feed).fact(fact.table())).settings());
   }
 }

@@ -71,7 +71,7 @@ final class HiddenComparison {
   private String uses(Dialect dialect, ClosedKeys closed) {
     JoinQuery join =
         new JoinQuery(dialect, fact.definition().plan(), branch(), fact.hiddenTables());
-    return join.uses(input, FactTable.isBelow(dialect, join.dimension(closed.index()), closed));
+    return join.uses(input, FactTable.isBelow(dialect, join::dimension, closed));
   }
 
   /** Counts the keys that differ. A purge that CDC has not seen leaves rows, which are no drift. */
@@ -103,7 +103,8 @@ final class HiddenComparison {
     return new Verification.HiddenTable(
         table().name().toString(),
         fact.definition().inputs().get(input).source(),
-        new Difference.Counts(counts.compared(), counts.differing() - harmless[0]));
+        new Difference.Counts(counts.compared(), counts.differing() - harmless[0]),
+        harmless[0]);
   }
 
   /** Whether {@link #compare} has found no difference at all, not even a purge's rows. */
@@ -120,7 +121,10 @@ final class HiddenComparison {
     List<Integer> required = branch().join().required();
     return required.contains(input)
         || (use != null
-            && required.containsAll(branch().dimensions().get(closed.index()).inputs()));
+            && closed.limits().stream()
+                .allMatch(
+                    limit ->
+                        required.containsAll(branch().dimensions().get(limit.index()).inputs())));
   }
 
   private HiddenTable table() {

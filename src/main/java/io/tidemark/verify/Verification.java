@@ -63,6 +63,9 @@ public final class Verification {
 
     default void difference(Difference difference) {}
 
+    /** A closed key that the source has lost or changed without CDC, which is no drift. */
+    default void unseen(Difference difference) {}
+
     default void endFact(Outcome outcome) {}
 
     /** A fact that is left out, since it lacks the range's dimension. */
@@ -71,16 +74,26 @@ public final class Verification {
     default void end(boolean matches) {}
   }
 
-  /** How one of a join's hidden tables compares with the source table whose totals it holds. */
-  public record HiddenTable(String name, TableName source, Difference.Counts counts) {}
+  /**
+   * How one of a join's hidden tables compares with the source table whose totals it holds.
+   *
+   * @param purged how many further keys differ, which no open key uses
+   */
+  public record HiddenTable(String name, TableName source, Difference.Counts counts, long purged) {}
 
   /**
    * How a fact's closed keys stand.
    *
    * @param intact whether their totals match the checksum
    * @param unseen how many of them the source has lost or changed without CDC, which is no drift
+   * @param unbooked how many of them have a late correction that could not be booked
    */
-  public record Closed(Closing closing, boolean intact, long unseen) {}
+  public record Closed(Closing closing, boolean intact, long unseen, long unbooked) {
+    /** Whether no correction counts twice, or not at all. */
+    public boolean isSettled() {
+      return unbooked == 0 && closing.doubtedAt() == null;
+    }
+  }
 
   /**
    * How one fact compares.
@@ -93,13 +106,20 @@ public final class Verification {
       @Nullable Closed closed,
       @Nullable Long totalsDiffering) {
 
-    /** The keys that are wrong in any of its tables. A wrong checksum counts for one at least. */
+    /**
+     * The keys that are wrong in any of its tables. A wrong checksum or a doubt counts for one at
+     * least.
+     */
     public long drift() {
-      long keys =
-          counts.differing()
-              + hidden.stream().mapToLong(table -> table.counts().differing()).sum()
-              + (totalsDiffering == null ? 0 : totalsDiffering);
-      return closed == null || closed.intact() ? keys : Math.max(1, keys);
+      long keys = forResync() + (closed == null ? 0 : closed.unbooked());
+      return closed == null || (closed.intact() && closed.isSettled()) ? keys : Math.max(1, keys);
+    }
+
+    /** Those of them that a resync corrects. */
+    public long forResync() {
+      return counts.differing()
+          + hidden.stream().mapToLong(table -> table.counts().differing()).sum()
+          + (totalsDiffering == null ? 0 : totalsDiffering);
     }
   }
 

@@ -42,7 +42,9 @@ class JoinQueryTest {
             FactSettings.NONE,
             null,
             null,
-            null);
+            null,
+            List.of(),
+            new StoredFact.Standing(null, null, false, 0));
 
     assertThat(JoinQuery.totals(dialect, definition.plan(), fact.hiddenTables()))
         .contains("ON (i0.k0 = i1.k0)");

@@ -156,6 +156,7 @@ final class FrozenFormat {
             ID,
             new IncrementId(4, 8),
             LSN,
+            null,
             new Mark(LSN.next(), "commit", OffsetDateTime.parse("2024-03-01T12:30:15.003+05:30")),
             List.of(new Capture(new TableName("staging", "Sales"), 11, "instance", 12, "created")),
             List.of(1, 2),
@@ -165,6 +166,21 @@ final class FrozenFormat {
     return List.of(
         new Sample<>("batch", Codecs.ITEM, batch),
         new Sample<>("increment", Codecs.ITEM, increment),
+        new Sample<>(
+            "incrementWithSpan",
+            3,
+            Codecs.ITEM,
+            new Increment(
+                ID,
+                ID,
+                LSN,
+                increment.to().time().minusMinutes(1),
+                increment.to(),
+                List.of(),
+                List.of(),
+                0,
+                5,
+                List.of())),
         new Sample<>("window", Codecs.NETTING, Netting.of(List.of(batch, increment))),
         new Sample<>("source", Codecs.SOURCE_STATE, new SourceState(LSN, ID, 13)),
         new Sample<>(

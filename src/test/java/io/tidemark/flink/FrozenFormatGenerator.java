@@ -101,7 +101,15 @@ class FrozenFormatGenerator {
     several.parallelism(2).init().start();
     regions.awaitPublished("north", "south");
     several
-        .cli("close", "--fact", "Daily", "--dimension", "SaleDate", "--before", "2023-01-01")
+        .cli(
+            "close",
+            "--fact",
+            "Daily",
+            "--dimension",
+            "SaleDate",
+            "--before",
+            "2023-01-01",
+            "--allow-other-facts")
         .exitsWith(0);
     regions.db("south").execute(FrozenFormat.SOURCES_SET_ASIDE);
     regions.awaitPublished("south");

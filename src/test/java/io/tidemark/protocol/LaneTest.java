@@ -115,7 +115,7 @@ class LaneTest {
 
   private static Increment end(long number, long rows) {
     return new Increment(
-        id(number), id(number - 1), Lsn.ZERO, MARK, List.of(), List.of(), 0, rows, List.of());
+        id(number), id(number - 1), Lsn.ZERO, null, MARK, List.of(), List.of(), 0, rows, List.of());
   }
 
   private static IncrementId id(long number) {

@@ -1,5 +1,7 @@
 package io.tidemark.source.cdc;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Lsn;
@@ -41,6 +43,29 @@ public final class ChangeTable {
     }
     return "SELECT %s FROM %s WHERE __$start_lsn > ? AND __$start_lsn <= ?"
         .formatted(select, dialect.quote(instance.changeTable()));
+  }
+
+  /** Those of the rows whose transaction deleted them, and inserted into none of these tables. */
+  static String purged(
+      Dialect dialect,
+      CaptureInstance instance,
+      List<CaptureInstance> others,
+      Collection<SourceColumn> columns) {
+    String nowhereElse =
+        " AND NOT EXISTS (SELECT 1 FROM %s o WHERE o.__$start_lsn = w.__$start_lsn AND"
+            + " o.__$operation = 2)";
+    // With a window, since a subquery would go through a large transaction once for each row.
+    return """
+    SELECT * FROM (
+      SELECT a.*, MAX(CASE WHEN __$operation = 2 THEN 1 ELSE 0 END) OVER (PARTITION BY __$start_lsn) AS __$inserts
+      FROM (%s) a WHERE __$operation IN (1, 2)) w
+    WHERE __$inserts = 0%s\
+    """
+        .formatted(
+            rows(dialect, instance, columns),
+            others.stream()
+                .map(other -> nowhereElse.formatted(dialect.quote(other.changeTable())))
+                .collect(joining()));
   }
 
   /** The first commit in {@code (from, to]} that changed the table. */

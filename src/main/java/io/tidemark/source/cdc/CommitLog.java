@@ -75,6 +75,22 @@ public record CommitLog(Sql sql) {
         count - 1);
   }
 
+  /** The commit before the first in {@code (from, to]} whose local time lies outside two others. */
+  Optional<Commit> beforeLeaving(Lsn from, Lsn to, LocalDateTime earliest, LocalDateTime latest)
+      throws SQLException {
+    String query =
+        """
+        %1$s WHERE start_lsn >= ? AND start_lsn < (
+          SELECT o.start_lsn FROM cdc.lsn_time_mapping o
+          WHERE o.start_lsn > ? AND o.start_lsn <= ? AND o.tran_end_time NOT BETWEEN %2$s AND %2$s
+          ORDER BY o.start_lsn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY)
+        ORDER BY start_lsn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY\
+        """
+            .formatted(COMMITS, SourceDialect.of(sql.dialect()).commitTimeParameter());
+    return sql.first(
+        query, CommitLog::read, from, from, to, Values.text(earliest), Values.text(latest));
+  }
+
   /** How many commits lie in {@code (from, max]}, counted no further than {@code limit}. */
   public int count(Lsn from, Lsn max, int limit) throws SQLException {
     return (int)

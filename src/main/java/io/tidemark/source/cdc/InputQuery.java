@@ -113,6 +113,23 @@ public record InputQuery(
     }
   }
 
+  /** The same, summed, for {@link ChangeTable#purged}. */
+  public void readPurges(
+      Sql sql,
+      CaptureInstance instance,
+      List<CaptureInstance> others,
+      Lsn from,
+      Lsn to,
+      Consumer<Row> out)
+      throws SQLException {
+    Rows purged =
+        new Rows(
+            "(" + ChangeTable.purged(sql.dialect(), instance, others, used) + ") c",
+            Rows.ALWAYS,
+            List.of(from, to));
+    read(sql, "/* tidemark:read-purges */", purged, true, out, rows -> {});
+  }
+
   /** The changes in {@code (from, to]}. */
   public Rows changes(Dialect dialect, CaptureInstance instance, Lsn from, Lsn to) {
     return new Rows(

@@ -5,8 +5,10 @@ import io.tidemark.model.Commit;
 import io.tidemark.model.Lsn;
 import io.tidemark.protocol.InstanceRow;
 import io.tidemark.protocol.SourceLog;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,6 +38,17 @@ public class JdbcSourceLog implements SourceLog {
   @Override
   public Optional<Commit> lastBy(LocalDateTime time, Lsn max) {
     return database.call(sql -> new CommitLog(sql).lastBy(time, max));
+  }
+
+  @Override
+  public Optional<Commit> beforeLeaving(
+      Lsn from, Lsn to, LocalDateTime earliest, LocalDateTime latest) {
+    return database.call(sql -> new CommitLog(sql).beforeLeaving(from, to, earliest, latest));
+  }
+
+  @Override
+  public Optional<ZoneOffset> offsetAt(Instant moment) {
+    return database.call(sql -> SourceDialect.of(sql.dialect()).offsetAt(sql, moment));
   }
 
   @Override

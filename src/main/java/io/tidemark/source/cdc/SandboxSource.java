@@ -9,6 +9,8 @@ import io.tidemark.sql.Refused;
 import io.tidemark.sql.SqlToken;
 import io.tidemark.tsql.PostgresAgreement;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -100,6 +102,16 @@ final class SandboxSource implements SourceDialect {
   @Override
   public String sample(String percent) {
     return " TABLESAMPLE SYSTEM (" + percent + ")";
+  }
+
+  /** The sandbox's clock is in the zone of its log. */
+  @Override
+  public Optional<ZoneOffset> offsetAt(Sql sql, Instant moment) throws SQLException {
+    return sql.first(
+        "SELECT CAST(EXTRACT(epoch FROM (t AT TIME ZONE current_setting('log_timezone'))"
+            + " - (t AT TIME ZONE 'UTC')) AS int) FROM CAST(? AS timestamptz) t",
+        row -> ZoneOffset.ofTotalSeconds(row.getInt(1)),
+        moment.toString());
   }
 
   @Override

@@ -10,6 +10,8 @@ import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.Syntax;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -48,6 +50,9 @@ public interface SourceDialect {
 
   /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
   String commitTimeParameter();
+
+  /** What the server's zone gives for a whole second. Empty if it does not name its zone. */
+  Optional<ZoneOffset> offsetAt(Sql sql, Instant moment) throws SQLException;
 
   /** The names in a computed column's formula. Throws {@link Refused} if its value can change. */
   default List<String> namesInFormula(String formula) {

@@ -6,6 +6,8 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -98,6 +100,22 @@ final class SqlServerSource implements SourceDialect {
   }
 
   /** Only as a datetime does a time that was read from the table equal itself. */
+  /** The name came with SQL Server 2022 and Managed Instance. Azure SQL Database logs in UTC. */
+  @Override
+  public Optional<ZoneOffset> offsetAt(Sql sql, Instant moment) throws SQLException {
+    String hasName =
+        "SELECT CASE WHEN CAST(SERVERPROPERTY('ProductMajorVersion') AS int) >= 16"
+            + " OR CAST(SERVERPROPERTY('EngineEdition') AS int) = 8 THEN 1 ELSE 0 END";
+    // AT TIME ZONE fails on a name that the server does not list.
+    String offset =
+        "SELECT DATEPART(tzoffset, CAST(? AS datetimeoffset) AT TIME ZONE z.name)"
+            + " FROM sys.time_zone_info z WHERE z.name = CURRENT_TIMEZONE_ID()";
+    return sql.number(hasName) == 0
+        ? Optional.empty()
+        : sql.first(
+            offset, row -> ZoneOffset.ofTotalSeconds(60 * row.getInt(1)), moment.toString());
+  }
+
   @Override
   public String commitTimeParameter() {
     return "CAST(CAST(? AS datetime2) AS datetime)";

@@ -1,11 +1,13 @@
 package io.tidemark.source.read;
 
 import io.tidemark.jdbc.Sql;
-import io.tidemark.model.CommitTimes;
+import io.tidemark.model.Commit;
+import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Row;
+import io.tidemark.model.SourceClock;
 import io.tidemark.protocol.Archiving;
-import io.tidemark.source.cdc.CommitLog;
+import io.tidemark.protocol.SourceLog;
 import io.tidemark.source.cdc.JsonValues;
 import io.tidemark.source.cdc.changes.Change;
 import io.tidemark.source.cdc.changes.ChangeQuery;
@@ -13,6 +15,7 @@ import io.tidemark.warehouse.control.ChangeArchive;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,19 +24,24 @@ final class ArchiveRows {
   private ArchiveRows() {}
 
   /** Returns how many it handed over. {@code mark} is where the increment starts. */
-  static long read(Sql sql, ChangeQuery query, @Nullable Mark mark, Consumer<Row> out)
+  static long read(
+      Sql sql, ChangeQuery query, SourceLog log, @Nullable Mark mark, Consumer<Row> out)
       throws SQLException {
-    OffsetDateTime now = new CommitLog(sql).now();
+    SourceClock clock =
+        log.clockSince(mark == null ? oldest(log) : mark.time().toLocalDateTime(), mark);
     long[] count = new long[1];
+    AtomicReference<@Nullable OffsetDateTime> previous =
+        new AtomicReference<>(mark == null ? null : mark.time());
     query.all(
         sql,
         change -> {
           LocalDateTime local = change.localTime();
           // A commit has no time only if cleanup has passed it, and then the read is given up.
-          OffsetDateTime time =
-              local == null
-                  ? now
-                  : CommitTimes.resolve(local, now, mark == null ? null : mark.time());
+          OffsetDateTime time = local == null ? clock.now() : clock.resolve(local, previous.get());
+          if (!clock.offsets().isEmpty()) {
+            // Their order tells the two passes of a repeated hour apart.
+            previous.set(time);
+          }
           out.accept(
               row(
                   change,
@@ -42,6 +50,12 @@ final class ArchiveRows {
           count[0]++;
         });
     return count[0];
+  }
+
+  private static LocalDateTime oldest(SourceLog log) {
+    return log.after(Lsn.ZERO, 1, log.capturedMax())
+        .map(Commit::localTime)
+        .orElseGet(() -> log.now().toLocalDateTime());
   }
 
   static Row of(Archiving.Loss loss) {

@@ -4,6 +4,7 @@ import io.tidemark.config.Tuning;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.StagedRows;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.ArchivePart;
@@ -30,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -125,11 +127,47 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
                 plan.archive()
                     .changes(
                         part.table().name(), InstanceRange.within(part.ranges(), from.next(), to));
-            long rows = ArchiveRows.read(sql, query, selection.mark(), packer);
+            long rows = ArchiveRows.read(sql, query, this, selection.mark(), packer);
             counts = counts.plus(new Counts(rows, rows));
             packer.flush();
           }
           return counts;
+        });
+  }
+
+  @Override
+  public void readPurges(
+      Selection selection, Lsn from, Lsn to, Duration timeout, OpenIncrement into) {
+    List<PlannedInput> inputs = schema.plan().of(selection.facts()).inputs();
+    Function<PlannedInput, CaptureInstance> instance =
+        input -> input.table().instanceAmong(selection.through());
+    database.run(
+        connected -> {
+          Sql sql = connected.withTimeout(timeout);
+          Set<TableName> changed =
+              ChangeTable.changed(
+                  sql,
+                  inputs.stream().map(instance).map(CaptureInstance::changeTable).toList(),
+                  from,
+                  to);
+          for (PlannedInput input : inputs) {
+            CaptureInstance through = instance.apply(input);
+            if (!changed.contains(through.changeTable())) {
+              continue;
+            }
+            // A row that moves to another table of a UNION ALL has not left the fact.
+            List<CaptureInstance> others =
+                inputs.stream()
+                    .filter(other -> other.fact() == input.fact() && schema.isUnion(input.fact()))
+                    .map(instance)
+                    .filter(
+                        other -> !other.equals(through) && changed.contains(other.changeTable()))
+                    .distinct()
+                    .toList();
+            OpenIncrement.Packer packer = into.packer(StagedRows.purgesOf(input.staging()));
+            input.query().readPurges(sql, through, others, from, to, packer);
+            packer.flush();
+          }
         });
   }
 

@@ -48,6 +48,11 @@ public final class SchemaWatch {
     return plan;
   }
 
+  boolean isUnion(int fact) {
+    return atStart.facts().stream()
+        .anyMatch(each -> each.id() == fact && each.definition().plan().branches().size() > 1);
+  }
+
   synchronized long bindingVersion() {
     return bindingVersion;
   }

@@ -29,6 +29,9 @@ record Absences(Sql sql, String feed) {
         if (fact.state() == StoredFact.State.LIVE) {
           definitions.setState(fact.id(), StoredFact.State.UNLOADED);
         }
+        if (!facts.contains(fact.id()) && fact.standing().awaitsRebuild()) {
+          sql.update("UPDATE tidemark.Fact SET AwaitsRebuild = NULL WHERE FactID = ?", fact.id());
+        }
         factLeaves(fact.id());
       }
     }

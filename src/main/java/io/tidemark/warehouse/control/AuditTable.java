@@ -6,9 +6,11 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -86,9 +88,20 @@ public record AuditTable(TableShape shape, FeedConfig config) {
     sql.update("DELETE FROM " + shape.quoted() + byId(), auditId);
   }
 
-  /** Completes the audit row of a publish. */
-  public void close(Sql sql, long auditId, long records, @Nullable Mark from, Increment last)
+  /**
+   * Completes the audit row of a publish.
+   *
+   * @param beginsVersion whether it replaces a version of a fact
+   */
+  public void close(
+      Sql sql,
+      long auditId,
+      long records,
+      @Nullable Mark from,
+      Publication publication,
+      boolean beginsVersion)
       throws SQLException {
+    Increment last = publication.last();
     String reason =
         last.request() == 0
             ? null
@@ -96,33 +109,45 @@ public record AuditTable(TableShape shape, FeedConfig config) {
                 .find(last.request())
                 .map(Resyncs.Request::reason)
                 .orElse(null);
-    record(sql, auditId, records, last.kind(), reason, from, last.to());
+    boolean afterItsTime = beginsVersion && from != null && from.time().isEqual(last.to().time());
+    record(
+        sql,
+        auditId,
+        records,
+        last.kind(),
+        reason,
+        new Span(from, last.to(), publication.unknownFrom().orElse(null), afterItsTime));
   }
 
   /** The same for a close or a reopening, which leaves the mark where it is. */
   public void closeAt(Sql sql, Mark mark, long auditId, long records, String kind, String reason)
       throws SQLException {
-    record(sql, auditId, records, kind, reason, mark, mark);
+    record(sql, auditId, records, kind, reason, new Span(mark, mark, null, true));
     sql.update("UPDATE tidemark.Pipeline SET LastAuditID = ? WHERE Name = ?", auditId, feed());
     new Siblings(sql, config).takeTurnFor(auditId);
   }
 
+  /**
+   * Where a publish lies in time.
+   *
+   * @param afterItsTime whether it restates the totals of a time that readers may have asked for
+   *     already. {@code _AsOf} then shows it only for later times.
+   */
+  private record Span(
+      @Nullable Mark from, Mark to, @Nullable OffsetDateTime unknownFrom, boolean afterItsTime) {}
+
   private void record(
-      Sql sql,
-      long auditId,
-      long records,
-      String kind,
-      @Nullable String reason,
-      @Nullable Mark from,
-      Mark to)
+      Sql sql, long auditId, long records, String kind, @Nullable String reason, Span span)
       throws SQLException {
+    Mark from = span.from();
+    Mark to = span.to();
     setRecords(sql, auditId, records);
     sql.update(
         """
         /* tidemark:record-publish */
         INSERT INTO tidemark.Publish
-          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt, UtcOffset)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, %s, ?)\
+          (Pipeline, AuditID, Kind, Reason, FromLSN, FromTime, ToLSN, CommitTime, PublishedAt, UtcOffset, UnknownFrom, AfterItsTime)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, %s, ?, ?, ?)\
         """
             .formatted(sql.dialect().now()),
         feed(),
@@ -133,7 +158,9 @@ public record AuditTable(TableShape shape, FeedConfig config) {
         Sql.moment(from == null ? null : from.time()),
         to.lsn().toString(),
         to.time(),
-        to.time().getOffset().getTotalSeconds());
+        to.time().getOffset().getTotalSeconds(),
+        Sql.moment(span.unknownFrom()),
+        span.afterItsTime() ? 1 : 0);
   }
 
   public void setRecords(Sql sql, long auditId, long records) throws SQLException {

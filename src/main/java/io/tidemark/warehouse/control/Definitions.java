@@ -3,6 +3,7 @@ package io.tidemark.warehouse.control;
 import static io.tidemark.model.TidemarkException.notInitialized;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import io.tidemark.ir.Closing;
@@ -10,14 +11,20 @@ import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.StoredForm;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.state.StagingTable;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,23 +38,46 @@ public record Definitions(Sql sql, String feed) {
 
   public List<StoredFact> facts() throws SQLException {
     List<Staging> all = stagingRows();
-    return sql.list(
-        "SELECT * FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
-        row -> {
-          int id = row.getInt("FactID");
-          String settings = Format.added(row, "Settings", String.class);
-          String closing = Format.added(row, "Closing", String.class);
-          return new StoredFact(
-              id,
-              definition(row.getString("Definition")),
-              StoredFact.State.valueOf(row.getString("State")),
-              all.stream().filter(each -> each.fact() == id).map(Staging::table).toList(),
-              settings == null ? FactSettings.NONE : fromJson(settings, FactSettings.class),
-              closing == null ? null : fromJson(closing, Closing.class),
-              Format.added(row, "SetAsideRows", Long.class),
-              Format.added(row, "Source", String.class));
-        },
-        feed);
+    List<StoredFact> facts = new ArrayList<>();
+    for (StoredFact fact :
+        sql.list(
+            "SELECT * FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
+            row -> fact(row, all),
+            feed)) {
+      facts.add(
+          fact.settings().version() == 1
+              ? fact
+              : fact.withPast(new VersionTable(sql, fact.id()).all()));
+    }
+    return facts;
+  }
+
+  private static StoredFact fact(ResultSet row, List<Staging> all) throws SQLException {
+    int id = row.getInt("FactID");
+    String settings = Format.added(row, "Settings", String.class);
+    String closing = Format.added(row, "Closing", String.class);
+    OffsetDateTime reached = Format.added(row, "ReachedTime", OffsetDateTime.class);
+    return new StoredFact(
+        id,
+        definition(row.getString("Definition")),
+        StoredFact.State.valueOf(row.getString("State")),
+        all.stream().filter(each -> each.fact() == id).map(Staging::table).toList(),
+        settings == null ? FactSettings.NONE : fromJson(settings, FactSettings.class),
+        closing == null ? null : closing(closing),
+        Format.added(row, "SetAsideRows", Long.class),
+        Format.added(row, "Source", String.class),
+        List.of(),
+        new StoredFact.Standing(
+            Values.instant(row, "LoadedTime"),
+            reached == null ? null : reached.toInstant(),
+            Format.added(row, "AwaitsRebuild", Integer.class) != null,
+            Objects.requireNonNullElse(Format.added(row, "Closes", Integer.class), 0)));
+  }
+
+  private static Closing closing(String json) {
+    return fromJson(json, JsonNode.class).has("bound")
+        ? fromJson(json, Closing.class)
+        : fromJson(json, Closing.OfFormat2.class).closing();
   }
 
   public StoredFact fact(TableName table) throws SQLException {
@@ -91,6 +121,33 @@ public record Definitions(Sql sql, String feed) {
         fact);
   }
 
+  /** From now on, the job tells this fact's purges from its other changes. */
+  public void announceClose(int fact) throws SQLException {
+    sql.update("UPDATE tidemark.Fact SET Closes = 0 WHERE FactID = ? AND Closes IS NULL", fact);
+  }
+
+  /** The facts for which a close has been announced. */
+  public Set<Integer> closing() throws SQLException {
+    return Set.copyOf(
+        sql.list(
+            "/* tidemark:read-closing */ SELECT FactID FROM tidemark.Fact WHERE Pipeline = ? AND"
+                + " Closes IS NOT NULL",
+            row -> row.getInt(1),
+            feed));
+  }
+
+  public void setCloses(int fact, int closes) throws SQLException {
+    sql.update("UPDATE tidemark.Fact SET Closes = ? WHERE FactID = ?", closes, fact);
+  }
+
+  /** Kept beside each fact, since readers of its history have no right to the pipeline's row. */
+  public void reach(Mark mark) throws SQLException {
+    sql.update(
+        "UPDATE tidemark.Fact SET ReachedTime = ? WHERE Pipeline = ? AND State = 'LIVE'",
+        mark.time(),
+        feed);
+  }
+
   public void countSetAside(int fact, long rows) throws SQLException {
     sql.update(
         "UPDATE tidemark.Fact SET SetAsideRows = SetAsideRows + ? WHERE FactID = ?", rows, fact);
@@ -114,7 +171,11 @@ public record Definitions(Sql sql, String feed) {
 
   /** The first load is remembered, since the fact has no history before it. */
   public void setLoaded(int fact, Mark mark, long lastAuditId) throws SQLException {
-    setState(fact, StoredFact.State.LIVE);
+    sql.update(
+        "UPDATE tidemark.Fact SET State = 'LIVE', AwaitsRebuild = NULL, ReachedTime = ? WHERE"
+            + " FactID = ?",
+        mark.time(),
+        fact);
     new Absences(sql, feed).factIsLoaded(fact, mark, lastAuditId);
     sql.update(
         "UPDATE tidemark.Fact SET LoadedTime = ?, LoadedAuditID = ? WHERE FactID = ? AND LoadedTime"
@@ -147,7 +208,7 @@ public record Definitions(Sql sql, String feed) {
     }
   }
 
-  private static FactDefinition definition(String json) {
+  static FactDefinition definition(String json) {
     try {
       return StoredForm.read(json);
     } catch (JsonProcessingException e) {
@@ -158,7 +219,8 @@ public record Definitions(Sql sql, String feed) {
   private static TidemarkException damaged(JsonProcessingException e) {
     return new TidemarkException(
         ErrorCode.DATABASE_ERROR,
-        "A definition in tidemark.Fact or tidemark.Input is damaged; restore it from a backup. "
+        "A definition in tidemark.Fact, tidemark.FactVersion or tidemark.Input is damaged; restore"
+            + " it from a backup. "
             + e.getOriginalMessage(),
         e);
   }

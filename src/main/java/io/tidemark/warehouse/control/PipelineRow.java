@@ -94,6 +94,11 @@ public record PipelineRow(Sql sql, String feed) {
         feed);
   }
 
+  /** For a publish that has used a further version of the hidden tables. */
+  public void countPublish() throws SQLException {
+    sql.update("UPDATE tidemark.Pipeline SET Publishes = Publishes + 1 WHERE Name = ?", feed);
+  }
+
   private static @Nullable Mark mark(ResultSet row) throws SQLException {
     String lsn = row.getString("MarkLSN");
     if (lsn == null) {

@@ -1,14 +1,22 @@
 package io.tidemark.warehouse.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
+import io.tidemark.ir.Meanings;
+import io.tidemark.ir.Version;
+import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -21,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param closing null unless it has a closed period
  * @param setAsideRows how many publishes have set aside; null if it has no {@code _AfterClose}
  * @param source whose rows these are, in a table that several share
+ * @param past its earlier versions, oldest first
  */
 public record StoredFact(
     int id,
@@ -30,7 +39,27 @@ public record StoredFact(
     FactSettings settings,
     @Nullable Closing closing,
     @Nullable Long setAsideRows,
-    @Nullable String source) {
+    @Nullable String source,
+    List<Past> past,
+    Standing standing) {
+  /**
+   * An earlier version, and what has become of this source's rows of it.
+   *
+   * @param replaced the audit id of the rebuild that followed it; null until that is published
+   * @param emptied the audit id since which it has no totals; null while it may have some
+   */
+  public record Past(Version version, @Nullable Long replaced, @Nullable Long emptied) {}
+
+  /**
+   * How far it has come.
+   *
+   * @param loaded the commit time of its first load
+   * @param reached that of the mark, when it last followed it; null for a removed source
+   * @param awaitsRebuild whether an edit has made it stand still
+   * @param closes how often it has been closed
+   */
+  public record Standing(
+      @Nullable Instant loaded, @Nullable Instant reached, boolean awaitsRebuild, int closes) {}
 
   public enum State {
     /** Not at the mark: new, edited, or left out of the pipeline file. The job loads it. */
@@ -61,6 +90,73 @@ public record StoredFact(
       staging.hidden().ifPresent(table -> tables.put(stagingTables.indexOf(staging), table));
     }
     return tables;
+  }
+
+  public Version newest() {
+    return Version.newest(settings.version(), definition, settings.lateMeasures());
+  }
+
+  /** The earlier versions that may still have totals: closed ones, or all until the rebuild. */
+  public List<Past> held() {
+    return past.stream().filter(each -> each.emptied() == null).toList();
+  }
+
+  /** The columns that its closed keys lack, and in which the user has not accepted NULL. */
+  public List<String> unfilledUnlessMoved() {
+    return held().stream()
+        .flatMap(each -> each.version().lacking(definition).stream())
+        .filter(
+            name ->
+                closing != null && closing.unfilled().stream().noneMatch(name::equalsIgnoreCase))
+        .distinct()
+        .toList();
+  }
+
+  /** Fails unless the closed keys of earlier versions can be held against this bound too. */
+  public void requireEveryVersionHas(ClosedKeys keys) {
+    int known = closing == null ? keys.limits().size() : closing.bound().size();
+    for (ClosedKeys.Limit added : keys.limits().stream().skip(known).toList()) {
+      for (Past each : held()) {
+        FactDefinition old = each.version().asStored();
+        if (old.groupingDimensions().stream()
+            .filter(field -> field.name().equalsIgnoreCase(added.dimension().name()))
+            .map(
+                field ->
+                    new Meanings(each.version().definition())
+                        .ofDimension(old.dimensions().indexOf(field)))
+            .noneMatch(new Meanings(definition).ofDimension(added.index())::equals)) {
+          throw new TidemarkException(
+              ErrorCode.BAD_PIPELINE,
+              "The closed keys of %s have kept a definition without today's %s. Nothing was changed. Close it by %s alone."
+                  .formatted(
+                      table(), added.dimension().name(), requireNonNull(closing).dimensions()));
+        }
+      }
+    }
+  }
+
+  /** Tells it from the same fact in another warehouse, and is the same in a backup of this one. */
+  public String identityIn(String pipeline) {
+    return "%s %s %s".formatted(pipeline, table(), standing.loaded()).toLowerCase(Locale.ROOT);
+  }
+
+  StoredFact withPast(List<Past> versions) {
+    return new StoredFact(
+        id,
+        definition,
+        state,
+        stagingTables,
+        settings,
+        closing,
+        setAsideRows,
+        source,
+        versions,
+        standing);
+  }
+
+  public StoredFact withSettings(FactSettings other) {
+    return new StoredFact(
+        id, definition, state, stagingTables, other, closing, setAsideRows, source, past, standing);
   }
 
   /** Empty unless it has a closed period. */

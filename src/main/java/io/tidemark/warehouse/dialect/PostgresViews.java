@@ -2,6 +2,7 @@ package io.tidemark.warehouse.dialect;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.cli.demo.View;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
@@ -196,8 +197,19 @@ final class PostgresViews implements ViewDialect {
   }
 
   @Override
-  public String unlessRefused(String rows, int columns, String refusal) {
+  public String unlessRefused(String rows, List<ValueType> columns, String refusal) {
     return rows + "\nWHERE (SELECT tidemark.Refuse(" + refusal + ")) IS NULL";
+  }
+
+  @Override
+  public String viewUnlessRefused(String rows, List<ValueType> columns, String refusal) {
+    return rows + "\nWHERE (SELECT CAST(" + refusal + " AS int)) IS NULL";
+  }
+
+  @Override
+  public List<String> grantLike(Sql sql, String table, String other) throws SQLException {
+    String lists = "SELECT relacl AS acl, '' AS part FROM pg_class WHERE oid = to_regclass(?)";
+    return sql.list(GRANTS.formatted("TABLE", lists), row -> row.getString(1), table, other);
   }
 
   @Override

@@ -210,6 +210,11 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public String nullText() {
+    return "CAST(NULL AS text)";
+  }
+
+  @Override
   public String inTableCollation(String text) {
     return text + " COLLATE \"default\"";
   }

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.dialect;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.cli.demo.View;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
@@ -8,7 +10,6 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -181,12 +182,28 @@ final class SqlServerViews implements ViewDialect {
   }
 
   @Override
-  public String unlessRefused(String rows, int columns, String refusal) {
+  public String unlessRefused(String rows, List<ValueType> columns, String refusal) {
     // A function cannot THROW, but a failed conversion quotes its text. The second branch has it
-    // evaluated even where the optimizer finds first that there are no rows.
+    // evaluated even where the optimizer finds first that there are no rows. Its columns come from
+    // the conversion too: with constants, a reader's filter would let the optimizer drop the
+    // branch.
     String failure = "CAST(CAST(" + refusal + " AS nvarchar(1000)) AS int)";
-    return "%s\nWHERE %s IS NULL\nUNION ALL SELECT %s WHERE %s = 0"
-        .formatted(rows, failure, String.join(", ", Collections.nCopies(columns, "NULL")), failure);
+    String select =
+        columns.stream()
+            .map(type -> type.kind() == ValueType.Kind.TEXT ? ValueType.text(1) : type)
+            .map(
+                type ->
+                    "CAST(CAST(g.Failure AS nvarchar(1)) AS %s)"
+                        .formatted(Dialect.SQL_SERVER.typeName(type)))
+            .collect(joining(", "));
+    return "%s\nWHERE %s IS NULL\nUNION ALL SELECT %s FROM (SELECT %s AS Failure) g WHERE g.Failure = 0"
+        .formatted(rows, failure, select, failure);
+  }
+
+  /** Rights to Tidemark's tables are granted on its schema, or come with a view's owner. */
+  @Override
+  public List<String> grantLike(Sql sql, String table, String other) {
+    return List.of();
   }
 
   @Override

@@ -139,6 +139,11 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public String nullText() {
+    return "CAST(NULL AS nvarchar(1))" + defaultCollation();
+  }
+
+  @Override
   public String inTableCollation(String text) {
     return text + defaultCollation();
   }

@@ -70,7 +70,15 @@ public interface ViewDialect {
   List<String> extendView(Sql sql, String name, String query) throws SQLException;
 
   /** A query for the rows, which fails with the message {@code refusal} unless that is NULL. */
-  String unlessRefused(String rows, int columns, String refusal);
+  String unlessRefused(String rows, List<ValueType> columns, String refusal);
+
+  /** The same for a view, whose readers have no right to anything else. */
+  default String viewUnlessRefused(String rows, List<ValueType> columns, String refusal) {
+    return unlessRefused(rows, columns, refusal);
+  }
+
+  /** What gives a new table of Tidemark's the rights that were granted on another. */
+  List<String> grantLike(Sql sql, String table, String other) throws SQLException;
 
   /** The users' objects that are built on the views. */
   List<String> dependents(Sql sql, Views views) throws SQLException;

@@ -84,6 +84,9 @@ public interface WarehouseDialect {
   /** A text column as a view shows it, in a form that lets a filter use the column's index. */
   String plainText(String column);
 
+  /** A NULL that leaves the type of a text column as it is in a UNION ALL. */
+  String nullText();
+
   /** A grouped text, so that a column in the database's collation can be searched for it. */
   String inTableCollation(String text);
 

@@ -8,6 +8,7 @@ import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
@@ -17,6 +18,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.state.Column;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -24,18 +26,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the tables that a fact's rows go to. A row whose key is closed goes to {@code _AfterClose} in
- * place of the fact, so the two together equal the source.
+ * All the tables that the rows of one version of a fact go to. A row whose key is closed goes to
+ * {@code _AfterClose} in place of the fact, so the two together equal the source.
  *
  * @param closed null unless the fact has a closed period
  * @param totals null unless it has {@code current: table}
  */
 public record FactStore(
-    FactTable fact, FactSettings settings, @Nullable Closed closed, @Nullable TotalsTable totals) {
-
+    FactTable fact,
+    FactSettings settings,
+    @Nullable AfterClose closed,
+    @Nullable TotalsTable totals) {
   private static final long KEYS_WORTH_ASKING = 100_000;
-
-  public record Closed(ClosedKeys keys, FactTable afterClose) {}
 
   /** How many rows went to each table. */
   public record Appended(long toFact, long setAside) {
@@ -44,8 +46,13 @@ public record FactStore(
     public long all() {
       return toFact + setAside;
     }
+
+    public Appended plus(Appended other) {
+      return new Appended(toFact + other.toFact, setAside + other.setAside);
+    }
   }
 
+  /** Of its newest version. */
   public static FactStore of(Sql sql, StoredFact stored) throws SQLException {
     return of(sql, stored, stored.definition());
   }
@@ -53,17 +60,27 @@ public record FactStore(
   /** With a definition whose types may have widened since it was stored. */
   public static FactStore of(Sql sql, StoredFact stored, FactDefinition definition)
       throws SQLException {
-    FactTable fact =
-        new FactTable(definition, TableShape.of(sql, definition.table()), stored.source());
     Closing closing = stored.closing();
+    return of(sql, stored, definition, closing == null ? null : closing.keysIn(definition));
+  }
+
+  /** With a bound that is not stored yet. */
+  public static FactStore closedAt(Sql sql, StoredFact stored, ClosedKeys keys)
+      throws SQLException {
+    return of(sql, stored, stored.definition(), keys);
+  }
+
+  private static FactStore of(
+      Sql sql, StoredFact stored, FactDefinition definition, @Nullable ClosedKeys keys)
+      throws SQLException {
+    FactTable fact = FactTable.of(sql, stored).with(definition);
     return new FactStore(
         fact,
         stored.settings(),
-        closing == null
+        keys == null
             ? null
-            : new Closed(
-                closing.keysIn(definition),
-                fact.in(TableShape.of(sql, StoredFact.afterCloseOf(stored.table())))),
+            : new AfterClose(
+                keys, fact, TableShape.of(sql, StoredFact.afterCloseOf(stored.table()))),
         stored.settings().totalsTable()
             ? new TotalsTable(
                 fact, TableShape.of(sql, StoredFact.totalsOf(stored.table())), stored.settings())
@@ -75,44 +92,82 @@ public record FactStore(
     return new FactStore(fact, FactSettings.NONE, null, null);
   }
 
-  /**
-   * Appends signed rows.
-   *
-   * @param netted whether they are known to be one for each key, and not all zero
-   */
-  public Appended append(PublishSql sql, Fragment rows, boolean netted, long auditId)
-      throws SQLException {
-    Appended appended = route(sql, rows, netted, auditId);
-    if (totals != null && appended.toFact() > 0) {
-      totals.add(sql, auditId);
-    }
-    return appended;
+  /** The same tables, for an earlier version's rows. */
+  public FactStore of(Version version) {
+    FactTable own = fact.of(version);
+    FactSettings late = settings.of(version);
+    return new FactStore(
+        own,
+        late,
+        closed == null
+            ? null
+            : new AfterClose(closed.keys().in(own.definition()), own, closed.shape()),
+        totals == null ? null : new TotalsTable(own, totals.shape(), late));
   }
 
-  private Appended route(PublishSql sql, Fragment rows, boolean netted, long auditId)
+  /** Those of each version that may have totals, and last these. */
+  public List<FactStore> withHeld(StoredFact stored) {
+    return Stream.concat(stored.held().stream().map(each -> of(each.version())), Stream.of(this))
+        .toList();
+  }
+
+  /** With another bound, or none. It must have had one. */
+  public FactStore closedAt(@Nullable ClosedKeys keys) {
+    return new FactStore(
+        fact,
+        settings,
+        keys == null
+            ? null
+            : new AfterClose(keys.in(fact.definition()), fact, requireNonNull(closed).shape()),
+        totals);
+  }
+
+  /**
+   * Appends signed rows. A publish calls {@link #endChanges} after the last.
+   *
+   * @param netted whether they are known to be one for each key, and not all zero
+   * @param kind what those of closed keys are
+   */
+  public Appended append(
+      PublishSql sql, Fragment rows, boolean netted, AfterClose.Kind kind, long auditId)
       throws SQLException {
     if (closed == null) {
       return new Appended(
           netted ? fact.appendNetted(sql, rows, auditId) : fact.append(sql, rows, auditId), 0);
     }
     return new Appended(
-        fact.append(sql, where(rows, "NOT " + isClosed()), auditId),
-        closed.afterClose().append(sql, where(rows, isClosed()), auditId));
+        fact.append(sql, closed.openAmong(rows), auditId),
+        closed.append(sql, closed.closedAmong(rows), kind, auditId));
+  }
+
+  /** Books late corrections, and brings the table of totals up. Returns all that was appended. */
+  public Appended endChanges(PublishSql sql, Appended appended, long auditId) throws SQLException {
+    Appended all =
+        closed != null && appended.setAside() > 0
+            ? appended.plus(closed.bookThoseOf(sql, auditId))
+            : appended;
+    if (totals != null && all.toFact() > 0) {
+      totals.add(sql, auditId, closed == null);
+    }
+    return all;
   }
 
   /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
   public Appended rebuild(PublishSql sql, List<Fragment> sourceTotals, long auditId)
       throws SQLException {
-    Fragment rows =
-        Fragment.of(
-            "/* tidemark:append-corrections */ %s%s",
-            sourceTotals.isEmpty()
-                ? ""
-                : Fragment.of(
-                    "%s UNION ALL ", fact.atOwnScale(Fragment.join(" UNION ALL ", sourceTotals))),
-            rows("-", table -> Condition.ALWAYS));
-    Appended corrections = route(sql, rows, false, auditId);
-    return new Appended(corrections.toFact() + complete(sql, auditId), corrections.setAside());
+    Appended corrections =
+        append(sql, corrections(sourceTotals), false, AfterClose.Kind.PURGE, auditId);
+    return corrections.plus(new Appended(complete(sql, auditId), 0));
+  }
+
+  private Fragment corrections(List<Fragment> sourceTotals) {
+    return Fragment.of(
+        "/* tidemark:append-corrections */ %s%s",
+        sourceTotals.isEmpty()
+            ? ""
+            : Fragment.of(
+                "%s UNION ALL ", fact.atOwnScale(Fragment.join(" UNION ALL ", sourceTotals))),
+        rows("-", table -> Condition.ALWAYS));
   }
 
   /**
@@ -139,7 +194,8 @@ public record FactStore(
               sql,
               Fragment.of(
                   "SELECT %s, %s AS Label FROM (%s) t WHERE %s",
-                  zeros, auditId, fact.totals(open, settings), lacking));
+                  zeros, auditId, fact.totals(open, settings), lacking),
+              Map.of());
     }
     if (totals != null) {
       totals.refill(sql);
@@ -148,14 +204,14 @@ public record FactStore(
   }
 
   /** The signed rows that should sum to the source's totals. */
-  private Fragment rows(String sign, Function<FactTable, Condition> only) {
+  Fragment rows(String sign, Function<FactTable, Condition> only) {
     Fragment own = rows(fact, sign, only.apply(fact));
     if (closed == null) {
       return own;
     }
-    FactTable aside = closed.afterClose();
+    FactTable aside = closed.table();
     return Fragment.of(
-        "%s UNION ALL %s", own, rows(aside, sign, only.apply(aside).and(aside.has(closed.keys()))));
+        "%s UNION ALL %s", own, rows(aside, sign, only.apply(aside).and(closed.counts())));
   }
 
   private static Fragment rows(FactTable table, String sign, Condition condition) {
@@ -183,12 +239,27 @@ public record FactStore(
     fact.read(sql, few ? rows("", only) : fact.netted(rows("", only)), out);
   }
 
-  private String isClosed() {
-    ClosedKeys keys = requireNonNull(closed).keys();
-    return FactTable.isBelow(fact.shape().dialect(), "k" + keys.index(), keys);
+  /** Whether the version has nothing left to show, and nothing that a reopening could bring. */
+  public boolean isEmpty(PublishSql sql) throws SQLException {
+    return !sql.exists(Fragment.of("%s", fact.totals("1 = 1")))
+        && (closed == null
+            || (!sql.exists(Fragment.of("%s", closed.table().totals(closed.counts())))
+                && !closed.hasCorrections(sql)));
   }
 
-  private static Fragment where(Fragment rows, String condition) {
-    return Fragment.of("SELECT * FROM (%s) c WHERE %s", rows, condition);
+  /** Whether the source still has some of a key that an audit id has set aside, unlike a purged. */
+  public boolean hasRemainsOfSetAside(PublishSql sql, long auditId) throws SQLException {
+    FactTable aside = requireNonNull(closed).table();
+    String keys = Column.names(fact.keys());
+    Fragment touched = Fragment.of("%s WHERE %s = %s", aside.rows(""), aside.auditId(), auditId);
+    return sql.exists(
+        Fragment.of(
+            "SELECT 1 AS one FROM (SELECT %s, 0 AS side FROM (%s) a UNION ALL SELECT %s, 1 FROM"
+                + " (%s) b) u GROUP BY %s HAVING MIN(side) < MAX(side)",
+            keys,
+            touched,
+            keys,
+            fact.netted(rows("", table -> Condition.ALWAYS.and(table.has(closed.keys())))),
+            keys));
   }
 }

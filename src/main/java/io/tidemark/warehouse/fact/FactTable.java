@@ -1,6 +1,5 @@
 package io.tidemark.warehouse.fact;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.Sources;
@@ -9,6 +8,7 @@ import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Fragment;
@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +39,13 @@ import org.jspecify.annotations.Nullable;
  * {@code m0..}.
  *
  * @param source the one of several sources whose rows it reads and writes; null for all rows
+ * @param version the same for the fact's versions; null while it has had only one
  */
-public record FactTable(FactDefinition definition, TableShape shape, @Nullable String source) {
+public record FactTable(
+    FactDefinition definition,
+    TableShape shape,
+    @Nullable String source,
+    @Nullable Integer version) {
   /** What queries call the column that names a row's source. */
   public static final String SOURCE = "src";
 
@@ -47,7 +53,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   public static final long MOST_LOCKED_ROWS = 500_000;
 
   public FactTable(FactDefinition definition, TableShape shape) {
-    this(definition, shape, null);
+    this(definition, shape, null, null);
   }
 
   public static FactTable of(Sql sql, FactDefinition definition) throws SQLException {
@@ -55,53 +61,109 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
   }
 
   public static FactTable of(Sql sql, StoredFact stored) throws SQLException {
-    return new FactTable(stored.definition(), TableShape.of(sql, stored.table()), stored.source());
+    return of(stored, TableShape.of(sql, stored.table()));
   }
 
-  /** The same source's rows in another table with these columns. */
+  /** The rows of its newest version, in any of its tables. */
+  public static FactTable of(StoredFact stored, TableShape shape) {
+    return new FactTable(
+        stored.definition(), shape, stored.source(), stored.settings().rowVersion());
+  }
+
+  public FactTable of(Version other) {
+    return new FactTable(other.asStored(), shape, source, other.number());
+  }
+
+  /** The same rows in another table with these columns. */
   public FactTable in(TableShape other) {
-    return new FactTable(definition, other, source);
+    return new FactTable(definition, other, source, version);
   }
 
-  /** Narrows a condition to this source's rows. */
+  /** The same rows, by other columns or types. */
+  public FactTable with(FactDefinition other) {
+    return new FactTable(other, shape, source, version);
+  }
+
+  /** This source's rows of all versions, in the columns of this one. */
+  public FactTable ofAnyVersion() {
+    return new FactTable(definition, shape, source, null);
+  }
+
+  /** Whether the table has every column of the definition. */
+  public boolean isReadable() {
+    return written().stream().allMatch(column -> shape.find(column).isPresent());
+  }
+
+  /** What its rows have in the columns for the source and the version, as SQL. */
+  Map<String, String> owner() {
+    Map<String, String> values = new LinkedHashMap<>();
+    if (source != null) {
+      values.put(Sources.COLUMN, shape.dialect().literal(source));
+    }
+    if (version != null && version > 1) {
+      values.put(Version.COLUMN, version.toString());
+    }
+    return values;
+  }
+
+  /** Narrows a condition to the rows of this source and version. */
   public String own(String condition) {
-    return source == null
-        ? condition
-        : "%s.%s = %s AND %s"
-            .formatted(shape.quoted(), shape.quoted(Sources.COLUMN), sourceLiteral(), condition);
+    return Stream.concat(isOwn(shape.quoted()).stream(), Stream.of(condition))
+        .collect(joining(" AND "));
   }
 
   /** What follows FROM to read them. It needs an alias. */
   public String ownRows() {
-    return source == null
+    List<String> conditions = isOwn("f");
+    return conditions.isEmpty()
         ? shape.quoted()
-        : "(SELECT * FROM %s WHERE %s = %s)"
-            .formatted(shape.quoted(), shape.quoted(Sources.COLUMN), sourceLiteral());
+        : "(SELECT * FROM %s f WHERE %s)"
+            .formatted(shape.quoted(), String.join(" AND ", conditions));
   }
 
-  String sourceLiteral() {
-    return shape.dialect().literal(requireNonNull(source));
+  private List<String> isOwn(String table) {
+    List<String> conditions = new ArrayList<>();
+    owner()
+        .forEach(
+            (column, value) ->
+                conditions.add("%s.%s = %s".formatted(table, shape.quoted(column), value)));
+    if (version != null && version == 1) {
+      conditions.add("%s.%s IS NULL".formatted(table, shape.quoted(Version.COLUMN)));
+    }
+    return conditions;
   }
 
   /** Appends the signed rows that a query gives, netted, and returns how many that made. */
   public long append(PublishSql sql, Fragment rows, long auditId) throws SQLException {
-    return insert(sql, Netted.select(keys(), measures(), auditId, rows));
+    return append(sql, rows, auditId, Map.of());
+  }
+
+  /** The same, with the SQL of a value for each of some further columns. */
+  long append(PublishSql sql, Fragment rows, long auditId, Map<String, String> more)
+      throws SQLException {
+    return insert(sql, Netted.select(keys(), measures(), auditId, rows), more);
   }
 
   /** The same for rows that are known to be one for each key, and not all zero. */
   long appendNetted(PublishSql sql, Fragment rows, long auditId) throws SQLException {
-    return insert(sql, Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows));
+    return insert(sql, Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows), Map.of());
   }
 
   /** Each of the query's columns needs a name. */
-  long insert(PublishSql sql, Fragment select) throws SQLException {
+  long insert(PublishSql sql, Fragment select, Map<String, String> more) throws SQLException {
     new ColumnLimits(this, sql).require(select);
     boundLocks(sql, select);
-    String columns = written().stream().map(shape::quoted).collect(joining(", "));
+    Map<String, String> constants = owner();
+    constants.putAll(more);
+    String columns =
+        Stream.concat(columnsOf(definition, false).stream(), constants.keySet().stream())
+            .map(shape::quoted)
+            .collect(joining(", "));
     Fragment rows =
-        source == null
+        constants.isEmpty()
             ? select
-            : Fragment.of("SELECT w.*, %s FROM (%s) w", sourceLiteral(), select);
+            : Fragment.of(
+                "SELECT w.*, %s FROM (%s) w", String.join(", ", constants.values()), select);
     return sql.update(Fragment.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, rows));
   }
 
@@ -132,9 +194,13 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
     return Fragment.of("SELECT 1 AS one FROM %s WHERE %s", shape.quoted(), own(condition));
   }
 
-  /** As {@link #columnsOf}, with the source's. */
+  /** As {@link #columnsOf}, with those for the source and the version. */
   public List<String> written() {
-    return columnsOf(definition, source != null);
+    List<String> names = columnsOf(definition, source != null);
+    if (version != null) {
+      names.add(Version.COLUMN);
+    }
+    return names;
   }
 
   /**
@@ -207,7 +273,7 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
     for (int i = 0; i < definition.measures().size(); i++) {
       select.add(shape.quoted(definition.measures().get(i).name()) + " AS m" + i);
     }
-    return "SELECT " + select + " FROM " + shape.quoted() + " f";
+    return "SELECT " + select + " FROM " + ownRows() + " f";
   }
 
   private Map<String, String> withSource(Map<String, String> texts, FactSettings settings) {
@@ -237,17 +303,31 @@ public record FactTable(FactDefinition definition, TableShape shape, @Nullable S
 
   /** The condition on {@code f} that a row's key is among these. */
   public String has(ClosedKeys keys) {
-    return isBelow(shape.dialect(), key(keys.dimension()), keys);
+    return isBelow(shape.dialect(), index -> key(definition.dimensions().get(index)), keys);
   }
 
-  /** The same, given the SQL of the dimension as it is grouped. It is never unknown. */
-  public static String isBelow(Dialect dialect, String key, ClosedKeys keys) {
-    Object bound = keys.value();
-    return "(%s IS NOT NULL AND %s < %s)"
-        .formatted(
-            key,
-            bound instanceof String text ? "LEFT(%s, %s)".formatted(key, text.length()) : key,
-            Values.literal(dialect, bound, keys.dimension().type()));
+  /** The same, given the SQL of each dimension as it is grouped. It is never unknown. */
+  public static String isBelow(Dialect dialect, IntFunction<String> dimension, ClosedKeys keys) {
+    String below = "";
+    for (int i = keys.limits().size() - 1; i >= 0; i--) {
+      ClosedKeys.Limit limit = keys.limits().get(i);
+      String key = dimension.apply(limit.index());
+      String bound = Values.literal(dialect, limit.value(), limit.dimension().type());
+      String less =
+          (limit.value() instanceof String text
+                  ? "LEFT(%s, %s)".formatted(key, text.length())
+                  : key)
+              + " < "
+              + bound;
+      below =
+          "(%s IS NOT NULL AND %s)"
+              .formatted(
+                  key,
+                  below.isEmpty()
+                      ? less
+                      : "(%s OR (%s = %s AND %s))".formatted(less, key, bound, below));
+    }
+    return below;
   }
 
   public String auditId() {

@@ -27,6 +27,13 @@ public record PublishSql(Sql sql, boolean bulk, boolean fansOut, boolean seeksMi
     return sql.number(hinted(query), query.parameters().toArray());
   }
 
+  /** Each of the query's columns needs a name. */
+  public boolean exists(Fragment query) throws SQLException {
+    return number(
+            Fragment.of("SELECT CASE WHEN EXISTS (SELECT 1 FROM (%s) e) THEN 1 ELSE 0 END", query))
+        == 1;
+  }
+
   <T> List<T> list(Fragment query, Sql.Mapper<T> mapper) throws SQLException {
     return sql.list(hinted(query), mapper, query.parameters().toArray());
   }

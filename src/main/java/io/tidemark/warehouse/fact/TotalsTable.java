@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.config.Sources;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
@@ -21,9 +23,14 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     return fact.in(shape);
   }
 
-  /** Adds the fact's rows of one audit id, which are one for each key. */
-  void add(PublishSql sql, long auditId) throws SQLException {
-    Fragment changes = Fragment.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
+  /**
+   * Adds the fact's rows of one audit id.
+   *
+   * @param netted whether they are one for each key
+   */
+  void add(PublishSql sql, long auditId, boolean netted) throws SQLException {
+    Fragment rows = Fragment.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
+    Fragment changes = netted ? rows : fact.netted(rows);
     asFact().boundLocks(sql, changes);
     sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
     // No index finds a key by "equal or both NULL" on every server, so each pattern goes by itself.
@@ -73,7 +80,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
       }
     }
     if (fact.source() != null) {
-      select.add(fact.sourceLiteral());
+      select.add(shape.dialect().literal(fact.source()));
     }
     StringJoiner sums = new StringJoiner(", ");
     StringJoiner zero = new StringJoiner(" AND ");
@@ -86,6 +93,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
       zero.add(own + " = 0");
       select.add("m" + i);
     }
+    version().ifPresent(select::add);
     String table = shape.quoted();
     String match = asFact().own(same.toString());
     Fragment from = Fragment.of("(SELECT * FROM (%s) c WHERE %s) d", changes, pattern);
@@ -115,10 +123,16 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
 
   /** The statements that make it equal the fact's sums. */
   public List<String> refill() {
+    String totals = fact.totals("1 = 1", settings);
     return List.of(
         "DELETE FROM " + shape.quoted() + " WHERE " + asFact().own("1 = 1"),
         "INSERT INTO %s (%s) %s"
-            .formatted(shape.quoted(), columns(), fact.totals("1 = 1", settings)));
+            .formatted(
+                shape.quoted(),
+                columns(),
+                version()
+                    .map(number -> "SELECT t.*, %s FROM (%s) t".formatted(number, totals))
+                    .orElse(totals)));
   }
 
   /** How many keys differ from the fact's sums. One statement sees both at one publish. */
@@ -132,7 +146,12 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     List<String> names =
         new ArrayList<>(fact.definition().fields().stream().map(Field::name).toList());
     names.addAll(fact.keys().size(), Sources.columns(settings.bySource()));
+    version().ifPresent(any -> names.add(Version.COLUMN));
     return names.stream().map(shape::quoted).collect(joining(", "));
+  }
+
+  private Optional<String> version() {
+    return Optional.ofNullable(fact.owner().get(Version.COLUMN));
   }
 
   private String column(Field field) {

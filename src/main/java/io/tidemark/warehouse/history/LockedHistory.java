@@ -6,6 +6,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Mark;
+import io.tidemark.model.TableName;
 import io.tidemark.protocol.Compaction;
 import io.tidemark.protocol.Compaction.Entry;
 import io.tidemark.warehouse.control.AuditTable;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compacts a pipeline's publishes, in a transaction that holds its lock.
  *
- * @param tables every table that has rows of those publishes
+ * @param tables each version in every table that has rows of those publishes
  */
 public record LockedHistory(PublishHistory history, List<FactTable> tables)
     implements Compaction.Locked {
@@ -33,11 +34,17 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
   public static List<FactTable> tablesOf(Sql sql, List<StoredFact> facts) throws SQLException {
     List<FactTable> tables = new ArrayList<>();
     for (StoredFact fact : facts) {
-      TableShape.find(sql, fact.table())
-          .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape, fact.source())));
+      List<TableName> names = new ArrayList<>(List.of(fact.table()));
       if (fact.hasAfterClose()) {
-        TableShape.find(sql, StoredFact.afterCloseOf(fact.table()))
-            .ifPresent(shape -> tables.add(new FactTable(fact.definition(), shape, fact.source())));
+        names.add(StoredFact.afterCloseOf(fact.table()));
+      }
+      for (TableName name : names) {
+        Optional<TableShape> shape = TableShape.find(sql, name);
+        if (shape.isPresent()) {
+          FactTable newest = FactTable.of(fact, shape.get());
+          fact.past().forEach(each -> tables.add(newest.of(each.version())));
+          tables.add(newest);
+        }
       }
     }
     return tables;
@@ -72,12 +79,18 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
     String name = table.shape().quoted();
     String id = table.auditId();
     if (withOwn) {
-      sql.update(Fragment.of("UPDATE %s SET %s = %s WHERE %s = %s", name, id, first, id, kept));
+      sql.update(
+          Fragment.of(
+              "UPDATE %s SET %s = %s WHERE %s = %s AND %s",
+              name, id, first, id, kept, table.own("1 = 1")));
     }
     Fragment removed = Fragment.of("%s >= %s AND %s < %s", id, first, id, kept);
     // Other sources have ids in between.
     Fragment own = Fragment.of("%s AND %s", removed, table.own("1 = 1"));
-    // A column outside the definition may be a former measure, or the user's own. Its rows stay.
+    if (!table.isReadable()) {
+      return sql.update(Fragment.of("UPDATE %s SET %s = %s WHERE %s", name, id, kept, own));
+    }
+    // A column outside the definition may mark a correction, or be the user's own. Its rows stay.
     List<String> written = table.written();
     String hasMore =
         table.shape().columns().stream()
@@ -106,17 +119,22 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
         });
   }
 
-  /** The kept publish now starts where the first did, and {@code _AsOfAudit} refuses the ids. */
+  /**
+   * The kept publish now starts where the first did, so their ids and their times have no totals.
+   */
   private void removePublishes(Sql sql, Entry first, Entry kept) throws SQLException {
     String ofFirst = "(SELECT %s FROM tidemark.Publish o WHERE o.Pipeline = ? AND o.AuditID = ?)";
     String feed = audit().feed();
     sql.update(
-        "UPDATE tidemark.Publish SET CompactedFrom = %s, CompactedFromTurn = %s, FromLSN = %s, FromTime = %s WHERE Pipeline = ? AND AuditID = ?"
+        "UPDATE tidemark.Publish SET CompactedFrom = %s, CompactedFromTurn = %s, FromLSN = %s, FromTime = %s, UnknownFrom = %s WHERE Pipeline = ? AND AuditID = ?"
             .formatted(
                 ofFirst.formatted("COALESCE(o.CompactedFrom, o.AuditID)"),
                 ofFirst.formatted("COALESCE(o.CompactedFromTurn, o.Turn)"),
                 ofFirst.formatted("o.FromLSN"),
-                ofFirst.formatted("o.FromTime")),
+                ofFirst.formatted("o.FromTime"),
+                ofFirst.formatted("COALESCE(o.UnknownFrom, o.CommitTime)")),
+        feed,
+        first.auditId(),
         feed,
         first.auditId(),
         feed,

@@ -1,54 +1,92 @@
 package io.tidemark.warehouse.history;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
-import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Published;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.VersionTable;
+import io.tidemark.warehouse.fact.AfterClose;
+import io.tidemark.warehouse.fact.ClosedTotals;
 import io.tidemark.warehouse.fact.FactStore;
+import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
-import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves the bound of a fact's closed periods. The caller holds the pipeline's lock. */
 public record Periods(Sql sql, AuditTable audit, Published published, StoredFact stored) {
   /**
-   * The net of some rows of {@code _AfterClose}.
-   *
-   * @param sums by the names of the measures, in their order
-   */
-  public record SetAside(long keys, Map<String, BigDecimal> sums) {}
-
-  /**
    * Returns the audit id, as of which the totals are closed.
    *
-   * @param reseal whether to accept closed totals that have been altered
+   * @param reseal whether to accept closed totals that have been altered, and late changes that
+   *     count in no total
+   * @param asOf the audit id whose totals the newly closed keys get, or null for the present ones
    */
-  public long close(ClosedKeys keys, @Nullable String name, boolean reseal) throws SQLException {
-    FactTable fact = visibleFact();
+  public long close(ClosedKeys keys, @Nullable String name, boolean reseal, @Nullable Long asOf)
+      throws SQLException {
+    Closing before = stored.closing();
+    List<FactStore> versions = visible(FactStore.closedAt(sql, stored, keys));
     if (!reseal) {
-      requireIntact(fact);
+      requireIntact();
     }
+    PublishSql bulk = new PublishSql(sql, true);
     long auditId = audit.open(sql, published.lastAuditId());
-    store(fact, keys, name, Objects.requireNonNullElse(stored.setAsideRows(), 0L));
-    record(auditId, 0, "close", describe("before", keys) + (name == null ? "" : ": " + name));
+    FactStore newest = versions.get(versions.size() - 1);
+    Appended undone =
+        asOf == null
+            ? Appended.NONE
+            : new EarlierTotals(bulk, audit.config(), stored, asOf).restore(newest, auditId);
+    Appended all = Appended.NONE;
+    for (FactStore version : versions) {
+      AfterClose aside = requireNonNull(version.closed());
+      Appended own =
+          (version.equals(newest) ? undone : Appended.NONE)
+              .plus(aside.bookAll(bulk, auditId))
+              .plus(new Appended(0, reseal ? aside.acceptUnbooked(bulk, auditId) : 0));
+      all =
+          all.plus(own)
+              .plus(new Appended(own.toFact() > 0 ? version.complete(bulk, auditId) : 0, 0));
+    }
+    Closing closing =
+        new Closing(
+            keys.bound(),
+            name,
+            ClosedTotals.checksums(sql, versions),
+            asOf,
+            before == null || reseal ? null : before.doubtedAt(),
+            before == null ? List.of() : before.unfilled());
+    if (undone.setAside() > 0 && newest.hasRemainsOfSetAside(bulk, auditId)) {
+      closing = closing.doubted(auditId);
+    }
+    definitions()
+        .setClosing(
+            stored.id(),
+            closing,
+            Objects.requireNonNullElse(stored.setAsideRows(), 0L) + all.setAside());
+    definitions().setCloses(stored.id(), stored.standing().closes() + 1);
+    record(
+        auditId,
+        all.all(),
+        "close",
+        "%s, %s%s%s"
+            .formatted(
+                stored.table(),
+                closing,
+                asOf == null ? "" : ", as of audit id " + asOf,
+                name == null ? "" : ": " + name));
     return auditId;
   }
 
@@ -58,73 +96,83 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
    * @param stillClosed null to reopen every key
    */
   public long reopen(@Nullable ClosedKeys stillClosed) throws SQLException {
-    FactStore tables = FactStore.of(sql, stored);
-    FactTable fact = visibleFact();
-    FactTable aside = requireNonNull(tables.closed()).afterClose();
-    new Visibility(sql, aside).requireWholeUnderLock(List.of());
+    List<FactStore> versions = visible(FactStore.of(sql, stored));
     if (stillClosed != null) {
-      requireIntact(fact);
+      requireIntact();
     }
     PublishSql bulk = new PublishSql(sql, true);
     long auditId = audit.open(sql, published.lastAuditId());
-    String reopened = reopened(tables, stillClosed);
-    long records = fact.append(bulk, Fragment.of("%s WHERE %s", aside.rows(""), reopened), auditId);
-    aside.boundLocks(bulk, aside.ownWhere(reopened));
-    sql.update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));
-    FactStore.Closed left = stillClosed == null ? null : new FactStore.Closed(stillClosed, aside);
-    records +=
-        new FactStore(fact, tables.settings(), left, tables.totals()).complete(bulk, auditId);
-    long rowsLeft =
-        sql.number("SELECT %s FROM %s f".formatted(sql.dialect().countRows(), aside.ownRows()));
-    store(fact, stillClosed, null, rowsLeft);
+    long records = 0;
+    List<FactStore> kept = new ArrayList<>();
+    for (FactStore version : versions) {
+      FactStore after = version.closedAt(stillClosed);
+      records += takeIn(bulk, version, after, auditId);
+      Integer number = version.fact().version();
+      if (number != null && number < stored.settings().version() && after.isEmpty(bulk)) {
+        new VersionTable(sql, stored.id()).setEmptied(number, auditId);
+      } else {
+        kept.add(after);
+      }
+    }
+    FactTable aside = requireNonNull(versions.get(0).closed()).table().ofAnyVersion();
+    definitions()
+        .setClosing(
+            stored.id(),
+            stillClosed == null ? null : narrowed(bulk, aside, stillClosed, kept),
+            sql.number(
+                "SELECT %s FROM %s f".formatted(sql.dialect().countRows(), aside.ownRows())));
     record(
         auditId,
         records,
         "reopen",
-        stillClosed == null ? stored.table().toString() : describe("from", stillClosed));
+        stored.table() + (stillClosed == null ? "" : ", " + stillClosed.describe("from")));
     return records;
   }
 
-  /** What reopening would append. It needs no lock. */
-  public static SetAside setAside(Sql sql, StoredFact stored, @Nullable ClosedKeys stillClosed)
+  /** Bookings of reopened keys go too, so those of the keys that stay closed are made again. */
+  private static long takeIn(PublishSql sql, FactStore before, FactStore after, long auditId)
       throws SQLException {
-    FactStore tables = FactStore.of(sql, stored);
-    FactTable aside = requireNonNull(tables.closed()).afterClose();
-    int measures = aside.measures().size();
-    String sums =
-        IntStream.range(0, measures).mapToObj(i -> "SUM(m" + i + ")").collect(joining(", "));
-    return sql.first(
-            "SELECT %s, %s FROM (%s) t"
-                .formatted(
-                    sql.dialect().countRows(), sums, aside.totals(reopened(tables, stillClosed))),
-            row -> {
-              Map<String, BigDecimal> totals = new LinkedHashMap<>();
-              for (int i = 0; i < measures; i++) {
-                totals.put(
-                    stored.definition().measures().get(i).name(),
-                    Objects.requireNonNullElse(row.getBigDecimal(i + 2), BigDecimal.ZERO));
-              }
-              return new SetAside(row.getLong(1), totals);
-            })
-        .orElseThrow();
+    AfterClose closed = requireNonNull(before.closed());
+    FactTable aside = closed.table();
+    AfterClose left = after.closed();
+    String reopened = closed.counts() + (left == null ? "" : " AND NOT " + aside.has(left.keys()));
+    long records =
+        before.fact().append(sql, Fragment.of("%s WHERE %s", aside.rows(""), reopened), auditId);
+    aside.boundLocks(sql, aside.ownWhere(reopened));
+    sql.sql()
+        .update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));
+    if (left != null) {
+      records += left.bookAll(sql, auditId).all();
+    }
+    return records + after.complete(sql, auditId);
   }
 
-  private static String reopened(FactStore tables, @Nullable ClosedKeys stillClosed) {
-    FactStore.Closed closed = requireNonNull(tables.closed());
-    return closed.afterClose().has(closed.keys())
-        + (stillClosed == null ? "" : " AND NOT " + closed.afterClose().has(stillClosed));
+  private Closing narrowed(
+      PublishSql bulk, FactTable aside, ClosedKeys keys, List<FactStore> versions)
+      throws SQLException {
+    Closing before = requireNonNull(stored.closing());
+    Long doubt = before.doubtedAt();
+    boolean stands = doubt != null && bulk.exists(aside.ownWhere(aside.auditId() + " = " + doubt));
+    return new Closing(
+        keys.bound(),
+        null,
+        ClosedTotals.checksums(sql, versions),
+        null,
+        stands ? doubt : null,
+        before.unfilled());
   }
 
-  private FactTable visibleFact() throws SQLException {
-    FactTable fact = FactTable.of(sql, stored);
-    new Visibility(sql, fact).requireWholeUnderLock(List.of());
-    return fact;
+  private List<FactStore> visible(FactStore newest) throws SQLException {
+    new Visibility(sql, newest.fact()).requireWholeUnderLock(List.of());
+    new Visibility(sql, requireNonNull(newest.closed()).table()).requireWholeUnderLock(List.of());
+    return newest.withHeld(stored);
   }
 
   /** A new checksum would hide the damage. */
-  private void requireIntact(FactTable fact) throws SQLException {
+  private void requireIntact() throws SQLException {
     Closing closing = stored.closing();
-    if (closing != null && !ClosedTotals.areIntact(sql, fact, closing)) {
+    if (closing != null
+        && !ClosedTotals.areIntact(sql, FactStore.of(sql, stored).withHeld(stored), closing)) {
       throw new TidemarkException(
           ErrorCode.WAREHOUSE_ALTERED,
           "The closed totals of %s have been altered. Nothing was changed. Restore its rows, or accept them with `tidemark close --reseal`."
@@ -132,23 +180,8 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     }
   }
 
-  private void store(
-      FactTable fact, @Nullable ClosedKeys keys, @Nullable String name, long setAside)
-      throws SQLException {
-    Closing closing =
-        keys == null
-            ? null
-            : new Closing(
-                keys.dimension().name(),
-                Values.text(keys.value()),
-                name,
-                ClosedTotals.checksum(sql, fact, keys));
-    new Definitions(sql, audit.feed()).setClosing(stored.id(), closing, setAside);
-  }
-
-  private String describe(String relation, ClosedKeys keys) {
-    return "%s, %s %s %s"
-        .formatted(stored.table(), keys.dimension().name(), relation, Values.text(keys.value()));
+  private Definitions definitions() {
+    return new Definitions(sql, audit.feed());
   }
 
   private void record(long auditId, long records, String kind, String reason) throws SQLException {

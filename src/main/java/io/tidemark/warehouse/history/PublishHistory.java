@@ -37,7 +37,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
     // Commit times never fall as audit ids rise.
     Entry last =
         entries(
-                Fragment.of("p.CommitTime < %s", Fragment.value(end)),
+                Fragment.of("p.CommitTime <= %s", Fragment.value(end)),
                 "p.CommitTime DESC, p.AuditID DESC",
                 1)
             .get(0);

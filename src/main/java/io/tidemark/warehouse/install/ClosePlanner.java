@@ -10,7 +10,6 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
 import java.sql.SQLException;
-import java.util.Map;
 import java.util.Optional;
 
 /** Works out the script, often empty, that lets a fact be closed. It only reads. */
@@ -31,7 +30,14 @@ public final class ClosePlanner {
       }
       FactTable table = FactTable.of(sql, fact);
       FactDdl.Change change =
-          new FactDdl(script, sql.dialect(), fact.definition(), Map.of(), fact.source())
+          new FactDdl(
+                  script,
+                  sql.dialect(),
+                  fact.definition(),
+                  ColumnPlan.NONE,
+                  fact.source(),
+                  fact.settings().version() > 1)
+              .withColumnsOf(fact.held().stream().map(StoredFact.Past::version).toList())
               .ofAfterClose(existing, table);
       script.addAll(new Protection(sql, table).firstOf(change, existing.isPresent()).statements());
     }

@@ -100,7 +100,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
       for (TableName table : tables) {
         Optional<TableShape> shape = TableShape.find(sql, table);
         if (shape.isPresent()) {
-          FactTable rows = new FactTable(fact.definition(), shape.get(), fact.source());
+          FactTable rows = FactTable.of(fact, shape.get()).ofAnyVersion();
           // Hidden rows would stay in the totals, with no source to answer for them.
           script.addAll(new Visibility(sql, rows).guardOfScript());
           rows.lockFor(new PublishSql(sql, true), rows.ownWhere("1 = 1")).ifPresent(script::add);
@@ -165,7 +165,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
     for (StagingTable staging : fact.stagingTables()) {
       staging.tables().forEach(own -> script.add("DROP TABLE IF EXISTS " + own));
     }
-    for (String own : List.of("Input", "FactAbsence", "Fact")) {
+    for (String own : List.of("Input", "FactAbsence", "FactVersion", "Fact")) {
       script.add("DELETE FROM tidemark.%s WHERE FactID = %s".formatted(own, fact.id()));
     }
   }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.config.Sources;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TableName;
@@ -15,6 +16,7 @@ import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
+import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.FactTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,28 +33,40 @@ import org.jspecify.annotations.Nullable;
  * added, renamed and widened: one that leaves the definition keeps its history, and is NULL from
  * then on.
  *
- * @param renames the present and the new name of columns
  * @param firstSource with {@code sources}, the one that owns the rows of a table that had none
+ * @param versioned whether the tables need the column for a row's version
  */
 record FactDdl(
     Script script,
     Dialect dialect,
     FactDefinition fact,
-    Map<String, String> renames,
-    @Nullable String firstSource) {
+    ColumnPlan columnPlan,
+    @Nullable String firstSource,
+    boolean versioned) {
   /**
    * What to do to one table.
    *
-   * @param shape its columns afterwards, of which it lists those that are written
+   * @param shape its columns afterwards
    * @param retyped the new types of columns, by their present names
+   * @param displaced the present names of those that make way for a new column
    */
-  record Change(TableShape shape, List<String> statements, Map<String, ValueType> retyped) {}
+  record Change(
+      TableShape shape,
+      List<String> statements,
+      Map<String, ValueType> retyped,
+      List<String> displaced) {}
+
+  /** For a table that also holds totals of earlier versions. */
+  FactDdl withColumnsOf(List<Version> held) {
+    return new FactDdl(
+        script, dialect, Version.allColumns(fact, held), columnPlan, firstSource, versioned);
+  }
 
   /** For the fact's own table. */
   Change ofFact(Optional<TableShape> existing, boolean widenMeasures) {
     requireJoinableMeasures();
     if (existing.isEmpty()) {
-      return withAuditId(create(fact.table(), this::typeOf));
+      return withAuditId(create(fact.table(), this::typeOf, marks()));
     }
     TableShape shape = existing.get();
     if (shape.find(AuditTable.ID).isEmpty()) {
@@ -64,6 +79,7 @@ record FactDdl(
         shape,
         this::typeOf,
         field -> !isMeasure(field) || widenMeasures || misfits.contains(field.name()),
+        marks(),
         true);
   }
 
@@ -71,9 +87,10 @@ record FactDdl(
   Change ofAfterClose(Optional<TableShape> existing, FactTable of) {
     Function<Field, ValueType> type =
         field -> isMeasure(field) ? of.storedType(field).sum() : of.storedType(field);
+    List<String> marks = Stream.concat(marks().stream(), Stream.of(AfterClose.COLUMN)).toList();
     return existing.isEmpty()
-        ? withAuditId(create(StoredFact.afterCloseOf(fact.table()), type))
-        : alter(existing.get(), type, any -> true, true);
+        ? withAuditId(create(StoredFact.afterCloseOf(fact.table()), type, marks))
+        : alter(existing.get(), type, any -> true, marks, true);
   }
 
   /** For the table of totals, whose columns have the types that summing the fact gives. */
@@ -82,8 +99,13 @@ record FactDdl(
     Function<Field, ValueType> type =
         field -> isMeasure(field) ? warehouse.sumType(of.storedType(field)) : of.storedType(field);
     return existing.isEmpty()
-        ? created(create(StoredFact.totalsOf(fact.table()), type), List.of(), false)
-        : alter(existing.get(), type, any -> true, false);
+        ? created(create(StoredFact.totalsOf(fact.table()), type, marks()), List.of(), false)
+        : alter(existing.get(), type, any -> true, marks(), false);
+  }
+
+  /** Tidemark's own columns, which hold a small number or NULL. */
+  private List<String> marks() {
+    return versioned ? List.of(Version.COLUMN) : List.of();
   }
 
   private ValueType typeOf(Field field) {
@@ -106,12 +128,13 @@ record FactDdl(
     }
   }
 
-  private TableShape create(TableName typed, Function<Field, ValueType> type) {
+  private TableShape create(TableName typed, Function<Field, ValueType> type, List<String> marks) {
     List<TableShape.Column> columns = new ArrayList<>();
     fact.fields().forEach(field -> columns.add(column(field.name(), type.apply(field))));
     if (firstSource != null) {
       columns.add(sourceColumn());
     }
+    marks.forEach(mark -> columns.add(column(mark, ValueType.INT)));
     return new TableShape(dialect, script.place(typed), columns);
   }
 
@@ -139,7 +162,7 @@ record FactDdl(
     if (firstSource != null) {
       statements.addAll(share(shape, indexSource));
     }
-    return new Change(shape, statements, Map.of());
+    return new Change(shape, statements, Map.of(), List.of());
   }
 
   private List<String> share(TableShape shape, boolean indexSource) {
@@ -152,16 +175,23 @@ record FactDdl(
       TableShape present,
       Function<Field, ValueType> type,
       Predicate<Field> mayWiden,
+      List<String> marks,
       boolean indexSource) {
     List<String> statements = new ArrayList<>();
     Map<String, ValueType> retyped = new LinkedHashMap<>();
     TableShape shape = renamed(present);
-    for (int i = 0; i < shape.columns().size(); i++) {
-      String old = present.columns().get(i).name();
-      if (!old.equals(shape.columns().get(i).name())) {
-        statements.add(script.setup().renameColumn(present, old, shape.columns().get(i).name()));
-      }
-    }
+    columnPlan
+        .renames()
+        .forEach(
+            (old, name) ->
+                present
+                    .find(old)
+                    .ifPresent(
+                        column ->
+                            statements.add(
+                                script
+                                    .setup()
+                                    .renameColumn(present, column.name(), shape.nameOf(name)))));
     List<TableShape.Column> columns = new ArrayList<>();
     for (Field field : fact.fields()) {
       TableShape.Column existing = shape.find(field.name()).orElse(null);
@@ -195,22 +225,33 @@ record FactDdl(
         statements.addAll(share(shape, indexSource));
       }
     }
-    shape.find(AuditTable.ID).ifPresent(columns::add);
-    return new Change(new TableShape(dialect, shape.name(), columns), statements, retyped);
+    for (String mark : marks) {
+      if (shape.find(mark).isEmpty()) {
+        columns.add(column(mark, ValueType.INT));
+        statements.add(
+            "ALTER TABLE "
+                + shape.quoted()
+                + " ADD "
+                + definition(dialect, column(mark, ValueType.INT)));
+      }
+    }
+    TableShape planned = new TableShape(dialect, shape.name(), List.copyOf(columns));
+    shape.columns().stream()
+        .filter(each -> planned.find(each.name()).isEmpty())
+        .forEach(columns::add);
+    return new Change(
+        new TableShape(dialect, shape.name(), columns),
+        statements,
+        retyped,
+        columnPlan.displaced().stream().filter(name -> present.find(name).isPresent()).toList());
   }
 
   private TableShape renamed(TableShape shape) {
     List<TableShape.Column> columns = new ArrayList<>();
     for (TableShape.Column column : shape.columns()) {
-      String name = renames.get(column.name());
-      if (name != null && shape.find(name).isPresent()) {
-        throw new TidemarkException(
-            ErrorCode.BAD_PIPELINE,
-            "%s cannot be renamed to %s, since %s still has a former column of that name. Drop that column, or choose another name."
-                .formatted(column.name(), name, shape.name()));
-      }
+      String name = columnPlan.newName(column.name());
       columns.add(
-          name == null
+          name.equals(column.name())
               ? column
               : new TableShape.Column(allowedName(name), column.type(), column.nullable()));
     }

@@ -1,8 +1,10 @@
 package io.tidemark.warehouse.install;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.config.Sources;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Dialect;
-import io.tidemark.model.TableName;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.fact.FactTable;
@@ -18,33 +20,44 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
 
   /** The rows before the first publish after the time, which include an adopted table's. */
   String asOf(String time) {
-    boolean bySource = view.settings().bySource();
-    String publishes =
-        "FROM tidemark.Publish p WHERE p.Pipeline = "
-            + (bySource ? "x.Pipeline" : dialect().literal(pipeline));
-    String later = publishes + " AND p.CommitTime > " + time;
-    String next = " %s ORDER BY p.CommitTime, p.AuditID%s".formatted(later, FIRST);
-    String corrected =
-        """
-        SELECT CONCAT(%s, p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
-        FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID%s) AND p.Kind = 'resync' AND p.FromTime < %s
-          AND EXISTS (SELECT 1 FROM %s f WHERE f.%s = p.AuditID)\
-        """
-            .formatted(say("has no totals between "), next, time, fact.shape().quoted(), auditId());
-    if (bySource) {
-      return ofSources(
-          time,
-          "",
-          next,
-          "x.LoadedTime <= " + time,
-          "COALESCE((%s), (%s))".formatted(absent(time, "Time"), corrected));
+    // A restatement takes effect just after its time, unless the fact had no totals then without
+    // it.
+    String lastLoad =
+        "COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < %s), x.LoadedAuditID)"
+            .formatted(time);
+    String next =
+        " FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= %1$s AND (p.CommitTime > %1$s OR (p.AfterItsTime = 1 AND p.AuditID > %2$s)) ORDER BY p.CommitTime, p.AuditID%3$s"
+            .formatted(time, lastLoad, FIRST);
+    String unknown =
+        "COALESCE((%s), %s, (%s))"
+            .formatted(absent(time, "Time"), notReached(time), within(time, next));
+    if (view.settings().bySource()) {
+      return ofSources(time, "", next, "x.LoadedTime <= " + time, unknown);
     }
     return totals(
-        "f.%s < %s".formatted(auditId(), firstIdOf(next)),
+        "f.%s < (SELECT %s %s)".formatted(auditId(), firstIdOf(next), ownRows()),
+        firstIdOf(next),
         time,
-        "WHEN %s < x.LoadedTime THEN CONCAT(%s, x.LoadedTime, '.') ELSE COALESCE((%s), (%s))"
-            .formatted(
-                time, say("has no history before its load at "), absent(time, "Time"), corrected));
+        "WHEN %s < x.LoadedTime THEN CONCAT(%s, x.LoadedTime, '.') ELSE %s"
+            .formatted(time, say("has no history before its load at "), unknown));
+  }
+
+  /** A message if commits up to the time may still be to come, and otherwise NULL. */
+  private String notReached(String time) {
+    return "CASE WHEN %s > x.ReachedTime THEN CONCAT(%s, x.ReachedTime, '. Use that time or an earlier one, or _Current.') END"
+        .formatted(time, say("has not reached that time. The latest with totals is "));
+  }
+
+  /** A message if the time lies within the next publish, and that does not say what held then. */
+  private String within(String time, String next) {
+    return """
+    SELECT CONCAT(%1$s, p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
+      WHEN p.CompactedFrom IS NULL THEN ': that span was published in one step' ELSE ': compaction has merged that span' END,
+      ', as audit id ', p.AuditID, '. Use one of those times, or a midnight.')
+    FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID%2$s) AND p.FromTime < %3$s
+      AND (p.UnknownFrom <= %3$s OR (p.Kind = 'resync' AND EXISTS (SELECT 1 FROM %4$s f WHERE f.%5$s = p.AuditID)))\
+    """
+        .formatted(say("has no totals between "), next, time, fact.shape().quoted(), auditId());
   }
 
   /** Rows that compaction has yet to move still have the id of a publish that it has removed. */
@@ -59,14 +72,21 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
       return asOfTurn(id);
     }
     String upTo = "f." + auditId() + " <= " + id;
-    // A query's rows from before its load are those of an earlier definition.
+    // Format 2 began a query's history anew at some edits, and left the older rows where they were.
     String unlessAdopted =
-        fact.definition().plan().finish() != null
+        view.past().stream()
+                    .map(Version::definition)
+                    .findFirst()
+                    .orElse(fact.definition())
+                    .plan()
+                    .finish()
+                != null
             ? ""
             : " AND NOT EXISTS (SELECT 1 FROM %s f WHERE %s)"
                 .formatted(fact.shape().quoted(), upTo);
     return totals(
         upTo,
+        "CASE WHEN %1$s < %2$s THEN %1$s + 1 ELSE %1$s END".formatted(id, Long.MAX_VALUE),
         id,
         "WHEN %s < x.LoadedAuditID%s THEN CONCAT(%s, x.LoadedAuditID, '.') ELSE COALESCE((%s), (%s))"
             .formatted(
@@ -143,6 +163,7 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
     return unlessRefused(
         "EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, %s AS Bound %s) b WHERE b.Source = f.%s AND f.%s < b.Bound)"
             .formatted(firstIdOf(next), ownRows(), source, auditId()),
+        firstIdOf(next),
         refusal);
   }
 
@@ -159,7 +180,7 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
   /** A message if the mark had left the fact behind at that point, and otherwise NULL. */
   private String absent(String point, String unit) {
     return """
-    SELECT MIN(CONCAT(%1$s, b.From%2$s, ', when the pipeline file left it out or changed it, and its next load.'))
+    SELECT MIN(CONCAT(%1$s, b.From%2$s, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.To%2$s IS NOT NULL THEN CONCAT(', ', b.To%2$s) END, '.'))
     FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.From%2$s < %3$s AND (b.To%2$s IS NULL OR %3$s < b.To%2$s)\
     """
         .formatted(say("has no totals between "), unit, point);
@@ -168,10 +189,11 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
   /**
    * The totals of the rows that meet the condition, unless there is a reason to refuse.
    *
+   * @param bound as {@link TotalsView#query} takes it
    * @param refusals further branches of a CASE that gives the reason. In them, {@code x} is the
    *     fact's row in {@code tidemark.Fact}.
    */
-  private String totals(String condition, String argument, String refusals) {
+  private String totals(String condition, String bound, String argument, String refusals) {
     String refusal =
         """
         (SELECT CASE WHEN %s IS NULL THEN %s WHEN x.LoadedTime IS NULL THEN %s
@@ -184,23 +206,34 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
                 say("has not been loaded yet."),
                 refusals,
                 ownRows());
-    return unlessRefused(condition, refusal);
+    return unlessRefused(condition, bound, refusal);
   }
 
   private String ownRows() {
-    TableName table = fact.definition().table();
-    return "FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(%s) AND LOWER(x.TableName) = LOWER(%s)"
-        .formatted(dialect().literal(table.schema()), dialect().literal(table.name()));
+    return view.ownRows();
   }
 
-  private String unlessRefused(String condition, String refusal) {
-    String totals = "SELECT * FROM (" + view.query(condition) + ") a";
-    int columns = view.names().size();
-    return ViewDialect.of(dialect()).unlessRefused(totals, columns, refusal);
+  private String unlessRefused(String condition, String bound, String refusal) {
+    String lost =
+        view.past().stream()
+            .filter(version -> !fact.of(version).isReadable())
+            .map(version -> view.hasTotals(version, bound))
+            .collect(joining(" OR "));
+    return ViewDialect.of(dialect())
+        .unlessRefused(
+            "SELECT * FROM (" + view.query(condition, bound) + ") a",
+            view.types(),
+            lost.isEmpty()
+                ? refusal
+                : "(CASE WHEN %s THEN %s ELSE %s END)"
+                    .formatted(
+                        lost,
+                        say("has no totals for then, since a column that held them was dropped."),
+                        refusal));
   }
 
   private String say(String words) {
-    return dialect().literal(fact.definition().table() + " " + words);
+    return view.say(words);
   }
 
   private String auditId() {

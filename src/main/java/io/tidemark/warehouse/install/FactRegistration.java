@@ -21,8 +21,8 @@ import io.tidemark.warehouse.install.InitPlanner.Option;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what one feed keeps of a fact: its definition, and its staging and hidden tables. */
 final class FactRegistration {
@@ -30,19 +30,38 @@ final class FactRegistration {
   private final FeedRegistration.Context context;
   private final Script script;
   private final Dialect dialect;
+  private final FactEdit shared;
+  private final VersionPlan versions;
+  private final boolean tableLost;
+  private final @Nullable StoredFact before;
+  private final @Nullable Closing closing;
 
-  FactRegistration(FeedRegistration feed) {
+  /**
+   * Takes the edit that the script makes to the tables that all feeds share. Fails if this feed's
+   * closed keys do not allow it.
+   */
+  FactRegistration(
+      FeedRegistration feed, FactEdit shared, VersionPlan versions, Optional<TableShape> table)
+      throws SQLException {
     this.feed = feed;
     this.context = feed.context();
     this.script = context.script;
     this.dialect = context.sql.dialect();
+    this.shared = shared;
+    this.versions = versions;
+    this.tableLost = table.isEmpty();
+    this.before = feed.stored(shared.now().table()).orElse(null);
+    this.closing =
+        before == null || before.closing() == null
+            ? null
+            : new ClosedEdit(context.sql, script, shared, versions, before, before.closing())
+                // No rebuild fills a removed source's rows, closed or not.
+                .plan(table, context.options.contains(Option.KEEP_CLOSED_ROWS) || !feed.isListed());
   }
 
-  /** Takes the edit that the script makes to the tables that all feeds share. */
-  void plan(TableName table, FactEdit shared, FactTablesAndViews.Outcome outcome, boolean tableLost)
-      throws SQLException {
+  void plan(FactTablesAndViews.Outcome outcome) throws SQLException {
+    TableName table = shared.now().table();
     FactSettings settings = outcome.settings();
-    StoredFact before = feed.stored(table).orElse(null);
     FactDefinition fact = feed.planned(table).orElse(null);
     int start = script.size();
     int id;
@@ -55,12 +74,18 @@ final class FactRegistration {
     } else {
       id = before.id();
       if (fact == null) {
-        leaveBehind(before, shared, tableLost);
+        leaveBehind(before);
       } else {
         update(
             before,
             FactEdit.between(before.definition(), fact, shared.renames()),
             tableLost || feed.isAnyLost(before.stagingTables()));
+      }
+      script.addAll(versions.statementsFor(context.sql, before));
+      if (closing != null && !closing.equals(before.closing())) {
+        script.add(
+            "UPDATE tidemark.Fact SET Closing = %s WHERE FactID = %s"
+                .formatted(feed.json(closing), id));
       }
     }
     if (before == null
@@ -78,20 +103,9 @@ final class FactRegistration {
     feed.lockIfChangedSince(start);
   }
 
-  /** No rebuild brings the rows of a source that was not asked in line with an edit. */
-  private void leaveBehind(StoredFact before, FactEdit shared, boolean tableLost)
-      throws SQLException {
-    if (tableLost) {
-      update(before, FactEdit.between(before.definition(), before.definition(), Map.of()), true);
-      return;
-    }
-    if (!shared.changes().edits().isEmpty() && !feed.isListed()) {
-      if (!shared.keepsHistory()) {
-        throw new TidemarkException(
-            ErrorCode.DEFINITION_CHANGED,
-            "The edited %s could not be computed from the rows of the removed source %s. Nothing was changed. List that source again, run `tidemark drop --source %2$s --with-facts`, or give the fact a new table."
-                .formatted(before.table(), feed.source()));
-      }
+  /** The rows of a source that was not asked stay in their version, until it is listed again. */
+  private void leaveBehind(StoredFact before) throws SQLException {
+    if (shared.changesMeaning() && !feed.isListed() && !tableLost) {
       if (new PipelineRow(context.sql, feed.identity().name()).mayHaveRows()
           && !context.options.contains(Option.KEEP_REMOVED_ROWS)) {
         throw new TidemarkException(
@@ -106,12 +120,10 @@ final class FactRegistration {
           "The rows of the removed source %s in %s keep their present definition."
               .formatted(feed.source(), before.table()));
     }
-    if (!shared.renames().isEmpty()) {
-      update(
-          before,
-          FactEdit.between(
-              before.definition(), before.definition().renamed(shared::newName), shared.renames()),
-          false);
+    if (tableLost || !shared.changes().isEmpty() || !shared.renames().isEmpty()) {
+      FactDefinition now =
+          shared.changes().isEmpty() ? before.definition().renamed(shared::newName) : shared.now();
+      update(before, FactEdit.between(before.definition(), now, shared.renames()), tableLost);
     }
   }
 
@@ -139,29 +151,19 @@ final class FactRegistration {
     // Its own staging and hidden tables go on only with the very same plan.
     boolean samePlan = DefinitionChanges.between(edit.before(), fact).isEmpty();
     String set = "Definition = " + dialect.literal(StoredForm.write(fact));
-    if (!edit.changes().edits().isEmpty() && !edit.keepsHistory()) {
-      set += ", LoadedTime = NULL, LoadedAuditID = NULL";
-      script.warn(
-          "With this edit the history of "
-              + fact.table()
-              + " begins anew, even if the edit is undone.");
-    }
-    Closing closing = stored.closing();
-    if (closing != null && !edit.renames().isEmpty()) {
-      set += ", Closing = " + feed.json(closing.renamed(edit::newName));
-    }
     edit.renames()
         .forEach(
             (old, name) -> script.note("%s of %s is now %s.".formatted(old, fact.table(), name)));
     boolean layoutsSuit =
         context.options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
-    if (!samePlan || !layoutsSuit || tableLost) {
+    if (!samePlan || !layoutsSuit || tableLost || versions.begins()) {
       feed.endRun(fact.table() + " has changed, but a job still writes to it");
       for (StagingTable staging : stored.stagingTables()) {
         staging.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
       }
       script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
       createStagingTables(stored.id(), fact);
+      set += stored.standing().loaded() == null ? "" : ", AwaitsRebuild = 1";
       if (stored.state() == State.LIVE) {
         set += ", State = '" + State.UNLOADED + "'";
         script.note(fact.table() + " has changed. The job rebuilds it when it next starts.");

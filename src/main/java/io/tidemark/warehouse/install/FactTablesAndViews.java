@@ -1,12 +1,13 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.config.FactOptions;
+import io.tidemark.config.FeedConfig;
 import io.tidemark.config.Sources;
-import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactEdit;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
@@ -15,17 +16,16 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.ViewShape;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
+import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.fact.TotalsTable;
+import io.tidemark.warehouse.fact.ShownRows;
 import io.tidemark.warehouse.fact.Visibility;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,9 @@ final class FactTablesAndViews {
   private final List<StoredFact> ofEachSource;
   private final @Nullable StoredFact stored;
   private final @Nullable String firstSource;
+  private final Optional<TableShape> existing;
   private final FactEdit edit;
+  private final VersionPlan versions;
   private final FactSettings before;
 
   /**
@@ -46,84 +48,80 @@ final class FactTablesAndViews {
    *
    * @param ofEachSource what the warehouse stores of the fact, first what its tables were last set
    *     up for
-   * @param firstSource null without {@code sources}
    */
   FactTablesAndViews(
       Sql sql,
       Script script,
+      FeedConfig config,
       FactDefinition fact,
-      FactOptions options,
       List<StoredFact> ofEachSource,
-      @Nullable String firstSource) {
-    StoredFact stored = ofEachSource.isEmpty() ? null : ofEachSource.get(0);
+      Optional<TableShape> existing)
+      throws SQLException {
     this.ofEachSource = ofEachSource;
-    this.firstSource = firstSource;
+    this.firstSource = config.sourceName();
     this.sql = sql;
     this.script = script;
     this.fact = fact;
-    this.options = options;
-    this.stored = stored;
+    this.existing = existing;
+    this.options = config.fact(fact.table()).orElseThrow().options();
+    this.stored = ofEachSource.isEmpty() ? null : ofEachSource.get(0);
     this.before = stored == null ? FactSettings.NONE : stored.settings();
-    Map<String, String> renames = new HashMap<>(options.renamed());
-    // An upgrade falls back to a file that knows nothing of the rename.
-    before
-        .renamed()
-        .forEach(
-            (old, name) -> {
-              if (stored != null
-                  && shown(fact, name).isEmpty()
-                  && shown(fact, old)
-                      .map(Field::expression)
-                      .equals(shown(stored.definition(), name).map(Field::expression))) {
-                renames.putIfAbsent(name, old);
-              }
-            });
-    this.edit = FactEdit.between(stored == null ? fact : stored.definition(), fact, renames);
+    Renames renames = new Renames(fact, options, stored);
+    this.edit = renames.edit();
+    this.versions = VersionPlan.of(sql, edit, ofEachSource, existing);
+    renames.check(script, edit, versions, existing);
   }
 
   FactEdit edit() {
     return edit;
   }
 
+  VersionPlan versions() {
+    return versions;
+  }
+
   /** What each source stores of the tables and views that all share. */
   record Outcome(FactSettings settings, ViewShape views) {}
 
-  Outcome plan(Optional<TableShape> existing, boolean widen, String pipeline) throws SQLException {
-    adviseOnRenames(existing);
-    requireRoomForSource(existing);
-    for (StoredFact each : ofEachSource) {
-      requireClosedTotalsSurvive(each.closing(), existing);
-    }
-    FactDdl ddl = new FactDdl(script, sql.dialect(), fact, edit.renames(), firstSource);
-    FactDdl.Change own = ddl.ofFact(existing, widen);
-    FactTable table = new FactTable(fact, own.shape());
+  Outcome plan(boolean widen, String pipeline) throws SQLException {
+    requireRoomForOwnColumns();
     FactViews views =
         new FactViews(
             sql, script, existing.map(TableShape::name).orElse(fact.table()), ofEachSource);
-    FactSettings settings = settings(existing, views);
-
+    FactSettings settings = settings(views);
+    List<Version> held =
+        versions.past().stream()
+            .filter(each -> settings.currentVersions().contains(each.number()))
+            .toList();
+    FactDdl ddl =
+        new FactDdl(
+            script, sql.dialect(), fact, versions.columns(), firstSource, settings.version() > 1);
+    FactDdl.Change own = ddl.ofFact(existing, widen);
+    FactTable table = new FactTable(fact, own.shape(), null, settings.rowVersion());
+    held.forEach(version -> requireReadable(table.of(version)));
     Protection protection = new Protection(sql, table);
+    FactDdl ofCopies = ddl.withColumnsOf(held);
     List<FactDdl.Change> changes = new ArrayList<>(List.of(own));
     if (ofEachSource.stream().anyMatch(StoredFact::hasAfterClose)) {
       Optional<TableShape> aside = findAfterClose();
-      FactDdl.Change change = ddl.ofAfterClose(aside, table);
+      FactDdl.Change change = ofCopies.ofAfterClose(aside, table);
       changes.add(
           aside.isEmpty() && existing.isPresent() ? protection.firstOf(change, false) : change);
     }
     Optional<TableShape> totalsNow = findTotals(protection);
-    FactDdl.Change totals = settings.totalsTable() ? ddl.ofTotals(totalsNow, table) : null;
+    FactDdl.Change totals = settings.totalsTable() ? ofCopies.ofTotals(totalsNow, table) : null;
     if (totals != null && existing.isPresent() && (!before.totalsTable() || totalsNow.isEmpty())) {
       totals = protection.firstOf(totals, totalsNow.isPresent());
     }
+
     boolean retyped =
-        !own.retyped().isEmpty()
+        retypesViews(table)
+            || !own.retyped().isEmpty()
             || (totals != null && !totals.retyped().isEmpty())
-            || edit.retypesViews()
             || (settings.plainText() != before.plainText() && showsText(edit.before()));
     boolean edited = !edit.changes().isEmpty() || !edit.renames().isEmpty();
     List<String> names = TotalsView.namesOf(table, script, settings.bySource());
     FactViews.Pending pending = views.prepare(names, edit.renames(), retyped, edited);
-
     for (FactDdl.Change change : changes) {
       views.requireRetypable(change);
       script.addAll(change.statements());
@@ -142,24 +140,73 @@ final class FactTablesAndViews {
         if (totalsNow.isPresent()) {
           script.addAll(new Visibility(sql, table.in(totals.shape())).guardOfScript());
         }
-        totalsDdl.rework(
-            totals, new TotalsTable(table, totals.shape(), settings), totalsNow.isPresent());
+        totalsDdl.rework(totals, table, held, settings, totalsNow.isPresent());
       }
     }
-    FactTable read = totals == null ? null : new FactTable(fact, totals.shape());
     ViewShape shape =
         views.define(
             pending,
-            new TotalsView(table, settings, read, names, pending.order()),
+            new TotalsView(
+                table,
+                settings,
+                versions.past(),
+                totals == null ? null : totals.shape(),
+                names,
+                pending.order()),
             pipeline,
             stale);
     if (totals == null && totalsNow.isPresent()) {
       script.addAll(ViewDialect.of(sql.dialect()).dropTable(sql.dialect(), totalsNow.get().name()));
     }
+    if (edited) {
+      new EditNotes(script, edit, versions).add(views.dependents());
+    }
     return new Outcome(settings, shape);
   }
 
-  private void requireRoomForSource(Optional<TableShape> existing) {
+  /** Whether a column of the views stays, and gets another type. */
+  private boolean retypesViews(FactTable table) {
+    List<ValueType> types = new ShownRows(table, versions.past()).types();
+    if (stored == null || existing.isEmpty()) {
+      return false;
+    }
+    if ((stored.definition().plan().finish() == null) != (fact.plan().finish() == null)) {
+      return true;
+    }
+    List<Version> earlier =
+        ofEachSource.stream()
+            .flatMap(each -> each.past().stream())
+            .map(StoredFact.Past::version)
+            .toList();
+    List<ValueType> were = new ShownRows(FactTable.of(stored, existing.get()), earlier).types();
+    Version newest = Version.newest(versions.newest(), fact, List.of());
+    return IntStream.range(0, were.size())
+        .anyMatch(
+            i -> {
+              int now = newest.indexOf(edit.before().shownColumns().get(i).name());
+              return now >= 0 && !types.get(now).equals(were.get(i));
+            });
+  }
+
+  private void requireReadable(FactTable version) {
+    if (!version.isReadable()) {
+      throw new TidemarkException(
+          ErrorCode.WAREHOUSE_ALTERED,
+          "%s has lost a column that holds present totals: one of %s. Nothing was changed. Restore the column, or run `tidemark drop --fact` to start afresh."
+              .formatted(
+                  fact.table(), version.definition().fields().stream().map(Field::name).toList()));
+    }
+  }
+
+  private void requireRoomForOwnColumns() {
+    for (Field field : fact.fields()) {
+      if (Stream.of(Version.COLUMN, AfterClose.COLUMN).anyMatch(field.name()::equalsIgnoreCase)) {
+        throw new TidemarkException(
+            ErrorCode.BAD_PIPELINE,
+            "%s has a column %s, and Tidemark needs that name. Give the column another."
+                .formatted(fact.table(), field.name()));
+      }
+    }
     if (firstSource == null) {
       return;
     }
@@ -213,27 +260,46 @@ final class FactTablesAndViews {
     return table;
   }
 
-  private FactSettings settings(Optional<TableShape> existing, FactViews views)
-      throws SQLException {
-    Set<String> late = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    before.lateMeasures().forEach(name -> late.add(edit.newName(name)));
-    edit.addedMeasures().forEach(measure -> late.add(measure.name()));
+  private FactSettings settings(FactViews views) throws SQLException {
+    List<Integer> current = versions.past().isEmpty() ? List.of() : before.currentVersions();
+    if (versions.begins()) {
+      current =
+          ofEachSource.stream()
+              .flatMap(each -> versions.heldBy(each).stream())
+              .distinct()
+              .sorted()
+              .toList();
+    }
+    // Rows that something else has put there are totals too.
+    boolean isNew =
+        ofEachSource.stream().allMatch(each -> each.standing().loaded() == null)
+            && (existing.isEmpty() || !existing.get().hasRows(sql));
     return new FactSettings(
         options.totalsTable(),
-        mayShowPlainText(existing, views),
-        List.copyOf(late),
+        mayShowPlainText(views),
+        versions.begins()
+            ? List.of()
+            : before.lateMeasures().stream().map(versions.columns()::newName).toList(),
         edit.renames().isEmpty() ? before.renamed() : Map.copyOf(edit.renames()),
-        firstSource != null);
+        firstSource != null,
+        versions.newest(),
+        current,
+        isNew
+            || (before.guardsLoad()
+                && ofEachSource.stream().anyMatch(each -> each.standing().loaded() != null)));
   }
 
   /** A procedure's rows may have padded texts, and older views have another collation. */
-  private boolean mayShowPlainText(Optional<TableShape> existing, FactViews views)
-      throws SQLException {
-    if (!before.plainText() && showsText(edit.before()) && !views.mayBeRemade()) {
+  private boolean mayShowPlainText(FactViews views) throws SQLException {
+    if (before.plainText()) {
+      return true;
+    }
+    if (showsText(edit.before()) && !views.mayBeRemade()) {
       return false;
     }
-    for (Field dimension :
-        before.plainText() ? edit.addedDimensions() : edit.stored().dimensions()) {
+    List<Field> dimensions = new ArrayList<>(edit.stored().dimensions());
+    versions.before().forEach(version -> dimensions.addAll(version.asStored().dimensions()));
+    for (Field dimension : dimensions) {
       if (dimension.type().kind() == ValueType.Kind.TEXT
           && existing.flatMap(shape -> shape.find(dimension.name())).isPresent()
           && ViewDialect.of(sql.dialect()).isPadded(sql, existing.get(), dimension.name())) {
@@ -246,96 +312,5 @@ final class FactTablesAndViews {
   private static boolean showsText(FactDefinition definition) {
     return definition.shownColumns().stream()
         .anyMatch(column -> column.type().kind() == ValueType.Kind.TEXT);
-  }
-
-  private void adviseOnRenames(Optional<TableShape> existing) {
-    edit.suspectedRenames()
-        .forEach(
-            (old, name) ->
-                script.warn(
-                    "%s loses %s and gains %s, which has no history. If that is a rename, write `renamed: {%2$s: %3$s}` before `tidemark init` applies it."
-                        .formatted(fact.table(), old, name)));
-    options
-        .renamed()
-        .forEach(
-            (old, name) -> {
-              if (!shows(fact, name)) {
-                throw new TidemarkException(
-                    ErrorCode.BAD_PIPELINE,
-                    "%s has `renamed: {%s: %s}`, but no column %3$s. Write the old name first."
-                        .formatted(fact.table(), old, name));
-              }
-              if (stored == null || edit.renames().containsKey(old)) {
-                return;
-              }
-              if (!shows(edit.stored(), name)) {
-                throw new TidemarkException(
-                    ErrorCode.BAD_PIPELINE,
-                    "%s has `renamed: {%s: %s}`, but has had no column %2$s. It has %s."
-                        .formatted(
-                            fact.table(),
-                            old,
-                            name,
-                            edit.stored().shownColumns().stream().map(Field::name).toList()));
-              }
-              if (!shows(fact, old) && existing.flatMap(shape -> shape.find(old)).isPresent()) {
-                script.warn(
-                    "%s already has both %s and %s, so nothing is renamed. The history stays under %2$s."
-                        .formatted(fact.table(), old, name));
-              }
-            });
-  }
-
-  private static boolean shows(FactDefinition definition, String column) {
-    return shown(definition, column).isPresent();
-  }
-
-  private static Optional<Field> shown(FactDefinition definition, String column) {
-    return definition.shownColumns().stream()
-        .filter(each -> each.name().equalsIgnoreCase(column))
-        .findFirst();
-  }
-
-  /**
-   * No rebuild can bring closed totals back, so the new views must show the rows that there are.
-   */
-  private void requireClosedTotalsSurvive(
-      @Nullable Closing closing, Optional<TableShape> existing) {
-    if (closing == null) {
-      return;
-    }
-    String dimension = edit.newName(closing.dimension());
-    String obstacle = null;
-    if (existing.isEmpty()) {
-      obstacle = "its table is gone. Restore it, or run `tidemark drop --fact` to start afresh";
-    } else if (fact.groupingDimensions().stream()
-        .noneMatch(field -> field.name().equalsIgnoreCase(dimension))) {
-      obstacle = "the edit takes that dimension away. Keep it, or name its new name in `renamed`";
-    } else if (returning(existing.get(), closing).isPresent()) {
-      obstacle =
-          "the closed rows have only some values of its former column %s. Give it a new name"
-              .formatted(returning(existing.get(), closing).orElseThrow());
-    } else if (!edit.keepsHistory()) {
-      obstacle =
-          "the edited query could not be computed from the closed rows. Keep each column's"
-              + " aggregate, add no MIN, MAX or DISTINCT, or give the query a new table";
-    }
-    if (obstacle != null) {
-      throw new TidemarkException(
-          ErrorCode.DEFINITION_CHANGED,
-          "%s is closed by %s, and %s. Nothing was changed."
-              .formatted(fact.table(), closing.dimension(), obstacle));
-    }
-    // Fails if the bound is no value of the dimension's new type.
-    closing.renamed(edit::newName).keysIn(fact);
-  }
-
-  /** A measure that was out of the definition at the close, and comes back. */
-  private Optional<String> returning(TableShape table, Closing closing) {
-    return edit.addedMeasures().stream()
-        .map(Field::name)
-        .filter(name -> table.find(name).isPresent())
-        .filter(name -> closing.checksum().measures().stream().noneMatch(name::equalsIgnoreCase))
-        .findFirst();
   }
 }

@@ -78,6 +78,10 @@ final class FactViews {
    */
   record Pending(List<String> order, boolean stale, List<String> after) {}
 
+  List<String> dependents() {
+    return dependents;
+  }
+
   boolean mayBeRemade() {
     return dependents.isEmpty() || !dialect.dependentsBlock();
   }
@@ -133,7 +137,7 @@ final class FactViews {
         order, true, Stream.concat(rework.after().stream(), rebind.stream()).toList());
   }
 
-  /** Fails if a user's object keeps one of a table's columns from getting its new type. */
+  /** Fails if a user's object keeps one of a table's columns from getting its new type or name. */
   void requireRetypable(FactDdl.Change change) throws SQLException {
     Set<String> holders = new LinkedHashSet<>();
     List<String> held = new ArrayList<>();
@@ -149,6 +153,13 @@ final class FactViews {
         List.copyOf(holders),
         "The column %s of %s needs a wider type"
             .formatted(String.join(" and the column ", held), change.shape().name()));
+    for (String column : change.displaced()) {
+      // A policy, a mask or a view would stay with the old values, and miss the new.
+      requireNone(
+          dialect.holders(sql, change.shape(), column, ValueType.of(ValueType.Kind.GUID), names),
+          "The column %s of %s must make way for a new one of its name"
+              .formatted(column, change.shape().name()));
+    }
   }
 
   /**
@@ -167,7 +178,7 @@ final class FactViews {
             names.current(),
             totals.current(),
             totals.fact().shape(),
-            totals.read().shape(),
+            totals.read(),
             !present().isEmpty(),
             stale || pending.stale() || recorded == null,
             shape.equals(recorded));
@@ -200,7 +211,7 @@ final class FactViews {
     if (!blockers.isEmpty()) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,
-          "%s, which the warehouse refuses while these depend on it: %s. Nothing was changed. Drop them, run `tidemark init`, and create them again."
+          "%s, which cannot be done while these depend on it: %s. Nothing was changed. Drop them, run `tidemark init`, and create them again."
               .formatted(change, String.join(", ", blockers)));
     }
   }

@@ -82,6 +82,8 @@ record FeedRoster(FeedRegistration.Context context, FeedConfig config, List<Feed
     for (FeedTable.Known gone : removed) {
       if (!gone.removed()) {
         add("UPDATE tidemark.Source SET Removed = 1 WHERE Feed = %s", gone.feed());
+        // Its mark no longer moves, and must hold no time back.
+        add("UPDATE tidemark.Fact SET ReachedTime = NULL WHERE Pipeline = %s", gone.feed());
         context.script.note(
             "The source %s has left the file. Its rows stay.".formatted(gone.name()));
       }
@@ -131,6 +133,12 @@ record FeedRoster(FeedRegistration.Context context, FeedConfig config, List<Feed
       add(
           "UPDATE tidemark.Source SET Removed = 0, Address = %s WHERE Feed = %s",
           address, stored.feed());
+      if (stored.removed()) {
+        add(
+            "UPDATE tidemark.Fact SET ReachedTime = (SELECT p.MarkTime FROM tidemark.Pipeline p"
+                + " WHERE p.Name = %1$s) WHERE Pipeline = %1$s",
+            stored.feed());
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +35,8 @@ public final class InitPlanner {
     NEW_DATABASE,
     /** Edits facts although the rows of a removed source cannot follow. */
     KEEP_REMOVED_ROWS,
+    /** Accepts NULL in a new column for closed keys that the source cannot fill. */
+    KEEP_CLOSED_ROWS,
     /** Plans as if the pipeline's job had been stopped. The script must not be run. */
     PREVIEW
   }
@@ -94,23 +97,19 @@ public final class InitPlanner {
     if (stored.isEmpty()) {
       requireFree(fact, existing);
     }
-    FactTablesAndViews setup =
-        new FactTablesAndViews(
-            sql,
-            script,
-            fact,
-            config.fact(table).orElseThrow().options(),
-            stored,
-            config.sourceName());
-
+    FactTablesAndViews setup = new FactTablesAndViews(sql, script, config, fact, stored, existing);
+    List<FactRegistration> registrations = new ArrayList<>();
+    for (FeedRegistration feed : feeds) {
+      registrations.add(new FactRegistration(feed, setup.edit(), setup.versions(), existing));
+    }
     int before = script.size();
     FactTablesAndViews.Outcome outcome =
-        setup.plan(existing, options.contains(Option.WIDEN), config.pipeline());
+        setup.plan(options.contains(Option.WIDEN), config.pipeline());
     if (script.size() > before) {
       feeds.forEach(FeedRegistration::lock);
     }
-    for (FeedRegistration feed : feeds) {
-      new FactRegistration(feed).plan(table, setup.edit(), outcome, existing.isEmpty());
+    for (FactRegistration registration : registrations) {
+      registration.plan(outcome);
     }
     shared.warnOfOpenSources(script);
   }

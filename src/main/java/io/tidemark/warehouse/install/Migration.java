@@ -8,6 +8,7 @@ import io.tidemark.warehouse.control.Captures;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.LeaseTable;
 import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.dialect.ViewDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ public record Migration(Sql sql, int from) {
     return from > 0 && from < Format.CURRENT;
   }
 
-  void addTo(Script script) {
+  void addTo(Script script) throws SQLException {
     script.schema("tidemark");
     if (isOfOlderFormat()) {
       script.lockWith("UPDATE tidemark.Pipeline SET Run = 0");
@@ -38,6 +39,10 @@ public record Migration(Sql sql, int from) {
               .formatted(from, Format.CURRENT));
     }
     Format.migration(from).forEach(statement -> script.add(script.withTypes(statement)));
+    if (isOfOlderFormat()) {
+      script.addAll(
+          ViewDialect.of(sql.dialect()).grantLike(sql, "tidemark.FactVersion", "tidemark.Fact"));
+    }
   }
 
   /**

@@ -86,7 +86,8 @@ public record Protection(Sql sql, FactTable fact) {
   boolean isPrepared(TableShape table) throws SQLException {
     List<String> columns =
         fact.written().stream().filter(column -> !column.equalsIgnoreCase(AuditTable.ID)).toList();
-    return table.columns().size() == columns.size()
+    return table.find(AuditTable.ID).isEmpty()
+        && table.columns().stream().allMatch(column -> fact.shape().find(column.name()).isPresent())
         && columns.stream().allMatch(column -> table.find(column).isPresent())
         && !table.hasRows(sql);
   }
@@ -127,7 +128,7 @@ public record Protection(Sql sql, FactTable fact) {
           AccessSetupDialect.of(sql.dialect()).withholdLike(sql, fact.shape(), change.shape()));
     }
     requireOn(change.shape(), ddl);
-    return new FactDdl.Change(change.shape(), ddl, change.retyped());
+    return new FactDdl.Change(change.shape(), ddl, change.retyped(), change.displaced());
   }
 
   private static String listed(List<String> statements) {

@@ -22,22 +22,27 @@ import java.util.stream.Stream;
 record SharedTablesDdl(Sql sql, Script script, FeedConfig config) {
   /**
    * It only ages what the job last recorded, so the lag goes on growing when the job is down. A
-   * first load counts as a verify only once it has left a mark.
+   * first load counts as a verify only once it has left a mark. A fact that waits for its rebuild
+   * holds the whole pipeline back.
    */
   void defineFreshness() throws SQLException {
     SetupDialect setup = script.setup();
+    String asOf = "CASE WHEN f.Reached < w.CurrentAsOf THEN f.Reached ELSE w.CurrentAsOf END";
     String query =
         """
         SELECT COALESCE(s.Pipeline, p.Name) AS Pipeline,
-          CASE WHEN w.State = 'ACTIVE' AND %s < w.TimeoutSeconds THEN w.Verdict WHEN s.Removed = 1 THEN 'removed' ELSE 'job down' END AS Verdict,
-          w.CurrentAsOf, CASE WHEN s.Removed = 1 THEN NULL ELSE %s END AS LagSeconds,
-          p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat, u.VerifiedAt, u.DriftKeys, s.Name AS Source
+          CASE WHEN w.State = 'ACTIVE' AND %s < w.TimeoutSeconds THEN
+            CASE WHEN f.Waiting > 0 AND w.Verdict IN ('current', 'source idle') THEN 'catching up' ELSE w.Verdict END WHEN s.Removed = 1 THEN 'removed' ELSE 'job down' END AS Verdict,
+          %s AS CurrentAsOf, CASE WHEN s.Removed = 1 THEN NULL ELSE %s END AS LagSeconds,
+          p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat, u.VerifiedAt, u.DriftKeys, s.Name AS Source,
+          COALESCE(f.Waiting, 0) AS FactsStandingStill
         FROM tidemark.Pipeline p
         LEFT JOIN tidemark.Source s ON s.Feed = p.Name
         LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'
+        LEFT JOIN (SELECT Pipeline, COUNT(*) AS Waiting, MIN(ReachedTime) AS Reached FROM tidemark.Fact WHERE AwaitsRebuild = 1 GROUP BY Pipeline) f ON f.Pipeline = p.Name
         LEFT JOIN tidemark.Upkeep u ON u.Pipeline = p.Name AND p.MarkLSN IS NOT NULL\
         """
-            .formatted(setup.secondsSince("w.Heartbeat"), setup.secondsSince("w.CurrentAsOf"));
+            .formatted(setup.secondsSince("w.Heartbeat"), asOf, setup.secondsSince(asOf));
     script.addAll(ViewDialect.of(sql.dialect()).extendView(sql, "tidemark.Freshness", query));
   }
 

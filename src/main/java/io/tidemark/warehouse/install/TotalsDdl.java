@@ -1,7 +1,9 @@
 package io.tidemark.warehouse.install;
 
 import io.tidemark.config.Sources;
+import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
@@ -26,9 +28,15 @@ record TotalsDdl(Sql sql, Script script) {
   /**
    * Alters the table, and fills it anew.
    *
+   * @param held the earlier versions that may have totals
    * @param exists whether the warehouse has it now
    */
-  void rework(FactDdl.Change change, TotalsTable totals, boolean exists) {
+  void rework(
+      FactDdl.Change change,
+      FactTable fact,
+      List<Version> held,
+      FactSettings settings,
+      boolean exists) {
     TableShape shape = change.shape();
     // PostgreSQL has one set of index names for a whole schema.
     String index =
@@ -38,8 +46,11 @@ record TotalsDdl(Sql sql, Script script) {
       script.add(script.setup().dropIndex(shape, index));
     }
     script.addAll(change.statements());
-    script.addAll(totals.refill());
-    List<String> keys = indexed(totals.asFact(), totals.settings().bySource());
+    for (Version version : held) {
+      script.addAll(new TotalsTable(fact.of(version), shape, settings.of(version)).refill());
+    }
+    script.addAll(new TotalsTable(fact, shape, settings).refill());
+    List<String> keys = indexed(fact.in(shape), settings.bySource());
     if (!keys.isEmpty()) {
       script.add(
           "CREATE %s %s ON %s (%s)"

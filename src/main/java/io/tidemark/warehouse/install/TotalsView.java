@@ -1,33 +1,44 @@
 package io.tidemark.warehouse.install;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.config.Sources;
 import io.tidemark.delta.FinishQuery;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.ShownRows;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The query behind a fact's views.
+ * The query behind a fact's views: for each version, its own query over its own rows.
  *
- * @param table of the totals, if the fact has one
+ * @param fact the newest version's rows
+ * @param totals the table of totals, if the fact has one
  * @param names of the columns that the definition asks for, as the warehouse has them
  * @param order the same, as the views have them
  */
 record TotalsView(
     FactTable fact,
     FactSettings settings,
-    @Nullable FactTable table,
+    List<Version> past,
+    @Nullable TableShape totals,
     List<String> names,
     List<String> order) {
-
   static List<String> namesOf(FactTable fact, Script script, boolean bySource) {
     FactDefinition definition = fact.definition();
     return Stream.concat(
@@ -43,17 +54,116 @@ record TotalsView(
   }
 
   /** The table that {@link #current} reads. */
-  FactTable read() {
-    return table == null ? fact : table;
+  TableShape read() {
+    return totals == null ? fact.shape() : totals;
+  }
+
+  /** The types of its columns, in {@link #order}. */
+  List<ValueType> types() {
+    List<ValueType> types = new ArrayList<>(shown().types());
+    types.add(ValueType.text(0));
+    return order.stream().map(name -> types.get(names.indexOf(name))).toList();
   }
 
   String current() {
-    return table == null ? query("1 = 1") : over(table.storedTotals(settings, plainTexts(table)));
+    String rows =
+        union(
+            past.stream().filter(each -> settings.currentVersions().contains(each.number())),
+            Long.toString(Long.MAX_VALUE),
+            (table, own) ->
+                totals == null
+                    ? table.totals("1 = 1", own, plainTexts(table))
+                    : table.in(totals).storedTotals(own, plainTexts(table.in(totals))));
+    if (!settings.guardsLoad()) {
+      return rows;
+    }
+    return ViewDialect.of(dialect())
+        .viewUnlessRefused(
+            "SELECT * FROM (" + rows + ") a",
+            types(),
+            "(CASE WHEN NOT EXISTS (SELECT 1 %s AND x.LoadedTime IS NOT NULL) THEN %s END)"
+                .formatted(ownRows(), say("has not been loaded yet.")));
   }
 
-  /** Over the fact's rows that meet a condition on {@code f}. */
-  String query(String condition) {
-    return over(fact.totals(condition, settings, plainTexts(fact)));
+  /**
+   * Over the fact's rows that meet a condition on {@code f}.
+   *
+   * @param bound for a source's row {@code x} in {@code tidemark.Fact}, the first audit id that the
+   *     condition leaves out
+   */
+  String query(String condition, String bound) {
+    return union(
+        past.stream().filter(each -> fact.of(each).isReadable()),
+        bound,
+        (table, own) -> table.totals(condition, own, plainTexts(table)));
+  }
+
+  private String union(
+      Stream<Version> older, String bound, BiFunction<FactTable, FactSettings, String> totalsOf) {
+    if (past.isEmpty()) {
+      return new FinishQuery(
+              dialect(),
+              fact.definition().plan(),
+              settings::isLate,
+              plainTexts(fact).keySet(),
+              settings.bySource() ? FactTable.SOURCE : null,
+              names,
+              order)
+          .over(totalsOf.apply(fact, settings));
+    }
+    Version newest = Version.newest(settings.version(), fact.definition(), List.of());
+    return Stream.concat(Stream.of(newest), older)
+        .map(version -> select(version, totalsOf) + " WHERE " + hasTotals(version, bound))
+        .collect(joining("\nUNION ALL "));
+  }
+
+  private String select(Version version, BiFunction<FactTable, FactSettings, String> totalsOf) {
+    FactTable table = fact.of(version);
+    List<String> values = new ArrayList<>(shown().values(version));
+    values.add(FactTable.SOURCE);
+    return "SELECT %s FROM (%s) v"
+        .formatted(
+            order.stream()
+                .map(name -> values.get(names.indexOf(name)) + " AS " + dialect().quote(name))
+                .collect(joining(", ")),
+            shown()
+                .finish(
+                    version,
+                    totalsOf.apply(table, settings.of(version)),
+                    plainTexts(table).keySet(),
+                    settings.bySource()));
+  }
+
+  /**
+   * Whether a version has begun, and is not yet empty. That spares the others a scan, and a query
+   * without GROUP BY would give a row even of no rows.
+   */
+  String hasTotals(Version version, String bound) {
+    String own = "SELECT 1 FROM tidemark.FactVersion e WHERE e.FactID = b.FactID AND e.Version ";
+    String begun =
+        "NOT EXISTS (%s< %s AND (e.ReplacedAuditID IS NULL OR e.ReplacedAuditID >= b.Bound))"
+            .formatted(own, version.number());
+    String notEmpty =
+        " AND EXISTS (%s= %s AND (e.EmptiedAuditID IS NULL OR e.EmptiedAuditID >= b.Bound))"
+            .formatted(own, version.number());
+    return "EXISTS (SELECT 1 FROM (SELECT x.FactID, %s AS Bound %s) b WHERE %s%s)"
+        .formatted(bound, ownRows(), begun, version.number() < settings.version() ? notEmpty : "");
+  }
+
+  /** What follows a select list to find each source's row {@code x} in {@code tidemark.Fact}. */
+  String ownRows() {
+    TableName table = fact.definition().table();
+    return "FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(%s) AND LOWER(x.TableName) = LOWER(%s)"
+        .formatted(dialect().literal(table.schema()), dialect().literal(table.name()));
+  }
+
+  /** The SQL of a message about the fact. */
+  String say(String words) {
+    return dialect().literal(fact.definition().table() + " " + words);
+  }
+
+  private ShownRows shown() {
+    return new ShownRows(fact, past);
   }
 
   /** The dimensions that the views show as they are stored: {@code p0..} for {@code k0..}. */
@@ -67,18 +177,6 @@ record TotalsView(
       }
     }
     return texts;
-  }
-
-  private String over(String totals) {
-    return new FinishQuery(
-            dialect(),
-            fact.definition().plan(),
-            settings::isLate,
-            plainTexts(fact).keySet(),
-            settings.bySource() ? FactTable.SOURCE : null,
-            names,
-            order)
-        .over(totals);
   }
 
   private Dialect dialect() {

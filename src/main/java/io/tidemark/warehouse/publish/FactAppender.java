@@ -6,21 +6,21 @@ import io.tidemark.config.FeedConfig;
 import io.tidemark.delta.HiddenRows;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.StagedRows;
 import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.ChangeArchive;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
+import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
-import io.tidemark.warehouse.fact.Visibility;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -82,18 +82,32 @@ record FactAppender(
   boolean mayFanOut(Publication publication) {
     return facts.keySet().stream()
         .flatMap(fact -> fact.stagingTables().stream())
-        .anyMatch(staging -> staging.hidden().isPresent() && publication.rows(staging.id()) > 0);
+        .anyMatch(
+            staging ->
+                staging.hidden().isPresent()
+                    && publication.rows(staging.id())
+                            + publication.rows(StagedRows.purgesOf(staging.id()))
+                        > 0);
   }
 
-  /** Appends the publication to the archive and every fact, and counts the new fact rows. */
-  long append(
+  /**
+   * What a publish has appended.
+   *
+   * @param records how many rows the facts' tables got
+   * @param beginsVersion whether it has replaced a version of a fact
+   */
+  record Outcome(long records, boolean beginsVersion) {}
+
+  /** Appends the publication to the archive and every fact. */
+  Outcome append(
       PublishSql sql, Publication publication, long publishes, long auditId, Attempt attempt)
       throws SQLException {
     Map<StagingTable, Fragment> staged = new HashMap<>();
     for (StagingTable staging : stagingTables) {
       if (publication.rows(staging.id()) > 0) {
         staged.put(
-            staging, sql.warehouse().selectStaged(staging, StagingTable.rowsOf(publication)));
+            staging,
+            sql.warehouse().selectStaged(staging, StagingTable.rowsOf(publication, staging.id())));
       }
     }
 
@@ -102,102 +116,51 @@ record FactAppender(
       appendArchive(sql, archive, staged.remove(archive), publication.last().isRebuild());
     }
     Set<Integer> rebuilt = new HashSet<>(publication.last().rebuiltFacts());
-    long version = HiddenRows.versionAfter(publishes);
-
+    Definitions definitions = new Definitions(sql.sql(), audit.feed());
     long records = 0;
+    boolean beginsVersion = false;
     for (Map.Entry<StoredFact, FactStore> entry : facts.entrySet()) {
       StoredFact fact = entry.getKey();
       attempt.turnTo(fact.table());
       FactStore tables = entry.getValue();
-      Appended appended = Appended.NONE;
-      List<JoinedFact> joins =
-          fact.definition().plan().joiningBranches().stream()
-              .map(branch -> new JoinedFact(sql, fact, branch, version))
-              .toList();
-      // An input that is joined to nothing has the fact's own columns.
-      List<Fragment> rows =
-          new ArrayList<>(
-              fact.stagingTables().stream()
-                  .filter(staging -> staging.hidden().isEmpty() && staged.containsKey(staging))
-                  .map(staged::get)
-                  .toList());
       if (rebuilt.remove(fact.id())) {
-        for (JoinedFact join : joins) {
-          rows.add(join.replace(staged));
+        List<Fragment> totals = JoinedFact.unjoined(fact, staged);
+        for (JoinedFact join : JoinedFact.of(sql, fact, HiddenRows.versionAfter(publishes))) {
+          totals.add(join.replace(staged));
         }
-        appended = rebuild(sql, fact, tables, rows, auditId);
+        // Read anew, since an earlier rebuild of this run may have replaced its versions.
+        StoredFact now = definitions.fact(fact.table());
+        beginsVersion |= FactRebuild.beginsVersion(now);
+        records += new FactRebuild(sql, definitions, now, tables, totals, auditId).run();
         hidden.afterRebuild(fact);
-      } else if (!joins.isEmpty() && fact.stagingTables().stream().anyMatch(staged::containsKey)) {
-        hidden.beforeChanges(sql.sql(), fact, tables, version);
-        appended = appendJoined(sql, tables, joins, rows, staged, auditId);
-        hidden.afterChanges(sql, fact, staged.keySet(), version);
-      } else if (!rows.isEmpty()) {
-        boolean netted =
-            fact.stagingTables().size() == 1
-                && publication.hasOneRowPerKey(fact.stagingTables().get(0).id());
-        appended = tables.append(sql, Fragment.join(" UNION ALL ", rows), netted, auditId);
-      }
-      records += appended.all();
-      if (appended.setAside() > 0) {
-        new Definitions(sql.sql(), audit.feed()).countSetAside(fact.id(), appended.setAside());
+      } else {
+        Appended appended =
+            new FactChanges(sql, fact, tables, hidden, auditId).append(publication, publishes);
+        records += appended.all();
+        if (appended.setAside() > 0) {
+          definitions.countSetAside(fact.id(), appended.setAside());
+        }
       }
       fact.stagingTables().forEach(staged::remove);
+    }
+    if (facts.keySet().stream()
+        .anyMatch(
+            fact -> fact.definition().joins() && FactChanges.hasTwoRounds(fact, publication))) {
+      new PipelineRow(sql.sql(), audit.feed()).countPublish();
     }
     attempt.leave();
     if (!staged.isEmpty() || !rebuilt.isEmpty()) {
       throw notInitialized(
-          new Definitions(sql.sql(), audit.feed())
-              .facts().stream()
-                  .filter(
-                      fact ->
-                          rebuilt.contains(fact.id())
-                              || fact.stagingTables().stream().anyMatch(staged::containsKey))
-                  .map(fact -> fact.table() + ", whose table has been dropped")
-                  .findFirst()
-                  .orElse("a fact table that has been dropped"));
+          definitions.facts().stream()
+              .filter(
+                  fact ->
+                      rebuilt.contains(fact.id())
+                          || fact.stagingTables().stream().anyMatch(staged::containsKey))
+              .map(fact -> fact.table() + ", whose table has been dropped")
+              .findFirst()
+              .orElse("a fact table that has been dropped"));
     }
-    return records;
-  }
-
-  private static Appended appendJoined(
-      PublishSql sql,
-      FactStore tables,
-      List<JoinedFact> joins,
-      List<Fragment> rows,
-      Map<StagingTable, Fragment> staged,
-      long auditId)
-      throws SQLException {
-    sql.warehouse().preferIndexes(sql.sql(), true);
-    for (JoinedFact join : joins) {
-      rows.addAll(join.addChanges(staged));
-    }
-    Appended appended =
-        rows.isEmpty()
-            ? Appended.NONE
-            : tables.append(sql, Fragment.join(" UNION ALL ", rows), false, auditId);
-    // Again, since a table of totals turns it off.
-    sql.warehouse().preferIndexes(sql.sql(), true);
-    for (JoinedFact join : joins) {
-      join.fold();
-    }
-    sql.warehouse().preferIndexes(sql.sql(), false);
-    return appended;
-  }
-
-  private static Appended rebuild(
-      PublishSql sql, StoredFact fact, FactStore tables, List<Fragment> totals, long auditId)
-      throws SQLException {
-    Visibility visibility = new Visibility(sql.sql(), tables.fact());
-    visibility.requireWholeUnderLock(fact.stagingTables());
-    if (tables.closed() != null) {
-      new Visibility(sql.sql(), tables.closed().afterClose()).requireWholeUnderLock(List.of());
-    }
-    if (tables.totals() != null) {
-      new Visibility(sql.sql(), tables.totals().asFact()).requireWholeUnderLock(List.of());
-    }
-    Appended appended = tables.rebuild(sql, totals, auditId);
-    visibility.requireAppended(auditId, appended.toFact());
-    return appended;
+    return new Outcome(records, beginsVersion);
   }
 
   private void appendArchive(PublishSql sql, StagingTable staging, Fragment rows, boolean rebuild)

@@ -7,6 +7,7 @@ import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Row;
+import io.tidemark.model.StagedRows;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.PendingResync;
 import io.tidemark.protocol.Publication;
@@ -26,7 +27,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
@@ -85,6 +85,11 @@ public final class JdbcWarehouse implements Warehouse {
   }
 
   @Override
+  public Set<Integer> closingFacts() {
+    return database.call(sql -> new Definitions(sql, config.name()).closing());
+  }
+
+  @Override
   public List<PendingResync> pendingResyncs() {
     return database.call(
         sql ->
@@ -121,16 +126,17 @@ public final class JdbcWarehouse implements Warehouse {
 
   @Override
   public boolean stage(IncrementId increment, int staging, List<Row> rows) {
-    StagingTable table = database.call(sql -> tables.staging(sql, increment.run())).get(staging);
+    StagingTable table =
+        database.call(sql -> tables.staging(sql, increment.run())).get(Math.abs(staging));
     if (table == null) {
       return false;
     }
-    return FactErrors.naming(tables.ownerOf(table), () -> stage(increment, table, rows));
+    return FactErrors.naming(
+        tables.ownerOf(table), () -> stage(increment, table, StagingTable.newBatch(staging), rows));
   }
 
-  private boolean stage(IncrementId increment, StagingTable table, List<Row> rows) {
-    // Sent again under the same number, a batch counts once.
-    long batch = ThreadLocalRandom.current().nextLong();
+  /** Sent again under the same number, a batch counts once. */
+  private boolean stage(IncrementId increment, StagingTable table, long batch, List<Row> rows) {
     AtomicBoolean tried = new AtomicBoolean();
     try {
       database.runTransaction(
@@ -153,7 +159,7 @@ public final class JdbcWarehouse implements Warehouse {
   private boolean unstage(Sql sql, Publication publication, Attempt attempt) throws SQLException {
     long run = publication.first().id().run();
     for (StagingTable table : tables.staging(sql, run).values()) {
-      if (publication.rows(table.id()) > 0) {
+      if (publication.rows(table.id()) + publication.rows(StagedRows.purgesOf(table.id())) > 0) {
         attempt.turnTo(tables.ownerOf(table));
         deleteAll(sql, table, StagingTable.rowsOf(publication));
       }

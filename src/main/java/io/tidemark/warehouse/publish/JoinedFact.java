@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Runs one publish's statements for a branch of a fact that joins tables. */
 final class JoinedFact {
@@ -21,12 +22,28 @@ final class JoinedFact {
   private final JoinQuery join;
   private List<Fragment> fold = List.of();
 
-  JoinedFact(PublishSql sql, StoredFact fact, Branch branch, long version) {
+  private JoinedFact(PublishSql sql, StoredFact fact, Branch branch, long version) {
     this.sql = sql;
     this.fact = fact;
     this.version = version;
     this.join =
         new JoinQuery(sql.sql().dialect(), fact.definition().plan(), branch, fact.hiddenTables());
+  }
+
+  static List<JoinedFact> of(PublishSql sql, StoredFact fact, long version) {
+    return fact.definition().plan().joiningBranches().stream()
+        .map(branch -> new JoinedFact(sql, fact, branch, version))
+        .toList();
+  }
+
+  /**
+   * The staged rows of the inputs that are joined to nothing, which have the fact's own columns.
+   */
+  static List<Fragment> unjoined(StoredFact fact, Map<StagingTable, Fragment> staged) {
+    return fact.stagingTables().stream()
+        .filter(staging -> staging.hidden().isEmpty() && staged.containsKey(staging))
+        .map(staged::get)
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** Replaces the hidden tables by the staged totals, and returns a query for their join. */

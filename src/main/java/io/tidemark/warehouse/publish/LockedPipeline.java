@@ -105,21 +105,26 @@ final class LockedPipeline implements Warehouse.Locked {
     Increment last = publication.last();
     long records = 0;
     long auditId = before.lastAuditId();
-    if (publication.rows() > 0 || last.isRebuild()) {
+    boolean hidesTimes = publication.unknownFrom().isPresent();
+    if (publication.rows() > 0 || last.isRebuild() || hidesTimes) {
       long opened = appender.audit().open(sql, before.lastAuditId());
-      records =
+      FactAppender.Outcome outcome =
           appender.append(
               patient(publication, appender), publication, before.publishes(), opened, attempt);
-      if (records == 0) {
+      records = outcome.records();
+      if (records == 0 && !hidesTimes && !outcome.beginsVersion()) {
         appender.audit().discard(sql, opened);
       } else {
-        appender.audit().close(sql, opened, records, before.mark(), last);
+        appender
+            .audit()
+            .close(sql, opened, records, before.mark(), publication, outcome.beginsVersion());
         auditId = opened;
         recorded = opened;
       }
     }
     advanceCaptures(publication, appender.hwm(), records);
     row.advance(last.id(), last.to(), auditId);
+    new Definitions(sql, config.name()).reach(last.to());
     for (int fact : last.rebuiltFacts()) {
       new Definitions(sql, config.name()).setLoaded(fact, last.to(), auditId);
     }
@@ -134,7 +139,7 @@ final class LockedPipeline implements Warehouse.Locked {
   public long countStaged(Publication publication, int staging) {
     return sql.unchecked(
         same -> {
-          StagingTable table = tables.staging(same, before.run()).get(staging);
+          StagingTable table = tables.staging(same, before.run()).get(Math.abs(staging));
           PublishSql patient = patient(publication, appender());
           if (table == null) {
             return 0L;
@@ -146,7 +151,7 @@ final class LockedPipeline implements Warehouse.Locked {
                       "SELECT %s FROM %s WHERE %s",
                       patient.warehouse().countStaged(),
                       table.name(),
-                      StagingTable.rowsOf(publication)));
+                      StagingTable.rowsOf(publication, staging)));
           attempt.leave();
           return rows;
         });

@@ -11,6 +11,7 @@ import io.tidemark.model.ValueType;
 import io.tidemark.protocol.Publication;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +110,17 @@ public record StagingTable(int id, Layout layout) {
   /** The condition that picks a publication's rows. */
   public static Fragment rowsOf(Publication publication) {
     return rowsOf(publication.first().id(), publication.last().id().number());
+  }
+
+  /** The same for those of one id, which may be that of {@linkplain StagedRows#purgesOf purges}. */
+  public static Fragment rowsOf(Publication publication, int staging) {
+    return Fragment.of(staging < 0 ? "%s AND Batch < 0" : "%s AND Batch >= 0", rowsOf(publication));
+  }
+
+  /** A new number for a batch of that id. Its sign tells a purge's rows from all rows. */
+  public static long newBatch(int staging) {
+    long number = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+    return staging < 0 ? -number : number;
   }
 
   public static Fragment rowsOf(IncrementId first, long lastNumber) {

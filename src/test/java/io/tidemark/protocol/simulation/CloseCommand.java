@@ -31,6 +31,7 @@ final class CloseCommand implements Maintenance.Command {
     this.source =
         new SourceConnection(
             site, "close", world::interleave, new SourceConnection.Binding(Set.of(), false));
+    site.warehouse.change(next -> next.closing = FakeWarehouse.plus(next.closing, fact));
     this.logEndAtCall = site.source.now.end;
     this.lastWriteAtCall = site.source.now.lastWriteSerial;
     site.say(() -> "a close of fact " + fact + " below " + below + " is called");
@@ -70,7 +71,8 @@ final class CloseCommand implements Maintenance.Command {
   }
 
   private boolean close(Contents next) {
-    boolean closes = below > next.closedBelow(fact) && mayClose(next);
+    boolean closes =
+        below > next.closedBelow(fact) && next.closing.contains(fact) && mayClose(next);
     if (closes) {
       world.count(Action.CLOSE);
       site.oracle.closing(next, fact, below, lastWriteAtCall);

@@ -32,6 +32,7 @@ final class CompactCommand implements Maintenance.Command {
         hasWork && site.warehouse.change(next -> compaction.step(new LockedHistory(world, next)));
     Contents after = site.warehouse.contents();
     HistoryOracle.requireRightlyRemoved(before, after, compaction.before());
+    site.times.compacted(before, after);
     if (!more) {
       HistoryOracle.requireCompacted(after, compaction.before());
       if (hasWork) {

@@ -54,7 +54,7 @@ final class FactTables {
 
   void close(int fact, long below) {
     next.bounds = with(next.bounds, fact, below);
-    record("close");
+    recordInPlace("close");
     shared.giveTurn(next, auditId);
   }
 
@@ -64,7 +64,7 @@ final class FactTables {
     next.rows = without(next.rows, reopened);
     next.bounds = with(next.bounds, fact, from);
     append(fact, netted);
-    record("reopen");
+    recordInPlace("reopen");
     shared.giveTurn(next, auditId);
   }
 
@@ -76,8 +76,12 @@ final class FactTables {
     return setAside;
   }
 
+  private void recordInPlace(String kind) {
+    record(kind, new PublishRow.Span(next.published.mark().time(), null, true));
+  }
+
   /** Adds the publish row, at the pipeline's mark. */
-  void record(String kind) {
+  void record(String kind, PublishRow.Span span) {
     Published at = next.published;
     next.published = new Published(at.run(), at.last(), at.mark(), at.publishes(), auditId);
     HistoryOracle.recording(next, at.mark().time());
@@ -85,7 +89,15 @@ final class FactTables {
         plus(
             next.history,
             new PublishRow(
-                auditId, 0, auditId, 0, kind, at.mark().time(), records, next.totalsAsOf(auditId)));
+                auditId,
+                0,
+                auditId,
+                0,
+                kind,
+                span,
+                at.mark().time(),
+                records,
+                next.totalsAsOf(auditId)));
     forgetOldest();
   }
 

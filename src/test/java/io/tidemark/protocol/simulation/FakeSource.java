@@ -66,9 +66,12 @@ final class FakeSource {
   /** The last commit that changed a table. */
   Lsn lastWrite = Lsn.ZERO;
 
+  /** As SQL Server 2022 does. */
+  final boolean namesItsZone;
+
   private final World world;
   private final Site site;
-  private final SourceClock clock;
+  private final FakeClock clock;
   private Contents backup;
   private long serial;
   private long stalledUntil;
@@ -76,7 +79,8 @@ final class FakeSource {
   FakeSource(Site site) {
     this.site = site;
     this.world = site.world;
-    this.clock = new SourceClock(world);
+    this.namesItsZone = world.random.nextBoolean();
+    this.clock = new FakeClock(world);
     for (int row = world.random.nextInt(4); row > 0; row--) {
       write();
     }
@@ -143,7 +147,7 @@ final class FakeSource {
   }
 
   private void commitWrite(List<Sale> tables, List<ChangeRow> rows) {
-    clock.mayLeap();
+    clock.mayLeap(() -> commit(List.of()));
     now.tables = tables;
     lastWrite = commit(rows);
     now.lastWriteSerial = serial;
@@ -164,7 +168,8 @@ final class FakeSource {
     Commit commit =
         new Commit(new Lsn(++now.end, 1), clock().toLocalDateTime(), Long.toString(++serial));
     now.log.put(commit.lsn(), new Entry(commit, rows, now.tables));
-    site.oracle.committed(commit, serial, now.tables);
+    site.oracle.committed(commit, serial, now.tables, clock().toInstant());
+    site.times.committed(clock().toInstant(), now.tables);
     return commit.lsn();
   }
 
@@ -267,6 +272,7 @@ final class FakeSource {
     now = backup.copy();
     snapshot = null;
     restores++;
+    site.times.loseTrueTimes();
     lastWrite = new Lsn(now.end, 1);
     site.say(() -> "the source is back at " + now.end);
   }
@@ -283,6 +289,7 @@ final class FakeSource {
 
   void stepClock() {
     clock.step();
+    site.times.loseTrueTimes();
   }
 
   OffsetDateTime clock() {

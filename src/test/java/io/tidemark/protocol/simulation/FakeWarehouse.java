@@ -36,6 +36,7 @@ final class FakeWarehouse {
     List<FactRow> rows = List.of();
     List<PublishRow> history = List.of();
     Map<Integer, Long> bounds = Map.of();
+    List<Integer> closing = List.of();
     long compactedThrough;
 
     /** The removed publish whose rows have yet to move, or 0. */
@@ -98,6 +99,7 @@ final class FakeWarehouse {
       copy.rows = rows;
       copy.history = history;
       copy.bounds = bounds;
+      copy.closing = closing;
       copy.compactedThrough = compactedThrough;
       copy.retired = retired;
       copy.marksMoved = marksMoved;

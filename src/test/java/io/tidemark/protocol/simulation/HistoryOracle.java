@@ -59,7 +59,7 @@ final class HistoryOracle {
       if (!isKeptForGood(history, i) && !precedesTheExtraHour(warehouse, i)) {
         Instant end =
             endsOfDay(history, history.get(i)).max(Comparator.naturalOrder()).orElseThrow();
-        if (!end.isAfter(bound) && !end.isAfter(warehouse.published.mark().time().toInstant())) {
+        if (!end.isAfter(bound) && end.isBefore(warehouse.published.mark().time().toInstant())) {
           throw new Violation("Not compacted: " + history.get(i) + " is left in " + history);
         }
       }
@@ -112,7 +112,7 @@ final class HistoryOracle {
   }
 
   private static LocalDate dayOf(PublishRow publish) {
-    return publish.time().toLocalDate();
+    return publish.time().minusNanos(1).toLocalDate();
   }
 
   private static Set<Long> auditIds(Contents warehouse) {

@@ -35,7 +35,7 @@ record LockedHistory(World world, Contents next) implements Compaction.Locked {
   public Entry lastOfRun(Entry first, OffsetDateTime end) {
     Entry last =
         entries()
-            .filter(each -> each.commitTime().isBefore(end))
+            .filter(each -> !each.commitTime().isAfter(end))
             .reduce((earlier, later) -> later)
             .orElseThrow();
     return between(first, last)

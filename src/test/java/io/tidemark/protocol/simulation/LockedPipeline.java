@@ -149,7 +149,7 @@ final class LockedPipeline implements Warehouse.Locked {
         Long key = (Long) row.key().values().get(0);
         if (batch.staging() == SourceConnection.ARCHIVE) {
           archived.addAll(Collections.nCopies(row.measure(0).intValueExact(), key));
-        } else {
+        } else if (batch.staging() > 0) {
           FactRow.add(
               netted.computeIfAbsent(Definition.factOf(batch.staging()), any -> new TreeMap<>()),
               key,
@@ -163,6 +163,8 @@ final class LockedPipeline implements Warehouse.Locked {
           if (last.rebuiltFacts().contains(fact)) {
             tables.rebuild(fact, sums);
           } else {
+            Oracle.requirePurgesToldApart(
+                next, publication, fact, site.purgesRead.getOrDefault(fact, Set.of()));
             tables.append(fact, sums);
           }
         });
@@ -173,8 +175,13 @@ final class LockedPipeline implements Warehouse.Locked {
     next.published =
         new Published(
             before.run(), last.id(), last.to(), before.publishes() + 1, before.lastAuditId());
-    if (tables.records() > 0) {
-      tables.record(last.kind());
+    if (tables.records() > 0 || publication.unknownFrom().isPresent()) {
+      tables.record(
+          last.kind(),
+          new PublishRow.Span(
+              before.mark() == null ? null : before.mark().time(),
+              publication.unknownFrom().orElse(null),
+              false));
     }
     afterCommit.add(() -> judge(publication, before, archived));
     if (tables.hasSetAside()) {
@@ -203,6 +210,7 @@ final class LockedPipeline implements Warehouse.Locked {
       throw new Violation("Two writers: a run that has been replaced has published " + last.id());
     }
     world.check();
+    site.times.published(next, before.mark(), publication, site.oracle.trueTimeOf(last.to()));
     world.loads.published(last);
     caller.attempt.requireMayPublish(publication);
     if (before.mark() != null && last.to().time().isBefore(before.mark().time())) {

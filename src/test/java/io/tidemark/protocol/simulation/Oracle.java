@@ -6,11 +6,15 @@ import io.tidemark.model.Commit;
 import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Mark;
+import io.tidemark.model.StagedRows;
+import io.tidemark.protocol.Publication;
 import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -21,14 +25,14 @@ final class Oracle {
   /** Far more commits than lie between the oldest backup and now. */
   private static final int REMEMBERED = 100_000;
 
-  private record Moment(long serial, List<Sale> tables) {}
+  private record Moment(long serial, List<Sale> tables, Instant time) {}
 
   private final Map<String, Moment> commits = new LinkedHashMap<>();
   private final Map<IncrementId, List<Sale>> scans = new LinkedHashMap<>();
   private Contents checked = new Contents();
 
-  void committed(Commit commit, long serial, List<Sale> tables) {
-    remember(commits, commit.identity(), new Moment(serial, tables));
+  void committed(Commit commit, long serial, List<Sale> tables, Instant time) {
+    remember(commits, commit.identity(), new Moment(serial, tables, time));
   }
 
   void scanned(IncrementId increment, List<Sale> tables) {
@@ -78,6 +82,27 @@ final class Oracle {
     }
   }
 
+  Instant trueTimeOf(Mark mark) {
+    return momentOf(mark).time();
+  }
+
+  /**
+   * A closed fact would take a purge for a late correction, unless the reader has told them apart.
+   */
+  static void requirePurgesToldApart(
+      Contents warehouse, Publication publication, int fact, Set<IncrementId> read) {
+    int staging = warehouse.definitions.get(fact).staging();
+    for (StagedRows rows : publication.staged()) {
+      if (warehouse.closedBelow(fact) > 0
+          && rows.staging() == staging
+          && !read.contains(rows.increment())) {
+        throw new Violation(
+            "Fact %s is closed, and %s was read without its purges"
+                .formatted(fact, rows.increment()));
+      }
+    }
+  }
+
   private Moment momentOf(Mark mark) {
     Moment moment = commits.get(mark.commit());
     if (moment == null) {
@@ -99,8 +124,7 @@ final class Oracle {
   }
 
   /** Sales that were switched out leave a fact only when a scan finds them gone. */
-  private static NavigableMap<Long, Long> expected(
-      Contents warehouse, int fact, List<Sale> tables) {
+  static NavigableMap<Long, Long> expected(Contents warehouse, int fact, List<Sale> tables) {
     NavigableMap<Long, Long> totals = sum(warehouse, fact, tables, 0);
     sum(warehouse, fact, tables, FakeSource.SWITCHED_OUT)
         .forEach((key, amount) -> FactRow.add(totals, key, amount));

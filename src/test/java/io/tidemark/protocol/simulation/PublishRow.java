@@ -1,8 +1,10 @@
 package io.tidemark.protocol.simulation;
 
 import io.tidemark.protocol.Compaction;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A publish and its audit row.
@@ -18,9 +20,20 @@ record PublishRow(
     long fromAuditId,
     long fromTurn,
     String kind,
+    Span span,
     OffsetDateTime time,
     long records,
     Map<Integer, Map<Long, Long>> totalsThen) {
+  /** As {@code FromTime}, {@code UnknownFrom} and {@code AfterItsTime}. */
+  record Span(OffsetDateTime from, OffsetDateTime unknownFrom, boolean afterItsTime) {
+    boolean hides(Instant time) {
+      return from != null
+          && from.toInstant().isBefore(time)
+          && unknownFrom != null
+          && !unknownFrom.toInstant().isAfter(time);
+    }
+  }
+
   boolean isPlain() {
     return kind.equals("increment");
   }
@@ -30,12 +43,17 @@ record PublishRow(
   }
 
   PublishRow inTurn(long taken) {
-    return new PublishRow(auditId, taken, auditId, taken, kind, time, records, totalsThen);
+    return new PublishRow(auditId, taken, auditId, taken, kind, span, time, records, totalsThen);
   }
 
   PublishRow mergedFrom(PublishRow first, long count) {
+    Span merged =
+        new Span(
+            first.span.from,
+            Objects.requireNonNullElse(first.span.unknownFrom, first.time),
+            span.afterItsTime);
     return new PublishRow(
-        auditId, turn, first.fromAuditId, first.fromTurn, kind, time, count, totalsThen);
+        auditId, turn, first.fromAuditId, first.fromTurn, kind, merged, time, count, totalsThen);
   }
 
   @Override

@@ -1,6 +1,9 @@
 package io.tidemark.protocol.simulation;
 
+import io.tidemark.model.IncrementId;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -8,11 +11,15 @@ import java.util.function.Supplier;
 final class Site {
   final World world;
   final Oracle oracle = new Oracle();
+  final TimeOracle times = new TimeOracle(this);
   final FakeSource source;
   final FakeWarehouse warehouse;
 
   /** The faults that can explain why it stops. */
   final Set<Fault> struck = EnumSet.noneOf(Fault.class);
+
+  /** For each fact, the increments whose purges have been read. */
+  final Map<Integer, Set<IncrementId>> purgesRead = new HashMap<>();
 
   /** Whether nobody mends it if it stops. */
   boolean neglected;

@@ -6,6 +6,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
+import io.tidemark.model.StagedRows;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.ArchivePart;
@@ -22,9 +23,12 @@ import io.tidemark.protocol.simulation.FakeSource.Entry;
 import io.tidemark.protocol.simulation.FakeSource.Instance;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -123,6 +127,23 @@ final class SourceConnection implements Source {
     return between(Lsn.ZERO, max)
         .filter(commit -> !commit.localTime().isAfter(time))
         .reduce((earlier, later) -> later);
+  }
+
+  @Override
+  public Optional<Commit> beforeLeaving(
+      Lsn from, Lsn to, LocalDateTime earliest, LocalDateTime latest) {
+    return between(from, to)
+        .filter(
+            commit -> commit.localTime().isBefore(earliest) || commit.localTime().isAfter(latest))
+        .findFirst()
+        .map(outside -> source.now.log.lowerEntry(outside.lsn()))
+        .map(before -> before.getValue().commit());
+  }
+
+  @Override
+  public Optional<ZoneOffset> offsetAt(Instant moment) {
+    return Optional.of(FakeClock.ZONE.getRules().getOffset(moment))
+        .filter(any -> source.namesItsZone);
   }
 
   @Override
@@ -240,6 +261,25 @@ final class SourceConnection implements Source {
       }
     }
     return new Counts(rows, rows);
+  }
+
+  /**
+   * The fake warehouse books no corrections, so these rows are only staged, counted and removed.
+   */
+  @Override
+  public void readPurges(
+      Selection selection, Lsn from, Lsn to, Duration timeout, OpenIncrement into) {
+    for (int fact : selection.facts()) {
+      site.purgesRead.computeIfAbsent(fact, any -> new HashSet<>()).add(into.id());
+      OpenIncrement.Packer out =
+          into.packer(StagedRows.purgesOf(binding.definitions.get(fact).staging()));
+      ask().log.subMap(from, false, to, true).values().stream()
+          .filter(entry -> entry.rows().stream().allMatch(row -> row.sign() < 0))
+          .flatMap(entry -> entry.rows().stream())
+          .filter(row -> row.sale().table() == tableOf(fact))
+          .forEach(row -> out.accept(rowOf(fact, row.sale(), -1)));
+      out.flush();
+    }
   }
 
   /** A commit at a time, so that cleanup can overtake it. */

@@ -110,6 +110,11 @@ final class WarehouseConnection implements Warehouse {
   }
 
   @Override
+  public Set<Integer> closingFacts() {
+    return Set.copyOf(ask().closing);
+  }
+
+  @Override
   public List<PendingResync> pendingResyncs() {
     return ask().resyncs;
   }
@@ -159,8 +164,8 @@ final class WarehouseConnection implements Warehouse {
 
   @Override
   public boolean stage(IncrementId increment, int staging, List<Row> rows) {
-    Definition stored = ask().definitions.get(Definition.factOf(staging));
-    if (staging != SourceConnection.ARCHIVE && staging != stored.staging()) {
+    Definition stored = ask().definitions.get(Definition.factOf(Math.abs(staging)));
+    if (staging != SourceConnection.ARCHIVE && Math.abs(staging) != stored.staging()) {
       return false;
     }
     warehouse.change(

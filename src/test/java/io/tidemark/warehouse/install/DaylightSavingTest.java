@@ -3,6 +3,7 @@ package io.tidemark.warehouse.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.sandbox.Sandbox;
+import io.tidemark.testing.Backlog;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Items;
 import io.tidemark.testing.Sales;
@@ -13,6 +14,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** The source's clock steps back an hour and forward again, on a server of this test's own. */
@@ -27,6 +30,40 @@ class DaylightSavingTest {
 
   @Test
   void aTimeCutsTheLogInOnePlace() {
+    onOwnServer(this::sellAsTheClockSteps);
+  }
+
+  @Test
+  void commitsFromBeforeAChangeOfTheClocksGetTheirTrueTimeByTheServersZone() {
+    onOwnServer(
+        pipeline -> {
+          setZone(pipeline, "Europe/Berlin");
+          pipeline.init().start();
+          Backlog.of(
+              pipeline,
+              "2024-10-26T12:00:00+02:00",
+              List.of(
+                  Map.entry("2024-10-26T23:40:00", Sales.insert(0, 1, 1, 1, "10")),
+                  Map.entry("2024-10-27T01:55:00", Sales.insert(1, 1, 1, 1, "10")),
+                  Map.entry("2024-10-27T02:20:00", Sales.insert(2, 1, 1, 1, "10")),
+                  Map.entry("2024-10-27T02:10:00", Sales.insert(3, 1, 1, 1, "10"))));
+
+          assertThat(soldBy(pipeline, "2024-10-27T00:00:00+02:00")).isEqualTo(1);
+          assertThat(soldBy(pipeline, "2024-10-27T02:45:00+02:00")).isEqualTo(3);
+          assertThat(soldBy(pipeline, "2024-10-27T02:15:00+01:00")).isEqualTo(4);
+          assertThat(
+                  pipeline.warehouse.rows(
+                      "SELECT CommitTime AT TIME ZONE 'UTC' FROM tidemark.ChangeArchive ORDER BY"
+                          + " LSN"))
+              .containsExactly(
+                  "2024-10-26 21:40:00",
+                  "2024-10-26 23:55:00",
+                  "2024-10-27 00:20:00",
+                  "2024-10-27 01:10:00");
+        });
+  }
+
+  private static void onOwnServer(Consumer<TestPipeline> test) {
     Path directory = Scratch.directory();
     try (Sandbox sandbox =
             Sandbox.start(
@@ -39,40 +76,44 @@ class DaylightSavingTest {
                 new Db(sandbox.jdbcUrl(Sandbox.SOURCE)),
                 new Db(sandbox.jdbcUrl(Sandbox.WAREHOUSE)),
                 () -> {})) {
-      setClock(pipeline, SUMMER);
       Sales.createTable(pipeline.source);
       Sales.enableCdc(pipeline.source);
       pipeline.define(Sales.FACT + "archive: {tables: [" + Sales.TABLE + "]}");
-      pipeline.init().start().awaitPublished();
-      for (int offset : List.of(SUMMER, WINTER, WINTER, SUMMER)) {
-        setClock(pipeline, offset);
-        sell(pipeline);
-      }
-
-      assertThat(
-              pipeline.source.count(
-                  """
-                  (SELECT tran_end_time - LAG(tran_end_time) OVER (ORDER BY start_lsn) AS step
-                   FROM cdc.lsn_time_mapping) steps WHERE step < interval '-50 min'\
-                  """))
-          .as("steps back in the source's commit times")
-          .isOne();
-      for (int i = 0; i < sales.size(); i++) {
-        Sale sale = sales.get(i);
-        assertThat(soldBy(pipeline, sale.before())).isEqualTo(i);
-        assertThat(soldBy(pipeline, sale.published())).isEqualTo(i + 1);
-        assertThat(
-                pipeline.warehouse.value(
-                    "SELECT RowKey FROM tidemark.ChangeArchive WHERE CommitTime BETWEEN '%s' AND '%s'"
-                        .formatted(sale.before(), sale.published())))
-            .isEqualTo("{\"id\":" + i + "}");
-      }
-      // The two winter sales bear an earlier time than the first, and still lie in its range.
-      String first = Items.changes(pipeline, Sales.TABLE).get(0).get("commitTime").asText();
-      assertThat(Items.changes(pipeline, Sales.TABLE, "--from", first)).hasSize(4);
+      test.accept(pipeline);
     } finally {
       Scratch.delete(directory);
     }
+  }
+
+  private void sellAsTheClockSteps(TestPipeline pipeline) {
+    setClock(pipeline, SUMMER);
+    pipeline.init().start().awaitPublished();
+    for (int offset : List.of(SUMMER, WINTER, WINTER, SUMMER)) {
+      setClock(pipeline, offset);
+      sell(pipeline);
+    }
+
+    assertThat(
+            pipeline.source.count(
+                """
+                (SELECT tran_end_time - LAG(tran_end_time) OVER (ORDER BY start_lsn) AS step
+                 FROM cdc.lsn_time_mapping) steps WHERE step < interval '-50 min'\
+                """))
+        .as("steps back in the source's commit times")
+        .isOne();
+    for (int i = 0; i < sales.size(); i++) {
+      Sale sale = sales.get(i);
+      assertThat(soldBy(pipeline, sale.before())).isEqualTo(i);
+      assertThat(soldBy(pipeline, sale.published())).isEqualTo(i + 1);
+      assertThat(
+              pipeline.warehouse.value(
+                  "SELECT RowKey FROM tidemark.ChangeArchive WHERE CommitTime BETWEEN '%s' AND '%s'"
+                      .formatted(sale.before(), sale.published())))
+          .isEqualTo("{\"id\":" + i + "}");
+    }
+    // The two winter sales bear an earlier time than the first, and still lie in its range.
+    String first = Items.changes(pipeline, Sales.TABLE).get(0).get("commitTime").asText();
+    assertThat(Items.changes(pipeline, Sales.TABLE, "--from", first)).hasSize(4);
   }
 
   private void sell(TestPipeline pipeline) {
@@ -92,7 +133,10 @@ class DaylightSavingTest {
 
   /** The sandbox's clock is in its log's zone, whose name has the opposite sign. */
   private static void setClock(TestPipeline pipeline, int offset) {
-    String zone = "Etc/GMT-" + offset;
+    setZone(pipeline, "Etc/GMT-" + offset);
+  }
+
+  private static void setZone(TestPipeline pipeline, String zone) {
     pipeline.source.execute(
         "ALTER SYSTEM SET log_timezone = '" + zone + "'", "SELECT pg_reload_conf()");
     pipeline.eventually(

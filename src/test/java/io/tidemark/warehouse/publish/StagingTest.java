@@ -122,6 +122,6 @@ class StagingTest {
 
   private static Increment increment(long number) {
     IncrementId id = new IncrementId(7, number);
-    return new Increment(id, id, Lsn.ZERO, null, List.of(), List.of(), 0, 0, List.of());
+    return new Increment(id, id, Lsn.ZERO, null, null, List.of(), List.of(), 0, 0, List.of());
   }
 }

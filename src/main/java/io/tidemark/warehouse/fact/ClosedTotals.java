@@ -1,22 +1,24 @@
-package io.tidemark.warehouse.history;
+package io.tidemark.warehouse.fact;
+
+import static java.util.Objects.requireNonNull;
 
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition.Field;
-import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Key;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.fact.FactTable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,35 +28,58 @@ public final class ClosedTotals {
 
   private ClosedTotals() {}
 
-  /** Over the columns that the definition has now. */
-  static Closing.Checksum checksum(Sql sql, FactTable fact, ClosedKeys keys) throws SQLException {
-    FactDefinition definition = fact.definition();
-    return checksum(sql, fact, keys, names(definition.dimensions()), names(definition.measures()));
+  /** One for each of these versions, over the columns that it has. */
+  public static List<Closing.Checksum> checksums(Sql sql, List<FactStore> versions)
+      throws SQLException {
+    List<Closing.Checksum> all = new ArrayList<>();
+    for (FactStore version : versions) {
+      FactDefinition definition = version.fact().definition();
+      all.add(checksum(sql, version, names(definition.dimensions()), names(definition.measures())));
+    }
+    return all;
   }
 
-  /** Whether they are as they were when the period was closed. */
-  public static boolean areIntact(Sql sql, FactTable fact, Closing closing) throws SQLException {
-    Closing.Checksum sealed = closing.checksum();
-    boolean hasColumns =
-        Stream.concat(sealed.dimensions().stream(), sealed.measures().stream())
-            .allMatch(name -> fact.shape().find(name).map(TableShape.Column::type).isPresent());
-    return hasColumns
-        && sealed.equals(
-            checksum(
-                sql,
-                fact,
-                closing.keysIn(fact.definition()),
-                sealed.dimensions(),
-                sealed.measures()));
+  /** Whether those of all these versions are as they were when the period was closed. */
+  public static boolean areIntact(Sql sql, List<FactStore> versions, Closing closing)
+      throws SQLException {
+    for (FactStore version : versions) {
+      Closing.Checksum sealed =
+          closing.checksums().stream()
+              .filter(each -> each.version() == numberOf(version))
+              .findFirst()
+              .orElse(null);
+      if (!(sealed == null ? hasNone(sql, version) : matches(sql, version, sealed))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A version that began after the close, and that the closed keys have not moved to. */
+  private static boolean hasNone(Sql sql, FactStore version) throws SQLException {
+    return checksums(sql, List.of(version)).get(0).sums().stream().allMatch("0"::equals);
+  }
+
+  private static boolean matches(Sql sql, FactStore version, Closing.Checksum sealed)
+      throws SQLException {
+    TableShape shape = version.fact().shape();
+    return Stream.concat(sealed.dimensions().stream(), sealed.measures().stream())
+            .allMatch(name -> shape.find(name).map(TableShape.Column::type).isPresent())
+        && sealed.equals(checksum(sql, version, sealed.dimensions(), sealed.measures()));
+  }
+
+  private static int numberOf(FactStore version) {
+    return Objects.requireNonNullElse(version.fact().version(), 1);
   }
 
   private static Closing.Checksum checksum(
-      Sql sql, FactTable fact, ClosedKeys keys, List<String> dimensions, List<String> measures)
+      Sql sql, FactStore version, List<String> dimensions, List<String> measures)
       throws SQLException {
-    Node columns = new Node(fields(fact, dimensions), fields(fact, measures), List.of(), null);
+    FactTable fact = version.fact();
+    ClosedKeys keys = requireNonNull(version.closed()).keys();
     BigDecimal[] sums = new BigDecimal[measures.size()];
     Arrays.fill(sums, BigDecimal.ZERO);
-    new FactTable(fact.definition().withPlan(columns), fact.shape(), fact.source())
+    fact.with(fact.definition().withColumns(fields(fact, dimensions), fields(fact, measures)))
         .readTotals(
             sql,
             Condition.ALWAYS.and(fact.has(keys)),
@@ -63,6 +88,7 @@ public final class ClosedTotals {
               Arrays.setAll(sums, i -> sums[i].add(hash.multiply(row.measure(i))));
             });
     return new Closing.Checksum(
+        numberOf(version),
         dimensions,
         measures,
         Stream.of(sums).map(sum -> sum.stripTrailingZeros().toPlainString()).toList());

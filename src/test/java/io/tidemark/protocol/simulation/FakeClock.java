@@ -2,13 +2,14 @@ package io.tidemark.protocol.simulation;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.List;
 
 /** The source's clock. It leaps by hours, so that a run spans days and often a change of offset. */
-final class SourceClock {
-  private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
+final class FakeClock {
+  static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
 
   /** Shortly before the clocks go forward, and back. */
   private static final List<Instant> STARTS =
@@ -18,16 +19,30 @@ final class SourceClock {
   private final long longestLeap;
   private Instant start;
 
-  SourceClock(World world) {
+  FakeClock(World world) {
     this.world = world;
     this.start = world.pick(STARTS);
     this.longestLeap = Duration.ofHours(1L << world.random.nextInt(1, 6)).toMillis();
   }
 
-  void mayLeap() {
-    if (world.random.nextInt(3) == 0) {
-      start = start.plusMillis(world.random.nextLong(longestLeap));
+  /** An idle server makes an entry every five minutes. Only those around a repeated hour matter. */
+  void mayLeap(Runnable dummyEntry) {
+    if (world.random.nextInt(3) != 0) {
+      return;
     }
+    for (long left = world.random.nextLong(longestLeap); left > 0; ) {
+      long step = Math.min(left, Duration.ofMinutes(5).toMillis());
+      left -= step;
+      start = start.plusMillis(step);
+      LocalDateTime local = now().toLocalDateTime();
+      if (isRepeated(local) || isRepeated(local.plusMinutes(10))) {
+        dummyEntry.run();
+      }
+    }
+  }
+
+  static boolean isRepeated(LocalDateTime local) {
+    return ZONE.getRules().getValidOffsets(local).size() > 1;
   }
 
   void step() {

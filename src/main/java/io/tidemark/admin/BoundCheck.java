@@ -1,0 +1,196 @@
+package io.tidemark.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.InputDefinition.UsedColumn;
+import io.tidemark.ir.Meanings;
+import io.tidemark.ir.Node;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Values;
+import io.tidemark.model.Changelog;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.ValueType;
+import io.tidemark.model.ValueType.Kind;
+import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.source.plan.Plan;
+import io.tidemark.source.plan.PlannedInput;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.PublishSql;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Refuses a bound that would close the keys of sales that are still to come.
+ *
+ * @param allowsFuture whether the user means a period that has not ended
+ */
+record BoundCheck(
+    Database source,
+    Database warehouse,
+    FeedConfig config,
+    StoredFact fact,
+    ClosedKeys keys,
+    boolean allowsFuture) {
+  /** Every part of a date but its year has come round again by then. */
+  private static final int DAYS_AHEAD = 370;
+
+  private static final Set<Kind> DATES = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
+
+  void run() {
+    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
+    List<InputQuery> inputs =
+        source.call(sql -> Plan.bind(sql, config, state)).of(List.of(fact.id())).inputs().stream()
+            .map(PlannedInput::query)
+            .toList();
+    OffsetDateTime now = new JdbcSourceLog(source).now();
+    boolean allDated = true;
+    for (Node.Branch branch : fact.definition().plan().branches()) {
+      List<Boolean> closed = source.call(sql -> closedFrom(sql, now, branch, inputs));
+      int firstOpen = closed.indexOf(false);
+      if (firstOpen >= 0 && closed.lastIndexOf(true) > firstOpen) {
+        throw refusal(
+            "those values come round again, so it would close later periods too. Put the year"
+                + " first, as in `--dimension Year,Month --before 2024,5`.");
+      }
+      if (closed.contains(true) && !allowsFuture) {
+        throw unlessMeant(
+            "that is in the future, so new rows would vanish from the totals. Check the value");
+      }
+      allDated &= !closed.isEmpty();
+    }
+    if (!allDated && !allowsFuture) {
+      requireLikelyPast(now);
+    }
+  }
+
+  /**
+   * Whether a row's key is closed, for the present moment and then for each day. None unless the
+   * bound's columns follow from one date of the source.
+   */
+  private List<Boolean> closedFrom(
+      Sql sql, OffsetDateTime now, Node.Branch branch, List<InputQuery> inputs)
+      throws SQLException {
+    Meanings meanings = new Meanings(fact.definition());
+    List<Expr> behind =
+        keys.limits().stream()
+            .flatMap(limit -> meanings.keyBehind(limit.index(), branch).stream())
+            .toList();
+    if (behind.size() < keys.limits().size()
+        || behind.stream().map(Expr::input).distinct().count() > 1) {
+      return List.of();
+    }
+    InputQuery input = inputs.get(behind.get(0).input());
+    Set<UsedColumn> read = new HashSet<>();
+    behind.forEach(
+        key ->
+            read.addAll(
+                Meanings.columnsIn(
+                    fact.definition(),
+                    input.definition(),
+                    input.definition().field(key.text()).expression())));
+    UsedColumn date = read.size() == 1 ? read.iterator().next() : null;
+    if (date == null || !DATES.contains(date.type().kind())) {
+      return List.of();
+    }
+    Dialect dialect = sql.dialect();
+    List<Integer> numbers =
+        behind.stream().map(key -> Integer.parseInt(key.text().substring(1))).toList();
+    List<ValueType> types =
+        numbers.stream().map(i -> input.definition().keys().get(i).type()).toList();
+    String select =
+        IntStream.range(0, numbers.size())
+            .mapToObj(i -> dialect.asKey(input.keys().get(numbers.get(i)), types.get(i)))
+            .collect(joining(", "));
+    String days =
+        IntStream.range(0, DAYS_AHEAD)
+            .mapToObj(
+                day ->
+                    "(%s, %s)"
+                        .formatted(
+                            day, Values.literal(dialect, as(date, now.plusDays(day)), date.type())))
+            .collect(joining(", "));
+    return sql.list(
+        "SELECT %s FROM (VALUES %s) c (Tidemark_Day, %s) ORDER BY Tidemark_Day"
+            .formatted(select, days, dialect.quote(date.name())),
+        row -> keys.covers(Values.row(row, types, 0).key().values()));
+  }
+
+  private static Object as(UsedColumn column, OffsetDateTime time) {
+    return as(column.type(), time.truncatedTo(ChronoUnit.SECONDS));
+  }
+
+  private static Object as(ValueType type, OffsetDateTime time) {
+    return switch (type.kind()) {
+      case DATE -> time.toLocalDate();
+      case TIMESTAMP -> time.toLocalDateTime();
+      default -> time;
+    };
+  }
+
+  /** For columns that do not say how they follow from the time, such as a stored year. */
+  private void requireLikelyPast(OffsetDateTime now) {
+    ClosedKeys.Limit first = keys.limits().get(0);
+    if (DATES.contains(first.dimension().type().kind())) {
+      if (keys.covers(List.of(as(first.dimension().type(), now)))) {
+        throw unlessMeant(
+            "that is in the future, so new rows would vanish from the totals. Check the value");
+      }
+      return;
+    }
+    if (first.value() instanceof Long value && value <= DAYS_AHEAD && !isYear(first.dimension())) {
+      for (Field other : fact.definition().groupingDimensions()) {
+        if (isYear(other)) {
+          throw unlessMeant(
+              "that would close those values of every %1$s. Write `--dimension %1$s,%2$s`"
+                  .formatted(other.name(), first.dimension().name()));
+        }
+      }
+    }
+    boolean leavesAny =
+        warehouse.call(
+            sql -> {
+              FactTable table = FactTable.of(sql, fact);
+              String open =
+                  "%s IS NOT NULL AND NOT %s"
+                      .formatted(table.key(first.dimension()), table.has(keys));
+              return new PublishSql(sql.withTimeout(config.tuning().scanTimeout()), true)
+                  .exists(Fragment.of("%s", table.totals(open)));
+            });
+    if (!leavesAny) {
+      throw unlessMeant(
+          "no key has reached that value, so new rows may vanish from the totals. Check the value");
+    }
+  }
+
+  private static boolean isYear(Field dimension) {
+    return dimension.name().toLowerCase(Locale.ROOT).contains("year");
+  }
+
+  private TidemarkException unlessMeant(String why) {
+    return refusal(why + ", or add --allow-future. " + Changelog.step("Close checks more"));
+  }
+
+  private TidemarkException refusal(String why) {
+    return new TidemarkException(
+        ErrorCode.CHECK_FAILED,
+        "Nothing was closed. %s cannot be closed for %s: %s"
+            .formatted(fact.table(), keys.describe("before"), why));
+  }
+}

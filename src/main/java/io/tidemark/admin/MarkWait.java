@@ -1,0 +1,80 @@
+package io.tidemark.admin;
+
+import static io.tidemark.model.TidemarkException.notInitialized;
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.FeedConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Capture;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Lsn;
+import io.tidemark.model.Pause;
+import io.tidemark.model.Spans;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.protocol.Closer;
+import io.tidemark.protocol.Published;
+import io.tidemark.source.cdc.CaptureFence;
+import io.tidemark.source.cdc.JdbcSourceLog;
+import io.tidemark.source.cdc.Progress;
+import io.tidemark.warehouse.control.Captures;
+import io.tidemark.warehouse.control.LeaseTable;
+import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Waits until a fact holds every commit made so far. */
+record MarkWait(Database source, Database warehouse, FeedConfig config, Progress progress) {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** Returns the fence that the mark has passed. */
+  Optional<Lsn> await(TableName fact, Duration patience) {
+    Instant deadline = Instant.now().plus(patience);
+    CaptureFence fence = source.call(CaptureFence::setNow);
+    Optional<Lsn> reached = Optional.empty();
+    while (true) {
+      reached = reached.or(() -> source.call(fence::reached));
+      Closer.Standing standing = warehouse.call(sql -> standing(sql, fact));
+      if (Closer.mayClose(fact, standing, reached)) {
+        List<Capture> captures = warehouse.call(sql -> new Captures(sql, config).stored());
+        Closer.requireMarkOfSource(
+            new JdbcSourceLog(source), requireNonNull(standing.published().mark()), captures);
+        return reached;
+      }
+      String slow = reached.isEmpty() ? "capture" : "the job";
+      if (Instant.now().isAfter(deadline)) {
+        throw new TidemarkException(
+            ErrorCode.CHECK_FAILED,
+            "After %s, %s has not passed the latest changes. Nothing was changed. See `tidemark status`, or raise --timeout."
+                .formatted(Spans.text(patience), slow));
+      }
+      progress.step("waiting for " + slow + " to pass the latest changes");
+      Pause.of(POLL);
+    }
+  }
+
+  /** Asks again under the pipeline's lock, and returns where the pipeline stands. */
+  Published confirm(Sql locked, TableName fact, Optional<Lsn> fence) throws SQLException {
+    Closer.Standing standing = standing(locked, fact);
+    if (!Closer.mayClose(fact, standing, fence)) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED, "The mark has moved back. Nothing was changed. Try again.");
+    }
+    return standing.published();
+  }
+
+  private Closer.Standing standing(Sql sql, TableName table) throws SQLException {
+    PipelineState state = PipelineState.read(sql, config.name());
+    StoredFact fact = state.fact(table).orElseThrow(() -> notInitialized(table.toString()));
+    return new Closer.Standing(
+        state.row(),
+        fact.state() == StoredFact.State.LIVE,
+        state.resyncs().stream().anyMatch(request -> request.pending().covers(fact.id())),
+        new LeaseTable(sql, config.name()).alive(config.tuning().writerTimeout()).isPresent());
+  }
+}

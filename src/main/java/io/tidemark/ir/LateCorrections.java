@@ -1,0 +1,99 @@
+package io.tidemark.ir;
+
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.InputDefinition.UsedColumn;
+import io.tidemark.model.ValueType;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Decides whether a late correction of a closed key can be booked at the bound, which is the first
+ * open key. That takes columns that are plain sums, and a key that makes sense with those values.
+ */
+public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
+  /** Empty if they can. */
+  public Optional<String> whyNotBooked() {
+    Node.Finish finish = fact.plan().finish();
+    if (finish != null && !finish.parts().stream().allMatch(LateCorrections::onlySums)) {
+      return Optional.of("its query has more than sums and counts");
+    }
+    for (ClosedKeys.Limit limit : closed.limits()) {
+      if (!fits(limit.value(), limit.dimension().type())) {
+        return Optional.of(
+            "the bound is no value that %s can hold".formatted(limit.dimension().name()));
+      }
+      if (fact.plan().branches().stream().anyMatch(branch -> hasDependent(limit, branch))) {
+        return Optional.of("another of its columns follows from " + limit.dimension().name());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean onlySums(Node.Part part) {
+    List<Expr> totals = part.values().stream().filter(each -> each.contains(Op.AGGREGATE)).toList();
+    return part.having() == null
+        && !totals.isEmpty()
+        && totals.stream().allMatch(LateCorrections::isSum);
+  }
+
+  /** A measure's sum is never NULL, so COALESCE leaves it as it is. */
+  private static boolean isSum(Expr value) {
+    return value.calls("COALESCE") || (value.is(Op.CAST) && value.text().equals(Expr.IMPLICIT))
+        ? isSum(value.arg(0))
+        : value.is(Op.AGGREGATE) && value.text().equals("SUM");
+  }
+
+  private static boolean fits(Object value, ValueType type) {
+    if (value instanceof Number) {
+      BigDecimal number = new BigDecimal(value.toString()).stripTrailingZeros();
+      // An integer type has only some numbers of its last digit.
+      int digits = type.size() - type.scale() - (type.kind() == ValueType.Kind.INTEGER ? 1 : 0);
+      return type.size() == 0
+          || (number.scale() <= type.scale() && number.precision() - number.scale() <= digits);
+    }
+    if (value instanceof LocalDateTime time) {
+      return !type.equals(ValueType.SMALLDATETIME) || time.getSecond() == 0;
+    }
+    return !(value instanceof String text) || type.size() == 0 || text.length() <= type.size();
+  }
+
+  /** As a year beside a date, or a calendar that is joined on it. They would keep their values. */
+  private boolean hasDependent(ClosedKeys.Limit limit, Node.Branch branch) {
+    Meanings meanings = new Meanings(fact);
+    Expr key = meanings.keyBehind(limit.index(), branch).orElse(null);
+    if (key == null) {
+      return true;
+    }
+    InputDefinition input = fact.inputs().get(key.input());
+    List<UsedColumn> columns =
+        Meanings.columnsIn(fact, input, input.field(key.text()).expression());
+    List<String> ofBound =
+        closed.limits().stream()
+            .flatMap(each -> meanings.keyBehind(each.index(), branch).stream())
+            .filter(each -> each.input() == key.input())
+            .map(Expr::text)
+            .toList();
+    Stream<Expr> otherUses =
+        Stream.concat(
+            branch.join().allConditions().stream(),
+            IntStream.range(0, fact.dimensions().size())
+                .filter(i -> closed.limits().stream().noneMatch(each -> each.index() == i))
+                .mapToObj(
+                    i ->
+                        meanings.keyBehind(i, branch).orElseGet(() -> branch.dimensions().get(i))));
+    return otherUses
+        .flatMap(Expr::nodes)
+        .filter(use -> use.is(Op.STORED) && use.input() == key.input())
+        .anyMatch(
+            use ->
+                ofBound.contains(use.text())
+                    || !Collections.disjoint(
+                        columns,
+                        Meanings.columnsIn(fact, input, input.field(use.text()).expression())));
+  }
+}

@@ -1,0 +1,202 @@
+package io.tidemark.ir;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.InputDefinition.UsedColumn;
+import io.tidemark.model.SqlType;
+import io.tidemark.sql.Canonical;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a fact's columns and rows stand for in the source, in a form that does not depend on how its
+ * plan numbers and names things. Equal forms mean the same. Unequal ones may do so too.
+ */
+public record Meanings(FactDefinition fact) {
+  /** Of the column of its views with this index. */
+  public Set<String> ofShown(int index) {
+    Node.Finish finish = fact.plan().finish();
+    if (finish == null) {
+      int keys = fact.dimensions().size();
+      String stored = index < keys ? "k" + index : "m" + (index - keys);
+      String values = ofStored(stored, fact.plan().branches()).toString();
+      return Set.of(index < keys ? values : "SUM(" + values + ")");
+    }
+    return inEachPart(part -> List.of(part.values().get(index)));
+  }
+
+  /** One for each branch. */
+  public Set<String> ofDimension(int index) {
+    return ofStored("k" + index, fact.plan().branches());
+  }
+
+  /** Of a column of its table. */
+  public Set<String> of(Field stored) {
+    return fact.dimensions().contains(stored)
+        ? ofDimension(fact.dimensions().indexOf(stored))
+        : ofStored("m" + fact.measures().indexOf(stored), fact.plan().branches());
+  }
+
+  /** Which source rows it counts: its tables, filters and joins. */
+  public List<String> ofRows() {
+    return fact.plan().branches().stream().map(branch -> ofJoin(branch.join())).sorted().toList();
+  }
+
+  /** Which groups a query makes of those rows, and which of them it shows. */
+  public List<Set<String>> ofGroups() {
+    return fact.plan().finish() == null
+        ? List.of()
+        : List.of(
+            inEachPart(Node.Part::groupBy),
+            inEachPart(part -> Stream.ofNullable(part.having()).toList()));
+  }
+
+  public Set<String> ofJoinConditions() {
+    return fact.plan().branches().stream()
+        .flatMap(branch -> branch.join().allConditions().stream())
+        .map(this::overInputs)
+        .collect(Collectors.toSet());
+  }
+
+  /** Whether the other gives the same rows under the same names, whatever their order. */
+  public boolean areThoseOf(Meanings other) {
+    return fact.shownColumns().size() == other.fact.shownColumns().size()
+        && byName().equals(other.byName())
+        && ofRows().equals(other.ofRows())
+        && ofGroups().equals(other.ofGroups());
+  }
+
+  private Map<String, Set<String>> byName() {
+    Map<String, Set<String>> all = new HashMap<>();
+    for (int i = 0; i < fact.shownColumns().size(); i++) {
+      all.put(fact.shownColumns().get(i).name().toLowerCase(Locale.ROOT), ofShown(i));
+    }
+    return all;
+  }
+
+  /** The key of an input that a dimension is in a branch, unless the warehouse computes it. */
+  public Optional<Expr> keyBehind(int dimension, Node.Branch branch) {
+    return Optional.of(valueIn(branch, "k" + dimension)).filter(value -> value.is(Op.STORED));
+  }
+
+  /** The source columns that one of an input's expressions reads. */
+  public static List<UsedColumn> columnsIn(
+      FactDefinition fact, InputDefinition input, String expression) {
+    List<String> words = Canonical.words(fact.canonical(input, expression));
+    return input.columns().stream()
+        .filter(column -> words.contains(column.name().toLowerCase(Locale.ROOT)))
+        .toList();
+  }
+
+  private Set<String> inEachPart(Function<Node.Part, List<Expr>> expressions) {
+    List<Node.Part> parts = requireNonNull(fact.plan().finish()).parts();
+    Set<String> all = new TreeSet<>();
+    for (int i = 0; i < parts.size(); i++) {
+      List<Node.Branch> branches = branchesOf(parts.get(i), i);
+      all.add(
+          expressions.apply(parts.get(i)).stream()
+              .map(expr -> written(expr, stored -> ofStored(stored.text(), branches).toString()))
+              .sorted()
+              .collect(joining(", ")));
+    }
+    return all;
+  }
+
+  /** The SELECTs of a UNION ALL come in order, and each gives one dimension a value of its own. */
+  private List<Node.Branch> branchesOf(Node.Part part, int index) {
+    Expr picks = part.where();
+    if (picks == null) {
+      return fact.plan().branches();
+    }
+    String numbering =
+        picks.nodes().filter(node -> node.is(Op.STORED)).findFirst().orElseThrow().text();
+    Map<String, List<Node.Branch>> byNumber = new LinkedHashMap<>();
+    for (Node.Branch branch : fact.plan().branches()) {
+      byNumber
+          .computeIfAbsent(overInputs(valueIn(branch, numbering)), any -> new ArrayList<>())
+          .add(branch);
+    }
+    return List.copyOf(byNumber.values()).get(index);
+  }
+
+  private Set<String> ofStored(String column, List<Node.Branch> branches) {
+    return branches.stream()
+        .map(branch -> overInputs(valueIn(branch, column)))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private static Expr valueIn(Node.Branch branch, String column) {
+    int index = Integer.parseInt(column.substring(1));
+    if (!branch.joins()) {
+      return Expr.stored(branch.join().inputs().get(0), column, SqlType.UNKNOWN);
+    }
+    return column.startsWith("k")
+        ? branch.dimensions().get(index)
+        : branch.measures().get(index).value();
+  }
+
+  private String ofJoin(JoinBlock join) {
+    return Stream.of(
+            join.required().stream()
+                .map(fact.inputs()::get)
+                .map(
+                    input ->
+                        table(input)
+                            + (input.where().isEmpty() ? "" : " " + on(input, input.where()))),
+            join.optional().stream().map(part -> "LEFT " + ofJoin(part)),
+            join.conditions().stream().map(this::overInputs))
+        .flatMap(each -> each)
+        .sorted()
+        .collect(joining(", ", "(", ")"));
+  }
+
+  private String overInputs(Expr expr) {
+    return written(
+        expr,
+        stored -> {
+          InputDefinition input = fact.inputs().get(stored.input());
+          return on(input, input.field(stored.text()).expression());
+        });
+  }
+
+  private String on(InputDefinition input, String expression) {
+    return (columnsIn(fact, input, expression).isEmpty() ? "" : table(input) + " ")
+        + fact.canonical(input, expression);
+  }
+
+  private static String table(InputDefinition input) {
+    return input.source().toString().toLowerCase(Locale.ROOT);
+  }
+
+  private static String written(Expr expr, Function<Expr, String> stored) {
+    if (expr.is(Op.STORED)) {
+      return stored.apply(expr);
+    }
+    if (expr.is(Op.NUMBER)) {
+      return expr.text();
+    }
+    if (expr.is(Op.CAST) && expr.text().equals(Expr.IMPLICIT)) {
+      return written(expr.arg(0), stored);
+    }
+    String name =
+        expr.is(Op.AGGREGATE)
+            ? expr.text()
+            : "%s %s %s".formatted(expr.op(), expr.text(), expr.is(Op.CAST) ? expr.type() : "");
+    return expr.args().stream()
+        .map(arg -> written(arg, stored))
+        .collect(joining(", ", name + "(", ")"));
+  }
+}

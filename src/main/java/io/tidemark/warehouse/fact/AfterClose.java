@@ -1,0 +1,145 @@
+package io.tidemark.warehouse.fact;
+
+import io.tidemark.ir.ClosedKeys;
+import io.tidemark.ir.LateCorrections;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.jdbc.Values;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.state.Column;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One version's rows in {@code <fact>_AfterClose}.
+ *
+ * <p>A late correction is set aside under its own key, like a purge. It is then booked: the fact
+ * gets it at the bound, which is the first open key, and this table gets the opposite there. So it
+ * counts once, and both tables together still equal the source for every key.
+ */
+public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
+  /** Holds a row's {@link Kind}. */
+  public static final String COLUMN = "Tidemark_Late";
+
+  public enum Kind {
+    /** Or whatever cannot be told from one. */
+    PURGE("NULL"),
+    CORRECTION("1"),
+    /** The opposite of what the fact got for corrections. */
+    BOOKING("2");
+
+    private final String stored;
+
+    Kind(String stored) {
+      this.stored = stored;
+    }
+  }
+
+  public FactTable table() {
+    return fact.in(shape);
+  }
+
+  /** The condition on {@code f} that a row is a correction or its booking. */
+  public String isLate() {
+    return shape.quoted(COLUMN) + " IS NOT NULL";
+  }
+
+  /** The same for a row that is no booking, and has a closed key. */
+  public String isSetAside() {
+    return "%s AND COALESCE(%s, 0) <> %s"
+        .formatted(table().has(keys), shape.quoted(COLUMN), Kind.BOOKING.stored);
+  }
+
+  /** The same for all that Tidemark has put there. */
+  public String counts() {
+    return "(%s OR %s)".formatted(table().has(keys), isLate());
+  }
+
+  Fragment closedAmong(Fragment rows) {
+    return Fragment.of("SELECT * FROM (%s) c WHERE %s", rows, isClosed());
+  }
+
+  Fragment openAmong(Fragment rows) {
+    return Fragment.of("SELECT * FROM (%s) c WHERE NOT %s", rows, isClosed());
+  }
+
+  private String isClosed() {
+    return FactTable.isBelow(shape.dialect(), index -> "k" + index, keys);
+  }
+
+  public long append(PublishSql sql, Fragment rows, Kind kind, long auditId) throws SQLException {
+    return table()
+        .append(sql, rows, auditId, kind == Kind.PURGE ? Map.of() : Map.of(COLUMN, kind.stored));
+  }
+
+  /** Empty if they are. */
+  public Optional<String> whyNotBooked() {
+    return new LateCorrections(fact.definition(), keys).whyNotBooked();
+  }
+
+  FactStore.Appended bookThoseOf(PublishSql sql, long auditId) throws SQLException {
+    return book(sql, Fragment.of("%s = %s", table().auditId(), auditId), auditId);
+  }
+
+  /** Books whatever has no booking, as after the bound has moved. */
+  public FactStore.Appended bookAll(PublishSql sql, long auditId) throws SQLException {
+    return book(sql, Fragment.of("1 = 1"), auditId);
+  }
+
+  private FactStore.Appended book(PublishSql sql, Fragment among, long auditId)
+      throws SQLException {
+    if (whyNotBooked().isPresent()) {
+      return FactStore.Appended.NONE;
+    }
+    long booked = fact.append(sql, atBound("", among), auditId);
+    return new FactStore.Appended(
+        booked, booked == 0 ? 0 : append(sql, atBound("-", among), Kind.BOOKING, auditId));
+  }
+
+  private Fragment atBound(String sign, Fragment among) {
+    Dialect dialect = shape.dialect();
+    List<String> select = new ArrayList<>(fact.keys().stream().map(Column::name).toList());
+    for (ClosedKeys.Limit limit : keys.limits()) {
+      ValueType type = limit.dimension().type();
+      select.set(
+          limit.index(),
+          dialect.asKey(Values.literal(dialect, limit.value(), type), type)
+              + " AS k"
+              + limit.index());
+    }
+    fact.measures().forEach(measure -> select.add(measure.name()));
+    return Fragment.of(
+        "SELECT %s FROM (%s WHERE %s AND %s) l",
+        String.join(", ", select), table().rows(sign), isLate(), among);
+  }
+
+  boolean hasCorrections(PublishSql sql) throws SQLException {
+    return sql.exists(Fragment.of("%s", table().totals(isLate())));
+  }
+
+  /** How many keys have a correction that the fact could not book. */
+  public long countUnbooked(Sql sql) throws SQLException {
+    return whyNotBooked().isEmpty()
+        ? 0
+        : sql.number(
+            "SELECT %s FROM (%s) t".formatted(sql.dialect().countRows(), table().totals(isLate())));
+  }
+
+  /** Has those count as a purge from now on. Returns how many rows that made. */
+  public long acceptUnbooked(PublishSql sql, long auditId) throws SQLException {
+    if (whyNotBooked().isEmpty()) {
+      return 0;
+    }
+    return append(sql, late(""), Kind.PURGE, auditId)
+        + append(sql, late("-"), Kind.CORRECTION, auditId);
+  }
+
+  private Fragment late(String sign) {
+    return Fragment.of("%s WHERE %s", table().rows(sign), isLate());
+  }
+}

@@ -1,0 +1,195 @@
+package io.tidemark.warehouse.fact;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.delta.Netted;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Meanings;
+import io.tidemark.ir.Node;
+import io.tidemark.ir.Version;
+import io.tidemark.jdbc.Condition;
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.state.Column;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Holds a fact's closed keys against what its newest version makes of the source, before that
+ * version has any rows.
+ *
+ * @param sourceTotals queries for signed rows
+ */
+public record ClosedComparison(
+    PublishSql sql, StoredFact stored, FactStore newest, List<Fragment> sourceTotals) {
+  /** Whether the newest version gives the same closed totals in every column that remains. */
+  public boolean givesTheSame() throws SQLException {
+    List<Version> held = stored.held().stream().map(StoredFact.Past::version).toList();
+    List<String> added = held.get(0).lacking(stored.definition());
+    for (Version version : held) {
+      if (!version.lacking(stored.definition()).equals(added)
+          || closedOf(newest.of(version)).hasCorrections(sql)) {
+        return false;
+      }
+    }
+    List<Field> columns = stored.definition().shownColumns();
+    List<Integer> remaining =
+        IntStream.range(0, columns.size())
+            .filter(i -> !added.contains(columns.get(i).name()))
+            .boxed()
+            .toList();
+    ShownRows shown = new ShownRows(newest.fact(), held);
+    boolean summed = held.stream().allMatch(this::hasOnlySumsLikeTheNewest);
+    List<Fragment> sides = new ArrayList<>();
+    for (Version version : held) {
+      FactStore old = newest.of(version);
+      String totals = old.fact().totals(old.fact().has(closedOf(old).keys()), old.settings());
+      sides.add(side(shown, version, Fragment.of("%s", totals), remaining, summed, "-"));
+    }
+    sides.add(
+        side(
+            shown, stored.newest(), newest.fact().netted(closedInSource()), remaining, summed, ""));
+    return !differ(
+        sides,
+        remaining.stream().filter(i -> isKey(i, summed)).count(),
+        summed ? remaining.stream().filter(i -> !isKey(i, true)).count() + 1 : 1);
+  }
+
+  /** Such rows can be added up, so a dimension may come or go without changing a total. */
+  private boolean hasOnlySumsLikeTheNewest(Version version) {
+    FactDefinition now = stored.definition();
+    int keys = version.definition().dimensions().size();
+    return now.plan().finish() == null
+        && version.definition().plan().finish() == null
+        && now.dimensions().stream().allMatch(key -> version.indexOf(key.name()) < keys)
+        && now.measures().stream()
+            .map(measure -> version.indexOf(measure.name()))
+            .allMatch(own -> own < 0 || own >= keys);
+  }
+
+  private boolean isKey(int column, boolean summed) {
+    return !summed || column < stored.definition().dimensions().size();
+  }
+
+  /** Signed rows. Unless they are summed, their one measure counts them. */
+  private Fragment side(
+      ShownRows shown,
+      Version version,
+      Fragment totals,
+      List<Integer> remaining,
+      boolean summed,
+      String sign) {
+    List<String> values = shown.values(version);
+    List<ValueType> types = shown.types();
+    List<String> keys = new ArrayList<>();
+    List<String> measures = new ArrayList<>(List.of(summed ? "0" : sign + "1"));
+    for (int column : remaining) {
+      if (isKey(column, summed)) {
+        keys.add(sql.sql().dialect().asKey(values.get(column), types.get(column)));
+      } else {
+        measures.add(sign + values.get(column));
+      }
+    }
+    Node.Finish finish = version.definition().plan().finish();
+    // Each SELECT of a UNION ALL reads the totals.
+    List<Object> parameters =
+        Collections.nCopies(finish == null ? 1 : finish.parts().size(), totals.parameters())
+            .stream()
+            .flatMap(List::stream)
+            .toList();
+    return select(
+        keys,
+        measures,
+        new Fragment(shown.finish(version, totals.text(), Set.of(), false), parameters));
+  }
+
+  /**
+   * Whether the source has changed closed keys while the fact stood still. False if the edit counts
+   * other rows, since the two versions then have nothing to compare.
+   */
+  public boolean showsChangesSince(Version replaced) throws SQLException {
+    Meanings before = new Meanings(replaced.definition());
+    Meanings now = new Meanings(stored.definition());
+    if (!before.ofRows().equals(now.ofRows())) {
+      return false;
+    }
+    FactStore old = newest.of(replaced);
+    Map<String, String> keys = alike(before, now, FactDefinition::dimensions, "k", replaced);
+    Map<String, String> measures = alike(before, now, FactDefinition::measures, "m", replaced);
+    Fragment oldRows =
+        old.rows("-", table -> Condition.ALWAYS.and(table.has(closedOf(old).keys())));
+    return !measures.isEmpty()
+        && differ(
+            List.of(
+                select(List.copyOf(keys.keySet()), List.copyOf(measures.keySet()), oldRows),
+                select(
+                    List.copyOf(keys.values()), List.copyOf(measures.values()), closedInSource())),
+            keys.size(),
+            measures.size());
+  }
+
+  /** The two versions' names for each column of the table that both fill with the same values. */
+  private Map<String, String> alike(
+      Meanings before,
+      Meanings now,
+      Function<FactDefinition, List<Field>> role,
+      String prefix,
+      Version replaced) {
+    List<Field> old = role.apply(before.fact());
+    List<Field> present = role.apply(now.fact());
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (int i = 0; i < old.size(); i++) {
+      String column = role.apply(replaced.asStored()).get(i).name();
+      for (int j = 0; j < present.size(); j++) {
+        if (present.get(j).name().equalsIgnoreCase(column)
+            && !stored.settings().of(replaced).isLate(column)
+            && before.of(old.get(i)).equals(now.of(present.get(j)))) {
+          pairs.put(prefix + i, prefix + j);
+        }
+      }
+    }
+    return pairs;
+  }
+
+  private Fragment closedInSource() {
+    return closedOf(newest)
+        .closedAmong(
+            sourceTotals.isEmpty()
+                ? Fragment.of("%s WHERE 1 = 0", newest.fact().rows(""))
+                : newest.fact().atOwnScale(Fragment.join(" UNION ALL ", sourceTotals)));
+  }
+
+  private static Fragment select(List<String> keys, List<String> measures, Fragment from) {
+    StringJoiner select = new StringJoiner(", ");
+    IntStream.range(0, keys.size()).forEach(i -> select.add(keys.get(i) + " AS x" + i));
+    IntStream.range(0, measures.size()).forEach(i -> select.add(measures.get(i) + " AS y" + i));
+    return Fragment.of("SELECT %s FROM (%s) v", select, from);
+  }
+
+  private boolean differ(List<Fragment> sides, long keys, long measures) throws SQLException {
+    return sql.exists(
+        Netted.select(
+            numbered("x", keys),
+            numbered("y", measures),
+            null,
+            Fragment.join(" UNION ALL ", sides)));
+  }
+
+  private static List<Column> numbered(String prefix, long count) {
+    return Column.numbered(prefix, Collections.nCopies((int) count, ValueType.BIGINT));
+  }
+
+  private static AfterClose closedOf(FactStore tables) {
+    return requireNonNull(tables.closed());
+  }
+}

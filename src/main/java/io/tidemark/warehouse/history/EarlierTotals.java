@@ -1,0 +1,116 @@
+package io.tidemark.warehouse.history;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.FeedConfig;
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.AfterClose;
+import io.tidemark.warehouse.fact.FactStore;
+import io.tidemark.warehouse.fact.FactStore.Appended;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.PublishSql;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.function.BiFunction;
+
+/** Gives the keys that are about to close the totals that they had at an earlier publish. */
+public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored, long auditId) {
+  /** The last of this source's audit ids by then. Fails if the fact's totals then are unknown. */
+  public long lastOwnId() throws SQLException {
+    long own = config.sourceName() == null ? requirePublish() : lastOwnInTurn();
+    long unknown =
+        sql.number(
+            Fragment.of(
+                "SELECT COUNT(*) FROM tidemark.Fact x WHERE x.FactID = %s AND (x.LoadedAuditID > %s"
+                    + " OR EXISTS (SELECT 1 FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID"
+                    + " AND b.FromAuditID < %s AND %s < b.ToAuditID))",
+                stored.id(), own, own, own));
+    if (unknown > 0) {
+      throw refusal("it was not loaded then");
+    }
+    if (stored.past().stream()
+        .anyMatch(each -> Objects.requireNonNullElse(each.replaced(), Long.MAX_VALUE) > own)) {
+      throw refusal("it has been edited since");
+    }
+    FactTable newest = FactTable.of(sql.sql(), stored);
+    for (StoredFact.Past each : stored.past()) {
+      if (sql.exists(newest.of(each.version()).ownWhere(newest.auditId() + " > " + own))) {
+        throw refusal("keys of an earlier definition have been reopened since");
+      }
+    }
+    return own;
+  }
+
+  private long requirePublish() throws SQLException {
+    String count = "SELECT COUNT(*) FROM tidemark.Publish WHERE Pipeline = ? AND AuditID = ?";
+    if (sql.sql().number(count, config.name(), auditId) == 0) {
+      throw noSuchPublish();
+    }
+    return auditId;
+  }
+
+  private long lastOwnInTurn() throws SQLException {
+    long turn =
+        sql.sql()
+            .number(
+                "SELECT MAX(p.Turn) FROM tidemark.Publish p JOIN tidemark.Source s ON s.Feed ="
+                    + " p.Pipeline WHERE s.Pipeline = ? AND p.AuditID = ?",
+                config.pipeline(),
+                auditId);
+    String own = " FROM tidemark.Publish WHERE Pipeline = ? AND ";
+    if (turn == 0
+        || sql.sql()
+                .number(
+                    "SELECT COUNT(*)" + own + "Turn > ? AND CompactedFromTurn <= ?",
+                    config.name(),
+                    turn,
+                    turn)
+            > 0) {
+      throw noSuchPublish();
+    }
+    return sql.sql().number("SELECT MAX(AuditID)" + own + "Turn <= ?", config.name(), turn);
+  }
+
+  /** Sets aside what the newly closed keys have got since, apart from booked corrections. */
+  Appended restore(FactStore closed, long closeId) throws SQLException {
+    long since = lastOwnId();
+    AfterClose aside = requireNonNull(closed.closed());
+    long setAside =
+        aside.append(sql, later(closed, "", since, closeId), AfterClose.Kind.PURGE, closeId);
+    return new Appended(
+        closed.fact().append(sql, later(closed, "-", since, closeId), closeId), setAside);
+  }
+
+  private Fragment later(FactStore closed, String sign, long since, long closeId) {
+    AfterClose aside = requireNonNull(closed.closed());
+    BiFunction<FactTable, String, Fragment> rows =
+        (table, more) ->
+            Fragment.of(
+                "%s WHERE %s > %s AND %s <> %s AND %s%s%s",
+                table.rows(sign),
+                table.auditId(),
+                since,
+                table.auditId(),
+                closeId,
+                table.has(aside.keys()),
+                stored.closedKeys().map(before -> " AND NOT " + table.has(before)).orElse(""),
+                more);
+    return Fragment.of(
+        "%s UNION ALL %s",
+        rows.apply(closed.fact(), ""), rows.apply(aside.table(), " AND " + aside.isLate()));
+  }
+
+  private TidemarkException noSuchPublish() {
+    return refusal("that is no publish of its pipeline, or compaction has merged it");
+  }
+
+  private TidemarkException refusal(String why) {
+    return new TidemarkException(
+        ErrorCode.BAD_PIPELINE,
+        "%s cannot be closed as of audit id %s, since %s. Nothing was closed. Choose another id of tidemark.Publish."
+            .formatted(stored.table(), auditId, why));
+  }
+}

@@ -1,0 +1,145 @@
+package io.tidemark.warehouse.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.ir.Closing;
+import io.tidemark.ir.Version;
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.control.VersionTable;
+import io.tidemark.warehouse.fact.AfterClose;
+import io.tidemark.warehouse.fact.ClosedComparison;
+import io.tidemark.warehouse.fact.ClosedTotals;
+import io.tidemark.warehouse.fact.FactStore;
+import io.tidemark.warehouse.fact.FactStore.Appended;
+import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.fact.Visibility;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Publishes the source's totals of one fact. After an edit, that also takes the totals out of the
+ * version before, so that readers go from one whole version to the next.
+ *
+ * @param fact as it is stored now
+ * @param totals queries for the source's
+ */
+record FactRebuild(
+    PublishSql sql,
+    Definitions definitions,
+    StoredFact fact,
+    FactStore tables,
+    List<Fragment> totals,
+    long auditId) {
+  /** Whether it replaces a version. It then needs an audit row, even without rows. */
+  static boolean beginsVersion(StoredFact fact) {
+    return !waiting(fact).isEmpty();
+  }
+
+  private static List<Version> waiting(StoredFact fact) {
+    return fact.past().stream()
+        .filter(each -> each.replaced() == null)
+        .map(StoredFact.Past::version)
+        .toList();
+  }
+
+  /** Returns how many rows it has appended. */
+  long run() throws SQLException {
+    Visibility visibility = new Visibility(sql.sql(), tables.fact());
+    visibility.requireWholeUnderLock(fact.stagingTables());
+    if (tables.closed() != null) {
+      new Visibility(sql.sql(), tables.closed().table()).requireWholeUnderLock(List.of());
+    }
+    if (tables.totals() != null) {
+      new Visibility(sql.sql(), tables.totals().asFact()).requireWholeUnderLock(List.of());
+    }
+    Appended appended = beginsVersion(fact) ? replace() : correct();
+    visibility.requireAppended(auditId, appended.toFact());
+    return appended.all();
+  }
+
+  /**
+   * Totals do not say what has happened. A closed key that has only vanished is taken for a purge.
+   * Beside any other difference it may as well be a sale that now counts in an open period too.
+   */
+  private Appended correct() throws SQLException {
+    Appended appended = tables.rebuild(sql, totals, auditId);
+    Closing closing = fact.closing();
+    if (closing != null && appended.setAside() > 0) {
+      boolean doubtful = appended.toFact() > 0 || tables.hasRemainsOfSetAside(sql, auditId);
+      store(doubtful ? closing.doubted(auditId) : closing, appended.setAside());
+    }
+    return appended;
+  }
+
+  private Appended replace() throws SQLException {
+    Closing closing = fact.closing();
+    Appended appended = closing == null ? rebuildAll(waiting(fact)) : replaceClosed(closing);
+    VersionTable versions = new VersionTable(sql.sql(), fact.id());
+    versions.replace(auditId);
+    for (StoredFact.Past each : fact.held()) {
+      if (closing == null || tables.of(each.version()).isEmpty(sql)) {
+        versions.setEmptied(each.version().number(), auditId);
+      }
+    }
+    return appended;
+  }
+
+  private Appended rebuildAll(List<Version> replaced) throws SQLException {
+    Appended appended = Appended.NONE;
+    for (Version version : replaced) {
+      appended = appended.plus(tables.of(version).rebuild(sql, List.of(), auditId));
+    }
+    return appended.plus(tables.rebuild(sql, totals, auditId));
+  }
+
+  private Appended replaceClosed(Closing closing) throws SQLException {
+    ClosedComparison closed = new ClosedComparison(sql, fact, tables, totals);
+    if (closed.givesTheSame()) {
+      return moveClosed(closing);
+    }
+    List<String> unfilled = fact.unfilledUnlessMoved();
+    if (!unfilled.isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.DEFINITION_CHANGED,
+          "The source no longer gives the closed totals of %s, so its new column %s cannot be filled for them. Nothing was written. Undo the edit and run `tidemark init`, or accept NULL there with `tidemark init --keep-closed-rows`. Then start the job."
+              .formatted(fact.table(), String.join(" and ", unfilled)));
+    }
+    if (closed.showsChangesSince(waiting(fact).get(0))) {
+      store(closing.doubted(auditId), 0);
+    }
+    return rebuildAll(waiting(fact));
+  }
+
+  /** As if no key were closed. What the old versions have set aside is cancelled. */
+  private Appended moveClosed(Closing closing) throws SQLException {
+    Appended appended = Appended.NONE;
+    for (StoredFact.Past each : fact.held()) {
+      FactStore old = tables.of(each.version());
+      AfterClose aside = requireNonNull(old.closed());
+      long cancelled =
+          aside.append(
+              sql, Fragment.of("%s", aside.table().rows("-")), AfterClose.Kind.PURGE, auditId);
+      appended =
+          appended
+              .plus(new Appended(0, cancelled))
+              .plus(old.closedAt(null).rebuild(sql, List.of(), auditId));
+    }
+    appended = appended.plus(tables.closedAt(null).rebuild(sql, totals, auditId));
+    store(
+        closing
+            .withChecksums(ClosedTotals.checksums(sql.sql(), List.of(tables)))
+            .withUnfilled(List.of()),
+        0);
+    return appended;
+  }
+
+  private void store(Closing closing, long setAside) throws SQLException {
+    definitions.setClosing(
+        fact.id(), closing, Objects.requireNonNullElse(fact.setAsideRows(), 0L) + setAside);
+  }
+}

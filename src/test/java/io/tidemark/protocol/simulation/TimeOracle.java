@@ -1,0 +1,138 @@
+package io.tidemark.protocol.simulation;
+
+import io.tidemark.model.Mark;
+import io.tidemark.protocol.Publication;
+import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks {@code _AsOf} against the source's tables at the true time, which no server records. It
+ * may fail, except at the end of a quarter of an hour. Within a publish of a few seconds it may
+ * give the totals before that publish.
+ */
+final class TimeOracle {
+  private static final Duration FEW_SECONDS = Duration.ofSeconds(5);
+  private static final long QUARTER_MILLIS = Duration.ofMinutes(15).toMillis();
+
+  private final Site site;
+  private final NavigableMap<Instant, List<Sale>> tables = new TreeMap<>();
+  private boolean hasTrueTimes = true;
+
+  TimeOracle(Site site) {
+    this.site = site;
+  }
+
+  void committed(Instant time, List<Sale> after) {
+    tables.put(time, after);
+    if (tables.size() > 5_000) {
+      tables.pollFirstEntry();
+    }
+  }
+
+  /** After the clock was set or the log turned back, a time no longer names one state. */
+  void loseTrueTimes() {
+    hasTrueTimes = false;
+  }
+
+  /** As the view: the last publish by then, if there is one. Empty if it fails. */
+  static Optional<Map<Integer, Map<Long, Long>>> asOf(Contents warehouse, Instant time) {
+    Mark mark = warehouse.published.mark();
+    if (mark == null || time.isAfter(mark.time().toInstant())) {
+      return Optional.empty();
+    }
+    for (PublishRow next : warehouse.history) {
+      Instant end = next.time().toInstant();
+      if (end.isAfter(time) || (end.equals(time) && next.span().afterItsTime())) {
+        return next.span().hides(time)
+            ? Optional.empty()
+            : Optional.of(warehouse.totalsAsOf(next.fromAuditId() - 1));
+      }
+    }
+    return Optional.of(warehouse.totalsAsOf(Long.MAX_VALUE));
+  }
+
+  /**
+   * Asks for every time that a publish has brought within reach, and at which anything happened.
+   */
+  void published(Contents after, @Nullable Mark from, Publication publication, Instant trueEnd) {
+    Mark to = publication.last().to();
+    if (publication.last().isRebuild()) {
+      // One commit by itself cannot be placed in a repeated hour, nor without the zone's name.
+      hasTrueTimes &=
+          to.time().toInstant().equals(trueEnd)
+              || (site.source.namesItsZone && !FakeClock.isRepeated(to.time().toLocalDateTime()));
+    }
+    if (!hasTrueTimes) {
+      return;
+    }
+    if (!to.time().toInstant().equals(trueEnd)) {
+      throw new Violation("Wrong time: %s was committed at %s".formatted(to, trueEnd));
+    }
+    if (from == null || publication.last().isRebuild()) {
+      return;
+    }
+    for (Instant commit : tables.subMap(from.time().toInstant(), false, trueEnd, true).keySet()) {
+      Instant quarter =
+          Instant.ofEpochMilli(commit.toEpochMilli() / QUARTER_MILLIS * QUARTER_MILLIS);
+      for (Instant time :
+          List.of(commit, commit.minusMillis(1), quarter, quarter.plusMillis(QUARTER_MILLIS))) {
+        if (time.isAfter(from.time().toInstant()) && time.isBefore(trueEnd)) {
+          require(after, time);
+        }
+      }
+    }
+  }
+
+  private void require(Contents warehouse, Instant time) {
+    boolean endsQuarter = time.toEpochMilli() % QUARTER_MILLIS == 0;
+    Map<Integer, Map<Long, Long>> found = asOf(warehouse, time).orElse(null);
+    if (found == null) {
+      if (endsQuarter) {
+        throw new Violation("No totals as of " + time + ", which is midnight somewhere");
+      }
+      site.world.count(Action.TIME_REFUSED);
+      return;
+    }
+    site.world.count(endsQuarter ? Action.QUARTER_ANSWERED : Action.TIME_ANSWERED);
+    Instant earliest = tables.floorKey(endsQuarter ? time : time.minus(FEW_SECONDS));
+    Collection<List<Sale>> states =
+        (earliest == null ? tables : tables.tailMap(earliest, true)).headMap(time, true).values();
+    for (int fact : warehouse.live) {
+      long bound = warehouse.closedBelow(fact);
+      Map<Long, Long> open = new TreeMap<>(found.get(fact)).tailMap(bound);
+      if (states.stream()
+          .noneMatch(
+              state -> Oracle.expected(warehouse, fact, state).tailMap(bound).equals(open))) {
+        throw new Violation("Wrong past: fact %s has %s as of %s".formatted(fact, open, time));
+      }
+    }
+  }
+
+  /** An answer stays or turns into a refusal, and the source's midnights keep theirs. */
+  void compacted(Contents before, Contents after) {
+    if (!hasTrueTimes || before.history.equals(after.history)) {
+      return;
+    }
+    for (PublishRow publish : before.history) {
+      Instant end = publish.time().toInstant();
+      Instant midnight =
+          publish.time().toLocalDate().plusDays(1).atStartOfDay(FakeClock.ZONE).toInstant();
+      for (Instant time : List.of(end, midnight)) {
+        Optional<Map<Integer, Map<Long, Long>>> was = asOf(before, time);
+        Optional<Map<Integer, Map<Long, Long>>> now = asOf(after, time);
+        if (!now.equals(was) && (now.isPresent() || time.equals(midnight))) {
+          throw new Violation(
+              "Compaction has moved the past: %s gave %s, and now %s".formatted(time, was, now));
+        }
+      }
+    }
+  }
+}
