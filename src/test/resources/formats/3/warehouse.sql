@@ -15,14 +15,40 @@ CREATE TABLE fact.notes (
     letters bigint,
     auditid bigint NOT NULL
 );
+CREATE TABLE tidemark.fact (
+    factid integer NOT NULL,
+    pipeline character varying(300) NOT NULL,
+    tableschema character varying(300) NOT NULL,
+    tablename character varying(300) NOT NULL,
+    definition text NOT NULL,
+    state character varying(20) NOT NULL,
+    loadedtime timestamp with time zone,
+    loadedauditid bigint,
+    settings text,
+    closing text,
+    setasiderows bigint,
+    source character varying(300),
+    viewshape text,
+    reachedtime timestamp with time zone,
+    awaitsrebuild integer,
+    closes integer
+);
 CREATE VIEW fact.notes_current AS
  SELECT g.letters
-   FROM ( SELECT t.m0 AS letters
-           FROM ( SELECT sum(s.m0) AS m0
-                   FROM ( SELECT COALESCE((f.letters)::numeric, (0)::numeric) AS m0
-                           FROM fact.notes f
-                          WHERE (1 = 1)) s
-                 HAVING (sum(s.m0) <> (0)::numeric)) t) g
+   FROM ( SELECT a.letters
+           FROM ( SELECT t.m0 AS letters
+                   FROM ( SELECT sum(s.m0) AS m0
+                           FROM ( SELECT COALESCE((f.letters)::numeric, (0)::numeric) AS m0
+                                   FROM fact.notes f
+                                  WHERE (1 = 1)) s
+                         HAVING (sum(s.m0) <> (0)::numeric)) t) a
+          WHERE (( SELECT (
+                        CASE
+                            WHEN (NOT (EXISTS ( SELECT 1
+                               FROM tidemark.fact x
+                              WHERE ((lower((x.tableschema)::text) = lower('fact'::text)) AND (lower((x.tablename)::text) = lower('Notes'::text)) AND (x.loadedtime IS NOT NULL))))) THEN 'fact.Notes has not been loaded yet.'::text
+                            ELSE NULL::text
+                        END)::integer AS int4) IS NULL)) g
   WHERE (( SELECT (
                 CASE
                     WHEN row_security_active(('fact.notes'::regclass)::oid) THEN 'fact.notes has row-level security that this view would bypass. Run `tidemark init`, and then `tidemark check`.'::text
@@ -30,18 +56,20 @@ CREATE VIEW fact.notes_current AS
                 END)::integer AS int4) IS NULL);
 CREATE FUNCTION fact.notes_asof(timestamp with time zone) RETURNS SETOF fact.notes_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT m0 AS "letters" FROM (SELECT SUM(m0) AS m0 FROM (SELECT COALESCE(CAST("letters" AS decimal), CAST(0 AS decimal)) AS m0 FROM "fact"."notes" f WHERE f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = E'sales' AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) s HAVING SUM(m0) <> 0) t) a
+    AS $_$SELECT * FROM (SELECT m0 AS "letters" FROM (SELECT SUM(m0) AS m0 FROM (SELECT COALESCE(CAST("letters" AS decimal), CAST(0 AS decimal)) AS m0 FROM "fact"."notes" f WHERE f."auditid" < (SELECT COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Notes'))) s HAVING SUM(m0) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((SELECT CASE WHEN $1 IS NULL THEN E'fact.Notes has no totals as of NULL.' WHEN x.LoadedTime IS NULL THEN E'fact.Notes has not been loaded yet.'
-  WHEN $1 < x.LoadedTime THEN CONCAT(E'fact.Notes has no history before its load at ', x.LoadedTime, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.Notes has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load.'))
-FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), (SELECT CONCAT(E'fact.Notes has no totals between ', p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
-FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = E'sales' AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY) AND p.Kind = 'resync' AND p.FromTime < $1
-  AND EXISTS (SELECT 1 FROM "fact"."notes" f WHERE f."auditid" = p.AuditID))) END
+  WHEN $1 < x.LoadedTime THEN CONCAT(E'fact.Notes has no history before its load at ', x.LoadedTime, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.Notes has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToTime IS NOT NULL THEN CONCAT(', ', b.ToTime) END, '.'))
+FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), CASE WHEN $1 > x.ReachedTime THEN CONCAT(E'fact.Notes has not reached that time. The latest with totals is ', x.ReachedTime, '. Use that time or an earlier one, or _Current.') END, (SELECT CONCAT(E'fact.Notes has no totals between ', p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
+  WHEN p.CompactedFrom IS NULL THEN ': that span was published in one step' ELSE ': compaction has merged that span' END,
+  ', as audit id ', p.AuditID, '. Use one of those times, or a midnight.')
+FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY)
+  AND (p.UnknownFrom <= $1 OR (p.Kind = 'resync' AND p.FromTime < $1 AND EXISTS (SELECT 1 FROM "fact"."notes" f WHERE f."auditid" = p.AuditID))))) END
 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Notes')))) IS NULL$_$;
 CREATE FUNCTION fact.notes_asofaudit(bigint) RETURNS SETOF fact.notes_current
     LANGUAGE sql STABLE
     AS $_$SELECT * FROM (SELECT m0 AS "letters" FROM (SELECT SUM(m0) AS m0 FROM (SELECT COALESCE(CAST("letters" AS decimal), CAST(0 AS decimal)) AS m0 FROM "fact"."notes" f WHERE f."auditid" <= $1) s HAVING SUM(m0) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((SELECT CASE WHEN $1 IS NULL THEN E'fact.Notes has no totals as of NULL.' WHEN x.LoadedTime IS NULL THEN E'fact.Notes has not been loaded yet.'
-  WHEN $1 < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM "fact"."notes" f WHERE f."auditid" <= $1) THEN CONCAT(E'fact.Notes has no history before its load, audit id ', x.LoadedAuditID, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.Notes has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
+  WHEN $1 < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM "fact"."notes" f WHERE f."auditid" <= $1) THEN CONCAT(E'fact.Notes has no history before its load, audit id ', x.LoadedAuditID, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.Notes has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToAuditID IS NOT NULL THEN CONCAT(', ', b.ToAuditID) END, '.'))
 FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < $1 AND (b.ToAuditID IS NULL OR $1 < b.ToAuditID)), (SELECT CONCAT(E'fact.Notes has no totals as of audit id ', $1, ', which compaction has removed. The next is ', p.AuditID, '.')
 FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CompactedFrom <= $1 AND p.AuditID =
   (SELECT MIN(n.AuditID) FROM tidemark.Publish n WHERE n.Pipeline = x.Pipeline AND n.AuditID > $1))) END
@@ -60,25 +88,37 @@ CREATE VIEW fact.salesdetail_current AS
     g.saledate,
     g.quantity,
     g.revenue
-   FROM ( SELECT t.k0 AS salespersonid,
-            t.k1 AS productid,
-            t.k2 AS saledate,
-            t.m0 AS quantity,
-            t.m1 AS revenue
-           FROM ( SELECT s.k0,
-                    s.k1,
-                    s.k2,
-                    sum(s.m0) AS m0,
-                    sum(s.m1) AS m1
-                   FROM ( SELECT f.salespersonid AS k0,
-                            f.productid AS k1,
-                            f.saledate AS k2,
-                            COALESCE((f.quantity)::numeric, (0)::numeric) AS m0,
-                            COALESCE(f.revenue, (0)::numeric) AS m1
-                           FROM fact.salesdetail f
-                          WHERE (1 = 1)) s
-                  GROUP BY s.k0, s.k1, s.k2
-                 HAVING ((sum(s.m0) <> (0)::numeric) OR (sum(s.m1) <> (0)::numeric))) t) g
+   FROM ( SELECT a.salespersonid,
+            a.productid,
+            a.saledate,
+            a.quantity,
+            a.revenue
+           FROM ( SELECT t.k0 AS salespersonid,
+                    t.k1 AS productid,
+                    t.k2 AS saledate,
+                    t.m0 AS quantity,
+                    t.m1 AS revenue
+                   FROM ( SELECT s.k0,
+                            s.k1,
+                            s.k2,
+                            sum(s.m0) AS m0,
+                            sum(s.m1) AS m1
+                           FROM ( SELECT f.salespersonid AS k0,
+                                    f.productid AS k1,
+                                    f.saledate AS k2,
+                                    COALESCE((f.quantity)::numeric, (0)::numeric) AS m0,
+                                    COALESCE(f.revenue, (0)::numeric) AS m1
+                                   FROM fact.salesdetail f
+                                  WHERE (1 = 1)) s
+                          GROUP BY s.k0, s.k1, s.k2
+                         HAVING ((sum(s.m0) <> (0)::numeric) OR (sum(s.m1) <> (0)::numeric))) t) a
+          WHERE (( SELECT (
+                        CASE
+                            WHEN (NOT (EXISTS ( SELECT 1
+                               FROM tidemark.fact x
+                              WHERE ((lower((x.tableschema)::text) = lower('fact'::text)) AND (lower((x.tablename)::text) = lower('SalesDetail'::text)) AND (x.loadedtime IS NOT NULL))))) THEN 'fact.SalesDetail has not been loaded yet.'::text
+                            ELSE NULL::text
+                        END)::integer AS int4) IS NULL)) g
   WHERE (( SELECT (
                 CASE
                     WHEN row_security_active(('fact.salesdetail'::regclass)::oid) THEN 'fact.salesdetail has row-level security that this view would bypass. Run `tidemark init`, and then `tidemark check`.'::text
@@ -86,18 +126,20 @@ CREATE VIEW fact.salesdetail_current AS
                 END)::integer AS int4) IS NULL);
 CREATE FUNCTION fact.salesdetail_asof(timestamp with time zone) RETURNS SETOF fact.salesdetail_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT k0 AS "salespersonid", k1 AS "productid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue" FROM (SELECT k0, k1, k2, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "salespersonid" AS k0, "productid" AS k1, "saledate" AS k2, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."salesdetail" f WHERE f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = E'sales' AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) s GROUP BY k0, k1, k2 HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
+    AS $_$SELECT * FROM (SELECT k0 AS "salespersonid", k1 AS "productid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue" FROM (SELECT k0, k1, k2, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "salespersonid" AS k0, "productid" AS k1, "saledate" AS k2, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."salesdetail" f WHERE f."auditid" < (SELECT COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'SalesDetail'))) s GROUP BY k0, k1, k2 HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((SELECT CASE WHEN $1 IS NULL THEN E'fact.SalesDetail has no totals as of NULL.' WHEN x.LoadedTime IS NULL THEN E'fact.SalesDetail has not been loaded yet.'
-  WHEN $1 < x.LoadedTime THEN CONCAT(E'fact.SalesDetail has no history before its load at ', x.LoadedTime, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.SalesDetail has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load.'))
-FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), (SELECT CONCAT(E'fact.SalesDetail has no totals between ', p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
-FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = E'sales' AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY) AND p.Kind = 'resync' AND p.FromTime < $1
-  AND EXISTS (SELECT 1 FROM "fact"."salesdetail" f WHERE f."auditid" = p.AuditID))) END
+  WHEN $1 < x.LoadedTime THEN CONCAT(E'fact.SalesDetail has no history before its load at ', x.LoadedTime, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.SalesDetail has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToTime IS NOT NULL THEN CONCAT(', ', b.ToTime) END, '.'))
+FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), CASE WHEN $1 > x.ReachedTime THEN CONCAT(E'fact.SalesDetail has not reached that time. The latest with totals is ', x.ReachedTime, '. Use that time or an earlier one, or _Current.') END, (SELECT CONCAT(E'fact.SalesDetail has no totals between ', p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
+  WHEN p.CompactedFrom IS NULL THEN ': that span was published in one step' ELSE ': compaction has merged that span' END,
+  ', as audit id ', p.AuditID, '. Use one of those times, or a midnight.')
+FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY)
+  AND (p.UnknownFrom <= $1 OR (p.Kind = 'resync' AND p.FromTime < $1 AND EXISTS (SELECT 1 FROM "fact"."salesdetail" f WHERE f."auditid" = p.AuditID))))) END
 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'SalesDetail')))) IS NULL$_$;
 CREATE FUNCTION fact.salesdetail_asofaudit(bigint) RETURNS SETOF fact.salesdetail_current
     LANGUAGE sql STABLE
     AS $_$SELECT * FROM (SELECT k0 AS "salespersonid", k1 AS "productid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue" FROM (SELECT k0, k1, k2, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "salespersonid" AS k0, "productid" AS k1, "saledate" AS k2, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."salesdetail" f WHERE f."auditid" <= $1) s GROUP BY k0, k1, k2 HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((SELECT CASE WHEN $1 IS NULL THEN E'fact.SalesDetail has no totals as of NULL.' WHEN x.LoadedTime IS NULL THEN E'fact.SalesDetail has not been loaded yet.'
-  WHEN $1 < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM "fact"."salesdetail" f WHERE f."auditid" <= $1) THEN CONCAT(E'fact.SalesDetail has no history before its load, audit id ', x.LoadedAuditID, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.SalesDetail has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
+  WHEN $1 < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM "fact"."salesdetail" f WHERE f."auditid" <= $1) THEN CONCAT(E'fact.SalesDetail has no history before its load, audit id ', x.LoadedAuditID, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.SalesDetail has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToAuditID IS NOT NULL THEN CONCAT(', ', b.ToAuditID) END, '.'))
 FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < $1 AND (b.ToAuditID IS NULL OR $1 < b.ToAuditID)), (SELECT CONCAT(E'fact.SalesDetail has no totals as of audit id ', $1, ', which compaction has removed. The next is ', p.AuditID, '.')
 FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CompactedFrom <= $1 AND p.AuditID =
   (SELECT MIN(n.AuditID) FROM tidemark.Publish n WHERE n.Pipeline = x.Pipeline AND n.AuditID > $1))) END
@@ -162,21 +204,6 @@ CREATE TABLE tidemark.changearchive (
     reason text,
     lostuntillsn character varying(22)
 );
-CREATE TABLE tidemark.fact (
-    factid integer NOT NULL,
-    pipeline character varying(300) NOT NULL,
-    tableschema character varying(300) NOT NULL,
-    tablename character varying(300) NOT NULL,
-    definition text NOT NULL,
-    state character varying(20) NOT NULL,
-    loadedtime timestamp with time zone,
-    loadedauditid bigint,
-    settings text,
-    closing text,
-    setasiderows bigint,
-    source character varying(300),
-    viewshape text
-);
 CREATE TABLE tidemark.factabsence (
     absenceid bigint NOT NULL,
     factid integer NOT NULL,
@@ -192,6 +219,14 @@ ALTER TABLE tidemark.factabsence ALTER COLUMN absenceid ADD GENERATED BY DEFAULT
     NO MINVALUE
     NO MAXVALUE
     CACHE 1
+);
+CREATE TABLE tidemark.factversion (
+    factid integer NOT NULL,
+    version integer NOT NULL,
+    definition text NOT NULL,
+    columnnames text NOT NULL,
+    replacedauditid bigint,
+    emptiedauditid bigint
 );
 CREATE TABLE tidemark.failure (
     failureid bigint NOT NULL,
@@ -263,14 +298,25 @@ CREATE TABLE tidemark.writer (
 CREATE VIEW tidemark.freshness AS
  SELECT COALESCE(s.pipeline, p.name) AS pipeline,
         CASE
-            WHEN (((w.state)::text = 'ACTIVE'::text) AND ((EXTRACT(epoch FROM (clock_timestamp() - w.heartbeat)))::integer < w.timeoutseconds)) THEN w.verdict
+            WHEN (((w.state)::text = 'ACTIVE'::text) AND ((EXTRACT(epoch FROM (clock_timestamp() - w.heartbeat)))::integer < w.timeoutseconds)) THEN
+            CASE
+                WHEN ((f.waiting > 0) AND ((w.verdict)::text = ANY ((ARRAY['current'::character varying, 'source idle'::character varying])::text[]))) THEN 'catching up'::character varying
+                ELSE w.verdict
+            END
             WHEN (s.removed = 1) THEN 'removed'::character varying
             ELSE 'job down'::character varying
         END AS verdict,
-    w.currentasof,
+        CASE
+            WHEN (f.reached < w.currentasof) THEN f.reached
+            ELSE w.currentasof
+        END AS currentasof,
         CASE
             WHEN (s.removed = 1) THEN NULL::integer
-            ELSE (EXTRACT(epoch FROM (clock_timestamp() - w.currentasof)))::integer
+            ELSE (EXTRACT(epoch FROM (clock_timestamp() -
+            CASE
+                WHEN (f.reached < w.currentasof) THEN f.reached
+                ELSE w.currentasof
+            END)))::integer
         END AS lagseconds,
     p.marklsn,
     p.marktime,
@@ -278,10 +324,17 @@ CREATE VIEW tidemark.freshness AS
     w.heartbeat,
     u.verifiedat,
     u.driftkeys,
-    s.name AS source
-   FROM (((tidemark.pipeline p
+    s.name AS source,
+    COALESCE(f.waiting, (0)::bigint) AS factsstandingstill
+   FROM ((((tidemark.pipeline p
      LEFT JOIN tidemark.source s ON (((s.feed)::text = (p.name)::text)))
      LEFT JOIN tidemark.writer w ON ((((w.pipeline)::text = (p.name)::text) AND ((w.state)::text <> 'DISPLACED'::text))))
+     LEFT JOIN ( SELECT fact.pipeline,
+            count(*) AS waiting,
+            min(fact.reachedtime) AS reached
+           FROM tidemark.fact
+          WHERE (fact.awaitsrebuild = 1)
+          GROUP BY fact.pipeline) f ON (((f.pipeline)::text = (p.name)::text)))
      LEFT JOIN tidemark.upkeep u ON ((((u.pipeline)::text = (p.name)::text) AND (p.marklsn IS NOT NULL))));
 CREATE TABLE tidemark.input (
     inputid integer NOT NULL,
@@ -302,7 +355,9 @@ CREATE TABLE tidemark.publish (
     utcoffset integer,
     compactedfrom bigint,
     turn bigint,
-    compactedfromturn bigint
+    compactedfromturn bigint,
+    unknownfrom timestamp with time zone,
+    afteritstime integer
 );
 CREATE TABLE tidemark.resync (
     requestid bigint NOT NULL,
@@ -361,20 +416,20 @@ CREATE TABLE util.hwm (
     maxlsn character varying(42) NOT NULL,
     numrecords bigint NOT NULL
 );
-INSERT INTO dim.audit VALUES (1, '2026-12-31 13:50:31.57319+00', 1);
+INSERT INTO dim.audit VALUES (1, '2026-12-31 22:57:17.999709+00', 1);
 INSERT INTO fact.salesdetail VALUES (1, 1001, '2024-03-01', 2, 199.9800, 1);
-INSERT INTO tidemark.capture VALUES ('sales', 'staging', 'SalesDetailSource', 18857, 'staging_SalesDetailSource', 18916, '2026-12-31T13:50:28.03');
-INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'SalesDetail', '{"version":3,"fact":{"table":{"schema":"fact","name":"SalesDetail"},"identity":{"text":"SELECT SalesPersonID, ProductID, SaleDate, COALESCE(SUM(Quantity), 0) AS Quantity, COALESCE(SUM(Revenue), 0) AS Revenue FROM staging.SalesDetailSource GROUP BY SalesPersonID, ProductID, SaleDate HAVING SUM(Quantity) <> 0 OR SUM(Revenue) <> 0","columns":{"staging.salesdetailsource.productid":{"type":"int","collation":null,"formula":null},"staging.salesdetailsource.quantity":{"type":"int","collation":null,"formula":null},"staging.salesdetailsource.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"staging.salesdetailsource.saledate":{"type":"date","collation":null,"formula":null},"staging.salesdetailsource.salespersonid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","keys":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"[saledate]","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false},{"name":"saledate","type":{"kind":"DATE","size":0,"scale":0},"nullable":true,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"[saledate]","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0],"optional":[],"conditions":[]},"dimensions":[],"measures":[]}],"finish":null}}}', 'LIVE', '2026-12-31 13:50:30.687+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL, '{"columns":["salespersonid","productid","saledate","quantity","revenue"],"digest":"299e0417-3e2a-392c-af96-3e810bf8aea3"}');
-INSERT INTO tidemark.fact VALUES (2, 'sales', 'fact', 'Notes', '{"version":3,"fact":{"table":{"schema":"fact","name":"Notes"},"identity":{"text":"SELECT COALESCE(SUM(LEN(Note)), 0) AS Letters FROM staging.SalesDetailSource HAVING SUM(LEN(Note)) <> 0","columns":{"staging.salesdetailsource.note":{"type":"varchar(100)","collation":"default","formula":null}}},"revision":2,"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","keys":[],"measures":[{"name":"Letters","expression":"LEN([note])","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"note","type":{"kind":"TEXT","size":100,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[],"measures":[{"name":"Letters","expression":"LEN([note])","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[],"conditions":[]},"dimensions":[],"measures":[]}],"finish":null}}}', 'LIVE', '2026-12-31 13:50:30.687+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL, '{"columns":["letters"],"digest":"23bac091-6a8f-31e8-a7d6-b451208b3d74"}');
+INSERT INTO tidemark.capture VALUES ('sales', 'staging', 'SalesDetailSource', 18870, 'staging_SalesDetailSource', 18929, '2026-12-31T22:57:16.013');
+INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'SalesDetail', '{"version":3,"fact":{"table":{"schema":"fact","name":"SalesDetail"},"identity":{"text":"SELECT SalesPersonID, ProductID, SaleDate, COALESCE(SUM(Quantity), 0) AS Quantity, COALESCE(SUM(Revenue), 0) AS Revenue FROM staging.SalesDetailSource GROUP BY SalesPersonID, ProductID, SaleDate HAVING SUM(Quantity) <> 0 OR SUM(Revenue) <> 0","columns":{"staging.salesdetailsource.productid":{"type":"int","collation":null,"formula":null},"staging.salesdetailsource.quantity":{"type":"int","collation":null,"formula":null},"staging.salesdetailsource.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"staging.salesdetailsource.saledate":{"type":"date","collation":null,"formula":null},"staging.salesdetailsource.salespersonid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","keys":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"[saledate]","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false},{"name":"saledate","type":{"kind":"DATE","size":0,"scale":0},"nullable":true,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"[saledate]","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0],"optional":[],"conditions":[]},"dimensions":[],"measures":[]}],"finish":null}}}', 'LIVE', '2026-12-31 22:57:17.527+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, NULL, '{"columns":["salespersonid","productid","saledate","quantity","revenue"],"digest":"bd909bcf-457d-34be-af22-4c7ba6b8190f"}', '2026-12-31 22:57:17.94+00', NULL, NULL);
+INSERT INTO tidemark.fact VALUES (2, 'sales', 'fact', 'Notes', '{"version":3,"fact":{"table":{"schema":"fact","name":"Notes"},"identity":{"text":"SELECT COALESCE(SUM(LEN(Note)), 0) AS Letters FROM staging.SalesDetailSource HAVING SUM(LEN(Note)) <> 0","columns":{"staging.salesdetailsource.note":{"type":"varchar(100)","collation":"default","formula":null}}},"revision":2,"inputs":[{"source":{"schema":"staging","name":"SalesDetailSource"},"where":"","keys":[],"measures":[{"name":"Letters","expression":"LEN([note])","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"note","type":{"kind":"TEXT","size":100,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[],"measures":[{"name":"Letters","expression":"LEN([note])","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[],"conditions":[]},"dimensions":[],"measures":[]}],"finish":null}}}', 'LIVE', '2026-12-31 22:57:17.527+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, NULL, '{"columns":["letters"],"digest":"26014fab-8b88-3f31-88ba-fa7ea255ed13"}', '2026-12-31 22:57:17.94+00', NULL, NULL);
 INSERT INTO tidemark.input VALUES (1, 'sales', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":false}');
 INSERT INTO tidemark.input VALUES (2, 'sales', 2, '{"keys":[],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":false}');
-INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 3591600253565232429, 3591600253565232429, 5, '0X0000000001DA40780001', '2026-12-31T13:50:31.567 00', '2026-12-31 13:50:31.567+00', 0, 3, 1, '2026-12-31 13:50:31.923737+00');
-INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001DA36880001', '2026-12-31 13:50:30.687+00', '2026-12-31 13:50:31.732079+00', 0, NULL, NULL, NULL);
+INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 8504418579017490403, 8504418579017490403, 4, '0X0000000001DB11300001', '2026-12-31T22:57:17.94 00', '2026-12-31 22:57:17.94+00', 0, 2, 1, '2026-12-31 22:57:18.151666+00');
+INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001DB0D400001', '2026-12-31 22:57:17.527+00', '2026-12-31 22:57:18.069993+00', 0, NULL, NULL, NULL, NULL, 0);
 INSERT INTO tidemark.schemaversion VALUES (3);
-INSERT INTO tidemark.stage_1 VALUES (3591600253565232429, 7, 272783432844423130, 2, '{2,1}', '{1002,1001}', '{2024-03-01,2024-03-01}', '{1,0}', '{5.0000,-20.0000}');
-INSERT INTO tidemark.upkeep VALUES ('sales', 0, NULL, '2026-12-31 13:50:30.567434+00', 0, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales', '6b570ace-dabc-4579-aeaa-06707cd41425', 3591600253565232429, 'the generator', 'RELEASED', '2026-12-31 13:50:30.442497+00', '2026-12-31 13:50:31.628881+00', 5, 'catching up', 'The first load is not published yet.', NULL, 1, 'load: publishing', 2, NULL, NULL, 0, NULL, NULL);
-INSERT INTO util.hwm VALUES ('staging_SalesDetailSource', '0X0000000001DA40780001', 1);
+INSERT INTO tidemark.stage_1 VALUES (8504418579017490403, 5, 2844948515805765340, 2, '{2,1}', '{1002,1001}', '{2024-03-01,2024-03-01}', '{1,0}', '{5.0000,-20.0000}');
+INSERT INTO tidemark.upkeep VALUES ('sales', 0, NULL, '2026-12-31 22:57:17.500328+00', 0, NULL, NULL);
+INSERT INTO tidemark.writer VALUES ('sales', 'e0c859a3-2476-44b8-afdf-1721f7ad10da', 8504418579017490403, 'the generator', 'RELEASED', '2026-12-31 22:57:17.458951+00', '2026-12-31 22:57:17.458952+00', 20, 'unknown', NULL, NULL, 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO util.hwm VALUES ('staging_SalesDetailSource', '0X0000000001DB11300001', 1);
 SELECT pg_catalog.setval('dim.audit_auditid_seq', 1, true);
 SELECT pg_catalog.setval('tidemark.archivedtable_archivedid_seq', 1, false);
 SELECT pg_catalog.setval('tidemark.factabsence_absenceid_seq', 1, false);
@@ -392,6 +447,8 @@ ALTER TABLE ONLY tidemark.fact
     ADD CONSTRAINT fact_pkey PRIMARY KEY (factid);
 ALTER TABLE ONLY tidemark.factabsence
     ADD CONSTRAINT factabsence_pkey PRIMARY KEY (absenceid);
+ALTER TABLE ONLY tidemark.factversion
+    ADD CONSTRAINT factversion_pkey PRIMARY KEY (factid, version);
 ALTER TABLE ONLY tidemark.failure
     ADD CONSTRAINT failure_pkey PRIMARY KEY (failureid);
 ALTER TABLE ONLY tidemark.input

@@ -18,7 +18,6 @@ import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
-import io.tidemark.model.ValueType.Kind;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.JdbcSourceLog;
 import io.tidemark.source.plan.Plan;
@@ -50,8 +49,6 @@ record BoundCheck(
     boolean allowsFuture) {
   /** Every part of a date but its year has come round again by then. */
   private static final int DAYS_AHEAD = 370;
-
-  private static final Set<Kind> DATES = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
 
   void run() {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
@@ -106,7 +103,7 @@ record BoundCheck(
                     input.definition(),
                     input.definition().field(key.text()).expression())));
     UsedColumn date = read.size() == 1 ? read.iterator().next() : null;
-    if (date == null || !DATES.contains(date.type().kind())) {
+    if (date == null || !date.type().hasDate()) {
       return List.of();
     }
     Dialect dialect = sql.dialect();
@@ -147,7 +144,7 @@ record BoundCheck(
   /** For columns that do not say how they follow from the time, such as a stored year. */
   private void requireLikelyPast(OffsetDateTime now) {
     ClosedKeys.Limit first = keys.limits().get(0);
-    if (DATES.contains(first.dimension().type().kind())) {
+    if (first.dimension().type().hasDate()) {
       if (keys.covers(List.of(as(first.dimension().type(), now)))) {
         throw unlessMeant(
             "that is in the future, so new rows would vanish from the totals. Check the value");

@@ -26,7 +26,7 @@ final class QueryReader {
     if (query.isPresent()) {
       String own = fact.optional("query").isPresent() ? "query" : "query-file";
       for (String key : FactReader.KEYS) {
-        if (!List.of("table", own, "current", "renamed").contains(key)
+        if (!List.of("table", own, "current", "renamed", "dropped").contains(key)
             && fact.optional(key).isPresent()) {
           throw fact.required(key)
               .refuse(

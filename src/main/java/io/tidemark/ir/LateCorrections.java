@@ -7,7 +7,6 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -16,22 +15,37 @@ import java.util.stream.Stream;
  * open key. That takes columns that are plain sums, and a key that makes sense with those values.
  */
 public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
-  /** Empty if they can. */
-  public Optional<String> whyNotBooked() {
+  public boolean canBeBooked() {
     Node.Finish finish = fact.plan().finish();
-    if (finish != null && !finish.parts().stream().allMatch(LateCorrections::onlySums)) {
-      return Optional.of("its query has more than sums and counts");
-    }
-    for (ClosedKeys.Limit limit : closed.limits()) {
-      if (!fits(limit.value(), limit.dimension().type())) {
-        return Optional.of(
-            "the bound is no value that %s can hold".formatted(limit.dimension().name()));
-      }
-      if (fact.plan().branches().stream().anyMatch(branch -> hasDependent(limit, branch))) {
-        return Optional.of("another of its columns follows from " + limit.dimension().name());
-      }
-    }
-    return Optional.empty();
+    return (finish == null || finish.parts().stream().allMatch(LateCorrections::onlySums))
+        && isPeriod(closed.limits().get(0))
+        && closed.limits().stream()
+            .allMatch(
+                limit ->
+                    fits(limit.value(), limit.dimension().type())
+                        && fact.plan().branches().stream()
+                            .noneMatch(branch -> hasDependent(limit, branch)));
+  }
+
+  /** Booked on an order's or a product's number, a correction would be that one's. */
+  private boolean isPeriod(ClosedKeys.Limit first) {
+    return first.dimension().type().hasDate()
+        || first.dimension().name().matches("(?i).*(year|period).*")
+        || fact.plan().branches().stream()
+            .map(
+                branch ->
+                    new Meanings(fact)
+                        .keyBehind(first.index(), branch)
+                        .map(this::columnsOf)
+                        .orElse(List.of()))
+            .allMatch(
+                read ->
+                    !read.isEmpty() && read.stream().allMatch(column -> column.type().hasDate()));
+  }
+
+  private List<UsedColumn> columnsOf(Expr key) {
+    InputDefinition input = fact.inputs().get(key.input());
+    return Meanings.columnsIn(fact, input, input.field(key.text()).expression());
   }
 
   private static boolean onlySums(Node.Part part) {
@@ -69,9 +83,7 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
     if (key == null) {
       return true;
     }
-    InputDefinition input = fact.inputs().get(key.input());
-    List<UsedColumn> columns =
-        Meanings.columnsIn(fact, input, input.field(key.text()).expression());
+    List<UsedColumn> columns = columnsOf(key);
     List<String> ofBound =
         closed.limits().stream()
             .flatMap(each -> meanings.keyBehind(each.index(), branch).stream())
@@ -90,10 +102,6 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
         .flatMap(Expr::nodes)
         .filter(use -> use.is(Op.STORED) && use.input() == key.input())
         .anyMatch(
-            use ->
-                ofBound.contains(use.text())
-                    || !Collections.disjoint(
-                        columns,
-                        Meanings.columnsIn(fact, input, input.field(use.text()).expression())));
+            use -> ofBound.contains(use.text()) || !Collections.disjoint(columns, columnsOf(use)));
   }
 }

@@ -43,11 +43,15 @@ public record Meanings(FactDefinition fact) {
     return ofStored("k" + index, fact.plan().branches());
   }
 
-  /** Of a column of its table. */
+  /** Of a column of its table, together with the rows that give it each value. */
   public Set<String> of(Field stored) {
-    return fact.dimensions().contains(stored)
-        ? ofDimension(fact.dimensions().indexOf(stored))
-        : ofStored("m" + fact.measures().indexOf(stored), fact.plan().branches());
+    String column =
+        fact.dimensions().contains(stored)
+            ? "k" + fact.dimensions().indexOf(stored)
+            : "m" + fact.measures().indexOf(stored);
+    return fact.plan().branches().stream()
+        .map(branch -> ofJoin(branch.join()) + overInputs(valueIn(branch, column)))
+        .collect(Collectors.toSet());
   }
 
   /** Which source rows it counts: its tables, filters and joins. */

@@ -63,6 +63,10 @@ public record ValueType(Kind kind, int size, int scale) {
     return kind == Kind.INTEGER || kind == Kind.DECIMAL;
   }
 
+  public boolean hasDate() {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
+  }
+
   /** The type in which values of this one are summed, so that no sum wraps or rounds. */
   public ValueType sum() {
     if (kind == Kind.INTEGER && size < BIGINT.size) {

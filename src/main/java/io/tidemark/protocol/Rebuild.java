@@ -141,7 +141,7 @@ record Rebuild(
     chain.close(
         scanned.increment(),
         // Totals tell nothing of the commits that the mark has jumped over.
-        mark == null || mark.equals(to) ? null : mark.time(),
+        mark == null || mark.equals(to) ? null : mark.justAfter(),
         to,
         archiving.capturesWith(captures, to.lsn()),
         facts,

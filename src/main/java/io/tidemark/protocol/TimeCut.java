@@ -27,7 +27,7 @@ record TimeCut(Commit end, Mark to, OffsetDateTime since) {
         && !Publication.isLong(from.time(), whole.time())
         && CommitTimes.inOneQuarter(from.time(), whole.time())) {
       // A job that keeps up needs no further look at the log.
-      return new TimeCut(last, whole, from.time());
+      return new TimeCut(last, whole, from.justAfter());
     }
     Commit first =
         log.after(from.lsn(), 1, last.lsn())

@@ -146,7 +146,7 @@ class CloseGuardsTest {
         List.of("fact.F", "util.HWM", "tidemark.Pipeline", "tidemark.Fact", "tidemark.Publish");
     tables.forEach(
         table -> site.warehouse.execute("SELECT * INTO %s_Backup FROM %1$s".formatted(table)));
-    site.pipeline.start();
+    site.pipeline.start().awaitPublished();
     till.run(CLOSE).exitsWith(0);
     till.write(PURGE);
     site.pipeline.stop();

@@ -130,9 +130,13 @@ class ClosingTest {
     assertThat(pipeline.cli(reopen).exitsWith(0).out()).contains("Rows appended: 6");
     assertThat(pipeline.cli(reopen).exitsWith(0).out()).contains("no closed keys from");
     site.source.execute("UPDATE sales.Lines SET Quantity = Quantity + 1");
-    String since = " WHERE SaleDate >= '2022-07-01'";
+    // The corrections of what stays closed are booked on that day.
+    String since = " WHERE SaleDate > '2022-07-01'";
     pipeline.assertSame(
         "SELECT * FROM (" + Sales.totals(Orders.JOINED) + ") t" + since, CURRENT + since);
+    pipeline.assertSame(
+        "SELECT SUM(Quantity), SUM(Revenue) FROM " + Orders.JOINED,
+        "SELECT SUM(Quantity), SUM(Revenue) FROM fact.OrderLines_Current");
     assertThat(site.warehouse.rows(CURRENT + " WHERE SaleDate < '2022-07-01'"))
         .hasSize(6)
         .isSubsetOf(then);
@@ -159,17 +163,18 @@ class ClosingTest {
 
     pipeline.define(Orders.FACT.replace("- SaleDate: CAST(OrderDate AS date)", ""));
     assertThat(pipeline.cli("init").exitsWith(1).err()).contains("takes that dimension away");
-    pipeline.define(Orders.FACT + Mart.QUERY_FACT.replace("COUNT(*)", "COUNT(DISTINCT l.LineID)"));
-    assertThat(pipeline.cli("init").exitsWith(1).err())
-        .contains("could not be computed from the closed rows");
 
     pipeline.define(
         Orders.FACT
                 .replace("Revenue]", "Net: Revenue, Lines: 1]")
                 .replace("- SaleDate:", "- Status\n          - Day:")
             + "    renamed: {Revenue: Net, SaleDate: Day}\n"
-            + Mart.QUERY_FACT.replace("AS Lines", "AS Lines, AVG(l.Quantity) AS Mean"));
-    pipeline.init().start().awaitLoaded();
+            + Mart.QUERY_FACT.replace(
+                "COUNT(*) AS Lines", "COUNT(DISTINCT l.LineID) AS Lines, AVG(l.Quantity) AS Mean"));
+    assertThat(pipeline.cli("init").exitsWith(1).err())
+        .contains("new column Status and Lines would be NULL");
+    pipeline.cli("init", "--keep-closed-rows").exitsWith(0);
+    pipeline.start().awaitLoaded();
 
     String old = " FROM fact.OrderLines_Current WHERE Day < '2023-01-01'";
     assertThat(
@@ -182,7 +187,7 @@ class ClosingTest {
         .isEqualTo(daily.stream().map(row -> row + "|NULL").toList());
     pipeline.cli("verify").exitsWith(0);
 
-    pipeline.cli("reopen", "--fact", "OrderLines", "--apply").exitsWith(0);
+    pipeline.cli("reopen", "--fact", "OrderLines", "--apply", "--allow-purge").exitsWith(0);
     pipeline.assertSame(
         "SELECT COUNT(*), SUM(Revenue) FROM " + Orders.JOINED,
         "SELECT SUM(Lines), SUM(Net) FROM fact.OrderLines_Current WHERE Status = 1");
@@ -224,14 +229,15 @@ class ClosingTest {
   }
 
   @Test
-  void aMeasureThatWasOutAtTheCloseCannotReturnAndADroppedFactIsNotAdopted() {
+  void aMeasureThatWasOutAtTheCloseIsFilledAsItReturnsAndADroppedFactIsNotAdopted() {
     pipeline.stop();
     String without = Orders.FACT.replace("Quantity, ", "");
     pipeline.define(without).init().start().awaitLoaded();
     Mart.close(pipeline, "OrderLines", "2023-01-01").exitsWith(0);
     pipeline.stop();
-    assertThat(pipeline.define(Orders.FACT).cli("init").exitsWith(1).err())
-        .contains("former column Quantity");
+    pipeline.define(Orders.FACT).init().start().awaitLoaded();
+    pipeline.assertSame(Sales.totals(Orders.JOINED), CURRENT);
+    pipeline.stop();
 
     pipeline.cli("drop", "--fact", "OrderLines", "--apply").exitsWith(0);
     assertThat(pipeline.define(without).cli("adopt").exitsWith(1).err())

@@ -38,7 +38,7 @@ class CommandsAndViewsTest {
         site.warehouse.value("SELECT CommitTime FROM tidemark.Publish WHERE AuditID = " + load);
 
     assertThat(revenue("AsOf('" + loadTime + "')")).isEqualTo("199.98");
-    assertThat(revenue("AsOf('2999-01-01T00:00:00Z')")).isEqualTo("179.98");
+    assertThat(revenue(site.pipeline.asOfMark())).isEqualTo("179.98");
     assertThat(revenue("AsOfAudit(" + load + ")")).isEqualTo("199.98");
     assertThatThrownBy(() -> revenue("AsOf('2001-01-01T00:00:00Z')"))
         .hasMessageContaining("has no history before its load");

@@ -32,10 +32,10 @@ class EditsTest {
     String query = Mart.QUERY_FACT.replace("AS Revenue", "AS Net");
     String renamed = "    renamed: {Revenue: Net}\n";
 
-    assertThat(pipeline.define(joined + query).cli("init", "--dry-run").exitsWith(0).err())
-        .contains("fact.OrderLines loses Revenue and gains Net", "fact.Daily loses Revenue")
-        .contains("`renamed: {Revenue: Net}`");
-    assertThat(pipeline.cli("check").out()).contains("fact.OrderLines loses Revenue and gains Net");
+    assertThat(pipeline.define(joined + query).cli("init", "--dry-run").exitsWith(2).err())
+        .contains("fact.OrderLines loses Revenue and gains Net", "`renamed: {Revenue: Net}`");
+    assertThat(pipeline.cli("check").out())
+        .contains("fact.OrderLines loses Revenue and gains Net", "fact.Daily loses Revenue");
     pipeline.define(joined + renamed + query + renamed);
     assertThat(pipeline.cli("init").exitsWith(1).err()).contains("Stop that job first");
     pipeline.stop();

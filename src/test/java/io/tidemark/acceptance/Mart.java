@@ -48,10 +48,19 @@ final class Mart {
     return site.pipeline.define(facts);
   }
 
+  /** By itself, although the mart's other fact reads the same tables. */
   static Cli close(TestPipeline pipeline, String fact, String before, String... more) {
     return pipeline.cli(
         Stream.concat(
-                Stream.of("close", "--fact", fact, "--dimension", "SaleDate", "--before", before),
+                Stream.of(
+                    "close",
+                    "--fact",
+                    fact,
+                    "--dimension",
+                    "SaleDate",
+                    "--before",
+                    before,
+                    "--allow-other-facts"),
                 Stream.of(more))
             .toArray(String[]::new));
   }

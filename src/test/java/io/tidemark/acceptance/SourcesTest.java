@@ -3,6 +3,7 @@ package io.tidemark.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.testing.Items;
 import io.tidemark.testing.Regions;
 import io.tidemark.testing.TestPipeline;
 import java.util.LinkedHashMap;
@@ -69,8 +70,10 @@ class SourcesTest {
     }
     history.forEach(
         (id, totals) -> assertThat(regions.shown("AsOfAudit(" + id + ")")).isEqualTo(totals));
-    assertThat(regions.shown("AsOf('2999-01-01T00:00:00Z')"))
-        .isEqualTo(regions.daily("north", "south"));
+    Items.awaitNextTick(pipeline);
+    regions.awaitPublished("north", "south");
+    assertRefused("AsOf('2999-01-01T00:00:00Z')", "has not reached that time");
+    assertThat(regions.shown(pipeline.asOfMark())).isEqualTo(regions.daily("north", "south"));
     assertRefused("AsOfAudit(999)", "which is no publish of its pipeline");
     assertRefused("AsOf('2001-01-01T00:00:00Z')", "no history before its first load");
 
@@ -106,7 +109,9 @@ class SourcesTest {
     assertThat(regions.shown("Current WHERE SaleDate < '2023-01-01'"))
         .hasSize(12)
         .isEqualTo(closed);
-    pipeline.cli("verify").exitsWith(0);
+    assertThat(pipeline.cli("verify").exitsWith(1).out())
+        .contains("late correction has changed 6")
+        .doesNotContain("differs");
     long ofNorth = site.warehouse.count("fact.Daily_AfterClose WHERE Source = 'north'");
 
     pipeline.cli("reopen", "--fact", "Daily", "--source", "south", "--apply").exitsWith(0);
@@ -114,6 +119,8 @@ class SourcesTest {
     assertThat(site.warehouse.count("fact.Daily_AfterClose")).isPositive().isEqualTo(ofNorth);
     assertThat(regions.shown("AsOfAudit(" + regions.lastAuditId("south") + ")"))
         .isEqualTo(regions.shown("Current"));
+    pipeline.cli("verify", "--source", "south").exitsWith(0);
+    Mart.close(pipeline, "Daily", "2023-01-01", "--source", "north", "--reseal").exitsWith(0);
     pipeline.cli("verify").exitsWith(0);
   }
 

@@ -83,7 +83,7 @@ class TpchTest {
 
     site.pipeline.cli("verify").exitsWith(0);
     assertFacts("_AsOfAudit(" + load + ")", loaded);
-    assertFacts("_AsOf('2999-01-01')", latest);
+    assertFacts("_" + site.pipeline.asOfMark(), latest);
   }
 
   /** Few rows count in a query such as Q19, so one pass of the churn can miss them all. */

@@ -32,7 +32,7 @@ class VersionsTest {
     assertThat(till.init(months).exitsWith(1).err()).contains("fact.F", "its Period", "reopen");
     assertThat(till.now("SUM(Amount)")).containsExactly("101");
 
-    till.define(fact.formatted("YEAR(Day)")).start();
+    till.define(fact.formatted("YEAR(Day)")).start().awaitPublished();
     till.run("reopen --apply").exitsWith(0);
     till.edit(months);
     assertThat(till.now("*")).containsExactly("202305|100", "202402|1");

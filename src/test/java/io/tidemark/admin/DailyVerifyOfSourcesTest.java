@@ -51,7 +51,15 @@ class DailyVerifyOfSourcesTest {
     pipeline.init().start();
     regions.awaitPublished("north", "south");
     pipeline
-        .cli("close", "--fact", "OrderLines", "--dimension", "SaleDate", "--before", "2023-01-01")
+        .cli(
+            "close",
+            "--fact",
+            "OrderLines",
+            "--dimension",
+            "SaleDate",
+            "--before",
+            "2023-01-01",
+            "--allow-other-facts")
         .exitsWith(0);
     String hidden =
         pipeline.warehouse.value(

@@ -67,6 +67,9 @@ class LifetimeTest {
       action.run();
       assertTotals();
     }
+    // A product is no period, so the writes to closed ones are booked nowhere until this accepts
+    // them.
+    close();
     compact();
     assertTotals();
     pipeline.cli("verify").exitsWith(0);
@@ -77,14 +80,25 @@ class LifetimeTest {
   private void close() {
     bound = Math.min(8, bound + 1 + random.nextInt(2));
     pipeline
-        .cli("close", "--fact", "SalesDetail", "--dimension", "ProductID", "--before", "" + bound)
+        .cli(
+            "close",
+            "--fact",
+            "SalesDetail",
+            "--dimension",
+            "ProductID",
+            "--before",
+            "" + bound,
+            "--allow-future",
+            "--reseal")
         .exitsWith(0);
     IntStream.range(0, bound).forEach(product -> closed.computeIfAbsent(product, this::inSource));
   }
 
   private void reopen() {
     bound = random.nextInt(bound + 1);
-    pipeline.cli("reopen", "--fact", "SalesDetail", "--from", "" + bound, "--apply").exitsWith(0);
+    pipeline
+        .cli("reopen", "--fact", "SalesDetail", "--from", "" + bound, "--apply", "--allow-purge")
+        .exitsWith(0);
     closed.keySet().removeIf(product -> product >= bound);
   }
 
@@ -102,7 +116,10 @@ class LifetimeTest {
     revenue = "Revenue" + random.nextInt(1000000);
     extraMeasures++;
     table = random.nextBoolean();
-    define("    renamed: {%s: %s}\n".formatted(old, revenue)).init().start().awaitLoaded();
+    define("    renamed: {%s: %s}\n".formatted(old, revenue))
+        .cli("init", "--keep-closed-rows")
+        .exitsWith(0);
+    pipeline.start().awaitLoaded();
   }
 
   private void resync() {

@@ -84,7 +84,15 @@ final class SharedFacts {
       closedTotals.put(source.name, totals);
     }
     pipeline
-        .cli("close", "--fact", "Daily", "--dimension", "SaleDate", "--before", BOUND)
+        .cli(
+            "close",
+            "--fact",
+            "Daily",
+            "--dimension",
+            "SaleDate",
+            "--before",
+            BOUND,
+            "--allow-other-facts")
         .exitsWith(0);
   }
 

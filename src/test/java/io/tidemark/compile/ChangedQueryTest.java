@@ -1,7 +1,6 @@
 package io.tidemark.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.model.ErrorCode;
 import io.tidemark.testing.TestPipeline;
@@ -21,6 +20,7 @@ class ChangedQueryTest {
 
   @Test
   void onlyAnEditOfItsMeaningNeedsAResync() {
+    List<String> loaded = pipeline.source.rows("SELECT Name, NULL, Amount FROM (" + QUERY + ") q");
     pipeline.init().start().assertSame(QUERY, CURRENT);
     pipeline.stop();
 
@@ -60,13 +60,14 @@ class ChangedQueryTest {
                 assertThat(pipeline.warehouse.value("SELECT State FROM tidemark.Fact"))
                     .isEqualTo("LIVE"));
     pipeline.assertSame(edited, CURRENT);
-    pipeline.assertSame(edited, "SELECT * FROM fact.Q0_AsOf(now())");
+    pipeline.assertSame(
+        edited, "SELECT * FROM fact.Q0_AsOf((SELECT MarkTime FROM tidemark.Pipeline))");
     for (String past :
         List.of(
             "_AsOfAudit((SELECT MIN(AuditID) FROM dim.Audit))",
             "_AsOf((SELECT MIN(CommitTime) FROM tidemark.Publish))")) {
-      assertThatThrownBy(() -> pipeline.warehouse.rows("SELECT * FROM fact.Q0" + past))
-          .hasMessageContaining("has no history before its load");
+      assertThat(pipeline.warehouse.rows("SELECT Name, Last, Amount FROM fact.Q0" + past))
+          .containsExactlyInAnyOrderElementsOf(loaded);
     }
     pipeline.cli("verify").exitsWith(0);
   }

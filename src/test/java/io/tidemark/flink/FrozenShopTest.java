@@ -40,16 +40,7 @@ class FrozenShopTest {
   @ParameterizedTest
   @MethodSource("io.tidemark.testing.Releases#formats")
   void everyFactGoesOnWithoutARebuild(int format) throws IOException {
-    facts = FrozenShop.facts(format);
-    FrozenShop.createTables(pipeline.define(FrozenShop.yaml(format)).source);
-    change(FrozenShop.HISTORY.get(0));
-    change(FrozenShop.HISTORY.get(1));
-    if (format > 1) {
-      atClose = expected.get(1);
-    }
-    change(FrozenShop.HISTORY.get(2));
-    pipeline.warehouse.execute(Files.readString(FrozenShop.dump(format)));
-    FrozenFormat.moveMarkTo(pipeline.source, pipeline.config(), pipeline);
+    restore(format);
     List<String> rebuilds = publishes("AuditID", "Kind IN ('load', 'resync')");
 
     pipeline.init();
@@ -65,7 +56,9 @@ class FrozenShopTest {
       pipeline.awaitPublished();
     }
     assertHistory("AsOfAudit(%s)", "AuditID");
-    pipeline.cli("verify").exitsWith(0);
+    assertThat(pipeline.cli("verify").exitsWith(format == 1 ? 0 : 1).out())
+        .as("only the closed query, which cannot book its corrections")
+        .doesNotContain("differs", "altered");
 
     pipeline.stop();
     pipeline.define(asExplained()).init();
@@ -78,13 +71,59 @@ class FrozenShopTest {
     for (Fact fact : facts) {
       if (isClosed(fact)) {
         assertThat(shown(fact, "Current")).isNotEqualTo(onSource(fact));
-        pipeline.cli("reopen", "--fact", fact.name(), "--apply").exitsWith(0);
+        pipeline.cli("reopen", "--fact", fact.name(), "--apply", "--allow-purge").exitsWith(0);
         assertThat(shown(fact, "Current"))
             .as("%s, reopened", fact.name())
             .isEqualTo(onSource(fact));
       }
     }
+    pipeline.cli("verify").exitsWith(0);
     assertThat(publishes("AuditID", "Kind IN ('load', 'resync')")).isEqualTo(rebuilds);
+  }
+
+  /** The first edit gives a released fact its second version. */
+  @ParameterizedTest
+  @MethodSource("io.tidemark.testing.Releases#formats")
+  void anEditOfEveryFactLeavesTheAnswersThatTheReleaseGave(int format) throws IOException {
+    restore(format);
+    pipeline.init();
+    String edited =
+        FrozenShop.yaml(format)
+            .replace("from: shop.Lines, measures", "from: shop.Lines, where: LineID > 4, measures")
+            .replace("Quantity <> 0", "Quantity > 2")
+            .replace(
+                "dimensions: [ProductID], measures",
+                "where: ProductID > 0, dimensions: [ProductID], measures")
+            .replace("dimensions: [Channel],", "where: OrderID > 1, dimensions: [Channel],")
+            .replace("o.Status <> 6", "o.Status < 3")
+            .replace("SUM(Quantity) > 8", "SUM(Quantity) > 12")
+            .replace("-Amount", "Amount")
+            .replace("o.Status < 6", "o.Status < 2");
+    pipeline.define(edited).init();
+    assertThat(pipeline.warehouse.count("tidemark.FactVersion")).isEqualTo(facts.size());
+    assertHistory("AsOfAudit(%s)", "AuditID");
+
+    pipeline.start().awaitLoaded();
+    assertPast("AsOf('%s')", "CommitTime");
+    assertPast("AsOfAudit(%s)", "AuditID");
+    for (Fact fact : facts.stream().filter(this::isClosed).toList()) {
+      assertThat(shown(fact, "Current WHERE " + fact.closedBy() + " < '" + FrozenShop.BOUND + "'"))
+          .isEqualTo(atClose.get(fact).stream().filter(FrozenShopTest::isBeforeTheBound).toList());
+    }
+    pipeline.cli("verify").exitsWith(0);
+  }
+
+  private void restore(int format) throws IOException {
+    facts = FrozenShop.facts(format);
+    FrozenShop.createTables(pipeline.define(FrozenShop.yaml(format)).source);
+    change(FrozenShop.HISTORY.get(0));
+    change(FrozenShop.HISTORY.get(1));
+    if (format > 1) {
+      atClose = expected.get(1);
+    }
+    change(FrozenShop.HISTORY.get(2));
+    pipeline.warehouse.execute(Files.readString(FrozenShop.dump(format)));
+    FrozenFormat.moveMarkTo(pipeline.source, pipeline.config(), pipeline);
   }
 
   /** The facts, each with the query that {@code explain} prints in place of its {@code from}. */
@@ -128,6 +167,15 @@ class FrozenShopTest {
 
   /** Takes a function of the views, and the column of a publish that is its argument. */
   private void assertHistory(String function, String column) {
+    assertPast(function, column);
+    for (Fact fact : facts) {
+      assertThat(shown(fact, "Current"))
+          .as(fact.name())
+          .isEqualTo(expected.get(expected.size() - 1).get(fact));
+    }
+  }
+
+  private void assertPast(String function, String column) {
     List<String> arguments = publishes(column, "AuditID = 1 OR Kind = 'increment'");
     assertThat(arguments).hasSameSizeAs(expected);
     for (Fact fact : facts) {
@@ -138,9 +186,6 @@ class FrozenShopTest {
             .isNotEmpty()
             .isEqualTo(expected.get(step).get(fact));
       }
-      assertThat(shown(fact, "Current"))
-          .as(fact.name())
-          .isEqualTo(expected.get(expected.size() - 1).get(fact));
     }
   }
 
@@ -156,6 +201,10 @@ class FrozenShopTest {
 
   private List<String> shown(Fact fact, String view) {
     String query = "SELECT %s FROM fact.%s_%s".formatted(fact.columns(), fact.name(), view);
-    return pipeline.warehouse.rows(query).stream().sorted().toList();
+    // No sale has the day of the bound, on which late corrections are booked.
+    return pipeline.warehouse.rows(query).stream()
+        .filter(row -> !row.startsWith(FrozenShop.BOUND))
+        .sorted()
+        .toList();
   }
 }

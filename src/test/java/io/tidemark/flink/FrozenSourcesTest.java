@@ -49,9 +49,12 @@ class FrozenSourcesTest {
     assertThat(regions.shown(CLOSED))
         .isEqualTo(atClose.stream().filter(row -> row.startsWith("2022")).toList());
     assertThat(regions.shown("AsOfAudit(" + close + ")")).isEqualTo(atClose);
-    pipeline.cli("verify").exitsWith(0);
-    pipeline.cli("reopen", "--fact", "Daily", "--apply").exitsWith(0);
+    assertThat(pipeline.cli("verify").exitsWith(1).out())
+        .contains("late correction")
+        .doesNotContain("differs");
+    pipeline.cli("reopen", "--fact", "Daily", "--apply", "--allow-purge").exitsWith(0);
     regions.assertMatch("north", "south");
+    pipeline.cli("verify").exitsWith(0);
     assertThat(pipeline.warehouse.count("tidemark.Publish WHERE Kind IN ('load', 'resync')"))
         .isEqualTo(2);
   }

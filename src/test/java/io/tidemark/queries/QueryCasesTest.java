@@ -74,7 +74,9 @@ class QueryCasesTest {
     String last = lastAuditId();
     pipeline.cli("resync", "--wait").exitsWith(0);
     assertThat(lastAuditId()).as("the last audit row, after a resync").isEqualTo(last);
-    expected.values().forEach(rows -> assertView("_AsOf(now())", rows, "after a resync"));
+    expected
+        .values()
+        .forEach(rows -> assertView("_" + pipeline.asOfMark(), rows, "after a resync"));
     rowsOfLoad.values().forEach(rows -> assertView("_AsOfAudit(" + loaded + ")", rows, "later"));
     assertPlans(file);
   }

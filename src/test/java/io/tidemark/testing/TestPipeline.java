@@ -308,6 +308,11 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     return warehouse.value("SELECT MarkLSN FROM tidemark.Pipeline WHERE Name = 'sales'");
   }
 
+  /** The call of {@code _AsOf} for the latest time that has totals. */
+  public String asOfMark() {
+    return "AsOf('" + warehouse.value("SELECT MIN(MarkTime) FROM tidemark.Pipeline") + "')";
+  }
+
   /** Waits until capture has passed every commit made so far, and returns that position. */
   public String awaitCaptured() {
     return awaitCaptured(source);

@@ -19,31 +19,61 @@ CREATE TABLE fact.orderlines (
     revenue numeric(38,4),
     auditid bigint NOT NULL
 );
+CREATE TABLE tidemark.fact (
+    factid integer NOT NULL,
+    pipeline character varying(300) NOT NULL,
+    tableschema character varying(300) NOT NULL,
+    tablename character varying(300) NOT NULL,
+    definition text NOT NULL,
+    state character varying(20) NOT NULL,
+    loadedtime timestamp with time zone,
+    loadedauditid bigint,
+    settings text,
+    closing text,
+    setasiderows bigint,
+    source character varying(300),
+    viewshape text,
+    reachedtime timestamp with time zone,
+    awaitsrebuild integer,
+    closes integer
+);
 CREATE VIEW fact.orderlines_current AS
  SELECT g.productid,
     g.salespersonid,
     g.saledate,
     g.quantity,
     g.revenue
-   FROM ( SELECT t.k0 AS productid,
-            t.k1 AS salespersonid,
-            t.k2 AS saledate,
-            t.m0 AS quantity,
-            t.m1 AS revenue
-           FROM ( SELECT s.k0,
-                    s.k1,
-                    s.k2,
-                    sum(s.m0) AS m0,
-                    sum(s.m1) AS m1
-                   FROM ( SELECT f.productid AS k0,
-                            f.salespersonid AS k1,
-                            f.saledate AS k2,
-                            COALESCE((f.quantity)::numeric, (0)::numeric) AS m0,
-                            COALESCE(f.revenue, (0)::numeric) AS m1
-                           FROM fact.orderlines f
-                          WHERE (1 = 1)) s
-                  GROUP BY s.k0, s.k1, s.k2
-                 HAVING ((sum(s.m0) <> (0)::numeric) OR (sum(s.m1) <> (0)::numeric))) t) g
+   FROM ( SELECT a.productid,
+            a.salespersonid,
+            a.saledate,
+            a.quantity,
+            a.revenue
+           FROM ( SELECT t.k0 AS productid,
+                    t.k1 AS salespersonid,
+                    t.k2 AS saledate,
+                    t.m0 AS quantity,
+                    t.m1 AS revenue
+                   FROM ( SELECT s.k0,
+                            s.k1,
+                            s.k2,
+                            sum(s.m0) AS m0,
+                            sum(s.m1) AS m1
+                           FROM ( SELECT f.productid AS k0,
+                                    f.salespersonid AS k1,
+                                    f.saledate AS k2,
+                                    COALESCE((f.quantity)::numeric, (0)::numeric) AS m0,
+                                    COALESCE(f.revenue, (0)::numeric) AS m1
+                                   FROM fact.orderlines f
+                                  WHERE (1 = 1)) s
+                          GROUP BY s.k0, s.k1, s.k2
+                         HAVING ((sum(s.m0) <> (0)::numeric) OR (sum(s.m1) <> (0)::numeric))) t) a
+          WHERE (( SELECT (
+                        CASE
+                            WHEN (NOT (EXISTS ( SELECT 1
+                               FROM tidemark.fact x
+                              WHERE ((lower((x.tableschema)::text) = lower('fact'::text)) AND (lower((x.tablename)::text) = lower('OrderLines'::text)) AND (x.loadedtime IS NOT NULL))))) THEN 'fact.OrderLines has not been loaded yet.'::text
+                            ELSE NULL::text
+                        END)::integer AS int4) IS NULL)) g
   WHERE (( SELECT (
                 CASE
                     WHEN row_security_active(('fact.orderlines'::regclass)::oid) THEN 'fact.orderlines has row-level security that this view would bypass. Run `tidemark init`, and then `tidemark check`.'::text
@@ -51,18 +81,20 @@ CREATE VIEW fact.orderlines_current AS
                 END)::integer AS int4) IS NULL);
 CREATE FUNCTION fact.orderlines_asof(timestamp with time zone) RETURNS SETOF fact.orderlines_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue" FROM (SELECT k0, k1, k2, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = E'sales' AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) s GROUP BY k0, k1, k2 HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
+    AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue" FROM (SELECT k0, k1, k2, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE f."auditid" < (SELECT COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines'))) s GROUP BY k0, k1, k2 HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((SELECT CASE WHEN $1 IS NULL THEN E'fact.OrderLines has no totals as of NULL.' WHEN x.LoadedTime IS NULL THEN E'fact.OrderLines has not been loaded yet.'
-  WHEN $1 < x.LoadedTime THEN CONCAT(E'fact.OrderLines has no history before its load at ', x.LoadedTime, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load.'))
-FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), (SELECT CONCAT(E'fact.OrderLines has no totals between ', p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
-FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = E'sales' AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY) AND p.Kind = 'resync' AND p.FromTime < $1
-  AND EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."auditid" = p.AuditID))) END
+  WHEN $1 < x.LoadedTime THEN CONCAT(E'fact.OrderLines has no history before its load at ', x.LoadedTime, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToTime IS NOT NULL THEN CONCAT(', ', b.ToTime) END, '.'))
+FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), CASE WHEN $1 > x.ReachedTime THEN CONCAT(E'fact.OrderLines has not reached that time. The latest with totals is ', x.ReachedTime, '. Use that time or an earlier one, or _Current.') END, (SELECT CONCAT(E'fact.OrderLines has no totals between ', p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
+  WHEN p.CompactedFrom IS NULL THEN ': that span was published in one step' ELSE ': compaction has merged that span' END,
+  ', as audit id ', p.AuditID, '. Use one of those times, or a midnight.')
+FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY)
+  AND (p.UnknownFrom <= $1 OR (p.Kind = 'resync' AND p.FromTime < $1 AND EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."auditid" = p.AuditID))))) END
 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')))) IS NULL$_$;
 CREATE FUNCTION fact.orderlines_asofaudit(bigint) RETURNS SETOF fact.orderlines_current
     LANGUAGE sql STABLE
     AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue" FROM (SELECT k0, k1, k2, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE f."auditid" <= $1) s GROUP BY k0, k1, k2 HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((SELECT CASE WHEN $1 IS NULL THEN E'fact.OrderLines has no totals as of NULL.' WHEN x.LoadedTime IS NULL THEN E'fact.OrderLines has not been loaded yet.'
-  WHEN $1 < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."auditid" <= $1) THEN CONCAT(E'fact.OrderLines has no history before its load, audit id ', x.LoadedAuditID, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
+  WHEN $1 < x.LoadedAuditID AND NOT EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."auditid" <= $1) THEN CONCAT(E'fact.OrderLines has no history before its load, audit id ', x.LoadedAuditID, '.') ELSE COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToAuditID IS NOT NULL THEN CONCAT(', ', b.ToAuditID) END, '.'))
 FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < $1 AND (b.ToAuditID IS NULL OR $1 < b.ToAuditID)), (SELECT CONCAT(E'fact.OrderLines has no totals as of audit id ', $1, ', which compaction has removed. The next is ', p.AuditID, '.')
 FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CompactedFrom <= $1 AND p.AuditID =
   (SELECT MIN(n.AuditID) FROM tidemark.Publish n WHERE n.Pipeline = x.Pipeline AND n.AuditID > $1))) END
@@ -127,21 +159,6 @@ CREATE TABLE tidemark.changearchive (
     reason text,
     lostuntillsn character varying(22)
 );
-CREATE TABLE tidemark.fact (
-    factid integer NOT NULL,
-    pipeline character varying(300) NOT NULL,
-    tableschema character varying(300) NOT NULL,
-    tablename character varying(300) NOT NULL,
-    definition text NOT NULL,
-    state character varying(20) NOT NULL,
-    loadedtime timestamp with time zone,
-    loadedauditid bigint,
-    settings text,
-    closing text,
-    setasiderows bigint,
-    source character varying(300),
-    viewshape text
-);
 CREATE TABLE tidemark.factabsence (
     absenceid bigint NOT NULL,
     factid integer NOT NULL,
@@ -157,6 +174,14 @@ ALTER TABLE tidemark.factabsence ALTER COLUMN absenceid ADD GENERATED BY DEFAULT
     NO MINVALUE
     NO MAXVALUE
     CACHE 1
+);
+CREATE TABLE tidemark.factversion (
+    factid integer NOT NULL,
+    version integer NOT NULL,
+    definition text NOT NULL,
+    columnnames text NOT NULL,
+    replacedauditid bigint,
+    emptiedauditid bigint
 );
 CREATE TABLE tidemark.failure (
     failureid bigint NOT NULL,
@@ -228,14 +253,25 @@ CREATE TABLE tidemark.writer (
 CREATE VIEW tidemark.freshness AS
  SELECT COALESCE(s.pipeline, p.name) AS pipeline,
         CASE
-            WHEN (((w.state)::text = 'ACTIVE'::text) AND ((EXTRACT(epoch FROM (clock_timestamp() - w.heartbeat)))::integer < w.timeoutseconds)) THEN w.verdict
+            WHEN (((w.state)::text = 'ACTIVE'::text) AND ((EXTRACT(epoch FROM (clock_timestamp() - w.heartbeat)))::integer < w.timeoutseconds)) THEN
+            CASE
+                WHEN ((f.waiting > 0) AND ((w.verdict)::text = ANY ((ARRAY['current'::character varying, 'source idle'::character varying])::text[]))) THEN 'catching up'::character varying
+                ELSE w.verdict
+            END
             WHEN (s.removed = 1) THEN 'removed'::character varying
             ELSE 'job down'::character varying
         END AS verdict,
-    w.currentasof,
+        CASE
+            WHEN (f.reached < w.currentasof) THEN f.reached
+            ELSE w.currentasof
+        END AS currentasof,
         CASE
             WHEN (s.removed = 1) THEN NULL::integer
-            ELSE (EXTRACT(epoch FROM (clock_timestamp() - w.currentasof)))::integer
+            ELSE (EXTRACT(epoch FROM (clock_timestamp() -
+            CASE
+                WHEN (f.reached < w.currentasof) THEN f.reached
+                ELSE w.currentasof
+            END)))::integer
         END AS lagseconds,
     p.marklsn,
     p.marktime,
@@ -243,10 +279,17 @@ CREATE VIEW tidemark.freshness AS
     w.heartbeat,
     u.verifiedat,
     u.driftkeys,
-    s.name AS source
-   FROM (((tidemark.pipeline p
+    s.name AS source,
+    COALESCE(f.waiting, (0)::bigint) AS factsstandingstill
+   FROM ((((tidemark.pipeline p
      LEFT JOIN tidemark.source s ON (((s.feed)::text = (p.name)::text)))
      LEFT JOIN tidemark.writer w ON ((((w.pipeline)::text = (p.name)::text) AND ((w.state)::text <> 'DISPLACED'::text))))
+     LEFT JOIN ( SELECT fact.pipeline,
+            count(*) AS waiting,
+            min(fact.reachedtime) AS reached
+           FROM tidemark.fact
+          WHERE (fact.awaitsrebuild = 1)
+          GROUP BY fact.pipeline) f ON (((f.pipeline)::text = (p.name)::text)))
      LEFT JOIN tidemark.upkeep u ON ((((u.pipeline)::text = (p.name)::text) AND (p.marklsn IS NOT NULL))));
 CREATE TABLE tidemark.hidden_2 (
     k0 bigint,
@@ -284,7 +327,9 @@ CREATE TABLE tidemark.publish (
     utcoffset integer,
     compactedfrom bigint,
     turn bigint,
-    compactedfromturn bigint
+    compactedfromturn bigint,
+    unknownfrom timestamp with time zone,
+    afteritstime integer
 );
 CREATE TABLE tidemark.resync (
     requestid bigint NOT NULL,
@@ -389,8 +434,8 @@ CREATE TABLE util.hwm (
     maxlsn character varying(42) NOT NULL,
     numrecords bigint NOT NULL
 );
-INSERT INTO dim.audit VALUES (1, '2026-12-31 13:50:24.900047+00', 3);
-INSERT INTO dim.audit VALUES (2, '2026-12-31 13:50:25.340454+00', 4);
+INSERT INTO dim.audit VALUES (1, '2026-12-31 22:57:13.656371+00', 3);
+INSERT INTO dim.audit VALUES (2, '2026-12-31 22:57:13.993227+00', 4);
 INSERT INTO fact.orderlines VALUES (101, 12, '2024-03-02', 3, 30.0003, 1);
 INSERT INTO fact.orderlines VALUES (101, 11, '2024-03-01', 2, 199.9800, 1);
 INSERT INTO fact.orderlines VALUES (102, 11, '2024-03-01', 1, 5.0000, 1);
@@ -400,19 +445,19 @@ INSERT INTO fact.orderlines VALUES (102, 11, '2024-03-01', -1, -5.0000, 2);
 INSERT INTO fact.orderlines VALUES (102, NULL, '2024-03-01', 1, 5.0000, 2);
 INSERT INTO tidemark.archivedtable VALUES (1, 'sales', 'sales', 'Orders', NULL, NULL);
 INSERT INTO tidemark.archivedtable VALUES (2, 'sales', 'sales', 'Lines', NULL, NULL);
-INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Lines', 17936, 'sales_Lines', 18005, '2026-12-31T13:50:22.113');
-INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Orders', 17931, 'sales_Orders', 17994, '2026-12-31T13:50:22.077');
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Lines', 5, '2026-12-31 13:50:22.13+00', 'insert', '{"lineid":5}', NULL, '{"lineid":5,"orderid":4,"productid":104,"quantity":5,"revenue":50.0000}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Lines', 2, '2026-12-31 13:50:22.13+00', 'insert', '{"lineid":2}', NULL, '{"lineid":2,"orderid":1,"productid":102,"quantity":1,"revenue":5.0000}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Lines', 3, '2026-12-31 13:50:22.13+00', 'insert', '{"lineid":3}', NULL, '{"lineid":3,"orderid":2,"productid":101,"quantity":3,"revenue":30.0003}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Orders', 1, '2026-12-31 13:50:22.13+00', 'insert', '{"orderid":1}', NULL, '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Orders', 3, '2026-12-31 13:50:22.13+00', 'insert', '{"orderid":3}', NULL, '{"orderid":3,"salespersonid":13,"orderdate":"2024-03-03T12:00:00","status":6}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Lines', 1, '2026-12-31 13:50:22.13+00', 'insert', '{"lineid":1}', NULL, '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Orders', 2, '2026-12-31 13:50:22.13+00', 'insert', '{"orderid":2}', NULL, '{"orderid":2,"salespersonid":12,"orderdate":"2024-03-02T11:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0C6200001', 'sales.Lines', 4, '2026-12-31 13:50:22.13+00', 'insert', '{"lineid":4}', NULL, '{"lineid":4,"orderid":3,"productid":103,"quantity":4,"revenue":40.0000}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B9B2180001', 'sales.Lines', 1, '2026-12-31 13:50:25.113+00', 'update', '{"lineid":1}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":179.9800}', '["revenue"]', NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B9B2180001', 'sales.Orders', 1, '2026-12-31 13:50:25.113+00', 'update', '{"orderid":1}', '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', '{"orderid":1,"salespersonid":null,"orderdate":"2024-03-01T10:00:00","status":1}', '["salespersonid"]', NULL, NULL, NULL, NULL);
-INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 13:50:24.01+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false}', NULL, NULL, NULL, '{"columns":["productid","salespersonid","saledate","quantity","revenue"],"digest":"e5da7e1e-2238-3782-b4e5-bdb6c4dc8732"}');
+INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Lines', 17942, 'sales_Lines', 18011, '2026-12-31T22:57:11.26');
+INSERT INTO tidemark.capture VALUES ('sales', 'sales', 'Orders', 17937, 'sales_Orders', 18000, '2026-12-31T22:57:11.223');
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Lines', 1, '2026-12-31 22:57:11.27+00', 'insert', '{"lineid":1}', NULL, '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Orders', 1, '2026-12-31 22:57:11.27+00', 'insert', '{"orderid":1}', NULL, '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Lines', 4, '2026-12-31 22:57:11.27+00', 'insert', '{"lineid":4}', NULL, '{"lineid":4,"orderid":3,"productid":103,"quantity":4,"revenue":40.0000}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Orders', 2, '2026-12-31 22:57:11.27+00', 'insert', '{"orderid":2}', NULL, '{"orderid":2,"salespersonid":12,"orderdate":"2024-03-02T11:00:00","status":1}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Lines', 5, '2026-12-31 22:57:11.27+00', 'insert', '{"lineid":5}', NULL, '{"lineid":5,"orderid":4,"productid":104,"quantity":5,"revenue":50.0000}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Lines', 2, '2026-12-31 22:57:11.27+00', 'insert', '{"lineid":2}', NULL, '{"lineid":2,"orderid":1,"productid":102,"quantity":1,"revenue":5.0000}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Lines', 3, '2026-12-31 22:57:11.27+00', 'insert', '{"lineid":3}', NULL, '{"lineid":3,"orderid":2,"productid":101,"quantity":3,"revenue":30.0003}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001B0CAB80001', 'sales.Orders', 3, '2026-12-31 22:57:11.27+00', 'insert', '{"orderid":3}', NULL, '{"orderid":3,"salespersonid":13,"orderdate":"2024-03-03T12:00:00","status":6}', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001BA11C80001', 'sales.Lines', 1, '2026-12-31 22:57:13.82+00', 'update', '{"lineid":1}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":199.9800}', '{"lineid":1,"orderid":1,"productid":101,"quantity":2,"revenue":179.9800}', '["revenue"]', NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.changearchive VALUES ('sales', 1, '0X0000000001BA11C80001', 'sales.Orders', 1, '2026-12-31 22:57:13.82+00', 'update', '{"orderid":1}', '{"orderid":1,"salespersonid":11,"orderdate":"2024-03-01T10:00:00","status":1}', '{"orderid":1,"salespersonid":null,"orderdate":"2024-03-01T10:00:00","status":1}', '["salespersonid"]', NULL, NULL, NULL, NULL);
+INSERT INTO tidemark.fact VALUES (1, 'sales', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 22:57:12.96+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":false,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, NULL, '{"columns":["productid","salespersonid","saledate","quantity","revenue"],"digest":"a1f99ae7-1da9-3f18-af58-0637f4cca865"}', '2026-12-31 22:57:13.823+00', NULL, NULL);
 INSERT INTO tidemark.hidden_2 VALUES (4, 104, -233525959, 1, 5, 50.0000, 2);
 INSERT INTO tidemark.hidden_2 VALUES (3, 103, -679731580, 1, 4, 40.0000, 2);
 INSERT INTO tidemark.hidden_2 VALUES (1, 102, -1235805124, 1, 1, 5.0000, 2);
@@ -423,18 +468,19 @@ INSERT INTO tidemark.hidden_3 VALUES (1, NULL, '2024-03-01', -823269774, 1, 8);
 INSERT INTO tidemark.input VALUES (1, 'sales', NULL, '{"keys":[{"kind":"TEXT","size":300,"scale":0},{"kind":"TEXT","size":300,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"INSTANT","size":0,"scale":7},{"kind":"TEXT","size":300,"scale":0},{"kind":"TEXT","size":300,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"TEXT","size":0,"scale":0},{"kind":"INTEGER","size":10,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":false}');
 INSERT INTO tidemark.input VALUES (2, 'sales', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (3, 'sales', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
-INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 8832483801464118586, 8832483801464118586, 7, '0X0000000001B9B8000001', '2026-12-31T13:50:25.137 00', '2026-12-31 13:50:25.137+00', 0, 4, 2, '2026-12-31 13:50:25.381706+00');
-INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001B93EF80001', '2026-12-31 13:50:24.01+00', '2026-12-31 13:50:24.995547+00', 0, NULL, NULL, NULL);
-INSERT INTO tidemark.publish VALUES ('sales', 2, 'increment', NULL, '0X0000000001B958600001', '2026-12-31 13:50:24.847+00', '0X0000000001B9B8000001', '2026-12-31 13:50:25.137+00', '2026-12-31 13:50:25.377597+00', 0, NULL, NULL, NULL);
+INSERT INTO tidemark.pipeline VALUES ('sales', 'util.HWM', 7777713510001829715, 7777713510001829715, 5, '0X0000000001BA13080001', '2026-12-31T22:57:13.823 00', '2026-12-31 22:57:13.823+00', 0, 4, 2, '2026-12-31 22:57:14.031887+00');
+INSERT INTO tidemark.publish VALUES ('sales', 1, 'load', NULL, NULL, NULL, '0X0000000001B99FB80001', '2026-12-31 22:57:12.96+00', '2026-12-31 22:57:13.749724+00', 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO tidemark.publish VALUES ('sales', 2, 'increment', NULL, '0X0000000001B9B7300001', '2026-12-31 22:57:13.61+00', '0X0000000001BA13080001', '2026-12-31 22:57:13.823+00', '2026-12-31 22:57:14.029165+00', 0, NULL, NULL, NULL, NULL, 0);
 INSERT INTO tidemark.schemaversion VALUES (3);
-INSERT INTO tidemark.stage_1 VALUES (8832483801464118586, 9, -661059494086592524, 3, '{sales.Lines,sales.Lines,sales.Orders}', '{0X0000000001B9DAE00001,0X0000000001B9DAE00001,0X0000000001B9DAE00001}', '{2,1,1}', '{"2026-12-31 13:50:25.42+00","2026-12-31 13:50:25.42+00","2026-12-31 13:50:25.42+00"}', '{delete,insert,update}', '{NULL,NULL,NULL}', '{"{\"lineid\":2}","{\"lineid\":6}","{\"orderid\":2}"}', '{"{\"lineid\":2,\"orderid\":1,\"productid\":102,\"quantity\":1,\"revenue\":5.0000}",NULL,"{\"orderid\":2,\"salespersonid\":12,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}"}', '{NULL,"{\"lineid\":6,\"orderid\":2,\"productid\":102,\"quantity\":6,\"revenue\":60.0000}","{\"orderid\":2,\"salespersonid\":22,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}"}', '{NULL,NULL,"[\"salespersonid\"]"}', '{NULL,NULL,NULL}', '{NULL,NULL,NULL}', '{NULL,NULL,NULL}', '{0,0,0}', '{1,1,1}');
-INSERT INTO tidemark.stage_2 VALUES (8832483801464118586, 9, 3389102248862026054, 1, '{2}', '{102}', '{-297671134}', '{1}', '{6}', '{60.0000}');
-INSERT INTO tidemark.stage_2 VALUES (8832483801464118586, 9, 5694402163485880436, 1, '{1}', '{102}', '{-1235805124}', '{-1}', '{-1}', '{-5.0000}');
-INSERT INTO tidemark.stage_3 VALUES (8832483801464118586, 9, -5838674866458818592, 2, '{2,2}', '{12,22}', '{2024-03-02,2024-03-02}', '{2108358399,103577117}', '{-1,1}');
-INSERT INTO tidemark.upkeep VALUES ('sales', 0, NULL, '2026-12-31 13:50:23.927171+00', 0, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales', '0009240f-cf54-40c0-a42f-b54df3f1f43b', 8832483801464118586, 'the generator', 'RELEASED', '2026-12-31 13:50:23.850003+00', '2026-12-31 13:50:24.964951+00', 5, 'catching up', 'The first load is not published yet.', NULL, 1, 'load: publishing', 7, NULL, NULL, 0, NULL, NULL);
-INSERT INTO util.hwm VALUES ('sales_Orders', '0X0000000001B9B8000001', 4);
-INSERT INTO util.hwm VALUES ('sales_Lines', '0X0000000001B9B8000001', 4);
+INSERT INTO tidemark.stage_1 VALUES (7777713510001829715, 7, 2263481950063483052, 2, '{sales.Lines,sales.Lines}', '{0X0000000001BA49A00001,0X0000000001BA49A00001}', '{1,2}', '{"2026-12-31 22:57:14.073+00","2026-12-31 22:57:14.073+00"}', '{insert,delete}', '{NULL,NULL}', '{"{\"lineid\":6}","{\"lineid\":2}"}', '{NULL,"{\"lineid\":2,\"orderid\":1,\"productid\":102,\"quantity\":1,\"revenue\":5.0000}"}', '{"{\"lineid\":6,\"orderid\":2,\"productid\":102,\"quantity\":6,\"revenue\":60.0000}",NULL}', '{NULL,NULL}', '{NULL,NULL}', '{NULL,NULL}', '{NULL,NULL}', '{0,0}', '{1,1}');
+INSERT INTO tidemark.stage_1 VALUES (7777713510001829715, 7, 2200070098993609844, 1, '{sales.Orders}', '{0X0000000001BA49A00001}', '{1}', '{"2026-12-31 22:57:14.073+00"}', '{update}', '{NULL}', '{"{\"orderid\":2}"}', '{"{\"orderid\":2,\"salespersonid\":12,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}"}', '{"{\"orderid\":2,\"salespersonid\":22,\"orderdate\":\"2024-03-02T11:00:00\",\"status\":1}"}', '{"[\"salespersonid\"]"}', '{NULL}', '{NULL}', '{NULL}', '{0}', '{1}');
+INSERT INTO tidemark.stage_2 VALUES (7777713510001829715, 7, 4266582578777861429, 1, '{1}', '{102}', '{-1235805124}', '{-1}', '{-1}', '{-5.0000}');
+INSERT INTO tidemark.stage_2 VALUES (7777713510001829715, 7, 855815341765078331, 1, '{2}', '{102}', '{-297671134}', '{1}', '{6}', '{60.0000}');
+INSERT INTO tidemark.stage_3 VALUES (7777713510001829715, 7, 7955066997532453133, 2, '{2,2}', '{12,22}', '{2024-03-02,2024-03-02}', '{2108358399,103577117}', '{-1,1}');
+INSERT INTO tidemark.upkeep VALUES ('sales', 0, NULL, '2026-12-31 22:57:12.942408+00', 0, NULL, NULL);
+INSERT INTO tidemark.writer VALUES ('sales', 'd71c925f-97b8-4eaa-962c-770bf0262b16', 7777713510001829715, 'the generator', 'RELEASED', '2026-12-31 22:57:12.901922+00', '2026-12-31 22:57:13.975404+00', 5, 'current', 'The facts are following the source.', '2026-12-31 22:57:13.612041+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO util.hwm VALUES ('sales_Orders', '0X0000000001BA13080001', 4);
+INSERT INTO util.hwm VALUES ('sales_Lines', '0X0000000001BA13080001', 4);
 SELECT pg_catalog.setval('dim.audit_auditid_seq', 2, true);
 SELECT pg_catalog.setval('tidemark.archivedtable_archivedid_seq', 2, true);
 SELECT pg_catalog.setval('tidemark.factabsence_absenceid_seq', 1, false);
@@ -452,6 +498,8 @@ ALTER TABLE ONLY tidemark.fact
     ADD CONSTRAINT fact_pkey PRIMARY KEY (factid);
 ALTER TABLE ONLY tidemark.factabsence
     ADD CONSTRAINT factabsence_pkey PRIMARY KEY (absenceid);
+ALTER TABLE ONLY tidemark.factversion
+    ADD CONSTRAINT factversion_pkey PRIMARY KEY (factid, version);
 ALTER TABLE ONLY tidemark.failure
     ADD CONSTRAINT failure_pkey PRIMARY KEY (failureid);
 ALTER TABLE ONLY tidemark.input

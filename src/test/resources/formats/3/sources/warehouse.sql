@@ -26,22 +26,51 @@ CREATE TABLE fact.daily_totals (
     sourcerows numeric,
     source character varying(40) NOT NULL
 );
+CREATE TABLE tidemark.fact (
+    factid integer NOT NULL,
+    pipeline character varying(300) NOT NULL,
+    tableschema character varying(300) NOT NULL,
+    tablename character varying(300) NOT NULL,
+    definition text NOT NULL,
+    state character varying(20) NOT NULL,
+    loadedtime timestamp with time zone,
+    loadedauditid bigint,
+    settings text,
+    closing text,
+    setasiderows bigint,
+    source character varying(300),
+    viewshape text,
+    reachedtime timestamp with time zone,
+    awaitsrebuild integer,
+    closes integer
+);
 CREATE VIEW fact.daily_current AS
  SELECT g.saledate,
     g.revenue,
     g.products,
     g.source
-   FROM ( SELECT t.k0 AS saledate,
-            (sum(t.m0))::numeric(38,4) AS revenue,
-            count(DISTINCT t.k1) AS products,
-            t.src AS source
-           FROM ( SELECT f.saledate AS k0,
-                    f.products_of AS k1,
-                    f.source AS src,
-                    f.revenue AS m0,
-                    f.sourcerows AS m1
-                   FROM fact.daily_totals f) t
-          GROUP BY t.k0, t.src) g
+   FROM ( SELECT a.saledate,
+            a.revenue,
+            a.products,
+            a.source
+           FROM ( SELECT t.k0 AS saledate,
+                    (sum(t.m0))::numeric(38,4) AS revenue,
+                    count(DISTINCT t.k1) AS products,
+                    t.src AS source
+                   FROM ( SELECT f.saledate AS k0,
+                            f.products_of AS k1,
+                            f.source AS src,
+                            f.revenue AS m0,
+                            f.sourcerows AS m1
+                           FROM fact.daily_totals f) t
+                  GROUP BY t.k0, t.src) a
+          WHERE (( SELECT (
+                        CASE
+                            WHEN (NOT (EXISTS ( SELECT 1
+                               FROM tidemark.fact x
+                              WHERE ((lower((x.tableschema)::text) = lower('fact'::text)) AND (lower((x.tablename)::text) = lower('Daily'::text)) AND (x.loadedtime IS NOT NULL))))) THEN 'fact.Daily has not been loaded yet.'::text
+                            ELSE NULL::text
+                        END)::integer AS int4) IS NULL)) g
   WHERE (( SELECT (
                 CASE
                     WHEN (row_security_active(('fact.daily'::regclass)::oid) OR row_security_active(('fact.daily_totals'::regclass)::oid)) THEN 'fact.daily has row-level security that this view would bypass. Run `tidemark init`, and then `tidemark check`.'::text
@@ -49,20 +78,22 @@ CREATE VIEW fact.daily_current AS
                 END)::integer AS int4) IS NULL);
 CREATE FUNCTION fact.daily_asof(timestamp with time zone) RETURNS SETOF fact.daily_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(SUM(m0) AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m1 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t GROUP BY k0, src) a
+    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(SUM(m0) AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m1 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t GROUP BY k0, src) a
 WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.Daily has no totals as of NULL.'
     WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily') AND x.LoadedTime <= $1) THEN E'fact.Daily has no history before its first load.'
-    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedTime <= $1 THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load.'))
-FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), (SELECT CONCAT(E'fact.Daily has no totals between ', p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
-FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY) AND p.Kind = 'resync' AND p.FromTime < $1
-  AND EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."auditid" = p.AuditID)))
-      WHEN EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.Daily has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
+    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedTime <= $1 THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToTime IS NOT NULL THEN CONCAT(', ', b.ToTime) END, '.'))
+FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), CASE WHEN $1 > x.ReachedTime THEN CONCAT(E'fact.Daily has not reached that time. The latest with totals is ', x.ReachedTime, '. Use that time or an earlier one, or _Current.') END, (SELECT CONCAT(E'fact.Daily has no totals between ', p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
+  WHEN p.CompactedFrom IS NULL THEN ': that span was published in one step' ELSE ': compaction has merged that span' END,
+  ', as audit id ', p.AuditID, '. Use one of those times, or a midnight.')
+FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY)
+  AND (p.UnknownFrom <= $1 OR (p.Kind = 'resync' AND p.FromTime < $1 AND EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."auditid" = p.AuditID)))))
+      WHEN EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.Daily has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE FUNCTION fact.daily_asofaudit(bigint) RETURNS SETOF fact.daily_current
     LANGUAGE sql STABLE
     AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(SUM(m0) AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m1 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t GROUP BY k0, src) a
 WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.Daily has no totals as of NULL.' WHEN (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) IS NULL THEN CONCAT(E'fact.Daily has no totals as of audit id ', $1, ', which is no publish of its pipeline, or one that compaction has removed.')
     WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily') AND x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0)) THEN E'fact.Daily has no history before its first load.'
-    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
+    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToAuditID IS NOT NULL THEN CONCAT(', ', b.ToAuditID) END, '.'))
 FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) AND (b.ToAuditID IS NULL OR COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) < b.ToAuditID)), (SELECT CASE WHEN p.CompactedFromTurn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) THEN CONCAT(E'fact.Daily has no totals as of audit id ', $1, ', since compaction has merged the publishes around it. Use _AsOf.') END FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY))
       WHEN EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.Daily has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE TABLE fact.orderlines (
@@ -81,28 +112,41 @@ CREATE VIEW fact.orderlines_current AS
     g.quantity,
     g.revenue,
     g.source
-   FROM ( SELECT t.k0 AS productid,
-            t.k1 AS salespersonid,
-            t.k2 AS saledate,
-            t.m0 AS quantity,
-            t.m1 AS revenue,
-            t.src AS source
-           FROM ( SELECT s.k0,
-                    s.k1,
-                    s.k2,
-                    s.src,
-                    sum(s.m0) AS m0,
-                    sum(s.m1) AS m1
-                   FROM ( SELECT f.productid AS k0,
-                            f.salespersonid AS k1,
-                            f.saledate AS k2,
-                            f.source AS src,
-                            COALESCE((f.quantity)::numeric, (0)::numeric) AS m0,
-                            COALESCE(f.revenue, (0)::numeric) AS m1
-                           FROM fact.orderlines f
-                          WHERE (1 = 1)) s
-                  GROUP BY s.k0, s.k1, s.k2, s.src
-                 HAVING ((sum(s.m0) <> (0)::numeric) OR (sum(s.m1) <> (0)::numeric))) t) g
+   FROM ( SELECT a.productid,
+            a.salespersonid,
+            a.saledate,
+            a.quantity,
+            a.revenue,
+            a.source
+           FROM ( SELECT t.k0 AS productid,
+                    t.k1 AS salespersonid,
+                    t.k2 AS saledate,
+                    t.m0 AS quantity,
+                    t.m1 AS revenue,
+                    t.src AS source
+                   FROM ( SELECT s.k0,
+                            s.k1,
+                            s.k2,
+                            s.src,
+                            sum(s.m0) AS m0,
+                            sum(s.m1) AS m1
+                           FROM ( SELECT f.productid AS k0,
+                                    f.salespersonid AS k1,
+                                    f.saledate AS k2,
+                                    f.source AS src,
+                                    COALESCE((f.quantity)::numeric, (0)::numeric) AS m0,
+                                    COALESCE(f.revenue, (0)::numeric) AS m1
+                                   FROM fact.orderlines f
+                                  WHERE (1 = 1)) s
+                          GROUP BY s.k0, s.k1, s.k2, s.src
+                         HAVING ((sum(s.m0) <> (0)::numeric) OR (sum(s.m1) <> (0)::numeric))) t) a
+          WHERE (( SELECT (
+                        CASE
+                            WHEN (NOT (EXISTS ( SELECT 1
+                               FROM tidemark.fact x
+                              WHERE ((lower((x.tableschema)::text) = lower('fact'::text)) AND (lower((x.tablename)::text) = lower('OrderLines'::text)) AND (x.loadedtime IS NOT NULL))))) THEN 'fact.OrderLines has not been loaded yet.'::text
+                            ELSE NULL::text
+                        END)::integer AS int4) IS NULL)) g
   WHERE (( SELECT (
                 CASE
                     WHEN row_security_active(('fact.orderlines'::regclass)::oid) THEN 'fact.orderlines has row-level security that this view would bypass. Run `tidemark init`, and then `tidemark check`.'::text
@@ -110,20 +154,22 @@ CREATE VIEW fact.orderlines_current AS
                 END)::integer AS int4) IS NULL);
 CREATE FUNCTION fact.orderlines_asof(timestamp with time zone) RETURNS SETOF fact.orderlines_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue", src AS "source" FROM (SELECT k0, k1, k2, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, "source" AS src, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, k2, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
+    AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue", src AS "source" FROM (SELECT k0, k1, k2, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, "source" AS src, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, k2, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.OrderLines has no totals as of NULL.'
     WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines') AND x.LoadedTime <= $1) THEN E'fact.OrderLines has no history before its first load.'
-    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedTime <= $1 THEN COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load.'))
-FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), (SELECT CONCAT(E'fact.OrderLines has no totals between ', p.FromTime, ' and ', p.CommitTime, ': a resync corrected that span, as audit id ', p.AuditID, '.')
-FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY) AND p.Kind = 'resync' AND p.FromTime < $1
-  AND EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."auditid" = p.AuditID)))
-      WHEN EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime > $1 ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.OrderLines has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
+    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedTime <= $1 THEN COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToTime IS NOT NULL THEN CONCAT(', ', b.ToTime) END, '.'))
+FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1 AND (b.ToTime IS NULL OR $1 < b.ToTime)), CASE WHEN $1 > x.ReachedTime THEN CONCAT(E'fact.OrderLines has not reached that time. The latest with totals is ', x.ReachedTime, '. Use that time or an earlier one, or _Current.') END, (SELECT CONCAT(E'fact.OrderLines has no totals between ', p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
+  WHEN p.CompactedFrom IS NULL THEN ': that span was published in one step' ELSE ': compaction has merged that span' END,
+  ', as audit id ', p.AuditID, '. Use one of those times, or a midnight.')
+FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY)
+  AND (p.UnknownFrom <= $1 OR (p.Kind = 'resync' AND p.FromTime < $1 AND EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."auditid" = p.AuditID)))))
+      WHEN EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.OrderLines has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE FUNCTION fact.orderlines_asofaudit(bigint) RETURNS SETOF fact.orderlines_current
     LANGUAGE sql STABLE
     AS $_$SELECT * FROM (SELECT k0 AS "productid", k1 AS "salespersonid", k2 AS "saledate", m0 AS "quantity", m1 AS "revenue", src AS "source" FROM (SELECT k0, k1, k2, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "productid" AS k0, "salespersonid" AS k1, "saledate" AS k2, "source" AS src, COALESCE(CAST("quantity" AS decimal), CAST(0 AS decimal)) AS m0, COALESCE(("revenue"), (0)) AS m1 FROM "fact"."orderlines" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, k2, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t) a
 WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.OrderLines has no totals as of NULL.' WHEN (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) IS NULL THEN CONCAT(E'fact.OrderLines has no totals as of audit id ', $1, ', which is no publish of its pipeline, or one that compaction has removed.')
     WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines') AND x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0)) THEN E'fact.OrderLines has no history before its first load.'
-    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load.'))
+    ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.OrderLines has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToAuditID IS NOT NULL THEN CONCAT(', ', b.ToAuditID) END, '.'))
 FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromAuditID < COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) AND (b.ToAuditID IS NULL OR COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) < b.ToAuditID)), (SELECT CASE WHEN p.CompactedFromTurn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) THEN CONCAT(E'fact.OrderLines has no totals as of audit id ', $1, ', since compaction has merged the publishes around it. Use _AsOf.') END FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY))
       WHEN EXISTS (SELECT 1 FROM "fact"."orderlines" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.OrderLines has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'OrderLines')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE FUNCTION tidemark.refuse(message text) RETURNS integer
@@ -150,6 +196,7 @@ CREATE TABLE fact.daily_afterclose (
     revenue numeric(38,4),
     sourcerows numeric(38,0),
     source character varying(40) NOT NULL,
+    tidemark_late integer,
     auditid bigint NOT NULL
 );
 CREATE TABLE tidemark.archivedtable (
@@ -194,21 +241,6 @@ CREATE TABLE tidemark.changearchive (
     reason text,
     lostuntillsn character varying(22)
 );
-CREATE TABLE tidemark.fact (
-    factid integer NOT NULL,
-    pipeline character varying(300) NOT NULL,
-    tableschema character varying(300) NOT NULL,
-    tablename character varying(300) NOT NULL,
-    definition text NOT NULL,
-    state character varying(20) NOT NULL,
-    loadedtime timestamp with time zone,
-    loadedauditid bigint,
-    settings text,
-    closing text,
-    setasiderows bigint,
-    source character varying(300),
-    viewshape text
-);
 CREATE TABLE tidemark.factabsence (
     absenceid bigint NOT NULL,
     factid integer NOT NULL,
@@ -224,6 +256,14 @@ ALTER TABLE tidemark.factabsence ALTER COLUMN absenceid ADD GENERATED BY DEFAULT
     NO MINVALUE
     NO MAXVALUE
     CACHE 1
+);
+CREATE TABLE tidemark.factversion (
+    factid integer NOT NULL,
+    version integer NOT NULL,
+    definition text NOT NULL,
+    columnnames text NOT NULL,
+    replacedauditid bigint,
+    emptiedauditid bigint
 );
 CREATE TABLE tidemark.failure (
     failureid bigint NOT NULL,
@@ -295,14 +335,25 @@ CREATE TABLE tidemark.writer (
 CREATE VIEW tidemark.freshness AS
  SELECT COALESCE(s.pipeline, p.name) AS pipeline,
         CASE
-            WHEN (((w.state)::text = 'ACTIVE'::text) AND ((EXTRACT(epoch FROM (clock_timestamp() - w.heartbeat)))::integer < w.timeoutseconds)) THEN w.verdict
+            WHEN (((w.state)::text = 'ACTIVE'::text) AND ((EXTRACT(epoch FROM (clock_timestamp() - w.heartbeat)))::integer < w.timeoutseconds)) THEN
+            CASE
+                WHEN ((f.waiting > 0) AND ((w.verdict)::text = ANY ((ARRAY['current'::character varying, 'source idle'::character varying])::text[]))) THEN 'catching up'::character varying
+                ELSE w.verdict
+            END
             WHEN (s.removed = 1) THEN 'removed'::character varying
             ELSE 'job down'::character varying
         END AS verdict,
-    w.currentasof,
+        CASE
+            WHEN (f.reached < w.currentasof) THEN f.reached
+            ELSE w.currentasof
+        END AS currentasof,
         CASE
             WHEN (s.removed = 1) THEN NULL::integer
-            ELSE (EXTRACT(epoch FROM (clock_timestamp() - w.currentasof)))::integer
+            ELSE (EXTRACT(epoch FROM (clock_timestamp() -
+            CASE
+                WHEN (f.reached < w.currentasof) THEN f.reached
+                ELSE w.currentasof
+            END)))::integer
         END AS lagseconds,
     p.marklsn,
     p.marktime,
@@ -310,10 +361,17 @@ CREATE VIEW tidemark.freshness AS
     w.heartbeat,
     u.verifiedat,
     u.driftkeys,
-    s.name AS source
-   FROM (((tidemark.pipeline p
+    s.name AS source,
+    COALESCE(f.waiting, (0)::bigint) AS factsstandingstill
+   FROM ((((tidemark.pipeline p
      LEFT JOIN tidemark.source s ON (((s.feed)::text = (p.name)::text)))
      LEFT JOIN tidemark.writer w ON ((((w.pipeline)::text = (p.name)::text) AND ((w.state)::text <> 'DISPLACED'::text))))
+     LEFT JOIN ( SELECT fact.pipeline,
+            count(*) AS waiting,
+            min(fact.reachedtime) AS reached
+           FROM tidemark.fact
+          WHERE (fact.awaitsrebuild = 1)
+          GROUP BY fact.pipeline) f ON (((f.pipeline)::text = (p.name)::text)))
      LEFT JOIN tidemark.upkeep u ON ((((u.pipeline)::text = (p.name)::text) AND (p.marklsn IS NOT NULL))));
 CREATE TABLE tidemark.hidden_1 (
     k0 bigint,
@@ -398,7 +456,9 @@ CREATE TABLE tidemark.publish (
     utcoffset integer,
     compactedfrom bigint,
     turn bigint,
-    compactedfromturn bigint
+    compactedfromturn bigint,
+    unknownfrom timestamp with time zone,
+    afteritstime integer
 );
 CREATE TABLE tidemark.resync (
     requestid bigint NOT NULL,
@@ -561,90 +621,65 @@ CREATE TABLE util.hwm (
     maxlsn character varying(42) NOT NULL,
     numrecords bigint NOT NULL
 );
-INSERT INTO dim.audit VALUES (1, '2026-12-31 13:50:11.17526+00', 50);
-INSERT INTO dim.audit VALUES (2, '2026-12-31 13:50:11.184525+00', 50);
-INSERT INTO dim.audit VALUES (3, '2026-12-31 13:50:15.115158+00', 0);
-INSERT INTO dim.audit VALUES (4, '2026-12-31 13:50:16.6845+00', 0);
-INSERT INTO dim.audit VALUES (5, '2026-12-31 13:50:17.366216+00', 4);
-INSERT INTO fact.daily VALUES ('2022-11-15', 0, 240.0024, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-01-15', 1, 260.0026, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-05-15', 0, 360.0036, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-07-15', 1, 140.0014, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-07-15', 2, 160.0016, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-03-15', 1, 80.0008, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-09-15', 0, 180.0018, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-03-15', 0, 60.0006, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-05-15', 2, 340.0034, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-01-15', 2, 280.0028, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-07-15', 1, 380.0038, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-05-15', 2, 100.0010, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-03-15', 1, 320.0032, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-11-15', 0, 480.0048, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-01-15', 2, 40.0004, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-11-15', 2, 460.0046, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-01-15', 1, 20.0002, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-09-15', 0, 420.0042, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-03-15', 0, 300.0030, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-07-15', 2, 400.0040, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-11-15', 2, 220.0022, 1, 'south', 1);
-INSERT INTO fact.daily VALUES (NULL, 1, 500.0050, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-09-15', 1, 200.0020, 1, 'south', 1);
-INSERT INTO fact.daily VALUES (NULL, 2, 520.0052, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2023-09-15', 1, 440.0044, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-05-15', 0, 120.0012, 1, 'south', 1);
-INSERT INTO fact.daily VALUES ('2022-11-15', 0, 120.0012, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-01-15', 1, 130.0013, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-05-15', 0, 180.0018, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-07-15', 1, 70.0007, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-07-15', 2, 80.0008, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-03-15', 1, 40.0004, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-09-15', 0, 90.0009, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-03-15', 0, 30.0003, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-05-15', 2, 170.0017, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-01-15', 2, 140.0014, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-07-15', 1, 190.0019, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-05-15', 2, 50.0005, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-03-15', 1, 160.0016, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-11-15', 0, 240.0024, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-01-15', 2, 20.0002, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-11-15', 2, 230.0023, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-01-15', 1, 10.0001, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-09-15', 0, 210.0021, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-03-15', 0, 150.0015, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-07-15', 2, 200.0020, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-11-15', 2, 110.0011, 1, 'north', 2);
-INSERT INTO fact.daily VALUES (NULL, 1, 250.0025, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-09-15', 1, 100.0010, 1, 'north', 2);
-INSERT INTO fact.daily VALUES (NULL, 2, 260.0026, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2023-09-15', 1, 220.0022, 1, 'north', 2);
-INSERT INTO fact.daily VALUES ('2022-05-15', 0, 60.0006, 1, 'north', 2);
+INSERT INTO dim.audit VALUES (1, '2026-12-31 22:57:05.923918+00', 50);
+INSERT INTO dim.audit VALUES (2, '2026-12-31 22:57:05.938411+00', 50);
+INSERT INTO dim.audit VALUES (3, '2026-12-31 22:57:07.997449+00', 0);
+INSERT INTO dim.audit VALUES (4, '2026-12-31 22:57:09.057793+00', 0);
+INSERT INTO dim.audit VALUES (5, '2026-12-31 22:57:09.189721+00', 4);
+INSERT INTO fact.daily VALUES ('2022-11-15', 0, 120.0012, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-01-15', 1, 130.0013, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-05-15', 0, 180.0018, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-07-15', 1, 70.0007, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-07-15', 2, 80.0008, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-03-15', 1, 40.0004, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-09-15', 0, 90.0009, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-03-15', 0, 30.0003, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-05-15', 2, 170.0017, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-01-15', 2, 140.0014, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-07-15', 1, 190.0019, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-05-15', 2, 50.0005, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-03-15', 1, 160.0016, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-11-15', 0, 240.0024, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-01-15', 2, 20.0002, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-11-15', 2, 230.0023, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-01-15', 1, 10.0001, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-09-15', 0, 210.0021, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-03-15', 0, 150.0015, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-07-15', 2, 200.0020, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-11-15', 2, 110.0011, 1, 'north', 1);
+INSERT INTO fact.daily VALUES (NULL, 1, 250.0025, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-09-15', 1, 100.0010, 1, 'north', 1);
+INSERT INTO fact.daily VALUES (NULL, 2, 260.0026, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2023-09-15', 1, 220.0022, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-05-15', 0, 60.0006, 1, 'north', 1);
+INSERT INTO fact.daily VALUES ('2022-11-15', 0, 240.0024, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-01-15', 1, 260.0026, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-05-15', 0, 360.0036, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-07-15', 1, 140.0014, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-07-15', 2, 160.0016, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-03-15', 1, 80.0008, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-09-15', 0, 180.0018, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-03-15', 0, 60.0006, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-05-15', 2, 340.0034, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-01-15', 2, 280.0028, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-07-15', 1, 380.0038, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-05-15', 2, 100.0010, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-03-15', 1, 320.0032, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-11-15', 0, 480.0048, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-01-15', 2, 40.0004, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-11-15', 2, 460.0046, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-01-15', 1, 20.0002, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-09-15', 0, 420.0042, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-03-15', 0, 300.0030, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-07-15', 2, 400.0040, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-11-15', 2, 220.0022, 1, 'south', 2);
+INSERT INTO fact.daily VALUES (NULL, 1, 500.0050, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-09-15', 1, 200.0020, 1, 'south', 2);
+INSERT INTO fact.daily VALUES (NULL, 2, 520.0052, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2023-09-15', 1, 440.0044, 1, 'south', 2);
+INSERT INTO fact.daily VALUES ('2022-05-15', 0, 120.0012, 1, 'south', 2);
 INSERT INTO fact.daily VALUES ('2023-07-15', 2, -399.0040, 0, 'south', 5);
-INSERT INTO fact.daily_afterclose VALUES ('2022-01-15', 1, -19.0002, 0, 'south', 5);
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 20.0002, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 40.0004, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 60.0006, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 80.0008, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 120.0012, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 100.0010, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 140.0014, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 160.0016, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 180.0018, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 200.0020, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 240.0024, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 220.0022, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 260.0026, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 280.0028, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 300.0030, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 320.0032, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 360.0036, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 340.0034, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 380.0038, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 420.0042, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 440.0044, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 480.0048, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 460.0046, 1, 'south');
-INSERT INTO fact.daily_totals VALUES (NULL, 1, 500.0050, 1, 'south');
-INSERT INTO fact.daily_totals VALUES (NULL, 2, 520.0052, 1, 'south');
+INSERT INTO fact.daily_afterclose VALUES ('2022-01-15', 1, -19.0002, 0, 'south', 1, 5);
 INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 10.0001, 1, 'north');
 INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 20.0002, 1, 'north');
 INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 30.0003, 1, 'north');
@@ -671,65 +706,90 @@ INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 240.0024, 1, 'north');
 INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 230.0023, 1, 'north');
 INSERT INTO fact.daily_totals VALUES (NULL, 1, 250.0025, 1, 'north');
 INSERT INTO fact.daily_totals VALUES (NULL, 2, 260.0026, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 20.0002, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 40.0004, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 60.0006, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 80.0008, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 120.0012, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 100.0010, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 140.0014, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 160.0016, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 180.0018, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 200.0020, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 240.0024, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 220.0022, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 260.0026, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 280.0028, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 300.0030, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 320.0032, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 360.0036, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 340.0034, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 380.0038, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 420.0042, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 440.0044, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 480.0048, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 460.0046, 1, 'south');
+INSERT INTO fact.daily_totals VALUES (NULL, 1, 500.0050, 1, 'south');
+INSERT INTO fact.daily_totals VALUES (NULL, 2, 520.0052, 1, 'south');
 INSERT INTO fact.daily_totals VALUES ('2023-07-15', 2, 1.0000, 1, 'south');
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 70.0007, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 80.0008, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 30.0003, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 160.0016, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 40.0004, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 230.0023, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 50.0005, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 150.0015, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 140.0014, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 180.0018, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 120.0012, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 20.0002, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 200.0020, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 170.0017, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 130.0013, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 90.0009, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 10.0001, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 220.0022, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 190.0019, 'north', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 110.0011, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 60.0006, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 240.0024, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 100.0010, 'north', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 210.0021, 'north', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 140.0014, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 160.0016, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 60.0006, 'south', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 320.0032, 'south', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 80.0008, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 460.0046, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 100.0010, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 300.0030, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 280.0028, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 360.0036, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 240.0024, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 40.0004, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 400.0040, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 340.0034, 'south', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 260.0026, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 180.0018, 'south', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 20.0002, 'south', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 440.0044, 'south', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 380.0038, 'south', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 220.0022, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 120.0012, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 480.0048, 'south', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 200.0020, 'south', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 420.0042, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 70.0007, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 80.0008, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 30.0003, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 160.0016, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 40.0004, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 230.0023, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 50.0005, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 150.0015, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 140.0014, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 180.0018, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 120.0012, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 20.0002, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 200.0020, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 170.0017, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 130.0013, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 90.0009, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 10.0001, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 220.0022, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 190.0019, 'north', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 110.0011, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 60.0006, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 240.0024, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 100.0010, 'north', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 210.0021, 'north', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 140.0014, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 160.0016, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 60.0006, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 320.0032, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 80.0008, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 460.0046, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 100.0010, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 300.0030, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 280.0028, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 360.0036, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 240.0024, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 40.0004, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 400.0040, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 340.0034, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 260.0026, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 180.0018, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 20.0002, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 440.0044, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 380.0038, 'south', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 220.0022, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 120.0012, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 480.0048, 'south', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 200.0020, 'south', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 420.0042, 'south', 2);
 INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 0, -19.0002, 'south', 5);
 INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 0, -399.0040, 'south', 5);
-INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Lines', 17132, 'sales_Lines', 17201, '2026-12-31T13:49:49.323');
-INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Lines', 16828, 'sales_Lines', 16897, '2026-12-31T13:49:48.847');
-INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Orders', 17127, 'sales_Orders', 17190, '2026-12-31T13:49:49.287');
-INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Orders', 16823, 'sales_Orders', 16886, '2026-12-31T13:49:48.81');
-INSERT INTO tidemark.fact VALUES (1, 'sales/north', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 13:50:09.197+00', 2, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', NULL, NULL, 'north', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"c70283b8-ee30-321c-9a6f-43882df50acd"}');
-INSERT INTO tidemark.fact VALUES (2, 'sales/south', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 13:50:09.293+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', NULL, NULL, 'south', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"c70283b8-ee30-321c-9a6f-43882df50acd"}');
-INSERT INTO tidemark.fact VALUES (3, 'sales/north', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}}', 'LIVE', '2026-12-31 13:50:09.197+00', 2, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', '{"dimension":"SaleDate","before":"2023-01-01","name":null,"checksum":{"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["133436696312208822830613369220691935649234.0796","1778413168934664557008246701489244160961"]}}', 0, 'north', '{"columns":["saledate","revenue","products","source"],"digest":"36d84668-5807-3afc-80eb-e2873a73d5b6"}');
-INSERT INTO tidemark.fact VALUES (4, 'sales/south', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}}', 'LIVE', '2026-12-31 13:50:09.293+00', 1, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true}', '{"dimension":"SaleDate","before":"2023-01-01","name":null,"checksum":{"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["266873392624417645661226738441383871298468.1592","1778413168934664557008246701489244160961"]}}', 1, 'south', '{"columns":["saledate","revenue","products","source"],"digest":"36d84668-5807-3afc-80eb-e2873a73d5b6"}');
+INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Lines', 16828, 'sales_Lines', 16897, '2026-12-31T22:56:51.583');
+INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Orders', 16823, 'sales_Orders', 16886, '2026-12-31T22:56:51.553');
+INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Lines', 17132, 'sales_Lines', 17201, '2026-12-31T22:56:51.997');
+INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Orders', 17127, 'sales_Orders', 17190, '2026-12-31T22:56:51.953');
+INSERT INTO tidemark.fact VALUES (2, 'sales/south', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 22:57:05.123+00', 2, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, 'south', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"3afafd9d-e4fc-36e0-833d-77de42adb066"}', '2026-12-31 22:57:09.33+00', NULL, NULL);
+INSERT INTO tidemark.fact VALUES (4, 'sales/south', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}}', 'LIVE', '2026-12-31 22:57:05.123+00', 2, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', '{"bound":[{"dimension":"SaleDate","before":"2023-01-01"}],"name":null,"checksums":[{"version":1,"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["266873392624417645661226738441383871298468.1592","1778413168934664557008246701489244160961"]}],"asOf":null,"doubtedAt":null,"unfilled":[]}', 1, 'south', '{"columns":["saledate","revenue","products","source"],"digest":"c7763fe0-e92a-37b4-b717-4d7ee285dd4b"}', '2026-12-31 22:57:09.33+00', NULL, 1);
+INSERT INTO tidemark.fact VALUES (1, 'sales/north', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 22:57:05.093+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, 'north', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"3afafd9d-e4fc-36e0-833d-77de42adb066"}', '2026-12-31 22:57:09.29+00', NULL, NULL);
+INSERT INTO tidemark.fact VALUES (3, 'sales/north', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}}', 'LIVE', '2026-12-31 22:57:05.093+00', 1, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', '{"bound":[{"dimension":"SaleDate","before":"2023-01-01"}],"name":null,"checksums":[{"version":1,"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["133436696312208822830613369220691935649234.0796","1778413168934664557008246701489244160961"]}],"asOf":null,"doubtedAt":null,"unfilled":[]}', 0, 'north', '{"columns":["saledate","revenue","products","source"],"digest":"c7763fe0-e92a-37b4-b717-4d7ee285dd4b"}', '2026-12-31 22:57:09.29+00', NULL, 1);
 INSERT INTO tidemark.hidden_1 VALUES (9, 2, 1456599887, 1, 17, 170.0017, 2);
 INSERT INTO tidemark.hidden_1 VALUES (12, 0, 1607568794, 1, 24, 240.0024, 2);
 INSERT INTO tidemark.hidden_1 VALUES (7, 2, -1608061827, 1, 14, 140.0014, 2);
@@ -743,10 +803,10 @@ INSERT INTO tidemark.hidden_1 VALUES (5, 0, -765649615, 1, 9, 90.0009, 2);
 INSERT INTO tidemark.hidden_1 VALUES (10, 2, 247925073, 1, 20, 200.0020, 2);
 INSERT INTO tidemark.hidden_1 VALUES (2, 1, 1531777451, 1, 4, 40.0004, 2);
 INSERT INTO tidemark.hidden_1 VALUES (8, 0, 2092759069, 1, 15, 150.0015, 2);
-INSERT INTO tidemark.hidden_1 VALUES (3, 0, 1651566861, 1, 6, 60.0006, 2);
 INSERT INTO tidemark.hidden_1 VALUES (1, 2, 269162561, 1, 2, 20.0002, 2);
-INSERT INTO tidemark.hidden_1 VALUES (8, 1, -1898480866, 1, 16, 160.0016, 2);
+INSERT INTO tidemark.hidden_1 VALUES (3, 0, 1651566861, 1, 6, 60.0006, 2);
 INSERT INTO tidemark.hidden_1 VALUES (4, 1, -345971305, 1, 7, 70.0007, 2);
+INSERT INTO tidemark.hidden_1 VALUES (8, 1, -1898480866, 1, 16, 160.0016, 2);
 INSERT INTO tidemark.hidden_1 VALUES (4, 2, -131066269, 1, 8, 80.0008, 2);
 INSERT INTO tidemark.hidden_1 VALUES (6, 2, 1802541016, 1, 11, 110.0011, 2);
 INSERT INTO tidemark.hidden_1 VALUES (7, 1, -1284104311, 1, 13, 130.0013, 2);
@@ -757,43 +817,43 @@ INSERT INTO tidemark.hidden_1 VALUES (2, 0, -1457089880, 1, 3, 30.0003, 2);
 INSERT INTO tidemark.hidden_1 VALUES (10, 1, 496499365, 1, 19, 190.0019, 2);
 INSERT INTO tidemark.hidden_1 VALUES (12, 2, -1091895955, 1, 23, 230.0023, 2);
 INSERT INTO tidemark.hidden_2 VALUES (3, NULL, '2022-05-15', -1746396718, 1, 2);
-INSERT INTO tidemark.hidden_2 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
+INSERT INTO tidemark.hidden_2 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (1, 1, '2022-01-15', 935674926, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (9, NULL, '2023-05-15', -504044608, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (12, NULL, '2023-11-15', 1436564835, 1, 2);
-INSERT INTO tidemark.hidden_2 VALUES (11, 2, '2023-09-15', 899932793, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (5, 2, '2022-09-15', 874830245, 1, 2);
-INSERT INTO tidemark.hidden_2 VALUES (8, 2, '2023-03-15', 471605501, 1, 2);
+INSERT INTO tidemark.hidden_2 VALUES (11, 2, '2023-09-15', 899932793, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (2, 2, '2022-03-15', -547323561, 1, 2);
+INSERT INTO tidemark.hidden_2 VALUES (8, 2, '2023-03-15', 471605501, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (6, NULL, '2022-11-15', 279171544, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (7, 1, '2023-01-15', -246043827, 1, 2);
 INSERT INTO tidemark.hidden_3 VALUES (9, 2, 1456599887, 1, 17, 340.0034, 2);
 INSERT INTO tidemark.hidden_3 VALUES (12, 0, 1607568794, 1, 24, 480.0048, 2);
-INSERT INTO tidemark.hidden_3 VALUES (7, 2, -1608061827, 1, 14, 280.0028, 2);
 INSERT INTO tidemark.hidden_3 VALUES (6, 0, -1974737105, 1, 12, 240.0024, 2);
+INSERT INTO tidemark.hidden_3 VALUES (7, 2, -1608061827, 1, 14, 280.0028, 2);
 INSERT INTO tidemark.hidden_3 VALUES (11, 1, -691961600, 1, 22, 440.0044, 2);
 INSERT INTO tidemark.hidden_3 VALUES (13, 2, 1975289544, 1, 26, 520.0052, 2);
 INSERT INTO tidemark.hidden_3 VALUES (5, 1, 540450354, 1, 10, 200.0020, 2);
 INSERT INTO tidemark.hidden_3 VALUES (13, 1, 1726772540, 1, 25, 500.0050, 2);
 INSERT INTO tidemark.hidden_3 VALUES (5, 0, -765649615, 1, 9, 180.0018, 2);
-INSERT INTO tidemark.hidden_3 VALUES (2, 1, 1531777451, 1, 4, 80.0008, 2);
 INSERT INTO tidemark.hidden_3 VALUES (8, 0, 2092759069, 1, 15, 300.0030, 2);
-INSERT INTO tidemark.hidden_3 VALUES (4, 1, -345971305, 1, 7, 140.0014, 2);
-INSERT INTO tidemark.hidden_3 VALUES (3, 0, 1651566861, 1, 6, 120.0012, 2);
-INSERT INTO tidemark.hidden_3 VALUES (1, 2, 269162561, 1, 2, 40.0004, 2);
+INSERT INTO tidemark.hidden_3 VALUES (2, 1, 1531777451, 1, 4, 80.0008, 2);
 INSERT INTO tidemark.hidden_3 VALUES (8, 1, -1898480866, 1, 16, 320.0032, 2);
+INSERT INTO tidemark.hidden_3 VALUES (3, 0, 1651566861, 1, 6, 120.0012, 2);
+INSERT INTO tidemark.hidden_3 VALUES (4, 1, -345971305, 1, 7, 140.0014, 2);
+INSERT INTO tidemark.hidden_3 VALUES (1, 2, 269162561, 1, 2, 40.0004, 2);
 INSERT INTO tidemark.hidden_3 VALUES (4, 2, -131066269, 1, 8, 160.0016, 2);
 INSERT INTO tidemark.hidden_3 VALUES (6, 2, 1802541016, 1, 11, 220.0022, 2);
 INSERT INTO tidemark.hidden_3 VALUES (7, 1, -1284104311, 1, 13, 260.0026, 2);
 INSERT INTO tidemark.hidden_3 VALUES (9, 0, -1209367624, 1, 18, 360.0036, 2);
 INSERT INTO tidemark.hidden_3 VALUES (3, 2, -2092197382, 1, 5, 100.0010, 2);
-INSERT INTO tidemark.hidden_3 VALUES (2, 0, -1457089880, 1, 3, 60.0006, 2);
 INSERT INTO tidemark.hidden_3 VALUES (11, 0, 615121411, 1, 21, 420.0042, 2);
-INSERT INTO tidemark.hidden_3 VALUES (10, 1, 496499365, 1, 19, 380.0038, 2);
+INSERT INTO tidemark.hidden_3 VALUES (2, 0, -1457089880, 1, 3, 60.0006, 2);
 INSERT INTO tidemark.hidden_3 VALUES (12, 2, -1091895955, 1, 23, 460.0046, 2);
-INSERT INTO tidemark.hidden_3 VALUES (1, 1, 56355765, 1, 1, 1.0000, 55);
-INSERT INTO tidemark.hidden_3 VALUES (10, 2, 247925073, 1, 20, 1.0000, 55);
+INSERT INTO tidemark.hidden_3 VALUES (10, 1, 496499365, 1, 19, 380.0038, 2);
+INSERT INTO tidemark.hidden_3 VALUES (1, 1, 56355765, 1, 1, 1.0000, 35);
+INSERT INTO tidemark.hidden_3 VALUES (10, 2, 247925073, 1, 20, 1.0000, 35);
 INSERT INTO tidemark.hidden_4 VALUES (3, NULL, '2022-05-15', -1746396718, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
@@ -808,8 +868,8 @@ INSERT INTO tidemark.hidden_4 VALUES (6, NULL, '2022-11-15', 279171544, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (7, 1, '2023-01-15', -246043827, 1, 2);
 INSERT INTO tidemark.hidden_5 VALUES (9, 2, 1456599887, 1, 170.0017, 2);
 INSERT INTO tidemark.hidden_5 VALUES (12, 0, 1607568794, 1, 240.0024, 2);
-INSERT INTO tidemark.hidden_5 VALUES (6, 0, -1974737105, 1, 120.0012, 2);
 INSERT INTO tidemark.hidden_5 VALUES (7, 2, -1608061827, 1, 140.0014, 2);
+INSERT INTO tidemark.hidden_5 VALUES (6, 0, -1974737105, 1, 120.0012, 2);
 INSERT INTO tidemark.hidden_5 VALUES (11, 1, -691961600, 1, 220.0022, 2);
 INSERT INTO tidemark.hidden_5 VALUES (13, 2, 1975289544, 1, 260.0026, 2);
 INSERT INTO tidemark.hidden_5 VALUES (5, 1, 540450354, 1, 100.0010, 2);
@@ -820,9 +880,9 @@ INSERT INTO tidemark.hidden_5 VALUES (5, 0, -765649615, 1, 90.0009, 2);
 INSERT INTO tidemark.hidden_5 VALUES (2, 1, 1531777451, 1, 40.0004, 2);
 INSERT INTO tidemark.hidden_5 VALUES (8, 0, 2092759069, 1, 150.0015, 2);
 INSERT INTO tidemark.hidden_5 VALUES (3, 0, 1651566861, 1, 60.0006, 2);
+INSERT INTO tidemark.hidden_5 VALUES (4, 1, -345971305, 1, 70.0007, 2);
 INSERT INTO tidemark.hidden_5 VALUES (8, 1, -1898480866, 1, 160.0016, 2);
 INSERT INTO tidemark.hidden_5 VALUES (1, 2, 269162561, 1, 20.0002, 2);
-INSERT INTO tidemark.hidden_5 VALUES (4, 1, -345971305, 1, 70.0007, 2);
 INSERT INTO tidemark.hidden_5 VALUES (4, 2, -131066269, 1, 80.0008, 2);
 INSERT INTO tidemark.hidden_5 VALUES (6, 2, 1802541016, 1, 110.0011, 2);
 INSERT INTO tidemark.hidden_5 VALUES (7, 1, -1284104311, 1, 130.0013, 2);
@@ -832,33 +892,33 @@ INSERT INTO tidemark.hidden_5 VALUES (11, 0, 615121411, 1, 210.0021, 2);
 INSERT INTO tidemark.hidden_5 VALUES (2, 0, -1457089880, 1, 30.0003, 2);
 INSERT INTO tidemark.hidden_5 VALUES (10, 1, 496499365, 1, 190.0019, 2);
 INSERT INTO tidemark.hidden_5 VALUES (12, 2, -1091895955, 1, 230.0023, 2);
-INSERT INTO tidemark.hidden_6 VALUES (12, '2023-11-15', 786995686, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (10, '2023-07-15', 1252798536, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (11, '2023-09-15', -91583741, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (7, '2023-01-15', 1906825067, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (12, '2023-11-15', 786995686, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (1, '2022-01-15', -1971005621, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (9, '2023-05-15', 177926706, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (3, '2022-05-15', 1495733311, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (8, '2023-03-15', 1327138142, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (3, '2022-05-15', 1495733311, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (7, '2023-01-15', 1906825067, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (11, '2023-09-15', -91583741, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (5, '2022-09-15', -1795476328, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (2, '2022-03-15', -894298831, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (6, '2022-11-15', 1313499458, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (4, '2022-07-15', -1924856102, 1, 2);
 INSERT INTO tidemark.hidden_7 VALUES (9, 2, 1456599887, 1, 340.0034, 2);
 INSERT INTO tidemark.hidden_7 VALUES (12, 0, 1607568794, 1, 480.0048, 2);
-INSERT INTO tidemark.hidden_7 VALUES (7, 2, -1608061827, 1, 280.0028, 2);
 INSERT INTO tidemark.hidden_7 VALUES (6, 0, -1974737105, 1, 240.0024, 2);
+INSERT INTO tidemark.hidden_7 VALUES (7, 2, -1608061827, 1, 280.0028, 2);
 INSERT INTO tidemark.hidden_7 VALUES (11, 1, -691961600, 1, 440.0044, 2);
 INSERT INTO tidemark.hidden_7 VALUES (13, 2, 1975289544, 1, 520.0052, 2);
 INSERT INTO tidemark.hidden_7 VALUES (5, 1, 540450354, 1, 200.0020, 2);
 INSERT INTO tidemark.hidden_7 VALUES (13, 1, 1726772540, 1, 500.0050, 2);
 INSERT INTO tidemark.hidden_7 VALUES (5, 0, -765649615, 1, 180.0018, 2);
-INSERT INTO tidemark.hidden_7 VALUES (2, 1, 1531777451, 1, 80.0008, 2);
 INSERT INTO tidemark.hidden_7 VALUES (8, 0, 2092759069, 1, 300.0030, 2);
-INSERT INTO tidemark.hidden_7 VALUES (4, 1, -345971305, 1, 140.0014, 2);
-INSERT INTO tidemark.hidden_7 VALUES (3, 0, 1651566861, 1, 120.0012, 2);
+INSERT INTO tidemark.hidden_7 VALUES (2, 1, 1531777451, 1, 80.0008, 2);
 INSERT INTO tidemark.hidden_7 VALUES (8, 1, -1898480866, 1, 320.0032, 2);
 INSERT INTO tidemark.hidden_7 VALUES (1, 2, 269162561, 1, 40.0004, 2);
+INSERT INTO tidemark.hidden_7 VALUES (4, 1, -345971305, 1, 140.0014, 2);
+INSERT INTO tidemark.hidden_7 VALUES (3, 0, 1651566861, 1, 120.0012, 2);
 INSERT INTO tidemark.hidden_7 VALUES (4, 2, -131066269, 1, 160.0016, 2);
 INSERT INTO tidemark.hidden_7 VALUES (6, 2, 1802541016, 1, 220.0022, 2);
 INSERT INTO tidemark.hidden_7 VALUES (7, 1, -1284104311, 1, 260.0026, 2);
@@ -866,21 +926,21 @@ INSERT INTO tidemark.hidden_7 VALUES (9, 0, -1209367624, 1, 360.0036, 2);
 INSERT INTO tidemark.hidden_7 VALUES (3, 2, -2092197382, 1, 100.0010, 2);
 INSERT INTO tidemark.hidden_7 VALUES (11, 0, 615121411, 1, 420.0042, 2);
 INSERT INTO tidemark.hidden_7 VALUES (2, 0, -1457089880, 1, 60.0006, 2);
-INSERT INTO tidemark.hidden_7 VALUES (10, 1, 496499365, 1, 380.0038, 2);
 INSERT INTO tidemark.hidden_7 VALUES (12, 2, -1091895955, 1, 460.0046, 2);
-INSERT INTO tidemark.hidden_7 VALUES (1, 1, 56355765, 1, 1.0000, 55);
-INSERT INTO tidemark.hidden_7 VALUES (10, 2, 247925073, 1, 1.0000, 55);
-INSERT INTO tidemark.hidden_8 VALUES (10, '2023-07-15', 1252798536, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (10, 1, 496499365, 1, 380.0038, 2);
+INSERT INTO tidemark.hidden_7 VALUES (1, 1, 56355765, 1, 1.0000, 35);
+INSERT INTO tidemark.hidden_7 VALUES (10, 2, 247925073, 1, 1.0000, 35);
 INSERT INTO tidemark.hidden_8 VALUES (12, '2023-11-15', 786995686, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (8, '2023-03-15', 1327138142, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (1, '2022-01-15', -1971005621, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (9, '2023-05-15', 177926706, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (10, '2023-07-15', 1252798536, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (7, '2023-01-15', 1906825067, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (3, '2022-05-15', 1495733311, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (11, '2023-09-15', -91583741, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (1, '2022-01-15', -1971005621, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (9, '2023-05-15', 177926706, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (8, '2023-03-15', 1327138142, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (5, '2022-09-15', -1795476328, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (6, '2022-11-15', 1313499458, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (2, '2022-03-15', -894298831, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (6, '2022-11-15', 1313499458, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (4, '2022-07-15', -1924856102, 1, 2);
 INSERT INTO tidemark.input VALUES (1, 'sales/north', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (2, 'sales/north', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
@@ -890,25 +950,25 @@ INSERT INTO tidemark.input VALUES (5, 'sales/north', 3, '{"keys":[{"kind":"INTEG
 INSERT INTO tidemark.input VALUES (6, 'sales/north', 3, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (7, 'sales/south', 4, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (8, 'sales/south', 4, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
-INSERT INTO tidemark.pipeline VALUES ('sales/south', 'util.HWM', 6435037240482845544, 6435037240482845544, 37, '0X00000000019EAF000001', '2026-12-31T13:50:17.97 00', '2026-12-31 13:50:17.97+00', 0, 31, 5, '2026-12-31 13:50:18.360238+00');
-INSERT INTO tidemark.pipeline VALUES ('sales/north', 'util.HWM', 5552627447806056441, 5552627447806056441, 36, '0X00000000019EB8C00001', '2026-12-31T13:50:18.127 00', '2026-12-31 13:50:18.127+00', 0, 28, 3, '2026-12-31 13:50:18.358222+00');
-INSERT INTO tidemark.publish VALUES ('sales/south', 1, 'load', NULL, NULL, NULL, '0X00000000019AA4A00001', '2026-12-31 13:50:09.293+00', '2026-12-31 13:50:11.968289+00', 0, NULL, 3, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/north', 2, 'load', NULL, NULL, NULL, '0X00000000019A9FE80001', '2026-12-31 13:50:09.197+00', '2026-12-31 13:50:11.978234+00', 0, NULL, 4, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/north', 3, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019DA4700001', '2026-12-31 13:50:14.793+00', '0X00000000019DA4700001', '2026-12-31 13:50:14.793+00', '2026-12-31 13:50:15.575229+00', 0, NULL, 5, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/south', 4, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019E20780001', '2026-12-31 13:50:16.217+00', '0X00000000019E20780001', '2026-12-31 13:50:16.217+00', '2026-12-31 13:50:16.958225+00', 0, NULL, 6, NULL);
-INSERT INTO tidemark.publish VALUES ('sales/south', 5, 'increment', NULL, '0X00000000019E45D00001', '2026-12-31 13:50:16.847+00', '0X00000000019E5DB00001', '2026-12-31 13:50:17.093+00', '2026-12-31 13:50:17.653932+00', 0, NULL, 7, NULL);
+INSERT INTO tidemark.pipeline VALUES ('sales/north', 'util.HWM', 4561625590130720001, 4561625590130720001, 20, '0X00000000019E9C500001', '2026-12-31T22:57:09.29 00', '2026-12-31 22:57:09.29+00', 0, 17, 3, '2026-12-31 22:57:09.391822+00');
+INSERT INTO tidemark.pipeline VALUES ('sales/south', 'util.HWM', 7506488974966299069, 7506488974966299069, 21, '0X00000000019EBB200001', '2026-12-31T22:57:09.33 00', '2026-12-31 22:57:09.33+00', 0, 18, 5, '2026-12-31 22:57:09.398371+00');
+INSERT INTO tidemark.publish VALUES ('sales/north', 1, 'load', NULL, NULL, NULL, '0X000000000199BBB00001', '2026-12-31 22:57:05.093+00', '2026-12-31 22:57:06.252636+00', 0, NULL, 3, NULL, NULL, 0);
+INSERT INTO tidemark.publish VALUES ('sales/south', 2, 'load', NULL, NULL, NULL, '0X000000000199BDA80001', '2026-12-31 22:57:05.123+00', '2026-12-31 22:57:06.297721+00', 0, NULL, 4, NULL, NULL, 0);
+INSERT INTO tidemark.publish VALUES ('sales/north', 3, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019D2B300001', '2026-12-31 22:57:07.82+00', '0X00000000019D2B300001', '2026-12-31 22:57:07.82+00', '2026-12-31 22:57:08.10194+00', 0, NULL, 5, NULL, NULL, 1);
+INSERT INTO tidemark.publish VALUES ('sales/south', 4, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019E32600001', '2026-12-31 22:57:08.923+00', '0X00000000019E32600001', '2026-12-31 22:57:08.923+00', '2026-12-31 22:57:09.111219+00', 0, NULL, 6, NULL, NULL, 1);
+INSERT INTO tidemark.publish VALUES ('sales/south', 5, 'increment', NULL, '0X00000000019E32600001', '2026-12-31 22:57:08.923+00', '0X00000000019E72F00001', '2026-12-31 22:57:09.127+00', '2026-12-31 22:57:09.313763+00', 0, NULL, 7, NULL, NULL, 0);
 INSERT INTO tidemark.schemaversion VALUES (3);
-INSERT INTO tidemark.source VALUES ('sales/south', 'sales', 'south', 'jdbc:postgresql://127.0.0.1:40557/region_1?user=postgres as the default login', 0, 0);
-INSERT INTO tidemark.source VALUES ('sales/north', 'sales', 'north', 'jdbc:postgresql://127.0.0.1:40557/source_1?user=postgres as the default login', 0, 0);
+INSERT INTO tidemark.source VALUES ('sales/north', 'sales', 'north', 'jdbc:postgresql://127.0.0.1:46131/source_1?user=postgres as the default login', 0, 0);
+INSERT INTO tidemark.source VALUES ('sales/south', 'sales', 'south', 'jdbc:postgresql://127.0.0.1:46131/source_3?user=postgres as the default login', 0, 0);
 INSERT INTO tidemark.turn VALUES ('sales', 7);
-INSERT INTO tidemark.upkeep VALUES ('sales/north', 0, NULL, '2026-12-31 13:50:08.018385+00', 0, NULL, NULL);
-INSERT INTO tidemark.upkeep VALUES ('sales/south', 0, NULL, '2026-12-31 13:50:08.013367+00', 0, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales/south', 'af92763f-1691-4716-baef-c894f1f711ed', 6435037240482845544, 'the generator', 'RELEASED', '2026-12-31 13:50:07.600381+00', '2026-12-31 13:50:17.805235+00', 5, 'source idle', 'Capture is running and finds no changes.', '2026-12-31 13:50:17.3659+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales/north', 'af92763f-1691-4716-baef-c894f1f711ed', 5552627447806056441, 'the generator', 'RELEASED', '2026-12-31 13:50:07.599908+00', '2026-12-31 13:50:17.822524+00', 5, 'source idle', 'Capture is running and finds no changes.', '2026-12-31 13:50:17.265802+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO util.hwm VALUES ('north/sales_Orders', '0X00000000019EB8C00001', 50);
-INSERT INTO util.hwm VALUES ('north/sales_Lines', '0X00000000019EB8C00001', 50);
-INSERT INTO util.hwm VALUES ('south/sales_Orders', '0X00000000019EAF000001', 4);
-INSERT INTO util.hwm VALUES ('south/sales_Lines', '0X00000000019EAF000001', 4);
+INSERT INTO tidemark.upkeep VALUES ('sales/south', 0, NULL, '2026-12-31 22:57:04.842837+00', 0, NULL, NULL);
+INSERT INTO tidemark.upkeep VALUES ('sales/north', 0, NULL, '2026-12-31 22:57:04.8521+00', 0, NULL, NULL);
+INSERT INTO tidemark.writer VALUES ('sales/south', 'd5727686-ac60-45bd-b2ec-5a2688d1aa8f', 7506488974966299069, 'the generator', 'RELEASED', '2026-12-31 22:57:04.681917+00', '2026-12-31 22:57:08.992615+00', 5, 'source idle', 'Capture is running and finds no changes.', '2026-12-31 22:57:08.701748+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO tidemark.writer VALUES ('sales/north', 'd5727686-ac60-45bd-b2ec-5a2688d1aa8f', 4561625590130720001, 'the generator', 'RELEASED', '2026-12-31 22:57:04.683127+00', '2026-12-31 22:57:08.992887+00', 5, 'source idle', 'Capture is running and finds no changes.', '2026-12-31 22:57:08.896611+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO util.hwm VALUES ('north/sales_Orders', '0X00000000019E9C500001', 50);
+INSERT INTO util.hwm VALUES ('north/sales_Lines', '0X00000000019E9C500001', 50);
+INSERT INTO util.hwm VALUES ('south/sales_Orders', '0X00000000019EBB200001', 4);
+INSERT INTO util.hwm VALUES ('south/sales_Lines', '0X00000000019EBB200001', 4);
 SELECT pg_catalog.setval('dim.audit_auditid_seq', 5, true);
 SELECT pg_catalog.setval('tidemark.archivedtable_archivedid_seq', 1, false);
 SELECT pg_catalog.setval('tidemark.factabsence_absenceid_seq', 1, false);
@@ -926,6 +986,8 @@ ALTER TABLE ONLY tidemark.fact
     ADD CONSTRAINT fact_pkey PRIMARY KEY (factid);
 ALTER TABLE ONLY tidemark.factabsence
     ADD CONSTRAINT factabsence_pkey PRIMARY KEY (absenceid);
+ALTER TABLE ONLY tidemark.factversion
+    ADD CONSTRAINT factversion_pkey PRIMARY KEY (factid, version);
 ALTER TABLE ONLY tidemark.failure
     ADD CONSTRAINT failure_pkey PRIMARY KEY (failureid);
 ALTER TABLE ONLY tidemark.input

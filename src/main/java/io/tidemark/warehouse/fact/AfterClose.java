@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * One version's rows in {@code <fact>_AfterClose}.
@@ -77,9 +76,8 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
         .append(sql, rows, auditId, kind == Kind.PURGE ? Map.of() : Map.of(COLUMN, kind.stored));
   }
 
-  /** Empty if they are. */
-  public Optional<String> whyNotBooked() {
-    return new LateCorrections(fact.definition(), keys).whyNotBooked();
+  private boolean canBook() {
+    return new LateCorrections(fact.definition(), keys).canBeBooked();
   }
 
   FactStore.Appended bookThoseOf(PublishSql sql, long auditId) throws SQLException {
@@ -93,7 +91,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
 
   private FactStore.Appended book(PublishSql sql, Fragment among, long auditId)
       throws SQLException {
-    if (whyNotBooked().isPresent()) {
+    if (!canBook()) {
       return FactStore.Appended.NONE;
     }
     long booked = fact.append(sql, atBound("", among), auditId);
@@ -124,7 +122,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
 
   /** How many keys have a correction that the fact could not book. */
   public long countUnbooked(Sql sql) throws SQLException {
-    return whyNotBooked().isEmpty()
+    return canBook()
         ? 0
         : sql.number(
             "SELECT %s FROM (%s) t".formatted(sql.dialect().countRows(), table().totals(isLate())));
@@ -132,7 +130,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
 
   /** Has those count as a purge from now on. Returns how many rows that made. */
   public long acceptUnbooked(PublishSql sql, long auditId) throws SQLException {
-    if (whyNotBooked().isEmpty()) {
+    if (canBook()) {
       return 0;
     }
     return append(sql, late(""), Kind.PURGE, auditId)

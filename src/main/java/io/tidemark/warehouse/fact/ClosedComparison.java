@@ -32,37 +32,46 @@ import java.util.stream.IntStream;
  */
 public record ClosedComparison(
     PublishSql sql, StoredFact stored, FactStore newest, List<Fragment> sourceTotals) {
-  /** Whether the newest version gives the same closed totals in every column that remains. */
+  /**
+   * Whether the newest version gives the same closed totals in every column that remains. It does
+   * not if any row is known to be purged or corrected, even if those columns do not show that.
+   */
   public boolean givesTheSame() throws SQLException {
-    List<Version> held = stored.held().stream().map(StoredFact.Past::version).toList();
-    List<String> added = held.get(0).lacking(stored.definition());
-    for (Version version : held) {
-      if (!version.lacking(stored.definition()).equals(added)
-          || closedOf(newest.of(version)).hasCorrections(sql)) {
+    for (StoredFact.Past each : stored.held()) {
+      AfterClose aside = closedOf(newest.of(each.version()));
+      if (each.replaced() != null
+          || sql.exists(Fragment.of("%s", aside.table().totals(aside.counts())))
+          || aside.hasCorrections(sql)) {
         return false;
       }
     }
+    // A source that has missed several edits has rows of only the first of those versions.
+    Version old = stored.held().get(0).version();
+    List<String> added = old.lacking(stored.definition());
     List<Field> columns = stored.definition().shownColumns();
     List<Integer> remaining =
         IntStream.range(0, columns.size())
             .filter(i -> !added.contains(columns.get(i).name()))
             .boxed()
             .toList();
-    ShownRows shown = new ShownRows(newest.fact(), held);
-    boolean summed = held.stream().allMatch(this::hasOnlySumsLikeTheNewest);
-    List<Fragment> sides = new ArrayList<>();
-    for (Version version : held) {
-      FactStore old = newest.of(version);
-      String totals = old.fact().totals(old.fact().has(closedOf(old).keys()), old.settings());
-      sides.add(side(shown, version, Fragment.of("%s", totals), remaining, summed, "-"));
-    }
-    sides.add(
-        side(
-            shown, stored.newest(), newest.fact().netted(closedInSource()), remaining, summed, ""));
+    ShownRows shown = new ShownRows(newest.fact(), List.of(old));
+    long sums = remaining.stream().filter(i -> !isKey(i, true)).count();
+    boolean summed = sums > 0 && hasOnlySumsLikeTheNewest(old);
+    FactStore tables = newest.of(old);
+    String totals =
+        tables.fact().totals(tables.fact().has(closedOf(tables).keys()), tables.settings());
     return !differ(
-        sides,
-        remaining.stream().filter(i -> isKey(i, summed)).count(),
-        summed ? remaining.stream().filter(i -> !isKey(i, true)).count() + 1 : 1);
+        List.of(
+            side(shown, old, Fragment.of("%s", totals), remaining, summed, "-"),
+            side(
+                shown,
+                stored.newest(),
+                newest.fact().netted(closedInSource()),
+                remaining,
+                summed,
+                "")),
+        remaining.size() - (summed ? sums : 0),
+        summed ? sums : 1);
   }
 
   /** Such rows can be added up, so a dimension may come or go without changing a total. */
@@ -92,7 +101,7 @@ public record ClosedComparison(
     List<String> values = shown.values(version);
     List<ValueType> types = shown.types();
     List<String> keys = new ArrayList<>();
-    List<String> measures = new ArrayList<>(List.of(summed ? "0" : sign + "1"));
+    List<String> measures = new ArrayList<>(summed ? List.of() : List.of(sign + "1"));
     for (int column : remaining) {
       if (isKey(column, summed)) {
         keys.add(sql.sql().dialect().asKey(values.get(column), types.get(column)));

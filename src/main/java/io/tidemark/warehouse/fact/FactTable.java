@@ -115,10 +115,17 @@ public record FactTable(
   /** What follows FROM to read them. It needs an alias. */
   public String ownRows() {
     List<String> conditions = isOwn("f");
+    // A view with a star would keep users from dropping or altering their own columns.
+    String columns =
+        Stream.concat(written().stream(), Stream.of(Sources.COLUMN, AfterClose.COLUMN))
+            .distinct()
+            .filter(column -> shape.find(column).isPresent())
+            .map(shape::quoted)
+            .collect(joining(", "));
     return conditions.isEmpty()
         ? shape.quoted()
-        : "(SELECT * FROM %s f WHERE %s)"
-            .formatted(shape.quoted(), String.join(" AND ", conditions));
+        : "(SELECT %s FROM %s f WHERE %s)"
+            .formatted(columns, shape.quoted(), String.join(" AND ", conditions));
   }
 
   private List<String> isOwn(String table) {

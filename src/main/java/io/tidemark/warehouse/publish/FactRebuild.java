@@ -1,7 +1,5 @@
 package io.tidemark.warehouse.publish;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Fragment;
@@ -10,7 +8,6 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.VersionTable;
-import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.ClosedComparison;
 import io.tidemark.warehouse.fact.ClosedTotals;
 import io.tidemark.warehouse.fact.FactStore;
@@ -115,19 +112,11 @@ record FactRebuild(
     return rebuildAll(waiting(fact));
   }
 
-  /** As if no key were closed. What the old versions have set aside is cancelled. */
+  /** As if no key were closed. */
   private Appended moveClosed(Closing closing) throws SQLException {
     Appended appended = Appended.NONE;
-    for (StoredFact.Past each : fact.held()) {
-      FactStore old = tables.of(each.version());
-      AfterClose aside = requireNonNull(old.closed());
-      long cancelled =
-          aside.append(
-              sql, Fragment.of("%s", aside.table().rows("-")), AfterClose.Kind.PURGE, auditId);
-      appended =
-          appended
-              .plus(new Appended(0, cancelled))
-              .plus(old.closedAt(null).rebuild(sql, List.of(), auditId));
+    for (Version version : waiting(fact)) {
+      appended = appended.plus(tables.of(version).closedAt(null).rebuild(sql, List.of(), auditId));
     }
     appended = appended.plus(tables.closedAt(null).rebuild(sql, totals, auditId));
     store(

@@ -77,7 +77,7 @@ final class FactTables {
   }
 
   private void recordInPlace(String kind) {
-    record(kind, new PublishRow.Span(next.published.mark().time(), null, true));
+    record(kind, new PublishRow.Span(null, true));
   }
 
   /** Adds the publish row, at the pipeline's mark. */

@@ -177,11 +177,7 @@ final class LockedPipeline implements Warehouse.Locked {
             before.run(), last.id(), last.to(), before.publishes() + 1, before.lastAuditId());
     if (tables.records() > 0 || publication.unknownFrom().isPresent()) {
       tables.record(
-          last.kind(),
-          new PublishRow.Span(
-              before.mark() == null ? null : before.mark().time(),
-              publication.unknownFrom().orElse(null),
-              false));
+          last.kind(), new PublishRow.Span(publication.unknownFrom().orElse(null), false));
     }
     afterCommit.add(() -> judge(publication, before, archived));
     if (tables.hasSetAside()) {

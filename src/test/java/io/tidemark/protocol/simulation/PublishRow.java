@@ -24,13 +24,10 @@ record PublishRow(
     OffsetDateTime time,
     long records,
     Map<Integer, Map<Long, Long>> totalsThen) {
-  /** As {@code FromTime}, {@code UnknownFrom} and {@code AfterItsTime}. */
-  record Span(OffsetDateTime from, OffsetDateTime unknownFrom, boolean afterItsTime) {
+  /** As the columns of these names. */
+  record Span(OffsetDateTime unknownFrom, boolean afterItsTime) {
     boolean hides(Instant time) {
-      return from != null
-          && from.toInstant().isBefore(time)
-          && unknownFrom != null
-          && !unknownFrom.toInstant().isAfter(time);
+      return unknownFrom != null && !unknownFrom.toInstant().isAfter(time);
     }
   }
 
@@ -48,10 +45,7 @@ record PublishRow(
 
   PublishRow mergedFrom(PublishRow first, long count) {
     Span merged =
-        new Span(
-            first.span.from,
-            Objects.requireNonNullElse(first.span.unknownFrom, first.time),
-            span.afterItsTime);
+        new Span(Objects.requireNonNullElse(first.span.unknownFrom, first.time), span.afterItsTime);
     return new PublishRow(
         auditId, turn, first.fromAuditId, first.fromTurn, kind, merged, time, count, totalsThen);
   }

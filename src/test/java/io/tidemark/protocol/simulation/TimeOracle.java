@@ -5,7 +5,9 @@ import io.tidemark.protocol.Publication;
 import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,7 +25,10 @@ final class TimeOracle {
   private static final long QUARTER_MILLIS = Duration.ofMinutes(15).toMillis();
 
   private final Site site;
-  private final NavigableMap<Instant, List<Sale>> tables = new TreeMap<>();
+
+  /** After each commit of that time, in their order. */
+  private final NavigableMap<Instant, Deque<List<Sale>>> tables = new TreeMap<>();
+
   private boolean hasTrueTimes = true;
 
   TimeOracle(Site site) {
@@ -31,7 +36,7 @@ final class TimeOracle {
   }
 
   void committed(Instant time, List<Sale> after) {
-    tables.put(time, after);
+    tables.computeIfAbsent(time, any -> new ArrayDeque<>(1)).add(after);
     if (tables.size() > 5_000) {
       tables.pollFirstEntry();
     }
@@ -102,9 +107,11 @@ final class TimeOracle {
       return;
     }
     site.world.count(endsQuarter ? Action.QUARTER_ANSWERED : Action.TIME_ANSWERED);
-    Instant earliest = tables.floorKey(endsQuarter ? time : time.minus(FEW_SECONDS));
-    Collection<List<Sale>> states =
-        (earliest == null ? tables : tables.tailMap(earliest, true)).headMap(time, true).values();
+    Instant earliest = endsQuarter ? time : time.minus(FEW_SECONDS);
+    List<List<Sale>> states = new ArrayList<>();
+    Optional.ofNullable(tables.floorEntry(earliest))
+        .ifPresent(then -> states.add(then.getValue().getLast()));
+    tables.subMap(earliest, false, time, true).values().forEach(states::addAll);
     for (int fact : warehouse.live) {
       long bound = warehouse.closedBelow(fact);
       Map<Long, Long> open = new TreeMap<>(found.get(fact)).tailMap(bound);

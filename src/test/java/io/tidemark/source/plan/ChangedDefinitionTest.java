@@ -81,7 +81,7 @@ class ChangedDefinitionTest {
         .awaitLoaded()
         .assertSame(
             "SELECT SUM(length(Note)) FROM " + Sales.TABLE,
-            "SELECT Letters FROM fact.Notes_AsOf(now())");
+            "SELECT Letters FROM fact.Notes_AsOf((SELECT MarkTime FROM tidemark.Pipeline))");
     assertThat(pipeline.warehouse.count("tidemark.Resync")).isZero();
   }
 

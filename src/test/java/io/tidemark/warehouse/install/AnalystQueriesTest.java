@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Runs the queries of docs/analysts.md, in their order there. */
 class AnalystQueriesTest {
-  private static final String MONTH_END = "2025-03-31T23:59:59+02:00";
+  private static final String MONTH_END = "2025-04-01T00:00:00+02:00";
 
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
 

@@ -69,7 +69,8 @@ class AsOfTest {
             history.get(i - 1));
       }
     }
-    assertTotals("_AsOf('9999-01-01Z')", history.get(history.size() - 1));
+    assertTotals("_" + pipeline.asOfMark(), history.get(history.size() - 1));
+    assertRefused("_AsOf('9999-01-01Z')", "has not reached that time");
     assertRefused("_AsOf('" + inTheGap + "')", "a resync corrected that span");
     assertRefused("_AsOf('" + inTheGap + "') WHERE ProductID = -1", "a resync corrected that span");
     assertRefused("_AsOf('2020-01-01Z')", "has no history before its load at");

@@ -21,7 +21,7 @@ class LostTablesTest {
     pipeline.warehouse.execute("DROP TABLE fact.SalesDetail_AfterClose");
 
     Stops.awaitResynced(pipeline.init().start());
-    pipeline.cli("reopen", "--fact", "SalesDetail", "--apply").exitsWith(0);
+    pipeline.cli("reopen", "--fact", "SalesDetail", "--apply", "--allow-purge").exitsWith(0);
 
     pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
   }

@@ -204,7 +204,7 @@ class ProtectionTest {
     pipeline.cli(CLOSE).exitsWith(0);
 
     for (String suffix :
-        List.of("Current", "Totals", "AfterClose", "AsOf(now())", "AsOfAudit(1)")) {
+        List.of("Current", "Totals", "AfterClose", pipeline.asOfMark(), "AsOfAudit(1)")) {
       assertThatThrownBy(() -> revenueIn("fact.OrderLines_" + suffix))
           .as(suffix)
           .hasMessageContaining("permission denied");

@@ -53,7 +53,8 @@ class SharedTablesTest {
   private void assertHistoryGoesOn() {
     pipeline.source.execute(Sales.insert(2, 1, 1001, 1, "30"));
     pipeline.assertSame(
-        Sales.totals(Sales.TABLE), Sales.totals("fact.SalesDetail_AsOf('2999-01-01Z')"));
+        Sales.totals(Sales.TABLE),
+        Sales.totals("fact.SalesDetail_AsOf((SELECT MarkTime FROM tidemark.Pipeline))"));
     assertThat(pipeline.warehouse.value("SELECT Revenue FROM fact.SalesDetail_AsOfAudit(5000)"))
         .isEqualTo("100");
     pipeline.cli("verify").exitsWith(0);
