@@ -106,7 +106,10 @@ class ErrorCodesTest {
             .warehouse
             .execute(
                 "UPDATE tidemark.SchemaVersion SET Version = 2",
-                "ALTER TABLE tidemark.Fact DROP COLUMN ViewShape");
+                "ALTER TABLE tidemark.Fact DROP ViewShape, DROP ReachedTime CASCADE, DROP"
+                    + " ReachedLSN, DROP AwaitsRebuild CASCADE, DROP Closes",
+                "ALTER TABLE tidemark.Publish DROP UnknownFrom CASCADE, DROP AfterItsTime CASCADE",
+                "DROP TABLE tidemark.FactVersion CASCADE");
         yield new Trouble(atStart(), "init");
       }
       case NEWER_FORMAT -> {

@@ -28,6 +28,7 @@ import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
@@ -84,13 +85,8 @@ record BoundCheck(
   private List<Boolean> closedFrom(
       Sql sql, OffsetDateTime now, Node.Branch branch, List<InputQuery> inputs)
       throws SQLException {
-    Meanings meanings = new Meanings(fact.definition());
-    List<Expr> behind =
-        keys.limits().stream()
-            .flatMap(limit -> meanings.keyBehind(limit.index(), branch).stream())
-            .toList();
-    if (behind.size() < keys.limits().size()
-        || behind.stream().map(Expr::input).distinct().count() > 1) {
+    List<Expr> behind = new Meanings(fact.definition()).keysOfOneInput(keys, branch);
+    if (behind.isEmpty()) {
       return List.of();
     }
     InputQuery input = inputs.get(behind.get(0).input());
@@ -107,8 +103,7 @@ record BoundCheck(
       return List.of();
     }
     Dialect dialect = sql.dialect();
-    List<Integer> numbers =
-        behind.stream().map(key -> Integer.parseInt(key.text().substring(1))).toList();
+    List<Integer> numbers = behind.stream().map(Expr::storedIndex).toList();
     List<ValueType> types =
         numbers.stream().map(i -> input.definition().keys().get(i).type()).toList();
     String select =
@@ -152,13 +147,20 @@ record BoundCheck(
       return;
     }
     if (first.value() instanceof Long value && value <= DAYS_AHEAD && !isYear(first.dimension())) {
-      for (Field other : fact.definition().groupingDimensions()) {
-        if (isYear(other)) {
-          throw unlessMeant(
-              "that would close those values of every %1$s. Write `--dimension %1$s,%2$s`"
-                  .formatted(other.name(), first.dimension().name()));
-        }
-      }
+      String year =
+          fact.definition().groupingDimensions().stream()
+              .filter(BoundCheck::isYear)
+              .map(Field::name)
+              .findFirst()
+              .orElse("Year");
+      throw unlessMeant(
+          "if those values come round again, as months do, that would close them in every year. Write `--dimension %s,%s`"
+              .formatted(year, first.dimension().name()));
+    }
+    if (readsAsLaterThan(now)) {
+      throw unlessMeant(
+          "that looks like a period in the future, so new rows may vanish from the totals. Check"
+              + " the value");
     }
     boolean leavesAny =
         warehouse.call(
@@ -174,6 +176,17 @@ record BoundCheck(
       throw unlessMeant(
           "no key has reached that value, so new rows may vanish from the totals. Check the value");
     }
+  }
+
+  /** As 2031, 203105 and 2031-05-17 do. A placeholder such as 9999 is open under those too. */
+  private boolean readsAsLaterThan(OffsetDateTime now) {
+    String digits = keys.limits().get(0).value().toString().replaceAll("[-/. ]", "");
+    return digits.matches("2\\d{3}(\\d\\d){0,2}")
+        && digits.compareTo(
+                now.toLocalDate()
+                    .format(DateTimeFormatter.BASIC_ISO_DATE)
+                    .substring(0, digits.length()))
+            > 0;
   }
 
   private static boolean isYear(Field dimension) {

@@ -15,11 +15,15 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Closer;
 import io.tidemark.protocol.Published;
 import io.tidemark.source.cdc.CloseNotes;
+import io.tidemark.source.cdc.JdbcSourceLog;
 import io.tidemark.source.cdc.Progress;
+import io.tidemark.source.plan.Plan;
+import io.tidemark.source.read.LateChanges;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
+import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.history.EarlierTotals;
@@ -29,6 +33,8 @@ import io.tidemark.warehouse.install.Script;
 import io.tidemark.warehouse.install.SetupLock;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,10 +70,12 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
    * What was done.
    *
    * @param auditIds of each fact's close; none for one that was closed up to there already
+   * @param closings what each fact has now
    * @param exposed the facts that a purge would still reduce
    * @param noted whether the source has a note of each close
    */
-  public record Outcome(Map<TableName, Long> auditIds, List<String> exposed, boolean noted) {}
+  public record Outcome(
+      Map<TableName, Long> auditIds, List<Closing> closings, List<String> exposed, boolean noted) {}
 
   /** What an administrator must run first, if the pipeline's login may not. */
   public Script preparation(TableName table) {
@@ -106,23 +114,35 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
           });
       Optional<Lsn> fence = markWait().await(due.get(0).table(), request.patience());
       moving.forEach(fact -> requireNoDrift(fact, request));
-      auditIds.putAll(SetupLock.alone(warehouse, sql -> close(sql, due, request, fence)));
+      Map<Integer, Periods.AsOf> earlier = new HashMap<>();
+      Long asOf = request.asOf();
+      if (asOf != null) {
+        moving.forEach(fact -> earlier.put(fact.id(), earlier(fact, keysOf(fact, request), asOf)));
+      }
+      auditIds.putAll(SetupLock.alone(warehouse, sql -> close(sql, due, request, fence, earlier)));
     }
     // Also for a close that was interrupted before its note.
     boolean noted = true;
+    List<Closing> closings = new ArrayList<>();
     for (TableName table : tables) {
       StoredFact fact = warehouse.call(sql -> stored(sql, table));
+      Optional.ofNullable(fact.closing()).ifPresent(closings::add);
       noted &=
           source.call(
               sql ->
                   CloseNotes.write(
                       sql, fact.identityIn(config.pipeline()), fact.standing().closes()));
     }
-    return new Outcome(auditIds, exposed, noted);
+    return new Outcome(auditIds, closings, exposed, noted);
   }
 
   private Map<TableName, Long> close(
-      Sql quick, List<StoredFact> due, Request request, Optional<Lsn> fence) throws SQLException {
+      Sql quick,
+      List<StoredFact> due,
+      Request request,
+      Optional<Lsn> fence,
+      Map<Integer, Periods.AsOf> earlier)
+      throws SQLException {
     new PipelineRow(quick, config.name()).lock(config.tuning().writerTimeout());
     Sql sql = quick.withTimeout(config.tuning().scanTimeout());
     Map<TableName, Long> auditIds = new LinkedHashMap<>();
@@ -145,7 +165,7 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
                     keysOf(fact, request),
                     request.name(),
                     request.allowed().contains(Allowed.RESEAL),
-                    request.asOf()));
+                    earlier.get(fact.id())));
       }
     }
     return auditIds;
@@ -194,9 +214,34 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
         .run();
     Long asOf = request.asOf();
     if (asOf != null) {
-      warehouse.call(
-          sql -> new EarlierTotals(new PublishSql(sql, true), config, fact, asOf).lastOwnId());
+      warehouse.run(sql -> earlierTotals(sql, fact, asOf).requireKnown());
     }
+  }
+
+  private Periods.AsOf earlier(StoredFact fact, ClosedKeys keys, long auditId) {
+    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
+    Lsn then = warehouse.call(sql -> earlierTotals(sql, fact, auditId).position());
+    Lsn now = requireNonNull(state.row().mark()).lsn();
+    return source.call(
+        sql -> {
+          Plan plan = Plan.bind(sql, config, state).of(List.of(fact.id()));
+          return new Periods.AsOf(
+              auditId,
+              new LateChanges(plan, fact.definition(), fact.closedKeys().orElse(null), keys)
+                  .mayExist(
+                      sql.withTimeout(config.tuning().scanTimeout()),
+                      new JdbcSourceLog(source),
+                      then,
+                      now));
+        });
+  }
+
+  private EarlierTotals earlierTotals(Sql sql, StoredFact fact, long auditId) {
+    return new EarlierTotals(
+        new PublishSql(sql.withTimeout(config.tuning().scanTimeout()), true),
+        config,
+        fact,
+        auditId);
   }
 
   private void requireNoDrift(StoredFact fact, Request request) {

@@ -132,6 +132,7 @@ final class CloseCommand extends PerSourceCommand {
                       ? "%s is already closed for %s.".formatted(table, keys)
                       : "%s is closed for %s, as of audit id %s.".formatted(table, keys, auditId)));
     }
+    outcome.closings().forEach(closing -> StatusText.unsettled(closing, 0).forEach(out()::println));
     if (outcome.exposed().isEmpty()) {
       out()
           .println(

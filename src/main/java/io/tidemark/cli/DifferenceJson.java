@@ -90,7 +90,7 @@ final class DifferenceJson implements Verification.Report {
             json.writeStringField("before", closed.closing().values());
             json.writeBooleanField("intact", closed.intact());
             json.writeNumberField("keysChangedUnseen", closed.unseen());
-            json.writeNumberField("keysWithUnbookedCorrections", closed.unbooked());
+            json.writeNumberField("keysWithUnsettledCorrections", closed.unsettled());
             json.writeBooleanField("settled", closed.isSettled());
             json.writeEndObject();
           }

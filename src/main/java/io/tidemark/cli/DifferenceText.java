@@ -98,7 +98,7 @@ final class DifferenceText implements Verification.Report {
 
   private void print(Verification.Closed closed) {
     String keys = "the keys with " + Printable.of(closed.closing().toString());
-    StatusText.unsettled(closed.closing(), closed.unbooked()).forEach(out::println);
+    StatusText.unsettled(closed.closing(), closed.unsettled()).forEach(out::println);
     if (!closed.intact()) {
       out.printf(
           "The closed totals, of %s, have been altered. No resync mends that. Restore the rows, or"

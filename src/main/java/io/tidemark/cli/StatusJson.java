@@ -146,7 +146,7 @@ final class StatusJson {
                         new StatusJson()
                             .put("dimension", closing.dimensions())
                             .put("before", closing.values())
-                            .put("doubtedAtAuditId", closing.doubtedAt())
+                            .put("doubtedAtAuditId", closing.doubtedAt().stream().findFirst())
                             .put("name", closing.name())
                             .put("setAsideRows", fact.setAsideRows())
                             .put("setAsideKeys", aside.map(SetAside::keys))

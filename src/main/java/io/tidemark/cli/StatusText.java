@@ -241,20 +241,20 @@ final class StatusText {
   }
 
   /** A line for each reason why a late change may count twice, or not at all. */
-  static List<String> unsettled(Closing closing, long unbooked) {
+  static List<String> unsettled(Closing closing, long keys) {
     String cure =
         " To take that in, `tidemark reopen` those keys and close them again. To leave it out,"
             + " repeat the close with --reseal.";
     List<String> lines = new ArrayList<>();
-    if (unbooked > 0) {
+    if (keys > 0) {
       lines.add(
-          "A late correction has changed %s of the closed keys, and this fact cannot book it in an open one, so it counts twice or not at all.%s"
-              .formatted(unbooked, cure));
+          "A late correction has changed %s of the closed keys, and may count twice or not at all. Either this fact cannot book it in an open key, or rows of the same key were deleted too.%s"
+              .formatted(keys, cure));
     }
-    if (closing.doubtedAt() != null) {
+    for (long auditId : closing.doubtedAt()) {
       lines.add(
           "Audit id %s has set aside a change of closed keys that may be no purge, so it may count twice or not at all.%s"
-              .formatted(closing.doubtedAt(), cure));
+              .formatted(auditId, cure));
     }
     return lines;
   }

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param name what the user called the latest close
  * @param checksums one for each version that had closed keys at that close
  * @param asOf the audit id whose totals that close took, if it was given one
- * @param doubtedAt the audit id that changed closed keys in a way that may have been no purge
+ * @param doubtedAt the audit ids that changed closed keys in a way that may have been no purge
  * @param unfilled the columns that the user has accepted as NULL in closed keys
  */
 public record Closing(
@@ -25,7 +25,7 @@ public record Closing(
     @Nullable String name,
     List<Checksum> checksums,
     @Nullable Long asOf,
-    @Nullable Long doubtedAt,
+    List<Long> doubtedAt,
     List<String> unfilled) {
   public record Limit(String dimension, String before) {
     /**
@@ -66,7 +66,7 @@ public record Closing(
           name,
           List.of(new Checksum(1, checksum.dimensions(), checksum.measures(), checksum.sums())),
           null,
-          null,
+          List.of(),
           List.of());
     }
   }
@@ -114,10 +114,15 @@ public record Closing(
     return new Closing(bound, name, others, asOf, doubtedAt, unfilled);
   }
 
-  /** The first doubt stands until it is settled. */
+  /** A doubt stands until its keys are reopened, or the user accepts it. */
   public Closing doubted(long auditId) {
     return new Closing(
-        bound, name, checksums, asOf, Objects.requireNonNullElse(doubtedAt, auditId), unfilled);
+        bound,
+        name,
+        checksums,
+        asOf,
+        Stream.concat(doubtedAt.stream(), Stream.of(auditId)).distinct().toList(),
+        unfilled);
   }
 
   public Closing withUnfilled(List<String> columns) {

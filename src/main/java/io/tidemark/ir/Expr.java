@@ -89,6 +89,11 @@ public record Expr(
     return args.get(index);
   }
 
+  /** The number of a {@link Op#STORED} key or measure. */
+  public int storedIndex() {
+    return Integer.parseInt(text.substring(1));
+  }
+
   public boolean is(Op other) {
     return op == other;
   }

@@ -9,8 +9,10 @@ import io.tidemark.ir.InputDefinition.UsedColumn;
 import io.tidemark.model.SqlType;
 import io.tidemark.sql.Canonical;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,12 +45,39 @@ public record Meanings(FactDefinition fact) {
     return ofStored("k" + index, fact.plan().branches());
   }
 
+  /** The same, with what picks the rows that the value is read from. */
+  public List<Origin> originsOf(int dimension) {
+    return fact.plan().branches().stream()
+        .map(branch -> originIn(branch, "k" + dimension))
+        .toList();
+  }
+
+  private Origin originIn(Node.Branch branch, String column) {
+    Expr value = valueIn(branch, column);
+    Set<Integer> read = branch.joins() ? inputsOf(value) : Set.of();
+    return new Origin(
+        overInputs(value),
+        branch.join().allConditions().stream()
+            .filter(condition -> !Collections.disjoint(inputsOf(condition), read))
+            .map(this::overInputs)
+            .collect(Collectors.toSet()),
+        read.stream()
+            .map(fact.inputs()::get)
+            .filter(input -> !input.where().isEmpty())
+            .flatMap(input -> Canonical.words(fact.canonical(input, input.where())).stream())
+            .toList());
+  }
+
+  private static Set<Integer> inputsOf(Expr expr) {
+    return expr.nodes()
+        .filter(node -> node.is(Op.STORED))
+        .map(Expr::input)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
   /** Of a column of its table, together with the rows that give it each value. */
   public Set<String> of(Field stored) {
-    String column =
-        fact.dimensions().contains(stored)
-            ? "k" + fact.dimensions().indexOf(stored)
-            : "m" + fact.measures().indexOf(stored);
+    String column = columnOf(stored);
     return fact.plan().branches().stream()
         .map(branch -> ofJoin(branch.join()) + overInputs(valueIn(branch, column)))
         .collect(Collectors.toSet());
@@ -80,7 +109,23 @@ public record Meanings(FactDefinition fact) {
     return fact.shownColumns().size() == other.fact.shownColumns().size()
         && byName().equals(other.byName())
         && ofRows().equals(other.ofRows())
-        && ofGroups().equals(other.ofGroups());
+        && ofGroups().equals(other.ofGroups())
+        && origins().equals(other.origins());
+  }
+
+  /** Only these tell two joins of one table apart. */
+  private Set<Origin> origins() {
+    return fact.plan().branches().stream()
+        .filter(Node.Branch::joins)
+        .flatMap(branch -> fact.fields().stream().map(field -> originIn(branch, columnOf(field))))
+        .filter(origin -> !origin.conditions().isEmpty())
+        .collect(Collectors.toSet());
+  }
+
+  private String columnOf(Field stored) {
+    return fact.dimensions().contains(stored)
+        ? "k" + fact.dimensions().indexOf(stored)
+        : "m" + fact.measures().indexOf(stored);
   }
 
   private Map<String, Set<String>> byName() {
@@ -94,6 +139,18 @@ public record Meanings(FactDefinition fact) {
   /** The key of an input that a dimension is in a branch, unless the warehouse computes it. */
   public Optional<Expr> keyBehind(int dimension, Node.Branch branch) {
     return Optional.of(valueIn(branch, "k" + dimension)).filter(value -> value.is(Op.STORED));
+  }
+
+  /** The same for each column of a bound. None unless one input has them all. */
+  public List<Expr> keysOfOneInput(ClosedKeys bound, Node.Branch branch) {
+    List<Expr> keys =
+        bound.limits().stream()
+            .flatMap(limit -> keyBehind(limit.index(), branch).stream())
+            .toList();
+    return keys.size() == bound.limits().size()
+            && keys.stream().map(Expr::input).distinct().count() == 1
+        ? keys
+        : List.of();
   }
 
   /** The source columns that one of an input's expressions reads. */

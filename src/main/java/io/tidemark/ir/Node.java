@@ -132,7 +132,7 @@ public record Node(
 
   /** The dimension or measure that a view's expression refers to. */
   public Field stored(Expr column) {
-    int index = Integer.parseInt(column.text().substring(1));
+    int index = column.storedIndex();
     return column.text().startsWith("k") ? dimensions.get(index) : measures.get(index);
   }
 

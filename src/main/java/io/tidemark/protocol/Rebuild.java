@@ -129,6 +129,7 @@ record Rebuild(
           tuning.scanTimeout(),
           scanned.increment());
     }
+    source.reportLateChanges(facts, to.lsn(), scanned.increment());
     Archiving archiving =
         Archiving.catchUp(source, chain, to.lsn(), tuning.scanTimeout(), scanned.increment());
     confirm(source, scanned, scannedAt);

@@ -53,6 +53,12 @@ public interface Source extends SourceLog, AutoCloseable {
    */
   void readPurges(Selection selection, Lsn from, Lsn to, Duration timeout, OpenIncrement into);
 
+  /**
+   * For a rebuild up to a position. Emits one row as a {@linkplain StagedRows#purgesOf purge} of
+   * each edited fact whose closed keys may have had a late correction while it stood still.
+   */
+  void reportLateChanges(Set<Integer> facts, Lsn to, OpenIncrement into);
+
   /** The position that a database snapshot shows. */
   Lsn snapshotPosition(String snapshot);
 

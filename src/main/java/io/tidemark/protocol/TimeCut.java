@@ -7,7 +7,6 @@ import io.tidemark.model.SourceClock;
 import io.tidemark.model.TransientFault;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 
@@ -40,10 +39,10 @@ record TimeCut(Commit end, Mark to, OffsetDateTime since) {
                 first.lsn(),
                 last.lsn(),
                 // A step back is the repeated hour, or a clock that was set.
-                first.localTime().minus(SourceClock.JITTER).truncatedTo(ChronoUnit.SECONDS),
+                first.localTime().minus(SourceClock.JITTER).withNano(0),
                 // After such a step, commits can bear a time that has not come yet.
                 first.localTime().isAfter(endOfQuarter)
-                    ? first.localTime().plus(CommitTimes.QUARTER).truncatedTo(ChronoUnit.SECONDS)
+                    ? first.localTime().plus(CommitTimes.QUARTER).withNano(0)
                     : endOfQuarter)
             .orElse(last);
     return new TimeCut(end, end.asMark(clock, since), since);

@@ -328,7 +328,7 @@ public final class Comparison implements AutoCloseable {
         new Found(
             totals,
             closing == null || ClosedTotals.areIntact(sql, versions, closing),
-            closing == null ? 0 : SetAside.countUnbooked(sql, versions),
+            closing == null ? 0 : SetAside.countUnsettled(sql, versions),
             totalsDiffering);
     position.confirm(sql);
     return found;

@@ -86,12 +86,12 @@ public final class Verification {
    *
    * @param intact whether their totals match the checksum
    * @param unseen how many of them the source has lost or changed without CDC, which is no drift
-   * @param unbooked how many of them have a late correction that could not be booked
+   * @param unsettled how many of them have a late correction that may count twice, or not at all
    */
-  public record Closed(Closing closing, boolean intact, long unseen, long unbooked) {
+  public record Closed(Closing closing, boolean intact, long unseen, long unsettled) {
     /** Whether no correction counts twice, or not at all. */
     public boolean isSettled() {
-      return unbooked == 0 && closing.doubtedAt() == null;
+      return unsettled == 0 && closing.doubtedAt().isEmpty();
     }
   }
 
@@ -111,7 +111,7 @@ public final class Verification {
      * least.
      */
     public long drift() {
-      long keys = forResync() + (closed == null ? 0 : closed.unbooked());
+      long keys = forResync() + (closed == null ? 0 : closed.unsettled());
       return closed == null || (closed.intact() && closed.isSettled()) ? keys : Math.max(1, keys);
     }
 

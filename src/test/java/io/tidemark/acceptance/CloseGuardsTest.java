@@ -54,8 +54,11 @@ class CloseGuardsTest {
 
     assertThat(till.run("close --dimension Month --before 5").exitsWith(1).err())
         .contains("--dimension FiscalYear,Month");
-    assertThat(till.run("close --dimension FiscalYear --before 2062").exitsWith(1).err())
-        .contains("--allow-future");
+    assertThat(till.run("close --dimension FiscalYear --before 2025").exitsWith(1).err())
+        .contains("no key has reached", "--allow-future");
+    till.write("INSERT INTO shop.Sales VALUES (3, '2023-03-01', 9999, 1, 1)");
+    assertThat(till.run("close --dimension FiscalYear --before 2262").exitsWith(1).err())
+        .contains("in the future", "--allow-future");
     till.run("close --dimension FiscalYear --dimension Month --before 2024 --before 5")
         .exitsWith(0);
   }
@@ -135,6 +138,21 @@ class CloseGuardsTest {
                 .exitsWith(2)
                 .err())
         .contains("edited since");
+  }
+
+  @Test
+  void aCloseAsOfIsRefusedWhileKeysThatWereClosedEarlierLackThePurgedRows() {
+    String before = till.open(SALES, BY_DAY).auditId();
+    till.write(PURGE);
+    till.run("close --dimension Day --before 2023-06-01").exitsWith(0);
+
+    assertThat(till.run(CLOSE + " --as-of " + before).exitsWith(2).err())
+        .contains("fact.F", "closed with later totals", "reopen");
+    till.run("reopen --apply").exitsWith(0);
+    till.run(CLOSE + " --as-of " + before).exitsWith(0);
+
+    assertThat(till.now("SUM(Amount)")).containsExactly("1111");
+    till.run("verify").exitsWith(0);
   }
 
   @Test

@@ -125,9 +125,10 @@ class ClosingTest {
                 .exitsWith(0)
                 .out())
         .contains("would append Quantity 0, Revenue 6.0000, in 6 keys");
-    assertThat(site.warehouse.count("fact.OrderLines_AfterClose")).isEqualTo(12);
+    assertThat(site.warehouse.count("fact.OrderLines_AfterClose WHERE Tidemark_Late = 1"))
+        .isEqualTo(12);
     String[] reopen = {"reopen", "--fact", "OrderLines", "--from", "2022-07-01", "--apply"};
-    assertThat(pipeline.cli(reopen).exitsWith(0).out()).contains("Rows appended: 6");
+    assertThat(pipeline.cli(reopen).exitsWith(0).out()).contains("Rows appended: 24");
     assertThat(pipeline.cli(reopen).exitsWith(0).out()).contains("no closed keys from");
     site.source.execute("UPDATE sales.Lines SET Quantity = Quantity + 1");
     // The corrections of what stays closed are booked on that day.

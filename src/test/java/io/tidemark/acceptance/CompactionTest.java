@@ -121,11 +121,9 @@ class CompactionTest {
     pipeline.cli(APPLY).exitsWith(1);
     assertThat(site.warehouse.value("SELECT MovingAuditID FROM tidemark.Upkeep"))
         .isEqualTo(ids.get(3));
-    assertThat(
-            Mart.sorted(
-                site.warehouse,
-                "SELECT ProductID, SaleDate, Revenue FROM fact.Daily_AsOf('2020-01-01T01:04:30Z')"))
-        .isEqualTo(history.get(ids.get(2)));
+    assertThatThrownBy(
+            () -> site.warehouse.rows("SELECT * FROM fact.Daily_AsOf('2020-01-01T01:04:30Z')"))
+        .hasMessageContaining("compaction has merged that span");
     assertHistory();
     site.warehouse.execute("ALTER TABLE fact.Daily DROP CONSTRAINT Stay");
     assertThat(pipeline.cli(APPLY).exitsWith(0).out()).contains("3 publishes are compacted to 1");

@@ -3,6 +3,7 @@ package io.tidemark.acceptance;
 import static io.tidemark.acceptance.Till.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,6 +13,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LateCorrectionsTest {
   private static final String SALES = "(1, '2024-01-10', 1, 1, 100), (2, '2024-02-10', 1, 1, 10)";
   private static final String BY_DAY = "from: shop.Sales, dimensions: [Day], measures: [Amount]";
+  private static final String JOINED =
+      "current: table, query: \"SELECT s.Day, p.Category, SUM(s.Amount) AS Amount, COUNT(*) AS"
+          + " Sales FROM shop.Sales s LEFT JOIN shop.Products p ON p.ID = s.Product GROUP BY s.Day,"
+          + " p.Category\"";
   private static final String CLOSE = "close --dimension Day --before 2024-02-01";
   private static final String OUT = "UPDATE shop.Sales SET Day = '2024-02-20' WHERE ID = 1";
   private static final String IN = "UPDATE shop.Sales SET Day = '2024-01-20' WHERE ID = 2";
@@ -21,13 +26,7 @@ class LateCorrectionsTest {
   private final Till till = new Till(site);
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        BY_DAY,
-        "current: table, query: \"SELECT s.Day, p.Category, SUM(s.Amount) AS Amount, COUNT(*) AS"
-            + " Sales FROM shop.Sales s LEFT JOIN shop.Products p ON p.ID = s.Product GROUP BY"
-            + " s.Day, p.Category\""
-      })
+  @ValueSource(strings = {BY_DAY, JOINED})
   void aSaleThatIsRedatedOutOfOrIntoAClosedMonthCountsOnce(String fact) {
     till.open(SALES, fact).run(CLOSE).exitsWith(0);
 
@@ -70,6 +69,72 @@ class LateCorrectionsTest {
   }
 
   @Test
+  void rowsThatAreDeletedAndLaterLoadedAgainAreNeitherPurgedNorCorrected() {
+    till.open(SALES, JOINED).run(CLOSE).exitsWith(0);
+    List<String> before = till.now("*");
+
+    till.write("DELETE FROM shop.Sales");
+    till.write("INSERT INTO shop.Sales VALUES " + SALES);
+    assertThat(till.now("*")).isEqualTo(before);
+
+    till.write("DELETE FROM shop.Products");
+    till.write("INSERT INTO shop.Products VALUES (1, 'Bikes')");
+    assertThat(till.now("*")).isEqualTo(before);
+    till.run("verify").exitsWith(0);
+  }
+
+  @Test
+  void aChangedLookupCorrectsNoRowThatTheSamePublishPurges() {
+    till.open(SALES, JOINED).run(CLOSE).exitsWith(0);
+    site.pipeline.stop();
+    site.source.execute(
+        "DELETE FROM shop.Sales WHERE ID = 1", "UPDATE shop.Products SET Category = 'Sport'");
+    site.pipeline.awaitCaptured();
+    site.pipeline.start().awaitPublished();
+
+    assertThat(till.now("Day, Category, Amount"))
+        .containsExactly("2024-01-10|Bikes|100", "2024-02-10|Sport|10");
+    till.run("verify").exitsWith(0);
+  }
+
+  @Test
+  void aDeleteAndALaterInsertThatDifferFailVerify() {
+    till.open(SALES, BY_DAY).run(CLOSE).exitsWith(0);
+
+    till.write("DELETE FROM shop.Sales WHERE ID = 1");
+    till.write("INSERT INTO shop.Sales VALUES (1, '2024-01-10', 1, 1, 90)");
+
+    assertThat(till.run("verify").exitsWith(1).out()).contains("rows of the same key were deleted");
+    till.run(CLOSE + " --reseal").exitsWith(0);
+    assertThat(till.now("*")).containsExactly("2024-01-10|100", "2024-02-10|10");
+    till.run("verify").exitsWith(0);
+  }
+
+  @Test
+  void aRedatingWhileAnEditedFilterWaitsForItsRebuildFailsVerify() {
+    till.open(SALES + ", (3, '2024-01-11', 1, 9, 5)", BY_DAY).run(CLOSE).exitsWith(0);
+    till.init(BY_DAY + ", where: Qty < 9").exitsWith(0);
+    site.source.execute(OUT);
+    site.pipeline.awaitCaptured();
+    site.pipeline.start().awaitLoaded();
+
+    assertThat(till.run("verify").exitsWith(1).out()).contains("may be no purge");
+  }
+
+  @Test
+  void aPartialReopeningSettlesOnlyTheDoubtsOfItsOwnKeys() {
+    till.open(SALES + ", (3, '2024-01-25', 1, 1, 5)", BY_DAY).run(CLOSE).exitsWith(0);
+    till.unseen("UPDATE shop.Sales SET Amount = 6 WHERE ID = 3");
+    till.resync();
+    till.unseen(OUT);
+    till.resync();
+
+    till.run("reopen --from 2024-01-20 --allow-purge --apply").exitsWith(0);
+
+    assertThat(till.run("verify").exitsWith(1).out()).containsOnlyOnce("may be no purge");
+  }
+
+  @Test
   void aRowThatMovesToAnotherTableOfAUnionIsNeitherPurgedNorNew() {
     till.open(
         SALES,
@@ -109,6 +174,16 @@ class LateCorrectionsTest {
     till.run(CLOSE + " --reseal").exitsWith(0);
     till.run("verify").exitsWith(0);
     assertThat(till.now("SUM(Amount)")).containsExactly("110");
+  }
+
+  @Test
+  void aRedatingThatACloseAsOfUndoesWithThePurgeFailsVerify() {
+    String loaded = till.open(SALES + ", (3, '2024-01-11', 1, 1, 5)", BY_DAY).auditId();
+    till.write(OUT, "DELETE FROM shop.Sales WHERE ID = 3");
+
+    assertThat(till.run(CLOSE + " --as-of " + loaded).exitsWith(0).out())
+        .contains("may be no purge");
+    assertThat(till.run("verify").exitsWith(1).out()).contains("may be no purge");
   }
 
   @Test

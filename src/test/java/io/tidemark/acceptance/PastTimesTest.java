@@ -74,7 +74,7 @@ class PastTimesTest {
   @Test
   void anEditOrAReopeningLeavesTheTotalsOfTheMarksOwnTimeAlone() {
     till.open("(1, '2024-01-01', 1, 1, 110), (2, '2024-01-01', 2, 1, 1)", BY_PRODUCT);
-    till.run("close --dimension Product --before 2").exitsWith(0);
+    till.run("close --dimension Product --before 2 --allow-future").exitsWith(0);
     till.write("DELETE FROM shop.Sales");
     site.pipeline.stop();
     String mark = site.warehouse.value("SELECT MarkTime FROM tidemark.Pipeline");

@@ -110,7 +110,7 @@ class SourcesTest {
         .hasSize(12)
         .isEqualTo(closed);
     assertThat(pipeline.cli("verify").exitsWith(1).out())
-        .contains("late correction has changed 6")
+        .contains("late correction has changed 12")
         .doesNotContain("differs");
     long ofNorth = site.warehouse.count("fact.Daily_AfterClose WHERE Source = 'north'");
 
@@ -243,7 +243,12 @@ class SourcesTest {
     pipeline.stop();
 
     assertThat(pipeline.define(Regions.FACTS).cli("init").exitsWith(1).err())
-        .contains("only some values of its former column Quantity");
+        .contains("removed source south cannot follow this edit");
+    pipeline.cli("init", "--keep-removed-rows").exitsWith(0);
+    pipeline.start();
+    regions.assertMatch("north");
+    assertThat(site.warehouse.rows("SELECT FactsStandingStill FROM tidemark.Freshness"))
+        .containsExactly("0", "0");
   }
 
   private void assertRefused(String view, String reason) {

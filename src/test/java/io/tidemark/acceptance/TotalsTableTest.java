@@ -89,7 +89,12 @@ class TotalsTableTest {
             .replace("[ProductID]", "[Line: LineID]")
             .replace("Revenue]", "Net: Revenue, Lines: 1]");
     pipeline
-        .define(edited + TABLE + "    renamed: {Revenue: Net}\n" + Mart.QUERY_FACT + TABLE)
+        .define(
+            edited
+                + TABLE
+                + "    renamed: {Revenue: Net}\n    dropped: [ProductID]\n"
+                + Mart.QUERY_FACT
+                + TABLE)
         .init();
     assertThat(site.warehouse.rows("SELECT DISTINCT Line, Lines FROM fact.OrderLines_Current"))
         .containsExactly("NULL|NULL");

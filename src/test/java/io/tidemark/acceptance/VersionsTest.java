@@ -38,6 +38,35 @@ class VersionsTest {
     assertThat(till.now("*")).containsExactly("202305|100", "202402|1");
   }
 
+  @Test
+  void norCanItBeReadFromAnotherRowOfAJoin() {
+    String fact =
+        query(
+            "SELECT %s.Day, SUM(s.Amount) AS Amount FROM shop.Sales s JOIN shop.Refunds a ON a.ID ="
+                + " s.Product JOIN shop.Refunds b ON b.ID = s.Qty WHERE %s GROUP BY %1$s.Day");
+    till.open(SALES, fact.formatted("a", "a.Qty = 1"));
+    till.write("INSERT INTO shop.Refunds SELECT * FROM shop.Sales");
+    till.run(CLOSE).exitsWith(0);
+
+    for (String edited :
+        List.of(fact.formatted("b", "a.Qty = 1"), fact.formatted("a", "a.Qty = 5"))) {
+      assertThat(till.init(edited).exitsWith(1).err()).contains("fact.F", "how a row gets its Day");
+    }
+    till.init(fact.formatted("a", "a.Qty = 1 AND a.Amount > 0 AND s.Amount > 0")).exitsWith(0);
+  }
+
+  @Test
+  void theFileFromBeforeARenameAndANewMeaningWorksAgain() {
+    String first = till.open(SALES, BY_DAY.formatted("Amount")).auditId();
+    till.edit(BY_DAY.formatted("Net: Amount - Qty") + ", renamed: {Amount: Net}");
+
+    till.edit(BY_DAY.formatted("Amount"));
+
+    assertThat(till.now("*"))
+        .isEqualTo(till.onSource("SELECT Day, Amount FROM shop.Sales"))
+        .isEqualTo(till.asOf(first, "*"));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"view", "table"})
   void swappedSelectsAndAnotherHavingLeaveThePastAndClosedTotalsAlone(String current) {

@@ -133,6 +133,8 @@ class NewCommandTest {
         .atMost(TestPipeline.PATIENCE)
         .pollInterval(Duration.ofMillis(200))
         .failFast(() -> assertThat(job.isDone() ? job.get() : null).isNull())
+        .ignoreExceptionsMatching(
+            e -> String.valueOf(e.getMessage()).contains("has not been loaded yet"))
         .untilAsserted(
             () ->
                 assertThat(

@@ -7,6 +7,7 @@ import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.StoredForm;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.Definitions;
@@ -44,7 +45,7 @@ class JoinQueryTest {
             null,
             null,
             List.of(),
-            new StoredFact.Standing(null, null, false, 0));
+            new StoredFact.Standing(null, null, Lsn.ZERO, false, 0));
 
     assertThat(JoinQuery.totals(dialect, definition.plan(), fact.hiddenTables()))
         .contains("ON (i0.k0 = i1.k0)");

@@ -95,7 +95,7 @@ class FrozenShopTest {
                 "dimensions: [ProductID], measures",
                 "where: ProductID > 0, dimensions: [ProductID], measures")
             .replace("dimensions: [Channel],", "where: OrderID > 1, dimensions: [Channel],")
-            .replace("o.Status <> 6", "o.Status < 3")
+            .replace("o.Status <> 6", "o.Status <> 6 AND o.Status < 3")
             .replace("SUM(Quantity) > 8", "SUM(Quantity) > 12")
             .replace("-Amount", "Amount")
             .replace("o.Status < 6", "o.Status < 2");

@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 /** A lane's bounds, which the simulator's few rows do not reach. */
 class LaneTest {
   private static final long RUN = 7;
-  private static final Mark MARK = new Mark(Lsn.ZERO, "", OffsetDateTime.MIN);
+  private static final Mark MARK =
+      new Mark(Lsn.ZERO, "", OffsetDateTime.parse("2024-03-01T00:00:00Z"));
 
   private final List<Integer> staged = new ArrayList<>();
   private int publishes;

@@ -127,7 +127,7 @@ public record InputQuery(
             "(" + ChangeTable.purged(sql.dialect(), instance, others, used) + ") c",
             Rows.ALWAYS,
             List.of(from, to));
-    read(sql, "/* tidemark:read-purges */", purged, true, out, rows -> {});
+    read(sql, "/* tidemark:read-changes */", purged, true, out, rows -> {});
   }
 
   /** The changes in {@code (from, to]}. */

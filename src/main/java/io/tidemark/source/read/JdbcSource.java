@@ -1,9 +1,12 @@
 package io.tidemark.source.read;
 
 import io.tidemark.config.Tuning;
+import io.tidemark.ir.ClosedKeys;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.Row;
 import io.tidemark.model.StagedRows;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -27,8 +30,12 @@ import io.tidemark.source.cdc.SourceTotals.Scan;
 import io.tidemark.source.cdc.changes.ChangeQuery;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.source.plan.PlannedInput;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.state.StagingTable;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -158,7 +165,11 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
             // A row that moves to another table of a UNION ALL has not left the fact.
             List<CaptureInstance> others =
                 inputs.stream()
-                    .filter(other -> other.fact() == input.fact() && schema.isUnion(input.fact()))
+                    .filter(
+                        other ->
+                            other.fact() == input.fact()
+                                && schema.stored(input.fact()).definition().plan().branches().size()
+                                    > 1)
                     .map(instance)
                     .filter(
                         other -> !other.equals(through) && changed.contains(other.changeTable()))
@@ -169,6 +180,32 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
             packer.flush();
           }
         });
+  }
+
+  @Override
+  public void reportLateChanges(Set<Integer> facts, Lsn to, OpenIncrement into) {
+    for (int id : facts) {
+      StoredFact fact = schema.stored(id);
+      ClosedKeys closed = fact.closedKeys().orElse(null);
+      if (closed == null || fact.waiting().isEmpty()) {
+        continue;
+      }
+      LateChanges late =
+          new LateChanges(schema.plan().of(List.of(id)), fact.definition(), null, closed);
+      if (database.call(
+          sql ->
+              late.mayExist(
+                  sql.withTimeout(tuning.scanTimeout()), this, fact.standing().position(), to))) {
+        StagingTable staging = fact.stagingTables().get(0);
+        OpenIncrement.Packer packer = into.packer(StagedRows.purgesOf(staging.id()));
+        packer.accept(
+            new Row(
+                Key.of(Collections.nCopies(staging.keys().size(), null)),
+                Collections.nCopies(staging.measures().size(), BigDecimal.ONE)
+                    .toArray(BigDecimal[]::new)));
+        packer.flush();
+      }
+    }
   }
 
   private static Stream<TableName> changeTables(Plan plan, ArchivePart part) {

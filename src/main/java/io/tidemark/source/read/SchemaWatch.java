@@ -9,6 +9,7 @@ import io.tidemark.source.cdc.Catalog;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.warehouse.control.PipelineState;
+import io.tidemark.warehouse.control.StoredFact;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -48,9 +49,9 @@ public final class SchemaWatch {
     return plan;
   }
 
-  boolean isUnion(int fact) {
-    return atStart.facts().stream()
-        .anyMatch(each -> each.id() == fact && each.definition().plan().branches().size() > 1);
+  /** As it was when the run began. */
+  StoredFact stored(int fact) {
+    return atStart.facts().stream().filter(each -> each.id() == fact).findFirst().orElseThrow();
   }
 
   synchronized long bindingVersion() {

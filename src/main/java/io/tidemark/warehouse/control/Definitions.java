@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.control;
 
 import static io.tidemark.model.TidemarkException.notInitialized;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +14,7 @@ import io.tidemark.ir.StoredForm;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -21,9 +23,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +74,9 @@ public record Definitions(Sql sql, String feed) {
         new StoredFact.Standing(
             Values.instant(row, "LoadedTime"),
             reached == null ? null : reached.toInstant(),
+            Optional.ofNullable(Format.added(row, "ReachedLSN", String.class))
+                .map(Lsn::parse)
+                .orElse(Lsn.ZERO),
             Format.added(row, "AwaitsRebuild", Integer.class) != null,
             Objects.requireNonNullElse(Format.added(row, "Closes", Integer.class), 0)));
   }
@@ -130,8 +137,7 @@ public record Definitions(Sql sql, String feed) {
   public Set<Integer> closing() throws SQLException {
     return Set.copyOf(
         sql.list(
-            "/* tidemark:read-closing */ SELECT FactID FROM tidemark.Fact WHERE Pipeline = ? AND"
-                + " Closes IS NOT NULL",
+            "SELECT FactID FROM tidemark.Fact WHERE Pipeline = ? AND" + " Closes IS NOT NULL",
             row -> row.getInt(1),
             feed));
   }
@@ -140,12 +146,18 @@ public record Definitions(Sql sql, String feed) {
     sql.update("UPDATE tidemark.Fact SET Closes = ? WHERE FactID = ?", closes, fact);
   }
 
-  /** Kept beside each fact, since readers of its history have no right to the pipeline's row. */
-  public void reach(Mark mark) throws SQLException {
-    sql.update(
-        "UPDATE tidemark.Fact SET ReachedTime = ? WHERE Pipeline = ? AND State = 'LIVE'",
-        mark.time(),
-        feed);
+  /**
+   * Kept beside each fact, since readers of its history have no right to the pipeline's row. It
+   * goes by the facts' ids, or SQL Server would wait for the rows that other sources have locked.
+   */
+  public void reach(Collection<Integer> facts, Mark mark) throws SQLException {
+    if (!facts.isEmpty()) {
+      sql.update(
+          "UPDATE tidemark.Fact SET ReachedTime = ?, ReachedLSN = ? WHERE FactID IN (%s) AND State = 'LIVE'"
+              .formatted(facts.stream().map(String::valueOf).collect(joining(", "))),
+          mark.time(),
+          mark.lsn().toString());
+    }
   }
 
   public void countSetAside(int fact, long rows) throws SQLException {
@@ -172,10 +184,8 @@ public record Definitions(Sql sql, String feed) {
   /** The first load is remembered, since the fact has no history before it. */
   public void setLoaded(int fact, Mark mark, long lastAuditId) throws SQLException {
     sql.update(
-        "UPDATE tidemark.Fact SET State = 'LIVE', AwaitsRebuild = NULL, ReachedTime = ? WHERE"
-            + " FactID = ?",
-        mark.time(),
-        fact);
+        "UPDATE tidemark.Fact SET State = 'LIVE', AwaitsRebuild = NULL WHERE FactID = ?", fact);
+    reach(List.of(fact), mark);
     new Absences(sql, feed).factIsLoaded(fact, mark, lastAuditId);
     sql.update(
         "UPDATE tidemark.Fact SET LoadedTime = ?, LoadedAuditID = ? WHERE FactID = ? AND LoadedTime"

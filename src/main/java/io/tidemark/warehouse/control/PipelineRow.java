@@ -94,9 +94,10 @@ public record PipelineRow(Sql sql, String feed) {
         feed);
   }
 
-  /** For a publish that has used a further version of the hidden tables. */
-  public void countPublish() throws SQLException {
-    sql.update("UPDATE tidemark.Pipeline SET Publishes = Publishes + 1 WHERE Name = ?", feed);
+  /** For a publish that has used further versions of the hidden tables, which follow this count. */
+  public void skipVersions(int publishes) throws SQLException {
+    sql.update(
+        "UPDATE tidemark.Pipeline SET Publishes = Publishes + ? WHERE Name = ?", publishes, feed);
   }
 
   private static @Nullable Mark mark(ResultSet row) throws SQLException {

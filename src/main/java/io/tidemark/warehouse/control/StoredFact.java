@@ -9,6 +9,7 @@ import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.Meanings;
 import io.tidemark.ir.Version;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Lsn;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.state.HiddenTable;
@@ -55,11 +56,16 @@ public record StoredFact(
    *
    * @param loaded the commit time of its first load
    * @param reached that of the mark, when it last followed it; null for a removed source
+   * @param position that mark's
    * @param awaitsRebuild whether an edit has made it stand still
    * @param closes how often it has been closed
    */
   public record Standing(
-      @Nullable Instant loaded, @Nullable Instant reached, boolean awaitsRebuild, int closes) {}
+      @Nullable Instant loaded,
+      @Nullable Instant reached,
+      Lsn position,
+      boolean awaitsRebuild,
+      int closes) {}
 
   public enum State {
     /** Not at the mark: new, edited, or left out of the pipeline file. The job loads it. */
@@ -101,15 +107,9 @@ public record StoredFact(
     return past.stream().filter(each -> each.emptied() == null).toList();
   }
 
-  /** The columns that its closed keys lack, and in which the user has not accepted NULL. */
-  public List<String> unfilledUnlessMoved() {
-    return held().stream()
-        .flatMap(each -> each.version().lacking(definition).stream())
-        .filter(
-            name ->
-                closing != null && closing.unfilled().stream().noneMatch(name::equalsIgnoreCase))
-        .distinct()
-        .toList();
+  /** The earlier versions that its next rebuild replaces. */
+  public List<Version> waiting() {
+    return past.stream().filter(each -> each.replaced() == null).map(Past::version).toList();
   }
 
   /** Fails unless the closed keys of earlier versions can be held against this bound too. */

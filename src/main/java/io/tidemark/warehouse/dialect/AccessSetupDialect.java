@@ -35,6 +35,9 @@ public interface AccessSetupDialect {
   /** What keeps a new table from the readers that get every new one, but were denied the fact. */
   List<String> withholdLike(Sql sql, TableShape fact, TableShape copy) throws SQLException;
 
+  /** Those who may read the table, but not this column. They could read a new one of its name. */
+  List<String> deniedReaders(Sql sql, TableShape table, String column) throws SQLException;
+
   /**
    * What a script does before it works on all of a table's rows. It fails with {@code message} if a
    * policy hides some from the login that runs the script, which need not be this one.

@@ -168,6 +168,12 @@ final class PostgresAccessSetup implements AccessSetupDialect {
         fact.quoted());
   }
 
+  /** A column is withheld by granting the others, and no such grant covers a new one. */
+  @Override
+  public List<String> deniedReaders(Sql sql, TableShape table, String column) {
+    return List.of();
+  }
+
   @Override
   public List<String> withholdLike(Sql sql, TableShape fact, TableShape copy) throws SQLException {
     List<String> statements = new ArrayList<>();

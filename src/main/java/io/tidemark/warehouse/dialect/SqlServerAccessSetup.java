@@ -128,6 +128,19 @@ final class SqlServerAccessSetup implements AccessSetupDialect {
   }
 
   @Override
+  public List<String> deniedReaders(Sql sql, TableShape table, String column) throws SQLException {
+    return canProtect(sql)
+        ? sql.list(
+            "SELECT USER_NAME(grantee_principal_id) FROM sys.database_permissions WHERE class = 1"
+                + " AND major_id = OBJECT_ID(?) AND COL_NAME(major_id, minor_id) = ? AND type ="
+                + " 'SL' AND state = 'D'",
+            row -> row.getString(1),
+            table.quoted(),
+            column)
+        : List.of();
+  }
+
+  @Override
   public List<String> withholdLike(Sql sql, TableShape fact, TableShape copy) throws SQLException {
     if (!canProtect(sql)) {
       return List.of();

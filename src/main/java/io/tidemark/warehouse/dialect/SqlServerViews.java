@@ -186,7 +186,7 @@ final class SqlServerViews implements ViewDialect {
     // A function cannot THROW, but a failed conversion quotes its text. The second branch has it
     // evaluated even where the optimizer finds first that there are no rows. Its columns come from
     // the conversion too: with constants, a reader's filter would let the optimizer drop the
-    // branch.
+    // branch. So would an equality, which turns them into constants.
     String failure = "CAST(CAST(" + refusal + " AS nvarchar(1000)) AS int)";
     String select =
         columns.stream()
@@ -196,7 +196,7 @@ final class SqlServerViews implements ViewDialect {
                     "CAST(CAST(g.Failure AS nvarchar(1)) AS %s)"
                         .formatted(Dialect.SQL_SERVER.typeName(type)))
             .collect(joining(", "));
-    return "%s\nWHERE %s IS NULL\nUNION ALL SELECT %s FROM (SELECT %s AS Failure) g WHERE g.Failure = 0"
+    return "%s\nWHERE %s IS NULL\nUNION ALL SELECT %s FROM (SELECT %s AS Failure) g WHERE g.Failure >= 0"
         .formatted(rows, failure, select, failure);
   }
 

@@ -4,7 +4,6 @@ import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.LateCorrections;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Fragment;
-import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -13,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * One version's rows in {@code <fact>_AfterClose}.
@@ -32,7 +32,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
     /** The opposite of what the fact got for corrections. */
     BOOKING("2");
 
-    private final String stored;
+    final String stored;
 
     Kind(String stored) {
       this.stored = stored;
@@ -76,7 +76,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
         .append(sql, rows, auditId, kind == Kind.PURGE ? Map.of() : Map.of(COLUMN, kind.stored));
   }
 
-  private boolean canBook() {
+  boolean canBook() {
     return new LateCorrections(fact.definition(), keys).canBeBooked();
   }
 
@@ -120,24 +120,17 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
     return sql.exists(Fragment.of("%s", table().totals(isLate())));
   }
 
-  /** How many keys have a correction that the fact could not book. */
-  public long countUnbooked(Sql sql) throws SQLException {
-    return canBook()
-        ? 0
-        : sql.number(
-            "SELECT %s FROM (%s) t".formatted(sql.dialect().countRows(), table().totals(isLate())));
-  }
-
-  /** Has those count as a purge from now on. Returns how many rows that made. */
-  public long acceptUnbooked(PublishSql sql, long auditId) throws SQLException {
-    if (canBook()) {
-      return 0;
-    }
-    return append(sql, late(""), Kind.PURGE, auditId)
-        + append(sql, late("-"), Kind.CORRECTION, auditId);
-  }
-
-  private Fragment late(String sign) {
-    return Fragment.of("%s WHERE %s", table().rows(sign), isLate());
+  /** The signed rows of the fact's closed keys that meet a condition, without the bookings. */
+  Fragment closedTotals(Function<FactTable, String> only) {
+    // A booking is in the fact, and its opposite here.
+    return Fragment.of(
+        "%s WHERE %s AND %s UNION ALL %s WHERE %s AND %s AND NOT (%s)",
+        fact.rows(""),
+        fact.has(keys),
+        only.apply(fact),
+        table().rows(""),
+        table().has(keys),
+        only.apply(table()),
+        isSetAside());
   }
 }

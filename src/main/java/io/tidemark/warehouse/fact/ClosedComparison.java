@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -123,28 +124,32 @@ public record ClosedComparison(
   }
 
   /**
-   * Whether the source has changed closed keys while the fact stood still. False if the edit counts
+   * Whether the source has changed closed keys while the fact stood still. Empty if the edit counts
    * other rows, since the two versions then have nothing to compare.
    */
-  public boolean showsChangesSince(Version replaced) throws SQLException {
+  public Optional<Boolean> showsChangesSince(Version replaced) throws SQLException {
     Meanings before = new Meanings(replaced.definition());
     Meanings now = new Meanings(stored.definition());
     if (!before.ofRows().equals(now.ofRows())) {
-      return false;
+      return Optional.empty();
     }
     FactStore old = newest.of(replaced);
     Map<String, String> keys = alike(before, now, FactDefinition::dimensions, "k", replaced);
     Map<String, String> measures = alike(before, now, FactDefinition::measures, "m", replaced);
     Fragment oldRows =
         old.rows("-", table -> Condition.ALWAYS.and(table.has(closedOf(old).keys())));
-    return !measures.isEmpty()
-        && differ(
-            List.of(
-                select(List.copyOf(keys.keySet()), List.copyOf(measures.keySet()), oldRows),
-                select(
-                    List.copyOf(keys.values()), List.copyOf(measures.values()), closedInSource())),
-            keys.size(),
-            measures.size());
+    return measures.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            differ(
+                List.of(
+                    select(List.copyOf(keys.keySet()), List.copyOf(measures.keySet()), oldRows),
+                    select(
+                        List.copyOf(keys.values()),
+                        List.copyOf(measures.values()),
+                        closedInSource())),
+                keys.size(),
+                measures.size()));
   }
 
   /** The two versions' names for each column of the table that both fill with the same values. */

@@ -144,7 +144,9 @@ public record FactStore(
   public Appended endChanges(PublishSql sql, Appended appended, long auditId) throws SQLException {
     Appended all =
         closed != null && appended.setAside() > 0
-            ? appended.plus(closed.bookThoseOf(sql, auditId))
+            ? appended
+                .plus(new Appended(0, new Corrections(closed).cancelUndone(sql, auditId)))
+                .plus(closed.bookThoseOf(sql, auditId))
             : appended;
     if (totals != null && all.toFact() > 0) {
       totals.add(sql, auditId, closed == null);
@@ -195,6 +197,7 @@ public record FactStore(
               Fragment.of(
                   "SELECT %s, %s AS Label FROM (%s) t WHERE %s",
                   zeros, auditId, fact.totals(open, settings), lacking),
+              List.of(),
               Map.of());
     }
     if (totals != null) {
@@ -245,6 +248,13 @@ public record FactStore(
         && (closed == null
             || (!sql.exists(Fragment.of("%s", closed.table().totals(closed.counts())))
                 && !closed.hasCorrections(sql)));
+  }
+
+  /** Whether the totals of closed keys have changed since an audit id, other than by a booking. */
+  public boolean closedKeysChangedAfter(PublishSql sql, long auditId) throws SQLException {
+    AfterClose aside = requireNonNull(closed);
+    return sql.exists(
+        fact.netted(aside.closedTotals(table -> "%s > %s".formatted(table.auditId(), auditId))));
   }
 
   /** Whether the source still has some of a key that an audit id has set aside, unlike a purged. */

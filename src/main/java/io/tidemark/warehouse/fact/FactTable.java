@@ -23,6 +23,7 @@ import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.state.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -148,22 +149,32 @@ public record FactTable(
   /** The same, with the SQL of a value for each of some further columns. */
   long append(PublishSql sql, Fragment rows, long auditId, Map<String, String> more)
       throws SQLException {
-    return insert(sql, Netted.select(keys(), measures(), auditId, rows), more);
+    return insert(sql, Netted.select(keys(), measures(), auditId, rows), List.of(), more);
   }
 
   /** The same for rows that are known to be one for each key, and not all zero. */
   long appendNetted(PublishSql sql, Fragment rows, long auditId) throws SQLException {
-    return insert(sql, Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows), Map.of());
+    return insert(
+        sql,
+        Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows),
+        List.of(),
+        Map.of());
   }
 
-  /** Each of the query's columns needs a name. */
-  long insert(PublishSql sql, Fragment select, Map<String, String> more) throws SQLException {
+  /**
+   * Each of the query's columns needs a name.
+   *
+   * @param further the columns that the query fills after the audit id
+   */
+  long insert(PublishSql sql, Fragment select, List<String> further, Map<String, String> more)
+      throws SQLException {
     new ColumnLimits(this, sql).require(select);
     boundLocks(sql, select);
     Map<String, String> constants = owner();
     constants.putAll(more);
     String columns =
-        Stream.concat(columnsOf(definition, false).stream(), constants.keySet().stream())
+        Stream.of(columnsOf(definition, false), further, constants.keySet())
+            .flatMap(Collection::stream)
             .map(shape::quoted)
             .collect(joining(", "));
     Fragment rows =
@@ -335,6 +346,10 @@ public record FactTable(
                       : "(%s OR (%s = %s AND %s))".formatted(less, key, bound, below));
     }
     return below;
+  }
+
+  public boolean hasTotals(PublishSql sql, ClosedKeys keys) throws SQLException {
+    return sql.exists(Fragment.of("%s", totals(has(keys))));
   }
 
   public String auditId() {

@@ -3,8 +3,10 @@ package io.tidemark.warehouse.history;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.Closing;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Lsn;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.AfterClose;
@@ -18,8 +20,30 @@ import java.util.function.BiFunction;
 
 /** Gives the keys that are about to close the totals that they had at an earlier publish. */
 public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored, long auditId) {
+  /** Fails unless the fact can be given those totals, in the keys that are closed already too. */
+  public void requireKnown() throws SQLException {
+    long own = lastOwnId();
+    Closing closing = stored.closing();
+    FactStore tables = FactStore.of(sql.sql(), stored);
+    // A close as of some id has chosen other totals on purpose.
+    if (closing != null && closing.asOf() == null && tables.closedKeysChangedAfter(sql, own)) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "%s cannot be closed as of audit id %s, since its keys for %s were closed with later totals. Nothing was closed. Choose a later id. If they lack purged rows too, `tidemark reopen` them first."
+              .formatted(stored.table(), auditId, closing));
+    }
+  }
+
+  /** What a reopening has taken in is older than the changes that the source can tell of. */
+  boolean hasReopenedSince(FactTable fact) throws SQLException {
+    return sql.exists(
+        fact.ownWhere(
+            "%s IN (SELECT p.AuditID FROM tidemark.Publish p WHERE p.Kind = 'reopen' AND p.AuditID > %s)"
+                .formatted(fact.auditId(), lastOwnId())));
+  }
+
   /** The last of this source's audit ids by then. Fails if the fact's totals then are unknown. */
-  public long lastOwnId() throws SQLException {
+  private long lastOwnId() throws SQLException {
     long own = config.sourceName() == null ? requirePublish() : lastOwnInTurn();
     long unknown =
         sql.number(
@@ -42,6 +66,17 @@ public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored
       }
     }
     return own;
+  }
+
+  /** This source's position by then, or an earlier one after which the facts did not change. */
+  public Lsn position() throws SQLException {
+    return sql.sql()
+        .first(
+            "SELECT ToLSN FROM tidemark.Publish WHERE Pipeline = ? AND AuditID = ?",
+            row -> Lsn.parse(row.getString(1)),
+            config.name(),
+            lastOwnId())
+        .orElse(Lsn.ZERO);
   }
 
   private long requirePublish() throws SQLException {

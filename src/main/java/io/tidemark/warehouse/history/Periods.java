@@ -15,6 +15,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.VersionTable;
 import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.ClosedTotals;
+import io.tidemark.warehouse.fact.Corrections;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.FactTable;
@@ -29,13 +30,20 @@ import org.jspecify.annotations.Nullable;
 /** Moves the bound of a fact's closed periods. The caller holds the pipeline's lock. */
 public record Periods(Sql sql, AuditTable audit, Published published, StoredFact stored) {
   /**
+   * An earlier publish whose totals the newly closed keys get.
+   *
+   * @param doubtful whether they may have had more than a purge since
+   */
+  public record AsOf(long auditId, boolean doubtful) {}
+
+  /**
    * Returns the audit id, as of which the totals are closed.
    *
    * @param reseal whether to accept closed totals that have been altered, and late changes that
    *     count in no total
-   * @param asOf the audit id whose totals the newly closed keys get, or null for the present ones
+   * @param asOf null for the present totals
    */
-  public long close(ClosedKeys keys, @Nullable String name, boolean reseal, @Nullable Long asOf)
+  public long close(ClosedKeys keys, @Nullable String name, boolean reseal, @Nullable AsOf asOf)
       throws SQLException {
     Closing before = stored.closing();
     List<FactStore> versions = visible(FactStore.closedAt(sql, stored, keys));
@@ -45,17 +53,18 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     PublishSql bulk = new PublishSql(sql, true);
     long auditId = audit.open(sql, published.lastAuditId());
     FactStore newest = versions.get(versions.size() - 1);
-    Appended undone =
-        asOf == null
-            ? Appended.NONE
-            : new EarlierTotals(bulk, audit.config(), stored, asOf).restore(newest, auditId);
+    EarlierTotals earlier =
+        asOf == null ? null : new EarlierTotals(bulk, audit.config(), stored, asOf.auditId());
+    Appended undone = earlier == null ? Appended.NONE : earlier.restore(newest, auditId);
     Appended all = Appended.NONE;
     for (FactStore version : versions) {
       AfterClose aside = requireNonNull(version.closed());
       Appended own =
           (version.equals(newest) ? undone : Appended.NONE)
-              .plus(aside.bookAll(bulk, auditId))
-              .plus(new Appended(0, reseal ? aside.acceptUnbooked(bulk, auditId) : 0));
+              .plus(
+                  new Appended(
+                      0, reseal ? new Corrections(aside).acceptUnsettled(bulk, auditId) : 0))
+              .plus(aside.bookAll(bulk, auditId));
       all =
           all.plus(own)
               .plus(new Appended(own.toFact() > 0 ? version.complete(bulk, auditId) : 0, 0));
@@ -65,10 +74,14 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
             keys.bound(),
             name,
             ClosedTotals.checksums(sql, versions),
-            asOf,
-            before == null || reseal ? null : before.doubtedAt(),
+            asOf == null ? null : asOf.auditId(),
+            before == null || reseal ? List.of() : before.doubtedAt(),
             before == null ? List.of() : before.unfilled());
-    if (undone.setAside() > 0 && newest.hasRemainsOfSetAside(bulk, auditId)) {
+    if (asOf != null
+        && undone.setAside() > 0
+        && (asOf.doubtful()
+            || requireNonNull(earlier).hasReopenedSince(newest.fact())
+            || newest.hasRemainsOfSetAside(bulk, auditId))) {
       closing = closing.doubted(auditId);
     }
     definitions()
@@ -85,7 +98,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
             .formatted(
                 stored.table(),
                 closing,
-                asOf == null ? "" : ", as of audit id " + asOf,
+                asOf == null ? "" : ", as of audit id " + asOf.auditId(),
                 name == null ? "" : ": " + name));
     return auditId;
   }
@@ -103,6 +116,8 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     PublishSql bulk = new PublishSql(sql, true);
     long auditId = audit.open(sql, published.lastAuditId());
     long records = 0;
+    FactTable aside = requireNonNull(versions.get(0).closed()).table().ofAnyVersion();
+    List<Long> settled = doubtedWithRows(bulk, aside);
     List<FactStore> kept = new ArrayList<>();
     for (FactStore version : versions) {
       FactStore after = version.closedAt(stillClosed);
@@ -114,11 +129,11 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
         kept.add(after);
       }
     }
-    FactTable aside = requireNonNull(versions.get(0).closed()).table().ofAnyVersion();
+    settled.removeAll(doubtedWithRows(bulk, aside));
     definitions()
         .setClosing(
             stored.id(),
-            stillClosed == null ? null : narrowed(bulk, aside, stillClosed, kept),
+            stillClosed == null ? null : narrowed(stillClosed, kept, settled),
             sql.number(
                 "SELECT %s FROM %s f".formatted(sql.dialect().countRows(), aside.ownRows())));
     record(
@@ -147,18 +162,26 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     return records + after.complete(sql, auditId);
   }
 
-  private Closing narrowed(
-      PublishSql bulk, FactTable aside, ClosedKeys keys, List<FactStore> versions)
+  /** A doubt is settled once the last of its rows is taken in. One without rows names no keys. */
+  private List<Long> doubtedWithRows(PublishSql bulk, FactTable aside) throws SQLException {
+    List<Long> ids = new ArrayList<>();
+    for (long id : requireNonNull(stored.closing()).doubtedAt()) {
+      if (bulk.exists(aside.ownWhere(aside.auditId() + " = " + id))) {
+        ids.add(id);
+      }
+    }
+    return ids;
+  }
+
+  private Closing narrowed(ClosedKeys keys, List<FactStore> versions, List<Long> settled)
       throws SQLException {
     Closing before = requireNonNull(stored.closing());
-    Long doubt = before.doubtedAt();
-    boolean stands = doubt != null && bulk.exists(aside.ownWhere(aside.auditId() + " = " + doubt));
     return new Closing(
         keys.bound(),
         null,
         ClosedTotals.checksums(sql, versions),
         null,
-        stands ? doubt : null,
+        before.doubtedAt().stream().filter(id -> !settled.contains(id)).toList(),
         before.unfilled());
   }
 

@@ -9,6 +9,7 @@ import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.AfterClose;
+import io.tidemark.warehouse.fact.Corrections;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
@@ -68,10 +69,10 @@ public record SetAside(long keys, Map<String, BigDecimal> sums) {
   }
 
   /** How many keys have a late correction that counts in no total, or in two. */
-  public static long countUnbooked(Sql sql, List<FactStore> versions) throws SQLException {
+  public static long countUnsettled(Sql sql, List<FactStore> versions) throws SQLException {
     long keys = 0;
     for (FactStore version : versions) {
-      keys += requireNonNull(version.closed()).countUnbooked(sql);
+      keys += new Corrections(requireNonNull(version.closed())).countUnsettled(sql);
     }
     return keys;
   }

@@ -8,6 +8,7 @@ import io.tidemark.ir.FactEdit;
 import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.Meanings;
+import io.tidemark.ir.Origin;
 import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
@@ -109,7 +110,8 @@ record ClosedEdit(
       ClosedKeys old = keys.in(version.asStored());
       for (int i = 0; i < keys.limits().size(); i++) {
         ClosedKeys.Limit limit = keys.limits().get(i);
-        if (!areNested(was.ofDimension(old.limits().get(i).index()), now.ofDimension(limit.index()))
+        if (!Origin.areNested(
+                was.originsOf(old.limits().get(i).index()), now.originsOf(limit.index()))
             || !areNested(was.ofJoinConditions(), now.ofJoinConditions())) {
           throw refusal(
               "the edit changes how a row gets its %s, so a closed row could count again in an open key. If the source still has all closed rows, reopen the fact first. Otherwise give the fact a new table"
@@ -119,7 +121,7 @@ record ClosedEdit(
     }
   }
 
-  /** A branch or a join may come or go. */
+  /** A join may come or go. */
   private static boolean areNested(Set<String> one, Set<String> other) {
     return one.containsAll(other) || other.containsAll(one);
   }

@@ -3,12 +3,18 @@ package io.tidemark.warehouse.install;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.FactEdit;
 import io.tidemark.ir.Version;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Tells the user what an edit does to a fact's past, and to the views that are built on it. */
 record EditNotes(Script script, FactEdit edit, VersionPlan versions) {
-  /** Takes the users' objects that are built on the fact's views. */
-  void add(List<String> dependents) {
+  /**
+   * Takes the users' objects that are built on the fact's views.
+   *
+   * @param followRenames whether the server binds those to columns, and not to their names
+   */
+  void add(List<String> dependents, boolean followRenames) {
     FactDefinition now = edit.now();
     Version before = Version.newest(0, edit.before(), List.of());
     List<String> lost = Version.newest(0, now, List.of()).lacking(edit.before());
@@ -37,11 +43,13 @@ record EditNotes(Script script, FactEdit edit, VersionPlan versions) {
               .formatted(now.table(), column, versions.columns().newName(column)));
     }
     if (!dependents.isEmpty()) {
+      List<String> gone = new ArrayList<>(lost);
+      gone.addAll(followRenames ? Set.of() : edit.renames().keySet());
       script.note(
           "These are built on the views of %s, and %s: %s."
               .formatted(
                   now.table(),
-                  lost.isEmpty() ? "keep working" : "must not use " + String.join(" or ", lost),
+                  gone.isEmpty() ? "keep working" : "must not use " + String.join(" or ", gone),
                   String.join(", ", dependents)));
     }
   }

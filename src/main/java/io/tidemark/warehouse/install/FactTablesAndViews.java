@@ -159,7 +159,8 @@ final class FactTablesAndViews {
       script.addAll(ViewDialect.of(sql.dialect()).dropTable(sql.dialect(), totalsNow.get().name()));
     }
     if (edited) {
-      new EditNotes(script, edit, versions).add(views.dependents());
+      new EditNotes(script, edit, versions)
+          .add(views.dependents(), ViewDialect.of(sql.dialect()).dependentsBlock());
     }
     return new Outcome(settings, shape);
   }

@@ -8,6 +8,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.ViewShape;
+import io.tidemark.warehouse.dialect.AccessSetupDialect;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -154,9 +155,16 @@ final class FactViews {
         "The column %s of %s needs a wider type"
             .formatted(String.join(" and the column ", held), change.shape().name()));
     for (String column : change.displaced()) {
-      // A policy, a mask or a view would stay with the old values, and miss the new.
+      // A policy, a mask, a denial or a view would stay with the old values, and miss the new.
+      List<String> attached =
+          new ArrayList<>(
+              dialect.holders(
+                  sql, change.shape(), column, ValueType.of(ValueType.Kind.GUID), names));
+      AccessSetupDialect.of(sql.dialect())
+          .deniedReaders(sql, change.shape(), column)
+          .forEach(reader -> attached.add("the DENY to " + reader));
       requireNone(
-          dialect.holders(sql, change.shape(), column, ValueType.of(ValueType.Kind.GUID), names),
+          attached,
           "The column %s of %s must make way for a new one of its name"
               .formatted(column, change.shape().name()));
     }

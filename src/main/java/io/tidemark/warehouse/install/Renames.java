@@ -35,12 +35,25 @@ record Renames(FactDefinition fact, FactOptions options, @Nullable StoredFact st
         .renamed()
         .forEach(
             (old, name) -> {
-              if (shown(fact, name).isEmpty()
-                  && meaning(fact, old).equals(meaning(stored.definition(), name))) {
+              if (shown(fact, name).isEmpty() && had(stored, old, name)) {
                 renames.putIfAbsent(name, old);
               }
             });
     return FactEdit.between(stored.definition(), fact, renames);
+  }
+
+  /** Whether the file's column means what a renamed one does, or did before the same edit. */
+  private boolean had(StoredFact renamed, String old, String name) {
+    Optional<Set<String>> meaning = meaning(fact, old);
+    return meaning.equals(meaning(renamed.definition(), name))
+        || renamed.past().stream()
+            .map(StoredFact.Past::version)
+            .anyMatch(
+                each ->
+                    each.indexOf(name) >= 0
+                        && meaning.equals(
+                            Optional.of(
+                                new Meanings(each.definition()).ofShown(each.indexOf(name)))));
   }
 
   /** Fails on a mistake, and on a column that may or may not have been renamed. */

@@ -35,7 +35,7 @@ record SharedTablesDdl(Sql sql, Script script, FeedConfig config) {
             CASE WHEN f.Waiting > 0 AND w.Verdict IN ('current', 'source idle') THEN 'catching up' ELSE w.Verdict END WHEN s.Removed = 1 THEN 'removed' ELSE 'job down' END AS Verdict,
           %s AS CurrentAsOf, CASE WHEN s.Removed = 1 THEN NULL ELSE %s END AS LagSeconds,
           p.MarkLSN, p.MarkTime, p.PublishedAt, w.Heartbeat, u.VerifiedAt, u.DriftKeys, s.Name AS Source,
-          COALESCE(f.Waiting, 0) AS FactsStandingStill
+          CASE WHEN s.Removed = 1 THEN 0 ELSE COALESCE(f.Waiting, 0) END AS FactsStandingStill
         FROM tidemark.Pipeline p
         LEFT JOIN tidemark.Source s ON s.Feed = p.Name
         LEFT JOIN tidemark.Writer w ON w.Pipeline = p.Name AND w.State <> 'DISPLACED'

@@ -130,8 +130,9 @@ record FactAppender(
         }
         // Read anew, since an earlier rebuild of this run may have replaced its versions.
         StoredFact now = definitions.fact(fact.table());
-        beginsVersion |= FactRebuild.beginsVersion(now);
-        records += new FactRebuild(sql, definitions, now, tables, totals, auditId).run();
+        beginsVersion |= !now.waiting().isEmpty();
+        boolean late = publication.rows(StagedRows.purgesOf(fact.stagingTables().get(0).id())) > 0;
+        records += new FactRebuild(sql, definitions, now, tables, totals, late, auditId).run();
         hidden.afterRebuild(fact);
       } else {
         Appended appended =
@@ -144,9 +145,8 @@ record FactAppender(
       fact.stagingTables().forEach(staged::remove);
     }
     if (facts.keySet().stream()
-        .anyMatch(
-            fact -> fact.definition().joins() && FactChanges.hasTwoRounds(fact, publication))) {
-      new PipelineRow(sql.sql(), audit.feed()).countPublish();
+        .anyMatch(fact -> fact.definition().joins() && FactChanges.hasPurges(fact, publication))) {
+      new PipelineRow(sql.sql(), audit.feed()).skipVersions(FactChanges.ROUNDS - 1);
     }
     attempt.leave();
     if (!staged.isEmpty() || !rebuilt.isEmpty()) {

@@ -19,13 +19,22 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Publishes one fact's staged changes. If it is closed, it does so in two rounds: first all but the
- * purges, which makes late corrections of what that does to closed keys, and then the purges.
+ * Publishes one fact's staged changes. If it is closed and has a purge, it does so in three rounds,
+ * so that a late correction can be told from the purge:
+ *
+ * <ol>
+ *   <li>The other changes of the purged tables, which may have made the rows that the purge
+ *       deletes.
+ *   <li>The purge.
+ *   <li>The changes of all other tables. A changed lookup then corrects no row that is gone.
+ * </ol>
  */
 record FactChanges(
     PublishSql sql, StoredFact fact, FactStore tables, HiddenTableGuard hidden, long auditId) {
-  /** Whether it takes two versions of the hidden tables. */
-  static boolean hasTwoRounds(StoredFact fact, Publication publication) {
+  /** Each takes a version of the hidden tables. */
+  static final int ROUNDS = 3;
+
+  static boolean hasPurges(StoredFact fact, Publication publication) {
     return fact.closing() != null
         && fact.stagingTables().stream()
             .anyMatch(staging -> publication.rows(StagedRows.purgesOf(staging.id())) > 0);
@@ -42,22 +51,25 @@ record FactChanges(
             .ifPresent(rows -> purges.put(staging, rows));
       }
     }
+    Map<StagingTable, Fragment> beside = new LinkedHashMap<>();
     purges.forEach(
-        (staging, rows) ->
-            changes.merge(
-                staging,
-                negated(staging, rows),
-                (all, negated) -> Fragment.of("%s UNION ALL %s", all, negated)));
-    if (changes.isEmpty()) {
-      return Appended.NONE;
-    }
+        (staging, rows) -> {
+          Fragment all = changes.remove(staging);
+          Fragment less = negated(staging, rows);
+          beside.put(staging, all == null ? less : Fragment.of("%s UNION ALL %s", all, less));
+        });
     boolean netted =
         fact.stagingTables().size() == 1
             && publication.hasOneRowPerKey(fact.stagingTables().get(0).id());
-    Appended appended = round(changes, netted, AfterClose.Kind.CORRECTION, publishes);
-    if (!purges.isEmpty()) {
-      appended = appended.plus(round(purges, false, AfterClose.Kind.PURGE, publishes + 1));
-    }
+    Appended appended =
+        round(beside, false, AfterClose.Kind.CORRECTION, publishes)
+            .plus(round(purges, false, AfterClose.Kind.PURGE, publishes + 1))
+            .plus(
+                round(
+                    changes,
+                    netted,
+                    AfterClose.Kind.CORRECTION,
+                    publishes + (purges.isEmpty() ? 0 : 2)));
     return tables.endChanges(sql, appended, auditId);
   }
 
@@ -82,6 +94,9 @@ record FactChanges(
   private Appended round(
       Map<StagingTable, Fragment> staged, boolean netted, AfterClose.Kind kind, long publishes)
       throws SQLException {
+    if (staged.isEmpty()) {
+      return Appended.NONE;
+    }
     List<Fragment> rows = JoinedFact.unjoined(fact, staged);
     long version = HiddenRows.versionAfter(publishes);
     List<JoinedFact> joins = JoinedFact.of(sql, fact, version);

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Fragment;
@@ -15,8 +17,10 @@ import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
 import java.sql.SQLException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Publishes the source's totals of one fact. After an edit, that also takes the totals out of the
@@ -24,6 +28,7 @@ import java.util.Objects;
  *
  * @param fact as it is stored now
  * @param totals queries for the source's
+ * @param mayHaveLateChanges whether the change tables have some of closed keys since an edit
  */
 record FactRebuild(
     PublishSql sql,
@@ -31,19 +36,8 @@ record FactRebuild(
     StoredFact fact,
     FactStore tables,
     List<Fragment> totals,
+    boolean mayHaveLateChanges,
     long auditId) {
-  /** Whether it replaces a version. It then needs an audit row, even without rows. */
-  static boolean beginsVersion(StoredFact fact) {
-    return !waiting(fact).isEmpty();
-  }
-
-  private static List<Version> waiting(StoredFact fact) {
-    return fact.past().stream()
-        .filter(each -> each.replaced() == null)
-        .map(StoredFact.Past::version)
-        .toList();
-  }
-
   /** Returns how many rows it has appended. */
   long run() throws SQLException {
     Visibility visibility = new Visibility(sql.sql(), tables.fact());
@@ -54,7 +48,7 @@ record FactRebuild(
     if (tables.totals() != null) {
       new Visibility(sql.sql(), tables.totals().asFact()).requireWholeUnderLock(List.of());
     }
-    Appended appended = beginsVersion(fact) ? replace() : correct();
+    Appended appended = fact.waiting().isEmpty() ? correct() : replace();
     visibility.requireAppended(auditId, appended.toFact());
     return appended.all();
   }
@@ -75,7 +69,7 @@ record FactRebuild(
 
   private Appended replace() throws SQLException {
     Closing closing = fact.closing();
-    Appended appended = closing == null ? rebuildAll(waiting(fact)) : replaceClosed(closing);
+    Appended appended = closing == null ? rebuildAll(fact.waiting()) : replaceClosed(closing);
     VersionTable versions = new VersionTable(sql.sql(), fact.id());
     versions.replace(auditId);
     for (StoredFact.Past each : fact.held()) {
@@ -99,23 +93,37 @@ record FactRebuild(
     if (closed.givesTheSame()) {
       return moveClosed(closing);
     }
-    List<String> unfilled = fact.unfilledUnlessMoved();
+    List<String> unfilled = unfilled(closing);
     if (!unfilled.isEmpty()) {
       throw new TidemarkException(
           ErrorCode.DEFINITION_CHANGED,
           "The source no longer gives the closed totals of %s, so its new column %s cannot be filled for them. Nothing was written. Undo the edit and run `tidemark init`, or accept NULL there with `tidemark init --keep-closed-rows`. Then start the job."
               .formatted(fact.table(), String.join(" and ", unfilled)));
     }
-    if (closed.showsChangesSince(waiting(fact).get(0))) {
+    if (closed.showsChangesSince(fact.waiting().get(0)).orElse(mayHaveLateChanges)) {
       store(closing.doubted(auditId), 0);
     }
-    return rebuildAll(waiting(fact));
+    return rebuildAll(fact.waiting());
+  }
+
+  /** The columns that closed keys lack, and in which the user has not accepted NULL. */
+  private List<String> unfilled(Closing closing) throws SQLException {
+    Set<String> columns = new LinkedHashSet<>();
+    for (StoredFact.Past each : fact.held()) {
+      FactStore old = tables.of(each.version());
+      if (old.fact().hasTotals(sql, requireNonNull(old.closed()).keys())) {
+        columns.addAll(each.version().lacking(fact.definition()));
+      }
+    }
+    return columns.stream()
+        .filter(name -> closing.unfilled().stream().noneMatch(name::equalsIgnoreCase))
+        .toList();
   }
 
   /** As if no key were closed. */
   private Appended moveClosed(Closing closing) throws SQLException {
     Appended appended = Appended.NONE;
-    for (Version version : waiting(fact)) {
+    for (Version version : fact.waiting()) {
       appended = appended.plus(tables.of(version).closedAt(null).rebuild(sql, List.of(), auditId));
     }
     appended = appended.plus(tables.closedAt(null).rebuild(sql, totals, auditId));

@@ -18,6 +18,7 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.Siblings;
+import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.state.StagingTable;
@@ -124,7 +125,8 @@ final class LockedPipeline implements Warehouse.Locked {
     }
     advanceCaptures(publication, appender.hwm(), records);
     row.advance(last.id(), last.to(), auditId);
-    new Definitions(sql, config.name()).reach(last.to());
+    new Definitions(sql, config.name())
+        .reach(appender.facts().keySet().stream().map(StoredFact::id).toList(), last.to());
     for (int fact : last.rebuiltFacts()) {
       new Definitions(sql, config.name()).setLoaded(fact, last.to(), auditId);
     }

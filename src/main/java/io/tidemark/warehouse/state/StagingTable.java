@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * {@code m0..} for measures, so that it needs none of the user's names.
  */
 public record StagingTable(int id, Layout layout) {
+  /** The batches of purges have the lowest numbers, so that the table needs no column for that. */
+  private static final long LAST_PURGE_BATCH = 1L << 48;
 
   /**
    * The warehouse stores this as JSON.
@@ -114,13 +116,18 @@ public record StagingTable(int id, Layout layout) {
 
   /** The same for those of one id, which may be that of {@linkplain StagedRows#purgesOf purges}. */
   public static Fragment rowsOf(Publication publication, int staging) {
-    return Fragment.of(staging < 0 ? "%s AND Batch < 0" : "%s AND Batch >= 0", rowsOf(publication));
+    return Fragment.of(
+        "%s AND Batch %s 0 AND %s",
+        rowsOf(publication),
+        staging < 0 ? "BETWEEN" : "NOT BETWEEN",
+        Long.toString(LAST_PURGE_BATCH));
   }
 
-  /** A new number for a batch of that id. Its sign tells a purge's rows from all rows. */
+  /** A new number for a batch of that id. */
   public static long newBatch(int staging) {
-    long number = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-    return staging < 0 ? -number : number;
+    return staging < 0
+        ? ThreadLocalRandom.current().nextLong(LAST_PURGE_BATCH)
+        : ThreadLocalRandom.current().nextLong(LAST_PURGE_BATCH + 1, Long.MAX_VALUE);
   }
 
   public static Fragment rowsOf(IncrementId first, long lastNumber) {

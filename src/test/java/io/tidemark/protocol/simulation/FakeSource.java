@@ -75,6 +75,7 @@ final class FakeSource {
   private Contents backup;
   private long serial;
   private long stalledUntil;
+  private long nextDummy;
 
   FakeSource(Site site) {
     this.site = site;
@@ -175,7 +176,11 @@ final class FakeSource {
 
   private void capture() {
     if (now.captured.high() == now.end) {
-      // A dummy entry, as an idle server makes.
+      // A dummy entry, as an idle server makes. It makes far fewer than a job can read.
+      if (world.isCalm() && world.millis() < nextDummy) {
+        return;
+      }
+      nextDummy = world.millis() + 1000;
       commit(List.of());
     }
     now.captured = new Lsn(world.random.nextLong(now.captured.high(), now.end) + 1, 1);

@@ -282,6 +282,11 @@ final class SourceConnection implements Source {
     }
   }
 
+  @Override
+  public void reportLateChanges(Set<Integer> facts, Lsn to, OpenIncrement into) {
+    // The fake warehouse has no versions.
+  }
+
   /** A commit at a time, so that cleanup can overtake it. */
   private long read(
       Capture through, Lsn from, Lsn to, OpenIncrement.Packer out, Function<ChangeRow, Row> toRow) {

@@ -94,7 +94,10 @@ class SchemaChangeTest {
     Stops.resyncAndStart(pipeline);
     String quantities = "SELECT ProductID, SUM(Quantity) FROM %s GROUP BY ProductID";
     pipeline.assertSame(quantities.formatted(Sales.TABLE), quantities.formatted(Sales.FACT_TABLE));
-    assertThat(pipeline.warehouse.value("SELECT SUM(Revenue) FROM fact.SalesDetail"))
+    assertThat(
+            pipeline.warehouse.value(
+                "SELECT SUM(Revenue) FROM fact.SalesDetail WHERE AuditID < (SELECT"
+                    + " MAX(ReplacedAuditID) FROM tidemark.FactVersion)"))
         .isEqualTo("30");
   }
 

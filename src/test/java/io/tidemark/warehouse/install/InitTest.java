@@ -23,7 +23,10 @@ class InitTest {
     pipeline
         .define(Sales.FACT.replace("SaleDate]", "SaleDate, Note]"))
         .tune("lock-timeout", "200ms")
-        .init();
+        .init()
+        .start()
+        .awaitPublished();
+    pipeline.stop();
     try (Connection other = pipeline.warehouse.connect();
         Statement statement = other.createStatement()) {
       other.setAutoCommit(false);

@@ -100,9 +100,9 @@ class ProtectionTest {
 
     pipeline.source.execute("UPDATE sales.Lines SET Revenue = Revenue * 2");
     pipeline.awaitPublished();
-    assertThat(revenueIn("fact.OrderLines_AfterClose"))
-        .isEqualTo(revenueIn(Orders.FACT_TABLE))
-        .isEqualTo(10);
+    assertThat(revenueIn("fact.OrderLines_AfterClose WHERE Tidemark_Late = 1")).isEqualTo(10);
+    assertThat(revenueIn("fact.OrderLines_AfterClose WHERE Tidemark_Late = 2")).isEqualTo(-10);
+    assertThat(revenueIn(Orders.FACT_TABLE)).isEqualTo(20);
   }
 
   @Test

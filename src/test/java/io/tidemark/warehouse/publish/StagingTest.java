@@ -9,6 +9,7 @@ import io.tidemark.model.Increment;
 import io.tidemark.model.IncrementId;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
 import io.tidemark.model.Row;
 import io.tidemark.protocol.Publication;
 import io.tidemark.testing.Leftovers;
@@ -18,6 +19,7 @@ import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.state.StagingTable;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -122,6 +124,7 @@ class StagingTest {
 
   private static Increment increment(long number) {
     IncrementId id = new IncrementId(7, number);
-    return new Increment(id, id, Lsn.ZERO, null, null, List.of(), List.of(), 0, 0, List.of());
+    Mark to = new Mark(Lsn.ZERO, "", OffsetDateTime.parse("2024-03-01T00:00:00Z"));
+    return new Increment(id, id, Lsn.ZERO, null, to, List.of(), List.of(), 0, 0, List.of());
   }
 }

@@ -1,0 +1,124 @@
+package io.tidemark.warehouse.fact;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.warehouse.fact.AfterClose.Kind;
+import io.tidemark.warehouse.state.Column;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Holds the late corrections of each closed key against the purges of that key. */
+public record Corrections(AfterClose aside) {
+  /** What a query puts before a measure's name for its corrections, purges and closed totals. */
+  private static final List<String> PARTS = List.of("", "p", "c");
+
+  /**
+   * A row that is deleted and then inserted again has been neither purged nor corrected. This takes
+   * back the corrections of each key that is as it was closed, and returns how many rows that made.
+   */
+  long cancelUndone(PublishSql sql, long auditId) throws SQLException {
+    FactTable table = aside.table();
+    if (!sql.exists(table.ownWhere(aside.isLate()))) {
+      return 0;
+    }
+    // No other key can have changed, and a range spares the server most of the grouping.
+    String touched =
+        "%s BETWEEN (SELECT MIN(%1$s) FROM %2$s f WHERE %3$s = %4$s) AND (SELECT MAX(%1$s) FROM %2$s f WHERE %3$s = %4$s)"
+            .formatted(
+                table.key(aside.keys().limits().get(0).dimension()),
+                table.ownRows(),
+                table.auditId(),
+                auditId);
+    String undone = "NOT " + anyOf("SUM(%1$s + p%1$s) <> 0");
+    return leaveOut(sql, sign -> ofKeys(sign, setAside(touched), undone), auditId);
+  }
+
+  /**
+   * How many keys have a correction that may count twice or not at all. That is any if the fact
+   * cannot book them. Otherwise it is one beside a purge that has left some of the key, since the
+   * two may be halves of one change.
+   */
+  public long countUnsettled(Sql sql) throws SQLException {
+    return sql.number("SELECT %s FROM (%s) t".formatted(sql.dialect().countRows(), unsettled("")));
+  }
+
+  /** Has those count as a purge from now on. Returns how many rows that made. */
+  public long acceptUnsettled(PublishSql sql, long auditId) throws SQLException {
+    return leaveOut(sql, this::unsettled, auditId);
+  }
+
+  private String unsettled(String sign) {
+    FactTable table = aside.table();
+    if (!aside.canBook()) {
+      return table.netted(Fragment.of("%s WHERE %s", table.rows(sign), aside.isLate())).text();
+    }
+    return ofKeys(
+        sign,
+        setAside("1 = 1") + " UNION ALL " + asPart("c", aside.closedTotals(any -> "1 = 1").text()),
+        anyOf("SUM(p%s) <> 0") + " AND " + anyOf("SUM(%1$s + p%1$s + c%1$s) <> 0"));
+  }
+
+  /** Turns corrections into purges. It takes a query for them, given a sign. */
+  private long leaveOut(PublishSql sql, UnaryOperator<String> corrections, long auditId)
+      throws SQLException {
+    Fragment both =
+        Fragment.of(
+            "SELECT c.*, %s AS Label, CAST(%s AS int) AS Kind FROM (%s) c UNION ALL SELECT c.*, %s,"
+                + " %s FROM (%s) c",
+            auditId,
+            Kind.PURGE.stored,
+            corrections.apply(""),
+            auditId,
+            Kind.CORRECTION.stored,
+            corrections.apply("-"));
+    return aside.table().insert(sql, both, List.of(AfterClose.COLUMN), Map.of());
+  }
+
+  /** The net corrections of each key that has any, and whose sums meet a condition. */
+  private String ofKeys(String sign, String parts, String having) {
+    return "SELECT %s, %s FROM (%s) u GROUP BY %1$s HAVING %s AND %s"
+        .formatted(
+            Column.names(aside.fact().keys()),
+            measures()
+                .map(name -> "%sSUM(%s) AS %2$s".formatted(sign, name))
+                .collect(joining(", ")),
+            parts,
+            anyOf("SUM(%s) <> 0"),
+            having);
+  }
+
+  private String setAside(String condition) {
+    String rows =
+        "%s WHERE %s AND %s AND ".formatted(aside.table().rows(""), condition, aside.isSetAside());
+    return asPart("", rows + aside.isLate())
+        + " UNION ALL "
+        + asPart("p", rows + "NOT " + aside.isLate());
+  }
+
+  private String asPart(String own, String rows) {
+    StringJoiner select = new StringJoiner(", ").add(Column.names(aside.fact().keys()));
+    for (String part : PARTS) {
+      // The difference has the measure's own type, which a plain 0 would not on SQL Server.
+      measures()
+          .forEach(
+              name ->
+                  select.add(
+                      (part.equals(own) ? name : name + " - " + name) + " AS " + part + name));
+    }
+    return "SELECT %s FROM (%s) r".formatted(select, rows);
+  }
+
+  private String anyOf(String test) {
+    return measures().map(test::formatted).collect(joining(" OR ", "(", ")"));
+  }
+
+  private Stream<String> measures() {
+    return aside.fact().measures().stream().map(Column::name);
+  }
+}
