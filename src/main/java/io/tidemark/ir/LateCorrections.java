@@ -57,9 +57,10 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
 
   /** A measure's sum is never NULL, so COALESCE leaves it as it is. */
   private static boolean isSum(Expr value) {
-    return value.calls("COALESCE") || (value.is(Op.CAST) && value.text().equals(Expr.IMPLICIT))
-        ? isSum(value.arg(0))
-        : value.is(Op.AGGREGATE) && value.text().equals("SUM");
+    if (value.calls("COALESCE") || (value.is(Op.CAST) && value.text().equals(Expr.IMPLICIT))) {
+      return isSum(value.arg(0));
+    }
+    return value.is(Op.AGGREGATE) && value.text().equals("SUM");
   }
 
   private static boolean fits(Object value, ValueType type) {

@@ -84,6 +84,21 @@ class LateCorrectionsTest {
   }
 
   @Test
+  void keysThatHaveStayedInAnEarlierVersionAreCorrectedAndLoadedAgainLikeOthers() {
+    till.open(SALES + ", (3, '2024-01-11', 1, 1, 5)", BY_DAY).run(CLOSE).exitsWith(0);
+    till.edit(BY_DAY.replace("[Amount]", "[Amount: Amount * 2]"));
+
+    till.write(OUT);
+    till.write("DELETE FROM shop.Sales WHERE ID = 3");
+    till.write("INSERT INTO shop.Sales VALUES (3, '2024-01-11', 1, 1, 5)");
+
+    assertThat(till.now("*"))
+        .containsExactly(
+            "2024-01-10|100", "2024-01-11|5", "2024-02-01|-200", "2024-02-10|20", "2024-02-20|200");
+    till.run("verify").exitsWith(0);
+  }
+
+  @Test
   void aChangedLookupCorrectsNoRowThatTheSamePublishPurges() {
     till.open(SALES, JOINED).run(CLOSE).exitsWith(0);
     site.pipeline.stop();

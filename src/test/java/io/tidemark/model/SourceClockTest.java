@@ -10,15 +10,16 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SourceClockTest {
   private static final ZoneRules BERLIN = ZoneId.of("Europe/Berlin").getRules();
-  private static final Function<Instant, Optional<ZoneOffset>> NAMED =
-      at -> Optional.of(BERLIN.getOffset(at));
+
+  private static Optional<ZoneOffset> named(Instant moment) {
+    return Optional.of(BERLIN.getOffset(moment));
+  }
 
   @ParameterizedTest
   @CsvSource({
@@ -35,7 +36,7 @@ class SourceClockTest {
                   previous.toLocalDateTime(),
                   previous,
                   now,
-                  namesItsZone ? NAMED : at -> Optional.empty())
+                  namesItsZone ? SourceClockTest::named : at -> Optional.empty())
               .resolve(commit.toLocalDateTime(), previous);
       assertThat(previous.toString()).isEqualTo(commit.toString());
     }
@@ -49,7 +50,7 @@ class SourceClockTest {
 
     for (OffsetDateTime previous : Arrays.asList(null, winter)) {
       assertThat(
-              SourceClock.since(winter.toLocalDateTime(), previous, now, NAMED)
+              SourceClock.since(winter.toLocalDateTime(), previous, now, SourceClockTest::named)
                   .resolve(summer.toLocalDateTime(), previous))
           .hasToString(summer.toString());
     }

@@ -30,7 +30,11 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
     PURGE("NULL"),
     CORRECTION("1"),
     /** The opposite of what the fact got for corrections. */
-    BOOKING("2");
+    BOOKING("2"),
+    /** The source's totals of keys that have stayed in an earlier version, at this one's start. */
+    BEGUN("3"),
+    /** The opposite of those totals, at this version's end. */
+    ENDED("4");
 
     final String stored;
 
@@ -45,7 +49,12 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
 
   /** The condition on {@code f} that a row is a correction or its booking. */
   public String isLate() {
-    return shape.quoted(COLUMN) + " IS NOT NULL";
+    return "COALESCE(%s, 0) IN (%s, %s)"
+        .formatted(shape.quoted(COLUMN), Kind.CORRECTION.stored, Kind.BOOKING.stored);
+  }
+
+  String is(Kind kind) {
+    return shape.quoted(COLUMN) + (kind == Kind.PURGE ? " IS " : " = ") + kind.stored;
   }
 
   /** The same for a row that is no booking, and has a closed key. */

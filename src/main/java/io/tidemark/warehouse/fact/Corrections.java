@@ -60,7 +60,11 @@ public record Corrections(AfterClose aside) {
     }
     return ofKeys(
         sign,
-        setAside("1 = 1") + " UNION ALL " + asPart("c", aside.closedTotals(any -> "1 = 1").text()),
+        String.join(
+            " UNION ALL ",
+            setAside("1 = 1"),
+            asPart("c", aside.closedTotals(any -> "1 = 1").text()),
+            asPart("c", rowsOf(Kind.BEGUN))),
         anyOf("SUM(p%s) <> 0") + " AND " + anyOf("SUM(%1$s + p%1$s + c%1$s) <> 0"));
   }
 
@@ -94,11 +98,14 @@ public record Corrections(AfterClose aside) {
   }
 
   private String setAside(String condition) {
-    String rows =
-        "%s WHERE %s AND %s AND ".formatted(aside.table().rows(""), condition, aside.isSetAside());
-    return asPart("", rows + aside.isLate())
-        + " UNION ALL "
-        + asPart("p", rows + "NOT " + aside.isLate());
+    return Stream.of(Kind.CORRECTION, Kind.PURGE)
+        .map(kind -> asPart(kind == Kind.PURGE ? "p" : "", rowsOf(kind) + " AND " + condition))
+        .collect(joining(" UNION ALL "));
+  }
+
+  private String rowsOf(Kind kind) {
+    return "%s WHERE %s AND %s"
+        .formatted(aside.table().rows(""), aside.table().has(aside.keys()), aside.is(kind));
   }
 
   private String asPart(String own, String rows) {

@@ -155,10 +155,10 @@ public record FactStore(
   }
 
   /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
-  public Appended rebuild(PublishSql sql, List<Fragment> sourceTotals, long auditId)
+  public Appended rebuild(
+      PublishSql sql, List<Fragment> sourceTotals, AfterClose.Kind kind, long auditId)
       throws SQLException {
-    Appended corrections =
-        append(sql, corrections(sourceTotals), false, AfterClose.Kind.PURGE, auditId);
+    Appended corrections = append(sql, corrections(sourceTotals), false, kind, auditId);
     return corrections.plus(new Appended(complete(sql, auditId), 0));
   }
 

@@ -53,7 +53,7 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
     return """
     SELECT CONCAT(%1$s, p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
       WHEN p.CompactedFrom IS NULL THEN ': that span was published in one step' ELSE ': compaction has merged that span' END,
-      ', as audit id ', p.AuditID, '. Use one of those times, or a midnight.')
+      ', as audit id ', p.AuditID, '. Use one of those times', CASE WHEN p.Kind = 'resync' THEN '.' ELSE ', or the source''s midnight.' END)
     FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.AuditID%2$s)
       AND (p.UnknownFrom <= %3$s OR (p.Kind = 'resync' AND p.FromTime < %3$s AND EXISTS (SELECT 1 FROM %4$s f WHERE f.%5$s = p.AuditID)))\
     """

@@ -10,6 +10,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.VersionTable;
+import io.tidemark.warehouse.fact.AfterClose.Kind;
 import io.tidemark.warehouse.fact.ClosedComparison;
 import io.tidemark.warehouse.fact.ClosedTotals;
 import io.tidemark.warehouse.fact.FactStore;
@@ -58,7 +59,7 @@ record FactRebuild(
    * Beside any other difference it may as well be a sale that now counts in an open period too.
    */
   private Appended correct() throws SQLException {
-    Appended appended = tables.rebuild(sql, totals, auditId);
+    Appended appended = tables.rebuild(sql, totals, Kind.PURGE, auditId);
     Closing closing = fact.closing();
     if (closing != null && appended.setAside() > 0) {
       boolean doubtful = appended.toFact() > 0 || tables.hasRemainsOfSetAside(sql, auditId);
@@ -83,9 +84,9 @@ record FactRebuild(
   private Appended rebuildAll(List<Version> replaced) throws SQLException {
     Appended appended = Appended.NONE;
     for (Version version : replaced) {
-      appended = appended.plus(tables.of(version).rebuild(sql, List.of(), auditId));
+      appended = appended.plus(tables.of(version).rebuild(sql, List.of(), Kind.ENDED, auditId));
     }
-    return appended.plus(tables.rebuild(sql, totals, auditId));
+    return appended.plus(tables.rebuild(sql, totals, Kind.BEGUN, auditId));
   }
 
   private Appended replaceClosed(Closing closing) throws SQLException {
@@ -124,9 +125,11 @@ record FactRebuild(
   private Appended moveClosed(Closing closing) throws SQLException {
     Appended appended = Appended.NONE;
     for (Version version : fact.waiting()) {
-      appended = appended.plus(tables.of(version).closedAt(null).rebuild(sql, List.of(), auditId));
+      appended =
+          appended.plus(
+              tables.of(version).closedAt(null).rebuild(sql, List.of(), Kind.ENDED, auditId));
     }
-    appended = appended.plus(tables.closedAt(null).rebuild(sql, totals, auditId));
+    appended = appended.plus(tables.closedAt(null).rebuild(sql, totals, Kind.BEGUN, auditId));
     store(
         closing
             .withChecksums(ClosedTotals.checksums(sql.sql(), List.of(tables)))
