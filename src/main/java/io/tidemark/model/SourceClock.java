@@ -117,13 +117,20 @@ public record SourceClock(OffsetDateTime now, NavigableMap<Instant, ZoneOffset> 
             .filter(
                 time -> offsets.floorEntry(time.toInstant()).getValue().equals(time.getOffset()))
             .filter(time -> CommitTimes.isPast(time, now))
-            .filter(time -> previous == null || !time.isBefore(previous.minus(JITTER)))
             .sorted(OffsetDateTime.timeLineOrder())
             .toList();
     if (readings.isEmpty()) {
       return CommitTimes.resolve(local, now, previous);
     }
-    boolean follows = previous != null && readings.get(0).isBefore(previous.plus(LONGEST_SILENCE));
-    return CommitTimes.notBefore(previous, readings.get(follows ? 0 : readings.size() - 1));
+    OffsetDateTime time =
+        readings.stream()
+            .filter(
+                each ->
+                    previous != null
+                        && !each.isBefore(previous.minus(JITTER))
+                        && each.isBefore(previous.plus(LONGEST_SILENCE)))
+            .findFirst()
+            .orElse(readings.get(readings.size() - 1));
+    return CommitTimes.notBefore(previous, time);
   }
 }

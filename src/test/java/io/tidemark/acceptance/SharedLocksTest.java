@@ -7,6 +7,7 @@ import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.testing.Regions;
 import io.tidemark.warehouse.control.Definitions;
+import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
@@ -57,7 +58,10 @@ class SharedLocksTest {
           sql -> {
             long timeout = sql.number("SELECT @@LOCK_TIMEOUT");
 
-            assertThat(tables(sql).rebuild(bulk(sql), List.of(rows(LIMIT + 1)), 1).toFact())
+            assertThat(
+                    tables(sql)
+                        .rebuild(bulk(sql), List.of(rows(LIMIT + 1)), AfterClose.Kind.PURGE, 1)
+                        .toFact())
                 .isEqualTo(LIMIT + 1);
 
             // Each new extent of eight pages can have one.

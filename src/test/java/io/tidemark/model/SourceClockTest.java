@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -19,6 +20,18 @@ class SourceClockTest {
 
   private static Optional<ZoneOffset> named(Instant moment) {
     return Optional.of(BERLIN.getOffset(moment));
+  }
+
+  @Test
+  void aClockThatWasSetBackBeforeAChangeOfOffsetGivesNoTimeAtTheNewOffset() {
+    OffsetDateTime previous = OffsetDateTime.parse("2024-10-27T00:27:00+02:00");
+    LocalDateTime local = LocalDateTime.parse("2024-10-26T23:39:00");
+    OffsetDateTime now = OffsetDateTime.parse("2024-10-27T12:00:00+01:00");
+
+    assertThat(
+            SourceClock.since(local, previous, now, SourceClockTest::named)
+                .resolve(local, previous))
+        .hasToString(previous.toString());
   }
 
   @ParameterizedTest
