@@ -243,7 +243,7 @@ final class StatusText {
   /** A line for each reason why a late change may count twice, or not at all. */
   static List<String> unsettled(Closing closing, long keys) {
     String cure =
-        " To take that in, `tidemark reopen` those keys and close them again. To leave it out,"
+        " To take that in, `tidemark reopen` those keys and close them again. To accept the totals,"
             + " repeat the close with --reseal.";
     List<String> lines = new ArrayList<>();
     if (keys > 0) {

@@ -27,6 +27,9 @@ public record Closing(
     @Nullable Long asOf,
     List<Long> doubtedAt,
     List<String> unfilled) {
+  /** A source that goes on correcting purged periods would add one with each publish. */
+  private static final int MOST_DOUBTS = 10;
+
   public record Limit(String dimension, String before) {
     /**
      * Takes a value for each dimension, or one text with commas between the values of several.
@@ -121,8 +124,18 @@ public record Closing(
         name,
         checksums,
         asOf,
-        Stream.concat(doubtedAt.stream(), Stream.of(auditId)).distinct().toList(),
+        Stream.concat(doubtedAt.stream(), Stream.of(auditId))
+            .distinct()
+            .limit(MOST_DOUBTS)
+            .toList(),
         unfilled);
+  }
+
+  /** A full list may stand for further doubts, so none leaves it. */
+  public List<Long> doubtsWithout(List<Long> settled) {
+    return doubtedAt.stream()
+        .filter(id -> doubtedAt.size() == MOST_DOUBTS || !settled.contains(id))
+        .toList();
   }
 
   public Closing withUnfilled(List<String> columns) {

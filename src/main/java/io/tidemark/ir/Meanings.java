@@ -64,8 +64,8 @@ public record Meanings(FactDefinition fact) {
         read.stream()
             .map(fact.inputs()::get)
             .filter(input -> !input.where().isEmpty())
-            .flatMap(input -> Canonical.words(fact.canonical(input, input.where())).stream())
-            .toList());
+            .flatMap(input -> Canonical.conjuncts(fact.canonical(input, input.where())).stream())
+            .collect(Collectors.toSet()));
   }
 
   private static Set<Integer> inputsOf(Expr expr) {

@@ -1,7 +1,6 @@
 package io.tidemark.ir;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,9 +10,9 @@ import java.util.Set;
  * another row to read it from, as of a second calendar.
  *
  * @param conditions those of the join that name a table which the value is read from
- * @param filter the words of those tables' filters; none without a join
+ * @param filter what those tables' filters join by AND; none without a join
  */
-public record Origin(String value, Set<String> conditions, List<String> filter) {
+public record Origin(String value, Set<String> conditions, Set<String> filter) {
   /** Whether branches have only come or gone. */
   public static boolean areNested(List<Origin> one, List<Origin> other) {
     if (one.size() > other.size()) {
@@ -36,7 +35,6 @@ public record Origin(String value, Set<String> conditions, List<String> filter) 
   }
 
   private boolean isWithin(Origin other) {
-    return other.conditions.containsAll(conditions)
-        && Collections.indexOfSubList(other.filter, filter) >= 0;
+    return other.conditions.containsAll(conditions) && other.filter.containsAll(filter);
   }
 }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A form of an expression that ignores layout, quoting, and letter case outside its strings. */
 public final class Canonical {
@@ -35,6 +36,21 @@ public final class Canonical {
       // The sandbox's formulas are in PostgreSQL's syntax, as facts of formats 1 and 2 may be.
       return String.join(" ", words(text));
     }
+  }
+
+  /** What a canonical condition joins by AND. */
+  public static List<String> conjuncts(String condition) {
+    try {
+      return conjuncts(Parser.expression(condition)).map(Printer::print).toList();
+    } catch (Refused notTsql) {
+      return List.of(condition);
+    }
+  }
+
+  private static Stream<Syntax> conjuncts(Syntax node) {
+    return node.is(Syntax.Kind.AND)
+        ? node.args().stream().flatMap(Canonical::conjuncts)
+        : Stream.of(node);
   }
 
   /** With the column in place of its formula, which formats 1 and 2 stored written out. */

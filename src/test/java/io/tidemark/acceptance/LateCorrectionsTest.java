@@ -69,7 +69,7 @@ class LateCorrectionsTest {
   }
 
   @Test
-  void rowsThatAreDeletedAndLaterLoadedAgainAreNeitherPurgedNorCorrected() {
+  void rowsThatAreDeletedAndLaterLoadedAgainCountOnceAndAreReported() {
     till.open(SALES, JOINED).run(CLOSE).exitsWith(0);
     List<String> before = till.now("*");
 
@@ -80,17 +80,31 @@ class LateCorrectionsTest {
     till.write("DELETE FROM shop.Products");
     till.write("INSERT INTO shop.Products VALUES (1, 'Bikes')");
     assertThat(till.now("*")).isEqualTo(before);
+
+    assertThat(till.run("verify").exitsWith(1).out()).contains("may be no purge");
+    till.run(CLOSE + " --reseal").exitsWith(0);
+    assertThat(till.now("*")).isEqualTo(before);
     till.run("verify").exitsWith(0);
   }
 
   @Test
-  void keysThatHaveStayedInAnEarlierVersionAreCorrectedAndLoadedAgainLikeOthers() {
+  void aPurgeTakesNoBookingBack() {
+    till.open(SALES, BY_DAY).run(CLOSE).exitsWith(0);
+    till.write(IN);
+    List<String> before = till.now("*");
+
+    till.write("DELETE FROM shop.Sales");
+
+    assertThat(till.now("*")).isEqualTo(before);
+    till.run("verify").exitsWith(0);
+  }
+
+  @Test
+  void keysThatHaveStayedInAnEarlierVersionAreCorrectedLikeOthers() {
     till.open(SALES + ", (3, '2024-01-11', 1, 1, 5)", BY_DAY).run(CLOSE).exitsWith(0);
     till.edit(BY_DAY.replace("[Amount]", "[Amount: Amount * 2]"));
 
     till.write(OUT);
-    till.write("DELETE FROM shop.Sales WHERE ID = 3");
-    till.write("INSERT INTO shop.Sales VALUES (3, '2024-01-11', 1, 1, 5)");
 
     assertThat(till.now("*"))
         .containsExactly(
@@ -99,25 +113,36 @@ class LateCorrectionsTest {
   }
 
   @Test
-  void aChangedLookupCorrectsNoRowThatTheSamePublishPurges() {
-    till.open(SALES, JOINED).run(CLOSE).exitsWith(0);
-    site.pipeline.stop();
-    site.source.execute(
-        "DELETE FROM shop.Sales WHERE ID = 1", "UPDATE shop.Products SET Category = 'Sport'");
-    site.pipeline.awaitCaptured();
-    site.pipeline.start().awaitPublished();
+  void aSaleThatGetsAnotherProductBeforeItsOldOneIsDeletedCountsOnce() {
+    till.open(SALES, JOINED.replace("LEFT ", "")).run(CLOSE).exitsWith(0);
 
-    assertThat(till.now("Day, Category, Amount"))
-        .containsExactly("2024-01-10|Bikes|100", "2024-02-10|Sport|10");
+    till.write("UPDATE shop.Sales SET Product = 3; DELETE FROM shop.Products WHERE ID = 1");
+
+    assertThat(till.now("SUM(Amount)")).containsExactly("110");
     till.run("verify").exitsWith(0);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDeleteAndALaterInsertFailVerifyEvenAfterAnEditOrAPurge(boolean edited) {
+    till.open(SALES, BY_DAY).run(CLOSE).exitsWith(0);
+    till.write("DELETE FROM shop.Sales WHERE ID = 1");
+    if (edited) {
+      till.edit(BY_DAY + ", where: Qty > 0");
+    }
+
+    till.write("INSERT INTO shop.Sales VALUES (1, '2024-01-10', 1, 1, 90)");
+    till.write("DELETE FROM shop.Sales WHERE ID = 1");
+
+    assertThat(till.run("verify").exitsWith(1).out()).contains("may be no purge");
+  }
+
   @Test
-  void aDeleteAndALaterInsertThatDifferFailVerify() {
+  void anInsertAndALaterDeleteFailVerify() {
     till.open(SALES, BY_DAY).run(CLOSE).exitsWith(0);
 
+    till.write("INSERT INTO shop.Sales VALUES (3, '2024-01-10', 1, 1, 90)");
     till.write("DELETE FROM shop.Sales WHERE ID = 1");
-    till.write("INSERT INTO shop.Sales VALUES (1, '2024-01-10', 1, 1, 90)");
 
     assertThat(till.run("verify").exitsWith(1).out()).contains("rows of the same key were deleted");
     till.run(CLOSE + " --reseal").exitsWith(0);
@@ -126,10 +151,30 @@ class LateCorrectionsTest {
   }
 
   @Test
-  void aRedatingWhileAnEditedFilterWaitsForItsRebuildFailsVerify() {
-    till.open(SALES + ", (3, '2024-01-11', 1, 9, 5)", BY_DAY).run(CLOSE).exitsWith(0);
-    till.init(BY_DAY + ", where: Qty < 9").exitsWith(0);
-    site.source.execute(OUT);
+  void aLineThatHasLeftAClosedOrderBeforeThePurgeIsReportedByACloseAsOf() {
+    till.open(
+        SALES,
+        query(
+            "SELECT s.Day, SUM(r.Amount) AS Amount FROM shop.Sales s JOIN shop.Refunds r ON"
+                + " r.Product = s.ID GROUP BY s.Day"));
+    String before = till.write("INSERT INTO shop.Refunds SELECT * FROM shop.Sales WHERE ID = 1");
+    till.write("UPDATE shop.Refunds SET Product = 2", "DELETE FROM shop.Sales WHERE ID = 1");
+
+    assertThat(till.run(CLOSE + " --as-of " + before).exitsWith(0).out())
+        .contains("may be no purge");
+    for (int repeat = 0; repeat < 2; repeat++) {
+      till.run(CLOSE + " --reseal --as-of " + before).exitsWith(0);
+    }
+    till.run("verify").exitsWith(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[Amount, Qty], where: Qty < 9", "[Amount: Amount * 2, Qty]"})
+  void aCorrectionWhileAnEditWaitsForItsRebuildFailsVerify(String measures) {
+    till.open(SALES + ", (3, '2024-01-11', 1, 9, 5)", BY_DAY.replace("[Amount]", "[Amount, Qty]"));
+    till.run(CLOSE).exitsWith(0);
+    till.init(BY_DAY.replace("[Amount]", measures)).exitsWith(0);
+    site.source.execute("UPDATE shop.Sales SET Amount = 7 WHERE ID = 1");
     site.pipeline.awaitCaptured();
     site.pipeline.start().awaitLoaded();
 

@@ -85,9 +85,14 @@ final class RandomHistory {
     Collections.addAll(
         steps, this::change, this::change, this::close, this::close, this::compact, this::resync);
     if (bound.isAfter(FIRST_DAY)) {
-      Runnable purge = () -> purge(bound);
       Collections.addAll(
-          steps, purge, purge, this::reopen, this::reopen, this::correct, this::correct);
+          steps,
+          this::purgeClosed,
+          this::purgeClosed,
+          this::reopen,
+          this::reopen,
+          this::correct,
+          this::correct);
     } else {
       Collections.addAll(steps, this::close, this::close);
     }
@@ -174,6 +179,15 @@ final class RandomHistory {
     till.run(command).exitsWith(0);
     oracle.closed(query, bound, before, totals);
     bound = before;
+  }
+
+  private void purgeClosed() {
+    Answer before = oracle.shown(query, "Current");
+    purge(bound);
+    awaitMarks();
+    assertThat(oracle.shown(query, "Current").in(ids(query)))
+        .as("after a purge")
+        .isEqualTo(before.in(ids(query)));
   }
 
   private void purge(LocalDate before) {

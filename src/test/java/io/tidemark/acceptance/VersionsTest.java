@@ -49,7 +49,10 @@ class VersionsTest {
     till.run(CLOSE).exitsWith(0);
 
     for (String edited :
-        List.of(fact.formatted("b", "a.Qty = 1"), fact.formatted("a", "a.Qty = 5"))) {
+        List.of(
+            fact.formatted("b", "a.Qty = 1"),
+            fact.formatted("a", "a.Qty = 5"),
+            fact.formatted("a", "NOT (a.Qty = 1)"))) {
       assertThat(till.init(edited).exitsWith(1).err()).contains("fact.F", "how a row gets its Day");
     }
     till.init(fact.formatted("a", "a.Qty = 1 AND a.Amount > 0 AND s.Amount > 0")).exitsWith(0);

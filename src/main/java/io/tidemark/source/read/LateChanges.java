@@ -12,7 +12,6 @@ import io.tidemark.model.Row;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.protocol.SourceLog;
 import io.tidemark.source.cdc.CaptureInstance;
-import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.plan.Archive;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.source.plan.PlannedInput;
@@ -22,8 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,39 +43,72 @@ public record LateChanges(
       if (keys.isEmpty()) {
         return true;
       }
-      PlannedInput input = plan.inputs().get(keys.get(0).input());
-      List<Capture> instance =
-          LowMarks.after(log, after)
-              .choose(new Plan(List.of(input), Archive.NONE).followed())
-              .orElse(null);
-      if (instance == null
-          || hasAny(sql, input.query(), input.table().instanceAmong(instance), keys, after, through)
-          || !LowMarks.after(log, after).pass(instance)) {
-        return true;
+      for (int number : branch.join().inputs()) {
+        PlannedInput input = plan.inputs().get(number);
+        boolean dated = number == keys.get(0).input();
+        List<Capture> instance =
+            LowMarks.after(log, after)
+                .choose(new Plan(List.of(input), Archive.NONE).followed())
+                .orElse(null);
+        if (instance == null) {
+          return true;
+        }
+        CaptureInstance capture = input.table().instanceAmong(instance);
+        // Another table's rows do not say their period. One that has left its key may have left
+        // that.
+        Net net = new Net(dated ? row -> isAmong(row, keys) : row -> row.measure(0).signum() < 0);
+        input.query().readChanges(sql, capture, after, through, true, net::add);
+        input.query().readPurges(sql, capture, List.of(), after, through, net::subtract);
+        if ((dated ? net.isAnyNonZero() : net.isAnyFirstNegative())
+            || !LowMarks.after(log, after).pass(instance)) {
+          return true;
+        }
       }
     }
     return false;
   }
 
-  private boolean hasAny(
-      Sql sql, InputQuery input, CaptureInstance instance, List<Expr> keys, Lsn after, Lsn through)
-      throws SQLException {
-    Map<List<Object>, BigDecimal> net = new HashMap<>();
-    Function<BigDecimal, Consumer<Row>> adding =
-        sign ->
-            row -> {
-              List<@Nullable Object> all = row.key().values();
-              List<@Nullable Object> period = new ArrayList<>();
-              keys.forEach(key -> period.add(all.get(key.storedIndex())));
-              if (before.covers(period) && (from == null || !from.covers(period))) {
-                for (int i = 0; i < row.measureCount(); i++) {
-                  net.merge(List.of(period, i), sign.multiply(row.measure(i)), BigDecimal::add);
-                }
-              }
-            };
-    input.readChanges(sql, instance, after, through, true, adding.apply(BigDecimal.ONE));
-    input.readPurges(
-        sql, instance, List.of(), after, through, adding.apply(BigDecimal.ONE.negate()));
-    return net.values().stream().anyMatch(sum -> sum.signum() != 0);
+  private boolean isAmong(Row row, List<Expr> keys) {
+    List<@Nullable Object> period = new ArrayList<>();
+    keys.forEach(key -> period.add(row.key().values().get(key.storedIndex())));
+    return before.covers(period) && (from == null || !from.covers(period));
+  }
+
+  /** The sums of some rows, by a hash of their keys, since a purge may have millions. */
+  private record Net(Predicate<Row> counts, Map<Slot, BigDecimal> sums) {
+    private static final int HASHES = 65_521;
+
+    private record Slot(int hash, int measure) {}
+
+    Net(Predicate<Row> counts) {
+      this(counts, new HashMap<>());
+    }
+
+    void add(Row row) {
+      merge(row, BigDecimal.ONE);
+    }
+
+    void subtract(Row row) {
+      merge(row, BigDecimal.ONE.negate());
+    }
+
+    private void merge(Row row, BigDecimal sign) {
+      if (counts.test(row)) {
+        int hash = Math.floorMod(row.key().hashCode(), HASHES);
+        for (int i = 0; i < row.measureCount(); i++) {
+          sums.merge(new Slot(hash, i), sign.multiply(row.measure(i)), BigDecimal::add);
+        }
+      }
+    }
+
+    boolean isAnyNonZero() {
+      return sums.values().stream().anyMatch(sum -> sum.signum() != 0);
+    }
+
+    /** In a join, the first measure counts the rows. */
+    boolean isAnyFirstNegative() {
+      return sums.entrySet().stream()
+          .anyMatch(sum -> sum.getKey().measure() == 0 && sum.getValue().signum() < 0);
+    }
   }
 }

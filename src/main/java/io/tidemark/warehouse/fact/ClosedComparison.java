@@ -124,8 +124,8 @@ public record ClosedComparison(
   }
 
   /**
-   * Whether the source has changed closed keys while the fact stood still. Empty if the edit counts
-   * other rows, since the two versions then have nothing to compare.
+   * Whether the source has changed closed keys while the fact stood still. Empty if the edit has
+   * changed too much for the two versions to tell.
    */
   public Optional<Boolean> showsChangesSince(Version replaced) throws SQLException {
     Meanings before = new Meanings(replaced.definition());
@@ -138,18 +138,18 @@ public record ClosedComparison(
     Map<String, String> measures = alike(before, now, FactDefinition::measures, "m", replaced);
     Fragment oldRows =
         old.rows("-", table -> Condition.ALWAYS.and(table.has(closedOf(old).keys())));
-    return measures.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            differ(
-                List.of(
-                    select(List.copyOf(keys.keySet()), List.copyOf(measures.keySet()), oldRows),
-                    select(
-                        List.copyOf(keys.values()),
-                        List.copyOf(measures.values()),
-                        closedInSource())),
-                keys.size(),
-                measures.size()));
+    if (!measures.isEmpty()
+        && differ(
+            List.of(
+                select(List.copyOf(keys.keySet()), List.copyOf(measures.keySet()), oldRows),
+                select(
+                    List.copyOf(keys.values()), List.copyOf(measures.values()), closedInSource())),
+            keys.size(),
+            measures.size())) {
+      return Optional.of(true);
+    }
+    return Optional.of(false)
+        .filter(any -> keys.size() + measures.size() == replaced.definition().fields().size());
   }
 
   /** The two versions' names for each column of the table that both fill with the same values. */

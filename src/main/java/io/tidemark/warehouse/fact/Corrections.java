@@ -15,28 +15,64 @@ import java.util.stream.Stream;
 
 /** Holds the late corrections of each closed key against the purges of that key. */
 public record Corrections(AfterClose aside) {
-  /** What a query puts before a measure's name for its corrections, purges and closed totals. */
+  /** What a query puts before a measure's name for its corrections, its purges, and a third sum. */
   private static final List<String> PARTS = List.of("", "p", "c");
 
   /**
-   * A row that is deleted and then inserted again has been neither purged nor corrected. This takes
-   * back the corrections of each key that is as it was closed, and returns how many rows that made.
+   * Whether a publish has corrected a period that has had a purge, in any version. The two may be
+   * halves of one change, as when rows are loaded again, and totals cannot tell.
+   */
+  public boolean meetAPurge(PublishSql sql, long auditId) throws SQLException {
+    if (!hasAnyOf(sql, auditId)) {
+      return false;
+    }
+    FactTable all = aside.table().ofAnyVersion();
+    return sql.exists(
+        Fragment.of(
+            "SELECT 1 AS one FROM %s f WHERE %s AND (%s OR (%s)) GROUP BY %s HAVING COUNT(%s)"
+                + " BETWEEN 1 AND COUNT(*) - 1",
+            all.ownRows(),
+            isNear(auditId),
+            aside.is(Kind.PURGE),
+            isCorrectionOf(auditId),
+            aside.keys().limits().stream()
+                .map(limit -> all.key(limit.dimension()))
+                .collect(joining(", ")),
+            aside.shape().quoted(AfterClose.COLUMN)));
+  }
+
+  /**
+   * Takes back the corrections of each key that a publish has corrected to what it was before a
+   * purge, since those are most likely the same rows. Returns how many rows that made.
    */
   long cancelUndone(PublishSql sql, long auditId) throws SQLException {
-    FactTable table = aside.table();
-    if (!sql.exists(table.ownWhere(aside.isLate()))) {
+    if (!hasAnyOf(sql, auditId)) {
       return 0;
     }
-    // No other key can have changed, and a range spares the server most of the grouping.
-    String touched =
-        "%s BETWEEN (SELECT MIN(%1$s) FROM %2$s f WHERE %3$s = %4$s) AND (SELECT MAX(%1$s) FROM %2$s f WHERE %3$s = %4$s)"
-            .formatted(
-                table.key(aside.keys().limits().get(0).dimension()),
-                table.ownRows(),
-                table.auditId(),
-                auditId);
-    String undone = "NOT " + anyOf("SUM(%1$s + p%1$s) <> 0");
-    return leaveOut(sql, sign -> ofKeys(sign, setAside(touched), undone), auditId);
+    String parts =
+        setAside(isNear(auditId))
+            + " UNION ALL "
+            + asPart("c", aside.table().rows("") + " WHERE " + isCorrectionOf(auditId));
+    String undone = anyOf("SUM(c%s) <> 0") + " AND NOT " + anyOf("SUM(%1$s + p%1$s) <> 0");
+    return leaveOut(sql, sign -> ofKeys(sign, parts, undone), auditId);
+  }
+
+  private boolean hasAnyOf(PublishSql sql, long auditId) throws SQLException {
+    return sql.exists(aside.table().ownWhere(isCorrectionOf(auditId)));
+  }
+
+  private String isCorrectionOf(long auditId) {
+    return "%s = %s AND %s".formatted(aside.table().auditId(), auditId, aside.is(Kind.CORRECTION));
+  }
+
+  /** The range of periods that a publish has corrected, which spares most of the grouping. */
+  private String isNear(long auditId) {
+    FactTable table = aside.table();
+    return "%s BETWEEN (SELECT MIN(%1$s) FROM %2$s f WHERE %3$s) AND (SELECT MAX(%1$s) FROM %2$s f WHERE %3$s)"
+        .formatted(
+            table.key(aside.keys().limits().get(0).dimension()),
+            table.ownRows(),
+            isCorrectionOf(auditId));
   }
 
   /**

@@ -74,7 +74,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
             keys.bound(),
             name,
             ClosedTotals.checksums(sql, versions),
-            asOf == null ? null : asOf.auditId(),
+            asOf != null ? Long.valueOf(asOf.auditId()) : asOfUnlessMoved(keys),
             before == null || reseal ? List.of() : before.doubtedAt(),
             before == null ? List.of() : before.unfilled());
     if (asOf != null
@@ -101,6 +101,13 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
                 asOf == null ? "" : ", as of audit id " + asOf.auditId(),
                 name == null ? "" : ": " + name));
     return auditId;
+  }
+
+  private @Nullable Long asOfUnlessMoved(ClosedKeys keys) {
+    Closing before = stored.closing();
+    return before == null || before.keysIn(stored.definition()).isBelow(keys)
+        ? null
+        : before.asOf();
   }
 
   /**
@@ -181,7 +188,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
         null,
         ClosedTotals.checksums(sql, versions),
         null,
-        before.doubtedAt().stream().filter(id -> !settled.contains(id)).toList(),
+        before.doubtsWithout(settled),
         before.unfilled());
   }
 

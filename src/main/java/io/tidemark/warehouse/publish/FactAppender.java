@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.publish;
 
 import static io.tidemark.model.TidemarkException.notInitialized;
+import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.delta.HiddenRows;
@@ -15,6 +16,8 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.AfterClose;
+import io.tidemark.warehouse.fact.Corrections;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
@@ -139,7 +142,13 @@ record FactAppender(
             new FactChanges(sql, fact, tables, hidden, auditId).append(publication, publishes);
         records += appended.all();
         if (appended.setAside() > 0) {
-          definitions.countSetAside(fact.id(), appended.setAside());
+          noteSetAside(
+              sql,
+              definitions,
+              fact,
+              requireNonNull(tables.closed()),
+              appended.setAside(),
+              auditId);
         }
       }
       fact.stagingTables().forEach(staged::remove);
@@ -161,6 +170,24 @@ record FactAppender(
               .orElse("a fact table that has been dropped"));
     }
     return new Outcome(records, beginsVersion);
+  }
+
+  private static void noteSetAside(
+      PublishSql sql,
+      Definitions definitions,
+      StoredFact fact,
+      AfterClose closed,
+      long rows,
+      long auditId)
+      throws SQLException {
+    definitions.countSetAside(fact.id(), rows);
+    if (new Corrections(closed).meetAPurge(sql, auditId)) {
+      StoredFact now = definitions.fact(fact.table());
+      definitions.setClosing(
+          now.id(),
+          requireNonNull(now.closing()).doubted(auditId),
+          requireNonNull(now.setAsideRows()));
+    }
   }
 
   private void appendArchive(PublishSql sql, StagingTable staging, Fragment rows, boolean rebuild)

@@ -19,20 +19,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Publishes one fact's staged changes. If it is closed and has a purge, it does so in three rounds,
- * so that a late correction can be told from the purge:
- *
- * <ol>
- *   <li>The other changes of the purged tables, which may have made the rows that the purge
- *       deletes.
- *   <li>The purge.
- *   <li>The changes of all other tables. A changed lookup then corrects no row that is gone.
- * </ol>
+ * Publishes one fact's staged changes. If it is closed, a purge comes last and by itself, so that
+ * it can be told from a late correction. In any other order, a row that was given another parent
+ * before its old one was deleted would be both purged and new.
  */
 record FactChanges(
     PublishSql sql, StoredFact fact, FactStore tables, HiddenTableGuard hidden, long auditId) {
   /** Each takes a version of the hidden tables. */
-  static final int ROUNDS = 3;
+  static final int ROUNDS = 2;
 
   static boolean hasPurges(StoredFact fact, Publication publication) {
     return fact.closing() != null
@@ -51,25 +45,19 @@ record FactChanges(
             .ifPresent(rows -> purges.put(staging, rows));
       }
     }
-    Map<StagingTable, Fragment> beside = new LinkedHashMap<>();
     purges.forEach(
         (staging, rows) -> {
-          Fragment all = changes.remove(staging);
+          Fragment all = changes.get(staging);
           Fragment less = negated(staging, rows);
-          beside.put(staging, all == null ? less : Fragment.of("%s UNION ALL %s", all, less));
+          changes.put(staging, all == null ? less : Fragment.of("%s UNION ALL %s", all, less));
         });
     boolean netted =
-        fact.stagingTables().size() == 1
+        purges.isEmpty()
+            && fact.stagingTables().size() == 1
             && publication.hasOneRowPerKey(fact.stagingTables().get(0).id());
     Appended appended =
-        round(beside, false, AfterClose.Kind.CORRECTION, publishes)
-            .plus(round(purges, false, AfterClose.Kind.PURGE, publishes + 1))
-            .plus(
-                round(
-                    changes,
-                    netted,
-                    AfterClose.Kind.CORRECTION,
-                    publishes + (purges.isEmpty() ? 0 : 2)));
+        round(changes, netted, AfterClose.Kind.CORRECTION, publishes)
+            .plus(round(purges, false, AfterClose.Kind.PURGE, publishes + 1));
     return tables.endChanges(sql, appended, auditId);
   }
 
