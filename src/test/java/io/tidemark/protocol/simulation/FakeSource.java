@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Commit;
 import io.tidemark.model.Lsn;
+import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -163,6 +164,11 @@ final class FakeSource {
   private static String describe(ChangeRow row) {
     return "table %s product %s %+d"
         .formatted(row.sale().table(), row.sale().product(), row.sign() * row.sale().amount());
+  }
+
+  boolean hasCommitOf(Mark mark) {
+    Entry entry = now.log.get(mark.lsn());
+    return restores == 0 || (entry != null && entry.commit().identity().equals(mark.commit()));
   }
 
   private Lsn commit(List<ChangeRow> rows) {

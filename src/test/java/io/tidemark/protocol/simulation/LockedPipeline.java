@@ -163,8 +163,11 @@ final class LockedPipeline implements Warehouse.Locked {
           if (last.rebuiltFacts().contains(fact)) {
             tables.rebuild(fact, sums);
           } else {
-            Oracle.requirePurgesToldApart(
-                next, publication, fact, site.purgesRead.getOrDefault(fact, Set.of()));
+            // What a restore had undone by the close is older than the close, and so not its purge.
+            if (site.source.hasCommitOf(last.to())) {
+              Oracle.requirePurgesToldApart(
+                  next, publication, fact, site.purgesRead.getOrDefault(fact, Set.of()));
+            }
             tables.append(fact, sums);
           }
         });
