@@ -220,7 +220,8 @@ class IsolationTest {
     assertThat(pipeline.warehouse.count("dim.Audit")).isZero();
 
     jobs.checkpointUntil(
-        () -> assertThat(regions.shown("Current")).isEqualTo(regions.daily("north", "south")));
+        () -> assertThat(pipeline.warehouse.count("tidemark.Fact WHERE State <> 'LIVE'")).isZero());
+    assertThat(regions.shown("Current")).isEqualTo(regions.daily("north", "south"));
   }
 
   @Test
