@@ -40,7 +40,9 @@ class PastTimesTest {
     Items.awaitNextTick(site.pipeline);
     site.source.execute(SALE.formatted(3, 5));
     site.pipeline.start().awaitPublished();
-    assertThat(till.shown("Amount", "AsOf('" + later + "')")).hasSize(1);
+    String reached =
+        site.warehouse.value("SELECT CAST(MAX(CommitTime) AS varchar(40)) FROM tidemark.Publish");
+    assertThat(till.shown("Amount", "AsOf('" + reached + "')")).containsExactly("1115");
   }
 
   @Test
