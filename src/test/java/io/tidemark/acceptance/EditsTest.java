@@ -146,7 +146,12 @@ class EditsTest {
     pipeline.cli("resync").exitsWith(0);
     Stops.awaitResynced(pipeline.start());
 
-    pipeline.assertSame(Mart.QUERY, "SELECT * FROM fact.Daily_AsOf('" + between + "')");
+    String daily = "SELECT * FROM fact.Daily_AsOf('" + between + "')";
+    if (Mart.isInALongPublish(site.warehouse, between)) {
+      assertThatThrownBy(() -> site.warehouse.rows(daily)).hasMessageContaining("has no totals");
+    } else {
+      pipeline.assertSame(Mart.QUERY, daily);
+    }
     assertThatThrownBy(
             () -> site.warehouse.rows("SELECT * FROM fact.OrderLines_AsOf('" + between + "')"))
         .hasMessageContaining("a resync corrected that span");

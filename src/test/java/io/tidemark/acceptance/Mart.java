@@ -85,4 +85,16 @@ final class Mart {
             .collect(joining(";\n")));
     return ids;
   }
+
+  /** Such a time has no totals. A slow server can make any publish that long. */
+  static boolean isInALongPublish(Db warehouse, String time) {
+    String later =
+        warehouse.url().startsWith("jdbc:postgresql:")
+            ? "FromTime + interval '5 seconds'"
+            : "DATEADD(second, 5, FromTime)";
+    return warehouse.count(
+            "tidemark.Publish WHERE FromTime < '%s' AND CommitTime > '%1$s' AND %s < CommitTime"
+                .formatted(time, later))
+        > 0;
+  }
 }

@@ -131,6 +131,10 @@ final class PastOracle {
               && (!kept.contains(past.auditId()) || (sources.size() > 1 && daysBack > 0))) {
             continue;
           }
+          if (refusal.getMessage().contains("published in one step")
+              && Mart.isInALongPublish(warehouse, time)) {
+            continue;
+          }
           throw refusal;
         }
         assertThat(found.in(ids(query))).as(view).isEqualTo(past.answer().in(ids(query)));
