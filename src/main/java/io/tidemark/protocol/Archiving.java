@@ -69,7 +69,9 @@ public record Archiving(List<ArchivePart> parts, long version) {
       return new Archiving(List.of(), source.bindingVersion());
     }
     Mark mark = chain.mark();
-    boolean restored = mark != null && LowMarks.isRestored(source, mark);
+    // Capture may have found the mark's commit again since the rebuild chose to go back before it.
+    boolean restored =
+        mark != null && (LowMarks.isRestored(source, mark) || mark.lsn().isAfter(to));
     Lsn from = mark == null ? Lsn.ZERO : restored ? lastShared(source, mark) : mark.lsn();
     LowMarks before = LowMarks.after(source, from);
     source.checkCatalog(before);

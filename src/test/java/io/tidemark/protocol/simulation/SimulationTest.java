@@ -51,6 +51,15 @@ class SimulationTest {
   }
 
   @Test
+  void aResyncThatGoesBackBeforeACommitWhichCaptureFindsAgainStartsANewTimeline() {
+    Simulation simulation = new Simulation();
+
+    simulation.run(253_188_788, 1);
+
+    assertThat(simulation.struck()).containsKey(Fault.SOURCE_RESTORED);
+  }
+
+  @Test
   void aSeedGivesTheSameTraceEachTimeAndAnotherSeedAnother() {
     for (long seed = 1; seed <= 50; seed++) {
       assertThat(trace(seed))
