@@ -130,6 +130,10 @@ record Settling(World world) {
         || warehouse.published.last().run() != warehouse.published.run()) {
       return "no one job is publishing";
     }
+    // The last publish may be an ended job's.
+    if (world.operator.keepers().anyMatch(each -> each.site == site && each.awaitsResync())) {
+      return "the job waits for a resync";
+    }
     if (!warehouse.resyncs.isEmpty()
         || !warehouse.live.containsAll(world.operator.jobs.get(0).facts)) {
       return "a load or a resync is not done";
