@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A late change of a closed period counts once, or {@code verify} fails. */
@@ -119,6 +120,28 @@ class LateCorrectionsTest {
     till.write("UPDATE shop.Sales SET Product = 3; DELETE FROM shop.Products WHERE ID = 1");
 
     assertThat(till.now("SUM(Amount)")).containsExactly("110");
+    till.run("verify").exitsWith(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, Day = Day + 40, 1", "1, Qty = 0, 1", "3, Day = Day + 40, 0"})
+  void anOrderThatLeavesAClosedPeriodInThePublishThatPurgesItsOwnLinesFailsVerify(
+      int order, String change, int verdict) {
+    till.open(
+        SALES + ", (3, '2024-01-11', 1, 1, 5)",
+        query(
+            "SELECT s.Day, SUM(r.Amount) AS Amount FROM shop.Sales s JOIN shop.Refunds r ON"
+                + " r.Product = s.ID WHERE s.Qty > 0 GROUP BY s.Day"));
+    till.write("INSERT INTO shop.Refunds SELECT ID, Day, ID, Qty, Amount FROM shop.Sales");
+    till.run(CLOSE).exitsWith(0);
+
+    till.write(
+        "DELETE FROM shop.Refunds WHERE ID = 1; UPDATE shop.Sales SET %s WHERE ID = %s"
+            .formatted(change, order));
+
+    assertThat(till.run("verify").exitsWith(verdict).out().contains("may be no purge"))
+        .isEqualTo(verdict == 1);
+    till.run(CLOSE + " --reseal").exitsWith(0);
     till.run("verify").exitsWith(0);
   }
 

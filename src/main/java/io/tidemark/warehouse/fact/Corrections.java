@@ -57,6 +57,26 @@ public record Corrections(AfterClose aside) {
     return leaveOut(sql, sign -> ofKeys(sign, parts, undone), auditId);
   }
 
+  /** Whether a publish's corrections do more than move totals among closed keys. */
+  public boolean changeTheGrandTotal(PublishSql sql, long auditId) throws SQLException {
+    return sql.exists(
+        Fragment.of(
+            "SELECT 1 AS one FROM (%s WHERE %s) r HAVING %s",
+            aside.table().rows(""), isCorrectionOf(auditId), anyOf("SUM(%s) <> 0")));
+  }
+
+  /** Whether a publish's corrections are others than the closed keys among some signed rows. */
+  public boolean differFrom(PublishSql sql, Fragment rows, long auditId) throws SQLException {
+    FactTable table = aside.table();
+    return sql.exists(
+        table.netted(
+            Fragment.of(
+                "%s UNION ALL %s WHERE %s",
+                table.atOwnScale(aside.closedAmong(rows)),
+                table.rows("-"),
+                isCorrectionOf(auditId))));
+  }
+
   private boolean hasAnyOf(PublishSql sql, long auditId) throws SQLException {
     return sql.exists(aside.table().ownWhere(isCorrectionOf(auditId)));
   }

@@ -19,7 +19,6 @@ import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.Corrections;
 import io.tidemark.warehouse.fact.FactStore;
-import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.StagingTable;
@@ -138,17 +137,11 @@ record FactAppender(
         records += new FactRebuild(sql, definitions, now, tables, totals, late, auditId).run();
         hidden.afterRebuild(fact);
       } else {
-        Appended appended =
+        FactChanges.Outcome changes =
             new FactChanges(sql, fact, tables, hidden, auditId).append(publication, publishes);
-        records += appended.all();
-        if (appended.setAside() > 0) {
-          noteSetAside(
-              sql,
-              definitions,
-              fact,
-              requireNonNull(tables.closed()),
-              appended.setAside(),
-              auditId);
+        records += changes.appended().all();
+        if (changes.appended().setAside() > 0) {
+          noteSetAside(sql, definitions, fact, requireNonNull(tables.closed()), changes, auditId);
         }
       }
       fact.stagingTables().forEach(staged::remove);
@@ -177,11 +170,11 @@ record FactAppender(
       Definitions definitions,
       StoredFact fact,
       AfterClose closed,
-      long rows,
+      FactChanges.Outcome changes,
       long auditId)
       throws SQLException {
-    definitions.countSetAside(fact.id(), rows);
-    if (new Corrections(closed).meetAPurge(sql, auditId)) {
+    definitions.countSetAside(fact.id(), changes.appended().setAside());
+    if (changes.inDoubt() || new Corrections(closed).meetAPurge(sql, auditId)) {
       StoredFact now = definitions.fact(fact.table());
       definitions.setClosing(
           now.id(),

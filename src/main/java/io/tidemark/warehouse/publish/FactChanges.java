@@ -1,5 +1,6 @@
 package io.tidemark.warehouse.publish;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.delta.HiddenRows;
@@ -8,6 +9,7 @@ import io.tidemark.model.StagedRows;
 import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.AfterClose;
+import io.tidemark.warehouse.fact.Corrections;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
@@ -25,8 +27,17 @@ import java.util.Optional;
  */
 record FactChanges(
     PublishSql sql, StoredFact fact, FactStore tables, HiddenTableGuard hidden, long auditId) {
-  /** Each takes a version of the hidden tables. */
-  static final int ROUNDS = 2;
+  /**
+   * Each takes a version of the hidden tables: corrections, purges, and two to test their order.
+   */
+  static final int ROUNDS = 4;
+
+  /**
+   * What it has appended.
+   *
+   * @param inDoubt whether a correction may have been one of rows that were already purged
+   */
+  record Outcome(Appended appended, boolean inDoubt) {}
 
   static boolean hasPurges(StoredFact fact, Publication publication) {
     return fact.closing() != null
@@ -35,7 +46,7 @@ record FactChanges(
   }
 
   /** Takes how many publishes there have been. */
-  Appended append(Publication publication, long publishes) throws SQLException {
+  Outcome append(Publication publication, long publishes) throws SQLException {
     Map<StagingTable, Fragment> changes = new LinkedHashMap<>();
     Map<StagingTable, Fragment> purges = new LinkedHashMap<>();
     for (StagingTable staging : fact.stagingTables()) {
@@ -55,10 +66,35 @@ record FactChanges(
         purges.isEmpty()
             && fact.stagingTables().size() == 1
             && publication.hasOneRowPerKey(fact.stagingTables().get(0).id());
-    Appended appended =
-        round(changes, netted, AfterClose.Kind.CORRECTION, publishes)
-            .plus(round(purges, false, AfterClose.Kind.PURGE, publishes + 1));
-    return tables.endChanges(sql, appended, auditId);
+    Appended corrected = round(changes, netted, AfterClose.Kind.CORRECTION, publishes);
+    Appended purged = round(purges, false, AfterClose.Kind.PURGE, publishes + 1);
+    boolean inDoubt =
+        corrected.setAside() > 0
+            && !purges.isEmpty()
+            && fact.definition().joins()
+            && dependsOnOrder(changes, publishes + 2);
+    return new Outcome(tables.endChanges(sql, corrected.plus(purged), auditId), inDoubt);
+  }
+
+  /**
+   * Whether the corrections would have been others after the purge, as when an order is re-dated
+   * and its lines are deleted. Staged rows do not say which came first. It takes the changes out of
+   * the hidden tables, and sees what they give when they go in again.
+   */
+  private boolean dependsOnOrder(Map<StagingTable, Fragment> changes, long publishes)
+      throws SQLException {
+    Corrections corrections = new Corrections(requireNonNull(tables.closed()));
+    if (!corrections.changeTheGrandTotal(sql, auditId)) {
+      return false;
+    }
+    Map<StagingTable, Fragment> undone = new LinkedHashMap<>(changes);
+    undone.replaceAll(FactChanges::negated);
+    join(undone, HiddenRows.versionAfter(publishes), any -> true);
+    return join(
+            changes,
+            HiddenRows.versionAfter(publishes + 1),
+            rows -> corrections.differFrom(sql, rows, auditId))
+        .orElse(true);
   }
 
   private Optional<Fragment> staged(Publication publication, StagingTable staging, int id) {
@@ -85,26 +121,39 @@ record FactChanges(
     if (staged.isEmpty()) {
       return Appended.NONE;
     }
-    List<Fragment> rows = JoinedFact.unjoined(fact, staged);
-    long version = HiddenRows.versionAfter(publishes);
-    List<JoinedFact> joins = JoinedFact.of(sql, fact, version);
-    if (joins.isEmpty()) {
-      return tables.append(sql, Fragment.join(" UNION ALL ", rows), netted, kind, auditId);
+    if (!fact.definition().joins()) {
+      Fragment rows = Fragment.join(" UNION ALL ", JoinedFact.unjoined(fact, staged));
+      return tables.append(sql, rows, netted, kind, auditId);
     }
+    long version = HiddenRows.versionAfter(publishes);
     hidden.beforeChanges(sql.sql(), fact, tables, version);
+    Optional<Appended> appended =
+        join(staged, version, rows -> tables.append(sql, rows, false, kind, auditId));
+    hidden.afterChanges(sql, fact, staged.keySet(), version);
+    return appended.orElse(Appended.NONE);
+  }
+
+  private interface Use<T> {
+    T of(Fragment rows) throws SQLException;
+  }
+
+  /**
+   * Adds rows to the hidden tables, and hands over a query for what they do to the fact, if any.
+   */
+  private <T> Optional<T> join(Map<StagingTable, Fragment> staged, long version, Use<T> use)
+      throws SQLException {
+    List<Fragment> rows = JoinedFact.unjoined(fact, staged);
+    List<JoinedFact> joins = JoinedFact.of(sql, fact, version);
     sql.warehouse().preferIndexes(sql.sql(), true);
     for (JoinedFact join : joins) {
       rows.addAll(join.addChanges(staged));
     }
-    Appended appended =
-        rows.isEmpty()
-            ? Appended.NONE
-            : tables.append(sql, Fragment.join(" UNION ALL ", rows), false, kind, auditId);
+    Optional<T> result =
+        rows.isEmpty() ? Optional.empty() : Optional.of(use.of(Fragment.join(" UNION ALL ", rows)));
     for (JoinedFact join : joins) {
       join.fold();
     }
     sql.warehouse().preferIndexes(sql.sql(), false);
-    hidden.afterChanges(sql, fact, staged.keySet(), version);
-    return appended;
+    return result;
   }
 }
