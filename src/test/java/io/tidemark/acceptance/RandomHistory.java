@@ -72,9 +72,14 @@ final class RandomHistory {
         step();
         check();
       }
-      if (booked.isEmpty()) {
-        site.pipeline.cli("verify").exitsWith(0);
+      if (!booked.isEmpty()) {
+        // A correction may rightly fail verify, until it is taken in.
+        note("reopen with purge", "at the end");
+        till.run("reopen --allow-purge --apply").exitsWith(0);
+        reopened(FIRST_DAY);
+        check();
       }
+      site.pipeline.cli("verify").exitsWith(0);
     } catch (RuntimeException | AssertionError e) {
       throw new AssertionError(String.join("\n", trace), e);
     }
@@ -136,6 +141,9 @@ final class RandomHistory {
             + " AND Day >= '"
             + bound
             + "'");
+    if (bound.equals(FIRST_DAY)) {
+      recategorize();
+    }
     awaitMarks();
     sell(1, bound, 4);
   }
@@ -149,6 +157,9 @@ final class RandomHistory {
     onSources(
         "UPDATE shop.Sales SET Day = Day + 3, Amount = Amount + 1 WHERE ID % 2 = "
             + random.nextInt(2));
+    if (random.nextInt(3) == 0) {
+      recategorize();
+    }
     booked.add(bound);
     awaitMarks();
     if (query.onlySums()) {
@@ -156,6 +167,13 @@ final class RandomHistory {
           .as("the grand total moves as the source's does")
           .isEqualTo(together(oracle.onSource(query), shownBefore).summed(List.of(), measures));
     }
+  }
+
+  private void recategorize() {
+    onSources(
+        "UPDATE shop.Products SET Category = CASE Category WHEN 'Bikes' THEN 'Parts' ELSE 'Bikes'"
+            + " END WHERE ID = "
+            + (1 + random.nextInt(3)));
   }
 
   private static Answer together(Answer one, Answer other) {
@@ -219,6 +237,10 @@ final class RandomHistory {
       note("reopen with purge", "");
       till.run(command + " --allow-purge").exitsWith(0);
     }
+    reopened(from);
+  }
+
+  private void reopened(LocalDate from) {
     oracle.reopened(from);
     bound = from;
     if (from.equals(FIRST_DAY)) {
