@@ -14,6 +14,10 @@ public record Commit(Lsn lsn, LocalDateTime localTime, String transactionId) {
 
   /** Takes the time of the mark before it, or of a commit in between. */
   public Mark asMark(SourceClock clock, @Nullable OffsetDateTime previous) {
-    return new Mark(lsn, identity(), clock.resolve(localTime, previous));
+    return asMark(clock.place(localTime, previous).latest());
+  }
+
+  public Mark asMark(OffsetDateTime time) {
+    return new Mark(lsn, identity(), time);
   }
 }

@@ -8,7 +8,8 @@ import java.time.temporal.ChronoUnit;
  *
  * @param commit the commit's recorded time and transaction id. A restored source reuses LSNs, but
  *     not these.
- * @param time when it was committed, at the source's offset. It never falls as marks advance.
+ * @param time when it was committed, at the source's offset. It never falls as marks advance, and
+ *     is {@linkplain CommitTime#latest too late} rather than too early.
  */
 public record Mark(Lsn lsn, String commit, OffsetDateTime time) {
   /** For adopted tables whose last commit cleanup has removed. The first publish replaces it. */

@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +24,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The source's clock, with the offsets that it has had.
  *
- * @param offsets each from the moment at which it began; empty if they are unknown or of no use
+ * @param histories each way in which they may have followed one another, as the offsets by the
+ *     moments at which they began; empty if they are unknown or of no use
  */
-public record SourceClock(OffsetDateTime now, NavigableMap<Instant, ZoneOffset> offsets) {
+public record SourceClock(OffsetDateTime now, Set<NavigableMap<Instant, ZoneOffset>> histories) {
+
   /** No zone changes its offset and changes it back within this time. */
   private static final Duration SHORTEST_SEASON = Duration.ofDays(20);
 
@@ -47,22 +50,24 @@ public record SourceClock(OffsetDateTime now, NavigableMap<Instant, ZoneOffset> 
       @Nullable OffsetDateTime previous,
       OffsetDateTime now,
       Function<Instant, Optional<ZoneOffset>> named) {
-    NavigableMap<Instant, ZoneOffset> offsets = new TreeMap<>();
     if (previous != null
         && previous.getOffset().equals(now.getOffset())
         && previous.plus(SHORTEST_SEASON).isAfter(now)) {
-      return new SourceClock(now, offsets);
+      return new SourceClock(now, Set.of());
     }
     Instant end = now.toInstant().truncatedTo(ChronoUnit.SECONDS);
-    if (named.apply(end).equals(Optional.of(now.getOffset()))) {
-      Function<Instant, ZoneOffset> zone = at -> named.apply(at).orElse(now.getOffset());
-      Instant start = oldest.toInstant(ZoneOffset.MAX).truncatedTo(ChronoUnit.SECONDS);
-      offsets.put(Instant.MIN, zone.apply(start));
-      addChanges(offsets, zone, start, end, now.getOffset());
-    } else if (previous != null) {
-      offsets.putAll(agreedByAllZones(previous, now));
+    if (!named.apply(end).equals(Optional.of(now.getOffset()))) {
+      return new SourceClock(now, previous == null ? Set.of() : ofAllZones(previous, now));
     }
-    return new SourceClock(now, offsets);
+    Function<Instant, ZoneOffset> zone = at -> named.apply(at).orElse(now.getOffset());
+    Instant start = oldest.toInstant(ZoneOffset.MAX).truncatedTo(ChronoUnit.SECONDS);
+    NavigableMap<Instant, ZoneOffset> offsets = always(zone.apply(start));
+    addChanges(offsets, zone, start, end, now.getOffset());
+    return new SourceClock(now, Set.of(offsets));
+  }
+
+  private static NavigableMap<Instant, ZoneOffset> always(ZoneOffset offset) {
+    return new TreeMap<>(Map.of(Instant.MIN, offset));
   }
 
   /** Halves the span until it has found the second of each change. */
@@ -85,15 +90,15 @@ public record SourceClock(OffsetDateTime now, NavigableMap<Instant, ZoneOffset> 
     addChanges(offsets, zone, middle, end, atEnd);
   }
 
-  /** Zones that had both offsets at those two moments have mostly changed at the same time. */
-  private static Map<Instant, ZoneOffset> agreedByAllZones(
+  /** The histories of the zones that had both offsets at those two moments. */
+  private static Set<NavigableMap<Instant, ZoneOffset>> ofAllZones(
       OffsetDateTime previous, OffsetDateTime now) {
-    Set<Map<Instant, ZoneOffset>> histories = new HashSet<>();
+    Set<NavigableMap<Instant, ZoneOffset>> histories = new HashSet<>();
     for (String name : ZoneId.getAvailableZoneIds()) {
       ZoneRules rules = ZoneId.of(name).getRules();
       if (Stream.of(previous, now)
           .allMatch(time -> rules.getOffset(time.toInstant()).equals(time.getOffset()))) {
-        Map<Instant, ZoneOffset> history = new TreeMap<>(Map.of(Instant.MIN, previous.getOffset()));
+        NavigableMap<Instant, ZoneOffset> history = always(previous.getOffset());
         for (ZoneOffsetTransition change = rules.nextTransition(previous.toInstant());
             change != null && !change.getInstant().isAfter(now.toInstant());
             change = rules.nextTransition(change.getInstant())) {
@@ -102,35 +107,77 @@ public record SourceClock(OffsetDateTime now, NavigableMap<Instant, ZoneOffset> 
         histories.add(history);
       }
     }
-    return histories.size() == 1 ? histories.iterator().next() : Map.of();
+    if (histories.isEmpty()) {
+      // The server was given another zone, at any moment in between.
+      NavigableMap<Instant, ZoneOffset> justNow = always(previous.getOffset());
+      justNow.put(now.toInstant(), now.getOffset());
+      return Set.of(always(now.getOffset()), justNow);
+    }
+    return histories;
+  }
+
+  /** When a commit that follows another was made, as far as its local time tells. */
+  public CommitTime place(LocalDateTime local, @Nullable OffsetDateTime previous) {
+    List<OffsetDateTime> readings = readings(local);
+    if (readings.isEmpty()) {
+      return CommitTime.exactly(CommitTimes.resolve(local, now, previous));
+    }
+    OffsetDateTime last = readings.get(readings.size() - 1);
+    OffsetDateTime first =
+        readings.stream().filter(each -> mayFollow(previous, each)).findFirst().orElse(last);
+    OffsetDateTime earliest = CommitTimes.notBefore(previous, first);
+    return first.equals(last)
+        ? CommitTime.exactly(earliest)
+        : new CommitTime(earliest, endOfDoubt(last, Duration.between(first, last)));
   }
 
   /**
-   * The moment of a commit, which is never before the previous one. In the hour that the clocks
-   * repeat, it is the reading that follows closely on that commit, or else the later.
+   * The likeliest time of a commit, for a record that cannot say that it is in doubt. That is the
+   * reading that follows closely on the previous commit, or else the later.
    */
-  public OffsetDateTime resolve(LocalDateTime local, @Nullable OffsetDateTime previous) {
-    List<OffsetDateTime> readings =
-        offsets.values().stream()
-            .distinct()
-            .map(local::atOffset)
-            .filter(
-                time -> offsets.floorEntry(time.toInstant()).getValue().equals(time.getOffset()))
-            .filter(time -> CommitTimes.isPast(time, now))
-            .sorted(OffsetDateTime.timeLineOrder())
-            .toList();
-    if (readings.isEmpty()) {
-      return CommitTimes.resolve(local, now, previous);
+  public OffsetDateTime guess(LocalDateTime local, @Nullable OffsetDateTime previous) {
+    if (previous != null && !CommitTimes.isPast(previous, now) && !readings(local).isEmpty()) {
+      // That is the end of a doubt, and no commit's time.
+      return guess(local, null);
     }
-    OffsetDateTime time =
-        readings.stream()
-            .filter(
-                each ->
-                    previous != null
-                        && !each.isBefore(previous.minus(JITTER))
-                        && each.isBefore(previous.plus(LONGEST_SILENCE)))
-            .findFirst()
-            .orElse(readings.get(readings.size() - 1));
-    return CommitTimes.notBefore(previous, time);
+    CommitTime time = place(local, previous);
+    if (time.isExact()
+        || (previous != null && time.earliest().isBefore(previous.plus(LONGEST_SILENCE)))) {
+      return time.earliest();
+    }
+    return Collections.max(readings(local), OffsetDateTime.timeLineOrder());
+  }
+
+  private List<OffsetDateTime> readings(LocalDateTime local) {
+    return histories.stream()
+        .flatMap(
+            offsets ->
+                offsets.values().stream()
+                    .map(local::atOffset)
+                    .filter(
+                        time ->
+                            offsets
+                                .floorEntry(time.toInstant())
+                                .getValue()
+                                .equals(time.getOffset())))
+        .distinct()
+        .filter(time -> CommitTimes.isPast(time, now))
+        .sorted(OffsetDateTime.timeLineOrder())
+        .toList();
+  }
+
+  private static boolean mayFollow(@Nullable OffsetDateTime previous, OffsetDateTime time) {
+    return previous == null || !time.isBefore(previous.minus(JITTER));
+  }
+
+  /** The last moment whose local time that change of the clocks leaves in doubt. */
+  private OffsetDateTime endOfDoubt(OffsetDateTime reading, Duration step) {
+    Map.Entry<Instant, ZoneOffset> change =
+        histories.stream()
+            .map(offsets -> offsets.floorEntry(reading.plus(SHORTEST_SEASON).toInstant()))
+            .max(Map.Entry.comparingByKey())
+            .orElseThrow();
+    Instant end = change.getKey().plus(step).minusMillis(1);
+    return Collections.max(List.of(end, reading.toInstant())).atOffset(change.getValue());
   }
 }

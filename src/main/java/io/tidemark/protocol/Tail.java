@@ -10,6 +10,7 @@ import io.tidemark.model.Mark;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -95,7 +96,7 @@ final class Tail {
 
     List<Commit> ends = partEnds(from.lsn(), max);
     Commit furthest = ends.get(ends.size() - 1);
-    TimeCut cut = TimeCut.of(source, from, furthest);
+    TimeCut cut = TimeCut.of(source, from, furthest, max);
     Mark to = cut.to();
     List<Lsn> bounds =
         Stream.of(
@@ -123,7 +124,9 @@ final class Tail {
     }
     List<Capture> captures = archiving.capturesWith(through, to.lsn());
     reportSwitches(captures);
-    chain.close(increment, counts.examined() == 0 ? null : cut.since(), to, captures, List.of(), 0);
+    // The changes that follow a mark in doubt may be older than its time.
+    OffsetDateTime since = counts.examined() > 0 || cut.inDoubt() ? cut.since() : null;
+    chain.close(increment, since, to, captures, List.of(), 0);
 
     boolean backlog = max.isAfter(to.lsn());
     pacing.read(counts, backlog, !cut.end().equals(furthest));

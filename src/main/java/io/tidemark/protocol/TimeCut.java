@@ -1,7 +1,9 @@
 package io.tidemark.protocol;
 
 import io.tidemark.model.Commit;
+import io.tidemark.model.CommitTime;
 import io.tidemark.model.CommitTimes;
+import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.SourceClock;
 import io.tidemark.model.TransientFault;
@@ -9,6 +11,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Ends an increment where its quarter of an hour of commit time ends. Every zone's midnight is the
@@ -16,23 +19,24 @@ import java.util.List;
  *
  * @param end the increment's last commit
  * @param since none of its commits is older
+ * @param inDoubt whether the time of {@code to} may be too late
  */
-record TimeCut(Commit end, Mark to, OffsetDateTime since) {
+record TimeCut(Commit end, Mark to, OffsetDateTime since, boolean inDoubt) {
   /** Takes the last commit that the increment may have. */
-  static TimeCut of(SourceLog log, Mark from, Commit last) {
+  static TimeCut of(SourceLog log, Mark from, Commit last, Lsn capturedMax) {
     SourceClock clock = log.clockSince(oldest(from, last), from);
     Mark whole = last.asMark(clock, from.time());
     if (from.time().plus(SourceClock.JITTER).isAfter(clock.now())
         && !Publication.isLong(from.time(), whole.time())
         && CommitTimes.inOneQuarter(from.time(), whole.time())) {
       // A job that keeps up needs no further look at the log.
-      return new TimeCut(last, whole, from.justAfter());
+      return new TimeCut(last, whole, from.justAfter(), false);
     }
     Commit first =
         log.after(from.lsn(), 1, last.lsn())
             .orElseThrow(
                 () -> new TransientFault("Cleanup passed " + last.lsn() + " before the read"));
-    OffsetDateTime since = clock.resolve(first.localTime(), from.time());
+    OffsetDateTime since = clock.place(first.localTime(), from.time()).earliest();
     LocalDateTime endOfQuarter = CommitTimes.endOfQuarter(since).toLocalDateTime();
     Commit end =
         log.beforeLeaving(
@@ -45,7 +49,28 @@ record TimeCut(Commit end, Mark to, OffsetDateTime since) {
                     ? first.localTime().plus(CommitTimes.QUARTER).withNano(0)
                     : endOfQuarter)
             .orElse(last);
-    return new TimeCut(end, end.asMark(clock, since), since);
+    CommitTime time = clock.place(end.localTime(), since);
+    boolean inDoubt =
+        !time.isExact() && !stepsBack(log, end, time.latest().toLocalDateTime(), capturedMax);
+    return new TimeCut(end, end.asMark(inDoubt ? time.latest() : time.earliest()), since, inDoubt);
+  }
+
+  /**
+   * Whether the log goes back in time after a commit, which was then made before the clocks were
+   * put back. An idle server makes an entry every five minutes, so only an outage hides that step.
+   */
+  private static boolean stepsBack(SourceLog log, Commit commit, LocalDateTime until, Lsn max) {
+    for (Commit at = commit; !at.localTime().isAfter(until); ) {
+      LocalDateTime earliest = at.localTime().minus(SourceClock.JITTER).withNano(0);
+      Optional<Commit> next =
+          log.beforeLeaving(at.lsn(), max, earliest, earliest.plus(CommitTimes.QUARTER))
+              .flatMap(last -> log.after(last.lsn(), 1, max));
+      if (next.isEmpty() || next.get().localTime().isBefore(earliest)) {
+        return next.isPresent();
+      }
+      at = next.get();
+    }
+    return false;
   }
 
   private static LocalDateTime oldest(Mark from, Commit last) {

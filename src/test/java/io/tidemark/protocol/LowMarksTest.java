@@ -5,21 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidemark.model.Commit;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
-import io.tidemark.model.SourceClock;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LowMarksTest {
   private static final LocalDateTime TIME = LocalDateTime.parse("2024-03-01T12:00");
-  private static final Mark MARK =
-      commit(5, "a").asMark(new SourceClock(TIME.atOffset(ZoneOffset.UTC), new TreeMap<>()), null);
+  private static final Mark MARK = commit(5, "a").asMark(TIME.atOffset(ZoneOffset.UTC));
 
   @ParameterizedTest(name = "{0}")
   @CsvSource(

@@ -99,7 +99,6 @@ final class SqlServerSource implements SourceDialect {
     return " TABLESAMPLE SYSTEM (" + percent + " PERCENT)";
   }
 
-  /** Only as a datetime does a time that was read from the table equal itself. */
   /** The name came with SQL Server 2022 and Managed Instance. Azure SQL Database logs in UTC. */
   @Override
   public Optional<ZoneOffset> offsetAt(Sql sql, Instant moment) throws SQLException {
@@ -116,6 +115,7 @@ final class SqlServerSource implements SourceDialect {
             offset, row -> ZoneOffset.ofTotalSeconds(60 * row.getInt(1)), moment.toString());
   }
 
+  /** Only as a datetime does a time that was read from the table equal itself. */
   @Override
   public String commitTimeParameter() {
     return "CAST(CAST(? AS datetime2) AS datetime)";

@@ -37,8 +37,8 @@ final class ArchiveRows {
         change -> {
           LocalDateTime local = change.localTime();
           // A commit has no time only if cleanup has passed it, and then the read is given up.
-          OffsetDateTime time = local == null ? clock.now() : clock.resolve(local, previous.get());
-          if (!clock.offsets().isEmpty()) {
+          OffsetDateTime time = local == null ? clock.now() : clock.guess(local, previous.get());
+          if (!clock.histories().isEmpty()) {
             // Their order tells the two passes of a repeated hour apart.
             previous.set(time);
           }

@@ -15,6 +15,8 @@ final class FakeClock {
   private static final List<Instant> STARTS =
       List.of(Instant.parse("2024-03-30T21:00:00Z"), Instant.parse("2024-10-26T20:00:00Z"));
 
+  static final Instant END_OF_REPEATED_HOUR = Instant.parse("2024-10-27T01:59:59.999Z");
+
   private final World world;
   private final long longestLeap;
   private Instant start;
@@ -30,12 +32,13 @@ final class FakeClock {
     if (world.random.nextInt(3) != 0) {
       return;
     }
+    boolean captureIsDown = world.random.nextInt(8) == 0;
     for (long left = world.random.nextLong(longestLeap); left > 0; ) {
       long step = Math.min(left, Duration.ofMinutes(5).toMillis());
       left -= step;
       start = start.plusMillis(step);
       LocalDateTime local = now().toLocalDateTime();
-      if (isRepeated(local) || isRepeated(local.plusMinutes(10))) {
+      if (!captureIsDown && (isRepeated(local) || isRepeated(local.plusMinutes(10)))) {
         dummyEntry.run();
       }
     }

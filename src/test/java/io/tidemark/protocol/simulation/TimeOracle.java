@@ -5,6 +5,7 @@ import io.tidemark.protocol.Publication;
 import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks {@code _AsOf} against the source's tables at the true time, which no server records. It
- * may fail, except at the end of a quarter of an hour. Within a publish of a few seconds it may
- * give the totals before that publish.
+ * may fail, except at the end of a quarter of an hour that the log leaves in no doubt. Within a
+ * publish of a few seconds it may give the totals before that publish.
  */
 final class TimeOracle {
   private static final Duration FEW_SECONDS = Duration.ofSeconds(5);
@@ -69,19 +70,25 @@ final class TimeOracle {
    */
   void published(Contents after, @Nullable Mark from, Publication publication, Instant trueEnd) {
     Mark to = publication.last().to();
-    if (publication.last().isRebuild()) {
-      // One commit by itself cannot be placed in a repeated hour, nor without the zone's name.
-      hasTrueTimes &=
-          to.time().toInstant().equals(trueEnd)
-              || (site.source.namesItsZone && !FakeClock.isRepeated(to.time().toLocalDateTime()));
+    if (publication.last().isRebuild() && from == null && !site.source.namesItsZone) {
+      // Without the zone's name, a first commit can only be given the present offset.
+      hasTrueTimes &= to.time().toInstant().equals(trueEnd);
     }
     if (!hasTrueTimes) {
       return;
     }
     if (!to.time().toInstant().equals(trueEnd)) {
-      throw new Violation("Wrong time: %s was committed at %s".formatted(to, trueEnd));
+      if (!isRepeated(trueEnd) || !to.time().toInstant().equals(FakeClock.END_OF_REPEATED_HOUR)) {
+        throw new Violation("Wrong time: %s was committed at %s".formatted(to, trueEnd));
+      }
+      if (from != null && from.time().isBefore(to.time()) && asOf(after, trueEnd).isPresent()) {
+        throw new Violation("Totals as of %s, although %s is in doubt".formatted(trueEnd, to));
+      }
+      site.world.count(Action.TIME_IN_DOUBT);
     }
-    if (from == null || publication.last().isRebuild()) {
+    if (from == null
+        || publication.last().isRebuild()
+        || from.time().toInstant().isAfter(trueEnd)) {
       return;
     }
     for (Instant commit : tables.subMap(from.time().toInstant(), false, trueEnd, true).keySet()) {
@@ -96,11 +103,19 @@ final class TimeOracle {
     }
   }
 
+  private static boolean isRepeated(Instant time) {
+    return FakeClock.isRepeated(LocalDateTime.ofInstant(time, FakeClock.ZONE));
+  }
+
+  private static boolean isInDoubt(Contents warehouse) {
+    return warehouse.published.mark().time().toInstant().equals(FakeClock.END_OF_REPEATED_HOUR);
+  }
+
   private void require(Contents warehouse, Instant time) {
     boolean endsQuarter = time.toEpochMilli() % QUARTER_MILLIS == 0;
     Map<Integer, Map<Long, Long>> found = asOf(warehouse, time).orElse(null);
     if (found == null) {
-      if (endsQuarter) {
+      if (endsQuarter && !(isRepeated(time) && isInDoubt(warehouse))) {
         throw new Violation("No totals as of " + time + ", which is midnight somewhere");
       }
       site.world.count(Action.TIME_REFUSED);

@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.testing.Backlog;
@@ -60,6 +61,30 @@ class DaylightSavingTest {
                   "2024-10-26 23:55:00",
                   "2024-10-27 00:20:00",
                   "2024-10-27 01:10:00");
+        });
+  }
+
+  @Test
+  void theRepeatedHourHasNoTotalsIfTheLogDoesNotShowWhichPassACommitIsFrom() {
+    onOwnServer(
+        pipeline -> {
+          setZone(pipeline, "Europe/Berlin");
+          pipeline.init().start();
+
+          Backlog.of(
+              pipeline,
+              "2024-10-26T12:00:00+02:00",
+              List.of(
+                  Map.entry("2024-10-27T01:55:00", Sales.insert(1, 1, 1, 1, "10")),
+                  Map.entry("2024-10-27T02:10:00", Sales.insert(2, 1, 1, 1, "10")),
+                  Map.entry("2024-10-27T02:40:00", Sales.insert(3, 1, 1, 1, "10"))));
+
+          assertThat(soldBy(pipeline, "2024-10-27T02:00:00+02:00")).isEqualTo(1);
+          for (String time : List.of("02:15:00+02:00", "02:15:00+01:00", "02:30:00+01:00")) {
+            assertThatThrownBy(() -> soldBy(pipeline, "2024-10-27T" + time))
+                .hasMessageContaining("published in one step");
+          }
+          assertThat(soldBy(pipeline, "2024-10-27T03:00:00+01:00")).isEqualTo(3);
         });
   }
 
