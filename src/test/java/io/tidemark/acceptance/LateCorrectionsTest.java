@@ -89,6 +89,18 @@ class LateCorrectionsTest {
   }
 
   @Test
+  void aRowThatIsRelabelledAndPurgedInOnePublishKeepsItsTotals() {
+    till.open(SALES, JOINED).run(CLOSE).exitsWith(0);
+
+    till.write("UPDATE shop.Products SET Category = 'Parts'; DELETE FROM shop.Sales WHERE ID = 1");
+
+    assertThat(till.now("SUM(Amount)")).containsExactly("110");
+    till.run(CLOSE + " --reseal").exitsWith(0);
+    assertThat(till.now("SUM(Amount)")).containsExactly("110");
+    till.run("verify").exitsWith(0);
+  }
+
+  @Test
   void aPurgeTakesNoBookingBack() {
     till.open(SALES, BY_DAY).run(CLOSE).exitsWith(0);
     till.write(IN);

@@ -23,7 +23,7 @@ public record Corrections(AfterClose aside) {
    * halves of one change, as when rows are loaded again, and totals cannot tell.
    */
   public boolean meetAPurge(PublishSql sql, long auditId) throws SQLException {
-    if (!hasAnyOf(sql, auditId)) {
+    if (!hasAny(sql, Kind.CORRECTION, auditId)) {
       return false;
     }
     FactTable all = aside.table().ofAnyVersion();
@@ -46,7 +46,9 @@ public record Corrections(AfterClose aside) {
    * purge, since those are most likely the same rows. Returns how many rows that made.
    */
   long cancelUndone(PublishSql sql, long auditId) throws SQLException {
-    if (!hasAnyOf(sql, auditId)) {
+    // Rows that have moved among closed keys and were then purged have not been loaded again.
+    if (!hasAny(sql, Kind.CORRECTION, auditId)
+        || (hasAny(sql, Kind.PURGE, auditId) && !changeTheGrandTotal(sql, auditId))) {
       return 0;
     }
     String parts =
@@ -77,12 +79,16 @@ public record Corrections(AfterClose aside) {
                 isCorrectionOf(auditId))));
   }
 
-  private boolean hasAnyOf(PublishSql sql, long auditId) throws SQLException {
-    return sql.exists(aside.table().ownWhere(isCorrectionOf(auditId)));
+  private boolean hasAny(PublishSql sql, Kind kind, long auditId) throws SQLException {
+    return sql.exists(aside.table().ownWhere(isOf(kind, auditId)));
   }
 
   private String isCorrectionOf(long auditId) {
-    return "%s = %s AND %s".formatted(aside.table().auditId(), auditId, aside.is(Kind.CORRECTION));
+    return isOf(Kind.CORRECTION, auditId);
+  }
+
+  private String isOf(Kind kind, long auditId) {
+    return "%s = %s AND %s".formatted(aside.table().auditId(), auditId, aside.is(kind));
   }
 
   /** The range of periods that a publish has corrected, which spares most of the grouping. */
