@@ -21,6 +21,22 @@ class CloseGuardsTest {
   private final Till till = new Till(site);
 
   @Test
+  void aCloseThatWasCutOffBeforeItsNoteOnTheSourceIsFinishedByRepeatingIt() {
+    String close = "close --dimension Day --before 2024-02-01";
+    till.open(
+        "(1, '2024-01-10', 1, 1, 100), (2, '2024-02-10', 1, 1, 10)",
+        "from: shop.Sales, dimensions: [Day], measures: [Amount]");
+    till.run(close).exitsWith(0);
+    String auditId = till.auditId();
+    List<String> notes = site.source.rows("DELETE FROM tidemark.Marker RETURNING Token");
+
+    till.run(close).exitsWith(0);
+
+    assertThat(site.source.rows("SELECT Token FROM tidemark.Marker")).hasSize(1).isEqualTo(notes);
+    assertThat(till.auditId()).isEqualTo(auditId);
+  }
+
+  @Test
   void aBoundHasYearAndMonthAndTheMonthAloneIsRefused() {
     till.open(
         SALES,

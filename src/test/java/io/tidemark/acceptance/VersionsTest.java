@@ -4,6 +4,7 @@ import static io.tidemark.acceptance.Till.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.testing.Cli;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -265,5 +266,19 @@ class VersionsTest {
     assertThatThrownBy(() -> till.asOf(first, "*"))
         .hasMessageContaining("a column that held them was dropped");
     assertThat(till.asOf(till.auditId(), "SUM(Amount)")).containsExactly("131");
+  }
+
+  @Test
+  void aDryRunNamesTheViewsThatAreBuiltOnTheFact() {
+    site.skipIfWarehouseIs(Server.Kind.BABELFISH, "It does not list a view's dependents.");
+    String fact = "from: shop.Sales, dimensions: [Day], measures: [Amount]";
+    till.open("(1, '2024-01-10', 1, 1, 100)", fact);
+    site.warehouse.execute("CREATE VIEW fact.Report AS SELECT Amount FROM fact.F_Current");
+
+    Cli dryRun = till.init(fact + ", where: Qty > 1", "--dry-run").exitsWith(0);
+
+    assertThat(dryRun.out() + dryRun.err())
+        .contains("built on the views of fact.F, and keep working")
+        .containsIgnoringCase("fact.Report");
   }
 }

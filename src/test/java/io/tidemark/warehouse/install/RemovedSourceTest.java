@@ -1,6 +1,7 @@
 package io.tidemark.warehouse.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Orders;
@@ -69,6 +70,22 @@ class RemovedSourceTest {
     regions.add("east");
     pipeline.cli("init", "--source", "east").exitsWith(0);
     assertThat(pipeline.warehouse.count("tidemark.Source")).isEqualTo(4);
+  }
+
+  @Test
+  void itHoldsNoTimeBack() {
+    regions.add("north", "south");
+    pipeline.init().start();
+    regions.awaitPublished("north", "south");
+    pipeline.stop();
+    regions.unlist("south");
+    pipeline.init().start();
+
+    String asOfNow = "AsOf('" + regions.db("north").value("SELECT clock_timestamp()") + "')";
+
+    pipeline.eventually(
+        () -> assertThatCode(() -> regions.shown(asOfNow)).doesNotThrowAnyException());
+    assertThat(regions.shown(asOfNow)).isEqualTo(regions.daily("north", "south"));
   }
 
   @Test
