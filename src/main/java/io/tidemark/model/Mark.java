@@ -1,6 +1,8 @@
 package io.tidemark.model;
 
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 
 /**
@@ -20,6 +22,22 @@ public record Mark(Lsn lsn, String commit, OffsetDateTime time) {
   /** The next time that both warehouses can tell from its own. */
   public OffsetDateTime justAfter() {
     return time.plus(1, ChronoUnit.MICROS);
+  }
+
+  /** The commit's own time, on the source's clock. */
+  public LocalDateTime localTime() {
+    return isCommit() ? LocalDateTime.parse(commit.split(" ", 2)[0]) : time.toLocalDateTime();
+  }
+
+  /** Whether its time is only {@linkplain CommitTime#latest the end of a doubt}. */
+  public boolean isInDoubt() {
+    return time.get(ChronoField.MILLI_OF_SECOND) == 999
+        && localTime().isBefore(time.toLocalDateTime());
+  }
+
+  /** Every commit up to this time lies at or before the mark. */
+  public OffsetDateTime reached() {
+    return isInDoubt() ? time.minus(1, ChronoUnit.MICROS) : time;
   }
 
   public boolean isCommit() {

@@ -136,10 +136,6 @@ public record SourceClock(OffsetDateTime now, Set<NavigableMap<Instant, ZoneOffs
    * reading that follows closely on the previous commit, or else the later.
    */
   public OffsetDateTime guess(LocalDateTime local, @Nullable OffsetDateTime previous) {
-    if (previous != null && !CommitTimes.isPast(previous, now) && !readings(local).isEmpty()) {
-      // That is the end of a doubt, and no commit's time.
-      return guess(local, null);
-    }
     CommitTime time = place(local, previous);
     if (time.isExact()
         || (previous != null && time.earliest().isBefore(previous.plus(LONGEST_SILENCE)))) {

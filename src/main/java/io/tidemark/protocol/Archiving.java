@@ -105,7 +105,7 @@ public record Archiving(List<ArchivePart> parts, long version) {
 
   /** Whatever a restored source has committed since, it did so later than the mark's commit. */
   private static Lsn lastShared(SourceLog log, Mark mark) {
-    return log.lastBy(mark.time().toLocalDateTime(), mark.lsn()).map(Commit::lsn).orElse(Lsn.ZERO);
+    return log.lastBy(mark.localTime(), mark.lsn()).map(Commit::lsn).orElse(Lsn.ZERO);
   }
 
   /** Call it after the read and a check of the catalog, since a dropped column reads as NULL. */

@@ -57,7 +57,7 @@ record TimeCut(Commit end, Mark to, OffsetDateTime since, boolean inDoubt) {
 
   /**
    * Whether the log goes back in time after a commit, which was then made before the clocks were
-   * put back. An idle server makes an entry every five minutes, so only an outage hides that step.
+   * put back. A quiet source or an outage can hide that step.
    */
   private static boolean stepsBack(SourceLog log, Commit commit, LocalDateTime until, Lsn max) {
     for (Commit at = commit; !at.localTime().isAfter(until); ) {

@@ -1,7 +1,6 @@
 package io.tidemark.status;
 
 import io.tidemark.model.Mark;
-import io.tidemark.model.SourceClock;
 import io.tidemark.source.cdc.SourceSample;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -38,9 +37,7 @@ public record Lags(
     // Once a purge or a restore has removed the mark, commits older than those that the source
     // lists may be missing. Only the mark's own time is then certain.
     OffsetDateTime through =
-        sample.hasMark()
-                && proven != null
-                && (proven.isAfter(mark.time()) || isInDoubt(mark, sample, sampleAge))
+        sample.hasMark() && proven != null && (proven.isAfter(mark.time()) || mark.isInDoubt())
             ? proven
             : mark.time();
     // Cleanup counts the retention back from the newest entry, not from the clock.
@@ -54,10 +51,6 @@ public record Lags(
             : between(
                 newest.isAfter(mark.time()) ? newest : mark.time(),
                 mark.time().plus(sample.jobs().retention())));
-  }
-
-  private static boolean isInDoubt(Mark mark, SourceSample sample, Duration sampleAge) {
-    return mark.time().isAfter(sample.now().plus(sampleAge).plus(SourceClock.JITTER));
   }
 
   /** For when the source cannot be asked: the total grows with the clock, the rest is unknown. */

@@ -116,6 +116,20 @@ class SourceClockTest {
             "2024-11-03T02:30-05:00");
   }
 
+  @Test
+  void aMarkInDoubtHasNotReachedItsOwnTime() {
+    Commit commit = new Commit(Lsn.ZERO, LocalDateTime.parse("2024-10-27T02:10"), "1");
+    OffsetDateTime now = OffsetDateTime.parse("2024-10-27T02:11+01:00");
+
+    Mark mark =
+        commit.asMark(
+            SourceClock.since(commit.localTime(), null, now, SourceClockTest::named), null);
+
+    assertThat(mark.isInDoubt()).isTrue();
+    assertThat(mark.reached()).isBefore(mark.time());
+    assertThat(commit.asMark(now).reached()).isEqualTo(now);
+  }
+
   private static OffsetDateTime inBerlin(Instant time) {
     return time.atOffset(BERLIN.getOffset(time));
   }

@@ -156,7 +156,9 @@ public final class SourceProbe {
    */
   private record Clock(OffsetDateTime now, @Nullable Mark mark) {
     OffsetDateTime timeOf(Commit commit) {
-      return mark != null && isAt(commit, mark) ? mark.time() : resolve(commit.localTime());
+      return mark != null && isAt(commit, mark) && !mark.isInDoubt()
+          ? mark.time()
+          : resolve(commit.localTime());
     }
 
     /** Where the hour is ambiguous, a waiting commit counts as the older. */

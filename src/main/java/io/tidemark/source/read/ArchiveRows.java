@@ -31,7 +31,7 @@ final class ArchiveRows {
         log.clockSince(mark == null ? oldest(log) : mark.time().toLocalDateTime(), mark);
     long[] count = new long[1];
     AtomicReference<@Nullable OffsetDateTime> previous =
-        new AtomicReference<>(mark == null ? null : mark.time());
+        new AtomicReference<>(mark == null || mark.isInDoubt() ? null : mark.time());
     query.all(
         sql,
         change -> {

@@ -134,7 +134,14 @@ public record AuditTable(TableShape shape, FeedConfig config) {
    *     already. {@code _AsOf} then shows it only for later times.
    */
   private record Span(
-      @Nullable Mark from, Mark to, @Nullable OffsetDateTime unknownFrom, boolean afterItsTime) {}
+      @Nullable Mark from, Mark to, @Nullable OffsetDateTime unknownFrom, boolean afterItsTime) {
+    public Span {
+      // Commits that follow the restatement can still get that very time.
+      if (afterItsTime && unknownFrom == null && to.isInDoubt()) {
+        unknownFrom = to.time();
+      }
+    }
+  }
 
   private void record(
       Sql sql, long auditId, long records, String kind, @Nullable String reason, Span span)

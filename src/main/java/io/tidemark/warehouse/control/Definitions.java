@@ -155,7 +155,7 @@ public record Definitions(Sql sql, String feed) {
       sql.update(
           "UPDATE tidemark.Fact SET ReachedTime = ?, ReachedLSN = ? WHERE FactID IN (%s) AND State = 'LIVE'"
               .formatted(facts.stream().map(String::valueOf).collect(joining(", "))),
-          mark.time(),
+          mark.reached(),
           mark.lsn().toString());
     }
   }

@@ -85,6 +85,11 @@ class DaylightSavingTest {
                 .hasMessageContaining("published in one step");
           }
           assertThat(soldBy(pipeline, "2024-10-27T03:00:00+01:00")).isEqualTo(3);
+          assertThat(
+                  pipeline.warehouse.rows(
+                      "SELECT CAST(CommitTime AT TIME ZONE 'Europe/Berlin' AS time) FROM"
+                          + " tidemark.ChangeArchive ORDER BY LSN"))
+              .containsExactly("01:55:00", "02:10:00", "02:40:00");
         });
   }
 
