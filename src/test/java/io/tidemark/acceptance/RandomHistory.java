@@ -323,6 +323,12 @@ final class RandomHistory {
   private OffsetDateTime awaitMarks() {
     site.pipeline.eventually(
         () -> assertThat(site.warehouse.count("tidemark.Fact WHERE State <> 'LIVE'")).isZero());
+    // A time within a publish gives the totals before it, so the changes must go first.
+    passNow();
+    return passNow();
+  }
+
+  private OffsetDateTime passNow() {
     OffsetDateTime time =
         OffsetDateTime.parse(site.source.value("SELECT to_json(clock_timestamp()) #>> '{}'"));
     Items.awaitNextTick(site.pipeline);
