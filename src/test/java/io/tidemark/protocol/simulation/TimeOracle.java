@@ -81,7 +81,10 @@ final class TimeOracle {
       if (!isRepeated(trueEnd) || !to.time().toInstant().equals(FakeClock.END_OF_REPEATED_HOUR)) {
         throw new Violation("Wrong time: %s was committed at %s".formatted(to, trueEnd));
       }
-      if (from != null && from.time().isBefore(to.time()) && asOf(after, trueEnd).isPresent()) {
+      // If the last mark's commit was made in the same tick, that tick has its totals.
+      if (from != null
+          && from.time().toInstant().isBefore(trueEnd)
+          && asOf(after, trueEnd).isPresent()) {
         throw new Violation("Totals as of %s, although %s is in doubt".formatted(trueEnd, to));
       }
       site.world.count(Action.TIME_IN_DOUBT);
