@@ -199,6 +199,14 @@ record EditedQuery(
         && columns.stream().allMatch(each -> each.isKey() || SUMS.contains(each.formula()));
   }
 
+  Optional<String> filterOfJoin() {
+    return Optional.of(where).filter(any -> joins() && !where.isEmpty());
+  }
+
+  private boolean joins() {
+    return columns.stream().anyMatch(each -> each.formula().startsWith("p."));
+  }
+
   String sql() {
     return tables.stream().map(this::select).collect(joining(" UNION ALL "));
   }
@@ -214,9 +222,7 @@ record EditedQuery(
                             + each.name())
                 .collect(joining(", ")),
             table,
-            columns.stream().anyMatch(each -> each.formula().startsWith("p."))
-                ? " JOIN shop.Products p ON p.ID = s.Product"
-                : "",
+            joins() ? " JOIN shop.Products p ON p.ID = s.Product" : "",
             where.isEmpty() ? "" : " WHERE " + where,
             columns.stream()
                 .filter(Column::isKey)

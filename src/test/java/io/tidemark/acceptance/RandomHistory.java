@@ -36,6 +36,7 @@ final class RandomHistory {
   private final Map<String, Integer> done;
   private final List<String> trace = new ArrayList<>();
   private final List<EditedQuery.Gone> gone = new ArrayList<>();
+  private final Set<String> filtersOfJoins = new HashSet<>();
   private final String current;
   private EditedQuery query;
   private String fact;
@@ -266,6 +267,7 @@ final class RandomHistory {
           .forEach(old -> gone.add(new EditedQuery.Gone(old, Set.copyOf(query.tables()))));
       gone.removeIf(each -> edit.query().column(each.column().id()).isPresent());
       query = edit.query();
+      query.filterOfJoin().ifPresent(filtersOfJoins::add);
       fact = next;
       editedWhileClosed |= bound.isAfter(FIRST_DAY);
       oracle.edited(query);
@@ -274,11 +276,19 @@ final class RandomHistory {
       note("refused edit", result.err());
       assertThat(
               (edit.changesKind() && result.err().contains("cannot hold both"))
-                  || (bound.isAfter(FIRST_DAY) && result.err().contains("--keep-closed-rows")))
+                  || (bound.isAfter(FIRST_DAY) && result.err().contains("--keep-closed-rows"))
+                  || (bound.isAfter(FIRST_DAY)
+                      && replacesAFilterOfAJoin(edit.query())
+                      && result.err().contains("changes how a row gets its")))
           .as(result.err())
           .isTrue();
     }
     till.define(fact).start();
+  }
+
+  /** Another filter could pick another joined row to read the day from. */
+  private boolean replacesAFilterOfAJoin(EditedQuery next) {
+    return next.filterOfJoin().filter(own -> !Set.of(own).containsAll(filtersOfJoins)).isPresent();
   }
 
   private void compact() {
