@@ -173,7 +173,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
       List<PlannedFact> facts, List<Capture> through, Mark mark, Verification.Report report) {
     List<Subject> subjects =
         facts.stream()
-            .map(fact -> new Subject(fact.definition(), fact.inputs(), null, null))
+            .map(fact -> new Subject(fact.definition(), fact.inputs(), null, null, null))
             .toList();
     Map<TableName, State> states = new HashMap<>();
     try (Comparison comparison = new Comparison(subjects, config, progress);
@@ -184,9 +184,10 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
           through);
       report.begin(mark);
       for (Subject subject : subjects) {
-        boolean matches =
-            comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report).drift()
-                == 0;
+        Verification.Outcome outcome =
+            comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report);
+        report.endFact(outcome);
+        boolean matches = outcome.drift() == 0;
         // A join needs the totals of each side, which the job's load fills in.
         State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
         states.put(subject.fact().table(), matches ? ifEqual : State.CHANGED);

@@ -25,7 +25,10 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.FactErrors;
+import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.fact.ShownRows;
 import io.tidemark.warehouse.history.EarlierTotals;
 import io.tidemark.warehouse.history.Periods;
 import io.tidemark.warehouse.install.ClosePlanner;
@@ -114,6 +117,7 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
           });
       Optional<Lsn> fence = markWait().await(due.get(0).table(), request.patience());
       moving.forEach(fact -> requireNoDrift(fact, request));
+      moving.forEach(fact -> requireReadable(fact, keysOf(fact, request), request.asOf()));
       Map<Integer, Periods.AsOf> earlier = new HashMap<>();
       Long asOf = request.asOf();
       if (asOf != null) {
@@ -257,6 +261,39 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
       throw refusal(
           "%s differs from the source in %s of the keys for %s, and a close would make that permanent. `tidemark verify` lists them. Run `tidemark resync` first, or add --allow-drift if the fact is right, as after a partition was switched out."
               .formatted(fact.table(), drift, keys.describe("before")));
+    }
+  }
+
+  /** Once its rows are purged, nothing could cure a closed group that fails. */
+  private void requireReadable(StoredFact fact, ClosedKeys keys, @Nullable Long asOf) {
+    if (fact.definition().plan().parts().stream().allMatch(part -> part.failures().isEmpty())) {
+      return;
+    }
+    try {
+      warehouse.run(
+          sql -> {
+            FactTable table = FactTable.of(sql, fact);
+            String until = asOf == null ? "" : " AND f.%s <= %s".formatted(table.auditId(), asOf);
+            String rows =
+                new ShownRows(table, List.of())
+                    .finish(
+                        fact.newest(),
+                        true,
+                        table.totals(table.has(keys) + until),
+                        Set.of(),
+                        false);
+            sql.withTimeout(config.tuning().scanTimeout())
+                .number("SELECT COUNT(*) FROM (" + rows + ") v");
+          });
+    } catch (TidemarkException e) {
+      throw FactErrors.isOfAValue(e)
+          ? refusal(
+              "The view of %s fails in the keys for %s%s. Select from it to see why. Only totals that can be read can be closed."
+                  .formatted(
+                      fact.table(),
+                      keys.describe("before"),
+                      asOf == null ? "" : ", as of audit id " + asOf))
+          : e;
     }
   }
 

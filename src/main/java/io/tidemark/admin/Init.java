@@ -9,6 +9,7 @@ import io.tidemark.model.Capture;
 import io.tidemark.model.Changelog;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Findings;
+import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.source.cdc.SourceTable;
@@ -28,6 +29,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -176,9 +178,12 @@ public record Init(
     return first;
   }
 
-  private static Seen see(FeedConfig config, PipelineState state) {
+  private Seen see(FeedConfig config, PipelineState state) {
     try (Database source = new Database(config.source(), config.tuning())) {
-      List<PlannedFact> facts = source.call(sql -> new Planner(sql, config, state).facts());
+      Predicate<TableName> mayUpgrade = PlanUpgrades.allowed(source, warehouse, config, state);
+      List<PlannedFact> facts =
+          source.call(sql -> new Planner(sql, config, state, mayUpgrade).facts());
+      facts.forEach(fact -> PlanUpgrades.requireNoRebuild(fact.definition(), state, mayUpgrade));
       List<SourceTable> tables =
           new ArrayList<>(
               source.call(sql -> new Planner(sql, config, state).archived(new Findings())));

@@ -43,6 +43,7 @@ record RangeCheck(Database source, Database warehouse, FeedConfig config, Progre
                 last.dimension(),
                 from == null ? null : from.bound().get(0).before(),
                 last.before()),
+            Verification.Depth.TOTALS,
             new Verification.Report() {
               @Override
               public void difference(Difference difference) {

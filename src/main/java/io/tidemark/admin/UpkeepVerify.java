@@ -79,7 +79,12 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
       Verification verification =
           new Verification(source, sources, warehouse, config, Progress.NONE);
       Verification.Drift drift =
-          WholeVerification.run(verification, warehouse, config, Verification.Report.NONE);
+          WholeVerification.run(
+              verification,
+              warehouse,
+              config,
+              Verification.Depth.OWN_QUERY,
+              Verification.Report.NONE);
       if (drift.keys() > 0) {
         LOG.error(
             "{} keys differ in {}. `tidemark verify` lists them.", drift.keys(), drift.facts());

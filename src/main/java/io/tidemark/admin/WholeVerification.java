@@ -31,19 +31,25 @@ public final class WholeVerification {
     }
   }
 
-  /** Records nothing if the login may only read, or if the file lacks one of the job's facts. */
+  /**
+   * Records nothing if it compares only the totals, if the login may only read, or if the file
+   * lacks one of the job's facts.
+   */
   public static Verification.Drift run(
       Verification verification,
       Database warehouse,
       FeedConfig config,
+      Verification.Depth depth,
       Verification.Report report) {
     Instant began = warehouse.call(sql -> new WriterReports(sql, config.name()).now());
     Verification.Drift drift =
-        verification.run(config.facts().stream().map(FactConfig::table).toList(), null, report);
+        verification.run(
+            config.facts().stream().map(FactConfig::table).toList(), null, depth, report);
     warehouse.run(
         sql -> {
           UpkeepRow row = new UpkeepRow(sql, config.name());
-          if (UpkeepStatus.scheduleOf(config).isPresent()
+          if (depth == Verification.Depth.OWN_QUERY
+              && UpkeepStatus.scheduleOf(config).isPresent()
               && hasAllLiveFacts(sql, config)
               && row.isWritable()) {
             row.verified(began, drift.keys(), drift.facts());

@@ -7,6 +7,7 @@ import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.QueryObstacles;
 import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.Identity;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
@@ -92,6 +93,13 @@ public final class Checkup {
       findings.notChecked("CDC, the source's tables and the facts.");
     }
     checkJoins();
+    for (FactDefinition fact : soundDefinitions()) {
+      FactConfig typed = config.fact(fact.table()).orElseThrow();
+      attempt(source, sql -> new TypeCheck(sql, findings).run(typed, fact));
+      if (fact.identity().outdated()) {
+        findings.problem(ErrorCode.DEFINITION_CHANGED, Identity.whyOutdated(fact.table()));
+      }
+    }
     if (rows) {
       checkRows(state.orElse(PipelineState.EMPTY));
     }

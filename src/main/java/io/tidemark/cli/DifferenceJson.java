@@ -9,6 +9,7 @@ import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
+import io.tidemark.verify.AnswerOutcome;
 import io.tidemark.verify.Difference;
 import io.tidemark.verify.Verification;
 import java.io.IOException;
@@ -26,6 +27,7 @@ final class DifferenceJson implements Verification.Report {
   private final List<TableName> skipped = new ArrayList<>();
   private List<Field> dimensions = List.of();
   private List<Field> measures = List.of();
+  private List<Field> shown = List.of();
 
   private interface Writing {
     void run() throws IOException;
@@ -56,6 +58,7 @@ final class DifferenceJson implements Verification.Report {
   public void beginFact(FactDefinition fact) {
     dimensions = fact.dimensions();
     measures = fact.measures();
+    shown = fact.shownColumns();
     write(
         () -> {
           json.writeStartObject();
@@ -97,6 +100,10 @@ final class DifferenceJson implements Verification.Report {
           if (outcome.totalsDiffering() != null) {
             json.writeNumberField("totalsKeysDiffering", outcome.totalsDiffering());
           }
+          AnswerOutcome answer = outcome.answer();
+          if (answer != null) {
+            write(answer);
+          }
           if (!hidden.isEmpty()) {
             json.writeArrayFieldStart("hiddenTables");
             for (Verification.HiddenTable table : hidden) {
@@ -110,6 +117,21 @@ final class DifferenceJson implements Verification.Report {
           }
           json.writeEndObject();
         });
+  }
+
+  private void write(AnswerOutcome answer) throws IOException {
+    json.writeObjectFieldStart("query");
+    json.writeNumberField("rowsCompared", answer.counts().compared());
+    json.writeNumberField("rowsDiffering", answer.counts().differing());
+    json.writeStringField("failure", answer.failure());
+    json.writeArrayFieldStart("firstDifferences");
+    for (AnswerOutcome.Stray stray : answer.strays()) {
+      json.writeStartObject();
+      writeValues(stray.inQuery() ? "onlyInQuery" : "onlyInView", shown, stray.values());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
   }
 
   private void writeCounts(Difference.Counts counts) throws IOException {

@@ -9,6 +9,7 @@ import io.tidemark.model.Key;
 import io.tidemark.model.Mark;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
+import io.tidemark.verify.AnswerOutcome;
 import io.tidemark.verify.Difference;
 import io.tidemark.verify.Verification;
 import io.tidemark.warehouse.control.StoredFact;
@@ -61,7 +62,10 @@ final class DifferenceText implements Verification.Report {
   public void endFact(Verification.Outcome outcome) {
     Difference.Counts counts = outcome.counts();
     FactDefinition done = requireNonNull(fact);
-    if (counts.differing() == 0) {
+    AnswerOutcome answer = outcome.answer();
+    if (answer != null && answer.differing() > 0) {
+      print(done, answer);
+    } else if (counts.differing() == 0) {
       out.printf("%s matches the source. Keys compared: %s.%n", done.table(), counts.compared());
     } else {
       out.printf(
@@ -94,6 +98,26 @@ final class DifferenceText implements Verification.Report {
     resyncHelps |=
         outcome.forResync() > 0 && (outcome.closed() == null || outcome.closed().intact());
     out.flush();
+  }
+
+  private void print(FactDefinition done, AnswerOutcome answer) {
+    if (answer.failure() != null) {
+      out.printf("%s has the source's totals. %s%n", done.table(), answer.failure());
+      return;
+    }
+    out.printf(
+        "%s has the source's totals, but its view differs from its query in %s of %s rows:%n",
+        done.table(), answer.counts().differing(), answer.counts().compared());
+    for (AnswerOutcome.Stray stray : answer.strays().stream().limit(limit).toList()) {
+      StringJoiner row = new StringJoiner(", ");
+      for (int i = 0; i < stray.values().size(); i++) {
+        row.add(done.shownColumns().get(i).name() + "=" + text(stray.values().get(i)));
+      }
+      out.printf("  only the %s has %s%n", stray.inQuery() ? "query" : "view", row);
+    }
+    out.println(
+        "A resync will not help. Run `tidemark init`. If they still differ, that is a fault of"
+            + " Tidemark: please report it.");
   }
 
   private void print(Verification.Closed closed) {

@@ -17,8 +17,8 @@ import picocli.CommandLine.Option;
     name = "verify",
     description = {
       "Compare source and facts, and list the keys that differ.",
-      "It is exact while the source and the job are busy, and changes no fact. A run over all facts"
-          + " counts as the job's daily one. Totals that do not fit in memory go to temporary"
+      "It is exact while the source and the job are busy, and changes no fact. A full run over all"
+          + " facts counts as the job's daily one. Totals that do not fit in memory go to temporary"
           + " files. Exits with 1 if a key differs."
     },
     footer = {
@@ -37,6 +37,13 @@ final class VerifyCommand extends PerSourceCommand {
       paramLabel = "N",
       description = "List at most so many keys of each fact as text (default: ${DEFAULT-VALUE}).")
   private int limit = DifferenceText.DEFAULT_LIMIT;
+
+  @Option(
+      names = "--quick",
+      description =
+          "Compare only the totals, and do not run each fact's own query on the source. A range"
+              + " implies it.")
+  private boolean quick;
 
   @Option(names = "--fact", paramLabel = "TABLE", description = "Compare only this fact.")
   private @Nullable String fact;
@@ -76,10 +83,11 @@ final class VerifyCommand extends PerSourceCommand {
         dimension == null
             ? null
             : new DimensionRange.Typed(FactNames.dimension(dimension), from, to);
+    Verification.Depth depth = quick ? Verification.Depth.TOTALS : Verification.Depth.OWN_QUERY;
     Verification.Drift drift =
         fact == null && range == null
-            ? WholeVerification.run(verification, warehouse, config, report)
-            : verification.run(tables(config), range, report);
+            ? WholeVerification.run(verification, warehouse, config, depth, report)
+            : verification.run(tables(config), range, depth, report);
     return drift.keys() == 0 ? 0 : 1;
   }
 

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ final class Aggregation {
   private final FactColumns dimensions;
   private final FactColumns measures;
   private final List<Expr> groupBy = new ArrayList<>();
+  private final ViewPart view;
   private final Map<Expr, List<Expr>> inBranches = new HashMap<>();
 
   private Aggregation(
@@ -55,6 +57,7 @@ final class Aggregation {
     this.firstBranch = firstBranch;
     this.dimensions = dimensions;
     this.measures = measures;
+    this.view = new ViewPart(compilation);
   }
 
   /** Empty, with an obstacle noted, if the SELECT does not aggregate. */
@@ -83,9 +86,9 @@ final class Aggregation {
   /**
    * Adds the SELECT's columns as they are, if the fact's netted rows are already its result: its
    * keys, and then {@code COALESCE(SUM(x), 0)} for each measure, having some {@code SUM(x) <> 0}.
-   * Such a fact needs neither a count of rows nor a finish.
+   * Such a fact needs neither a count of rows nor a finish. Returns how it would be regrouped.
    */
-  boolean addIfPlainSums() {
+  Optional<Node.Part> addIfPlainSums() {
     List<Expr> items = select.columns().stream().map(item -> writtenOut(item.value())).toList();
     List<Expr> keys = items.stream().takeWhile(item -> !item.contains(Op.AGGREGATE)).toList();
     List<Expr> sums = new ArrayList<>();
@@ -97,21 +100,38 @@ final class Aggregation {
         || sums.contains(REFUSED)
         || !(having.is(Op.OR) ? having.args() : List.of(having))
             .stream().map(test -> sumOrZero(test, Op.COMPARE, "<>")).toList().equals(sums)
+        || sums.stream().anyMatch(sum -> sum.type().is(Family.FLOAT))
+        || !keys.stream().allMatch(key -> isKey(key) || !hasSpellings(key))
         || !totals.keys().stream().allMatch(key -> keys.contains(key.value()))
         || select.columns().stream().anyMatch(item -> item.name().equalsIgnoreCase("AuditID"))) {
-      return false;
+      return Optional.empty();
     }
+    List<Expr> shown = new ArrayList<>();
+    List<Expr> notZero = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
       boolean key = i < keys.size();
       Expr value = key ? keys.get(i) : sums.get(i - keys.size());
       String name = select.columns().get(i).name();
-      compilation
-          .attempt(
-              () -> key ? storable(inBranches(value)) : summable(value, inBranches(value.arg(0))))
-          .filter(values -> !values.contains(REFUSED))
-          .ifPresent(values -> (key ? dimensions : measures).addAsNamed(values, firstBranch, name));
+      List<Expr> values =
+          compilation
+              .attempt(
+                  () ->
+                      key ? storable(inBranches(value)) : summable(value, inBranches(value.arg(0))))
+              .orElse(List.of(REFUSED));
+      if (values.contains(REFUSED)) {
+        continue;
+      }
+      Expr column = (key ? dimensions : measures).addAsNamed(values, firstBranch, name);
+      if (key) {
+        shown.add(compilation.orRefused(() -> grouped(column, values, name)));
+      } else {
+        shown.add(Expr.of(Op.AGGREGATE, "SUM", column));
+        notZero.add(ViewPart.isNotZero(shown.get(shown.size() - 1)));
+      }
     }
-    return true;
+    return Optional.of(
+        new Node.Part(
+            shown, null, List.copyOf(groupBy), Hazards.any(notZero.stream()), view.failures()));
   }
 
   /** The SUM, if the node applies this function or operator to one and to zero. */
@@ -138,19 +158,26 @@ final class Aggregation {
       Expr item = writtenOut(column.value());
       if (item.is(Op.AGGREGATE)
           ? item.text().matches("SUM|COUNT(_BIG)?")
-          : !item.contains(Op.AGGREGATE)) {
-        finish(item, column.name(), true);
+          : !item.contains(Op.AGGREGATE) || (isSumOrZero(item) && item.type().is(Family.FLOAT))) {
+        finish(item, column.name(), true, false);
       }
     }
     for (Rel.Column key : totals.keys()) {
       compilation.attempt(() -> group(inBranches(key.value()), key.name()));
     }
-    List<Expr> values =
+    List<Expr> overTotals =
         select.columns().stream()
-            .map(column -> inView(finish(writtenOut(column.value()), column.name(), false)))
+            .map(column -> finish(writtenOut(column.value()), column.name(), false, false))
             .toList();
     Expr condition = having();
-    Expr having = condition == null ? null : inView(finish(condition, "Having", false));
+    Expr having =
+        condition == null
+            ? null
+            : view.of(finish(condition, "Having", false, false), "HAVING", null);
+    List<Expr> values =
+        IntStream.range(0, overTotals.size())
+            .mapToObj(i -> view.of(overTotals.get(i), select.columns().get(i).name(), having))
+            .toList();
     // It keeps a group whose sums are all zero.
     measures.withOwn(same(Typing.number(1)), firstBranch, "SourceRows");
     if (groupBy.isEmpty()
@@ -160,7 +187,7 @@ final class Aggregation {
       compilation.refuse(
           select.at(), "This SELECT gives only constants. Add an aggregate or a column.");
     }
-    return new Node.Part(values, rowsOf(number), List.copyOf(groupBy), having);
+    return new Node.Part(values, rowsOf(number), List.copyOf(groupBy), having, view.failures());
   }
 
   private @Nullable Expr having() {
@@ -194,15 +221,20 @@ final class Aggregation {
   }
 
   /** The expression over the fact's totals. A column that is all of an item gets its name. */
-  private Expr finish(Expr expr, String name, boolean whole) {
+  private Expr finish(Expr expr, String name, boolean whole, boolean spacesCount) {
     if (expr.is(Op.AGGREGATE)) {
-      return compilation.orRefused(() -> aggregate(expr, name, whole).placed(expr.at()));
+      return compilation.orRefused(
+          () -> aggregate(expr, name, whole, spacesCount).placed(expr.at()));
     }
     if (expr.contains(Op.AGGREGATE)) {
-      Expr node = expr.mapArgs(arg -> finish(Typer.asTyped(arg), name, false));
-      return node.args().contains(REFUSED)
-          ? REFUSED
-          : compilation.orRefused(() -> Typing.typed(node));
+      boolean inArgs = Spellings.spacesCount(expr, spacesCount);
+      Expr node =
+          expr.mapArgs(
+              arg ->
+                  isSumOrZero(expr) && arg.contains(Op.AGGREGATE)
+                      ? compilation.orRefused(() -> sumOrZero(Typer.asTyped(arg), name, whole))
+                      : finish(Typer.asTyped(arg), name, false, inArgs));
+      return node.args().contains(REFUSED) ? REFUSED : compilation.typer.typed(node);
     }
     List<Expr> values = inBranches(expr);
     if (values.contains(REFUSED)) {
@@ -211,28 +243,66 @@ final class Aggregation {
     if (isConstant(expr) && (totals.keys().isEmpty() || expr.args().isEmpty())) {
       return expr;
     }
-    // It follows from the group's keys, so grouping by it too splits no group.
     boolean condition = expr.type().equals(SqlType.CONDITION);
     return compilation.orRefused(
         () -> {
           Expr key =
-              group(
+              ofKeys(
+                      expr,
                       condition ? each(values, Portable::flag) : values,
-                      whole ? name : partName(name, "Key"))
+                      whole ? name : partName(name, "Key"),
+                      spacesCount && expr.type().is(Family.TEXT))
                   .placed(expr.at());
           return condition ? Portable.isSet(key) : key;
         });
   }
 
-  private Expr group(List<Expr> values, String name) {
-    if (values.contains(REFUSED)) {
-      return REFUSED;
+  /** The value of an expression that follows from the group's keys. The source computes it. */
+  private Expr ofKeys(Expr expr, List<Expr> values, String name, boolean withSpaces) {
+    if (withSpaces) {
+      return anyOf(withSpaces(values, name));
     }
-    Expr key = dimension(values, name);
+    // Grouping by it too splits no group, unless the spellings of a key give it several values.
+    return isKey(expr) || !hasSpellings(expr)
+        ? group(values, name)
+        : anyOf(dimension(values, name));
+  }
+
+  private boolean isKey(Expr expr) {
+    return totals.keys().stream().anyMatch(key -> key.value().equals(expr));
+  }
+
+  private boolean hasSpellings(Expr expr) {
+    return totals.keys().stream()
+        .map(Rel.Column::value)
+        .filter(key -> key.type().is(Family.TEXT) && !Spellings.areFixed(inBranches(key)))
+        .anyMatch(key -> Spellings.showIn(expr, key, false));
+  }
+
+  private static Expr anyOf(Expr value) {
+    return Expr.of(Op.AGGREGATE, Expr.ANY, value).typed(value.type());
+  }
+
+  private Expr withSpaces(List<Expr> texts, String name) {
+    return Spellings.unmarked(
+        dimension(each(texts, Spellings::marked), name),
+        Types.common(texts.stream().map(Expr::type).toList()));
+  }
+
+  private Expr group(List<Expr> values, String name) {
+    return values.contains(REFUSED) ? REFUSED : grouped(dimension(values, name), values, name);
+  }
+
+  /** Groups by a dimension, and returns what a group shows for it. */
+  private Expr grouped(Expr dimension, List<Expr> values, String name) {
+    Collations.requireOne(dimension.type(), values.get(0));
+    Expr key =
+        Spellings.areFixed(values) ? dimension.typed(dimension.type().collated(null)) : dimension;
     if (!groupBy.contains(key)) {
       groupBy.add(key);
+      view.groupsBy(key, name);
     }
-    return key;
+    return key.type().folds() ? anyOf(key) : dimension;
   }
 
   private Expr dimension(List<Expr> values, String name) {
@@ -247,48 +317,19 @@ final class Aggregation {
 
   private static List<Expr> summable(Expr call, List<Expr> values) {
     SqlType type = Types.common(values.stream().map(Expr::type).toList());
-    if (!values.contains(REFUSED) && !type.exactNumber() && !type.is(Family.DECIMAL)) {
+    if (!values.contains(REFUSED) && !type.number()) {
       throw new Refused(
           call.at(),
-          "%s of %s cannot be kept exact%s. Cast its argument, as in CAST(%s AS decimal(19,4))."
+          "T-SQL has no %s of %s. Cast its argument, as in CAST(%s AS decimal(19,4))."
               .formatted(
                   call.text().replace(" DISTINCT", ""),
                   type,
-                  type.is(Family.FLOAT) ? ", because a sum of floats depends on their order" : "",
                   call.arg(0).is(Op.COLUMN) ? Names.bracket(call.arg(0).text()) : "value"));
     }
     return values;
   }
 
-  private Expr inView(Expr node) {
-    // The sum of an unbounded decimal is exact too, although arithmetic on it is not.
-    if (node.is(Op.STORED)
-        || isRefused(node)
-        || node.is(Op.AGGREGATE)
-        || (node.calls("COALESCE")
-            && node.arg(0).is(Op.AGGREGATE)
-            && node.arg(1).equals(Typing.cast(Typing.number(0), node.type())))) {
-      return node;
-    }
-    Expr plain = Portable.spelledOut(node);
-    Optional<String> obstacle =
-        Portable.obstacle(plain)
-            .or(
-                () ->
-                    Optional.of("a comparison of text")
-                        .filter(
-                            any -> plain.is(Op.COMPARE) && plain.arg(0).type().is(Family.TEXT)));
-    if (obstacle.isPresent()) {
-      compilation.refuse(
-          node.at(),
-          "This is over totals, so the warehouse computes it, and cannot match the source's result for %s. Over totals use comparisons, CASE, COALESCE, ROUND and + - * / on exact numbers. Apply anything else when you query the fact."
-              .formatted(obstacle.get()));
-      return REFUSED;
-    }
-    return Portable.finished(plain.mapArgs(arg -> inView(Portable.explicit(arg))));
-  }
-
-  private Expr aggregate(Expr call, String name, boolean whole) {
+  private Expr aggregate(Expr call, String name, boolean whole, boolean spacesCount) {
     List<Expr> values = inBranches(call.arg(0));
     if (values.contains(REFUSED)) {
       return REFUSED;
@@ -300,63 +341,105 @@ final class Aggregation {
       summable(call, values);
     }
     if (function.matches("MIN|MAX")) {
-      if (!type.number() && !type.is(Family.MOMENT) && !type.name().equals("time")) {
-        throw new Refused(
-            call.at(),
-            "%s of %s is not supported, because the warehouse orders it differently than the source. Put the column in GROUP BY instead."
-                .formatted(function, type));
-      }
-      return Expr.of(Op.AGGREGATE, function, dimension(values, partName(name, "Of"))).typed(type);
+      return extreme(call, function, partName(name, "Of"), spacesCount);
     }
     Expr sum;
     Expr count;
     if (call.text().endsWith("DISTINCT")) {
-      Expr key =
-          dimension(
-              type.is(Family.TEXT)
-                  ? each(
-                      values, text -> new Collations(compilation).comparable(List.of(text)).get(0))
-                  : values,
-              partName(name, "Of"));
+      Collations.requireOne(type, call);
+      Expr key = dimension(values, partName(name, "Of"));
+      key = Spellings.areFixed(values) ? key.typed(key.type().collated(null)) : key;
       count = Expr.of(Op.AGGREGATE, "COUNT DISTINCT", key).typed(counted);
       sum =
           function.startsWith("COUNT")
               ? count
               : Expr.of(Op.AGGREGATE, "SUM DISTINCT", key).typed(Types.ofSum(type));
     } else if (function.startsWith("COUNT")) {
-      return total(
-          each(values, Aggregation::oneUnlessNull),
-          whole ? name : partName(name, "Count"),
-          counted);
+      return orZero(count(values, whole ? name : partName(name, "Count"), counted));
+    } else if (function.equals("AVG")) {
+      sum = sum(values, name, false, this::orZero);
+      count = orZero(count(values, partName(name, "Count"), counted));
     } else {
-      sum = total(values, whole ? name : partName(name, "Sum"), Types.ofSum(type));
-      count =
-          function.equals("AVG")
-              ? total(each(values, Aggregation::oneUnlessNull), partName(name, "Count"), counted)
-              : sum;
+      return sum(values, name, whole, total -> nullWithoutValues(total, values, name));
     }
-    return function.equals("AVG") ? Typing.of(Op.ARITHMETIC, "/", sum, count) : sum;
+    return function.equals("AVG") ? Hazards.average(sum, count) : sum;
+  }
+
+  private Expr extreme(Expr call, String function, String name, boolean spacesCount) {
+    List<Expr> values = inBranches(call.arg(0));
+    SqlType type = Types.common(values.stream().map(Expr::type).toList());
+    if (!type.number() && !Types.isTemporal(type) && !type.is(Family.TEXT)) {
+      throw new Refused(
+          call.at(),
+          "%s of %s is not supported. Cast it to a number or a text, or put the column in GROUP BY."
+              .formatted(function, type));
+    }
+    Collations.requireOne(type, call);
+    Expr value =
+        spacesCount && type.is(Family.TEXT) ? withSpaces(values, name) : dimension(values, name);
+    return Expr.of(Op.AGGREGATE, function, value).typed(type);
+  }
+
+  /** Whether it is COALESCE or ISNULL of a SUM and 0, which needs no count of the sum's values. */
+  private static boolean isSumOrZero(Expr node) {
+    return !isRefused(sumOrZero(node, Op.CALL, node.calls("ISNULL") ? "ISNULL" : "COALESCE"));
+  }
+
+  private Expr sumOrZero(Expr call, String name, boolean whole) {
+    List<Expr> values = summable(call, inBranches(call.arg(0)));
+    return values.contains(REFUSED) ? REFUSED : sum(values, name, whole, this::orZero);
+  }
+
+  private Expr sum(List<Expr> values, String name, boolean whole, UnaryOperator<Expr> ifEmpty) {
+    SqlType type = Types.common(values.stream().map(Expr::type).toList());
+    String column = whole ? name : partName(name, "Sum");
+    if (!type.is(Family.FLOAT)) {
+      return ifEmpty.apply(total(values, column, Types.ofSum(type)));
+    }
+    Expr total = total(each(values, FloatSums::inFixedPoint), column, FloatSums.FIXED_POINT);
+    List<Expr> misfits =
+        each(values, value -> Typing.onlyIf(FloatSums.doesNotFit(value), Typing.number(1)));
+    view.fail(
+        ViewPart.whileCounted(
+            measures.with(misfits, firstBranch, partName(name, "Errors")), Reasons.ofFloat(name)));
+    return Typing.cast(ifEmpty.apply(total), SqlType.FLOAT);
+  }
+
+  private Expr nullWithoutValues(Expr sum, List<Expr> values, String name) {
+    boolean alwaysHasOne =
+        IntStream.range(0, values.size())
+            .allMatch(i -> Nulls.isNever(values.get(i), column -> isNeverNull(column, i)));
+    return alwaysHasOne
+        ? sum
+        : sum.withArgs(
+            List.of(sum.arg(0), count(values, partName(name, "Count"), SqlType.BIGINT).arg(0)));
+  }
+
+  private boolean isNeverNull(Expr column, int branch) {
+    return joins().get(branch).required().contains(column.input())
+        && !compilation.column(column).nullable();
+  }
+
+  private Expr count(List<Expr> values, String name, SqlType type) {
+    return total(each(values, Aggregation::oneUnlessNull), name, type);
   }
 
   private static Expr oneUnlessNull(Expr value) {
     Expr one = Typing.number(1);
-    return value.is(Op.NUMBER)
-        ? one
-        : Typing.of(
-            Op.CASE,
-            "",
-            Typing.of(Op.NOT, "", Typing.of(Op.IS_NULL, "", value)),
-            one,
-            Typing.of(Op.NULL, ""));
+    return value.is(Op.NUMBER) ? one : Typing.onlyIf(Hazards.isThere(value), one);
   }
 
-  /** Without GROUP BY there is a row even if the fact has none, and its sums are then 0. */
   private Expr total(List<Expr> values, String name, SqlType type) {
     List<Expr> typed =
         each(values, value -> value.is(Op.NULL) ? Typing.nullOf(SqlType.INT) : value);
-    Expr sum = Expr.of(Op.AGGREGATE, "SUM", measures.with(typed, firstBranch, name)).typed(type);
+    return Expr.of(Op.AGGREGATE, "SUM", measures.with(typed, firstBranch, name)).typed(type);
+  }
+
+  /** Without GROUP BY there is a row even if the fact has none. */
+  private Expr orZero(Expr sum) {
     return totals.keys().isEmpty()
-        ? Expr.of(Op.CALL, "COALESCE", sum, Typing.cast(Typing.number(0), type)).typed(type)
+        ? Expr.of(Op.CALL, "COALESCE", sum, Typing.cast(Typing.number(0), sum.type()))
+            .typed(sum.type())
         : sum;
   }
 

@@ -2,107 +2,108 @@ package io.tidemark.compile;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.Collation;
+import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import io.tidemark.sql.Refused;
-import io.tidemark.tsql.Typing;
+import io.tidemark.tsql.Types;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Makes texts equal in the warehouse, which compares characters, when they are in the source. */
+/** Gives each text the collation that SQL Server would, wherever it is computed. */
 record Collations(Compilation compilation) {
-  /**
-   * The texts that are to be compared with each other, in upper case if their collation ignores it.
-   */
-  List<Expr> comparable(List<Expr> texts) {
-    List<String> collations = collationsOf(texts);
-    if (collations.stream().anyMatch(name -> name.matches("(DATABASE|CATALOG)_DEFAULT_"))) {
+
+  /** A text that no column has a part in has the database's. */
+  Expr withDefault(Expr node) {
+    if (!node.type().is(Family.TEXT)) {
+      return node;
+    }
+    Collation collation = node.type().collation();
+    if (node.is(Op.COLLATE)) {
+      return node.typed(node.type().collated(namedBy(node)));
+    }
+    return collation == null
+        ? node.typed(node.type().collated(compilation.source.defaultCollation()))
+        : node;
+  }
+
+  private Collation namedBy(Expr collate) {
+    String name = collate.text();
+    if (name.equalsIgnoreCase("DATABASE_DEFAULT")) {
+      Collation ofDatabase = compilation.source.defaultCollation();
+      name = ofDatabase == null ? "Latin1_General_BIN2" : ofDatabase.name();
+    }
+    Collation named = Collation.of(name, Collation.Rank.NAMED);
+    if (named == null) {
       throw new Refused(
-          texts.get(0).at(),
-          "The warehouse compares this text, and a default collation does not say whether case"
-              + " counts. Name the collation, as in COLLATE Latin1_General_CI_AS.");
+          collate.at(), name + " is not a collation. Name one, such as Latin1_General_CI_AS.");
     }
-    if (collations.size() > 1 || collations.stream().anyMatch(name -> name.contains("_AI_"))) {
-      throw new Refused(
-          texts.get(0).at(),
-          "This text's collation ignores accents or differs between the tables, so the warehouse"
-              + " cannot compare it as the source does. Use another key, or add COLLATE with an"
-              + " accent-sensitive collation.");
-    }
-    return collations.stream().anyMatch(name -> name.contains("_CI_"))
-        ? texts.stream().map(Collations::upper).toList()
-        : texts;
+    return named;
   }
 
-  /** Those that COLLATE names, or else those of the columns that the texts are made of. */
-  private List<String> collationsOf(List<Expr> texts) {
-    List<Expr> nodes = texts.stream().flatMap(Collations::textNodes).toList();
-    List<String> named = namedIn(texts);
-    if (!named.isEmpty()) {
-      return named;
+  /** The value in a form in which the source gives it the collation of a type, too. */
+  Expr as(Expr value, SqlType type) {
+    Collation wanted = type.collation();
+    if (wanted == null || !value.type().is(Family.TEXT)) {
+      return value;
     }
-    List<String> own =
-        ofColumns(nodes.stream().filter(node -> node.is(Op.COLUMN)).map(compilation::column));
-    if (!own.isEmpty()) {
-      return own;
-    }
-    // Any other text has the database's collation, as the first column most likely does.
-    Stream<SourceSchema.Column> all =
-        compilation.uses.stream().flatMap(table -> table.columns().stream());
-    return ofColumns(all).stream().limit(1).toList();
+    Collation own =
+        value.contains(Op.COLUMN)
+            ? value.type().collation()
+            : compilation.source.defaultCollation();
+    boolean same =
+        wanted.rank() == Collation.Rank.CONFLICT
+            || (own != null && own.name().equalsIgnoreCase(wanted.name()));
+    return (same ? value : Expr.of(Op.COLLATE, wanted.name(), value))
+        .typed(value.type().collated(wanted));
   }
 
   /**
-   * In T-SQL one branch's COLLATE governs the whole column, and here each branch goes its own way.
+   * For a node that the warehouse computes. A stored text has no collation of its own there, so
+   * each gets the one that wins at the node.
    */
-  static List<Expr> requireSameInEach(List<Expr> branches) {
-    for (Expr value : branches) {
-      if (!value.is(Op.NULL) && !namedIn(List.of(value)).equals(namedIn(branches))) {
-        throw new Refused(
-            value.at(),
-            "Another branch of this UNION ALL has COLLATE on this column. Write the same in each.");
-      }
+  static Expr settled(Expr node) {
+    List<SqlType> texts =
+        node.args().stream().map(Expr::type).filter(type -> type.is(Family.TEXT)).toList();
+    if (texts.isEmpty()) {
+      return node;
     }
-    return branches;
-  }
-
-  private static List<String> namedIn(List<Expr> texts) {
-    return spelled(
-        texts.stream()
-            .flatMap(Collations::textNodes)
-            .filter(node -> node.is(Op.COLLATE))
-            .map(Expr::text));
-  }
-
-  private static List<String> ofColumns(Stream<SourceSchema.Column> columns) {
-    return spelled(columns.flatMap(column -> Stream.ofNullable(column.collation())));
-  }
-
-  /** So that each part of a name is followed by an underscore. */
-  private static List<String> spelled(Stream<String> names) {
-    return names.map(name -> name.toUpperCase(Locale.ROOT) + "_").distinct().toList();
-  }
-
-  /** The nodes whose text goes into the value, which those in a CASE's conditions do not. */
-  private static Stream<Expr> textNodes(Expr value) {
-    return value.type().is(Family.TEXT)
-        ? Stream.concat(Stream.of(value), value.args().stream().flatMap(Collations::textNodes))
-        : Stream.empty();
-  }
-
-  /** Only the source knows its upper case, so this goes down to what one table gives. */
-  private static Expr upper(Expr text) {
-    if (!text.type().is(Family.TEXT)) {
-      return text;
+    boolean givesText = node.type().is(Family.TEXT);
+    SqlType common = givesText ? node.type() : Types.common(texts);
+    if (!givesText && !node.is(Op.IS_NULL)) {
+      requireOne(common, node);
     }
-    Expr plain = Portable.spelledOut(text);
-    boolean passesOn =
-        plain.is(Op.CASE)
-            || plain.calls("COALESCE")
-            || plain.is(Op.IF_PRESENT)
-            || Portable.isWiderText(plain);
-    return text.inputs().size() > 1 && passesOn
-        ? plain.mapArgs(arg -> upper(Portable.explicit(arg)))
-        : Typing.of(Op.CALL, "UPPER", Portable.explicit(text));
+    Expr settled = node.mapArgs(arg -> under(arg, common.collation()));
+    if (node.is(Op.COLLATE)) {
+      return settled.arg(0).typed(node.type());
+    }
+    // With one kind of text on both sides, either side's index serves.
+    return node.is(Op.COMPARE) && common.folds() && Types.isUnicode(common)
+        ? settled.mapArgs(Collations::asUnicode)
+        : settled;
+  }
+
+  static void requireOne(SqlType text, Expr where) {
+    Collation collation = text.collation();
+    if (collation != null && collation.rank() == Collation.Rank.CONFLICT) {
+      throw new Refused(
+          where.at(),
+          "These texts have different collations, which SQL Server refuses too. Add COLLATE to one,"
+              + " as in COLLATE DATABASE_DEFAULT.");
+    }
+  }
+
+  private static Expr under(Expr value, @Nullable Collation collation) {
+    return value.type().is(Family.TEXT) && collation != null
+        ? value
+            .mapArgs(arg -> under(arg, collation))
+            .typed(value.type().collated(new Collation(collation.name(), Collation.Rank.COLUMN)))
+        : value;
+  }
+
+  private static Expr asUnicode(Expr side) {
+    return side.is(Op.STORED)
+        ? side.typed(SqlType.text(side.type().size()).collated(side.type().collation()))
+        : side;
   }
 }

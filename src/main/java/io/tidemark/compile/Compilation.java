@@ -4,6 +4,8 @@ import io.tidemark.compile.SourceSchema.Column;
 import io.tidemark.compile.SourceSchema.Table;
 import io.tidemark.ir.Expr;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Session;
+import io.tidemark.tsql.SqlWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,7 @@ final class Compilation {
 
   final SourceSchema source;
   final WarehouseLimits warehouse;
+  final Session session;
   final Typer typer = new Typer(this);
 
   /** The table of each {@link io.tidemark.ir.Rel.Get}, by its number. */
@@ -27,7 +30,8 @@ final class Compilation {
 
   final List<Refused> obstacles = new ArrayList<>();
 
-  Compilation(SourceSchema source, WarehouseLimits warehouse) {
+  Compilation(SourceSchema source, WarehouseLimits warehouse, Session session) {
+    this.session = session;
     this.source = source;
     this.warehouse = warehouse;
   }
@@ -37,6 +41,10 @@ final class Compilation {
         .filter(each -> each.name().equals(column.text()))
         .findFirst()
         .orElseThrow();
+  }
+
+  SqlWriter warehouseWriter() {
+    return warehouse.writer(SqlWriter::stored);
   }
 
   void refuse(int at, String message) {

@@ -7,6 +7,7 @@ import io.tidemark.ir.Rel;
 import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Query;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Session;
 import io.tidemark.sql.Syntax;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -47,7 +48,7 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
    * @param alwaysFinish whether even a query of plain sums gets a finish, as it did in format 2
    */
   public Compiled compile(Query query, boolean alwaysFinish) {
-    Compilation compilation = new Compilation(source, warehouse);
+    Compilation compilation = new Compilation(source, warehouse, query.session());
     compilation.obstacles.addAll(Obstacles.in(query));
     try {
       Rel rel = new Binder(compilation).bind(query);
@@ -61,9 +62,22 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
     }
   }
 
+  /**
+   * The query as it stands, for a source that does not speak T-SQL. None of the passes has a part
+   * in it. Throws {@link Refused}.
+   */
+  public String translate(Query query, PlainQuery.Spelling spelling) {
+    Compilation compilation = new Compilation(source, warehouse, query.session());
+    Rel.Union rel = new Binder(compilation).bind(query);
+    if (!compilation.obstacles.isEmpty()) {
+      throw compilation.obstacles.get(0);
+    }
+    return new PlainQuery(compilation.uses, spelling).of(rel);
+  }
+
   /** Binds an expression of a stored plan to its table again. Throws {@link Refused}. */
   public Expr bind(Syntax expression, SourceSchema.Table table) {
-    Compilation compilation = new Compilation(source, warehouse);
+    Compilation compilation = new Compilation(source, warehouse, Session.OWN);
     compilation.uses.add(table);
     Expr bound =
         new SelectBinder(compilation, Scope.of(table, 0, "", "", 0), () -> 0)

@@ -14,7 +14,9 @@ import io.tidemark.sql.Syntax;
 import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -26,6 +28,8 @@ import java.util.stream.IntStream;
  * Pushdown} gives each table's share of the joins below to the source.
  */
 final class Cut {
+  private static final String ERRORS = "Tidemark_Errors";
+
   private final Compilation compilation;
   private final Query query;
   private final FactColumns dimensions;
@@ -45,6 +49,7 @@ final class Cut {
     requireListedColumns();
     List<Rel.Project> selects = outermost.inputs();
     List<Node.Part> parts = new ArrayList<>();
+    Node.Part plain = null;
     for (int i = 0; i < selects.size(); i++) {
       Aggregation aggregation =
           Aggregation.of(compilation, selects.get(i), joins.size(), dimensions, measures)
@@ -52,7 +57,8 @@ final class Cut {
       if (aggregation == null) {
         continue;
       }
-      if (selects.size() > 1 || alwaysFinish || !aggregation.addIfPlainSums()) {
+      plain = selects.size() > 1 || alwaysFinish ? null : aggregation.addIfPlainSums().orElse(null);
+      if (plain == null) {
         requireFewColumns(selects.get(i));
         parts.add(aggregation.split(selects.size() == 1 ? 0 : i + 1));
       }
@@ -61,7 +67,9 @@ final class Cut {
     }
     selects.stream().findFirst().ifPresent(this::requireNames);
     List<TableTotals> inputs = new ArrayList<>();
-    List<Node.Branch> branches = pushDown(inputs);
+    List<Node.Failure> failures = new ArrayList<>();
+    List<Node.Branch> branches = pushDown(inputs, failures);
+    parts.replaceAll(part -> part.failingAlso(failures));
     Optional<Node.Finish> finish =
         parts.isEmpty() || !compilation.obstacles.isEmpty()
             ? Optional.empty()
@@ -75,7 +83,14 @@ final class Cut {
                 type -> type.summable() ? type : compilation.warehouse.storable(type)),
             measures.fields(type -> type),
             branches,
-            finish.orElse(null));
+            finish.orElse(null),
+            Optional.ofNullable(plain)
+                .map(part -> part.failingAlso(failures))
+                .filter(
+                    part ->
+                        !part.failures().isEmpty()
+                            || part.values().stream().anyMatch(Expr::picksAny))
+                .orElse(null));
     for (Field column : node.finish() == null ? node.fields() : List.<Field>of()) {
       node.origin(column)
           .ifPresent(key -> inputs.get(key.input()).names().putIfAbsent(key.text(), column.name()));
@@ -83,19 +98,46 @@ final class Cut {
     return new Compiled(inputs, node, List.of());
   }
 
-  private List<Node.Branch> pushDown(List<TableTotals> inputs) {
-    List<Node.Branch> branches = new ArrayList<>();
+  /** Each way in which a joined row can fail gets a measure that counts such rows. */
+  private List<Node.Branch> pushDown(List<TableTotals> inputs, List<Node.Failure> failures) {
+    Map<Node.Branch, Map<Expr, String>> failing = new LinkedHashMap<>();
     for (int i = 0; i < joins.size(); i++) {
       // Without them, its first table has been refused.
       if (!joins.get(i).required().isEmpty()) {
-        branches.add(
-            new Pushdown(compilation, joins.get(i), inputs)
-                .split(
-                    dimensions.valuesIn(i, Typing::nullOf),
-                    measures.valuesIn(i, type -> Typing.cast(Typing.number(0), type))));
+        Pushdown pushdown = new Pushdown(compilation, joins.get(i), inputs);
+        failing.put(
+            pushdown.split(
+                dimensions.valuesIn(i, Typing::nullOf),
+                measures.valuesIn(i, type -> Typing.cast(Typing.number(0), type))),
+            pushdown.failures());
       }
     }
+    List<String> reasons =
+        failing.values().stream().flatMap(each -> each.values().stream()).distinct().toList();
+    reasons.forEach(why -> failures.add(ViewPart.whileCounted(measures.addCount(ERRORS), why)));
+    List<Node.Branch> branches = new ArrayList<>();
+    failing.forEach(
+        (branch, own) ->
+            branches.add(
+                counting(branch, reasons.stream().map(why -> countOf(own, why)).toList(), inputs)));
     return branches;
+  }
+
+  private static Expr countOf(Map<Expr, String> failures, String why) {
+    Expr fails =
+        Hazards.any(failures.keySet().stream().filter(each -> why.equals(failures.get(each))));
+    return fails == null ? Typing.number(0) : Typing.onlyIf(fails, Typing.number(1));
+  }
+
+  private static Node.Branch counting(
+      Node.Branch branch, List<Expr> counts, List<TableTotals> inputs) {
+    if (!branch.joins()) {
+      inputs.get(branch.join().inputs().get(0)).measures().addAll(counts);
+      return branch;
+    }
+    List<Node.Measure> all = new ArrayList<>(branch.measures());
+    counts.forEach(count -> all.add(new Node.Measure(count, Expr.NO_INPUT)));
+    return new Node.Branch(branch.join(), branch.dimensions(), all);
   }
 
   private void requireListedColumns() {
@@ -144,7 +186,8 @@ final class Cut {
           IntStream.range(0, types.size())
               .mapToObj(i -> inUnion(part.values().get(i), types.get(i), names.get(i).name(), at))
               .toList();
-      typed.add(new Node.Part(values, part.where(), part.groupBy(), part.having()));
+      typed.add(
+          new Node.Part(values, part.where(), part.groupBy(), part.having(), part.failures()));
     }
     return new Node.Finish(
         IntStream.range(0, names.size())
@@ -159,7 +202,7 @@ final class Cut {
       return value;
     }
     Expr cast = Portable.spelledOut(Typing.cast(value, type));
-    if (Portable.obstacle(cast).isPresent()) {
+    if (Portable.obstacle(cast, compilation.warehouseWriter()).isPresent()) {
       compilation.refuse(
           at,
           "%s is %s in this SELECT, and %s in the UNION ALL. Cast it to one type in each."

@@ -6,6 +6,7 @@ import io.tidemark.ir.Node;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.Types;
+import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,9 +71,16 @@ final class FactColumns {
   }
 
   /** A new column with just this name, even if another has the same values. */
-  void addAsNamed(List<Expr> values, int firstBranch, String name) {
+  Expr addAsNamed(List<Expr> values, int firstBranch, String name) {
     columns.add(new Column(name, name, new TreeMap<>()));
-    fill(columns.get(columns.size() - 1), values, firstBranch, SqlType.UNKNOWN);
+    Column column = columns.get(columns.size() - 1);
+    return fill(
+        column, values, firstBranch, Types.common(values.stream().map(Expr::type).toList()));
+  }
+
+  /** A new last column, for which the caller gives each branch its value. */
+  Expr addCount(String name) {
+    return fill(add("", name), List.of(Typing.number(1)), 0, SqlType.INT);
   }
 
   private Expr fill(Column column, List<Expr> values, int firstBranch, SqlType type) {

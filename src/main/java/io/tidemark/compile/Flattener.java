@@ -144,9 +144,7 @@ record Flattener(Compilation compilation) {
     for (int column = 0; column < all.get(0).columns().size(); column++) {
       int index = column;
       List<Expr> values = all.stream().map(each -> each.columns().get(index).value()).toList();
-      boolean sound =
-          !values.contains(REFUSED)
-              && compilation.attempt(() -> Collations.requireSameInEach(values)).isPresent();
+      boolean sound = !values.contains(REFUSED);
       SqlType type = Types.common(values.stream().map(Expr::type).toList());
       for (int branch = 0; branch < all.size(); branch++) {
         Expr value = sound ? asType(values.get(branch), type) : REFUSED;
@@ -156,10 +154,10 @@ record Flattener(Compilation compilation) {
     return typed;
   }
 
-  private static Expr asType(Expr value, SqlType type) {
-    return value.type().equals(type) || type.equals(SqlType.UNKNOWN)
-        ? value
-        : Typing.cast(value, type);
+  private Expr asType(Expr value, SqlType type) {
+    SqlType plain = type.collated(null);
+    boolean same = value.type().collated(null).equals(plain) || type.equals(SqlType.UNKNOWN);
+    return new Collations(compilation).as(same ? value : Typing.cast(value, plain), type);
   }
 
   private static List<Branch> pairs(

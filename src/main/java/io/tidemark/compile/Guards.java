@@ -4,35 +4,51 @@ import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The conditions under which T-SQL evaluates a part of CASE or COALESCE at all. They often spare it
  * an error, and the source would meet that error if it evaluated the part for every row.
  */
-record Guards(List<Expr> conditions) {
+record Guards(List<Way> ways) {
   static final Guards NONE = new Guards(List.of());
+
+  /** A node, and which of its arguments leads on. */
+  record Way(Expr node, int index) {}
 
   /** These, and those that the node puts on one of its arguments. */
   Guards forArgument(Expr node, int index) {
-    List<Expr> all = new ArrayList<>(conditions);
-    if (node.is(Op.CASE)) {
-      for (int when = 0; when + 1 < index; when += 2) {
-        all.add(isNull(onlyIf(node.arg(when), Typing.number(1))));
+    boolean guards = index > 0 && (node.is(Op.CASE) || node.calls("COALESCE"));
+    return guards
+        ? new Guards(Stream.concat(ways.stream(), Stream.of(new Way(node, index))).toList())
+        : this;
+  }
+
+  /** Only for a value that can fail, since each arm of a CASE has those of all before it. */
+  private List<Expr> conditions() {
+    List<Expr> all = new ArrayList<>();
+    for (Way way : ways) {
+      Expr node = way.node();
+      if (node.is(Op.CASE)) {
+        for (int when = 0; when + 1 < way.index(); when += 2) {
+          all.add(Typing.isNotTrue(node.arg(when)));
+        }
+        if (way.index() % 2 == 1) {
+          Conditions.conjuncts(node.arg(way.index() - 1)).forEach(all::add);
+        }
+      } else {
+        node.args().subList(0, way.index()).forEach(earlier -> all.add(isNull(earlier)));
       }
-      if (index % 2 == 1) {
-        Conditions.conjuncts(node.arg(index - 1)).forEach(all::add);
-      }
-    } else if (node.calls("COALESCE")) {
-      node.args().subList(0, index).forEach(earlier -> all.add(isNull(earlier)));
     }
-    return new Guards(all);
+    return all;
   }
 
   /** Whether they may be what keeps a divisor in the expression from being zero. */
   boolean mayProtectDivisionIn(Expr expr) {
-    return !conditions.isEmpty() && mayDivideByZero(expr);
+    return !ways.isEmpty() && mayDivideByZero(expr);
   }
 
   /** The value of one table, or NULL in the rows that this table's own conditions spare. */
@@ -40,14 +56,20 @@ record Guards(List<Expr> conditions) {
     if (!mayFail(value)) {
       return value;
     }
-    Expr guarded = value;
-    for (int i = conditions.size() - 1; i >= 0; i--) {
-      Expr condition = conditions.get(i);
-      if (condition.inputs().equals(Set.of(use)) && !mayDivideByZero(condition)) {
-        guarded = onlyIf(condition, guarded);
-      }
+    List<Expr> own =
+        conditions().stream()
+            .filter(each -> each.inputs().equals(Set.of(use)) && !mayDivideByZero(each))
+            .toList();
+    if (own.isEmpty()) {
+      return value;
     }
-    return guarded;
+    // In one CASE, since SQL Server nests only ten.
+    Expr nothing = Typing.of(Op.NULL, "");
+    List<Expr> arms = new ArrayList<>();
+    own.subList(0, own.size() - 1)
+        .forEach(each -> Collections.addAll(arms, Typing.isNotTrue(each), nothing));
+    Collections.addAll(arms, own.get(own.size() - 1), value, nothing);
+    return Typing.typed(Expr.of(Op.CASE, "", arms));
   }
 
   private static boolean mayFail(Expr value) {
@@ -55,11 +77,7 @@ record Guards(List<Expr> conditions) {
   }
 
   private static boolean mayDivideByZero(Expr expr) {
-    return expr.nodes().anyMatch(Portable::mayDivideByZero);
-  }
-
-  private static Expr onlyIf(Expr condition, Expr value) {
-    return Typing.of(Op.CASE, "", condition, value, Typing.of(Op.NULL, ""));
+    return expr.nodes().anyMatch(Hazards::mayDivideByZero);
   }
 
   private static Expr isNull(Expr value) {

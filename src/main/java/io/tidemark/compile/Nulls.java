@@ -2,10 +2,14 @@ package io.tidemark.compile;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
+import io.tidemark.tsql.Typing;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
- * What becomes of an expression where an outer join finds no row of an input. A "no" is always
+ * When an expression is NULL, as where an outer join finds no row of an input. A "no" is always
  * safe, and only costs work.
  */
 final class Nulls {
@@ -21,7 +25,28 @@ final class Nulls {
 
   private Nulls() {}
 
-  /** Whether it is then NULL, or as a condition unknown. */
+  /** Whether it has a value in every row, given the columns that do. */
+  static boolean isNever(Expr expr, Predicate<Expr> column) {
+    List<Expr> values =
+        IntStream.range(0, expr.args().size())
+            .filter(i -> !Typing.takesCondition(expr, i))
+            .mapToObj(expr::arg)
+            .toList();
+    Predicate<Expr> never = value -> isNever(value, column);
+    return switch (expr.op()) {
+      case NUMBER, STRING, DATEPART -> true;
+      case COLUMN -> column.test(expr);
+      case NEGATE, ARITHMETIC, COLLATE, CASE -> values.stream().allMatch(never);
+      case CAST -> !expr.text().equals("TRY_CAST") && values.stream().allMatch(never);
+      case CALL ->
+          expr.calls("COALESCE") || expr.calls("ISNULL")
+              ? values.stream().anyMatch(never)
+              : (STRICT.contains(expr.text()) && values.stream().allMatch(never));
+      default -> false;
+    };
+  }
+
+  /** Whether it is NULL without a row of the input, or as a condition unknown. */
   static boolean isNullWithout(Expr expr, int input) {
     return switch (expr.op()) {
       case NULL -> true;

@@ -2,19 +2,23 @@ package io.tidemark.compile;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import io.tidemark.tsql.SqlWriter;
+import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
+import java.nio.charset.Charset;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * The operations that every warehouse computes with T-SQL's exact result. Only these may combine
- * tables in a publish, or totals in a view.
+ * The operations that a warehouse computes with T-SQL's exact result. Only these may combine tables
+ * in a publish, or totals in a view.
  */
 final class Portable {
   private Portable() {}
@@ -42,7 +46,8 @@ final class Portable {
     } else if (expr.calls("DATEDIFF")
         && expr.args().size() == 3
         && expr.inputs().size() > 1
-        && expr.arg(0).text().matches("year|quarter|month|dayofyear|day|week|hour|minute")) {
+        && expr.args().stream().allMatch(arg -> arg.inputs().size() <= 1)
+        && expr.arg(0).text().matches("year|quarter|month|dayofyear|day|week|hour")) {
       // It counts boundaries, so each table can count its own from a fixed date.
       Expr origin = Expr.of(Op.STRING, "19000101").typed(new SqlType("varchar", 8, 0));
       return Typing.of(
@@ -54,61 +59,95 @@ final class Portable {
       // To datetime, SQL Server reads such a text by the session's language, and to date it does
       // not.
       return Typing.cast(Typing.cast(expr.arg(0), SqlType.DATE), expr.type());
+    } else if (expr.is(Op.CAST)
+        && expr.args().size() == 1
+        && expr.arg(0).is(Op.STRING)
+        && expr.type().name().endsWith("datetime")) {
+      return Typing.cast(Typing.cast(expr.arg(0), new SqlType("datetime2", 0, 3)), expr.type());
     }
     return expr;
   }
 
   /** What is wrong with the top node of a {@link #spelledOut} expression, if anything. */
-  static Optional<String> obstacle(Expr expr) {
+  static Optional<String> obstacle(Expr expr, SqlWriter warehouse) {
+    if (isBasic(expr)) {
+      return Optional.empty();
+    }
+    List<SqlType> types =
+        Stream.concat(Stream.of(expr), expr.args().stream())
+            .filter(each -> !each.is(Op.DATEPART) && !each.is(Op.NULL))
+            .map(Expr::type)
+            .filter(type -> !type.equals(SqlType.CONDITION))
+            .toList();
+    for (SqlType type : types) {
+      if (!isStorable(type) && !type.is(Family.FLOAT)) {
+        return Optional.of(
+            type.equals(SqlType.UNKNOWN) ? expr.text() : "a value of the type " + type);
+      } else if (type.name().equals("datetimeoffset")
+          && !expr.text().matches("DATEDIFF.*|[=<>]+")) {
+        return Optional.of("the offset of a datetimeoffset, which is not stored");
+      }
+    }
+    if (expr.is(Op.COMPARE) && meetsFinerTime(types)) {
+      return Optional.of("a comparison of datetime with a finer type");
+    } else if (DateTexts.followsTheReader(expr)) {
+      return Optional.of("a date as text, in a form that depends on the language");
+    } else if (expr.is(Op.STRING) && !isInItsCodePage(expr)) {
+      return Optional.of("a text that depends on the code page; write N before it");
+    }
+    return warehouse.obstacle(expr);
+  }
+
+  /** Whether every warehouse computes the top node, and as cheaply as the source would. */
+  static boolean isBasic(Expr expr) {
     boolean exact = expr.args().stream().allMatch(arg -> arg.type().exactNumber());
-    return Optional.ofNullable(
-        switch (expr.op()) {
-          case NULL, AND, OR, NOT, IS_NULL, IF_PRESENT -> null;
-          case NUMBER -> expr.type().exactNumber() ? null : "a float or binary literal";
-          case STRING ->
-              expr.type().name().startsWith("n")
-                      || expr.text().chars().allMatch(c -> c >= ' ' && c <= '~')
-                  ? null
-                  : "a text that depends on the code page";
-          case CASE -> isStorable(expr.type()) ? null : "CASE of the type " + expr.type();
-          case COMPARE -> comparison(expr);
-          case ARITHMETIC, NEGATE ->
-              exact && expr.text().matches("[-+*/%]") ? null : expr.text() + " on " + expr.type();
-          case CAST ->
-              isExactCast(expr)
-                  ? null
-                  : "a conversion from " + expr.arg(0).type() + " to " + expr.type();
-          case CALL ->
-              (expr.calls("COALESCE") && isStorable(expr.type()))
-                      || (exact && expr.text().matches("ROUND|ABS"))
-                  ? null
-                  : expr.text() + " of the type " + expr.type();
-          default -> expr.op().name();
-        });
+    return switch (expr.op()) {
+      case NULL, AND, OR, NOT, IS_NULL, IF_PRESENT -> true;
+      case NUMBER -> expr.type().exactNumber();
+      case STRING -> Types.isUnicode(expr.type()) || isAscii(expr);
+      case CASE -> isStorable(expr.type());
+      case COMPARE -> isBasicComparison(expr);
+      case ARITHMETIC, NEGATE -> exact && expr.text().matches("[-+*/%]");
+      case CAST -> isExactCast(expr);
+      case CALL ->
+          (expr.calls("COALESCE") && isStorable(expr.type()))
+              || (exact && expr.text().matches("ROUND|ABS"));
+      default -> false;
+    };
+  }
+
+  private static boolean isAscii(Expr literal) {
+    return literal.text().chars().allMatch(c -> c >= ' ' && c <= '~');
+  }
+
+  private static boolean isInItsCodePage(Expr literal) {
+    Collation collation = literal.type().collation();
+    return collation == null
+        || collation.has("UTF8")
+        || (collation.has(
+                "Latin1_General(?!_CP[2-9]|_CP12)|Unicode|French|Spanish|Swedish|Norwegian|German")
+            && Charset.forName("windows-1252").newEncoder().canEncode(literal.text()));
   }
 
   private static boolean isStorable(SqlType type) {
     return type.valueType().isPresent() && (type.exactNumber() || !type.number());
   }
 
-  private static @Nullable String comparison(Expr compare) {
+  private static boolean isBasicComparison(Expr compare) {
     List<SqlType> types =
         compare.args().stream().filter(arg -> !arg.is(Op.NULL)).map(Expr::type).toList();
-    for (SqlType type : types) {
-      if (!isStorable(type)) {
-        return "a comparison of " + type;
-      } else if ((type.is(Family.TEXT) || type.name().equals("uniqueidentifier"))
-          && !compare.text().matches("=|<>")) {
-        return "the order of " + type;
-      }
-    }
-    // A datetime counts in 1/300 s, which the warehouse has rounded to milliseconds.
-    return types.contains(SqlType.DATETIME)
+    boolean ordersText =
+        !compare.text().matches("=|<>")
             && types.stream()
-                .anyMatch(
-                    type -> type.name().matches("datetime2|datetimeoffset") && type.scale() > 2)
-        ? "a comparison of datetime with a finer type"
-        : null;
+                .anyMatch(type -> type.is(Family.TEXT) || type.name().equals("uniqueidentifier"));
+    return types.stream().allMatch(Portable::isStorable) && !ordersText && !meetsFinerTime(types);
+  }
+
+  /** A datetime counts in 1/300 s, which the warehouse has rounded to milliseconds. */
+  private static boolean meetsFinerTime(List<SqlType> types) {
+    return types.contains(SqlType.DATETIME)
+        && types.stream()
+            .anyMatch(type -> type.name().matches("datetime2|datetimeoffset") && type.scale() > 2);
   }
 
   private static boolean isExactCast(Expr cast) {
@@ -148,7 +187,7 @@ final class Portable {
   }
 
   /** Such a cast changes no key. */
-  static boolean isWiderText(Expr expr) {
+  private static boolean isWiderText(Expr expr) {
     if (!expr.is(Op.CAST) || !expr.type().is(Family.TEXT) || !expr.arg(0).type().is(Family.TEXT)) {
       return false;
     }
@@ -165,32 +204,21 @@ final class Portable {
         : arg;
   }
 
-  /**
-   * A node whose arguments are ready, as the warehouse gets it. A division by zero gives NULL: a
-   * publish also meets pairs of rows that never existed together, and they must cancel, not fail.
-   */
-  static Expr finished(Expr node) {
-    if (mayDivideByZero(node)) {
-      Expr divisor = node.arg(1);
-      return node.withArgs(
-          List.of(
-              node.arg(0),
-              Expr.of(Op.CALL, "NULLIF", divisor, Typing.number(0)).typed(divisor.type())));
-    } else if (node.is(Op.STRING)) {
-      return Expr.of(Op.STRING, node.text().replaceFirst(" +$", "")).typed(node.type());
+  /** A node whose arguments are ready, as the warehouse gets it. */
+  static Expr finished(Expr node, boolean spacesCount) {
+    if (node.is(Op.STRING)) {
+      // The warehouse may have another code page.
+      SqlType type =
+          isAscii(node) || Types.isUnicode(node.type())
+              ? node.type()
+              : SqlType.text(node.type().size()).collated(node.type().collation());
+      return Expr.of(Op.STRING, spacesCount ? node.text() : node.text().replaceFirst(" +$", ""))
+          .typed(type);
     }
-    return isWiderText(node) ? node.arg(0) : node;
-  }
-
-  /** Of the top node. */
-  static boolean mayDivideByZero(Expr node) {
-    if (!node.is(Op.ARITHMETIC) || !node.text().matches("[/%]")) {
-      return false;
-    }
-    Expr divisor = node.arg(1);
-    return divisor.calls("NULLIF")
-        ? !divisor.arg(1).equals(Typing.number(0))
-        : !(divisor.is(Op.NUMBER) && divisor.text().matches(".*[1-9].*"));
+    Expr settled = Collations.settled(node);
+    return isWiderText(settled) && !spacesCount
+        ? settled.arg(0).typed(settled.arg(0).type().collated(node.type().collation()))
+        : settled;
   }
 
   /** A condition as a value: 1, 0, or NULL for unknown. */

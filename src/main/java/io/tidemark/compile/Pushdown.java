@@ -1,5 +1,7 @@
 package io.tidemark.compile;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.JoinBlock;
@@ -10,10 +12,14 @@ import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import io.tidemark.model.ValueType;
 import io.tidemark.sql.Refused;
+import io.tidemark.tsql.TsqlWriter;
 import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -24,6 +30,11 @@ import java.util.stream.Stream;
  * Portable}.
  */
 final class Pushdown {
+  /** Beyond this, a stored column for each arm of a CASE would make too wide a row. */
+  private static final int FEW_ARMS = 40;
+
+  private static final int QUOTED_CHARACTERS = 150;
+
   private final Compilation compilation;
   private final JoinBlock join;
   private final List<TableTotals> inputs;
@@ -32,16 +43,36 @@ final class Pushdown {
   private final List<Integer> uses;
 
   private final int firstInput;
+  private final Hazards hazards;
+  private final Map<Expr, String> counted = new LinkedHashMap<>();
 
   /**
    * Where an expression is evaluated.
    *
    * @param present the uses that always have a row there. The first evaluates any constants.
+   * @param spacesCount whether a text's trailing spaces go into a result
+   * @param coarse whether the source should give little more than its columns
    */
-  private record Site(List<Integer> present, Guards guards) {
+  private record Site(List<Integer> present, Guards guards, boolean spacesCount, boolean coarse) {
+    Site(List<Integer> present) {
+      this(present, Guards.NONE, false, false);
+    }
+
     int home() {
       return present.get(0);
     }
+
+    Site ofArgument(Expr node, int index) {
+      return new Site(
+          present,
+          guards.forArgument(node, index),
+          Spellings.spacesCount(node, spacesCount),
+          coarse || isWide(node));
+    }
+  }
+
+  private static boolean isWide(Expr node) {
+    return node.args().size() > 2 * FEW_ARMS;
   }
 
   /** Adds the branch's inputs to {@code inputs}. */
@@ -51,6 +82,7 @@ final class Pushdown {
     this.inputs = inputs;
     this.uses = join.inputs();
     this.firstInput = inputs.size();
+    this.hazards = new Hazards(compilation.warehouseWriter(), this::inSource);
     uses.forEach(use -> inputs.add(new TableTotals(compilation.uses.get(use).name())));
   }
 
@@ -64,43 +96,100 @@ final class Pushdown {
     }
     uses.forEach(use -> inputOf(use).measures().add(Typing.number(1)));
     JoinBlock left = split(join, List.of());
-    Site site = new Site(join.required(), Guards.NONE);
+    Site site = new Site(join.required());
     return new Branch(
         left,
-        dimensions.stream().map(each -> lower(each, site)).toList(),
+        dimensions.stream().map(each -> dimension(each, site)).toList(),
         summed.stream().map(each -> measure(each, site)).toList());
   }
 
+  /** After {@link #split}: each condition under which a joined row fails, with the reason. */
+  Map<Expr, String> failures() {
+    return counted;
+  }
+
   private JoinBlock split(JoinBlock part, List<Integer> outside) {
-    Site site =
-        new Site(Stream.concat(part.required().stream(), outside.stream()).toList(), Guards.NONE);
-    List<Expr> left = new ArrayList<>();
+    Site site = new Site(Stream.concat(part.required().stream(), outside.stream()).toList());
+    Map<Expr, Expr> left = new LinkedHashMap<>();
     for (Expr condition : part.conditions()) {
       Optional<Integer> owner = soleUse(condition, site).filter(part.required()::contains);
       if (owner.isPresent()) {
         inputOf(owner.get()).conditions().add(condition);
       } else {
-        left.add(lower(condition, site));
+        left.put(condition, lower(condition, site));
       }
     }
+    int before = counted.size();
+    List<JoinBlock> optional =
+        part.optional().stream().map(each -> split(each, part.required())).toList();
+    List<Expr> ofOptional = counted.keySet().stream().skip(before).toList();
+    List<Integer> mayLack = optional.stream().flatMap(each -> each.inputs().stream()).toList();
+    List<Expr> conditions = new ArrayList<>();
+    left.forEach(
+        (written, lowered) ->
+            conditions.add(
+                condition(
+                    written,
+                    lowered,
+                    Collections.disjoint(lowered.inputs(), mayLack) ? List.of() : ofOptional)));
     return new JoinBlock(
-        part.required().stream().map(this::numberOf).toList(),
-        part.optional().stream().map(each -> split(each, part.required())).toList(),
-        left);
+        part.required().stream().map(this::numberOf).toList(), optional, conditions);
+  }
+
+  /** It lets a row that has failed pass, so that the row is counted. */
+  private Expr condition(Expr written, Expr lowered, List<Expr> failedBefore) {
+    List<Expr> failing = count(written, lowered);
+    // An equality of stored texts holds wherever it is in doubt.
+    List<Expr> own = lowered.equatesKeys() ? List.of() : failing;
+    return requireNonNull(
+        Hazards.any(
+            Stream.of(List.of(hazards.value(lowered)), own, failedBefore).flatMap(List::stream)));
+  }
+
+  private Expr dimension(Expr written, Site site) {
+    Expr lowered = lower(written, site);
+    count(written, lowered);
+    Expr overflow = hazards.overflow(lowered);
+    Expr value = hazards.value(lowered);
+    // Its column has no room for a wider number.
+    return overflow == null
+        ? value
+        : Typing.of(Op.CASE, "", overflow, Typing.of(Op.NULL, ""), value).typed(lowered.type());
   }
 
   private Measure measure(Expr summed, Site site) {
-    return soleUse(summed, site)
-        .filter(use -> uses.contains(use) && isWhole(summed, use, site))
-        .map(
-            use ->
-                new Measure(
-                    Expr.stored(
-                        numberOf(use),
-                        "m" + indexIn(inputOf(use).measures(), summed),
-                        Types.ofSum(summed.type())),
-                    numberOf(use)))
-        .orElseGet(() -> new Measure(lower(summed, site), Expr.NO_INPUT));
+    Optional<Integer> owner =
+        soleUse(summed, site).filter(use -> uses.contains(use) && isWhole(summed, use, site));
+    if (owner.isPresent()) {
+      int input = numberOf(owner.get());
+      String column = "m" + indexIn(inputOf(owner.get()).measures(), summed);
+      return new Measure(Expr.stored(input, column, Types.ofSum(summed.type())), input);
+    }
+    Expr lowered = lower(summed, site);
+    count(summed, lowered);
+    return new Measure(hazards.value(lowered), Expr.NO_INPUT);
+  }
+
+  /** Notes the conditions under which an expression fails, and returns them. */
+  private List<Expr> count(Expr written, Expr lowered) {
+    Map<Expr, String> own = new LinkedHashMap<>();
+    Optional.ofNullable(Hazards.any(Stream.of(hazards.invalid(lowered), hazards.overflow(lowered))))
+        .ifPresent(fails -> own.put(fails, Reasons.ofRows(quoted(written))));
+    Optional.ofNullable(hazards.doubt(lowered))
+        .ifPresent(doubt -> own.put(doubt, Reasons.ofDoubt(quoted(written))));
+    own.forEach(counted::putIfAbsent);
+    return List.copyOf(own.keySet());
+  }
+
+  private static String quoted(Expr expr) {
+    String text = new TsqlWriter(Expr::text).write(expr);
+    return text.length() <= QUOTED_CHARACTERS ? text : text.substring(0, QUOTED_CHARACTERS) + "...";
+  }
+
+  private Expr inSource(Expr stored) {
+    TableTotals input = inputs.get(stored.input());
+    return (stored.text().startsWith("k") ? input.keys() : input.measures())
+        .get(stored.storedIndex());
   }
 
   /** The expression over stored columns. */
@@ -113,34 +202,43 @@ final class Pushdown {
 
   private Expr lowered(Expr expr, Site site) {
     Expr plain = Portable.spelledOut(expr);
-    Optional<String> obstacle = Portable.obstacle(plain);
     Integer use = soleUse(expr, site).orElse(null);
     if (use == null) {
-      if (obstacle.isPresent()) {
-        throw new Refused(
-            expr.at(),
-            ("This combines tables, so the warehouse computes it, and cannot match the source's"
-                 + " result for %s. Across tables use comparisons, CASE, COALESCE, ROUND and + - *"
-                 + " / on exact numbers. Apply anything else to each table's own columns, or when"
-                 + " you query the fact.")
-                .formatted(obstacle.get()));
-      }
+      requirePortable(plain);
       return inWarehouse(plain, site);
     }
-    if (obstacle.isEmpty() && isBetterInWarehouse(plain, use, site)) {
+    boolean spelledByBoth = expr.is(Op.DATEPART) || (expr.is(Op.NUMBER) && expr.type().number());
+    if (spelledByBoth || (Portable.isBasic(plain) && isBetterInWarehouse(plain, use, site))) {
       return inWarehouse(plain, site);
     }
     boolean condition = expr.type().equals(SqlType.CONDITION);
     Expr value = site.guards().around(condition ? Portable.flag(expr) : expr, use);
-    Expr key = key(use, value);
+    Expr key = key(use, value, site);
     if (!isWhole(expr, use, site)) {
       // The value for a missing row is a constant key of a table that has one.
-      key = Typing.of(Op.CASE, "", isMissing(use), key(site.home(), withNulls(value)), key);
+      key = Typing.of(Op.CASE, "", isMissing(use), key(site.home(), withNulls(value), site), key);
+      key = Collations.settled(key.typed(key.type().collated(value.type().collation())));
     }
     return condition ? Portable.isSet(key) : key;
   }
 
-  /** Whether to take a portable node of one table apart, although the source could evaluate it. */
+  private void requirePortable(Expr node) {
+    Optional<String> obstacle =
+        Portable.obstacle(node, hazards.warehouse())
+            .or(
+                () ->
+                    Optional.of(
+                            node.text() + ", which can fail for rows that never existed together")
+                        .filter(any -> !Domains.isKnown(node)));
+    if (obstacle.isPresent()) {
+      throw new Refused(
+          node.at(),
+          "This combines tables, so the warehouse computes it, and cannot match the source's result for %s. Apply that to each table's own columns, or when you query the fact."
+              .formatted(obstacle.get()));
+    }
+  }
+
+  /** Whether to take a basic node of one table apart, although the source could evaluate it. */
   private boolean isBetterInWarehouse(Expr expr, int use, Site site) {
     if (expr.inputs().isEmpty()) {
       return !expr.type().equals(SqlType.CONDITION);
@@ -150,6 +248,7 @@ final class Pushdown {
             || expr.calls("COALESCE");
     // The source would divide in every row, also in those that another table's condition spares.
     return site.guards().mayProtectDivisionIn(expr)
+        || (site.coarse() && expr.args().stream().allMatch(Pushdown::isStorable))
         || (handlesNull
             && !isWhole(expr, use, site)
             && expr.args().stream().allMatch(Pushdown::isStorable));
@@ -165,10 +264,9 @@ final class Pushdown {
     }
     List<Expr> lowered = new ArrayList<>();
     for (Expr arg : expr.is(Op.COMPARE) ? comparable(args) : args) {
-      Guards guards = site.guards().forArgument(expr, lowered.size());
-      lowered.add(lower(arg, new Site(site.present(), guards)));
+      lowered.add(lower(arg, site.ofArgument(expr, lowered.size())));
     }
-    return Portable.finished(expr.withArgs(lowered));
+    return Portable.finished(expr.withArgs(lowered), site.spacesCount());
   }
 
   private List<Expr> comparable(List<Expr> sides) {
@@ -182,9 +280,6 @@ final class Pushdown {
             "This time has more digits than the warehouse keeps, so it cannot be compared with"
                 + " another table's. Cast it to fewer, as in CAST(value AS datetime2(6)).");
       }
-    }
-    if (sides.stream().anyMatch(side -> side.type().is(Family.TEXT))) {
-      return new Collations(compilation).comparable(sides);
     }
     // With one kind on both sides, either side's index serves.
     boolean decimals =
@@ -208,10 +303,10 @@ final class Pushdown {
     return site.present().contains(use) || Nulls.isNullWithout(expr, use);
   }
 
-  private static Expr withNulls(Expr expr) {
+  private Expr withNulls(Expr expr) {
     return expr.input() == Expr.NO_INPUT
-        ? expr.mapArgs(Pushdown::withNulls)
-        : Typing.nullOf(expr.type());
+        ? expr.mapArgs(this::withNulls)
+        : new Collations(compilation).as(Typing.nullOf(expr.type()), expr.type());
   }
 
   private static Optional<Integer> soleUse(Expr expr, Site site) {
@@ -223,6 +318,12 @@ final class Pushdown {
 
   private Expr isMissing(int use) {
     return Typing.of(Op.IS_NULL, "", Expr.stored(numberOf(use), Node.COUNT, SqlType.BIGINT));
+  }
+
+  private Expr key(int use, Expr value, Site site) {
+    return site.spacesCount() && value.type().is(Family.TEXT)
+        ? Spellings.unmarked(key(use, Spellings.marked(value)), value.type())
+        : key(use, value);
   }
 
   private Expr key(int use, Expr value) {

@@ -129,7 +129,8 @@ record SelectBinder(Compilation compilation, Scope scope, IntSupplier ids) {
     return compilation.orRefused(() -> Typing.requireCondition(bind(typed, mayAggregate)));
   }
 
-  Expr bind(Syntax typed, boolean mayAggregate) {
+  Expr bind(Syntax written, boolean mayAggregate) {
+    Syntax typed = written.is(Kind.CALL) ? compilation.session.spelledOut(written) : written;
     return switch (typed.kind()) {
       case NAME -> compilation.orRefused(() -> scope.resolve(typed));
       case AGGREGATE -> compilation.orRefused(() -> aggregate(typed, mayAggregate));
@@ -154,13 +155,16 @@ record SelectBinder(Compilation compilation, Scope scope, IntSupplier ids) {
     }
     Expr value = Typing.requireValue(bind(call.arg(0), false));
     SqlType type = Types.ofColumn(value.type());
-    return isRefused(value)
-        ? REFUSED
-        : Expr.of(Op.AGGREGATE, call.text(), value)
+    Expr count =
+        Expr.of(Op.AGGREGATE, call.text(), value)
             .placed(call.at())
-            .typed(
-                call.text().startsWith("COUNT")
-                    ? Types.ofSum(SqlType.INT)
-                    : call.text().matches("(SUM|AVG).*") ? Types.ofSum(type) : type);
+            .typed(Types.ofSum(call.text().startsWith("COUNT_BIG") ? SqlType.BIGINT : SqlType.INT));
+    if (isRefused(value) || call.text().startsWith("COUNT")) {
+      return isRefused(value) ? REFUSED : count;
+    }
+    Expr total = count.typed(call.text().matches("(SUM|AVG).*") ? Types.ofSum(type) : type);
+    return call.text().startsWith("AVG") && type.number()
+        ? total.typed(Hazards.average(total, count).type())
+        : total;
   }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.compile;
 
 import io.tidemark.ir.Expr;
+import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
@@ -14,7 +15,10 @@ public interface SourceSchema {
   /** {@code name} is as the query spells it. */
   record Table(TableName name, List<Column> columns) {}
 
-  record Column(String name, SqlType type, @Nullable String collation) {}
+  record Column(String name, SqlType type, boolean nullable) {}
+
+  /** That of a text which no column has a part in. Null if it is compared by its characters. */
+  @Nullable Collation defaultCollation();
 
   /** Why no fact can use a column of one of the older large types. */
   static String unrecorded(String column, String type) {

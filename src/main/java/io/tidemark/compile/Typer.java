@@ -48,12 +48,27 @@ final class Typer {
     }
     return compilation.orRefused(
         () -> {
-          Expr typed = Typing.typed(node);
-          // Such a column can be zero, as in one branch of a UNION ALL. A server that sees it as a
-          // divisor fails at once, even under a CASE that spares it.
-          boolean guarded = endsInConstantColumn && Portable.mayDivideByZero(typed);
-          return confirmed(guarded ? Portable.finished(typed) : typed);
+          Expr typed = new Collations(compilation).withDefault(Typing.typed(node));
+          new DateTexts(compilation.session).require(typed);
+          return confirmed(
+              endsInConstantColumn && Hazards.mayDivideByZero(typed) ? rowByRow(typed) : typed);
         });
+  }
+
+  /**
+   * A derived table's constant can be zero, as in one branch of a UNION ALL. A server that sees it
+   * as a divisor fails at once, even under a CASE that spares it.
+   */
+  private static Expr rowByRow(Expr division) {
+    Expr dividend = division.arg(0);
+    Expr divisor = division.arg(1);
+    Expr isThere = Typing.of(Op.NOT, "", Typing.of(Op.IS_NULL, "", dividend));
+    return division.withArgs(
+        List.of(
+            dividend,
+            dividend.contains(Op.COLUMN)
+                ? Typing.onlyIf(isThere, divisor).typed(divisor.type())
+                : Hazards.unlessZero(divisor)));
   }
 
   /** The expression with the value of each of these columns in place of the reference to it. */
@@ -89,20 +104,39 @@ final class Typer {
     return new Compilation.TooLarge(expr.at(), Unsupported.TOO_LARGE);
   }
 
-  /** With the source's word on its type, if it is a value of one table. */
+  /** With the source's word on its type, if it is a value of one table or the rules are unsure. */
   private Expr confirmed(Expr typed) {
     Set<Integer> inputs = typed.inputs();
     if ((typed.args().isEmpty() && !typed.is(Op.CALL))
-        || inputs.size() > 1
         || typed.type().equals(SqlType.CONDITION)
         || Signs.isInsideProduct(typed)
-        || typed.contains(Op.REF)
-        || typed.contains(Op.AGGREGATE)
         || compilation.uses.isEmpty()) {
       return typed;
     }
+    if (inputs.size() > 1 || typed.contains(Op.REF) || typed.contains(Op.AGGREGATE)) {
+      return isUnsure(typed) ? typed.typed(confirmed(typed.mapArgs(Typer::standIn)).type()) : typed;
+    }
     SourceSchema.Table table = compilation.uses.get(inputs.stream().findFirst().orElse(0));
     return confirmed.computeIfAbsent(typed, same -> confirm(typed, table)).placed(typed.at());
+  }
+
+  /** Microsoft's pages disagree on the digits that these functions give a decimal. */
+  private static boolean isUnsure(Expr node) {
+    return node.is(Op.CALL)
+        && node.args().stream()
+            .allMatch(arg -> arg.inputs().isEmpty() || arg.type().valueType().isPresent())
+        && (node.type().equals(SqlType.UNKNOWN)
+            || (node.type().is(Family.DECIMAL)
+                && node.type().size() > 0
+                && node.text().matches("ABS|CEILING|FLOOR|ROUND|SIGN|POWER")));
+  }
+
+  private static Expr standIn(Expr arg) {
+    SqlType type = arg.type();
+    boolean isInt = type.is(Family.INTEGER) && type.size() <= SqlType.INT.size();
+    return arg.args().isEmpty() && Aggregation.isConstant(arg)
+        ? arg
+        : Typing.nullOf(isInt ? SqlType.INT : type);
   }
 
   /** Keeps the inferred type where the source agrees, since that says more, as of money. */
@@ -116,6 +150,12 @@ final class Typer {
                 && found.get().kind() == inferred.valueType().orElseThrow().kind()
                 && found.get().scale() <= inferred.scale());
     // A cast's type is part of what it means.
-    return agrees || typed.is(Op.CAST) ? typed : typed.typed(SqlType.of(found.get()));
+    if (agrees || typed.is(Op.CAST)) {
+      return typed;
+    }
+    SqlType type = SqlType.of(found.get());
+    return inferred.is(Family.TEXT) && type.is(Family.TEXT)
+        ? typed.typed(new SqlType(inferred.name(), type.size(), 0, inferred.collation()))
+        : new Collations(compilation).withDefault(Typing.collated(typed.typed(type)));
   }
 }

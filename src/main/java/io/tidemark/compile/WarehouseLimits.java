@@ -1,6 +1,9 @@
 package io.tidemark.compile;
 
+import io.tidemark.ir.Expr;
 import io.tidemark.model.ValueType;
+import io.tidemark.tsql.SqlWriter;
+import java.util.function.Function;
 
 /** What the compiler asks of the warehouse. */
 public interface WarehouseLimits {
@@ -9,4 +12,7 @@ public interface WarehouseLimits {
 
   /** The nearest type that it has. */
   ValueType storable(ValueType type);
+
+  /** Writes expressions for it, and their columns as {@code column} does. */
+  SqlWriter writer(Function<Expr, String> column);
 }

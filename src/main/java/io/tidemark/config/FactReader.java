@@ -8,6 +8,7 @@ import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Parser;
 import io.tidemark.sql.QueryText;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Session;
 import io.tidemark.sql.Shorthand;
 import io.tidemark.sql.Shorthand.Entry;
 import io.tidemark.sql.SqlToken;
@@ -47,15 +48,17 @@ final class FactReader {
   private final Map<String, Integer> columnLines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Findings refused;
+  private final Session session;
 
   /** It notes each expression that it refuses and reads on, so that all can be listed at once. */
-  FactReader(Findings refused) {
+  FactReader(Findings refused, Session session) {
+    this.session = session;
     this.refused = refused;
   }
 
   FactConfig read(TableName table, Section fact, Optional<Path> keptQuery) {
     QueryText query = QueryReader.read(fact, keptQuery).orElseGet(() -> shorthand(fact).query());
-    return new FactConfig(table, query, FactOptions.read(fact));
+    return new FactConfig(table, query.in(session), FactOptions.read(fact));
   }
 
   private Shorthand shorthand(Section fact) {
@@ -187,7 +190,7 @@ final class FactReader {
     }
     List<Refused> obstacles;
     try {
-      obstacles = Obstacles.inEntry(Parser.expression(value.text()));
+      obstacles = Obstacles.inEntry(Parser.expression(value.text()), session);
     } catch (Refused e) {
       obstacles = List.of(e);
     }

@@ -2,7 +2,9 @@ package io.tidemark.config;
 
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Language;
 import io.tidemark.sql.Names;
+import io.tidemark.sql.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ public final class PipelineFile {
           "source",
           "sources",
           "warehouse",
+          "language",
           "facts",
           "archive",
           "assume",
@@ -110,9 +113,11 @@ public final class PipelineFile {
         "the high-water mark table",
         target.optional("hwm-table").or(() -> target.optional("audit-table")).orElse(document));
 
+    Session session =
+        root.parsed("language", text -> Session.in(Language.named(text)), Session.UNSTATED);
     List<YamlValue> entries = root.items("facts");
     List<FactConfig> facts =
-        IntStream.range(0, entries.size()).mapToObj(i -> fact(entries.get(i), i)).toList();
+        IntStream.range(0, entries.size()).mapToObj(i -> fact(entries.get(i), i, session)).toList();
     refusedEntries.throwIfProblems();
     List<ArchivedTable> archived =
         root.optional("archive").map(PipelineFile::archived).orElse(List.of());
@@ -155,7 +160,7 @@ public final class PipelineFile {
     return name;
   }
 
-  private FactConfig fact(YamlValue value, int index) {
+  private FactConfig fact(YamlValue value, int index, Session session) {
     Section fact = new Section(value, FactReader.KEYS);
     YamlValue typed = fact.required("table");
     TableName table = typed.as(Names::table);
@@ -172,7 +177,7 @@ public final class PipelineFile {
     }
     Optional<Path> keptQuery =
         Optional.ofNullable(copy).map(file -> QueryCopies.of(file, index)).filter(Files::exists);
-    return new FactReader(refusedEntries).read(table, fact, keptQuery);
+    return new FactReader(refusedEntries, session).read(table, fact, keptQuery);
   }
 
   private void claim(TableName table, String use, YamlValue where) {

@@ -6,6 +6,8 @@ import io.tidemark.ir.Expr;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.SqlType.Family;
+import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Cost.</b> Nothing in a publish. A reader pays for one pass over the totals.
  *
+ * @param fact what a failure calls it. With null, a group that would fail is left out instead.
  * @param isLate says by its name whether older rows lack a measure
  * @param plainKeys the columns {@code p0..} that the totals have, to be shown for {@code k0..}
  * @param source the totals' column that names a row's source, if they have one
@@ -36,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public record FinishQuery(
     Dialect dialect,
     Node node,
+    @Nullable TableName fact,
     Predicate<String> isLate,
     Set<String> plainKeys,
     @Nullable String source,
@@ -43,9 +47,8 @@ public record FinishQuery(
     List<String> order) {
   public String over(String totals) {
     String from = " FROM (" + totals + ") t";
-    Node.Finish finish = node.finish();
-    if (finish != null) {
-      return finish.parts().stream()
+    if (!node.parts().isEmpty()) {
+      return node.parts().stream()
           .map(select -> select(select, from))
           .collect(joining(" UNION ALL "));
     }
@@ -55,9 +58,7 @@ public record FinishQuery(
 
   private String select(Node.Part select, String from) {
     String groups =
-        Stream.concat(
-                select.groupBy().stream().map(this::sql).flatMap(key -> Stream.of(key, shown(key))),
-                Stream.ofNullable(source))
+        Stream.concat(select.groupBy().stream().flatMap(this::groups), Stream.ofNullable(source))
             .distinct()
             .collect(joining(", "));
     return "SELECT "
@@ -65,17 +66,48 @@ public record FinishQuery(
         + from
         + (select.where() == null ? "" : " WHERE " + sql(select.where()))
         + (groups.isEmpty() ? "" : " GROUP BY " + groups)
-        + (select.having() == null ? "" : " HAVING " + sql(select.having()));
+        + having(select);
+  }
+
+  private Stream<String> groups(Expr key) {
+    return key.type().folds()
+        ? Stream.of(dialect.writer(SqlWriter::stored).grouped(key))
+        : Stream.of(sql(key), shown(sql(key)));
+  }
+
+  /** A view cannot raise an error, but a failed conversion quotes its text. */
+  private String having(Node.Part select) {
+    Expr having = select.having();
+    if (select.failures().isEmpty()) {
+      return having == null ? "" : " HAVING " + sql(having);
+    }
+    String why =
+        select.failures().stream()
+            .map(
+                each ->
+                    "WHEN %s THEN %s"
+                        .formatted(sql(each.condition()), dialect.literal(fact + " " + each.why())))
+            .collect(joining(" ", "CASE ", " END"));
+    return " HAVING CASE WHEN %s IS NOT NULL THEN 0 WHEN %s THEN 1 END = 1"
+        .formatted(
+            fact == null ? why : "CAST(" + why + " AS int)",
+            having == null ? "1 = 1" : sql(having));
   }
 
   /** The plan alone decides a column's type, so {@code init} can tell when one changes. */
   private String value(Expr value, ValueType type) {
     boolean text = type.kind() == ValueType.Kind.TEXT;
-    if (text && value.is(Expr.Op.STORED)) {
+    if (value.is(Expr.Op.STORED) && (text || node.finish() == null)) {
       return shown(sql(value));
+    } else if (!text) {
+      return node.finish() == null
+          ? onceFilled(value)
+          : "CAST(%s AS %s)".formatted(onceFilled(value), dialect.typeName(type));
     }
-    return "CAST(%s AS %s)"
-        .formatted(onceFilled(value), dialect.typeName(text ? ValueType.text(0) : type));
+    String sql = "CAST(%s AS %s)".formatted(onceFilled(value), dialect.typeName(ValueType.text(0)));
+    boolean picked =
+        value.nodes().anyMatch(part -> part.is(Expr.Op.AGGREGATE) && part.type().is(Family.TEXT));
+    return picked && !plainKeys.isEmpty() ? WarehouseDialect.of(dialect).plainText(sql) : sql;
   }
 
   /** NULL while any part of the group lacks a late measure that the value is computed from. */
@@ -115,8 +147,7 @@ public record FinishQuery(
   }
 
   private List<Field> columns() {
-    Node.Finish finish = node.finish();
-    return finish == null ? node.fields() : finish.columns();
+    return node.shownColumns();
   }
 
   private String sql(Expr expr) {

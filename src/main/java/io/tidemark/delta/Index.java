@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import io.tidemark.ir.Expr;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.JoinBlock;
 import io.tidemark.jdbc.Dialect;
@@ -18,52 +19,58 @@ import java.util.Set;
 /**
  * An index by which a join finds the rows of a hidden table.
  *
- * @param sql what follows the table's name in CREATE INDEX
+ * @param terms the SQL of each of those columns, as the join compares it
+ * @param hashed whether its one text may be too long for an ordinary index
  */
-public record Index(List<String> columns, String sql) {
+public record Index(List<String> columns, List<String> terms, boolean hashed) {
   /** An index key has at most 1,700 bytes on SQL Server, and about 2,700 on PostgreSQL. */
   private static final int INDEXED_CHARACTERS = 600;
 
   /** Those of one input, given its keys with the types that their values have. */
   public static List<Index> of(Dialect dialect, JoinBlock join, int input, List<Field> keys) {
     List<Index> indexes = new ArrayList<>();
-    for (List<String> wanted : joinedOn(join, input)) {
-      List<String> fitting = new ArrayList<>();
+    for (List<Expr> wanted : joinedOn(join, input)) {
+      List<Expr> fitting = new ArrayList<>();
       int room = INDEXED_CHARACTERS;
-      for (String key : wanted) {
-        ValueType type = keys.get(Integer.parseInt(key.substring(1))).type();
+      for (Expr key : wanted) {
+        ValueType type = keys.get(key.storedIndex()).type();
         if (type.kind() != ValueType.Kind.TEXT) {
           fitting.add(key);
         } else if (type.size() > 0 && type.size() <= room) {
           fitting.add(key);
           room -= type.size();
-        } else {
+        } else if (SetupDialect.of(dialect).indexesLongText()) {
           // A text that outgrew an ordinary index would fail a publish.
-          SetupDialect.of(dialect)
-              .longTextIndex(key)
-              .ifPresent(sql -> indexes.add(new Index(List.of(key), sql)));
+          indexes.add(on(dialect, List.of(key), true));
         }
       }
       if (!fitting.isEmpty()) {
-        indexes.add(new Index(fitting, "(" + String.join(", ", fitting) + ")"));
+        indexes.add(on(dialect, fitting, false));
       }
     }
-    return indexes;
+    return indexes.stream().distinct().toList();
+  }
+
+  private static Index on(Dialect dialect, List<Expr> keys, boolean hashed) {
+    return new Index(
+        keys.stream().map(Expr::text).toList(),
+        keys.stream().map(dialect.writer(Expr::text)::grouped).toList(),
+        hashed);
   }
 
   /**
    * For each other input, or expression of several, the keys of this one that are equated with it.
    */
-  private static List<List<String>> joinedOn(JoinBlock join, int input) {
-    Map<Set<Integer>, List<String>> byOthers =
+  private static List<List<Expr>> joinedOn(JoinBlock join, int input) {
+    Map<Set<Integer>, List<Expr>> byOthers =
         Equality.among(join.allConditions())
             .filter(each -> each.finds(input))
             .collect(
                 groupingBy(
                     each -> each.value().inputs(),
                     LinkedHashMap::new,
-                    mapping(each -> each.key().text(), toList())));
-    List<List<String>> all =
+                    mapping(Equality::key, toList())));
+    List<List<Expr>> all =
         byOthers.values().stream()
             .map(keys -> keys.stream().distinct().toList())
             .distinct()
@@ -74,7 +81,7 @@ public record Index(List<String> columns, String sql) {
   }
 
   /** Whether an index on the first serves for the second too. */
-  private static boolean startsWith(List<String> longer, List<String> keys) {
+  private static boolean startsWith(List<Expr> longer, List<Expr> keys) {
     return longer.size() > keys.size() && longer.subList(0, keys.size()).equals(keys);
   }
 }

@@ -78,11 +78,7 @@ public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
       from.append(" JOIN %s r%s ON ".formatted(join.table(input).name(), input))
           .append(
               reach.equalities().get(step - 1).stream()
-                  .map(
-                      equality ->
-                          equality.args().stream()
-                              .map(key -> "r" + key.input() + "." + key.text())
-                              .collect(joining(" = ")))
+                  .map(join.dialect().writer(key -> "r" + key.input() + "." + key.text())::write)
                   .collect(joining(" AND ")));
     }
     return Fragment.of(

@@ -6,13 +6,14 @@ import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition.Field;
-import io.tidemark.model.SqlType;
+import io.tidemark.model.Collation;
 import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
 import io.tidemark.tsql.TsqlWriter;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes a plan's inputs and expressions with the user's names, in place of {@code i0.k1}. */
 record PlanNames(FactDefinition fact) {
@@ -67,10 +68,37 @@ record PlanNames(FactDefinition fact) {
   private Expr named(Expr expr) {
     return switch (expr.op()) {
       case STORED -> Expr.of(Op.COLUMN, stored(expr));
-      case AGGREGATE ->
-          Expr.of(Op.COLUMN, new TsqlWriter(this::of).write(expr.typed(SqlType.UNKNOWN)));
+      case AGGREGATE -> Expr.of(Op.COLUMN, aggregate(expr));
+      case UNMARKED -> Expr.of(Op.CALL, "WITHOUT_LAST", named(expr.arg(0)));
+      case IN_DOUBT -> Expr.of(Op.CALL, "IN_DOUBT", Expr.of(Op.COLUMN, of(expr.arg(0))));
+      case COMPARE, LIKE ->
+          expr.withArgs(
+              Stream.concat(
+                      Stream.of(collated(expr.arg(0))),
+                      expr.args().stream().skip(1).map(this::named))
+                  .toList());
       default -> expr.mapArgs(this::named);
     };
+  }
+
+  /** With the collation in which it is compared, unless that is binary. */
+  String compared(Expr value) {
+    return unwrapped(new TsqlWriter(Expr::text).write(collated(value)));
+  }
+
+  private Expr collated(Expr value) {
+    Collation collation = value.type().collation();
+    return collation != null && collation.folds()
+        ? Expr.of(Op.COLLATE, collation.name(), named(value))
+        : named(value);
+  }
+
+  private String aggregate(Expr call) {
+    String text = call.text();
+    String value = call.picksAny() ? of(call.arg(0)) : compared(call.arg(0));
+    return (text.endsWith("DISTINCT") ? text.replace(" ", "(") + " " : text + "(")
+        + value
+        + (call.args().size() == 1 ? ")" : " IF ANY " + of(call.arg(1)) + ")");
   }
 
   private String stored(Expr column) {

@@ -153,24 +153,26 @@ public final class PlanText {
   }
 
   private void views() {
-    Node.Finish finish = plan.finish();
-    if (finish == null) {
+    if (plan.parts().isEmpty()) {
       line(1, "The views show the fact table's totals");
       return;
     }
     line(1, "The views compute, from the fact table's totals");
     String heading = "select";
-    for (Node.Part select : finish.parts()) {
+    for (Node.Part select : plan.parts()) {
       line(2, heading);
       heading = "union all select";
       for (int i = 0; i < select.values().size(); i++) {
-        String name = finish.columns().get(i).name();
+        String name = plan.shownColumns().get(i).name();
         String value = names.of(select.values().get(i));
         line(3, name.equals(value) ? name : name + " = " + value);
       }
       list(3, "where ", Stream.ofNullable(select.where()).map(names::of));
-      list(3, "group by ", select.groupBy().stream().map(names::of));
+      list(3, "group by ", select.groupBy().stream().map(names::compared));
       list(3, "having ", Stream.ofNullable(select.having()).map(names::of));
+      select.failures().stream()
+          .filter(failure -> !failure.ofRange())
+          .forEach(failure -> line(3, "fail if " + names.of(failure.condition())));
     }
   }
 

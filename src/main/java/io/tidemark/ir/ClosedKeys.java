@@ -42,7 +42,7 @@ public record ClosedKeys(List<Limit> limits) {
   /** Takes only values that Java and both warehouses order alike against every key. */
   private static Limit limit(FactDefinition fact, String dimension, String typed) {
     Field field = dimension(fact, dimension);
-    if (Set.of(Kind.BOOLEAN, Kind.GUID, Kind.TIME).contains(field.type().kind())) {
+    if (Set.of(Kind.BOOLEAN, Kind.FLOAT, Kind.GUID, Kind.TIME).contains(field.type().kind())) {
       throw refusal(
           "%s is %s, which has no periods. Choose a date, a timestamp, a number or a text."
               .formatted(field.name(), field.type()));

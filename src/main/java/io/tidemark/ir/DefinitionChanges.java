@@ -49,8 +49,11 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
     boolean alike =
         stored.identity().text().equals(now.identity().text())
             && stored.identity().hasFormulasAndCollationsOf(now.identity())
+            && (stored.identity().hasKindsOfTextOf(now.identity())
+                || !now.plan().followsACollation())
             && stored.plan().finish() == null
             && now.plan().finish() == null
+            && stored.plan().followsACollation() == now.plan().followsACollation()
             && names(stored.fields()).equals(names(now.fields()));
     if (changes.edits().isEmpty() || !alike) {
       return changes;

@@ -25,6 +25,7 @@ public final class DimensionValue {
         case TEXT -> typed.replaceFirst(" +$", "");
         case INTEGER -> Long.valueOf(text);
         case DECIMAL -> new BigDecimal(text);
+        case FLOAT -> Double.valueOf(text);
         case BOOLEAN -> truth(text);
         case GUID -> UUID.fromString(text);
         case DATE -> LocalDate.parse(text);
@@ -57,7 +58,7 @@ public final class DimensionValue {
   private static String example(ValueType type) {
     return switch (type.kind()) {
       case BOOLEAN, INTEGER, TEXT -> "1";
-      case DECIMAL -> "19.99";
+      case DECIMAL, FLOAT -> "19.99";
       case GUID -> new UUID(0, 1).toString();
       case DATE -> "2024-03-31";
       case TIME -> "17:30";

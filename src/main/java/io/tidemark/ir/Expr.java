@@ -30,6 +30,9 @@ public record Expr(
   /** The text of a cast that T-SQL makes by itself. */
   public static final String IMPLICIT = "IMPLICIT";
 
+  /** The aggregate that picks one of the values which a group's spellings give. */
+  public static final String ANY = "ANY";
+
   public enum Op {
     /** A column that a {@link Rel} below has computed, by its id. */
     REF,
@@ -66,10 +69,20 @@ public record Expr(
     CASE,
     /** The collation's name. */
     COLLATE,
-    /** SUM, AVG, MIN, MAX, COUNT or COUNT_BIG, and perhaps " DISTINCT" after it. */
+    /**
+     * SUM, AVG, MIN, MAX, COUNT or COUNT_BIG, and perhaps " DISTINCT" after it; or {@link #ANY}. A
+     * second argument of SUM counts its values, and the sum is NULL without any.
+     */
     AGGREGATE,
     /** Its argument, or NULL where an outer join has found no row of its input. */
-    IF_PRESENT
+    IF_PRESENT,
+    /** A stored text without its last character, which was added to keep its trailing spaces. */
+    UNMARKED,
+    /**
+     * Whether the warehouse cannot be sure of SQL Server's result for its argument: a comparison of
+     * texts, an aggregate of them, or a text that is grouped by.
+     */
+    IN_DOUBT
   }
 
   /** An untyped node, placed at its first argument. */
@@ -100,6 +113,10 @@ public record Expr(
 
   public boolean calls(String function) {
     return op == Op.CALL && text.equals(function);
+  }
+
+  public boolean picksAny() {
+    return op == Op.AGGREGATE && text.equals(ANY);
   }
 
   public Expr typed(SqlType other) {

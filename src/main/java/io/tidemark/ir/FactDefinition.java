@@ -6,6 +6,7 @@ import io.tidemark.sql.Canonical;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a fact table holds, and the plan that fills it. {@link StoredForm} is how it is stored.
@@ -73,13 +74,16 @@ public record FactDefinition(
         .filter(
             i ->
                 finish == null
-                    || finish.parts().stream()
-                        .allMatch(
-                            select ->
-                                select.groupBy().stream()
-                                    .anyMatch(key -> key.text().equals("k" + i))))
+                    || finish.parts().stream().allMatch(select -> isOnePerGroup(select, "k" + i)))
         .mapToObj(dimensions()::get)
         .toList();
+  }
+
+  private static boolean isOnePerGroup(Node.Part select, String dimension) {
+    Stream<Expr> picked =
+        select.values().stream().filter(Expr::picksAny).map(value -> value.arg(0));
+    return Stream.concat(select.groupBy().stream(), picked)
+        .anyMatch(key -> key.text().equals(dimension));
   }
 
   /** With other names for its columns. */
@@ -107,12 +111,12 @@ public record FactDefinition(
 
   /** For a table that has these columns, whatever fills them. */
   public FactDefinition withColumns(List<Field> dimensions, List<Field> measures) {
-    return withPlan(new Node(dimensions, measures, List.of(), null));
+    return withPlan(new Node(dimensions, measures, List.of(), null, null));
   }
 
   /** The columns of its views. */
   public List<Field> shownColumns() {
-    return plan.finish() == null ? fields() : finishColumns();
+    return plan.shownColumns();
   }
 
   public boolean joins() {

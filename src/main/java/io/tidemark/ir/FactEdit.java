@@ -1,6 +1,7 @@
 package io.tidemark.ir;
 
 import io.tidemark.ir.InputDefinition.Field;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,17 +26,34 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
         (old, name) -> {
           if (has(stored, old) && !has(stored, name) && has(now, name)) {
             renames.put(old, name);
-            for (Field field : stored.fields()) {
-              boolean shown = find(stored.shownColumns(), field.name()).isPresent();
-              for (String part : Node.samePartOf(name, old, field.name())) {
-                if (!shown && has(now, part) && !has(stored, part)) {
-                  renames.put(field.name(), part);
-                }
-              }
-            }
+            renameParts(stored, old, now, name, renames);
           }
         });
     return new FactEdit(stored, now, renames);
+  }
+
+  private static void renameParts(
+      FactDefinition stored,
+      String old,
+      FactDefinition now,
+      String name,
+      Map<String, String> renames) {
+    // Once cut, a name may also look like another column's part. That one is still in use.
+    List<String> parts =
+        stored.fields().stream()
+            .map(Field::name)
+            .filter(each -> find(stored.shownColumns(), each).isEmpty())
+            .sorted(Comparator.comparing(each -> has(now, each)))
+            .toList();
+    for (Field field : now.fields()) {
+      Optional<String> part = Node.partOf(name, field.name());
+      if (part.isPresent() && !has(stored, field.name()) && !renames.containsValue(field.name())) {
+        parts.stream()
+            .filter(each -> !renames.containsKey(each) && Node.partOf(old, each).equals(part))
+            .findFirst()
+            .ifPresent(each -> renames.put(each, field.name()));
+      }
+    }
   }
 
   private static boolean has(FactDefinition fact, String column) {

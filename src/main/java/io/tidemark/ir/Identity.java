@@ -1,6 +1,9 @@
 package io.tidemark.ir;
 
+import io.tidemark.model.Changelog;
 import io.tidemark.model.TableName;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -14,10 +17,42 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the query without its comments and layout; empty if format 1 or 2 stored the fact
  * @param columns those that the text names, and those of their formulas, by their {@link #key}
+ * @param outdated whether the stored plan is an earlier release's, gives other results than the
+ *     query does, and is kept until a resync
  */
-public record Identity(String text, Map<String, Declared> columns) {
+public record Identity(String text, Map<String, Declared> columns, boolean outdated) {
   /** How the source declares a column. Only a computed one has a formula. */
-  public record Declared(String type, @Nullable String collation, @Nullable String formula) {}
+  public record Declared(
+      String type, boolean nullable, @Nullable String collation, @Nullable String formula) {}
+
+  public static String whyOutdated(TableName fact) {
+    return "%s still runs an earlier release's plan, whose results can differ from SQL Server's. Close any purged periods. Then stop the job, run `tidemark resync` and `tidemark init`, and start the job. %s"
+        .formatted(fact, Changelog.step("Results follow SQL Server"));
+  }
+
+  public Identity asOutdated() {
+    return new Identity(text, columns, true);
+  }
+
+  /** Whether each column that both have allows NULL here, if it does there. */
+  public boolean hasNullsOf(Identity other) {
+    return agrees(other, (a, b) -> a.nullable() || !b.nullable());
+  }
+
+  /** If both have one text: each column whose type or use of NULL differs, as a message says it. */
+  public List<String> redeclaredIn(Identity now) {
+    List<String> found = new ArrayList<>();
+    columns.forEach(
+        (name, was) -> {
+          Declared is = now.columns.getOrDefault(name, was);
+          if (!was.type().equals(is.type())) {
+            found.add("%s was %s and is now %s".formatted(name, was.type(), is.type()));
+          } else if (is.nullable() && !was.nullable()) {
+            found.add(name + " now allows NULL");
+          }
+        });
+    return text.equals(now.text) ? found : List.of();
+  }
 
   public static String key(TableName table, String column) {
     return (table + "." + column).toLowerCase(Locale.ROOT);
@@ -30,6 +65,13 @@ public record Identity(String text, Map<String, Declared> columns) {
   /** Of the columns that both have. */
   public boolean hasTypesOf(Identity other) {
     return agrees(other, (a, b) -> a.type().equals(b.type()));
+  }
+
+  /** Whether each text that both have is Unicode in both, or in neither. */
+  public boolean hasKindsOfTextOf(Identity other) {
+    return agrees(
+        other,
+        (a, b) -> a.collation() == null || a.type().startsWith("n") == b.type().startsWith("n"));
   }
 
   /** Of the columns that both have. */

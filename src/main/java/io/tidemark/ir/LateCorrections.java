@@ -2,6 +2,7 @@ package io.tidemark.ir;
 
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.InputDefinition.UsedColumn;
+import io.tidemark.model.SqlType;
 import io.tidemark.model.ValueType;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -49,15 +50,20 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
   }
 
   private static boolean onlySums(Node.Part part) {
-    List<Expr> totals = part.values().stream().filter(each -> each.contains(Op.AGGREGATE)).toList();
+    List<Expr> totals =
+        part.values().stream()
+            .filter(each -> each.contains(Op.AGGREGATE) && !each.picksAny())
+            .toList();
     return part.having() == null
         && !totals.isEmpty()
         && totals.stream().allMatch(LateCorrections::isSum);
   }
 
-  /** A measure's sum is never NULL, so COALESCE leaves it as it is. */
+  /** COALESCE changes only a sum that has no values, and a sum of floats is kept as a decimal. */
   private static boolean isSum(Expr value) {
-    if (value.calls("COALESCE") || (value.is(Op.CAST) && value.text().equals(Expr.IMPLICIT))) {
+    if (value.calls("COALESCE")
+        || (value.is(Op.CAST)
+            && (value.text().equals(Expr.IMPLICIT) || value.type().equals(SqlType.FLOAT)))) {
       return isSum(value.arg(0));
     }
     return value.is(Op.AGGREGATE) && value.text().equals("SUM");

@@ -249,15 +249,32 @@ public record Meanings(FactDefinition fact) {
     if (expr.is(Op.NUMBER)) {
       return expr.text();
     }
-    if (expr.is(Op.CAST) && expr.text().equals(Expr.IMPLICIT)) {
+    if (isItsArgument(expr)) {
       return written(expr.arg(0), stored);
     }
-    String name =
-        expr.is(Op.AGGREGATE)
-            ? expr.text()
-            : "%s %s %s".formatted(expr.op(), expr.text(), expr.is(Op.CAST) ? expr.type() : "");
+    if (expr.is(Op.AGGREGATE)) {
+      return expr.text() + "(" + written(expr.arg(0), stored) + ")";
+    }
+    String name = expr.op() + " " + (expr.is(Op.CAST) ? expr.type() : expr.text());
+    if (expr.is(Op.COMPARE)) {
+      // Format 2 has the keys of a join in upper case, if their collation ignores it.
+      return expr.args().stream()
+          .map(arg -> written(arg, stored).replaceFirst("(?i)upper ?\\( ?(.*?) ?\\)$", "$1"))
+          .collect(joining(", ", name + "(", ")"));
+    }
     return expr.args().stream()
         .map(arg -> written(arg, stored))
         .collect(joining(", ", name + "(", ")"));
+  }
+
+  /** What only the compiler has put there. Format 2 made a sum of no rows 0 by such a COALESCE. */
+  private static boolean isItsArgument(Expr expr) {
+    return expr.picksAny()
+        || (expr.is(Op.CAST) && expr.text().equals(Expr.IMPLICIT))
+        || (expr.calls("COALESCE")
+            && expr.arg(0).is(Op.AGGREGATE)
+            && expr.arg(1).is(Op.CAST)
+            && expr.arg(1).text().equals("CAST")
+            && expr.arg(1).arg(0).text().equals("0"));
   }
 }

@@ -1,6 +1,9 @@
 package io.tidemark.ir;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.model.SqlType;
@@ -19,12 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param branches each appends to the fact
  * @param finish null if the views show the fact's own columns
+ * @param regrouping how they do so, if they must merge spellings or look for failures; else null
  */
 public record Node(
     List<Field> dimensions,
     List<Field> measures,
     List<Branch> branches,
-    @JsonAlias("view") @Nullable Finish finish) {
+    @JsonAlias("view") @Nullable Finish finish,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Part regrouping) {
   /** The measure with which an input of a join counts its rows. */
   public static final String COUNT = "m0";
 
@@ -35,7 +40,8 @@ public record Node(
   public static final int SAFE_NAME_BYTES = 63;
 
   /** What tells a stored column from the others that have its stem. */
-  private static final Pattern NAME_ENDING = Pattern.compile("(_(Sum|Count|Of|Key))?(_\\d{1,4})?$");
+  private static final Pattern NAME_ENDING =
+      Pattern.compile("(_(Sum|Count|Of|Key|Errors))?(_\\d{1,4})?$");
 
   /** A branch with one input needs no expressions: that input has the fact's own columns. */
   public record Branch(JoinBlock join, List<Expr> dimensions, List<Measure> measures) {
@@ -58,9 +64,54 @@ public record Node(
   /** The query's columns, as the UNION ALL of its SELECTs. */
   public record Finish(List<Field> columns, @JsonAlias("selects") List<Part> parts) {}
 
-  /** One SELECT over the fact's totals. */
+  /**
+   * One SELECT over the fact's totals.
+   *
+   * @param failures none in a plan of format 2
+   */
   public record Part(
-      List<Expr> values, @Nullable Expr where, List<Expr> groupBy, @Nullable Expr having) {}
+      List<Expr> values,
+      @Nullable Expr where,
+      List<Expr> groupBy,
+      @Nullable Expr having,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<Failure> failures) {
+    public Part failingAlso(List<Failure> more) {
+      return new Part(
+          values, where, groupBy, having, Stream.concat(more.stream(), failures.stream()).toList());
+    }
+  }
+
+  /**
+   * The views fail while a group meets the condition.
+   *
+   * @param why what follows the fact's name in the message
+   * @param ofRange whether it only looks for a total that has outgrown its type
+   */
+  public record Failure(Expr condition, String why, boolean ofRange) {}
+
+  /** The SELECTs that its views run over its totals, if any. */
+  public List<Part> parts() {
+    return finish != null ? finish.parts() : regrouping != null ? List.of(regrouping) : List.of();
+  }
+
+  /** Whether it merges spellings, or joins them to each other. */
+  public boolean followsACollation() {
+    return regrouping != null
+        || branches.stream()
+            .flatMap(branch -> branch.join().allConditions().stream())
+            .flatMap(Expr::nodes)
+            .anyMatch(node -> node.type().folds());
+  }
+
+  /** Whether the warehouse only appends its rows, and shows their sums by the stored keys. */
+  public boolean comparesNothing() {
+    return parts().isEmpty() && joiningBranches().isEmpty();
+  }
+
+  /** With other columns of the same meaning. */
+  public Node withFields(List<Field> otherDimensions, List<Field> otherMeasures) {
+    return new Node(otherDimensions, otherMeasures, branches, finish, regrouping);
+  }
 
   public List<Field> fields() {
     return Stream.concat(dimensions.stream(), measures.stream()).toList();
@@ -78,10 +129,20 @@ public record Node(
     return Optional.of(value).filter(any -> branches.size() == 1 && value.is(Op.STORED));
   }
 
+  /** The columns of its views. */
+  public List<Field> shownColumns() {
+    return finish == null ? ownColumns() : finish.columns();
+  }
+
+  /** Its fields, without the counts of failures that follow those of a fact without a finish. */
+  private List<Field> ownColumns() {
+    return regrouping == null ? fields() : fields().subList(0, regrouping.values().size());
+  }
+
   /** Whether the warehouse only matches keys and adds sums, so that wider ones change nothing. */
   public boolean computesNothing() {
     return finish == null
-        && fields().stream().allMatch(column -> origin(column).isPresent())
+        && ownColumns().stream().allMatch(column -> origin(column).isPresent())
         && branches.get(0).join().allConditions().stream().allMatch(Expr::equatesKeys);
   }
 
@@ -92,7 +153,8 @@ public record Node(
         all.apply(dimensions),
         all.apply(measures),
         branches,
-        finish == null ? null : new Finish(all.apply(finish.columns()), finish.parts()));
+        finish == null ? null : new Finish(all.apply(finish.columns()), finish.parts()),
+        regrouping);
   }
 
   /** The name of a stored column from which a query's column is computed. */
@@ -115,19 +177,14 @@ public record Node(
     return stem + ending;
   }
 
-  /**
-   * The same part of another column, if this names a part of the first. Either may be shortened.
-   */
-  static List<String> samePartOf(String other, String column, String name) {
+  /** Which part of the column a stored name stands for, if any. It may be shortened or numbered. */
+  static Optional<String> partOf(String column, String name) {
     String ending = name.substring(NAME_ENDING.matcher(name).replaceFirst("").length());
-    if (ending.isEmpty()) {
-      return List.of();
-    }
-    String own = partName(column, ending.substring(1));
-    String others = partName(other, ending.substring(1));
-    return name.equalsIgnoreCase(own) || name.equalsIgnoreCase(shortened(own))
-        ? List.of(others, shortened(others))
-        : List.of();
+    return Optional.of(ending)
+        .filter(any -> !ending.isEmpty())
+        .map(any -> partName(column, ending.substring(1)))
+        .filter(own -> name.equalsIgnoreCase(own) || name.equalsIgnoreCase(shortened(own)))
+        .map(any -> ending.replaceFirst("_\\d+$", ""));
   }
 
   /** The dimension or measure that a view's expression refers to. */

@@ -3,6 +3,7 @@ package io.tidemark.ir;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,8 +25,9 @@ final class PlanChanges {
         selects(plan)
             .map(
                 select ->
-                    "%s %s %s"
+                    "%s %s %s %s"
                         .formatted(
+                            select.groupBy().stream().map(PlanChanges::comparison).toList(),
                             select.where() != null,
                             select.groupBy().size(),
                             select.having() != null));
@@ -45,8 +47,21 @@ final class PlanChanges {
                         expr.op(),
                         expr.input(),
                         expr.text().replace("(", "(("),
-                        expr.is(Op.CAST) ? expr.type() : ""),
+                        expr.is(Op.CAST)
+                            ? expr.type()
+                            : comparesTexts(expr) ? comparison(expr.arg(0)) : ""),
                 ")"));
+  }
+
+  private static boolean comparesTexts(Expr expr) {
+    return expr.is(Op.COMPARE) || expr.is(Op.LIKE) || (expr.is(Op.AGGREGATE) && !expr.picksAny());
+  }
+
+  private static String comparison(Expr value) {
+    Collation collation = value.type().collation();
+    return collation == null || !collation.folds()
+        ? ""
+        : collation.sensitivity() + (value.type().name().startsWith("n") ? " in Unicode" : "");
   }
 
   /**
@@ -57,10 +72,15 @@ final class PlanChanges {
     return expressions(plan)
         .flatMap(Expr::nodes)
         .filter(node -> !node.type().equals(SqlType.CONDITION) && !node.is(Op.AGGREGATE))
-        .flatMap(node -> node.args().stream())
-        .map(Expr::type)
-        .filter(SqlType::number)
+        .flatMap(node -> node.args().stream().filter(arg -> arg.type().number() || cutsText(node)))
+        .map(arg -> arg.type().collated(null))
         .toList();
+  }
+
+  /** The result of such a node has a length that follows from those of its arguments. */
+  private static boolean cutsText(Expr node) {
+    return node.type().is(SqlType.Family.TEXT)
+        && (node.is(Op.ARITHMETIC) || (node.is(Op.CALL) && !node.calls("COALESCE")));
   }
 
   private static Stream<Expr> expressions(Node plan) {
@@ -81,12 +101,16 @@ final class PlanChanges {
                             select.values().stream(),
                             Stream.ofNullable(select.where()),
                             select.groupBy().stream(),
-                            Stream.ofNullable(select.having()))
+                            Stream.ofNullable(select.having()),
+                            // A total that has no such check is still right, so needs no rebuild.
+                            select.failures().stream()
+                                .filter(failure -> !failure.ofRange())
+                                .map(Node.Failure::condition))
                         .flatMap(each -> each));
     return Stream.concat(ofBranches, ofView);
   }
 
   private static Stream<Node.Part> selects(Node plan) {
-    return Stream.ofNullable(plan.finish()).flatMap(finish -> finish.parts().stream());
+    return plan.parts().stream();
   }
 }

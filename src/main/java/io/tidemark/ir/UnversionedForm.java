@@ -47,7 +47,7 @@ public record UnversionedForm(TableName table, List<Input> inputs, @Nullable Nod
     List<InputDefinition> all = inputs.stream().map(Input::definition).toList();
     int revision = query == null ? FactDefinition.UNTRANSLATED : FactDefinition.TRANSLATED;
     return new FactDefinition(
-        table, new Identity("", Map.of()), revision, all, query == null ? star(all) : query);
+        table, new Identity("", Map.of(), false), revision, all, query == null ? star(all) : query);
   }
 
   /** The {@code from} and {@code join} that such a fact was planned from. */
@@ -114,6 +114,7 @@ public record UnversionedForm(TableName table, List<Input> inputs, @Nullable Nod
         inputs.stream().flatMap(input -> input.dimensions().stream()).toList(),
         summed,
         List.of(all.size() == 1 ? Node.Branch.of(0) : new Node.Branch(join, dimensions, measures)),
+        null,
         null);
   }
 

@@ -72,11 +72,7 @@ public record Version(int number, FactDefinition definition, Names names) {
             .toList();
     int keys = plan.dimensions().size();
     return definition.withPlan(
-        new Node(
-            fields.subList(0, keys),
-            fields.subList(keys, fields.size()),
-            plan.branches(),
-            plan.finish()));
+        plan.withFields(fields.subList(0, keys), fields.subList(keys, fields.size())));
   }
 
   /** Which of its shown columns is today's column of this name, or -1. */

@@ -38,7 +38,7 @@ public enum Dialect implements WarehouseLimits {
     public String typeName(ValueType type) {
       return switch (type.kind()) {
         case BOOLEAN -> "bit";
-        case INTEGER, DATE -> type.toString();
+        case INTEGER, FLOAT, DATE -> type.toString();
         case DECIMAL -> storable(type).toString();
         case TEXT ->
             "nvarchar(" + (type.size() == 0 || type.size() > 4000 ? "max" : type.size()) + ")";
@@ -138,7 +138,7 @@ public enum Dialect implements WarehouseLimits {
     @Override
     public String typeName(ValueType type) {
       return switch (type.kind()) {
-        case BOOLEAN, INTEGER, DECIMAL, DATE -> type.toString();
+        case BOOLEAN, INTEGER, DECIMAL, FLOAT, DATE -> type.toString();
         case TEXT -> type.size() == 0 ? "text" : "varchar(" + type.size() + ")";
         case GUID -> "uuid";
         case TIME, TIMESTAMP -> storable(type).roomy().toString();
@@ -261,6 +261,7 @@ public enum Dialect implements WarehouseLimits {
   public abstract String widened(String expression, ValueType type);
 
   /** Writes expressions with T-SQL's meaning, and their columns as {@code column} does. */
+  @Override
   public abstract SqlWriter writer(Function<Expr, String> column);
 
   public abstract String countRows();

@@ -46,6 +46,12 @@ public final class Values {
 
   private Values() {}
 
+  /** As {@link #typeOf}, unless it is a float, which has no exact form in digits. */
+  public static Optional<ValueType> exactTypeOf(ResultSetMetaData result, int column)
+      throws SQLException {
+    return typeOf(result, column).filter(type -> type.kind() != Kind.FLOAT);
+  }
+
   /** The type of a result column, unless it can be neither key nor measure. */
   public static Optional<ValueType> typeOf(ResultSetMetaData result, int column)
       throws SQLException {
@@ -60,6 +66,8 @@ public final class Values {
           case "int", "int4", "serial" -> ValueType.INT;
           case "bigint", "int8", "bigserial" -> ValueType.BIGINT;
           case "decimal", "numeric" -> ValueType.decimal(size, scale);
+          case "real", "float4" -> ValueType.REAL;
+          case "float", "float8" -> ValueType.FLOAT;
           // PostgreSQL's money depends on the locale, and its driver calls it a double.
           case "money", "smallmoney" ->
               result.getColumnType(column) == Types.DOUBLE ? null : ValueType.decimal(size, scale);
@@ -121,6 +129,9 @@ public final class Values {
           case BOOLEAN -> result.getBoolean(column);
           case INTEGER -> result.getLong(column);
           case DECIMAL -> result.getBigDecimal(column);
+          // As text, a real would be read as another double than the one that it widens to.
+          case FLOAT ->
+              result.getObject(column) instanceof Number number ? number.doubleValue() : 0;
           case TEXT -> result.getString(column);
           case GUID -> result.getObject(column, UUID.class);
           case DATE -> result.getObject(column, LocalDate.class);

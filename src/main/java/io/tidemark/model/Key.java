@@ -33,6 +33,7 @@ public final class Key {
   private static final byte TIME = 7;
   private static final byte TIMESTAMP = 8;
   private static final byte INSTANT = 9;
+  private static final byte FLOAT = 10;
 
   /** A tag and the widest value of fixed size. */
   private static final int MAX_FIXED_BYTES = 17;
@@ -62,6 +63,9 @@ public final class Key {
         out = putText(out, TEXT, text);
       } else if (value instanceof BigDecimal number) {
         out = putText(out, DECIMAL, number.stripTrailingZeros().toPlainString());
+      } else if (value instanceof Double number) {
+        // The addition turns a negative zero into the zero that it equals.
+        out.put(FLOAT).putLong(Double.doubleToLongBits(number + 0.0));
       } else if (value instanceof Boolean flag) {
         out.put(BOOLEAN).put((byte) (flag ? 1 : 0));
       } else if (value instanceof UUID id) {
@@ -100,6 +104,7 @@ public final class Key {
       case BOOLEAN -> in.get() == 1;
       case INTEGER -> in.getLong();
       case DECIMAL -> new BigDecimal(nextText(in));
+      case FLOAT -> in.getDouble();
       case TEXT -> nextText(in);
       case GUID -> new UUID(in.getLong(), in.getLong());
       case DATE -> LocalDate.ofEpochDay(in.getInt());

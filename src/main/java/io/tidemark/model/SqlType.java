@@ -1,15 +1,22 @@
 package io.tidemark.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tidemark.model.ValueType.Kind;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type as T-SQL has it. Unlike a {@link ValueType} it tells {@code money} from {@code decimal},
  * since they compute differently. The warehouse stores this as JSON.
  *
  * @param size digits or characters; 0 for {@code (max)}, and for PostgreSQL's unbounded decimal
+ * @param collation of a text; null if it is compared by its characters
  */
-public record SqlType(String name, int size, int scale) {
+public record SqlType(
+    String name,
+    int size,
+    int scale,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Collation collation) {
   public static final SqlType BIT = new SqlType("bit", 1, 0);
   public static final SqlType TINYINT = new SqlType("tinyint", 3, 0);
   public static final SqlType SMALLINT = new SqlType("smallint", 5, 0);
@@ -42,6 +49,19 @@ public record SqlType(String name, int size, int scale) {
     OTHER
   }
 
+  public SqlType(String name, int size, int scale) {
+    this(name, size, scale, null);
+  }
+
+  public SqlType collated(@Nullable Collation other) {
+    return new SqlType(name, size, scale, other);
+  }
+
+  /** Whether it is a text of which one value can have several spellings. */
+  public boolean folds() {
+    return collation != null && collation.folds();
+  }
+
   public static SqlType named(String name) {
     return new SqlType(name, 0, 0);
   }
@@ -59,6 +79,7 @@ public record SqlType(String name, int size, int scale) {
       case BOOLEAN -> BIT;
       case INTEGER -> new SqlType(type.toString(), type.size(), 0);
       case DECIMAL -> decimal(type.size(), type.scale());
+      case FLOAT -> named(type.toString());
       case TEXT -> text(type.size());
       case GUID -> named("uniqueidentifier");
       case DATE -> DATE;
@@ -105,6 +126,8 @@ public record SqlType(String name, int size, int scale) {
           case "bigint" -> ValueType.BIGINT;
           case "decimal", "smallmoney", "money" -> ValueType.decimal(size, scale);
           case "char", "varchar", "nchar", "nvarchar" -> ValueType.text(size);
+          case "real" -> ValueType.REAL;
+          case "float" -> ValueType.FLOAT;
           case "uniqueidentifier" -> ValueType.of(Kind.GUID);
           case "date" -> ValueType.of(Kind.DATE);
           case "time" -> new ValueType(Kind.TIME, 0, scale);

@@ -15,6 +15,11 @@ public record ValueType(Kind kind, int size, int scale) {
   public static final ValueType INT = new ValueType(Kind.INTEGER, 10, 0);
   public static final ValueType BIGINT = new ValueType(Kind.INTEGER, 19, 0);
 
+  /** Their size is the bits of the mantissa. */
+  public static final ValueType REAL = new ValueType(Kind.FLOAT, 24, 0);
+
+  public static final ValueType FLOAT = new ValueType(Kind.FLOAT, 53, 0);
+
   /** SQL Server's older times, which round to 1/300 s and to a minute. Only they have a size. */
   public static final ValueType DATETIME = new ValueType(Kind.TIMESTAMP, 23, 3);
 
@@ -33,6 +38,8 @@ public record ValueType(Kind kind, int size, int scale) {
     INTEGER,
     /** BigDecimal. */
     DECIMAL,
+    /** Double. It can be a key, but no measure. */
+    FLOAT,
     /** String. */
     TEXT,
     /** UUID. */
@@ -92,7 +99,7 @@ public record ValueType(Kind kind, int size, int scale) {
       return false;
     }
     return switch (kind) {
-      case INTEGER, DECIMAL, TEXT ->
+      case INTEGER, DECIMAL, FLOAT, TEXT ->
           size == 0
               || (other.size != 0
                   && scale >= other.scale
@@ -104,7 +111,9 @@ public record ValueType(Kind kind, int size, int scale) {
 
   /** Whether changing a column from {@code earlier} to this leaves all values and results alone. */
   public boolean widens(ValueType earlier) {
-    return kind == earlier.kind && scale == earlier.scale && holds(earlier);
+    return kind == Kind.FLOAT
+        ? equals(earlier)
+        : kind == earlier.kind && scale == earlier.scale && holds(earlier);
   }
 
   /** The narrowest type that holds both, if there is one. */
@@ -129,6 +138,7 @@ public record ValueType(Kind kind, int size, int scale) {
     return switch (kind) {
       case INTEGER -> equals(BIGINT) ? "bigint" : equals(INT) ? "int" : "smallint";
       case DECIMAL -> size == 0 ? name : name + "(" + size + "," + scale + ")";
+      case FLOAT -> equals(REAL) ? "real" : name;
       case TEXT -> size == 0 ? name : name + "(" + size + ")";
       case TIME, TIMESTAMP, INSTANT -> name + "(" + scale + ")";
       default -> name;

@@ -27,6 +27,7 @@ public final class Obstacles {
   private static final int MAX_LISTED = 500;
 
   private final boolean entry;
+  private final Session session;
   private final List<Refused> found = new ArrayList<>();
 
   /** A short form has the same operand in several places, and it is reported once. */
@@ -38,12 +39,13 @@ public final class Obstacles {
   /** The name of the CTE that is being visited, or empty. */
   private String cte = "";
 
-  private Obstacles(boolean entry) {
+  private Obstacles(boolean entry, Session session) {
+    this.session = session;
     this.entry = entry;
   }
 
   public static List<Refused> in(Query query) {
-    Obstacles obstacles = new Obstacles(false);
+    Obstacles obstacles = new Obstacles(false, query.session());
     obstacles.visit(query.body());
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Cte cte : query.with()) {
@@ -57,8 +59,8 @@ public final class Obstacles {
   }
 
   /** For a dimension, a measure or a condition of a {@code from} fact, which sees one row. */
-  public static List<Refused> inEntry(Syntax expression) {
-    Obstacles obstacles = new Obstacles(true);
+  public static List<Refused> inEntry(Syntax expression, Session session) {
+    Obstacles obstacles = new Obstacles(true, session);
     obstacles.visit(expression);
     return obstacles.inOrder();
   }
@@ -90,7 +92,7 @@ public final class Obstacles {
       case CALL ->
           entry && SqlFunctions.OVER_MANY_ROWS.contains(text)
               ? manyRows(text)
-              : SqlFunctions.obstacle(node).orElse(null);
+              : SqlFunctions.obstacle(text).or(() -> session.obstacle(node)).orElse(null);
       case AGGREGATE -> entry ? manyRows(text) : null;
       case OVER -> {
         covered.add(node.arg(0));

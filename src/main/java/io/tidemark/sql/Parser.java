@@ -19,7 +19,7 @@ public final class Parser {
   private static final Set<String> HARMLESS_OPTIONS =
       words(
           """
-          ANSI_NULL_DFLT_ON ANSI_PADDING ARITHABORT DATEFIRST DEADLOCK_PRIORITY LOCK_TIMEOUT NOCOUNT
+          ANSI_NULL_DFLT_ON ANSI_PADDING ARITHABORT DEADLOCK_PRIORITY LOCK_TIMEOUT NOCOUNT
           STATISTICS TRANSACTION XACT_ABORT
           """);
 
@@ -30,7 +30,6 @@ public final class Parser {
           "ANSI_WARNINGS", "ON",
           "CONCAT_NULL_YIELDS_NULL", "ON",
           "DATEFORMAT", "MDY",
-          "LANGUAGE", "US_ENGLISH",
           "NUMERIC_ROUNDABORT", "OFF",
           "QUOTED_IDENTIFIER", "ON");
 
@@ -43,13 +42,33 @@ public final class Parser {
   /** Each option that the script has left at another value than a fact is computed with. */
   private final Map<String, SqlToken> otherOptions = new LinkedHashMap<>();
 
-  private Parser(String sql) {
+  private Session session;
+
+  /** Where the SELECT statement itself starts and ends. */
+  private int start;
+
+  private int end;
+
+  private Parser(String sql, Session session) {
+    this.session = session;
     in = new Tokens(sql, false);
   }
 
   /** One SELECT statement, alone or in the script that SSMS writes for a query or a view. */
   public static Query query(String sql) {
-    return new Parser(sql).script();
+    return query(sql, Session.UNSTATED);
+  }
+
+  /** The same, in a session that the script's own SET statements may change. */
+  static Query query(String sql, Session session) {
+    return new Parser(sql, session).script();
+  }
+
+  /** The SELECT statement as it was typed, less its table hints, which could read dirty rows. */
+  static String statement(String sql) {
+    Parser parser = new Parser(sql, Session.UNSTATED);
+    parser.script();
+    return parser.in.withoutSkipped().substring(parser.start, parser.end);
   }
 
   /** A value or a condition by itself, as in an entry of a {@code from} fact. */
@@ -75,15 +94,18 @@ public final class Parser {
     if (in.at("WITH", "RECURSIVE") && !in.peek(2).is("AS") && !in.peek(2).is("(")) {
       throw in.refuse(Unsupported.RECURSION);
     }
+    Session stated = session;
+    start = in.peek().at();
     List<Cte> with = in.accept("WITH") ? in.list(this::cte) : List.of();
     Body body = new SelectParser(in).body();
+    end = in.peek(-1).at() + in.peek(-1).text().length();
     in.accept("WITH", "CHECK", "OPTION");
     in.skipGroup("OPTION", "(");
     end();
     Bounds bounds = new Bounds();
     with.forEach(bounds::check);
     bounds.check(body);
-    return new Query(database, columns, with, body);
+    return new Query(database, stated, columns, with, body);
   }
 
   private boolean use() {
@@ -98,6 +120,24 @@ public final class Parser {
   private boolean set() {
     if (!in.accept("SET")) {
       return false;
+    }
+    if (in.accept("LANGUAGE")) {
+      SqlToken name = in.next();
+      try {
+        session =
+            Session.in(
+                Language.named(
+                    name.kind() == SqlToken.Kind.STRING ? name.string() : name.unquoted()));
+      } catch (IllegalArgumentException e) {
+        throw new Refused(name.at(), String.valueOf(e.getMessage()));
+      }
+      return true;
+    } else if (in.accept("DATEFIRST")) {
+      if (!in.peek().text().matches("[1-7]")) {
+        throw in.refuse("DATEFIRST takes a number from 1, for Monday, to 7. Write one.");
+      }
+      session = new Session(session.language(), Integer.parseInt(in.next().text()));
+      return true;
     }
     List<SqlToken> options = in.list(in::next);
     String value = "";

@@ -42,6 +42,7 @@ public final class Printer {
 
   public static String print(Query query) {
     return clause("USE ", query.database(), "; ")
+        + query.session().statements()
         + (query.columns().isEmpty() ? "" : "CREATE VIEW v" + columns(query.columns()) + " AS ")
         + list(
             "WITH ",

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param database the name after USE, if the text has one
  * @param columns those of {@code CREATE VIEW v (a, b)}, which rename the result's; or none
  */
-public record Query(@Nullable Syntax database, List<String> columns, List<Cte> with, Body body) {
+public record Query(
+    @Nullable Syntax database, Session session, List<String> columns, List<Cte> with, Body body) {
   /** {@code columns} rename those of the body, if there are any. */
   public record Cte(String name, List<String> columns, Body body, Place place) implements Placed {}
 

@@ -9,18 +9,29 @@ import java.util.List;
  *
  * @param origin what messages call it
  * @param entries for a {@link Shorthand}, the origin of each line; otherwise none
+ * @param session what the pipeline file states
  */
-public record QueryText(String text, String origin, List<String> entries) implements Serializable {
+public record QueryText(String text, String origin, List<String> entries, Session session)
+    implements Serializable {
   private static final int SHOWN_BEFORE = 60;
   private static final int SHOWN_AFTER = 40;
 
   public QueryText(String text, String origin) {
-    this(text, origin, List.of());
+    this(text, origin, List.of(), Session.UNSTATED);
+  }
+
+  public QueryText in(Session other) {
+    return new QueryText(text, origin, entries, other);
+  }
+
+  /** The SELECT alone, in the user's own words. */
+  public String statement() {
+    return Parser.statement(text);
   }
 
   /** Throws {@link Refused}. */
   public Query parse() {
-    return Parser.query(text);
+    return Parser.query(text, session);
   }
 
   public boolean isShorthand() {

@@ -69,7 +69,8 @@ public record Shorthand(List<Table> tables, List<Entry> measures) {
         lines.stream().map(Line::text).collect(joining("\n")),
         tables.get(0).origin(),
         // A string literal may have line breaks.
-        lines.stream().flatMap(line -> line.text().lines().map(any -> line.origin())).toList());
+        lines.stream().flatMap(line -> line.text().lines().map(any -> line.origin())).toList(),
+        Session.UNSTATED);
   }
 
   private List<Line> from(int index) {

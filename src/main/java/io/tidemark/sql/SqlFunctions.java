@@ -116,27 +116,6 @@ public final class SqlFunctions {
     return function.matches("EXTRACT|POSITION|OVERLAY|(TRY_)?PARSE|STRING_AGG|STDEVP?|VARP?");
   }
 
-  /** Also finds what follows SET DATEFIRST or SET LANGUAGE, whose defaults are the login's. */
-  static Optional<String> obstacle(Syntax call) {
-    String function = call.text();
-    String part =
-        DATEPART_FIRST.contains(function) && !call.args().isEmpty() ? call.arg(0).text() : "";
-    if ((part.matches("week(day)?") && function.matches("DATEPART|DATENAME|DATETRUNC"))
-        || (part.equals("month") && function.equals("DATENAME"))) {
-      return Optional.of(
-          "%s(%s, ...)".formatted(function, part)
-              + " depends on the session's language and first day of the week. For a date d, use"
-              + " iso_week for its week, DATEDIFF(day, 0, d) % 7 for its weekday (0 is Monday), or"
-              + " CHOOSE(MONTH(d), 'Jan', 'Feb', ...) for a name.");
-    } else if (function.equals("FORMAT") && call.args().size() < 3) {
-      return Optional.of(
-          "FORMAT without a culture depends on the session's language. Use CONVERT with a style,"
-              + " like CONVERT(char(7), d, 23). On SQL Server you can also add a culture, like"
-              + " FORMAT(d, 'yyyy-MM', 'en-US').");
-    }
-    return obstacle(function);
-  }
-
   public static String changes(String what) {
     return what
         + " can give the same row another value later, so a delete would not take out what the"

@@ -3,6 +3,7 @@ package io.tidemark.sql;
 import io.tidemark.sql.SqlToken.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,7 @@ final class Tokens {
   private final String sql;
   private final List<SqlToken> all;
   private final SqlToken end;
+  private final BitSet skipped = new BitSet();
 
   /** For the index of each opening parenthesis, that of its closing one. */
   private final int[] closers;
@@ -105,9 +107,20 @@ final class Tokens {
 
   /** Skips the words, of which the last is a (, and all up to its ). */
   boolean skipGroup(String... words) {
-    boolean found = accept(words);
-    position = found ? closers[position - 1] + 1 : position;
-    return found;
+    int from = peek().at();
+    if (!accept(words)) {
+      return false;
+    }
+    position = closers[position - 1] + 1;
+    skipped.set(from, peek(-1).at() + 1);
+    return true;
+  }
+
+  /** The text, with spaces in place of the groups that have been skipped. */
+  String withoutSkipped() {
+    StringBuilder text = new StringBuilder(sql);
+    skipped.stream().forEach(at -> text.setCharAt(at, ' '));
+    return text.toString();
   }
 
   /** Whether a query in parentheses comes next, unlike in {@code ((SELECT 1) + 2)}. */

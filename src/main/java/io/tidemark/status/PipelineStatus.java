@@ -1,6 +1,7 @@
 package io.tidemark.status;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.ir.Identity;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -93,6 +94,12 @@ public record PipelineStatus(
                 sql -> SchemaReport.read(sql, new JdbcSourceLog(source), config, state),
                 errors)
             : null;
+    for (StoredFact fact : state.facts()) {
+      if (fact.definition().identity().outdated() && config.fact(fact.table()).isPresent()) {
+        errors.add(
+            new TidemarkException(ErrorCode.CHECK_FAILED, Identity.whyOutdated(fact.table())));
+      }
+    }
     InSource seen = sample == null ? null : new InSource(sample, backlog(source, state, sample));
     Health health = standingStill(purged(judge(config, stored, sample), schema), stored);
     return new PipelineStatus(

@@ -63,7 +63,7 @@ final class FunctionTypes {
           "ISNULL",
           "NULLIF" ->
           requireCount(call, 2, 2);
-      case "CHARINDEX", "ROUND" -> requireCount(call, 2, 3);
+      case "CHARINDEX", "ROUND", "FORMAT" -> requireCount(call, 2, 3);
       case "DATEADD", "DATEDIFF", "DATEDIFF_BIG", "DATEFROMPARTS", "SUBSTRING", "REPLACE" ->
           requireCount(call, 3, 3);
       case "STUFF" -> requireCount(call, 4, 4);
@@ -114,6 +114,7 @@ final class FunctionTypes {
       case "YEAR", "MONTH", "DAY", "DATEPART", "DATEDIFF", "ASCII", "UNICODE" -> SqlType.INT;
       case "DATEDIFF_BIG" -> SqlType.BIGINT;
       case "DATENAME" -> NAME_OF_PART;
+      case "FORMAT" -> SqlType.text(4000);
       case "DATEFROMPARTS", "EOMONTH" -> SqlType.DATE;
       case "DATEADD" -> momentOr(call.arg(2).type(), SqlType.DATETIME);
       case "DATETRUNC" -> momentOr(call.arg(1).type(), Types.DATETIME2);

@@ -116,7 +116,7 @@ record PostgresDates(Expr call, PostgresWriter writer) {
   }
 
   private String integer(int index) {
-    return writer.as(call.arg(index), SqlType.INT);
+    return writer.integer(call.arg(index));
   }
 
   private Untranslated untranslated() {

@@ -68,6 +68,7 @@ final class PostgresFunctions {
           "ATAN",
           "ATN2" ->
           new PostgresNumbers(call, writer).sql();
+      case "FORMAT" -> new PostgresPatterns(call, writer).sql();
       case "COALESCE", "GREATEST", "LEAST" -> asWritten(call, writer);
       case "ISNULL" -> inItsType("COALESCE(" + writer.list(call.args(), ", ") + ")", call);
       case "NULLIF" -> nullIf(call, writer);

@@ -20,7 +20,8 @@ final class PostgresLike {
     this.escape = like.args().size() > 2 ? like.arg(2).text().codePointAt(0) : NO_ESCAPE;
   }
 
-  static String write(Expr like, PostgresWriter writer) {
+  /** The SQL of the regular expression that stands for its pattern. */
+  static String regex(Expr like, PostgresWriter writer) {
     // Unless one side is Unicode, spaces at the end of the text need no match.
     String end = like.args().stream().anyMatch(arg -> Types.isUnicode(arg.type())) ? "$" : " *$";
     boolean escapes = like.args().size() > 2;
@@ -29,15 +30,9 @@ final class PostgresLike {
     } else if (escapes && like.arg(2).text().length() != 1) {
       throw new Refused(like.arg(2).at(), "ESCAPE takes one character. Write one, such as '!'.");
     }
-    String regex =
-        like.arg(1).is(Op.STRING)
-            ? Template.quoted("^" + new PostgresLike(like).regex() + end)
-            : "('^' || %s || '%s')".formatted(computed(text(like.arg(1), writer)), end);
-    return "(" + text(like.arg(0), writer) + " ~ " + regex + ")";
-  }
-
-  private static String text(Expr value, PostgresWriter writer) {
-    return writer.as(value, TextLengths.asText(value.type()));
+    return like.arg(1).is(Op.STRING)
+        ? Template.quoted("^" + new PostgresLike(like).regex() + end)
+        : "('^' || %s || '%s')".formatted(computed(writer.text(like.arg(1))), end);
   }
 
   private static String computed(String pattern) {
@@ -45,7 +40,7 @@ final class PostgresLike {
         "CASE WHEN strpos(@0, '[') > 0 THEN %s ELSE replace(replace(regexp_replace(@0, %s, %s, 'g'), '_', '.'), '%%', '.*') END"
             .formatted(
                 Template.failure(
-                    "The sandbox does not translate brackets in a computed pattern of LIKE",
+                    "PostgreSQL does not translate brackets in a computed pattern of LIKE",
                     "@0",
                     SqlType.text(0)),
                 Template.quoted("[\\\\.^$|()*+?{}]"),

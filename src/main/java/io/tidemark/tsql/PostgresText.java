@@ -3,7 +3,7 @@ package io.tidemark.tsql;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Expr;
-import io.tidemark.model.SqlType;
+import io.tidemark.model.Collation;
 import java.util.stream.IntStream;
 
 /** One call of a function of text, for PostgreSQL. */
@@ -33,6 +33,8 @@ record PostgresText(Expr call, PostgresWriter writer) {
       case "REPLICATE" -> repeated(text(0), integer(1));
       case "SPACE" -> repeated("' '", integer(0));
       case "CHARINDEX" -> typed(position(count == 3 ? integer(2) : "1"));
+      case "REPLACE" ->
+          typed(ignoresCase() ? replacedInAnyCase() : "REPLACE(" + textsFrom(0) + ")");
       case "STUFF" ->
           Template.fill(
               "CASE WHEN @1 BETWEEN 1 AND length(@0) AND @2 >= 0 THEN overlay(@0 PLACING"
@@ -72,9 +74,31 @@ record PostgresText(Expr call, PostgresWriter writer) {
         "CASE WHEN @0 || @1 IS NULL OR @2 IS NULL THEN NULL WHEN length(@0) = 0 THEN 0 ELSE"
             + " COALESCE(NULLIF(strpos(substr(@1, GREATEST(@2, 1)), @0), 0) + GREATEST(@2, 1) - 1,"
             + " 0) END",
+        searched(0),
+        searched(1),
+        start);
+  }
+
+  private String searched(int index) {
+    return ignoresCase()
+        ? Template.fill(CHANGED_CASE.formatted("LOWER"), text(index))
+        : text(index);
+  }
+
+  /** The prefix makes the regular expression a plain text. */
+  private String replacedInAnyCase() {
+    return Template.fill(
+        "CASE WHEN @1 = '' THEN @0 ELSE regexp_replace(@0 COLLATE \"und-x-icu\", '***=' || @1"
+            + " COLLATE \"und-x-icu\", replace(@2, chr(92), chr(92) || chr(92)) COLLATE"
+            + " \"und-x-icu\", 'gi') COLLATE \"default\" END",
         text(0),
         text(1),
-        start);
+        text(2));
+  }
+
+  private boolean ignoresCase() {
+    Collation collation = Types.collationOf(call.args().stream().map(Expr::type).toList());
+    return collation != null && collation.ignoresCase();
   }
 
   private String textsFrom(int first) {
@@ -82,12 +106,11 @@ record PostgresText(Expr call, PostgresWriter writer) {
   }
 
   private String text(int index) {
-    Expr value = call.arg(index);
-    return writer.as(value, TextLengths.asText(value.type()));
+    return writer.text(call.arg(index));
   }
 
   private String integer(int index) {
-    return writer.as(call.arg(index), SqlType.INT);
+    return writer.integer(call.arg(index));
   }
 
   private String typed(String sql) {

@@ -5,6 +5,7 @@ import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -21,7 +22,7 @@ public final class PostgresWriter extends SqlWriter {
   /** The cast gives the result its length, or a type at all. */
   @Override
   public String write(Expr expr) {
-    boolean plain = expr.is(Op.COLUMN) || expr.is(Op.STORED);
+    boolean plain = expr.is(Op.COLUMN) || expr.is(Op.STORED) || expr.is(Op.REF);
     boolean sized =
         expr.type().is(Family.TEXT)
             || (expr.type().is(Family.MOMENT) && !expr.is(Op.CAST) && !expr.contains(Op.STORED));
@@ -43,10 +44,44 @@ public final class PostgresWriter extends SqlWriter {
    * T-SQL ignores trailing spaces. Stored keys have none, and as they are they can use an index.
    */
   @Override
-  String compared(Expr value) {
+  String compared(Expr value, SqlType as) {
+    if (as.folds()) {
+      return PostgresComparison.key(text(value), as, value.contains(Op.STORED));
+    }
     return value.type().is(Family.TEXT) && !value.is(Op.STORED)
         ? "RTRIM(" + sql(value) + ")"
-        : sql(value);
+        : value.is(Op.STORED) ? column(value) : sql(value);
+  }
+
+  /** The value where a function wants an int. Every stored integer is a bigint. */
+  String integer(Expr value) {
+    String sql = as(value, SqlType.INT);
+    return value.contains(Op.STORED) ? PostgresCasts.as(sql, SqlType.INT) : sql;
+  }
+
+  /** The value where a text is wanted. */
+  String text(Expr value) {
+    return as(value, TextLengths.asText(value.type()));
+  }
+
+  @Override
+  String anyOf(String value, SqlType type) {
+    return PostgresCasts.as("MIN(CAST(" + value + " AS text))", type);
+  }
+
+  @Override
+  public Optional<String> obstacle(Expr node) {
+    try {
+      sql(node);
+    } catch (Untranslated e) {
+      return Optional.of(e.what());
+    }
+    return new PostgresComparison(node, this).obstacle();
+  }
+
+  @Override
+  public boolean mayDoubt() {
+    return true;
   }
 
   @Override
@@ -67,21 +102,36 @@ public final class PostgresWriter extends SqlWriter {
   private String unrounded(Expr expr) {
     SqlType type = expr.type();
     return switch (expr.op()) {
-      case COLUMN ->
-          Types.isPadded(type)
-              ? "RPAD(CAST(%s AS text), %s)".formatted(column(expr), type.size())
-              : column(expr);
+      case COLUMN -> sourceColumn(expr);
+      case UNMARKED -> "left(" + column(expr.arg(0)) + ", -1)";
+      case IN_DOUBT -> new PostgresComparison(expr.arg(0), this).isInDoubt();
+      case AGGREGATE ->
+          expr.text().matches("MIN|MAX") && type.folds()
+              ? new PostgresComparison(expr, this).extreme()
+              : super.sql(expr);
       case STRING -> Template.quoted(expr.text());
       case NUMBER -> number(expr);
       case CAST -> new PostgresCasts(expr, sql(expr.arg(0))).sql();
       case ARITHMETIC -> arithmetic(expr);
       case NEGATE -> negation(expr);
-      case COMPARE, IN -> super.sql(inOneType(expr));
+      case COMPARE ->
+          comparedAs(expr).folds()
+              ? new PostgresComparison(expr, this).sql()
+              : super.sql(inOneType(expr));
+      case IN -> super.sql(inOneType(expr));
       case CALL -> PostgresFunctions.write(expr, this);
-      case LIKE -> PostgresLike.write(expr, this);
-      case COLLATE -> throw new Untranslated(expr, "COLLATE");
+      case LIKE -> new PostgresComparison(expr, this).like();
+      case COLLATE -> sql(expr.arg(0));
       default -> super.sql(expr);
     };
+  }
+
+  /** The writer applies a collation itself, since PostgreSQL's that ignore case have no LIKE. */
+  private String sourceColumn(Expr column) {
+    SqlType type = column.type();
+    String name =
+        type.collation() == null ? column(column) : "(" + column(column) + " COLLATE \"default\")";
+    return Types.isPadded(type) ? "RPAD(CAST(%s AS text), %s)".formatted(name, type.size()) : name;
   }
 
   private String negation(Expr expr) {

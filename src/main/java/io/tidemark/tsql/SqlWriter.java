@@ -3,8 +3,12 @@ package io.tidemark.tsql;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.SqlType;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Writes a typed expression as SQL that gives T-SQL's value on one kind of server. */
 public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
@@ -25,6 +29,19 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
     return sql(expr);
   }
 
+  /** A value as GROUP BY and an index must have it, so that equal texts are one. */
+  public String grouped(Expr key) {
+    return compared(key, key.type());
+  }
+
+  /** What keeps this server, as a warehouse, from SQL Server's result for the top node. */
+  public abstract Optional<String> obstacle(Expr node);
+
+  /**
+   * Whether this server can be {@linkplain Op#IN_DOUBT in doubt} of texts with several spellings.
+   */
+  public abstract boolean mayDoubt();
+
   /** What both servers spell alike. Subclasses see each node first. */
   String sql(Expr expr) {
     return switch (expr.op()) {
@@ -37,8 +54,7 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
       case CAST -> "CAST(" + sql(expr.arg(0)) + " AS " + expr.type() + ")";
       case ARITHMETIC -> "(" + list(expr.args(), " " + expr.text() + " ") + ")";
       case NEGATE -> "(" + expr.text() + " " + sql(expr.arg(0)) + ")";
-      case COMPARE ->
-          "(" + compared(expr.arg(0)) + " " + expr.text() + " " + compared(expr.arg(1)) + ")";
+      case COMPARE -> "(" + side(expr, 0) + " " + expr.text() + " " + side(expr, 1) + ")";
       case AND, OR -> "(" + list(expr.args(), " " + expr.op() + " ") + ")";
       case NOT -> "(NOT " + sql(expr.arg(0)) + ")";
       case IS_NULL -> "(" + sql(expr.arg(0)) + " IS NULL)";
@@ -48,23 +64,46 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
               + (expr.args().size() > 2 ? " ESCAPE " + sql(expr.arg(2)) : "")
               + ")";
       case IN ->
-          expr.args().stream()
-              .skip(1)
-              .map(this::compared)
-              .collect(joining(", ", "(" + compared(expr.arg(0)) + " IN (", "))"));
+          IntStream.range(1, expr.args().size())
+              .mapToObj(i -> side(expr, i))
+              .collect(joining(", ", "(" + side(expr, 0) + " IN (", "))"));
       case CASE -> choice(expr.args());
       case COLLATE -> "(" + sql(expr.arg(0)) + " COLLATE " + expr.text() + ")";
-      case AGGREGATE ->
-          expr.text().replace(" DISTINCT", "")
-              + (expr.text().endsWith("DISTINCT") ? "(DISTINCT " : "(")
-              + column.apply(expr.arg(0))
-              + ")";
+      case AGGREGATE -> aggregate(expr);
       case IF_PRESENT -> sql(expr.arg(0));
+      case UNMARKED, IN_DOUBT -> throw new IllegalArgumentException(expr.op().name());
     };
   }
 
-  /** One side of a comparison. */
-  abstract String compared(Expr value);
+  private String aggregate(Expr call) {
+    Expr value = call.arg(0);
+    if (call.args().size() == 2) {
+      // A booking can leave a sum with no count.
+      return "CASE WHEN SUM(%s) <> 0 OR SUM(%s) <> 0 THEN SUM(%2$s) END"
+          .formatted(column(call.arg(1)), column(value));
+    } else if (call.picksAny()) {
+      // Neither server has a MIN of these two.
+      return value.type().name().matches("bit|uniqueidentifier")
+          ? anyOf(column(value), value.type())
+          : "MIN(" + (value.args().isEmpty() ? column(value) : sql(value)) + ")";
+    }
+    return call.text().endsWith("DISTINCT")
+        ? call.text().replace(" ", "(") + " " + grouped(value) + ")"
+        : call.text() + "(" + (value.is(Op.STORED) ? grouped(value) : sql(value)) + ")";
+  }
+
+  abstract String anyOf(String value, SqlType type);
+
+  private String side(Expr comparison, int index) {
+    return compared(comparison.arg(index), comparedAs(comparison));
+  }
+
+  static SqlType comparedAs(Expr comparison) {
+    return Types.common(comparison.args().stream().map(Expr::type).toList());
+  }
+
+  /** One side of a comparison that is made in a type, and for a text in its collation. */
+  abstract String compared(Expr value, SqlType as);
 
   String column(Expr leaf) {
     return column.apply(leaf);

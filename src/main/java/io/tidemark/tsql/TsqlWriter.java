@@ -4,8 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -19,12 +23,34 @@ public final class TsqlWriter extends SqlWriter {
 
   @Override
   public String write(Expr expr) {
-    return compared(expr);
+    return expr.is(Op.STORED) ? column(expr) : asStored(expr);
   }
 
   @Override
-  String compared(Expr value) {
-    return value.is(Op.STORED) ? column(value) : sql(value);
+  public Optional<String> obstacle(Expr node) {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean mayDoubt() {
+    return false;
+  }
+
+  @Override
+  String compared(Expr value, SqlType as) {
+    return value.is(Op.STORED) && !value.type().folds() ? column(value) : asStored(value);
+  }
+
+  /** A datetime's .003 is stored as just that, although it stands for .00333. */
+  private String asStored(Expr value) {
+    return value.type().equals(SqlType.DATETIME) && value.contains(Op.STORED)
+        ? "CAST(" + sql(value) + " AS datetime2(3))"
+        : sql(value);
+  }
+
+  @Override
+  String anyOf(String value, SqlType type) {
+    return cast("MIN(CAST(" + value + " AS char(36)))", type);
   }
 
   @Override
@@ -32,22 +58,66 @@ public final class TsqlWriter extends SqlWriter {
     SqlType type = expr.type();
     return switch (expr.op()) {
       case STRING -> (type.name().startsWith("n") ? "N" : "") + super.sql(expr);
-      case STORED ->
-          type.exactNumber() && !type.is(Family.INTEGER)
-              ? cast(super.sql(expr), type)
-              : super.sql(expr);
-      case AGGREGATE -> type.exactNumber() ? cast(super.sql(expr), type) : super.sql(expr);
+      case STORED -> inItsType(expr);
+      case UNMARKED ->
+          inCollation("LEFT(%1$s, LEN(%1$s) - 1)".formatted(column(expr.arg(0))), type);
+      case AGGREGATE ->
+          type.is(Family.TEXT)
+              ? expr.picksAny() ? inCollation(super.sql(expr), type) : super.sql(expr)
+              : isStoredWider(type) || type.exactNumber()
+                  ? cast(super.sql(expr), type)
+                  : super.sql(expr);
       case CAST -> conversion(expr);
+      case CASE -> super.sql(NestedCases.flattened(expr));
       case ARITHMETIC ->
           type.is(Family.DECIMAL) && expr.contains(Op.STORED)
               ? decimalArithmetic(expr)
               : super.sql(expr);
-      case CALL ->
-          expr.calls("AT TIME ZONE")
-              ? "(" + list(expr.args(), " AT TIME ZONE ") + ")"
-              : expr.calls("TRIM") ? "TRIM(" + list(expr.args(), " FROM ") + ")" : super.sql(expr);
+      case CALL -> call(expr);
       default -> super.sql(expr);
     };
+  }
+
+  private String inItsType(Expr stored) {
+    SqlType type = stored.type();
+    if (type.is(Family.TEXT)) {
+      // With the room of its staging column, which outlives a widening in the source.
+      int size = type.valueType().orElseThrow().roomy().size();
+      String name = Types.isUnicode(type) ? "nvarchar" : "varchar";
+      return type.collation() == null
+          ? column(stored)
+          : inCollation(column(stored), new SqlType(name, size, 0, type.collation()));
+    }
+    return isStoredWider(type) ? cast(column(stored), type) : column(stored);
+  }
+
+  private static boolean isStoredWider(SqlType type) {
+    return (type.exactNumber() && !type.is(Family.INTEGER)) || PostgresCasts.isDatetime(type);
+  }
+
+  /** The collation comes first, since its code page decides what a varchar keeps. */
+  private static String inCollation(String text, SqlType type) {
+    Collation collation = type.collation();
+    return cast(collation == null ? text : text + " COLLATE " + collation.name(), type);
+  }
+
+  private String call(Expr call) {
+    if (call.calls("AT TIME ZONE")) {
+      return "(" + list(call.args(), " AT TIME ZONE ") + ")";
+    }
+    boolean passesOn = call.text().matches("COALESCE|NULLIF|ABS");
+    List<String> args = new ArrayList<>();
+    for (Expr arg : call.args()) {
+      // Every stored integer is a bigint, which many functions refuse.
+      boolean widened = arg.type().is(Family.INTEGER) && arg.contains(Op.STORED);
+      boolean rounded = call.calls("ROUND") && args.isEmpty();
+      args.add(widened && !passesOn && !rounded ? cast(sql(arg), narrowest(arg.type())) : sql(arg));
+    }
+    return call.text() + "(" + String.join(call.calls("TRIM") ? " FROM " : ", ", args) + ")";
+  }
+
+  private static SqlType narrowest(SqlType integer) {
+    return integer.size() > SqlType.INT.size() ? SqlType.BIGINT : SqlType.INT;
   }
 
   private String conversion(Expr cast) {

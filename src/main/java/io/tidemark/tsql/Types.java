@@ -1,10 +1,12 @@
 package io.tidemark.tsql;
 
+import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * T-SQL's rules for the type of a literal, of arithmetic, and of values that meet in one column.
@@ -24,11 +26,11 @@ public final class Types {
 
   private Types() {}
 
-  static boolean isTemporal(SqlType type) {
+  public static boolean isTemporal(SqlType type) {
     return type.is(Family.MOMENT) || type.name().equals("time");
   }
 
-  static boolean isUnicode(SqlType type) {
+  public static boolean isUnicode(SqlType type) {
     return type.is(Family.TEXT) && type.name().startsWith("n");
   }
 
@@ -79,12 +81,22 @@ public final class Types {
           new SqlType(
               top.name(),
               unbounded ? 0 : Math.min(whole, top.name().startsWith("n") ? 4000 : 8000),
-              0);
+              0,
+              collationOf(alike));
       default ->
           top.name().matches("time|datetime2|datetimeoffset")
               ? new SqlType(top.name(), 0, scale)
               : top;
     };
+  }
+
+  /** The one that texts of these types have where they meet. */
+  static @Nullable Collation collationOf(List<SqlType> types) {
+    Collation common = null;
+    for (SqlType type : types) {
+      common = Collation.common(common, type.collation());
+    }
+    return common;
   }
 
   /** Outside arithmetic an integer literal is a whole int, and so is NULL. */
@@ -138,6 +150,7 @@ public final class Types {
     return switch (type.family()) {
       case INTEGER -> new SqlType("bigint", Math.max(type.size(), SqlType.INT.size()), 0);
       case MONEY -> SqlType.MONEY;
+      case FLOAT -> SqlType.FLOAT;
       default -> type.size() == 0 ? type : SqlType.decimal(MAX_DIGITS, type.scale());
     };
   }

@@ -2,6 +2,7 @@ package io.tidemark.tsql;
 
 import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import io.tidemark.sql.Refused;
@@ -25,11 +26,21 @@ public final class Typing {
   }
 
   public static Expr cast(Expr value, SqlType type) {
-    return Expr.of(Op.CAST, "CAST", value).typed(type);
+    return collated(Expr.of(Op.CAST, "CAST", value).typed(type));
   }
 
   public static Expr nullOf(SqlType type) {
     return cast(of(Op.NULL, ""), type);
+  }
+
+  /** The value where the condition holds, and otherwise NULL. */
+  public static Expr onlyIf(Expr condition, Expr value) {
+    return of(Op.CASE, "", condition, value, of(Op.NULL, ""));
+  }
+
+  /** Whether it is false or unknown. */
+  public static Expr isNotTrue(Expr condition) {
+    return of(Op.IS_NULL, "", onlyIf(condition, number(1)));
   }
 
   /**
@@ -43,10 +54,28 @@ public final class Typing {
         requireValue(node.arg(i));
       }
     }
+    return collated(withType(node));
+  }
+
+  /** A text has the collation of the texts that it is made of, unless it names one. */
+  public static Expr collated(Expr node) {
+    SqlType type = node.type();
+    if (!type.is(Family.TEXT) || node.args().isEmpty() || node.is(Op.UNMARKED)) {
+      return node;
+    }
+    Collation ofParts = Types.collationOf(node.args().stream().map(Expr::type).toList());
+    return node.typed(
+        type.collated(
+            node.is(Op.COLLATE)
+                ? new Collation(node.text(), Collation.Rank.NAMED)
+                : Collation.common(type.collation(), ofParts)));
+  }
+
+  private static Expr withType(Expr node) {
     return switch (node.op()) {
       case NUMBER -> number(node);
       case NULL -> node.typed(SqlType.NULL);
-      case AND, OR, NOT, IS_NULL, LIKE -> node.typed(SqlType.CONDITION);
+      case AND, OR, NOT, IS_NULL, LIKE, IN_DOUBT -> node.typed(SqlType.CONDITION);
       case COMPARE, IN -> compared(node).typed(SqlType.CONDITION);
 
       case NEGATE ->
@@ -58,7 +87,7 @@ public final class Typing {
           Signs.isInsideProduct(node.arg(1)) ? Signs.insideProduct(node) : arithmetic(node);
       case CASE -> unified(node, i -> !takesCondition(node, i));
       case CALL -> call(node);
-      case REF, COLUMN, STORED, STRING, DATEPART, CAST, AGGREGATE -> node;
+      case REF, COLUMN, STORED, STRING, DATEPART, CAST, AGGREGATE, UNMARKED -> node;
     };
   }
 
@@ -144,10 +173,11 @@ public final class Typing {
               Types.isPadded(to)
                   ? Types.isPadded(from) && from.size() == to.size()
                   : from.is(Family.TEXT)
+                      && (Types.isUnicode(to) || !Types.isUnicode(from))
                       && (to.size() == 0 || (from.size() != 0 && from.size() <= to.size()));
           default -> from.equals(to);
         };
-    return same || value.is(Op.NULL) || (to.valueType().isEmpty() && !to.is(Family.FLOAT))
+    return same || value.is(Op.NULL) || to.valueType().isEmpty()
         ? value
         : Expr.of(Op.CAST, Expr.IMPLICIT, value).typed(to);
   }

@@ -22,6 +22,7 @@ import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.source.cdc.SourceTotals;
 import io.tidemark.source.cdc.SourceTotals.Scan;
+import io.tidemark.source.plan.OwnQuery;
 import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.ClosedTotals;
@@ -55,6 +56,7 @@ public final class Comparison implements AutoCloseable {
   private final Progress progress;
   private final Map<Subject, Totals> expected = new LinkedHashMap<>();
   private final Map<Subject, SourceJoin> sourceJoins = new HashMap<>();
+  private final Map<Subject, AnswerCheck> answers = new LinkedHashMap<>();
   private final Map<StagingTable, HiddenComparison> hidden = new LinkedHashMap<>();
 
   /**
@@ -62,12 +64,14 @@ public final class Comparison implements AutoCloseable {
    *
    * @param inputs in the order of the definition's
    * @param stored null if the warehouse has no hidden tables for it yet
+   * @param query null unless the source is to answer the fact's own query too
    */
   public record Subject(
       FactDefinition fact,
       List<InputQuery> inputs,
       @Nullable DimensionRange range,
-      @Nullable StoredFact stored) {
+      @Nullable StoredFact stored,
+      @Nullable OwnQuery query) {
     List<StagingTable> hidden() {
       return stored == null
           ? List.of()
@@ -131,6 +135,7 @@ public final class Comparison implements AutoCloseable {
                 .mapToInt(
                     each ->
                         2 * each.inputs().size()
+                            + (each.query() == null ? 0 : each.inputs().size() + 3)
                             + (each.closing() == null ? 2 : 4) * each.hidden().size())
                 .sum());
     this.config = config;
@@ -141,6 +146,10 @@ public final class Comparison implements AutoCloseable {
         sourceJoins.put(subject, new SourceJoin(workspace, subject.fact()));
       }
       StoredFact stored = subject.stored();
+      OwnQuery query = subject.query();
+      if (stored != null && query != null) {
+        answers.put(subject, new AnswerCheck(workspace, stored, subject.fact(), query));
+      }
       if (stored != null) {
         for (StagingTable staging : subject.hidden()) {
           hidden.put(
@@ -194,15 +203,35 @@ public final class Comparison implements AutoCloseable {
         (subject, ofFact) -> {
           for (int i = 0; i < subject.inputs().size(); i++) {
             InputQuery query = subject.inputs().get(i);
-            scans.add(
+            Scan scan =
                 new Scan(
                     query,
                     query.table().instanceAmong(through),
                     receiver(subject, i, ofFact),
-                    covering(subject.rangeOf(i), query, totals.dialect())));
+                    row -> {},
+                    covering(subject.rangeOf(i), query, totals.dialect()));
+            AnswerCheck answer = answers.get(subject);
+            scans.add(answer == null ? scan : answer.watching(i, scan));
           }
         });
-    totals.at(position, scans);
+    totals.at(
+        position,
+        scans,
+        snapshot -> {
+          for (Map.Entry<Subject, AnswerCheck> each : answers.entrySet()) {
+            progress.step("running the query of " + each.getKey().fact().table());
+            each.getValue().ask(snapshot);
+          }
+        });
+  }
+
+  /** Null if the source has not answered the fact's own query. Takes the mark's audit id. */
+  @Nullable AnswerOutcome answerOf(Subject subject, Database warehouse, long auditId) {
+    AnswerCheck answer = answers.get(subject);
+    return answer == null
+        ? null
+        : FactErrors.naming(
+            subject.fact().table(), () -> answer.compare(warehouse, config, auditId, progress));
   }
 
   private Consumer<Row> receiver(Subject subject, int input, Totals ofFact) {
@@ -227,7 +256,7 @@ public final class Comparison implements AutoCloseable {
             : "CASE WHEN " + query.where() + " THEN " + key + " END");
   }
 
-  /** Reads one fact and reports it. */
+  /** Reads one fact and reports its differences. The caller ends that fact's report. */
   public Verification.Outcome report(
       Subject subject, Database warehouse, Position position, Verification.Report report) {
     report.beginFact(subject.fact());
@@ -271,17 +300,14 @@ public final class Comparison implements AutoCloseable {
                 report.difference(difference);
               }
             });
-    Verification.Outcome outcome =
-        new Verification.Outcome(
-            new Difference.Counts(counts.compared(), counts.differing() - unseen[0]),
-            tables,
-            closing == null
-                ? null
-                : new Verification.Closed(
-                    closing, found.closedIntact(), unseen[0], found.unbooked()),
-            found.totalsDiffering());
-    report.endFact(outcome);
-    return outcome;
+    return new Verification.Outcome(
+        new Difference.Counts(counts.compared(), counts.differing() - unseen[0]),
+        tables,
+        closing == null
+            ? null
+            : new Verification.Closed(closing, found.closedIntact(), unseen[0], found.unbooked()),
+        found.totalsDiffering(),
+        null);
   }
 
   /** What the warehouse has of a fact. */

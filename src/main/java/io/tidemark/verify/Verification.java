@@ -23,17 +23,23 @@ import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.JdbcSourceLog;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.source.cdc.SourceTotals;
+import io.tidemark.source.plan.OwnQuery;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.source.plan.PlannedInput;
+import io.tidemark.source.plan.Planner;
+import io.tidemark.sql.Refused;
 import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.FactErrors;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +55,13 @@ public final class Verification {
   private final Progress progress;
   private final CaptureWait wait;
   private String lastSetback = "Cleanup passed the mark. Pause cleanup.";
+
+  /** How much a comparison does. */
+  public enum Depth {
+    TOTALS,
+    /** It also has the source run each fact's own query, unless it is of a range. */
+    OWN_QUERY
+  }
 
   /** The keys that differ in any table of these facts. */
   public record Drift(long keys, List<TableName> facts) {}
@@ -99,19 +112,28 @@ public final class Verification {
    * How one fact compares.
    *
    * @param totalsDiffering how many keys of its table of totals are wrong, if it has one
+   * @param answer null if the fact was not held against its own query
    */
   public record Outcome(
       Difference.Counts counts,
       List<HiddenTable> hidden,
       @Nullable Closed closed,
-      @Nullable Long totalsDiffering) {
+      @Nullable Long totalsDiffering,
+      @Nullable AnswerOutcome answer) {
+
+    Outcome with(@Nullable AnswerOutcome other) {
+      return new Outcome(counts, hidden, closed, totalsDiffering, other);
+    }
 
     /**
      * The keys that are wrong in any of its tables. A wrong checksum or a doubt counts for one at
      * least.
      */
     public long drift() {
-      long keys = forResync() + (closed == null ? 0 : closed.unsettled());
+      long keys =
+          forResync()
+              + (answer == null ? 0 : answer.differing())
+              + (closed == null ? 0 : closed.unsettled());
       return closed == null || (closed.intact() && closed.isSettled()) ? keys : Math.max(1, keys);
     }
 
@@ -143,11 +165,31 @@ public final class Verification {
    *
    * @param range also leaves out the facts that lack its dimension
    */
-  public Drift run(List<TableName> tables, DimensionRange.@Nullable Typed range, Report report) {
+  public Drift run(
+      List<TableName> tables, DimensionRange.@Nullable Typed range, Depth depth, Report report) {
+    // A query that fails ends the snapshot, so the scan starts over without it.
+    Map<TableName, Optional<AnswerOutcome>> failing = new HashMap<>();
+    Predicate<TableName> asks =
+        table -> depth == Depth.OWN_QUERY && range == null && !failing.containsKey(table);
+    while (true) {
+      try {
+        return run(tables, range, asks, failing, report);
+      } catch (AnswerCheck.QueryFails e) {
+        failing.put(e.fact, Optional.ofNullable(e.outcome));
+      }
+    }
+  }
+
+  private Drift run(
+      List<TableName> tables,
+      DimensionRange.@Nullable Typed range,
+      Predicate<TableName> asks,
+      Map<TableName, Optional<AnswerOutcome>> failing,
+      Report report) {
     for (int attempt = 1; ; attempt++) {
       PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
       Plan whole = source.call(sql -> Plan.bind(sql, config, state));
-      Map<Integer, Subject> subjects = subjects(state, whole, tables, range);
+      Map<Integer, Subject> subjects = subjects(state, whole, tables, range, asks);
       List<Subject> all = List.copyOf(subjects.values());
       try (Comparison comparison = new Comparison(all, config, progress)) {
         // Read after the facts' states, so that a fact that was loaded by then is in this mark.
@@ -161,7 +203,18 @@ public final class Verification {
           long keys = 0;
           List<TableName> drifted = new ArrayList<>();
           for (Subject subject : all) {
-            long drift = comparison.report(subject, warehouse, position, report).drift();
+            Outcome outcome = comparison.report(subject, warehouse, position, report);
+            // Totals that differ would only differ again.
+            if (outcome.forResync() == 0) {
+              Optional<AnswerOutcome> failed = failing.get(subject.fact().table());
+              outcome =
+                  outcome.with(
+                      failed == null
+                          ? comparison.answerOf(subject, warehouse, published.lastAuditId())
+                          : failed.orElse(null));
+            }
+            report.endFact(outcome);
+            long drift = outcome.drift();
             if (drift > 0) {
               keys += drift;
               drifted.add(subject.fact().table());
@@ -190,7 +243,8 @@ public final class Verification {
       PipelineState state,
       Plan plan,
       List<TableName> tables,
-      DimensionRange.@Nullable Typed typed) {
+      DimensionRange.@Nullable Typed typed,
+      Predicate<TableName> asks) {
     Map<Integer, Subject> subjects = new LinkedHashMap<>();
     List<String> dimensions = new ArrayList<>();
     for (TableName table : tables) {
@@ -206,7 +260,11 @@ public final class Verification {
       DimensionRange range = typed == null ? null : typed.of(now).orElse(null);
       if (typed == null || range != null) {
         requireComparable(fact);
-        subjects.put(fact.id(), new Subject(now, inputs, range, fact));
+        // An outdated plan is known to differ from its query, and that is no drift.
+        boolean asked = asks.test(now.table()) && !now.identity().outdated();
+        subjects.put(
+            fact.id(),
+            new Subject(now, inputs, range, fact, asked ? ownQuery(state, table) : null));
       }
     }
     if (typed != null && subjects.isEmpty()) {
@@ -216,6 +274,19 @@ public final class Verification {
               .formatted(typed.dimension(), dimensions.stream().distinct().toList()));
     }
     return subjects;
+  }
+
+  private OwnQuery ownQuery(PipelineState state, TableName table) {
+    try {
+      return source.call(
+          sql -> new Planner(sql, config, state).ownQuery(config.fact(table).orElseThrow()));
+    } catch (Refused e) {
+      throw new TidemarkException(
+          ErrorCode.CHECK_FAILED,
+          "The source cannot run the query of %s. Mend it, or verify with --quick. %s"
+              .formatted(table, e.getMessage()),
+          e);
+    }
   }
 
   private void requireComparable(StoredFact fact) {

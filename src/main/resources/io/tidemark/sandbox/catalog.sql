@@ -80,6 +80,24 @@ INSERT INTO sys.type_equivalents VALUES
   ('bpchar'::regtype,      175, 'char',             -1,  0,  0),
   ('xml'::regtype,         241, 'xml',              -1,  0,  0);
 
+-- SQL Server's own types, as domains. A domain cannot round, so a time must be one that a datetime holds.
+DO $$ BEGIN
+  IF to_regtype('sys.money') IS NULL THEN
+    CREATE DOMAIN sys.money AS numeric(19, 4) CHECK (VALUE BETWEEN -922337203685477.5808 AND 922337203685477.5807);
+    CREATE DOMAIN sys.datetime AS timestamp(3)
+      CHECK (VALUE >= '1753-01-01' AND CAST(EXTRACT(milliseconds FROM VALUE) AS int) % 10 IN (0, 3, 7));
+  END IF;
+END $$;
+INSERT INTO sys.type_equivalents VALUES
+  ('sys.money'::regtype,    60, 'money',             8, 19,  4),
+  ('sys.datetime'::regtype, 61, 'datetime',          8, 23,  3);
+
+-- These ignore width and kana type, as their namesakes do.
+CREATE COLLATION IF NOT EXISTS pg_catalog.SQL_Latin1_General_CP1_CI_AS (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+CREATE COLLATION IF NOT EXISTS pg_catalog.Latin1_General_CI_AS (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+CREATE COLLATION IF NOT EXISTS pg_catalog.Latin1_General_CI_AI (provider = icu, locale = 'und-u-ks-level1', deterministic = false);
+CREATE COLLATION IF NOT EXISTS pg_catalog.Latin1_General_CS_AS (provider = icu, locale = 'und-u-ks-level2-kc-true', deterministic = false);
+
 -- A type with no equivalent keeps its name, under an id clear of SQL Server's.
 CREATE OR REPLACE VIEW sys.types AS
 SELECT DISTINCT system_type_id AS user_type_id, system_type_id, name FROM sys.type_equivalents
@@ -111,5 +129,6 @@ SELECT t.oid::int AS object_id, c.name, c.column_id,
 FROM pg_class t
 -- OFFSET 0 keeps this an index lookup for each table that passes the caller's filter.
 CROSS JOIN LATERAL (SELECT * FROM cdc_capture.source_columns WHERE source_table = t.oid OFFSET 0) c
-LEFT JOIN sys.type_equivalents e ON e.type_id = c.base_type_id
+LEFT JOIN sys.type_equivalents e
+  ON e.type_id = CASE WHEN c.type_id IN ('sys.money'::regtype, 'sys.datetime'::regtype) THEN c.type_id ELSE c.base_type_id END
 WHERE t.oid >= 16384 AND t.relkind IN ('r', 'p', 'v');

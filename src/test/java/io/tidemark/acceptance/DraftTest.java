@@ -52,7 +52,7 @@ class DraftTest {
     site.assertNoDrift();
     assertThat(site.warehouseRows("SELECT * FROM fact.OrderLines_Current"))
         .containsExactlyInAnyOrder(
-            "1|1|2024-03-01|70|5|20|1.5|2", "2|NULL|2024-03-02|NULL|4|7.5|0|1");
+            "1|1|2024-03-01|70|5|20|1.5|2", "2|NULL|2024-03-02|NULL|4|7.5|NULL|1");
   }
 
   @Test

@@ -151,12 +151,7 @@ class ExpressionsTest {
   }
 
   private static List<Example> forTheWarehouse(List<Example> examples) {
-    // The sandbox's columns of money are decimals, which compute differently.
-    boolean hasMoney = site.servers.source().kind() != SANDBOX;
-    return examples.stream()
-        .filter(example -> agrees(site.servers.warehouse(), example))
-        .filter(example -> hasMoney || !example.expression().matches(".*\\.(Cash|Fee).*"))
-        .toList();
+    return examples.stream().filter(example -> agrees(site.servers.warehouse(), example)).toList();
   }
 
   private static Stream<List<Example>> inBatches(List<Example> all) {

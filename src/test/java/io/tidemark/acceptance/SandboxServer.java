@@ -1,6 +1,7 @@
 package io.tidemark.acceptance;
 
 import io.tidemark.sandbox.Sandbox;
+import io.tidemark.sql.Syntax.Kind;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.SharedSandbox;
 import io.tidemark.testing.SpareDatabases;
@@ -25,10 +26,10 @@ final class SandboxServer implements Server {
           Map.entry("tinyint", "smallint"),
           Map.entry("bit", "boolean"),
           Map.entry("smallmoney", "decimal(10,4)"),
-          Map.entry("money", "decimal(19,4)"),
+          Map.entry("money", "sys.money"),
           Map.entry("uniqueidentifier", "uuid"),
           Map.entry("smalldatetime", "timestamp(0)"),
-          Map.entry("datetime", "timestamp(3)"),
+          Map.entry("datetime", "sys.datetime"),
           Map.entry("datetime2", "timestamp"),
           Map.entry("datetimeoffset", "timestamptz"),
           Map.entry("PRIMARY KEY(?=,)", "PRIMARY KEY DEFERRABLE"),
@@ -41,10 +42,6 @@ final class SandboxServer implements Server {
           Map.entry("EXEC (\\S+) (.*)", "CALL $1($2)"),
           Map.entry("AS (\\([^)]*\\)) PERSISTED", "int GENERATED ALWAYS AS $1 STORED"));
 
-  private static final String IGNORING_CASE =
-      "CREATE COLLATION Latin1_General_CI_AS"
-          + " (provider = icu, locale = '@colStrength=secondary', deterministic = false)";
-
   @Override
   public Kind kind() {
     return Kind.SANDBOX;
@@ -53,7 +50,7 @@ final class SandboxServer implements Server {
   @Override
   public Db createSource() {
     Db source = SpareDatabases.source();
-    source.execute("CALL sys.sp_cdc_enable_db()", IGNORING_CASE);
+    source.execute("CALL sys.sp_cdc_enable_db()");
     return source;
   }
 

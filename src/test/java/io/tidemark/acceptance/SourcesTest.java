@@ -59,6 +59,19 @@ class SourcesTest {
   }
 
   @Test
+  void verifyAcceptsThatASourceWithoutRowsHasNoGrandTotal() {
+    pipeline.define(
+        "facts: [{table: fact.None, query: SELECT COUNT(*) AS N FROM sales.Lines WHERE LineID <"
+            + " 0}]");
+    regions.add("north", "south");
+    pipeline.init().start();
+    pipeline.eventually(
+        () -> assertThat(site.warehouse.count("tidemark.Fact WHERE State = 'LIVE'")).isEqualTo(2));
+
+    pipeline.cli("verify").exitsWith(0);
+  }
+
+  @Test
   void historyCoversAllSourcesAndCompactionRefusesWhatItHasBlurred() {
     regions.add("north", "south");
     pipeline.init().start();

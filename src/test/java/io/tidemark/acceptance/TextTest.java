@@ -2,6 +2,7 @@ package io.tidemark.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -10,15 +11,15 @@ class TextTest {
   @RegisterExtension final Site site = new Site();
 
   @Test
-  void keysDifferByCaseButNotByTrailingSpacesWhateverTheCollation() {
+  void theViewMergesSpellingsAndShowsOneThatTheSourceStillHas() {
     String text = " nvarchar(20) COLLATE Latin1_General_CI_AS";
     site.capture("shop", "Items", "Code" + text + " PRIMARY KEY, Product" + text + ", N int");
     site.write(
         "INSERT INTO shop.Items VALUES ('a', 'Widget', 1), ('b', 'widget', 2), ('c', 'Widget ', 4),"
             + " ('d', NULL, 8), ('e', '', 16)");
     start();
-    assertThat(site.warehouseRows("SELECT Product, N FROM fact.Items_Current"))
-        .containsExactlyInAnyOrder("Widget|5", "widget|2", "NULL|8", "|16");
+    assertThat(site.warehouseRows("SELECT LOWER(Product), N FROM fact.Items_Current"))
+        .containsExactlyInAnyOrder("widget|7", "NULL|8", "|16");
     site.writeWarehouse(
         "CREATE TABLE fact.Products (Name nvarchar(20))", "INSERT INTO fact.Products VALUES ('')");
     assertThat(
@@ -30,16 +31,34 @@ class TextTest {
     site.write(
         "DELETE FROM shop.Items WHERE Code IN ('b', 'c')",
         "INSERT INTO shop.Items VALUES ('f', 'WIDGET', 32), ('g', ' ', 64)",
-        "UPDATE shop.Items SET Product = 'widget' WHERE Code = 'a'");
+        "UPDATE shop.Items SET Product = 'WIDGET' WHERE Code = 'a'");
     site.assertNoDrift();
     assertThat(site.warehouseRows("SELECT Product, N FROM fact.Items_Current"))
-        .containsExactlyInAnyOrder("widget|1", "WIDGET|32", "NULL|8", "|80");
+        .containsExactlyInAnyOrder("WIDGET|33", "NULL|8", "|80");
 
     // To the source this is the same row under another spelling of its key.
     site.pipeline.stop();
     site.write(
         "DELETE FROM shop.Items WHERE Code = 'a'", "INSERT INTO shop.Items VALUES ('A', 'x', 128)");
     site.pipeline.cli("verify").exitsWith(0);
+  }
+
+  @Test
+  @Tag("server")
+  void aVarcharThatBecomesUnicodeKeepsItsKeysApart() {
+    site.skipIfSourceIs(Server.Kind.SANDBOX, "It has one kind of text.");
+    site.capture("shop", "Items", "ID int PRIMARY KEY, Product varchar(20), N int");
+    site.write("INSERT INTO shop.Items VALUES (1, 'a', 1)");
+    start();
+    site.pipeline.stop();
+
+    site.write("ALTER TABLE shop.Items ALTER COLUMN Product nvarchar(20)");
+    site.write("INSERT INTO shop.Items VALUES (2, N'東京', 2), (3, N'大阪', 4)");
+
+    assertThat(site.pipeline.start().awaitFailure()).hasMessageContaining("is now nvarchar(20)");
+    site.pipeline.init().start().awaitLoaded();
+    assertThat(site.warehouseRows("SELECT Product, N FROM fact.Items_Current"))
+        .containsExactlyInAnyOrder("a|1", "東京|2", "大阪|4");
   }
 
   @Test

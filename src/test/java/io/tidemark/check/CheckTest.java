@@ -50,17 +50,17 @@ class CheckTest {
         """
         CREATE SCHEMA s;
         CREATE TABLE s.Lines (Qty int, Price int, Total int GENERATED ALWAYS AS (Qty * Price) STORED,
-                              Weight float8, Doc xml, Product text)\
+                              Paid boolean, Doc xml, Product text)\
         """);
     String facts = "facts:\n  - {table: fact.A, from: s.Lines, dimensions: [%s], measures: [%s]}\n";
-    pipeline.define(facts.formatted("Product, Doc, Prise", "Total, Weight"));
+    pipeline.define(facts.formatted("Product, Doc, Prise", "Total, Paid"));
 
     assertThat(check(1))
         .contains(
             "CDC is off",
             "old value of doc",
             "Did you mean price?",
-            "CAST([weight] AS decimal(19,4))")
+            "CAST([paid] AS decimal(19,4))")
         .doesNotContainIgnoringCase("total");
 
     pipeline.define(facts.formatted("Product", "Total") + "archive: {tables: [s.Lines]}");
@@ -78,7 +78,7 @@ class CheckTest {
     Orders.createTables(pipeline.source);
     pipeline.source.execute(
         """
-        ALTER TABLE sales.Orders ADD Rate int, ADD Score float8, ADD Twice int GENERATED ALWAYS AS (OrderID * 2) STORED;
+        ALTER TABLE sales.Orders ADD Rate int, ADD Score xml, ADD Twice int GENERATED ALWAYS AS (OrderID * 2) STORED;
         CREATE TABLE sales.Products (ProductID int PRIMARY KEY, Kind int)\
         """);
     Orders.enableCdc(pipeline.source);
@@ -103,7 +103,7 @@ class CheckTest {
             "sales.Products does not have CDC on",
             "fact.Sound can be built",
             "Problems: 4.")
-        .containsPattern("fact.Inexact: .*line 9: .*a comparison of float")
+        .containsPattern("fact.Inexact: .*line 9: .*xml")
         .containsPattern("fact.Unlike: .*line 10: .*cannot compare int with datetime2");
   }
 

@@ -19,23 +19,23 @@ class EveryObstacleTest {
   private static final List<String> QUERIES =
       List.of(
           """
-          SELECT ¦TOP 5 o.Day, ¦o.Dya AS Typo, ¦SUM(l.Weight) AS Weight,
+          SELECT ¦TOP 5 o.Day, ¦o.Dya AS Typo, ¦SUM(o.Rush) AS Rushed,
             RANK() ¦OVER (ORDER BY o.Day) AS Place, SUM(¦p.Name + ¦GETDATE()) AS Odd
           FROM Orders o JOIN Lines l ON l.OrderID = o.ID JOIN People q ON q.ID = o.PersonID
-          JOIN Products r ON r.ID = l.ProductID AND ¦r.Name < q.Name
+          JOIN Products r ON r.ID = l.ProductID AND ¦EXP(r.ID + q.ID) > 1
           WHERE o.ID IN ¦(SELECT ID FROM Costs) AND ¦l.Quantity > 0
           GROUP BY o.Day\
           """,
           """
           WITH totals AS (¦SELECT OrderID, SUM(Qty) AS Qty FROM Lines GROUP BY OrderID)
-          SELECT ¦o.Rush, SUM(t.Qty) AS Qty, ¦MAX(p.Name) AS Last, ¦COUNT(*)
+          SELECT ¦o.Rush, SUM(t.Qty) AS Qty, ¦MAX(o.Rush) AS Last, ¦COUNT(*)
           FROM Orders o JOIN totals t ON t.OrderID = o.ID JOIN People p ON p.ID = o.PersonID
           JOIN ¦Nowhere n ON n.ID = o.ID
           WHERE n.Anything = 1 GROUP BY o.Day\
           """,
           """
           SELECT Day, COUNT(*) AS N FROM ¦elsewhere.dbo.Orders GROUP BY Day
-          ¦UNION SELECT ¦Dya, ¦SUM(Weight) FROM Lines GROUP BY ¦1\
+          ¦UNION SELECT ¦Dya, ¦SUM(CAST(Qty AS bit)) FROM Lines GROUP BY ¦1\
           """,
           "SELECT COUNT(*) AS N FROM Orders WHERE ID = ¦) 1");
 

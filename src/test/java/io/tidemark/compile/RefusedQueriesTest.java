@@ -18,23 +18,11 @@ class RefusedQueriesTest {
   /** The ¦ marks where the message must point. */
   private static final List<String> CASES =
       List.of(
-          "SELECT ¦SUM(Weight) AS W FROM Lines => a sum of floats depends on their order. Cast its"
-              + " argument",
-          "SELECT ¦AVG(l.Price * 1e0) AS W" + BOTH + " => AVG of float",
-          "SELECT ¦SUM(Rush) AS W FROM Orders => SUM of bit",
-          "SELECT ¦Weight, COUNT(*) AS N FROM Lines GROUP BY Weight => cannot keep its type, float",
-          "SELECT SUM(¦CAST(l.Weight * o.Rate AS decimal(9,2))) AS W"
-              + BOTH
-              + " => a conversion from float",
-          "SELECT ¦a.Name + b.Name AS Both, COUNT(*) AS N"
-              + NAMES
-              + " GROUP BY a.Name + b.Name => + on varchar(40)",
-          "SELECT COUNT(*) AS N" + NAMES + " WHERE ¦a.Name < b.Name => the order of varchar(20)",
-          "SELECT COUNT(*) AS N" + NAMES + " WHERE ¦a.Name LIKE b.Name => result for LIKE",
-          "SELECT SUM(¦DATEDIFF(second, o.Day, c.Since)) AS N FROM Orders o JOIN Costs c ON c.ID ="
-              + " o.ID => result for DATEDIFF",
-          "SELECT ¦SQRT(SUM(Qty)) AS N FROM Lines => This is over totals",
-          "SELECT ¦MAX(Name) AS Last FROM People => orders it differently",
+          "SELECT ¦SUM(Rush) AS W FROM Orders => T-SQL has no SUM of bit",
+          "SELECT ¦MAX(Rush) AS W FROM Orders => MAX of bit",
+          "SELECT ¦FORMAT(SUM(Total), 'G', 'en-US') AS N FROM Lines => This is over totals",
+          "SELECT COUNT(*) AS N FROM Orders WHERE Day >= ¦'01/02/2024' => Write it as 'yyyymmdd'",
+          "SELECT COUNT(*) AS N" + NAMES + " WHERE ¦SOUNDEX(a.Name + b.Name) = 'A' => SOUNDEX",
           "SELECT COUNT(*) AS N FROM Lines l, ¦Orders o WHERE l.Qty > 0 => No condition joins o to"
               + " l. A cross join",
           "SELECT COUNT(*) AS N FROM Lines l LEFT JOIN ¦Orders o ON o.ID = 1 => A cross join",

@@ -7,6 +7,7 @@ import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Parser;
+import io.tidemark.sql.Session;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -127,7 +128,10 @@ class UrlsAndLimitsTest {
     assertThat(refusal(Samples.edit("11", "where: " + condition)))
         .contains("TRY_CONVERT(date, Shipped, 23)")
         .doesNotContain("Did you mean");
-    assertThat(Obstacles.inEntry(Parser.expression("TRY_CONVERT(date, Shipped, 23)"))).isEmpty();
+    assertThat(
+            Obstacles.inEntry(
+                Parser.expression("TRY_CONVERT(date, Shipped, 23)"), Session.UNSTATED))
+        .isEmpty();
   }
 
   @ParameterizedTest

@@ -25,7 +25,11 @@ class FrozenPlansTest {
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
 
   private void upgrade(String dump) {
-    FrozenShop.createTables(pipeline.define(FrozenShop.yaml(2)).source);
+    upgrade(dump, "");
+  }
+
+  private void upgrade(String dump, String collation) {
+    FrozenShop.createTables(pipeline.define(FrozenShop.yaml(2)).source, collation);
     FrozenShop.HISTORY.forEach(pipeline.source::execute);
     pipeline.warehouse.execute(dump);
     FrozenFormat.moveMarkTo(pipeline.source, pipeline.config(), pipeline);
@@ -43,7 +47,7 @@ class FrozenPlansTest {
   @Test
   void aWiderColumnAndANewNameKeepThePlanAndANewFormulaDoesNot() throws IOException {
     upgrade(dump());
-    pipeline.init();
+    pipeline.init().start().awaitLoaded().stop();
     List<String> staging = pipeline.warehouse.rows("SELECT * FROM tidemark.Input ORDER BY InputID");
 
     pipeline.source.execute("ALTER TABLE shop.Customers ALTER Region TYPE varchar(40)");
@@ -71,7 +75,7 @@ class FrozenPlansTest {
   @Test
   void aNewSourceSharesTheTableWithAnOlderPlan() throws IOException {
     upgrade(dump());
-    pipeline.init();
+    pipeline.init().start().awaitLoaded().stop();
     try (TestPipeline other = TestPipeline.create()) {
       FrozenShop.createTables(other.source);
       other.source.execute(FrozenShop.HISTORY.get(0));
@@ -101,6 +105,52 @@ class FrozenPlansTest {
     }
   }
 
+  private void recordDriftIn(String fact) {
+    pipeline.warehouse.execute(
+        "DELETE FROM tidemark.Upkeep",
+        "INSERT INTO tidemark.Upkeep (Pipeline, VerifiedAt, DriftKeys, DriftedFacts) SELECT Name, now(), 1, '%s' FROM tidemark.Pipeline"
+            .formatted(fact));
+  }
+
+  @Test
+  void aFactWithDriftKeepsItsOldResultsUntilAResyncIsRequested() throws IOException {
+    upgrade(dump(), "COLLATE SQL_Latin1_General_CP1_CI_AS");
+    recordDriftIn("fact.ByRegion, fact.Channels");
+
+    pipeline.init();
+
+    assertThat(toRebuild()).isEqualTo(FrozenShop.OUTDATED);
+    assertThat(pipeline.cli("check").exitsWith(1).out())
+        .contains("fact.ByRegion still runs an earlier", "fact.Channels still runs an earlier");
+    pipeline.start().awaitLoaded().stop();
+
+    pipeline.cli("resync", "--fact", "Grand").exitsWith(0);
+    pipeline.init();
+    assertThat(toRebuild()).as("after a resync of another fact").isEmpty();
+
+    pipeline.cli("resync").exitsWith(0);
+    pipeline.init();
+    assertThat(toRebuild()).containsExactly("ByRegion", "Channels");
+    pipeline.source.execute("UPDATE shop.Customers SET Region = 'NORTH' WHERE Code = 'bob'");
+    pipeline
+        .start()
+        .awaitLoaded()
+        .assertSame(
+            "SELECT Channel, LOWER(Region), N FROM (" + BY_REGION + ") t (Channel, Region, N)",
+            "SELECT Channel, LOWER(Region), Orders FROM fact.ByRegion_Current");
+    pipeline.cli("check").exitsWith(0);
+  }
+
+  /** Its plan has a computed column's formula in PostgreSQL's words, and so cannot run on. */
+  @Test
+  void aFactWithDriftIsNotRebuiltUnasked() throws IOException {
+    upgrade(dump());
+    recordDriftIn("fact.Takings");
+
+    assertThat(pipeline.cli("init").exitsWith(1).err()).contains("fact.Takings must be rebuilt");
+    assertThat(toRebuild()).isEmpty();
+  }
+
   /** The sandbox was given it as it was typed, and rounded where T-SQL cuts. */
   @Test
   void anEntryWhoseValueChangesIsRebuilt() throws IOException {
@@ -120,7 +170,9 @@ class FrozenPlansTest {
 
     pipeline.init();
 
-    assertThat(toRebuild()).containsExactly("Refunded");
+    assertThat(toRebuild())
+        .filteredOn(each -> !FrozenShop.OUTDATED.contains(each))
+        .containsExactly("Refunded");
     pipeline
         .start()
         .awaitLoaded()

@@ -71,6 +71,9 @@ final class FrozenShop {
       String onSource,
       @Nullable String closedBy) {}
 
+  /** Format 2 showed 0 for their sums of NULLs, so an upgrade gives them a new version. */
+  static final List<String> OUTDATED = List.of("Margin", "Prices", "Takings");
+
   /** What the file said of {@code fact.Edited} until an edit just before the close. */
   static final String BEFORE_THE_EDIT = "measures: [Quantity]";
 
@@ -204,7 +207,14 @@ final class FrozenShop {
   }
 
   static void createTables(Db source) {
-    source.execute(TABLES, "CALL sys.sp_cdc_enable_db()");
+    createTables(source, "");
+  }
+
+  /** With a clause for the column {@code Region}. */
+  static void createTables(Db source, String collation) {
+    source.execute(
+        TABLES.replace("Region varchar(20)", "Region varchar(20) " + collation),
+        "CALL sys.sp_cdc_enable_db()");
     for (String table : List.of("Customers", "Products", "Orders", "Lines", "Refunds")) {
       source.execute("CALL sys.sp_cdc_enable_table('shop', '%s', NULL)".formatted(table));
     }

@@ -39,18 +39,21 @@ class FrozenShopTest {
 
   @ParameterizedTest
   @MethodSource("io.tidemark.testing.Releases#formats")
-  void everyFactGoesOnWithoutARebuild(int format) throws IOException {
+  void everyFactGoesOnAndIsRebuiltOnlyIfItsResultsChange(int format) throws IOException {
     restore(format);
-    List<String> rebuilds = publishes("AuditID", "Kind IN ('load', 'resync')");
 
     pipeline.init();
 
-    assertThat(pipeline.warehouse.rows("SELECT State FROM tidemark.Fact")).containsOnly("LIVE");
+    assertThat(pipeline.warehouse.rows("SELECT TableName FROM tidemark.Fact WHERE State <> 'LIVE'"))
+        .containsExactlyInAnyOrderElementsOf(format == 2 ? FrozenShop.OUTDATED : List.of());
     assertThat(pipeline.cli("init", "--print").exitsWith(0).out()).contains("needs no change");
     assertHistory("AsOf('%s')", "CommitTime");
     assertHistory("AsOfAudit(%s)", "AuditID");
 
-    pipeline.start();
+    int before = publishes("AuditID", "Kind IN ('load', 'resync')").size();
+    pipeline.start().awaitLoaded();
+    List<String> rebuilds = publishes("AuditID", "Kind IN ('load', 'resync')");
+    assertThat(rebuilds).hasSize(before + (format == 2 ? 1 : 0));
     for (String change : LATER) {
       change(change);
       pipeline.awaitPublished();

@@ -27,7 +27,7 @@ class FrozenSourcesTest {
 
   @ParameterizedTest
   @MethodSource("versions")
-  void theyGoOnFromASavepointWithoutARebuild(int version) throws Exception {
+  void theyGoOnFromASavepoint(int version) throws Exception {
     List<String> atClose = regions.daily("north", "south");
     regions.db("south").execute(FrozenFormat.SOURCES_SET_ASIDE);
     pipeline.warehouse.execute(
@@ -44,6 +44,8 @@ class FrozenSourcesTest {
             .toUri()
             .toString();
     new Jobs(pipeline).from(savepoint).parallelism(3).init().start();
+    pipeline.eventually(
+        () -> assertThat(pipeline.warehouse.count("tidemark.Fact WHERE State <> 'LIVE'")).isZero());
     regions.change("north", "south");
 
     assertThat(regions.shown(CLOSED))
@@ -56,6 +58,7 @@ class FrozenSourcesTest {
     regions.assertMatch("north", "south");
     pipeline.cli("verify").exitsWith(0);
     assertThat(pipeline.warehouse.count("tidemark.Publish WHERE Kind IN ('load', 'resync')"))
-        .isEqualTo(2);
+        .as("each source's load, and the new version for sums that format 2 never left NULL")
+        .isEqualTo(version == 2 ? 4 : 2);
   }
 }

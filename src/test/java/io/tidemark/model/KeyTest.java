@@ -100,8 +100,14 @@ class KeyTest {
   }
 
   @Test
-  void aFloatIsNoKey() {
-    assertThatThrownBy(() -> key(1.5)).hasMessageContaining("java.lang.Double");
+  void floatsAreOneKeyIfTheyAreEqual() {
+    assertThat(key(0.0)).isEqualTo(key(-0.0));
+    assertThat(key(1.5)).isEqualTo(key(1.5)).isNotEqualTo(key(Math.nextUp(1.5)));
+  }
+
+  @Test
+  void aValueOfAnotherKindIsNoKey() {
+    assertThatThrownBy(() -> key(List.of(1))).hasMessageContaining("java.util.");
   }
 
   private static Key key(Object... values) {

@@ -83,8 +83,8 @@ class EntryTest {
           RAND()                       => another value later
           NEXT VALUE FOR s             => sequence
           pg_backend_pid()             => not one of the built-in
-          DATEPART(dw, d)              => first day of the week
-          DATETRUNC(week, d)           => iso_week
+          DATEPART(dw, d)              => as in `language: us_english`
+          DATETRUNC(week, d)           => depends on the session's language
           DATENAME(month, d)           => language
           FORMAT(ISNULL(a, b), 'MMMM') => without a culture
           Qty AS Quantity              => Name: expression
@@ -134,7 +134,7 @@ class EntryTest {
   /** Throws the first obstacle. */
   private static Syntax entry(String text) {
     Syntax expression = Parser.expression(text);
-    List<Refused> obstacles = Obstacles.inEntry(expression);
+    List<Refused> obstacles = Obstacles.inEntry(expression, Session.UNSTATED);
     if (!obstacles.isEmpty()) {
       throw obstacles.get(0);
     }

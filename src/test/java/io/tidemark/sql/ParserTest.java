@@ -151,7 +151,7 @@ class ParserTest {
           SELECT ¦dbo.Net(v) AS n FROM a => user-defined function
           SELECT ¦STDEV(v) AS s FROM a => Use SUM, COUNT, AVG, MIN or MAX
           SELECT ¦TRY_PARSE(v AS int) AS s FROM a => TRY_CONVERT
-          SELECT ¦DATEPART(weekday, d) AS s FROM a => first day of the week
+          SELECT ¦DATEPART(weekday, d) AS s FROM a => depends on the session's language
           SELECT ¦DATEADD(fortnight, 1, d) AS s FROM a => not a datepart
           SELECT CAST(v AS ¦decimal(50,2)) AS s FROM a => not a built-in type
           SELECT v¦::int AS s FROM a => Write CAST

@@ -33,6 +33,9 @@ final class RandomTrees {
   Query query() {
     return new Query(
         maybe(() -> Syntax.of(Kind.NAME, name())),
+        random.nextBoolean()
+            ? Session.UNSTATED
+            : new Session(Language.FRENCH, 1 + random.nextInt(7)),
         some(0, this::name),
         some(0, () -> new Cte(name(), some(0, this::name), body(1), HERE)),
         body(2));

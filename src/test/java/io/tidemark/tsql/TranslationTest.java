@@ -9,6 +9,7 @@ import io.tidemark.model.SqlType;
 import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Session;
 import io.tidemark.sql.Syntax;
 import io.tidemark.sql.TypeNames;
 import io.tidemark.testing.Db;
@@ -72,7 +73,7 @@ class TranslationTest {
       })
   void aValueThatOnlySqlServerCanReadFailsAndIsNotNull(String expression) {
     assertThatThrownBy(() -> valueOf(translated(expression)))
-        .hasMessageContaining("The sandbox does not translate");
+        .hasMessageContaining(" does not translate");
   }
 
   @ParameterizedTest
@@ -81,7 +82,7 @@ class TranslationTest {
       quoteCharacter = '"',
       textBlock =
           """
-          FORMAT(D, 'yyyy', 'en-US')            | FORMAT
+          FORMAT(D, 'gg', 'en-US')              | FORMAT
           PATINDEX('%o%', Name)                 | PATINDEX
           TRANSLATE(Name, 'lo', 'x')            | TRANSLATE
           DEGREES(I)                            | DEGREES
@@ -157,7 +158,7 @@ class TranslationTest {
         "IIF(LOWER(Name) LIKE 'a%' AND Flag = 1, 1, 0)"
       })
   void adviceLeadsToNoOtherRefusal(String expression) {
-    assertThat(Obstacles.inEntry(Parser.expression(expression))).isEmpty();
+    assertThat(Obstacles.inEntry(Parser.expression(expression), Session.UNSTATED)).isEmpty();
     assertThat(valueOf(translated(expression))).isNotEqualTo("NULL").isNotEmpty();
   }
 

@@ -7,7 +7,6 @@ SET client_min_messages = warning;
 SET row_security = off;
 CREATE SCHEMA dim;
 CREATE SCHEMA fact;
-COMMENT ON SCHEMA public IS '';
 CREATE SCHEMA tidemark;
 CREATE SCHEMA util;
 SET default_tablespace = '';
@@ -16,6 +15,7 @@ CREATE TABLE fact.daily (
     saledate date,
     products_of integer,
     revenue numeric(38,4),
+    revenue_count bigint,
     sourcerows bigint,
     source character varying(40) NOT NULL,
     auditid bigint NOT NULL
@@ -24,6 +24,7 @@ CREATE TABLE fact.daily_totals (
     saledate date,
     products_of integer,
     revenue numeric,
+    revenue_count numeric,
     sourcerows numeric,
     source character varying(40) NOT NULL
 );
@@ -56,14 +57,19 @@ CREATE VIEW fact.daily_current AS
             a.products,
             a.source
            FROM ( SELECT t.k0 AS saledate,
-                    (sum(t.m0))::numeric(38,4) AS revenue,
+                    (
+                        CASE
+                            WHEN ((sum(t.m1) <> (0)::numeric) OR (sum(t.m0) <> (0)::numeric)) THEN sum(t.m0)
+                            ELSE NULL::numeric
+                        END)::numeric(38,4) AS revenue,
                     count(DISTINCT t.k1) AS products,
                     t.src AS source
                    FROM ( SELECT f.saledate AS k0,
                             f.products_of AS k1,
                             f.source AS src,
                             f.revenue AS m0,
-                            f.sourcerows AS m1
+                            f.revenue_count AS m1,
+                            f.sourcerows AS m2
                            FROM fact.daily_totals f) t
                   GROUP BY t.k0, t.src) a
           WHERE (( SELECT (
@@ -80,7 +86,7 @@ CREATE VIEW fact.daily_current AS
                 END)::integer AS int4) IS NULL);
 CREATE FUNCTION fact.daily_asof(timestamp with time zone) RETURNS SETOF fact.daily_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(SUM(m0) AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m1 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t GROUP BY k0, src) a
+    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(CASE WHEN SUM(m1) <> 0 OR SUM(m0) <> 0 THEN SUM(m0) END AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1, SUM(m2) AS m2 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("revenue_count" AS decimal), CAST(0 AS decimal)) AS m1, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m2 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0 OR SUM(m2) <> 0) t GROUP BY k0, src) a
 WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.Daily has no totals as of NULL.'
     WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily') AND x.LoadedTime <= $1) THEN E'fact.Daily has no history before its first load.'
     ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedTime <= $1 THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromTime, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToTime IS NOT NULL THEN CONCAT(', ', b.ToTime) END, '.'))
@@ -92,7 +98,7 @@ FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.AuditID = (SELECT p.
       WHEN EXISTS (SELECT 1 FROM "fact"."daily" f WHERE f."source" = x.Source AND f."auditid" < COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.CommitTime >= $1 AND (p.CommitTime > $1 OR (p.AfterItsTime = 1 AND p.AuditID > COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < $1), x.LoadedAuditID))) ORDER BY p.CommitTime, p.AuditID OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807)) THEN E'fact.Daily has no history before its last load.' END AS Reason FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) r WHERE r.Reason IS NOT NULL) END))) IS NULL$_$;
 CREATE FUNCTION fact.daily_asofaudit(bigint) RETURNS SETOF fact.daily_current
     LANGUAGE sql STABLE
-    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(SUM(m0) AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m1 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0) t GROUP BY k0, src) a
+    AS $_$SELECT * FROM (SELECT CAST(k0 AS date) AS "saledate", CAST(CAST(CASE WHEN SUM(m1) <> 0 OR SUM(m0) <> 0 THEN SUM(m0) END AS decimal(38,4)) AS decimal(38,4)) AS "revenue", CAST(CAST(COUNT(DISTINCT k1) AS bigint) AS bigint) AS "products", src AS "source" FROM (SELECT k0, k1, src, SUM(m0) AS m0, SUM(m1) AS m1, SUM(m2) AS m2 FROM (SELECT "saledate" AS k0, "products_of" AS k1, "source" AS src, COALESCE(("revenue"), (0)) AS m0, COALESCE(CAST("revenue_count" AS decimal), CAST(0 AS decimal)) AS m1, COALESCE(CAST("sourcerows" AS decimal), CAST(0 AS decimal)) AS m2 FROM "fact"."daily" f WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID) FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn > (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 9223372036854775807) AS Bound FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily')) b WHERE b.Source = f."source" AND f."auditid" < b.Bound)) s GROUP BY k0, k1, src HAVING SUM(m0) <> 0 OR SUM(m1) <> 0 OR SUM(m2) <> 0) t GROUP BY k0, src) a
 WHERE (SELECT tidemark.Refuse((CASE WHEN $1 IS NULL THEN E'fact.Daily has no totals as of NULL.' WHEN (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) IS NULL THEN CONCAT(E'fact.Daily has no totals as of audit id ', $1, ', which is no publish of its pipeline, or one that compaction has removed.')
     WHEN NOT EXISTS (SELECT 1 FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(E'fact') AND LOWER(x.TableName) = LOWER(E'Daily') AND x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0)) THEN E'fact.Daily has no history before its first load.'
     ELSE (SELECT MIN(CONCAT(r.Reason, ' The source is ', r.Source, '.')) FROM (SELECT x.Source, CASE WHEN x.LoadedAuditID <= COALESCE((SELECT p.AuditID FROM tidemark.Publish p WHERE p.Pipeline = x.Pipeline AND p.Turn <= (SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = E'sales' AND t.AuditID = $1) ORDER BY p.Turn DESC OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY), 0) THEN COALESCE((SELECT MIN(CONCAT(E'fact.Daily has no totals between ', b.FromAuditID, ', when the pipeline file left it out or changed it, and its next load', CASE WHEN b.ToAuditID IS NOT NULL THEN CONCAT(', ', b.ToAuditID) END, '.'))
@@ -196,6 +202,7 @@ CREATE TABLE fact.daily_afterclose (
     saledate date,
     products_of integer,
     revenue numeric(38,4),
+    revenue_count numeric(38,0),
     sourcerows numeric(38,0),
     source character varying(40) NOT NULL,
     tidemark_late integer,
@@ -418,6 +425,7 @@ CREATE TABLE tidemark.hidden_5 (
     keyhash bigint,
     m0 bigint,
     m1 numeric(38,4),
+    m2 bigint,
     version bigint NOT NULL
 );
 CREATE TABLE tidemark.hidden_6 (
@@ -433,6 +441,7 @@ CREATE TABLE tidemark.hidden_7 (
     keyhash bigint,
     m0 bigint,
     m1 numeric(38,4),
+    m2 bigint,
     version bigint NOT NULL
 );
 CREATE TABLE tidemark.hidden_8 (
@@ -566,13 +575,15 @@ CREATE TABLE tidemark.stage_5 (
     k1 bigint[],
     keyhash bigint[],
     m0 bigint[],
-    m1 numeric[]
+    m1 numeric[],
+    m2 bigint[]
 );
 ALTER TABLE ONLY tidemark.stage_5 ALTER COLUMN k0 SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_5 ALTER COLUMN k1 SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_5 ALTER COLUMN keyhash SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_5 ALTER COLUMN m0 SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_5 ALTER COLUMN m1 SET STORAGE EXTERNAL;
+ALTER TABLE ONLY tidemark.stage_5 ALTER COLUMN m2 SET STORAGE EXTERNAL;
 CREATE TABLE tidemark.stage_6 (
     run bigint NOT NULL,
     increment bigint NOT NULL,
@@ -596,13 +607,15 @@ CREATE TABLE tidemark.stage_7 (
     k1 bigint[],
     keyhash bigint[],
     m0 bigint[],
-    m1 numeric[]
+    m1 numeric[],
+    m2 bigint[]
 );
 ALTER TABLE ONLY tidemark.stage_7 ALTER COLUMN k0 SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_7 ALTER COLUMN k1 SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_7 ALTER COLUMN keyhash SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_7 ALTER COLUMN m0 SET STORAGE EXTERNAL;
 ALTER TABLE ONLY tidemark.stage_7 ALTER COLUMN m1 SET STORAGE EXTERNAL;
+ALTER TABLE ONLY tidemark.stage_7 ALTER COLUMN m2 SET STORAGE EXTERNAL;
 CREATE TABLE tidemark.stage_8 (
     run bigint NOT NULL,
     increment bigint NOT NULL,
@@ -626,175 +639,175 @@ CREATE TABLE util.hwm (
     maxlsn character varying(42) NOT NULL,
     numrecords bigint NOT NULL
 );
-INSERT INTO dim.audit VALUES (1, '2026-12-31 23:39:57.381894+00', 50);
-INSERT INTO dim.audit VALUES (2, '2026-12-31 23:39:57.602895+00', 50);
-INSERT INTO dim.audit VALUES (3, '2026-12-31 23:39:58.566578+00', 0);
-INSERT INTO dim.audit VALUES (4, '2026-12-31 23:39:59.192604+00', 0);
-INSERT INTO dim.audit VALUES (5, '2026-12-31 23:39:59.334229+00', 4);
-INSERT INTO fact.daily VALUES ('2022-11-15', 0, 120.0012, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-01-15', 1, 130.0013, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-05-15', 0, 180.0018, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-07-15', 1, 70.0007, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-07-15', 2, 80.0008, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-03-15', 1, 40.0004, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-09-15', 0, 90.0009, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-03-15', 0, 30.0003, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-05-15', 2, 170.0017, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-01-15', 2, 140.0014, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-07-15', 1, 190.0019, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-05-15', 2, 50.0005, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-03-15', 1, 160.0016, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-11-15', 0, 240.0024, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-01-15', 2, 20.0002, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-11-15', 2, 230.0023, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-01-15', 1, 10.0001, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-09-15', 0, 210.0021, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-03-15', 0, 150.0015, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-07-15', 2, 200.0020, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-11-15', 2, 110.0011, 1, 'north', 1);
-INSERT INTO fact.daily VALUES (NULL, 1, 250.0025, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-09-15', 1, 100.0010, 1, 'north', 1);
-INSERT INTO fact.daily VALUES (NULL, 2, 260.0026, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2023-09-15', 1, 220.0022, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-05-15', 0, 60.0006, 1, 'north', 1);
-INSERT INTO fact.daily VALUES ('2022-11-15', 0, 240.0024, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-01-15', 1, 260.0026, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-05-15', 0, 360.0036, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-07-15', 1, 140.0014, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-07-15', 2, 160.0016, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-03-15', 1, 80.0008, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-09-15', 0, 180.0018, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-03-15', 0, 60.0006, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-05-15', 2, 340.0034, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-01-15', 2, 280.0028, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-07-15', 1, 380.0038, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-05-15', 2, 100.0010, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-03-15', 1, 320.0032, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-11-15', 0, 480.0048, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-01-15', 2, 40.0004, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-11-15', 2, 460.0046, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-01-15', 1, 20.0002, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-09-15', 0, 420.0042, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-03-15', 0, 300.0030, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-07-15', 2, 400.0040, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-11-15', 2, 220.0022, 1, 'south', 2);
-INSERT INTO fact.daily VALUES (NULL, 1, 500.0050, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-09-15', 1, 200.0020, 1, 'south', 2);
-INSERT INTO fact.daily VALUES (NULL, 2, 520.0052, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-09-15', 1, 440.0044, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2022-05-15', 0, 120.0012, 1, 'south', 2);
-INSERT INTO fact.daily VALUES ('2023-07-15', 2, -399.0040, 0, 'south', 5);
-INSERT INTO fact.daily_afterclose VALUES ('2022-01-15', 1, -19.0002, 0, 'south', 1, 5);
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 10.0001, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 20.0002, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 30.0003, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 40.0004, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 60.0006, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 50.0005, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 70.0007, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 80.0008, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 90.0009, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 100.0010, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 120.0012, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 110.0011, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 130.0013, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 140.0014, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 150.0015, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 160.0016, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 180.0018, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 170.0017, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 190.0019, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-07-15', 2, 200.0020, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 210.0021, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 220.0022, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 240.0024, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 230.0023, 1, 'north');
-INSERT INTO fact.daily_totals VALUES (NULL, 1, 250.0025, 1, 'north');
-INSERT INTO fact.daily_totals VALUES (NULL, 2, 260.0026, 1, 'north');
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 20.0002, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 40.0004, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 60.0006, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 80.0008, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 120.0012, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 100.0010, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 140.0014, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 160.0016, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 180.0018, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 200.0020, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 240.0024, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 220.0022, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 260.0026, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 280.0028, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 300.0030, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 320.0032, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 360.0036, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 340.0034, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 380.0038, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 420.0042, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 440.0044, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 480.0048, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 460.0046, 1, 'south');
-INSERT INTO fact.daily_totals VALUES (NULL, 1, 500.0050, 1, 'south');
-INSERT INTO fact.daily_totals VALUES (NULL, 2, 520.0052, 1, 'south');
-INSERT INTO fact.daily_totals VALUES ('2023-07-15', 2, 1.0000, 1, 'south');
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 70.0007, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 80.0008, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 30.0003, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 160.0016, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 40.0004, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 230.0023, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 50.0005, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 150.0015, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 140.0014, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 180.0018, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 120.0012, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 20.0002, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 200.0020, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 170.0017, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 130.0013, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 90.0009, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 10.0001, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 220.0022, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 190.0019, 'north', 1);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 110.0011, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 60.0006, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 240.0024, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 100.0010, 'north', 1);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 210.0021, 'north', 1);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 140.0014, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 160.0016, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 60.0006, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 320.0032, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 80.0008, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 460.0046, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 100.0010, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 300.0030, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 280.0028, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 360.0036, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 240.0024, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 40.0004, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 400.0040, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 340.0034, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 260.0026, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 180.0018, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 20.0002, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 440.0044, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 380.0038, 'south', 2);
-INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 220.0022, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 120.0012, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 480.0048, 'south', 2);
-INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 200.0020, 'south', 2);
-INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 420.0042, 'south', 2);
+INSERT INTO dim.audit VALUES (2, '2027-01-01 03:43:21.635006+00', 50);
+INSERT INTO dim.audit VALUES (1, '2027-01-01 03:43:21.660685+00', 50);
+INSERT INTO dim.audit VALUES (3, '2027-01-01 03:43:24.533639+00', 0);
+INSERT INTO dim.audit VALUES (4, '2027-01-01 03:43:25.842106+00', 0);
+INSERT INTO dim.audit VALUES (5, '2027-01-01 03:43:25.98414+00', 4);
+INSERT INTO fact.daily VALUES ('2022-11-15', 0, 240.0024, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-01-15', 1, 260.0026, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-05-15', 0, 360.0036, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-07-15', 1, 140.0014, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-07-15', 2, 160.0016, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-03-15', 1, 80.0008, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-09-15', 0, 180.0018, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-03-15', 0, 60.0006, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-05-15', 2, 340.0034, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-01-15', 2, 280.0028, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-07-15', 1, 380.0038, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-05-15', 2, 100.0010, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-03-15', 1, 320.0032, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-11-15', 0, 480.0048, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-01-15', 2, 40.0004, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-11-15', 2, 460.0046, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-01-15', 1, 20.0002, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-09-15', 0, 420.0042, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-03-15', 0, 300.0030, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-07-15', 2, 400.0040, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-11-15', 2, 220.0022, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES (NULL, 1, 500.0050, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-09-15', 1, 200.0020, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES (NULL, 2, 520.0052, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2023-09-15', 1, 440.0044, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-05-15', 0, 120.0012, 1, 1, 'south', 1);
+INSERT INTO fact.daily VALUES ('2022-11-15', 0, 120.0012, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-01-15', 1, 130.0013, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-05-15', 0, 180.0018, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-07-15', 1, 70.0007, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-07-15', 2, 80.0008, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-03-15', 1, 40.0004, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-09-15', 0, 90.0009, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-03-15', 0, 30.0003, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-05-15', 2, 170.0017, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-01-15', 2, 140.0014, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-07-15', 1, 190.0019, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-05-15', 2, 50.0005, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-03-15', 1, 160.0016, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-11-15', 0, 240.0024, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-01-15', 2, 20.0002, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-11-15', 2, 230.0023, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-01-15', 1, 10.0001, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-09-15', 0, 210.0021, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-03-15', 0, 150.0015, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-07-15', 2, 200.0020, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-11-15', 2, 110.0011, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES (NULL, 1, 250.0025, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-09-15', 1, 100.0010, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES (NULL, 2, 260.0026, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-09-15', 1, 220.0022, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2022-05-15', 0, 60.0006, 1, 1, 'north', 2);
+INSERT INTO fact.daily VALUES ('2023-07-15', 2, -399.0040, 0, 0, 'south', 5);
+INSERT INTO fact.daily_afterclose VALUES ('2022-01-15', 1, -19.0002, 0, 0, 'south', 1, 5);
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 20.0002, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 40.0004, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 60.0006, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 80.0008, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 120.0012, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 100.0010, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 140.0014, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 160.0016, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 180.0018, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 200.0020, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 240.0024, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 220.0022, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 260.0026, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 280.0028, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 300.0030, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 320.0032, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 360.0036, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 340.0034, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 380.0038, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 420.0042, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 440.0044, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 480.0048, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 460.0046, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES (NULL, 1, 500.0050, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES (NULL, 2, 520.0052, 1, 1, 'south');
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 1, 10.0001, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-01-15', 2, 20.0002, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 0, 30.0003, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-03-15', 1, 40.0004, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 0, 60.0006, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-05-15', 2, 50.0005, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 1, 70.0007, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-07-15', 2, 80.0008, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 0, 90.0009, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-09-15', 1, 100.0010, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 0, 120.0012, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2022-11-15', 2, 110.0011, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 1, 130.0013, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-01-15', 2, 140.0014, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 0, 150.0015, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-03-15', 1, 160.0016, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 0, 180.0018, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-05-15', 2, 170.0017, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-07-15', 1, 190.0019, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-07-15', 2, 200.0020, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 0, 210.0021, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-09-15', 1, 220.0022, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 0, 240.0024, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-11-15', 2, 230.0023, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES (NULL, 1, 250.0025, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES (NULL, 2, 260.0026, 1, 1, 'north');
+INSERT INTO fact.daily_totals VALUES ('2023-07-15', 2, 1.0000, 1, 1, 'south');
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 140.0014, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 160.0016, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 60.0006, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 320.0032, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 80.0008, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 460.0046, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 100.0010, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 300.0030, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 280.0028, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 360.0036, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 240.0024, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 40.0004, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 400.0040, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 340.0034, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 260.0026, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 180.0018, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 20.0002, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 440.0044, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 380.0038, 'south', 1);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 220.0022, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 120.0012, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 480.0048, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 200.0020, 'south', 1);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 420.0042, 'south', 1);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-07-15', 7, 70.0007, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-07-15', 8, 80.0008, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-03-15', 3, 30.0003, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-03-15', 16, 160.0016, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-03-15', 4, 40.0004, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-11-15', 23, 230.0023, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-05-15', 5, 50.0005, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-03-15', 15, 150.0015, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-01-15', 14, 140.0014, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-05-15', 18, 180.0018, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-11-15', 12, 120.0012, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2022-01-15', 2, 20.0002, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 20, 200.0020, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2023-05-15', 17, 170.0017, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-01-15', 13, 130.0013, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2022-09-15', 9, 90.0009, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 1, 10.0001, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2023-09-15', 22, 220.0022, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 1, '2023-07-15', 19, 190.0019, 'north', 2);
+INSERT INTO fact.orderlines VALUES (2, NULL, '2022-11-15', 11, 110.0011, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2022-05-15', 6, 60.0006, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, NULL, '2023-11-15', 24, 240.0024, 'north', 2);
+INSERT INTO fact.orderlines VALUES (1, 2, '2022-09-15', 10, 100.0010, 'north', 2);
+INSERT INTO fact.orderlines VALUES (0, 2, '2023-09-15', 21, 210.0021, 'north', 2);
 INSERT INTO fact.orderlines VALUES (1, 1, '2022-01-15', 0, -19.0002, 'south', 5);
 INSERT INTO fact.orderlines VALUES (2, 1, '2023-07-15', 0, -399.0040, 'south', 5);
-INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Lines', 17488, 'sales_Lines', 17557, '2026-12-31T23:39:52.47');
-INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Orders', 17483, 'sales_Orders', 17546, '2026-12-31T23:39:52.45');
-INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Lines', 17792, 'sales_Lines', 17861, '2026-12-31T23:39:52.7');
-INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Orders', 17787, 'sales_Orders', 17850, '2026-12-31T23:39:52.677');
-INSERT INTO tidemark.fact VALUES (3, 'sales/north', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}}', 'LIVE', '2026-12-31 23:39:56.997+00', 1, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', '{"bound":[{"dimension":"SaleDate","before":"2023-01-01"}],"name":null,"checksums":[{"version":1,"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["133436696312208822830613369220691935649234.0796","1778413168934664557008246701489244160961"]}],"asOf":null,"doubtedAt":[],"unfilled":[]}', 0, 'north', '{"columns":["saledate","revenue","products","source"],"digest":"ebef5c9d-bd0d-317e-9fc4-11995ec399ee"}', '2026-12-31 23:39:59.31+00', '0X0000000001CC02980001', NULL, 1);
-INSERT INTO tidemark.fact VALUES (2, 'sales/south', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 23:39:57.18+00', 2, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, 'south', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"3ec1dd22-5e0d-3ab1-b76c-b303f10a9731"}', '2026-12-31 23:39:59.237+00', '0X0000000001CBE9100001', NULL, NULL);
-INSERT INTO tidemark.fact VALUES (1, 'sales/north', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.quantity":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","collation":null,"formula":null},"sales.orders.status":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2026-12-31 23:39:56.997+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, 'north', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"3ec1dd22-5e0d-3ab1-b76c-b303f10a9731"}', '2026-12-31 23:39:59.31+00', '0X0000000001CC02980001', NULL, NULL);
-INSERT INTO tidemark.fact VALUES (4, 'sales/south', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","collation":null,"formula":null},"sales.lines.productid":{"type":"int","collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","collation":null,"formula":null},"sales.orders.orderid":{"type":"int","collation":null,"formula":null}}},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null}]}}}}', 'LIVE', '2026-12-31 23:39:57.18+00', 2, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', '{"bound":[{"dimension":"SaleDate","before":"2023-01-01"}],"name":null,"checksums":[{"version":1,"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","SourceRows"],"sums":["266873392624417645661226738441383871298468.1592","1778413168934664557008246701489244160961"]}],"asOf":null,"doubtedAt":[],"unfilled":[]}', 1, 'south', '{"columns":["saledate","revenue","products","source"],"digest":"ebef5c9d-bd0d-317e-9fc4-11995ec399ee"}', '2026-12-31 23:39:59.237+00', '0X0000000001CBE9100001', NULL, 1);
+INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Lines', 16848, 'sales_Lines', 16917, '2027-01-01T03:43:10.747');
+INSERT INTO tidemark.capture VALUES ('sales/north', 'sales', 'Orders', 16843, 'sales_Orders', 16906, '2027-01-01T03:43:10.71');
+INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Lines', 17162, 'sales_Lines', 17231, '2027-01-01T03:43:11.063');
+INSERT INTO tidemark.capture VALUES ('sales/south', 'sales', 'Orders', 17157, 'sales_Orders', 17220, '2027-01-01T03:43:11.013');
+INSERT INTO tidemark.fact VALUES (1, 'sales/north', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.productid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.quantity":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","nullable":true,"collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","nullable":true,"collation":null,"formula":null},"sales.orders.orderid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.orders.status":{"type":"int","nullable":true,"collation":null,"formula":null}},"outdated":false},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2027-01-01 03:43:20.67+00', 2, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, 'north', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"3ec1dd22-5e0d-3ab1-b76c-b303f10a9731"}', '2027-01-01 03:43:26.19+00', '0X0000000001A01A680001', NULL, NULL);
+INSERT INTO tidemark.fact VALUES (3, 'sales/north', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.productid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","nullable":true,"collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","nullable":true,"collation":null,"formula":null},"sales.orders.orderid":{"type":"int","nullable":true,"collation":null,"formula":null}},"outdated":false},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"CASE WHEN (NOT ([revenue] IS NULL)) THEN 1 ELSE NULL END","expression":"CASE WHEN (NOT ([revenue] IS NULL)) THEN 1 ELSE NULL END","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"Revenue_Count","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1},{"op":"STORED","text":"m1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null,"failures":[]}]}}}}', 'LIVE', '2027-01-01 03:43:20.67+00', 2, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', '{"bound":[{"dimension":"SaleDate","before":"2023-01-01"}],"name":null,"checksums":[{"version":1,"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","Revenue_Count","SourceRows"],"sums":["133436696312208822830613369220691935649234.0796","1778413168934664557008246701489244160961","1778413168934664557008246701489244160961"]}],"asOf":null,"doubtedAt":[],"unfilled":[]}', 0, 'north', '{"columns":["saledate","revenue","products","source"],"digest":"d6c982b1-c659-3bf8-955d-d637437da775"}', '2027-01-01 03:43:26.19+00', '0X0000000001A01A680001', NULL, 1);
+INSERT INTO tidemark.fact VALUES (2, 'sales/south', 'fact', 'OrderLines', '{"version":3,"fact":{"table":{"schema":"fact","name":"OrderLines"},"identity":{"text":"SELECT t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) AS SaleDate, COALESCE(SUM(t1.Quantity), 0) AS Quantity, COALESCE(SUM(t1.Revenue), 0) AS Revenue FROM sales.Lines AS t1 JOIN sales.Orders AS t2 ON t1.OrderID = t2.OrderID AND t2.Status <> 6 GROUP BY t1.ProductID, t2.SalesPersonID, CAST(t2.OrderDate AS date) HAVING SUM(t1.Quantity) <> 0 OR SUM(t1.Revenue) <> 0","columns":{"sales.lines.orderid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.productid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.quantity":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","nullable":true,"collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","nullable":true,"collation":null,"formula":null},"sales.orders.orderid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.orders.salespersonid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.orders.status":{"type":"int","nullable":true,"collation":null,"formula":null}},"outdated":false},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"quantity","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"([status] <> 6)","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false},{"name":"salespersonid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"status","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false}]}],"plan":{"dimensions":[{"name":"ProductID","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SalesPersonID","expression":"[salespersonid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SaleDate","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"Quantity","expression":"[quantity]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"Revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}}],"branches":[{"join":{"required":[0,1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k2","args":[],"type":{"name":"date","size":0,"scale":0},"input":1}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0}]}],"finish":null}}}', 'LIVE', '2027-01-01 03:43:20.463+00', 1, '{"totalsTable":false,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', NULL, NULL, 'south', '{"columns":["productid","salespersonid","saledate","quantity","revenue","source"],"digest":"3ec1dd22-5e0d-3ab1-b76c-b303f10a9731"}', '2027-01-01 03:43:26.117+00', '0X0000000001A003000001', NULL, NULL);
+INSERT INTO tidemark.fact VALUES (4, 'sales/south', 'fact', 'Daily', '{"version":3,"fact":{"table":{"schema":"fact","name":"Daily"},"identity":{"text":"SELECT CAST(o.OrderDate AS date) AS SaleDate, SUM(l.Revenue) AS Revenue, COUNT(DISTINCT l.ProductID) AS Products FROM sales.Lines AS l LEFT JOIN sales.Orders AS o ON o.OrderID = l.OrderID GROUP BY CAST(o.OrderDate AS date)","columns":{"sales.lines.orderid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.productid":{"type":"int","nullable":true,"collation":null,"formula":null},"sales.lines.revenue":{"type":"decimal(19,4)","nullable":true,"collation":null,"formula":null},"sales.orders.orderdate":{"type":"datetime2(6)","nullable":true,"collation":null,"formula":null},"sales.orders.orderid":{"type":"int","nullable":true,"collation":null,"formula":null}},"outdated":false},"revision":2,"inputs":[{"source":{"schema":"sales","name":"Lines"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"productid","expression":"[productid]","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"revenue","expression":"[revenue]","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"CASE WHEN (NOT ([revenue] IS NULL)) THEN 1 ELSE NULL END","expression":"CASE WHEN (NOT ([revenue] IS NULL)) THEN 1 ELSE NULL END","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"productid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":true,"unicode":false},{"name":"revenue","type":{"kind":"DECIMAL","size":19,"scale":4},"nullable":true,"unicode":false}]},{"source":{"schema":"sales","name":"Orders"},"where":"","keys":[{"name":"orderid","expression":"[orderid]","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"CAST([orderdate] AS date)","expression":"CAST([orderdate] AS date)","type":{"kind":"DATE","size":0,"scale":0}}],"measures":[{"name":"1","expression":"1","type":{"kind":"INTEGER","size":10,"scale":0}}],"columns":[{"name":"orderdate","type":{"kind":"TIMESTAMP","size":0,"scale":6},"nullable":true,"unicode":false},{"name":"orderid","type":{"kind":"INTEGER","size":10,"scale":0},"nullable":false,"unicode":false}]}],"plan":{"dimensions":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Products_Of","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"measures":[{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":19,"scale":4}},{"name":"Revenue_Count","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}},{"name":"SourceRows","expression":"","type":{"kind":"INTEGER","size":10,"scale":0}}],"branches":[{"join":{"required":[0],"optional":[{"required":[1],"optional":[],"conditions":[{"op":"COMPARE","text":"=","args":[{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":1},{"op":"STORED","text":"k0","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"type":{"name":"condition","size":0,"scale":0},"input":-1}]}],"conditions":[]},"dimensions":[{"op":"STORED","text":"k1","args":[],"type":{"name":"date","size":0,"scale":0},"input":1},{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":0}],"measures":[{"value":{"op":"STORED","text":"m1","args":[],"type":{"name":"decimal","size":38,"scale":4},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m2","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0},{"value":{"op":"STORED","text":"m0","args":[],"type":{"name":"bigint","size":10,"scale":0},"input":0},"summedIn":0}]}],"finish":{"columns":[{"name":"SaleDate","expression":"","type":{"kind":"DATE","size":0,"scale":0}},{"name":"Revenue","expression":"","type":{"kind":"DECIMAL","size":38,"scale":4}},{"name":"Products","expression":"","type":{"kind":"INTEGER","size":19,"scale":0}}],"parts":[{"values":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1},{"op":"AGGREGATE","text":"SUM","args":[{"op":"STORED","text":"m0","args":[],"type":{"name":"decimal","size":19,"scale":4},"input":-1},{"op":"STORED","text":"m1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"decimal","size":38,"scale":4},"input":-1},{"op":"AGGREGATE","text":"COUNT DISTINCT","args":[{"op":"STORED","text":"k1","args":[],"type":{"name":"int","size":10,"scale":0},"input":-1}],"type":{"name":"bigint","size":10,"scale":0},"input":-1}],"where":null,"groupBy":[{"op":"STORED","text":"k0","args":[],"type":{"name":"date","size":0,"scale":0},"input":-1}],"having":null,"failures":[]}]}}}}', 'LIVE', '2027-01-01 03:43:20.463+00', 1, '{"totalsTable":true,"plainText":true,"lateMeasures":[],"renamed":{},"bySource":true,"version":1,"currentVersions":[],"guardsLoad":true}', '{"bound":[{"dimension":"SaleDate","before":"2023-01-01"}],"name":null,"checksums":[{"version":1,"dimensions":["SaleDate","Products_Of"],"measures":["Revenue","Revenue_Count","SourceRows"],"sums":["266873392624417645661226738441383871298468.1592","1778413168934664557008246701489244160961","1778413168934664557008246701489244160961"]}],"asOf":null,"doubtedAt":[],"unfilled":[]}', 1, 'south', '{"columns":["saledate","revenue","products","source"],"digest":"d6c982b1-c659-3bf8-955d-d637437da775"}', '2027-01-01 03:43:26.117+00', '0X0000000001A003000001', NULL, 1);
 INSERT INTO tidemark.hidden_1 VALUES (9, 2, 1456599887, 1, 17, 170.0017, 2);
 INSERT INTO tidemark.hidden_1 VALUES (12, 0, 1607568794, 1, 24, 240.0024, 2);
 INSERT INTO tidemark.hidden_1 VALUES (6, 0, -1974737105, 1, 12, 120.0012, 2);
@@ -806,12 +819,12 @@ INSERT INTO tidemark.hidden_1 VALUES (13, 1, 1726772540, 1, 25, 250.0025, 2);
 INSERT INTO tidemark.hidden_1 VALUES (1, 1, 56355765, 1, 1, 10.0001, 2);
 INSERT INTO tidemark.hidden_1 VALUES (5, 0, -765649615, 1, 9, 90.0009, 2);
 INSERT INTO tidemark.hidden_1 VALUES (10, 2, 247925073, 1, 20, 200.0020, 2);
-INSERT INTO tidemark.hidden_1 VALUES (8, 0, 2092759069, 1, 15, 150.0015, 2);
 INSERT INTO tidemark.hidden_1 VALUES (2, 1, 1531777451, 1, 4, 40.0004, 2);
-INSERT INTO tidemark.hidden_1 VALUES (4, 1, -345971305, 1, 7, 70.0007, 2);
-INSERT INTO tidemark.hidden_1 VALUES (3, 0, 1651566861, 1, 6, 60.0006, 2);
+INSERT INTO tidemark.hidden_1 VALUES (8, 0, 2092759069, 1, 15, 150.0015, 2);
 INSERT INTO tidemark.hidden_1 VALUES (1, 2, 269162561, 1, 2, 20.0002, 2);
 INSERT INTO tidemark.hidden_1 VALUES (8, 1, -1898480866, 1, 16, 160.0016, 2);
+INSERT INTO tidemark.hidden_1 VALUES (3, 0, 1651566861, 1, 6, 60.0006, 2);
+INSERT INTO tidemark.hidden_1 VALUES (4, 1, -345971305, 1, 7, 70.0007, 2);
 INSERT INTO tidemark.hidden_1 VALUES (4, 2, -131066269, 1, 8, 80.0008, 2);
 INSERT INTO tidemark.hidden_1 VALUES (6, 2, 1802541016, 1, 11, 110.0011, 2);
 INSERT INTO tidemark.hidden_1 VALUES (7, 1, -1284104311, 1, 13, 130.0013, 2);
@@ -819,11 +832,11 @@ INSERT INTO tidemark.hidden_1 VALUES (9, 0, -1209367624, 1, 18, 180.0018, 2);
 INSERT INTO tidemark.hidden_1 VALUES (3, 2, -2092197382, 1, 5, 50.0005, 2);
 INSERT INTO tidemark.hidden_1 VALUES (2, 0, -1457089880, 1, 3, 30.0003, 2);
 INSERT INTO tidemark.hidden_1 VALUES (11, 0, 615121411, 1, 21, 210.0021, 2);
-INSERT INTO tidemark.hidden_1 VALUES (12, 2, -1091895955, 1, 23, 230.0023, 2);
 INSERT INTO tidemark.hidden_1 VALUES (10, 1, 496499365, 1, 19, 190.0019, 2);
+INSERT INTO tidemark.hidden_1 VALUES (12, 2, -1091895955, 1, 23, 230.0023, 2);
 INSERT INTO tidemark.hidden_2 VALUES (3, NULL, '2022-05-15', -1746396718, 1, 2);
-INSERT INTO tidemark.hidden_2 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
+INSERT INTO tidemark.hidden_2 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (1, 1, '2022-01-15', 935674926, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (9, NULL, '2023-05-15', -504044608, 1, 2);
 INSERT INTO tidemark.hidden_2 VALUES (12, NULL, '2023-11-15', 1436564835, 1, 2);
@@ -842,8 +855,8 @@ INSERT INTO tidemark.hidden_3 VALUES (13, 2, 1975289544, 1, 26, 520.0052, 2);
 INSERT INTO tidemark.hidden_3 VALUES (5, 1, 540450354, 1, 10, 200.0020, 2);
 INSERT INTO tidemark.hidden_3 VALUES (13, 1, 1726772540, 1, 25, 500.0050, 2);
 INSERT INTO tidemark.hidden_3 VALUES (5, 0, -765649615, 1, 9, 180.0018, 2);
-INSERT INTO tidemark.hidden_3 VALUES (2, 1, 1531777451, 1, 4, 80.0008, 2);
 INSERT INTO tidemark.hidden_3 VALUES (8, 0, 2092759069, 1, 15, 300.0030, 2);
+INSERT INTO tidemark.hidden_3 VALUES (2, 1, 1531777451, 1, 4, 80.0008, 2);
 INSERT INTO tidemark.hidden_3 VALUES (3, 0, 1651566861, 1, 6, 120.0012, 2);
 INSERT INTO tidemark.hidden_3 VALUES (4, 1, -345971305, 1, 7, 140.0014, 2);
 INSERT INTO tidemark.hidden_3 VALUES (1, 2, 269162561, 1, 2, 40.0004, 2);
@@ -855,13 +868,13 @@ INSERT INTO tidemark.hidden_3 VALUES (9, 0, -1209367624, 1, 18, 360.0036, 2);
 INSERT INTO tidemark.hidden_3 VALUES (3, 2, -2092197382, 1, 5, 100.0010, 2);
 INSERT INTO tidemark.hidden_3 VALUES (2, 0, -1457089880, 1, 3, 60.0006, 2);
 INSERT INTO tidemark.hidden_3 VALUES (11, 0, 615121411, 1, 21, 420.0042, 2);
-INSERT INTO tidemark.hidden_3 VALUES (10, 1, 496499365, 1, 19, 380.0038, 2);
 INSERT INTO tidemark.hidden_3 VALUES (12, 2, -1091895955, 1, 23, 460.0046, 2);
-INSERT INTO tidemark.hidden_3 VALUES (1, 1, 56355765, 1, 1, 1.0000, 23);
-INSERT INTO tidemark.hidden_3 VALUES (10, 2, 247925073, 1, 20, 1.0000, 23);
+INSERT INTO tidemark.hidden_3 VALUES (10, 1, 496499365, 1, 19, 380.0038, 2);
+INSERT INTO tidemark.hidden_3 VALUES (1, 1, 56355765, 1, 1, 1.0000, 41);
+INSERT INTO tidemark.hidden_3 VALUES (10, 2, 247925073, 1, 20, 1.0000, 41);
 INSERT INTO tidemark.hidden_4 VALUES (3, NULL, '2022-05-15', -1746396718, 1, 2);
-INSERT INTO tidemark.hidden_4 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (10, 1, '2023-07-15', 965149936, 1, 2);
+INSERT INTO tidemark.hidden_4 VALUES (4, 1, '2022-07-15', -1852262875, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (1, 1, '2022-01-15', 935674926, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (9, NULL, '2023-05-15', -504044608, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (12, NULL, '2023-11-15', 1436564835, 1, 2);
@@ -871,78 +884,78 @@ INSERT INTO tidemark.hidden_4 VALUES (8, 2, '2023-03-15', 471605501, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (2, 2, '2022-03-15', -547323561, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (6, NULL, '2022-11-15', 279171544, 1, 2);
 INSERT INTO tidemark.hidden_4 VALUES (7, 1, '2023-01-15', -246043827, 1, 2);
-INSERT INTO tidemark.hidden_5 VALUES (9, 2, 1456599887, 1, 170.0017, 2);
-INSERT INTO tidemark.hidden_5 VALUES (12, 0, 1607568794, 1, 240.0024, 2);
-INSERT INTO tidemark.hidden_5 VALUES (6, 0, -1974737105, 1, 120.0012, 2);
-INSERT INTO tidemark.hidden_5 VALUES (7, 2, -1608061827, 1, 140.0014, 2);
-INSERT INTO tidemark.hidden_5 VALUES (11, 1, -691961600, 1, 220.0022, 2);
-INSERT INTO tidemark.hidden_5 VALUES (13, 2, 1975289544, 1, 260.0026, 2);
-INSERT INTO tidemark.hidden_5 VALUES (5, 1, 540450354, 1, 100.0010, 2);
-INSERT INTO tidemark.hidden_5 VALUES (13, 1, 1726772540, 1, 250.0025, 2);
-INSERT INTO tidemark.hidden_5 VALUES (1, 1, 56355765, 1, 10.0001, 2);
-INSERT INTO tidemark.hidden_5 VALUES (10, 2, 247925073, 1, 200.0020, 2);
-INSERT INTO tidemark.hidden_5 VALUES (5, 0, -765649615, 1, 90.0009, 2);
-INSERT INTO tidemark.hidden_5 VALUES (8, 0, 2092759069, 1, 150.0015, 2);
-INSERT INTO tidemark.hidden_5 VALUES (2, 1, 1531777451, 1, 40.0004, 2);
-INSERT INTO tidemark.hidden_5 VALUES (8, 1, -1898480866, 1, 160.0016, 2);
-INSERT INTO tidemark.hidden_5 VALUES (4, 1, -345971305, 1, 70.0007, 2);
-INSERT INTO tidemark.hidden_5 VALUES (3, 0, 1651566861, 1, 60.0006, 2);
-INSERT INTO tidemark.hidden_5 VALUES (1, 2, 269162561, 1, 20.0002, 2);
-INSERT INTO tidemark.hidden_5 VALUES (4, 2, -131066269, 1, 80.0008, 2);
-INSERT INTO tidemark.hidden_5 VALUES (6, 2, 1802541016, 1, 110.0011, 2);
-INSERT INTO tidemark.hidden_5 VALUES (7, 1, -1284104311, 1, 130.0013, 2);
-INSERT INTO tidemark.hidden_5 VALUES (9, 0, -1209367624, 1, 180.0018, 2);
-INSERT INTO tidemark.hidden_5 VALUES (3, 2, -2092197382, 1, 50.0005, 2);
-INSERT INTO tidemark.hidden_5 VALUES (2, 0, -1457089880, 1, 30.0003, 2);
-INSERT INTO tidemark.hidden_5 VALUES (11, 0, 615121411, 1, 210.0021, 2);
-INSERT INTO tidemark.hidden_5 VALUES (12, 2, -1091895955, 1, 230.0023, 2);
-INSERT INTO tidemark.hidden_5 VALUES (10, 1, 496499365, 1, 190.0019, 2);
-INSERT INTO tidemark.hidden_6 VALUES (12, '2023-11-15', 786995686, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (9, 2, 1456599887, 1, 170.0017, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (12, 0, 1607568794, 1, 240.0024, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (6, 0, -1974737105, 1, 120.0012, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (7, 2, -1608061827, 1, 140.0014, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (11, 1, -691961600, 1, 220.0022, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (13, 2, 1975289544, 1, 260.0026, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (5, 1, 540450354, 1, 100.0010, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (13, 1, 1726772540, 1, 250.0025, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (1, 1, 56355765, 1, 10.0001, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (10, 2, 247925073, 1, 200.0020, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (5, 0, -765649615, 1, 90.0009, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (2, 1, 1531777451, 1, 40.0004, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (8, 0, 2092759069, 1, 150.0015, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (8, 1, -1898480866, 1, 160.0016, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (1, 2, 269162561, 1, 20.0002, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (3, 0, 1651566861, 1, 60.0006, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (4, 1, -345971305, 1, 70.0007, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (4, 2, -131066269, 1, 80.0008, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (6, 2, 1802541016, 1, 110.0011, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (7, 1, -1284104311, 1, 130.0013, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (9, 0, -1209367624, 1, 180.0018, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (3, 2, -2092197382, 1, 50.0005, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (11, 0, 615121411, 1, 210.0021, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (2, 0, -1457089880, 1, 30.0003, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (10, 1, 496499365, 1, 190.0019, 1, 2);
+INSERT INTO tidemark.hidden_5 VALUES (12, 2, -1091895955, 1, 230.0023, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (10, '2023-07-15', 1252798536, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (11, '2023-09-15', -91583741, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (7, '2023-01-15', 1906825067, 1, 2);
-INSERT INTO tidemark.hidden_6 VALUES (3, '2022-05-15', 1495733311, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (12, '2023-11-15', 786995686, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (8, '2023-03-15', 1327138142, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (1, '2022-01-15', -1971005621, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (9, '2023-05-15', 177926706, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (3, '2022-05-15', 1495733311, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (7, '2023-01-15', 1906825067, 1, 2);
+INSERT INTO tidemark.hidden_6 VALUES (11, '2023-09-15', -91583741, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (5, '2022-09-15', -1795476328, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (6, '2022-11-15', 1313499458, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (2, '2022-03-15', -894298831, 1, 2);
 INSERT INTO tidemark.hidden_6 VALUES (4, '2022-07-15', -1924856102, 1, 2);
-INSERT INTO tidemark.hidden_7 VALUES (9, 2, 1456599887, 1, 340.0034, 2);
-INSERT INTO tidemark.hidden_7 VALUES (12, 0, 1607568794, 1, 480.0048, 2);
-INSERT INTO tidemark.hidden_7 VALUES (7, 2, -1608061827, 1, 280.0028, 2);
-INSERT INTO tidemark.hidden_7 VALUES (6, 0, -1974737105, 1, 240.0024, 2);
-INSERT INTO tidemark.hidden_7 VALUES (11, 1, -691961600, 1, 440.0044, 2);
-INSERT INTO tidemark.hidden_7 VALUES (13, 2, 1975289544, 1, 520.0052, 2);
-INSERT INTO tidemark.hidden_7 VALUES (5, 1, 540450354, 1, 200.0020, 2);
-INSERT INTO tidemark.hidden_7 VALUES (13, 1, 1726772540, 1, 500.0050, 2);
-INSERT INTO tidemark.hidden_7 VALUES (5, 0, -765649615, 1, 180.0018, 2);
-INSERT INTO tidemark.hidden_7 VALUES (8, 0, 2092759069, 1, 300.0030, 2);
-INSERT INTO tidemark.hidden_7 VALUES (2, 1, 1531777451, 1, 80.0008, 2);
-INSERT INTO tidemark.hidden_7 VALUES (4, 1, -345971305, 1, 140.0014, 2);
-INSERT INTO tidemark.hidden_7 VALUES (3, 0, 1651566861, 1, 120.0012, 2);
-INSERT INTO tidemark.hidden_7 VALUES (8, 1, -1898480866, 1, 320.0032, 2);
-INSERT INTO tidemark.hidden_7 VALUES (1, 2, 269162561, 1, 40.0004, 2);
-INSERT INTO tidemark.hidden_7 VALUES (4, 2, -131066269, 1, 160.0016, 2);
-INSERT INTO tidemark.hidden_7 VALUES (6, 2, 1802541016, 1, 220.0022, 2);
-INSERT INTO tidemark.hidden_7 VALUES (7, 1, -1284104311, 1, 260.0026, 2);
-INSERT INTO tidemark.hidden_7 VALUES (9, 0, -1209367624, 1, 360.0036, 2);
-INSERT INTO tidemark.hidden_7 VALUES (3, 2, -2092197382, 1, 100.0010, 2);
-INSERT INTO tidemark.hidden_7 VALUES (2, 0, -1457089880, 1, 60.0006, 2);
-INSERT INTO tidemark.hidden_7 VALUES (11, 0, 615121411, 1, 420.0042, 2);
-INSERT INTO tidemark.hidden_7 VALUES (12, 2, -1091895955, 1, 460.0046, 2);
-INSERT INTO tidemark.hidden_7 VALUES (10, 1, 496499365, 1, 380.0038, 2);
-INSERT INTO tidemark.hidden_7 VALUES (1, 1, 56355765, 1, 1.0000, 23);
-INSERT INTO tidemark.hidden_7 VALUES (10, 2, 247925073, 1, 1.0000, 23);
-INSERT INTO tidemark.hidden_8 VALUES (10, '2023-07-15', 1252798536, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (9, 2, 1456599887, 1, 340.0034, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (12, 0, 1607568794, 1, 480.0048, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (7, 2, -1608061827, 1, 280.0028, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (6, 0, -1974737105, 1, 240.0024, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (11, 1, -691961600, 1, 440.0044, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (13, 2, 1975289544, 1, 520.0052, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (5, 1, 540450354, 1, 200.0020, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (13, 1, 1726772540, 1, 500.0050, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (5, 0, -765649615, 1, 180.0018, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (8, 0, 2092759069, 1, 300.0030, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (2, 1, 1531777451, 1, 80.0008, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (4, 1, -345971305, 1, 140.0014, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (3, 0, 1651566861, 1, 120.0012, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (8, 1, -1898480866, 1, 320.0032, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (1, 2, 269162561, 1, 40.0004, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (4, 2, -131066269, 1, 160.0016, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (6, 2, 1802541016, 1, 220.0022, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (7, 1, -1284104311, 1, 260.0026, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (9, 0, -1209367624, 1, 360.0036, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (3, 2, -2092197382, 1, 100.0010, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (2, 0, -1457089880, 1, 60.0006, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (11, 0, 615121411, 1, 420.0042, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (12, 2, -1091895955, 1, 460.0046, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (10, 1, 496499365, 1, 380.0038, 1, 2);
+INSERT INTO tidemark.hidden_7 VALUES (1, 1, 56355765, 1, 1.0000, 1, 41);
+INSERT INTO tidemark.hidden_7 VALUES (10, 2, 247925073, 1, 1.0000, 1, 41);
 INSERT INTO tidemark.hidden_8 VALUES (12, '2023-11-15', 786995686, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (10, '2023-07-15', 1252798536, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (11, '2023-09-15', -91583741, 1, 2);
+INSERT INTO tidemark.hidden_8 VALUES (7, '2023-01-15', 1906825067, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (8, '2023-03-15', 1327138142, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (1, '2022-01-15', -1971005621, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (9, '2023-05-15', 177926706, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (3, '2022-05-15', 1495733311, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (11, '2023-09-15', -91583741, 1, 2);
-INSERT INTO tidemark.hidden_8 VALUES (7, '2023-01-15', 1906825067, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (5, '2022-09-15', -1795476328, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (6, '2022-11-15', 1313499458, 1, 2);
 INSERT INTO tidemark.hidden_8 VALUES (2, '2022-03-15', -894298831, 1, 2);
@@ -951,29 +964,29 @@ INSERT INTO tidemark.input VALUES (1, 'sales/north', 1, '{"keys":[{"kind":"INTEG
 INSERT INTO tidemark.input VALUES (2, 'sales/north', 1, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (3, 'sales/south', 2, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (4, 'sales/south', 2, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
-INSERT INTO tidemark.input VALUES (5, 'sales/north', 3, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
+INSERT INTO tidemark.input VALUES (5, 'sales/north', 3, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4},{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (6, 'sales/north', 3, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
-INSERT INTO tidemark.input VALUES (7, 'sales/south', 4, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4}],"hashed":true}');
+INSERT INTO tidemark.input VALUES (7, 'sales/south', 4, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"INTEGER","size":19,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DECIMAL","size":38,"scale":4},{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
 INSERT INTO tidemark.input VALUES (8, 'sales/south', 4, '{"keys":[{"kind":"INTEGER","size":19,"scale":0},{"kind":"DATE","size":0,"scale":0}],"measures":[{"kind":"INTEGER","size":19,"scale":0}],"hashed":true}');
-INSERT INTO tidemark.pipeline VALUES ('sales/south', 'util.HWM', 2373835998036442426, 2373835998036442426, 12, '0X0000000001CBE9100001', '2026-12-31T23:39:59.237 00', '2026-12-31 23:39:59.237+00', 0, 11, 5, '2026-12-31 23:39:59.373647+00');
-INSERT INTO tidemark.pipeline VALUES ('sales/north', 'util.HWM', 6737942697722038500, 6737942697722038500, 13, '0X0000000001CC02980001', '2026-12-31T23:39:59.31 00', '2026-12-31 23:39:59.31+00', 0, 12, 3, '2026-12-31 23:39:59.437441+00');
-INSERT INTO tidemark.publish VALUES ('sales/north', 1, 'load', NULL, NULL, NULL, '0X0000000001C7EA300001', '2026-12-31 23:39:56.997+00', '2026-12-31 23:39:57.484242+00', 0, NULL, 3, NULL, NULL, 0);
-INSERT INTO tidemark.publish VALUES ('sales/south', 2, 'load', NULL, NULL, NULL, '0X0000000001C7F1B00001', '2026-12-31 23:39:57.18+00', '2026-12-31 23:39:57.686918+00', 0, NULL, 4, NULL, NULL, 0);
-INSERT INTO tidemark.publish VALUES ('sales/north', 3, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X0000000001CAED680001', '2026-12-31 23:39:58.277+00', '0X0000000001CAED680001', '2026-12-31 23:39:58.277+00', '2026-12-31 23:39:58.611308+00', 0, NULL, 5, NULL, NULL, 1);
-INSERT INTO tidemark.publish VALUES ('sales/south', 4, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X0000000001CBA3280001', '2026-12-31 23:39:58.843+00', '0X0000000001CBA3280001', '2026-12-31 23:39:58.843+00', '2026-12-31 23:39:59.218201+00', 0, NULL, 6, NULL, NULL, 1);
-INSERT INTO tidemark.publish VALUES ('sales/south', 5, 'increment', NULL, '0X0000000001CBCA100001', '2026-12-31 23:39:59.063+00', '0X0000000001CBE9100001', '2026-12-31 23:39:59.237+00', '2026-12-31 23:39:59.372316+00', 0, NULL, 7, NULL, NULL, 0);
+INSERT INTO tidemark.pipeline VALUES ('sales/south', 'util.HWM', 7097804741303846711, 7097804741303846711, 26, '0X0000000001A003000001', '2027-01-01T03:43:26.117 00', '2027-01-01 03:43:26.117+00', 0, 21, 5, '2027-01-01 03:43:26.229835+00');
+INSERT INTO tidemark.pipeline VALUES ('sales/north', 'util.HWM', 3563395415051834075, 3563395415051834075, 27, '0X0000000001A01A680001', '2027-01-01T03:43:26.19 00', '2027-01-01 03:43:26.19+00', 0, 23, 3, '2027-01-01 03:43:26.299568+00');
+INSERT INTO tidemark.publish VALUES ('sales/north', 2, 'load', NULL, NULL, NULL, '0X00000000019A2DA00001', '2027-01-01 03:43:20.67+00', '2027-01-01 03:43:22.182755+00', 0, NULL, 3, NULL, NULL, 0);
+INSERT INTO tidemark.publish VALUES ('sales/south', 1, 'load', NULL, NULL, NULL, '0X00000000019A29B00001', '2027-01-01 03:43:20.463+00', '2027-01-01 03:43:22.220493+00', 0, NULL, 4, NULL, NULL, 0);
+INSERT INTO tidemark.publish VALUES ('sales/north', 3, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019E34900001', '2027-01-01 03:43:24.337+00', '0X00000000019E34900001', '2027-01-01 03:43:24.337+00', '2027-01-01 03:43:24.71016+00', 0, NULL, 5, NULL, NULL, 1);
+INSERT INTO tidemark.publish VALUES ('sales/south', 4, 'close', 'fact.Daily, SaleDate before 2023-01-01', '0X00000000019F8E900001', '2027-01-01 03:43:25.753+00', '0X00000000019F8E900001', '2027-01-01 03:43:25.753+00', '2027-01-01 03:43:25.873902+00', 0, NULL, 6, NULL, NULL, 1);
+INSERT INTO tidemark.publish VALUES ('sales/south', 5, 'increment', NULL, '0X00000000019F8E900001', '2027-01-01 03:43:25.753+00', '0X00000000019FCC780001', '2027-01-01 03:43:25.89+00', '2027-01-01 03:43:26.13348+00', 0, NULL, 7, NULL, NULL, 0);
 INSERT INTO tidemark.schemaversion VALUES (3);
-INSERT INTO tidemark.source VALUES ('sales/north', 'sales', 'north', 'jdbc:postgresql://127.0.0.1:37875/source_1?user=postgres as the default login', 0, 0);
-INSERT INTO tidemark.source VALUES ('sales/south', 'sales', 'south', 'jdbc:postgresql://127.0.0.1:37875/source_3?user=postgres as the default login', 0, 0);
+INSERT INTO tidemark.source VALUES ('sales/north', 'sales', 'north', 'jdbc:postgresql://127.0.0.1:37215/source_1?user=postgres as the default login', 0, 0);
+INSERT INTO tidemark.source VALUES ('sales/south', 'sales', 'south', 'jdbc:postgresql://127.0.0.1:37215/source_3?user=postgres as the default login', 0, 0);
 INSERT INTO tidemark.turn VALUES ('sales', 7);
-INSERT INTO tidemark.upkeep VALUES ('sales/north', 0, NULL, '2026-12-31 23:39:56.914075+00', 0, NULL, NULL);
-INSERT INTO tidemark.upkeep VALUES ('sales/south', 0, NULL, '2026-12-31 23:39:57.104313+00', 0, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales/north', '5a8884b3-d5b0-4aa4-b747-c1ee8f3f52a0', 6737942697722038500, 'the generator', 'RELEASED', '2026-12-31 23:39:56.879926+00', '2026-12-31 23:39:58.940785+00', 5, 'current', 'The facts are following the source.', '2026-12-31 23:39:58.687996+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO tidemark.writer VALUES ('sales/south', '5a8884b3-d5b0-4aa4-b747-c1ee8f3f52a0', 2373835998036442426, 'the generator', 'RELEASED', '2026-12-31 23:39:57.054624+00', '2026-12-31 23:39:59.123431+00', 5, 'current', 'The facts are following the source.', '2026-12-31 23:39:58.83888+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO util.hwm VALUES ('south/sales_Orders', '0X0000000001CBE9100001', 4);
-INSERT INTO util.hwm VALUES ('south/sales_Lines', '0X0000000001CBE9100001', 4);
-INSERT INTO util.hwm VALUES ('north/sales_Orders', '0X0000000001CC02980001', 50);
-INSERT INTO util.hwm VALUES ('north/sales_Lines', '0X0000000001CC02980001', 50);
+INSERT INTO tidemark.upkeep VALUES ('sales/south', 0, NULL, '2027-01-01 03:43:20.20963+00', 0, NULL, NULL);
+INSERT INTO tidemark.upkeep VALUES ('sales/north', 0, NULL, '2027-01-01 03:43:20.430945+00', 0, NULL, NULL);
+INSERT INTO tidemark.writer VALUES ('sales/south', '1a16c576-f2cf-4d18-837f-10eb9318c9b2', 7097804741303846711, 'the generator', 'RELEASED', '2027-01-01 03:43:20.047032+00', '2027-01-01 03:43:25.594517+00', 5, 'source idle', 'Capture is running and finds no changes.', '2027-01-01 03:43:25.337837+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO tidemark.writer VALUES ('sales/north', '1a16c576-f2cf-4d18-837f-10eb9318c9b2', 3563395415051834075, 'the generator', 'RELEASED', '2027-01-01 03:43:20.255636+00', '2027-01-01 03:43:25.658015+00', 5, 'source idle', 'Capture is running and finds no changes.', '2027-01-01 03:43:25.372845+00', 0, NULL, NULL, NULL, NULL, 0, NULL, NULL);
+INSERT INTO util.hwm VALUES ('south/sales_Orders', '0X0000000001A003000001', 4);
+INSERT INTO util.hwm VALUES ('south/sales_Lines', '0X0000000001A003000001', 4);
+INSERT INTO util.hwm VALUES ('north/sales_Orders', '0X0000000001A01A680001', 50);
+INSERT INTO util.hwm VALUES ('north/sales_Lines', '0X0000000001A01A680001', 50);
 SELECT pg_catalog.setval('dim.audit_auditid_seq', 5, true);
 SELECT pg_catalog.setval('tidemark.archivedtable_archivedid_seq', 1, false);
 SELECT pg_catalog.setval('tidemark.factabsence_absenceid_seq', 1, false);

@@ -45,7 +45,7 @@ public final class JsonValues {
 
   /** Goes by the result's own type, since a change table is retyped later than its source. */
   public static Reader reader(ResultSetMetaData result, int column) throws SQLException {
-    Optional<ValueType.Kind> kind = Values.typeOf(result, column).map(ValueType::kind);
+    Optional<ValueType.Kind> kind = Values.exactTypeOf(result, column).map(ValueType::kind);
     if (kind.isPresent()) {
       return row -> {
         Object value = Values.exact(row, column, kind.get());

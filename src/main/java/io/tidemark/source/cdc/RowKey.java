@@ -61,7 +61,7 @@ public record RowKey(Dialect dialect, List<SourceColumn> columns) {
   }
 
   private Part read(ResultSet row, int column) throws SQLException {
-    Kind kind = Values.typeOf(row.getMetaData(), column).map(ValueType::kind).orElse(null);
+    Kind kind = Values.exactTypeOf(row.getMetaData(), column).map(ValueType::kind).orElse(null);
     if (kind == null || kind == Kind.INTEGER || kind == Kind.DECIMAL || kind == Kind.BOOLEAN) {
       return new Part("?", row.getObject(column));
     }

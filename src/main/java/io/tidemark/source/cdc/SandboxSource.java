@@ -95,6 +95,16 @@ final class SandboxSource implements SourceDialect {
   }
 
   @Override
+  public boolean speaksTsql() {
+    return false;
+  }
+
+  @Override
+  public String defaultCollation(Sql sql) {
+    return "C";
+  }
+
+  @Override
   public boolean readsAsTsql(String typed, Expr value) {
     return PostgresAgreement.holdsFor(typed, value);
   }

@@ -8,6 +8,7 @@ import io.tidemark.model.TableName;
 import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Session;
 import io.tidemark.sql.Syntax;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -57,7 +58,7 @@ public interface SourceDialect {
   /** The names in a computed column's formula. Throws {@link Refused} if its value can change. */
   default List<String> namesInFormula(String formula) {
     Syntax tree = Parser.expression(formula);
-    List<Refused> obstacles = Obstacles.inEntry(tree);
+    List<Refused> obstacles = Obstacles.inEntry(tree, Session.UNSTATED);
     if (!obstacles.isEmpty()) {
       throw obstacles.get(0);
     }
@@ -66,6 +67,12 @@ public interface SourceDialect {
 
   /** Whether the expression has T-SQL's value here even if it is not translated. */
   boolean readsAsTsql(String typed, Expr value);
+
+  /** Whether it takes a whole query as the user typed it. */
+  boolean speaksTsql();
+
+  /** The name of the database's collation. */
+  String defaultCollation(Sql sql) throws SQLException;
 
   /** What follows a table's name to read so many percent of its pages. */
   String sample(String percent);

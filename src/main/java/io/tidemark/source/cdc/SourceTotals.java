@@ -38,11 +38,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning) {
 
-  /** An input, the instance that has its changes, who receives its rows, and which of them. */
+  /**
+   * An input, the instance that has its changes, who receives its rows, and which of them.
+   *
+   * @param seen also gets those that the snapshot shows, and none of the winding back
+   */
   public record Scan(
-      InputQuery query, CaptureInstance instance, Consumer<Row> out, Condition only) {
+      InputQuery query,
+      CaptureInstance instance,
+      Consumer<Row> out,
+      Consumer<Row> seen,
+      Condition only) {
     public Scan(InputQuery query, CaptureInstance instance, Consumer<Row> out) {
-      this(query, instance, out, Condition.ALWAYS);
+      this(query, instance, out, row -> {}, Condition.ALWAYS);
     }
 
     private void read(Sql sql, String tag, Rows rows, boolean summed, LongConsumer examined)
@@ -73,10 +81,16 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
    * @throws TransientFault if the rows sent are void; a {@link ScanVoid} if the source is well
    */
   public void at(Lsn position, List<Scan> scans) {
+    at(position, scans, snapshot -> {});
+  }
+
+  /** The same, and last runs further statements in the snapshot that it has scanned. */
+  public void at(Lsn position, List<Scan> scans, Database.Action last) {
     Optional<CaptureFence> notReached;
     try {
       notReached =
-          scanning.snapshot(snapshot -> scan(snapshot.withTimeout(scanTimeout()), position, scans));
+          scanning.snapshot(
+              snapshot -> scan(snapshot.withTimeout(scanTimeout()), position, scans, last));
     } catch (TidemarkException e) {
       throw explain(e, position, scans);
     }
@@ -101,8 +115,8 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
   }
 
   /** Returns the fence if capture did not reach it in time. An open snapshot costs the source. */
-  private Optional<CaptureFence> scan(Sql snapshot, Lsn position, List<Scan> scans)
-      throws SQLException {
+  private Optional<CaptureFence> scan(
+      Sql snapshot, Lsn position, List<Scan> scans, Database.Action last) throws SQLException {
     fixView(snapshot, scans);
     CaptureFence fence = capture.ask(CaptureFence::setNow);
     for (Scan scan : scans) {
@@ -119,6 +133,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
     for (Scan scan : scans) {
       windBack(snapshot, scan, position, captured.get());
     }
+    last.on(snapshot);
     return Optional.empty();
   }
 
@@ -188,7 +203,8 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
 
   private void sum(Sql sql, Scan scan, Rows rows, boolean summed) throws SQLException {
     capture.progress.step("summing " + scan.query().definition().source());
-    scan.read(sql, "/* tidemark:sum-table */", rows, summed, capture.progress::summed);
+    new Scan(scan.query(), scan.instance(), scan.out().andThen(scan.seen()), row -> {}, scan.only())
+        .read(sql, "/* tidemark:sum-table */", rows, summed, capture.progress::summed);
   }
 
   private boolean isWorthSumming(Sql sql, Scan scan) throws SQLException {

@@ -90,6 +90,19 @@ final class SqlServerSource implements SourceDialect {
   }
 
   @Override
+  public boolean speaksTsql() {
+    return true;
+  }
+
+  @Override
+  public String defaultCollation(Sql sql) throws SQLException {
+    return sql.first(
+            "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128))",
+            row -> String.valueOf(row.getString(1)))
+        .orElseThrow();
+  }
+
+  @Override
   public boolean readsAsTsql(String typed, Expr value) {
     return true;
   }

@@ -5,12 +5,15 @@ import io.tidemark.ir.Expr;
 import io.tidemark.jdbc.Faults;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
+import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.source.cdc.SourceColumn;
+import io.tidemark.source.cdc.SourceDialect;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.sql.Query;
+import io.tidemark.sql.Query.Table;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.TypeNames;
 import io.tidemark.warehouse.state.Column;
@@ -18,11 +21,14 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The source's catalog, as the compiler sees it. */
 final class CatalogSchema implements SourceSchema {
   private final Sql sql;
   private final Function<TableName, SourceTable> lookup;
+
+  private @Nullable String collationName;
 
   /** {@code lookup} throws {@link Refused} for a table that the source lacks. */
   CatalogSchema(Sql sql, Function<TableName, SourceTable> lookup) {
@@ -66,15 +72,26 @@ final class CatalogSchema implements SourceSchema {
     return new Table(
         name,
         table.columns().stream()
-            .map(column -> new Column(column.name(), typeOf(table, column), column.collation()))
+            .map(column -> new Column(column.name(), typeOf(table, column), column.nullable()))
             .toList());
+  }
+
+  @Override
+  public @Nullable Collation defaultCollation() {
+    if (collationName == null) {
+      collationName = sql.unchecked(same -> SourceDialect.of(sql.dialect()).defaultCollation(same));
+    }
+    return Collation.of(collationName, Collation.Rank.DATABASE);
   }
 
   SqlType typeOf(SourceTable table, SourceColumn column) {
     String name = column.type();
     if (name.matches("n?(var)?char|(var)?binary")) {
       return new SqlType(
-          name, column.isMax() ? 0 : column.maxLength() / (column.isUnicode() ? 2 : 1), 0);
+          name,
+          column.isMax() ? 0 : column.maxLength() / (column.isUnicode() ? 2 : 1),
+          0,
+          Collation.of(column.collation(), Collation.Rank.COLUMN));
     }
     boolean decimal = name.matches("decimal|numeric");
     // The catalog shows a decimal without a limit, which only PostgreSQL has, as decimal(38,18).
@@ -88,12 +105,12 @@ final class CatalogSchema implements SourceSchema {
             .orElse(SqlType.named(name));
   }
 
-  /** A float or a binary, which only an expression can use, counts as unbounded text. */
+  /** A float or a binary counts as unbounded text. */
   static ValueType valueType(Sql sql, SourceTable table, SourceColumn column) throws SQLException {
     return sql.describe(
         "SELECT %s FROM %s WHERE 1 = 0"
             .formatted(sql.dialect().quote(column.name()), sql.dialect().quote(table.name())),
-        result -> Values.typeOf(result.getMetaData(), 1).orElse(ValueType.text(0)));
+        result -> Values.exactTypeOf(result.getMetaData(), 1).orElse(ValueType.text(0)));
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.Identity;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.Meanings;
 import io.tidemark.ir.Node;
 import io.tidemark.ir.UnversionedForm;
 import io.tidemark.jdbc.Dialect;
@@ -41,37 +42,72 @@ import org.jspecify.annotations.Nullable;
  * or aliases nor a better compiler looks like an edit.
  */
 record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName table) {
-  /** Empty if the query has obstacles, which it adds to the list. */
-  Optional<PlannedFact> plan(Query query, @Nullable FactDefinition stored, List<Refused> obstacles)
+  /**
+   * Empty if the query has obstacles, which it adds to the list.
+   *
+   * @param mayUpgrade whether a stored plan that gives other results than its query may be replaced
+   */
+  Optional<PlannedFact> plan(
+      Query query, @Nullable FactDefinition stored, boolean mayUpgrade, List<Refused> obstacles)
       throws SQLException {
     if (stored == null) {
       return compile(query, false, obstacles);
     }
     Identity identity = identity(query);
     FactDefinition known = withText(stored, identity);
+    boolean released = stored.identity().text().isEmpty();
     Optional<PlannedFact> kept =
         known.identity().text().equals(identity.text()) ? keep(known, identity) : Optional.empty();
-    if (kept.isPresent()) {
+    if (kept.isPresent() && !released && !(stored.identity().outdated() && mayUpgrade)) {
       return kept;
     }
-    Optional<PlannedFact> fresh = compile(query, false, obstacles);
-    if (fresh.isEmpty() || goesOn(stored, fresh.get())) {
+    List<Refused> found = new ArrayList<>();
+    Optional<PlannedFact> fresh = compile(query, false, found);
+    if (kept.isPresent()
+        && fresh
+            .map(now -> released && !now.definition().plan().followsACollation())
+            .orElse(!released)) {
+      return kept;
+    }
+    obstacles.addAll(found);
+    if (fresh.isEmpty()) {
       return fresh;
     }
     // Format 2 did not store a query's text, so only its plan tells whether this is the same.
-    kept =
-        known.identity().text().isEmpty()
-            ? compile(query, true, new ArrayList<>()).filter(same -> goesOn(stored, same))
-            : keepIfMeansTheSame(known, fresh.get().definition());
-    return kept.or(() -> fresh);
+    boolean textless = known.identity().text().isEmpty();
+    if (goesOn(stored, fresh.get())
+        || (textless
+            && compile(query, true, new ArrayList<>())
+                .filter(same -> goesOn(stored, same))
+                .isPresent())) {
+      // The new plan would also look for an overflow, and so might fail where the past has not.
+      return textless ? keep(stored, identity).or(() -> fresh) : fresh;
+    }
+    boolean sameQuery =
+        kept.isPresent()
+            || (textless
+                && new Meanings(stored).areThoseOf(new Meanings(fresh.get().definition())));
+    if (sameQuery) {
+      return mayUpgrade ? fresh : keep(known, identity.asOutdated()).or(() -> fresh);
+    }
+    return textless
+        ? fresh
+        : keepIfMeansTheSame(known, fresh.get().definition(), mayUpgrade).or(() -> fresh);
   }
 
   /** Empty if the columns that its text names have changed too much for the stored plan. */
   private Optional<PlannedFact> keep(FactDefinition stored, Identity now) throws SQLException {
+    Identity was = stored.identity();
     boolean fits =
-        stored.identity().hasFormulasAndCollationsOf(now)
-            && (stored.identity().hasTypesOf(now) || stored.plan().computesNothing());
-    return fits ? new StoredPlan(this, stored.identifiedAs(now)).bind() : Optional.empty();
+        was.hasFormulasAndCollationsOf(now)
+            && (was.hasTypesOf(now) || stored.plan().computesNothing())
+            // The warehouse compares a varchar as one, which loses what an nvarchar can hold.
+            && (was.hasKindsOfTextOf(now) || stored.plan().comparesNothing())
+            // A sum of a column that had no NULL does not count its values.
+            && (was.hasNullsOf(now) || stored.plan().finish() == null);
+    return fits
+        ? new StoredPlan(this, stored.identifiedAs(was.outdated() ? now.asOutdated() : now)).bind()
+        : Optional.empty();
   }
 
   /** Formats 1 and 2 stored no text, but that of a {@code from} fact follows from its plan. */
@@ -84,7 +120,7 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
       String text = Printer.print(UnversionedForm.shorthandOf(listed).query().parse());
       // Those formats have names in lower case.
       boolean same = Canonical.words(text).equals(Canonical.words(now.text()));
-      return listed.identifiedAs(new Identity(same ? now.text() : text, Map.of()));
+      return listed.identifiedAs(new Identity(same ? now.text() : text, Map.of(), false));
     } catch (Refused notTsql) {
       return stored;
     }
@@ -107,8 +143,8 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
     return stored.withInputs(inputs);
   }
 
-  private Optional<PlannedFact> keepIfMeansTheSame(FactDefinition stored, FactDefinition now)
-      throws SQLException {
+  private Optional<PlannedFact> keepIfMeansTheSame(
+      FactDefinition stored, FactDefinition now, boolean mayUpgrade) throws SQLException {
     FactDefinition before = compileAgain(stored.identity().text()).orElse(null);
     if (before == null) {
       return Optional.empty();
@@ -118,9 +154,15 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
     pair(before.fields(), now.fields(), names);
     pair(before.finishColumns(), now.finishColumns(), names);
     UnaryOperator<String> rename = name -> names.getOrDefault(name, name);
-    return DefinitionChanges.between(before.renamed(rename), now).isEmpty()
-        ? keep(stored.renamed(rename), now.identity())
-        : Optional.empty();
+    if (!DefinitionChanges.between(before.renamed(rename), now).isEmpty()) {
+      return Optional.empty();
+    }
+    boolean outdated =
+        stored.identity().outdated()
+            || (now.plan().followsACollation() && !stored.plan().followsACollation());
+    return outdated && mayUpgrade
+        ? Optional.empty()
+        : keep(stored.renamed(rename), outdated ? now.identity().asOutdated() : now.identity());
   }
 
   private Optional<FactDefinition> compileAgain(String text) throws SQLException {
@@ -185,9 +227,12 @@ record FactPlanner(Sql sql, CatalogSchema schema, Dialect warehouse, TableName t
         columns.put(
             Identity.key(use.table(), column.name()),
             new Identity.Declared(
-                schema.typeOf(found, column).toString(), column.collation(), formula));
+                schema.typeOf(found, column).toString(),
+                column.nullable(),
+                column.collation(),
+                formula));
       }
     }
-    return new Identity(Printer.print(query), columns);
+    return new Identity(Printer.print(query), columns, false);
   }
 }

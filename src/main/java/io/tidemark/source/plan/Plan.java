@@ -60,8 +60,12 @@ public record Plan(List<PlannedInput> inputs, Archive archive) {
   }
 
   private static boolean isSame(StoredFact stored, FactDefinition now, Findings findings) {
-
     DefinitionChanges changes = DefinitionChanges.between(stored.definition(), now);
+    List<String> redeclared = stored.definition().identity().redeclaredIn(now.identity());
+    if (!changes.edits().isEmpty() && !redeclared.isEmpty()) {
+      // The file is as it was, so the difference of the plans would only mislead.
+      changes = new DefinitionChanges(List.of(), redeclared);
+    }
     if (!changes.edits().isEmpty()) {
       findings.problem(
           ErrorCode.DEFINITION_CHANGED,

@@ -37,6 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Binds a pipeline file to the source's tables, and finds what is wrong with it. */
 public final class Planner {
@@ -44,10 +45,18 @@ public final class Planner {
   private final Sql sql;
   private final FeedConfig config;
   private final PipelineState state;
+  private final Predicate<TableName> mayUpgrade;
   private final Map<TableName, SourceTable> tables = new HashMap<>();
 
   /** {@code state} shows whether a misfit is a change in the source or a mistake in the file. */
   public Planner(Sql source, FeedConfig config, PipelineState state) {
+    this(source, config, state, any -> false);
+  }
+
+  /** Takes the facts whose plan may be replaced, if it is an earlier release's and not exact. */
+  public Planner(
+      Sql source, FeedConfig config, PipelineState state, Predicate<TableName> mayUpgrade) {
+    this.mayUpgrade = mayUpgrade;
     this.sql = source;
     this.config = config;
     this.state = state;
@@ -221,7 +230,7 @@ public final class Planner {
   private Optional<PlannedFact> plan(FactConfig fact, Findings findings) throws SQLException {
     QueryText text = fact.query();
     List<Refused> obstacles = new ArrayList<>(QueryObstacles.in(text, config.source()));
-    CatalogSchema schema = new CatalogSchema(sql, name -> sql.unchecked(same -> existing(name)));
+    CatalogSchema schema = schema();
     Optional<PlannedFact> planned = Optional.empty();
     try {
       Query query = text.parse();
@@ -234,7 +243,7 @@ public final class Planner {
       FactDefinition stored = state.fact(fact.table()).map(StoredFact::definition).orElse(null);
       planned =
           new FactPlanner(sql, schema, Dialect.of(config.warehouse()), fact.table())
-              .plan(query, stored, obstacles);
+              .plan(query, stored, mayUpgrade.test(fact.table()), obstacles);
     } catch (Refused e) {
       obstacles.add(e);
     }
@@ -248,6 +257,15 @@ public final class Planner {
       findings.problem(code, fact.table() + ": " + obstacle);
     }
     return planned.filter(any -> obstacles.isEmpty());
+  }
+
+  /** The fact's query, for the source to answer by itself. Throws {@link Refused}. */
+  public OwnQuery ownQuery(FactConfig fact) {
+    return OwnQuery.of(fact.query(), schema(), sql.dialect());
+  }
+
+  private CatalogSchema schema() {
+    return new CatalogSchema(sql, name -> sql.unchecked(same -> existing(name)));
   }
 
   private SourceTable existing(TableName name) throws SQLException {

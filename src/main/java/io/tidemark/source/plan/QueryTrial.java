@@ -26,7 +26,8 @@ public record QueryTrial(Sql source, Dialect warehouse) {
     CatalogSchema schema = new CatalogSchema(source, name -> requireNonNull(byName.get(name)));
     List<Refused> obstacles = new ArrayList<>();
     try {
-      new FactPlanner(source, schema, warehouse, FACT).plan(Parser.query(query), null, obstacles);
+      new FactPlanner(source, schema, warehouse, FACT)
+          .plan(Parser.query(query), null, false, obstacles);
     } catch (Refused e) {
       obstacles.add(e);
     }

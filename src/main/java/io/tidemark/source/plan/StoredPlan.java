@@ -14,6 +14,7 @@ import io.tidemark.source.cdc.SourceDialect;
 import io.tidemark.sql.Obstacles;
 import io.tidemark.sql.Parser;
 import io.tidemark.sql.Refused;
+import io.tidemark.sql.Session;
 import io.tidemark.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -77,7 +78,7 @@ record StoredPlan(FactPlanner planner, FactDefinition stored) {
                         .identity()
                         .columns()
                         .containsKey(Identity.key(input.source(), name.text())));
-    if (!named || !Obstacles.inEntry(tree).isEmpty()) {
+    if (!named || !Obstacles.inEntry(tree, Session.UNSTATED).isEmpty()) {
       throw new Refused(0, "The stored plan asks for more than its query does.");
     }
     return tree;

@@ -135,7 +135,7 @@ public record AuditTable(TableShape shape, FeedConfig config) {
    */
   private record Span(
       @Nullable Mark from, Mark to, @Nullable OffsetDateTime unknownFrom, boolean afterItsTime) {
-    public Span {
+    Span {
       // Commits that follow the restatement can still get that very time.
       if (afterItsTime && unknownFrom == null && to.isInDoubt()) {
         unknownFrom = to.time();

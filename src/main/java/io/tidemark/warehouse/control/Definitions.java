@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +42,22 @@ public record Definitions(Sql sql, String feed) {
   private record Staging(int fact, StagingTable table) {}
 
   public List<StoredFact> facts() throws SQLException {
+    return facts(any -> true);
+  }
+
+  /** A definition takes a while to parse, so the others are left alone. */
+  private List<StoredFact> facts(Predicate<TableName> wanted) throws SQLException {
     List<Staging> all = stagingRows();
     List<StoredFact> facts = new ArrayList<>();
-    for (StoredFact fact :
+    List<Optional<StoredFact>> rows =
         sql.list(
             "SELECT * FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
-            row -> fact(row, all),
-            feed)) {
+            row ->
+                wanted.test(new TableName(row.getString("TableSchema"), row.getString("TableName")))
+                    ? Optional.of(fact(row, all))
+                    : Optional.empty(),
+            feed);
+    for (StoredFact fact : rows.stream().flatMap(Optional::stream).toList()) {
       facts.add(
           fact.settings().version() == 1
               ? fact
@@ -88,8 +98,7 @@ public record Definitions(Sql sql, String feed) {
   }
 
   public StoredFact fact(TableName table) throws SQLException {
-    return facts().stream()
-        .filter(fact -> fact.table().matches(table))
+    return facts(table::matches).stream()
         .findFirst()
         .orElseThrow(() -> notInitialized(table.toString()));
   }

@@ -77,9 +77,20 @@ public record UpkeepRow(Sql sql, String feed) {
 
   /** When a resync was last published. */
   public Optional<Instant> resyncedAt() throws SQLException {
+    return resyncedAt("");
+  }
+
+  /** Of a resync that took in this fact. */
+  public Optional<Instant> resyncedAt(int fact) throws SQLException {
+    return resyncedAt(" AND (FactID IS NULL OR FactID = " + fact + ")");
+  }
+
+  private Optional<Instant> resyncedAt(String condition) throws SQLException {
     return sql.first(
         "SELECT DoneAt FROM tidemark.Resync WHERE RequestID = (SELECT MAX(RequestID) FROM"
-            + " tidemark.Resync WHERE Pipeline = ? AND DoneAt IS NOT NULL AND Error IS NULL)",
+            + " tidemark.Resync WHERE Pipeline = ? AND DoneAt IS NOT NULL AND Error IS NULL"
+            + condition
+            + ")",
         row -> requireNonNull(Values.instant(row, "DoneAt")),
         feed);
   }

@@ -49,7 +49,7 @@ final class BulkRows implements ISQLServerBulkData {
   static boolean travelsAsText(ValueType type) {
     return switch (type.kind()) {
       case BOOLEAN, INTEGER, DECIMAL, TEXT -> false;
-      case GUID, DATE, TIME, TIMESTAMP, INSTANT -> true;
+      case FLOAT, GUID, DATE, TIME, TIMESTAMP, INSTANT -> true;
     };
   }
 

@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Sets PostgreSQL up as a warehouse. */
 final class PostgresSetup implements SetupDialect {
@@ -74,8 +76,13 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
-  public Optional<String> longTextIndex(String column) {
-    return Optional.of("USING hash (" + column + ")");
+  public boolean indexesLongText() {
+    return true;
+  }
+
+  @Override
+  public String indexable(TableName table, String expression, String name, Consumer<String> first) {
+    return "(" + expression + ")";
   }
 
   @Override

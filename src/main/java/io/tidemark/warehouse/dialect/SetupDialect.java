@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What differs between warehouses when one is set up, or its setup is checked. */
 public interface SetupDialect {
@@ -62,8 +63,16 @@ public interface SetupDialect {
   /** What follows {@code CREATE} for the main index of a table whose rows come and go. */
   String mainIndex();
 
-  /** What follows the table in an index that finds texts of any length, if the server has one. */
-  Optional<String> longTextIndex(String column);
+  /** Whether it has hash indexes, which take a text of any length. */
+  boolean indexesLongText();
+
+  /**
+   * What an index lists to cover an expression of a table's columns.
+   *
+   * @param name is free for a column
+   * @param first takes any statement that must run before
+   */
+  String indexable(TableName table, String expression, String name, Consumer<String> first);
 
   /** SQL that makes the ids go on above {@code used}, which no row exceeds. It lowers none. */
   String raiseAuditIds(TableShape audit, long used);

@@ -2,11 +2,13 @@ package io.tidemark.warehouse.dialect;
 
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Sets SQL Server up as a warehouse. */
@@ -107,8 +109,15 @@ final class SqlServerSetup implements SetupDialect {
   }
 
   @Override
-  public Optional<String> longTextIndex(String column) {
-    return Optional.empty();
+  public boolean indexesLongText() {
+    return false;
+  }
+
+  /** The optimizer finds a computed column by its expression. */
+  @Override
+  public String indexable(TableName table, String expression, String name, Consumer<String> first) {
+    first.accept("ALTER TABLE %s ADD %s AS %s PERSISTED".formatted(table, name, expression));
+    return name;
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.tidemark.warehouse.fact;
 
+import io.tidemark.jdbc.Faults;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
+import java.sql.SQLException;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -32,6 +34,12 @@ public final class FactErrors {
       return new RestartNeeded("%s (%s)".formatted(error.getMessage(), fact));
     }
     return error;
+  }
+
+  /** Whether a statement has failed on a value, as a view does where its query would. */
+  public static boolean isOfAValue(TidemarkException error) {
+    return error.getCause() instanceof SQLException fault
+        && (Faults.isValueError(fault) || Faults.isOverflow(fault));
   }
 
   /** As a whole name, and not as the start of {@code <fact>_Totals} or of another fact's. */

@@ -69,16 +69,15 @@ public record ShownRows(FactTable today, List<Version> past) {
    * FactTable#SOURCE} if it is by source.
    *
    * @param plainKeys as {@link FinishQuery} has them
+   * @param fails whether it fails for a group as the views do. Otherwise it leaves that group out.
    */
-  public String finish(Version version, String totals, Set<String> plainKeys, boolean bySource) {
-    List<String> names = new ArrayList<>();
-    version.names().shown().forEach(any -> names.add("c" + names.size()));
-    if (bySource) {
-      names.add(FactTable.SOURCE);
-    }
+  public String finish(
+      Version version, boolean fails, String totals, Set<String> plainKeys, boolean bySource) {
+    List<String> names = names(version, bySource);
     return new FinishQuery(
             dialect(),
             version.asStored().plan(),
+            fails ? today.definition().table() : null,
             version.names().lateMeasures().stream()
                     .collect(
                         Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)))
@@ -88,6 +87,16 @@ public record ShownRows(FactTable today, List<Version> past) {
             names,
             names)
         .over(totals);
+  }
+
+  /** Those of {@link #finish}. */
+  public static List<String> names(Version version, boolean bySource) {
+    List<String> names = new ArrayList<>();
+    version.names().shown().forEach(any -> names.add("c" + names.size()));
+    if (bySource) {
+      names.add(FactTable.SOURCE);
+    }
+    return names;
   }
 
   /** Each of today's columns, as SQL over a version's {@link #finish}. */

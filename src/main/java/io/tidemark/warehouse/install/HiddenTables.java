@@ -31,7 +31,18 @@ record HiddenTables(Dialect dialect, List<String> statements) {
             .formatted(table.name(), table.columnDefinitions(dialect)));
     index(SetupDialect.of(dialect).mainIndex(), table, "(KeyHash, Version)");
     index("INDEX", table, "(Version)");
-    indexes.forEach(index -> index("INDEX", table, index.sql()));
+    SetupDialect setup = SetupDialect.of(dialect);
+    for (Index index : indexes) {
+      List<String> terms = new ArrayList<>();
+      for (String term : index.terms()) {
+        terms.add(
+            index.columns().contains(term)
+                ? term
+                : setup.indexable(table.name(), term, "c" + statements.size(), statements::add));
+      }
+      index(
+          "INDEX", table, (index.hashed() ? "USING hash (" : "(") + String.join(", ", terms) + ")");
+    }
   }
 
   private void index(String kind, HiddenTable table, String columns) {

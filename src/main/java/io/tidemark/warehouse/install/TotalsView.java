@@ -9,13 +9,16 @@ import io.tidemark.ir.FactSettings;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.Version;
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.ShownRows;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param names of the columns that the definition asks for, as the warehouse has them
  * @param order the same, as the views have them
  */
-record TotalsView(
+public record TotalsView(
     FactTable fact,
     FactSettings settings,
     List<Version> past,
@@ -51,6 +54,24 @@ record TotalsView(
                             : script.nameFor(name)),
             Sources.columns(bySource).stream().map(fact.shape()::nameOf))
         .toList();
+  }
+
+  /** What {@code init} has {@code _Current} run, with the columns {@code c0..} and its source. */
+  public static String currentOf(Sql sql, StoredFact stored) throws SQLException {
+    FactSettings settings = stored.settings();
+    List<String> names = ShownRows.names(stored.newest(), settings.bySource());
+    return new TotalsView(
+            new FactTable(
+                stored.definition(),
+                TableShape.of(sql, stored.table()),
+                null,
+                settings.rowVersion()),
+            settings,
+            stored.past().stream().map(StoredFact.Past::version).toList(),
+            settings.totalsTable() ? TableShape.of(sql, StoredFact.totalsOf(stored.table())) : null,
+            names,
+            names)
+        .current();
   }
 
   /** The table that {@link #current} reads. */
@@ -104,6 +125,7 @@ record TotalsView(
       return new FinishQuery(
               dialect(),
               fact.definition().plan(),
+              fact.definition().table(),
               settings::isLate,
               plainTexts(fact).keySet(),
               settings.bySource() ? FactTable.SOURCE : null,
@@ -129,6 +151,7 @@ record TotalsView(
             shown()
                 .finish(
                     version,
+                    true,
                     totalsOf.apply(table, settings.of(version)),
                     plainTexts(table).keySet(),
                     settings.bySource()));

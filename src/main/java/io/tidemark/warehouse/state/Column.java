@@ -3,6 +3,7 @@ package io.tidemark.warehouse.state;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Dialect;
+import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,6 +18,13 @@ public record Column(String name, ValueType type) {
 
   public static String names(List<Column> columns) {
     return columns.stream().map(Column::name).collect(joining(", "));
+  }
+
+  /** The statement that makes a table of these. */
+  public static String create(Dialect dialect, TableName table, List<Column> columns) {
+    return columns.stream()
+        .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
+        .collect(joining(", ", "CREATE TABLE " + table + " (", ")"));
   }
 
   public String collation(Dialect dialect) {

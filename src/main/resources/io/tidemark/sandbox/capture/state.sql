@@ -46,7 +46,8 @@ CREATE OR REPLACE VIEW cdc_capture.source_columns AS
 SELECT a.attrelid AS source_table, a.attnum::int AS column_id, a.attname::text AS name,
        a.atttypid AS type_id, base.id AS base_type_id, base.modifier,
        format_type(base.id, base.modifier) AS type,
-       format_type(base.id, base.modifier)
+       CASE WHEN a.atttypid IN (to_regtype('sys.money'), to_regtype('sys.datetime')) THEN format_type(a.atttypid, -1)
+            ELSE format_type(base.id, base.modifier) END
          || CASE WHEN a.attcollation <> 0 THEN ' COLLATE ' || a.attcollation::regcollation ELSE '' END
          AS declaration,
        base.id IN ('text'::regtype, 'bytea'::regtype)

@@ -57,8 +57,8 @@ class BadInputTest {
           SalesDetailSource | SalesDetailSorce                 | 2 | has no table             | Did you mean
           SaleDate          | SalesDate                        | 2 | no column SalesDate in   | Did you mean
           SalesDetailSource | Plain                            | 1 | does not have CDC on     | tidemark enable
-          Revenue]          | {R: "CAST(Revenue AS float)"}]   | 2 | cannot be kept exact     | decimal(19,4)
-          Revenue]          | Note]                            | 2 | cannot be kept exact     | Cast its argument
+          Revenue]          | {R: "CAST(Revenue AS bit)"}]     | 2 | T-SQL has no SUM of bit  | decimal(19,4)
+          Revenue]          | Note]                            | 2 | T-SQL has no SUM of      | Cast its argument
           Revenue]          | {R: "(SELECT MAX(ID) FROM t)"}]  | 2 | subquery is not allowed  | join
           Revenue]          | {R: "Revenue + SaleDate"}]       | 2 | T-SQL has no +           | line 10: `R`
           """)

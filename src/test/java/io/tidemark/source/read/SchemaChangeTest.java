@@ -71,7 +71,7 @@ class SchemaChangeTest {
   }
 
   @Test
-  void onlyAUsedColumnThatIsDroppedOrCannotBeSummedStopsTheJob() {
+  void onlyAUsedColumnThatIsDroppedOrRetypedStopsTheJob() {
     pipeline.source.execute(Sales.insertMany(1, 3, 3));
     pipeline.init().start().awaitPublished();
     alter("DROP Note");
@@ -82,7 +82,7 @@ class SchemaChangeTest {
     assertThat(
             Stops.after(
                 pipeline, COLUMN_RETYPED, () -> alterAndSell("ALTER Revenue TYPE float", 4)))
-        .contains("CAST([revenue] AS");
+        .contains("revenue was decimal(19,4) and is now float");
     alter("ALTER Revenue TYPE decimal(19,4)");
     pipeline.awaitCaptured();
     assertThat(Stops.after(pipeline, COLUMN_RETYPED, pipeline::start)).contains("retyped 2 times");

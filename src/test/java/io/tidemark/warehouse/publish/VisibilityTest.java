@@ -45,7 +45,10 @@ class VisibilityTest {
 
     pipeline.warehouse.execute(
         "CREATE POLICY job ON fact.SalesDetail TO visibility_loader USING (true)");
-    pipeline.cli("verify").exitsWith(0);
+    pipeline.cli("verify", "--quick").exitsWith(0);
+    assertThat(pipeline.cli("verify").exitsWith(1).out())
+        .as("until init has made the view follow the policies")
+        .contains("Its view fails");
     pipeline.warehouse.execute(
         "CREATE POLICY less ON fact.SalesDetail AS RESTRICTIVE USING (ProductID < 5)");
     assertThat(pipeline.cli("verify").exitsWith(1).err()).contains("Row-level security");

@@ -1,4 +1,4 @@
-package io.tidemark.compile;
+package io.tidemark.acceptance;
 
 import java.util.List;
 import java.util.SplittableRandom;

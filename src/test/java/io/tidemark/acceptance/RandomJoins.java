@@ -1,9 +1,9 @@
-package io.tidemark.compile;
+package io.tidemark.acceptance;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.compile.RandomExpressions.Operand;
-import io.tidemark.compile.RandomSchema.Kind;
+import io.tidemark.acceptance.RandomExpressions.Operand;
+import io.tidemark.acceptance.RandomSchema.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -110,9 +110,13 @@ final class RandomJoins {
     String alias = "t" + aliases++;
     List<Operand> columns =
         table.columns().stream()
-            .map(column -> new Operand(alias + "." + column.name(), column.kind(), true))
+            .map(column -> operand(alias + "." + column.name(), column.kind()))
             .toList();
     return new Relation(table.name() + " " + alias, columns, false, 1, 1);
+  }
+
+  private static Operand operand(String column, Kind kind) {
+    return new Operand(kind == Kind.TEXT ? RandomExpressions.text(column) : column, kind, true);
   }
 
   /** A condition that names a column of each. */

@@ -1,4 +1,4 @@
-package io.tidemark.compile;
+package io.tidemark.acceptance;
 
 import static java.util.stream.Collectors.joining;
 
@@ -13,9 +13,9 @@ final class RandomSchema {
   enum Kind {
     INTEGER("int", "smallint", "bigint"),
     DECIMAL("decimal(9,2)", "decimal(5,1)", "decimal(12,3)"),
-    TEXT("varchar(5)", "varchar(12)"),
+    TEXT("nvarchar(5) COLLATE Latin1_General_CI_AS", "nvarchar(12) COLLATE Latin1_General_CI_AS"),
     DATE("date"),
-    BIT("boolean");
+    BIT("bit");
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> types;
@@ -28,7 +28,11 @@ final class RandomSchema {
   record Column(String name, Kind kind, String type, boolean nullable) {}
 
   /** Its first column is ID, which repeats if it is not the primary key. */
-  record Table(String name, boolean keyed, List<Column> columns) {}
+  record Table(String bareName, boolean keyed, List<Column> columns) {
+    String name() {
+      return "dbo." + bareName;
+    }
+  }
 
   private final Dice dice;
   private final List<Table> tables;
@@ -46,27 +50,18 @@ final class RandomSchema {
       String name = kind.name().substring(0, 3) + "_" + columns.size();
       columns.add(new Column(name, kind, dice.pick(kind.types), !dice.oneIn(4)));
     }
-    return new Table("dbo.T" + number, !dice.oneIn(3), columns);
+    return new Table("T" + number, !dice.oneIn(3), columns);
   }
 
   List<Table> tables() {
     return tables;
   }
 
-  String ddl() {
-    return tables.stream()
-        .map(RandomSchema::ddl)
-        .collect(joining(";\n", "CREATE SCHEMA IF NOT EXISTS dbo;\n", ""));
-  }
-
-  private static String ddl(Table table) {
-    return "CREATE TABLE %s (%s%s)"
-        .formatted(
-            table.name(),
-            table.columns().stream()
-                .map(each -> each.name() + " " + each.type() + (each.nullable() ? "" : " NOT NULL"))
-                .collect(joining(", ")),
-            table.keyed() ? ", PRIMARY KEY (ID)" : "");
+  static String columnsOf(Table table) {
+    return table.columns().stream()
+            .map(each -> each.name() + " " + each.type() + (each.nullable() ? "" : " NOT NULL"))
+            .collect(joining(", "))
+        + (table.keyed() ? ", PRIMARY KEY (ID)" : "");
   }
 
   String firstRows() {
@@ -78,7 +73,7 @@ final class RandomSchema {
   /** Most change several tables. */
   String transaction() {
     return dice.several(1, 5, () -> statement(dice.pick(tables))).stream()
-        .collect(joining("; ", "BEGIN; ", dice.oneIn(10) ? "; ROLLBACK" : "; COMMIT"));
+        .collect(joining("; ", "BEGIN TRANSACTION; ", dice.oneIn(10) ? "; ROLLBACK" : "; COMMIT"));
   }
 
   private String statement(Table table) {
@@ -93,22 +88,24 @@ final class RandomSchema {
           "UPDATE %1$s SET ID = %2$s WHERE ID = %3$s AND %2$s NOT IN (SELECT ID FROM %1$s)"
               .formatted(table.name(), dice.below(IDS), id);
       case 6 ->
-          "INSERT INTO %1$s SELECT %2$s, %3$s FROM %1$s WHERE ID = %4$s LIMIT 1 ON CONFLICT DO NOTHING"
+          "INSERT INTO %1$s SELECT %2$s, %3$s FROM %1$s WHERE ID = %4$s AND (SELECT COUNT(*) FROM %1$s WHERE ID = %2$s) < %5$s"
               .formatted(
                   table.name(),
                   table.keyed() ? dice.below(IDS) : id,
                   table.columns().stream().skip(1).map(Column::name).collect(joining(", ")),
-                  id);
+                  id,
+                  table.keyed() ? 1 : 3);
       default -> insert(table);
     };
   }
 
   private String insert(Table table) {
-    return "INSERT INTO %s VALUES (%s, %s) ON CONFLICT DO NOTHING"
+    return "INSERT INTO %1$s SELECT %2$s, %3$s WHERE (SELECT COUNT(*) FROM %1$s WHERE ID = %2$s) < %4$s"
         .formatted(
             table.name(),
             dice.below(IDS),
-            table.columns().stream().skip(1).map(this::value).collect(joining(", ")));
+            table.columns().stream().skip(1).map(this::value).collect(joining(", ")),
+            table.keyed() ? 1 : 9);
   }
 
   private String value(Column column) {
@@ -119,7 +116,8 @@ final class RandomSchema {
     return switch (kind) {
       case INTEGER -> dice.pick("0", "1", "1", "2", "2", "3", "-1");
       case DECIMAL -> dice.pick("0.0", "1.0", "2.0", "1.5", "-1.5", "0.25", "2.125");
-      case TEXT -> dice.pick("'a'", "'a'", "'b'", "'ab'", "''", "'o''c'");
+      case TEXT ->
+          "N'" + dice.pick("a", "a", "A", "a ", "á", "Á", "ａ", "b", "B  ", "ab", "", "o''c") + "'";
       case DATE -> dice.pick("'2023-12-31'", "'2024-01-01'", "'2024-02-29'");
       case BIT -> dice.pick("'0'", "'1'");
     };

@@ -1,4 +1,4 @@
-package io.tidemark.compile;
+package io.tidemark.acceptance;
 
 import java.util.regex.Pattern;
 
@@ -16,6 +16,12 @@ final class Spelling {
   static String inOracle(String template, String value) {
     int at = template.indexOf('?');
     return either("", template.substring(0, at)) + value + either("", template.substring(at + 1));
+  }
+
+  /** For T-SQL that Babelfish reads otherwise than SQL Server. It gets the oracle's form. */
+  static String onlyAsDocumented(String tsql, String postgres) {
+    return either(
+        Servers.chosen().source().kind() == Server.Kind.BABELFISH ? postgres : tsql, postgres);
   }
 
   static String tsql(String marked) {

@@ -1,17 +1,28 @@
-package io.tidemark.compile;
+package io.tidemark.acceptance;
 
-import static io.tidemark.compile.Spelling.either;
-import static io.tidemark.compile.Spelling.inOracle;
+import static io.tidemark.acceptance.Spelling.either;
+import static io.tidemark.acceptance.Spelling.inOracle;
 
-import io.tidemark.compile.RandomSchema.Kind;
+import io.tidemark.acceptance.RandomSchema.Kind;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * Values and conditions over some operands, in {@link Spelling}'s marked text. A decimal has at
- * most three places and is far from 38 digits, so T-SQL rounds it only where a cast says so.
+ * most three places and is far from 38 digits, so T-SQL rounds it only where a cast says so. The
+ * oracle has each text as a {@code bpchar}, which keeps trailing spaces and compares without them.
  */
 record RandomExpressions(Dice dice, List<Operand> operands) {
+  /** The oracle's + for texts. */
+  static final String PLUS =
+      "CREATE FUNCTION dbo.plus(bpchar, bpchar) RETURNS bpchar STRICT IMMUTABLE LANGUAGE sql AS"
+          + " 'SELECT CAST(concat($1, $2) AS bpchar)'";
+
+  static String text(String value) {
+    return inOracle("CAST(? AS bpchar)", value);
+  }
+
   /**
    * A column or a total.
    *
@@ -36,6 +47,7 @@ record RandomExpressions(Dice dice, List<Operand> operands) {
     return switch (kind) {
       case DATE -> "CAST(" + literal + " AS date)";
       case BIT -> "CAST(" + dice.below(2) + " AS " + either("bit", "boolean") + ")";
+      case TEXT -> text(literal);
       default -> literal;
     };
   }
@@ -75,26 +87,59 @@ record RandomExpressions(Dice dice, List<Operand> operands) {
   private String textFunction(String fallback) {
     List<Operand> texts = operands(Kind.TEXT).stream().filter(Operand::ofOneTable).toList();
     if (texts.isEmpty()) {
-      return "COALESCE(%s, 'b')".formatted(fallback);
+      return "COALESCE(%s, %s)".formatted(fallback, constant(Kind.TEXT));
     }
     String text = dice.pick(texts).sql();
-    String function = dice.pick("CONCAT(?, 'b')", "CONCAT('a', ?)", "LEFT(?, 1)", "LOWER(?)");
-    return dice.pick("COALESCE(%s, %s)", "NULLIF(%s, %s)")
-        .formatted(function.replace("?", text), fallback);
+    String function =
+        switch (dice.below(5)) {
+          case 0 -> text("CONCAT(" + text + ", 'b')");
+          case 1 -> text("CONCAT('a', " + text + ")");
+          case 2 -> text("LEFT(" + text + ", 1)");
+          case 3 -> text("LOWER(RTRIM(" + text + "))");
+          default ->
+              either("(", "dbo.plus(") + text + either(" + ", ", ") + dice.pick(texts).sql() + ")";
+        };
+    return dice.pick("COALESCE(%s, %s)", "NULLIF(%s, %s)").formatted(function, fallback);
   }
 
   private String integer(String inner, int depth) {
     String other = leaf(Kind.INTEGER);
-    return switch (dice.below(7)) {
+    return switch (dice.below(8)) {
       case 0, 1 -> "(%s * %s)".formatted(inner, other);
       case 2 -> "(%s %s NULLIF(%s, 0))".formatted(inner, dice.pick("/", "%"), other);
       case 3 -> "CASE WHEN %2$s <> 0 THEN %1$s / %2$s END".formatted(inner, other);
       case 4 -> "CASE WHEN %2$s = 0 THEN %1$s WHEN 2 / %2$s > 0 THEN 3 END".formatted(inner, other);
+      // A sign takes in the rest of its product.
+      case 6 ->
+          "(%s * %s%s * %s / 2%s)"
+              .formatted(inner, signed("-", "-("), dice.pick("1", "3"), other, signed("", ")"));
       case 5 -> dice.pick("ABS(%s)", "(- %s)").formatted(inner);
       default ->
           "(%s + CAST(%s AS int))"
               .formatted(inner, inOracle("trunc(?)", value(Kind.DECIMAL, depth - 1)));
     };
+  }
+
+  private static String signed(String tsql, String oracle) {
+    return Spelling.onlyAsDocumented(tsql, oracle);
+  }
+
+  /** It fails for a zero. Over one table that would stop the job, so it takes two if there are. */
+  Optional<String> division() {
+    List<Operand> columns =
+        operands(Kind.INTEGER).stream().filter(each -> each.sql().matches("t\\d+\\.\\w+")).toList();
+    return dice
+        .several(
+            4,
+            4,
+            () ->
+                columns.isEmpty()
+                    ? List.<String>of()
+                    : dice.several(2, 2, () -> dice.pick(columns).sql()))
+        .stream()
+        .filter(pair -> pair.stream().map(each -> each.split("\\.", -1)[0]).distinct().count() == 2)
+        .map(pair -> String.join(dice.pick(" / ", " % "), pair))
+        .findFirst();
   }
 
   private String decimal(String inner, int depth) {
@@ -141,7 +186,9 @@ record RandomExpressions(Dice dice, List<Operand> operands) {
   }
 
   private String literal(Kind kind) {
-    return kind == Kind.BIT ? either("1", "true") : RandomSchema.literal(dice, kind);
+    return kind == Kind.BIT
+        ? either("1", "true")
+        : kind == Kind.TEXT ? constant(kind) : RandomSchema.literal(dice, kind);
   }
 
   private String list(Kind kind) {

@@ -1,11 +1,11 @@
-package io.tidemark.compile;
+package io.tidemark.acceptance;
 
-import static io.tidemark.compile.Spelling.inOracle;
+import static io.tidemark.acceptance.Spelling.inOracle;
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.compile.RandomExpressions.Operand;
-import io.tidemark.compile.RandomJoins.Relation;
-import io.tidemark.compile.RandomSchema.Kind;
+import io.tidemark.acceptance.RandomExpressions.Operand;
+import io.tidemark.acceptance.RandomJoins.Relation;
+import io.tidemark.acceptance.RandomSchema.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -56,12 +56,13 @@ record RandomQueries(Dice dice, RandomSchema schema) {
       } else {
         String key = key(values, dice.pick(values.operands(kind)));
         items.add(key);
-        keys.add(new Operand(key, kind, true));
+        // A function of a group's text could be of any of its spellings.
+        keys.add(new Operand(key, kind, false));
       }
     }
     if (dice.oneIn(6)) {
       Operand unlisted = values.operand();
-      keys.add(unlisted);
+      keys.add(new Operand(unlisted.sql(), unlisted.kind(), false));
     }
     List<Operand> grouped = new ArrayList<>(dice.several(2, 3, () -> operandTotal(values)));
     keys.stream().filter(key -> key.kind() == Kind.INTEGER).forEach(grouped::add);
@@ -98,13 +99,21 @@ record RandomQueries(Dice dice, RandomSchema schema) {
     if (inUnion) {
       return operandTotal(values).sql();
     }
-    return switch (dice.below(12)) {
-      case 0 -> inOracle("COALESCE(?, 0)", "SUM(" + values.quotient() + ")");
+    return switch (dice.below(14)) {
+      case 0 -> "SUM(" + values.quotient() + ")";
       case 1 ->
-          inOracle(
-              "COALESCE(?, 0)",
-              "SUM(%s * %s)"
-                  .formatted(values.value(Kind.DECIMAL, 0), values.value(Kind.DECIMAL, 1)));
+          "SUM(%s * %s)".formatted(values.value(Kind.DECIMAL, 0), values.value(Kind.DECIMAL, 1));
+      case 3 ->
+          values.operands(Kind.TEXT).stream()
+              .filter(text -> Spelling.tsql(text.sql()).matches("t\\d+\\.\\w+"))
+              .findFirst()
+              .map(text -> dice.pick("MIN(", "MAX(") + text.sql() + ")")
+              .orElse("COUNT(*)");
+      case 4 ->
+          values
+              .division()
+              .map("MAX(%s)"::formatted)
+              .orElse("COUNT(*) / COUNT(%s)".formatted(values.operand().sql()));
       case 2 -> dice.pick("MIN(", "MAX(") + values.value(Kind.DATE, 1) + ")";
       default -> aggregate(values, values.numberKind());
     };
@@ -126,8 +135,7 @@ record RandomQueries(Dice dice, RandomSchema schema) {
         switch (dice.below(integer ? 8 : 5)) {
           case 0 -> inOracle(integer ? "trunc(?)" : "trunc(?, 6)", "AVG" + argument);
           case 1 -> dice.pick("MIN", "MAX") + argument;
-          case 2, 3, 4 ->
-              distinct.isEmpty() ? inOracle("COALESCE(?, 0)", "SUM" + argument) : "SUM" + argument;
+          case 2, 3, 4 -> "SUM" + argument;
           case 5 -> "COUNT(*)";
           default ->
               "COUNT(%s%s)".formatted(dice.pick("", "DISTINCT "), key(values, values.operand()));

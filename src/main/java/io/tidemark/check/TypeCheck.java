@@ -1,0 +1,53 @@
+package io.tidemark.check;
+
+import io.tidemark.config.FactConfig;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.Findings;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.ValueType;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.sql.Parser;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Holds the types of a fact's columns against those that SQL Server gives its query. */
+record TypeCheck(Sql sql, Findings findings) {
+
+  void run(FactConfig config, FactDefinition fact) throws SQLException {
+    // A fact of plain sums takes each type from the source.
+    if (!SourceDialect.of(sql.dialect()).speaksTsql() || fact.plan().finish() == null) {
+      return;
+    }
+    List<String> described =
+        sql.list(
+            "EXEC sys.sp_describe_first_result_set ?",
+            row -> row.getString("system_type_name"),
+            config.query().statement());
+    List<Field> columns = fact.shownColumns();
+    for (int i = 0; i < Math.min(columns.size(), described.size()); i++) {
+      Field column = columns.get(i);
+      if (!agrees(column.type(), described.get(i))) {
+        findings.problem(
+            ErrorCode.CHECK_FAILED,
+            "%s: the source gives %s the type %s, and Tidemark %s, so their values could differ. Cast its operands to the types that you mean."
+                .formatted(fact.table(), column.name(), described.get(i), column.type()));
+      }
+    }
+  }
+
+  /** A wider integer or text, or a decimal with more whole digits, holds the same values. */
+  static boolean agrees(ValueType ours, String described) {
+    SqlType theirs = Parser.expression("CAST(NULL AS " + described + ")").type();
+    return theirs
+        .valueType()
+        .filter(type -> type.kind() == ours.kind())
+        .filter(
+            type ->
+                type.kind() == ValueType.Kind.TEXT
+                    || (type.scale() == ours.scale() && ours.holds(type)))
+        .isPresent();
+  }
+}

@@ -1,0 +1,202 @@
+package io.tidemark.compile;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.SqlType;
+import io.tidemark.tsql.SqlWriter;
+import io.tidemark.tsql.Typing;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits what the warehouse computes into a value that cannot fail, and the conditions under which
+ * SQL Server would. A publish also meets pairs of rows that never existed together, so it counts
+ * failures like any other measure, and they cancel out. The views fail while any are left.
+ *
+ * <p>Only a true condition counts, and null stands for one that never is.
+ *
+ * @param source gives the expression that a stored column has the value of. Null over totals, where
+ *     a function may simply fail.
+ */
+record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
+  /** The place of a node that is in no query's text. */
+  private static final int OWN_PLACE = -1;
+
+  static boolean mayDivideByZero(Expr node) {
+    if (!node.is(Op.ARITHMETIC) || !node.text().matches("[/%]")) {
+      return false;
+    }
+    Expr divisor = node.arg(1);
+    return divisor.calls("NULLIF")
+        ? !divisor.arg(1).equals(Typing.number(0))
+        : !(divisor.is(Op.NUMBER) && divisor.text().matches("[^eE]*[1-9].*"));
+  }
+
+  static Expr unlessZero(Expr divisor) {
+    return Expr.of(Op.CALL, "NULLIF", divisor, Typing.number(0)).typed(divisor.type());
+  }
+
+  /** NULL for no values. */
+  static Expr average(Expr sum, Expr count) {
+    return Typing.of(Op.ARITHMETIC, "/", sum, unlessZero(count).placed(OWN_PLACE));
+  }
+
+  /** Whether it is the divisor of an {@link #average}, which a view takes as it is. */
+  static boolean isCountOfAverage(Expr node) {
+    return node.calls("NULLIF") && node.at() == OWN_PLACE;
+  }
+
+  /** It has the expression's value wherever that does not fail. */
+  Expr value(Expr expr) {
+    Expr node = expr.mapArgs(this::value);
+    if (dividesByZero(expr)) {
+      return node.withArgs(List.of(node.arg(0), unlessZero(node.arg(1))));
+    }
+    return source == null ? node : Domains.harmless(node);
+  }
+
+  /** A divisor is zero, or a function or a conversion cannot take its argument. */
+  @Nullable Expr invalid(Expr expr) {
+    return anywhere(
+        expr,
+        node -> {
+          Expr plain = node.mapArgs(this::value);
+          if (dividesByZero(node)) {
+            return all(
+                Typing.of(Op.COMPARE, "=", plain.arg(1), Typing.number(0)), isThere(plain.arg(0)));
+          }
+          return source == null ? null : Domains.isLeftBy(plain);
+        });
+  }
+
+  /** NULLIF has been spelled out as a CASE by now. */
+  private static boolean dividesByZero(Expr node) {
+    return mayDivideByZero(node) && !isSparedZero(node.arg(1));
+  }
+
+  private static boolean isSparedZero(Expr divisor) {
+    if (!divisor.is(Op.CASE) || divisor.args().size() != 3 || !divisor.arg(0).is(Op.COMPARE)) {
+      return false;
+    }
+    Expr test = divisor.arg(0);
+    return test.text().equals("=")
+        && test.arg(1).is(Op.NUMBER)
+        && test.arg(1).text().matches("[0.]+")
+        && divisor.arg(1).contains(Op.NULL)
+        && divisor.arg(1).nodes().allMatch(part -> part.is(Op.NULL) || part.is(Op.CAST));
+  }
+
+  /** The result of an operation does not fit its type. The warehouse computes with wider ones. */
+  @Nullable Expr overflow(Expr expr) {
+    return anywhere(
+        expr, node -> mayOverflow(node) ? Domains.isBeyond(value(node), node.type()) : null);
+  }
+
+  private boolean mayOverflow(Expr node) {
+    // A span of two dates is the difference of their spans from a fixed one.
+    boolean ofSpans =
+        source != null
+            && node.text().equals("-")
+            && node.args().stream()
+                .allMatch(arg -> arg.is(Op.STORED) && source.apply(arg).calls("DATEDIFF"));
+    return Domains.isNarrowOperation(node) && !ofSpans;
+  }
+
+  /** A total does not fit its type, which fails whatever becomes of it. */
+  static @Nullable Expr overflowOfTotals(Expr expr) {
+    return any(
+        expr.nodes()
+            .filter(node -> node.is(Op.AGGREGATE) && node.text().startsWith("SUM"))
+            .filter(node -> Domains.hasRange(node.type()))
+            .map(node -> Domains.isBeyond(node.withArgs(node.args().subList(0, 1)), node.type()))
+            .distinct());
+  }
+
+  /** Two texts meet of which the warehouse cannot tell how SQL Server would compare them. */
+  @Nullable Expr doubt(Expr expr) {
+    return anywhere(
+        expr,
+        node -> {
+          boolean compares =
+              node.is(Op.COMPARE)
+                  || node.is(Op.LIKE)
+                  || (node.is(Op.AGGREGATE) && !node.picksAny());
+          return compares
+                  && node.contains(Op.STORED)
+                  && node.args().stream().anyMatch(arg -> arg.type().folds())
+              ? doubtOf(value(node))
+              : null;
+        });
+  }
+
+  @Nullable Expr doubtOf(Expr node) {
+    return warehouse.mayDoubt() ? Expr.of(Op.IN_DOUBT, "", node).typed(SqlType.CONDITION) : null;
+  }
+
+  /** Whether a part meets its own condition, unless something around it spares that part. */
+  private @Nullable Expr anywhere(Expr node, Function<Expr, @Nullable Expr> own) {
+    List<@Nullable Expr> ofArgs = new ArrayList<>();
+    node.args().forEach(arg -> ofArgs.add(anywhere(arg, own)));
+    Expr inAny = any(ofArgs.stream());
+    if (inAny == null) {
+      return own.apply(node);
+    } else if (node.is(Op.CASE) || node.calls("COALESCE")) {
+      return inTheArmTaken(node, ofArgs);
+    } else if (node.is(Op.AND) || node.is(Op.OR)) {
+      // SQL Server may stop at any term that decides the result.
+      Expr decided =
+          any(
+              IntStream.range(0, ofArgs.size())
+                  .filter(i -> ofArgs.get(i) == null)
+                  .mapToObj(i -> value(node.arg(i)))
+                  .map(term -> node.is(Op.OR) ? term : Typing.of(Op.NOT, "", term)));
+      return decided == null ? inAny : all(inAny, Typing.isNotTrue(decided));
+    }
+    return any(Stream.of(inAny, own.apply(node)));
+  }
+
+  private Expr inTheArmTaken(Expr choice, List<@Nullable Expr> ofArgs) {
+    int step = choice.is(Op.CASE) ? 2 : 1;
+    int last = ofArgs.size() - 1;
+    Expr one = Typing.number(1);
+    List<Expr> arms = new ArrayList<>();
+    for (int i = 0; ofArgs.subList(i, last + 1).stream().anyMatch(Objects::nonNull); i += step) {
+      Optional.ofNullable(ofArgs.get(i)).ifPresent(fails -> Collections.addAll(arms, fails, one));
+      if (i == last) {
+        break;
+      }
+      Expr taken = step == 2 ? value(choice.arg(i)) : isThere(value(choice.arg(i)));
+      Expr ofResult = step == 2 ? ofArgs.get(i + 1) : null;
+      if (ofResult != null) {
+        Collections.addAll(arms, all(taken, ofResult), one);
+      }
+      Collections.addAll(arms, taken, Typing.number(0));
+    }
+    arms.add(Typing.of(Op.NULL, ""));
+    return Portable.isSet(Typing.typed(Expr.of(Op.CASE, "", arms)));
+  }
+
+  static Expr isThere(Expr value) {
+    return Typing.of(Op.NOT, "", Typing.of(Op.IS_NULL, "", value));
+  }
+
+  static Expr all(Expr... conditions) {
+    return Conditions.all(List.of(conditions));
+  }
+
+  static @Nullable Expr any(Stream<? extends @Nullable Expr> conditions) {
+    List<Expr> all = new ArrayList<>();
+    conditions.forEach(each -> Optional.ofNullable(each).ifPresent(all::add));
+    return all.isEmpty()
+        ? null
+        : all.size() == 1 ? all.get(0) : Expr.of(Op.OR, "", all).typed(SqlType.CONDITION);
+  }
+}

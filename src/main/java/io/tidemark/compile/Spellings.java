@@ -1,0 +1,72 @@
+package io.tidemark.compile;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.model.Collation;
+import io.tidemark.model.SqlType;
+import io.tidemark.model.SqlType.Family;
+import io.tidemark.tsql.Typing;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Where it matters how a text is spelled. Texts that differ in trailing spaces, or in what their
+ * collation ignores, are one value. A key is stored with all its characters but those spaces.
+ */
+final class Spellings {
+  private static final int LONGEST_SIZED = 4000;
+
+  private Spellings() {}
+
+  /** Whether trailing spaces count in the node's arguments, given whether they do in its result. */
+  static boolean spacesCount(Expr node, boolean inResult) {
+    return switch (node.op()) {
+      case COMPARE, IN, IS_NULL, AND, OR, NOT -> false;
+      case CASE, COLLATE, IF_PRESENT -> inResult;
+      case CAST -> inResult && node.type().is(Family.TEXT);
+      case CALL ->
+          node.text().matches("COALESCE|ISNULL|NULLIF|UPPER|LOWER")
+              ? inResult
+              : !(node.text().matches("LEN|RTRIM|TRIM") && node.args().size() == 1);
+      default -> true;
+    };
+  }
+
+  /** The text with a last character that keeps its spaces from being dropped. */
+  static Expr marked(Expr text) {
+    int size = text.type().size();
+    Expr roomy = Typing.cast(text, SqlType.text(size == 0 || size >= LONGEST_SIZED ? 0 : size));
+    return Typing.of(Op.ARITHMETIC, "+", roomy, Expr.of(Op.STRING, ".").typed(SqlType.text(1)));
+  }
+
+  static Expr unmarked(Expr stored, SqlType type) {
+    return Expr.of(Op.UNMARKED, "", stored).typed(type);
+  }
+
+  /**
+   * Whether each value of these texts has one spelling, as a date in digits has, or a choice among
+   * labels that differ in more than case.
+   */
+  static boolean areFixed(List<Expr> texts) {
+    List<Expr> parts = texts.stream().flatMap(Spellings::textsIn).toList();
+    List<String> labels =
+        parts.stream().filter(part -> part.is(Op.STRING)).map(Expr::text).distinct().toList();
+    return parts.stream()
+            .noneMatch(part -> part.is(Op.COLUMN) || part.calls("CHAR") || part.calls("NCHAR"))
+        && labels.stream().map(Collation::coarsestKey).distinct().count() == labels.size();
+  }
+
+  /** The nodes whose text goes into the value, which those in a CASE's conditions do not. */
+  private static Stream<Expr> textsIn(Expr value) {
+    return value.type().is(Family.TEXT)
+        ? Stream.concat(Stream.of(value), value.args().stream().flatMap(Spellings::textsIn))
+        : Stream.empty();
+  }
+
+  /** Whether the expression can have two values for two spellings of a text that it reads. */
+  static boolean showIn(Expr expr, Expr text, boolean spacesCount) {
+    return expr.equals(text)
+        ? spacesCount || text.type().folds()
+        : expr.args().stream().anyMatch(arg -> showIn(arg, text, spacesCount(expr, spacesCount)));
+  }
+}

@@ -1,0 +1,104 @@
+package io.tidemark.compile;
+
+import static io.tidemark.compile.Compilation.REFUSED;
+import static io.tidemark.compile.Compilation.isRefused;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
+import io.tidemark.ir.Node;
+import io.tidemark.model.SqlType;
+import io.tidemark.tsql.Typing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finishes one SELECT over a fact's totals, as the warehouse will compute it. */
+final class ViewPart {
+  private final Compilation compilation;
+  private final Hazards hazards;
+  private final List<Node.Failure> found = new ArrayList<>();
+
+  ViewPart(Compilation compilation) {
+    this.compilation = compilation;
+    this.hazards = new Hazards(compilation.warehouseWriter(), null);
+  }
+
+  /** Has the views fail while a measure that counts failing rows is not zero. */
+  static Node.Failure whileCounted(Expr measure, String why) {
+    Expr count = Expr.of(Op.AGGREGATE, "SUM", measure);
+    return new Node.Failure(isNotZero(count), why, false);
+  }
+
+  static Expr isNotZero(Expr total) {
+    return Expr.of(Op.COMPARE, "<>", total, Typing.number(0)).typed(SqlType.CONDITION);
+  }
+
+  void fail(Node.Failure failure) {
+    if (found.stream().noneMatch(each -> each.condition().equals(failure.condition()))) {
+      found.add(failure);
+    }
+  }
+
+  void groupsBy(Expr key, String name) {
+    if (key.type().folds()) {
+      fail(hazards.doubtOf(key), null, Reasons.ofDoubt(name), false);
+    }
+  }
+
+  List<Node.Failure> failures() {
+    return List.copyOf(found);
+  }
+
+  /**
+   * The expression as a view has it.
+   *
+   * @param having the condition on the groups that it is computed for, if any
+   */
+  Expr of(Expr overTotals, String name, @Nullable Expr having) {
+    Expr node = portable(overTotals, false);
+    if (node.nodes().anyMatch(Compilation::isRefused)) {
+      return REFUSED;
+    }
+    fail(Hazards.overflowOfTotals(node), null, Reasons.ofOverflow(name), true);
+    fail(hazards.doubt(node), having, Reasons.ofDoubt(name), false);
+    fail(hazards.invalid(node), having, Reasons.ofDivision(name), false);
+    fail(hazards.overflow(node), having, Reasons.ofOverflow(name), true);
+    return hazards.value(node);
+  }
+
+  private void fail(@Nullable Expr condition, @Nullable Expr having, String why, boolean ofRange) {
+    if (condition != null) {
+      fail(
+          new Node.Failure(
+              having == null ? condition : Hazards.all(having, condition), why, ofRange));
+    }
+  }
+
+  private Expr portable(Expr node, boolean spacesCount) {
+    // The sum of an unbounded decimal is exact too, although arithmetic on it is not.
+    if (node.is(Op.STORED)
+        || node.is(Op.UNMARKED)
+        || node.is(Op.DATEPART)
+        || isRefused(node)
+        || Hazards.isCountOfAverage(node)
+        || node.is(Op.AGGREGATE)
+        || (node.calls("COALESCE")
+            && node.arg(0).is(Op.AGGREGATE)
+            && node.arg(1).equals(Typing.cast(Typing.number(0), node.type())))) {
+      return node;
+    }
+    Expr plain = Portable.spelledOut(node);
+    Optional<String> obstacle = Portable.obstacle(plain, hazards.warehouse());
+    if (obstacle.isPresent()) {
+      compilation.refuse(
+          node.at(),
+          "This is over totals, so the warehouse computes it, and cannot match the source's result for %s. Apply that when you query the fact."
+              .formatted(obstacle.get()));
+      return REFUSED;
+    }
+    boolean inArgs = Spellings.spacesCount(plain, spacesCount);
+    Expr ready = plain.mapArgs(arg -> portable(Portable.explicit(arg), inArgs));
+    return compilation.orRefused(() -> Portable.finished(ready, spacesCount));
+  }
+}

@@ -1,0 +1,111 @@
+package io.tidemark.verify;
+
+import io.tidemark.ir.Expr;
+import io.tidemark.ir.Node;
+import io.tidemark.model.Key;
+import io.tidemark.model.Row;
+import io.tidemark.model.SqlType;
+import io.tidemark.source.cdc.Progress;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query's result, as how often it has each row. It need not fit in memory.
+ *
+ * @param testsFloats whether its HAVING does, so that noise can keep a row whose floats cancel
+ */
+record Answer(List<ResultColumn> columns, boolean testsFloats, Totals rows) {
+  private static final int MOST_LISTED = 50;
+
+  /** What stands in a row's key for a number that is compared by size. */
+  private static final String ABOUT = "~";
+
+  Answer(Node plan, Workspace workspace) {
+    this(
+        ResultColumn.of(plan),
+        plan.parts().stream()
+            .flatMap(part -> Stream.ofNullable(part.having()))
+            .flatMap(Expr::nodes)
+            .anyMatch(node -> node.type().is(SqlType.Family.FLOAT)),
+        new Totals(workspace));
+  }
+
+  /** Takes a row whose first columns are the result's. */
+  void add(ResultSet row) throws SQLException {
+    List<@Nullable Object> key = new ArrayList<>();
+    List<BigDecimal> measures = new ArrayList<>(List.of(BigDecimal.ONE));
+    for (ResultColumn column : columns) {
+      Object value = column.read(row, key.size() + 1);
+      if (column.isApproximate()) {
+        boolean finite = value != null && !(value instanceof Double real && !Double.isFinite(real));
+        measures.add(finite ? new BigDecimal(String.valueOf(value)) : BigDecimal.ZERO);
+        value = finite ? ABOUT : value;
+      }
+      key.add(value);
+    }
+    rows.accept(new Row(Key.of(key), measures.toArray(BigDecimal[]::new)));
+  }
+
+  /** Takes what the fact shows, and empties both. */
+  AnswerOutcome compare(Answer shown, Progress progress) {
+    List<AnswerOutcome.Stray> strays = new ArrayList<>();
+    long[] differing = {0};
+    Difference.Counts counts =
+        Difference.between(
+            rows,
+            shown.rows,
+            any -> true,
+            progress,
+            difference -> {
+              if (!agrees(difference)) {
+                differing[0]++;
+                if (strays.size() < MOST_LISTED) {
+                  addStrays(difference, strays);
+                }
+              }
+            });
+    return new AnswerOutcome(new Difference.Counts(counts.compared(), differing[0]), strays, null);
+  }
+
+  private boolean agrees(Difference difference) {
+    BigDecimal count = difference.source().get(0).max(difference.facts().get(0));
+    List<ResultColumn> sized = columns.stream().filter(ResultColumn::isApproximate).toList();
+    return (difference.source().get(0).compareTo(difference.facts().get(0)) == 0
+            || (testsFloats && !sized.isEmpty()))
+        && IntStream.range(0, sized.size())
+            .allMatch(
+                i ->
+                    sized
+                        .get(i)
+                        .agrees(
+                            difference.source().get(i + 1), difference.facts().get(i + 1), count));
+  }
+
+  private void addStrays(Difference difference, List<AnswerOutcome.Stray> strays) {
+    int surplus = difference.source().get(0).compareTo(difference.facts().get(0));
+    if (surplus >= 0) {
+      strays.add(new AnswerOutcome.Stray(valuesOf(difference.key(), difference.source()), true));
+    }
+    if (surplus <= 0) {
+      strays.add(new AnswerOutcome.Stray(valuesOf(difference.key(), difference.facts()), false));
+    }
+  }
+
+  private List<@Nullable Object> valuesOf(Key key, List<BigDecimal> measures) {
+    List<@Nullable Object> values = key.values();
+    int measure = 0;
+    for (int i = 0; i < values.size(); i++) {
+      if (columns.get(i).isApproximate()) {
+        measure++;
+        values.set(i, ABOUT.equals(values.get(i)) ? measures.get(measure) : values.get(i));
+      }
+    }
+    return values;
+  }
+}

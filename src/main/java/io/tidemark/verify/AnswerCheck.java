@@ -1,0 +1,203 @@
+package io.tidemark.verify;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.config.FeedConfig;
+import io.tidemark.config.Sources;
+import io.tidemark.delta.FinishQuery;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Faults;
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.source.cdc.Progress;
+import io.tidemark.source.cdc.SourceTotals.Scan;
+import io.tidemark.source.plan.OwnQuery;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.dialect.TableShape;
+import io.tidemark.warehouse.fact.FactErrors;
+import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.ShownRows;
+import io.tidemark.warehouse.install.TotalsView;
+import io.tidemark.warehouse.state.StagingTable;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a fact's view against its own query, which the source runs in the snapshot of the totals.
+ * So it shares no mistake with the plan.
+ *
+ * <p>If neither side has moved since the mark, the two results must be equal. Otherwise there is no
+ * moment at which both are known, and three comparisons link them: the query with the plan and the
+ * view's SQL over the snapshot's totals; those totals with the fact's, which {@link Comparison}
+ * does; and that SQL over the fact's totals with the view itself.
+ */
+final class AnswerCheck {
+  private final Workspace workspace;
+  private final StoredFact stored;
+  private final FactDefinition fact;
+  private final OwnQuery query;
+  private final Answer ofQuery;
+  private final SourceJoin snapshot;
+
+  /** How many more rows the scan has given than the snapshot shows. */
+  private long woundBack;
+
+  /** The source has refused one fact's query, which has ended the snapshot. */
+  static final class QueryFails extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final transient TableName fact;
+    final transient @Nullable AnswerOutcome outcome;
+
+    private QueryFails(TableName fact, @Nullable AnswerOutcome outcome) {
+      this.fact = fact;
+      this.outcome = outcome;
+    }
+  }
+
+  AnswerCheck(Workspace workspace, StoredFact stored, FactDefinition fact, OwnQuery query) {
+    this.workspace = workspace;
+    this.stored = stored;
+    this.fact = fact;
+    this.query = query;
+    this.ofQuery = new Answer(fact.plan(), workspace);
+    this.snapshot = new SourceJoin(workspace, fact);
+  }
+
+  /** The same scan, which this watches. */
+  Scan watching(int input, Scan scan) {
+    return new Scan(
+        scan.query(),
+        scan.instance(),
+        scan.out().andThen(row -> woundBack++),
+        snapshot.input(input).andThen(row -> woundBack--),
+        scan.only());
+  }
+
+  void ask(Sql source) throws SQLException {
+    try {
+      query.run(source, ofQuery::add);
+    } catch (SQLException e) {
+      Faults.throwIfTransient(e);
+      // A fact of plain sums has room for totals that overflow their type in its query.
+      boolean roomier = fact.plan().computesNothing() && Faults.isOverflow(e);
+      throw new QueryFails(
+          fact.table(),
+          roomier
+              ? null
+              : AnswerOutcome.failed("Its query fails on the source: " + Faults.said(e)));
+    }
+  }
+
+  /** Takes the last audit id at the mark. */
+  AnswerOutcome compare(Database warehouse, FeedConfig config, long auditId, Progress progress) {
+    progress.step("holding " + fact.table() + " against its query");
+    Duration patience = config.tuning().scanTimeout();
+    try {
+      return new CurrentSettings(warehouse, config.name())
+          .read(
+              stored,
+              now ->
+                  warehouse.call(
+                      sql ->
+                          compare(
+                              sql.withTimeout(patience), now, config.name(), auditId, progress)));
+    } catch (TidemarkException e) {
+      if (!FactErrors.isOfAValue(e)) {
+        throw e;
+      }
+      return AnswerOutcome.failed("Its view fails. Select from it to see why.");
+    }
+  }
+
+  private AnswerOutcome compare(
+      Sql sql, StoredFact now, String feed, long auditId, Progress progress) throws SQLException {
+    String current = current(sql, now);
+    // The source lacks closed keys, and the view the grand total of a source that has no rows.
+    boolean sameRows =
+        now.closing() == null
+            && (now.source() == null
+                || fact.plan().parts().stream().noneMatch(part -> part.groupBy().isEmpty()));
+    if (woundBack == 0 && sameRows && !hasMoved(sql, feed, auditId)) {
+      Answer shown = read(sql, current);
+      if (!hasMoved(sql, feed, auditId)) {
+        return ofQuery.compare(shown, progress);
+      }
+    }
+    AnswerOutcome ofView = viewAgainstItsSql(sql, now, current, progress);
+    return ofView.differing() > 0 ? ofView : ofQuery.compare(overSnapshot(sql), progress);
+  }
+
+  private static boolean hasMoved(Sql sql, String feed, long auditId) throws SQLException {
+    return sql.number(
+            "SELECT COUNT(*) FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ?",
+            feed,
+            auditId)
+        > 0;
+  }
+
+  /** This source's rows of the view, with the columns in the query's order. */
+  private String current(Sql sql, StoredFact now) throws SQLException {
+    TableShape view = TableShape.of(sql, fact.table().withSuffix("_Current"));
+    return "SELECT %s FROM %s%s"
+        .formatted(
+            fact.shownColumns().stream()
+                .map(each -> view.quoted(each.name()))
+                .collect(joining(", ")),
+            view.quoted(),
+            now.source() == null ? "" : isOwn(sql, view.quoted(Sources.COLUMN), now));
+  }
+
+  private static String isOwn(Sql sql, String column, StoredFact now) {
+    return " WHERE " + column + " = " + sql.dialect().literal(requireNonNull(now.source()));
+  }
+
+  private Answer read(Sql sql, String rows) throws SQLException {
+    Answer answer = new Answer(fact.plan(), workspace);
+    sql.stream(rows, answer::add);
+    return answer;
+  }
+
+  /** In one statement, which sees one publish. */
+  private AnswerOutcome viewAgainstItsSql(
+      Sql sql, StoredFact now, String current, Progress progress) throws SQLException {
+    Answer meant = new Answer(fact.plan(), workspace);
+    Answer shown = new Answer(fact.plan(), workspace);
+    sql.stream(
+        "SELECT %s, 1 FROM (%s) m%s UNION ALL SELECT s.*, 0 FROM (%s) s"
+            .formatted(
+                String.join(", ", ShownRows.names(now.newest(), false)),
+                TotalsView.currentOf(sql, now),
+                now.source() == null ? "" : isOwn(sql, FactTable.SOURCE, now),
+                current),
+        row -> (row.getInt(fact.shownColumns().size() + 1) == 1 ? meant : shown).add(row));
+    return meant.compare(shown, progress);
+  }
+
+  private Answer overSnapshot(Sql sql) throws SQLException {
+    StagingTable like = new StagingTable(0, StagingTable.Layout.ofColumns(fact));
+    TableName totals = TemporaryTotals.create(sql, like, snapshot.finish(sql));
+    List<String> names = ShownRows.names(stored.newest(), false);
+    Answer answer =
+        read(
+            sql,
+            new FinishQuery(
+                    sql.dialect(),
+                    fact.plan(),
+                    fact.table(),
+                    any -> false,
+                    Set.of(),
+                    null,
+                    names,
+                    names)
+                .over("SELECT * FROM " + totals));
+    sql.execute("DROP TABLE " + totals);
+    return answer;
+  }
+}
