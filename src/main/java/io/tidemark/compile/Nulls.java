@@ -39,9 +39,9 @@ final class Nulls {
       case NEGATE, ARITHMETIC, COLLATE, CASE -> values.stream().allMatch(never);
       case CAST -> !expr.text().equals("TRY_CAST") && values.stream().allMatch(never);
       case CALL ->
-          expr.calls("COALESCE") || expr.calls("ISNULL")
+          (expr.calls("COALESCE") || expr.calls("ISNULL"))
               ? values.stream().anyMatch(never)
-              : (STRICT.contains(expr.text()) && values.stream().allMatch(never));
+              : STRICT.contains(expr.text()) && values.stream().allMatch(never);
       default -> false;
     };
   }
