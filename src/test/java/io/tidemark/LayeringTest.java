@@ -41,6 +41,7 @@ class LayeringTest {
           "compile",
           "config",
           "protocol",
+          "spill",
           "jdbc",
           "source.cdc",
           "enable",
@@ -72,7 +73,7 @@ class LayeringTest {
 
   /** One server's dialect. Even an {@code instanceof} of it tells servers apart. */
   private static final String ONE_SERVER =
-      "io\\.tidemark\\..*\\.(SqlServer|Postgres|Sandbox)(Source|Warehouse|Setup|Steps|Checks)";
+      "io\\.tidemark\\..*\\.(SqlServer|Postgres|Sandbox)(Source|Warehouse|Setup|Steps|Checks|Hashes)";
 
   /** By location, since a build may put its test classes in any folder. */
   private static final JavaClasses PRODUCT =

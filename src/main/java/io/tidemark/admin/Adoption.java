@@ -30,6 +30,7 @@ import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.Visibility;
 import io.tidemark.warehouse.install.ProcedureTables;
 import io.tidemark.warehouse.install.Script;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +74,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
                 new Visibility(
                         sql.withTimeout(config.tuning().scanTimeout()),
                         FactTable.of(sql, definition))
-                    .requireWhole(List.of(), true));
+                    .requireWhole(WorkTables.NONE, true));
         filled.add(fact);
         List<String> leftOut =
             warehouse.call(sql -> tables(sql).columnsLeftOut(definition, leaveOut));

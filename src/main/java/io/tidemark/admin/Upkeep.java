@@ -35,16 +35,21 @@ public final class Upkeep {
   private final UpkeepVerify verifying;
   private Instant nextCompaction = Instant.EPOCH;
 
-  /** Both suppliers open connections that do not retry. */
+  /**
+   * The suppliers open connections that do not retry.
+   *
+   * @param forComparing opens one to the warehouse that no other source needs meanwhile
+   */
   public Upkeep(
       FeedConfig config,
       Monitor monitor,
       Supplier<Database> sources,
-      Supplier<Database> warehouses) {
+      Supplier<Database> warehouses,
+      Supplier<Database> forComparing) {
     this.config = config;
     this.monitor = monitor;
     this.warehouses = warehouses;
-    this.verifying = new UpkeepVerify(config, monitor, sources);
+    this.verifying = new UpkeepVerify(config, monitor, sources, forComparing);
   }
 
   /** Returns only when the run ends. A failure is recorded, and stops nothing else. */

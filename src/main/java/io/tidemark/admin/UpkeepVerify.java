@@ -27,7 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The job's comparison with one source. No scan begins before the warehouse has noted it. */
-record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sources) {
+record UpkeepVerify(
+    FeedConfig config, Monitor monitor, Supplier<Database> sources, Supplier<Database> warehouses) {
   private static final Logger LOG = LoggerFactory.getLogger(UpkeepVerify.class);
 
   /** A scan waits for capture with a snapshot open, so none begins while anything is stalled. */
@@ -75,9 +76,9 @@ record UpkeepVerify(FeedConfig config, Monitor monitor, Supplier<Database> sourc
 
   private void compare(Database warehouse, VerifyTry tried, List<String> revision) {
     LOG.info("Verifying the facts against the source.");
-    try (Database source = sources.get()) {
-      Verification verification =
-          new Verification(source, sources, warehouse, config, Progress.NONE);
+    try (Database source = sources.get();
+        Database own = warehouses.get()) {
+      Verification verification = new Verification(source, sources, own, config, Progress.NONE);
       Verification.Drift drift =
           WholeVerification.run(
               verification,

@@ -11,7 +11,6 @@ import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -139,9 +138,7 @@ public record WarehouseCheck(Sql sql, Findings findings, FeedConfig config) {
           needs.add(
               new Need(StoredFact.historyOf(fact.table()), List.of("SELECT", "INSERT", "UPDATE")));
         }
-        for (StagingTable staging : fact.stagingTables()) {
-          staging.tables().forEach(table -> needs.add(new Need(table, REPLACE)));
-        }
+        fact.workTables().names().forEach(table -> needs.add(new Need(table, REPLACE)));
       }
     }
 

@@ -86,6 +86,9 @@ final class DifferenceJson implements Verification.Report {
         () -> {
           json.writeEndArray();
           writeCounts(outcome.counts());
+          if (outcome.bySums()) {
+            json.writeBooleanField("bySums", true);
+          }
           Verification.Closed closed = outcome.closed();
           if (closed != null) {
             json.writeObjectFieldStart("closed");

@@ -71,12 +71,17 @@ final class DifferenceText implements Verification.Report {
               + " be right: the query leaves the order of some rows open. Add a unique column to"
               + " its ORDER BY.%n",
           done.table(), answer.counts().differing());
+    } else if (counts.differing() == 0 && outcome.bySums()) {
+      out.printf("%s matches the source, by its sums.%n", done.table());
     } else if (counts.differing() == 0) {
       out.printf("%s matches the source. Keys compared: %s.%n", done.table(), counts.compared());
     } else {
       out.printf(
-          "%s differs from the source in %s of %s keys:%n",
-          done.table(), counts.differing(), counts.compared());
+          "%s differs from the source in %s of %s keys%s:%n",
+          done.table(),
+          counts.differing(),
+          counts.compared(),
+          outcome.bySums() ? " that its sums led to" : "");
       lowest.stream().sorted(BY_KEY).forEach(difference -> print(done, difference));
       if (counts.differing() > lowest.size()) {
         out.printf("  and %s more.%n", counts.differing() - lowest.size());

@@ -11,6 +11,7 @@ import java.time.Duration;
  * @param sliceRows rows per window, which bounds the heap
  * @param incrementRows rows to fetch for one increment of a backlog
  * @param sumInSource whether the source database sums change rows before sending them
+ * @param recompute whether a publish computes a whole join again in place of its change
  * @param readers connections that read a backlog at once
  * @param queryTimeout the limit for a routine call, or for silence during one
  * @param scanTimeout the same for a call whose work grows with the data
@@ -18,20 +19,23 @@ import java.time.Duration;
  * @param retryFor how long a transient fault is retried before Flink restarts the job
  * @param writerTimeout how old a heartbeat must be for another job to become the writer
  * @param loadsAtOnce how many of the {@code sources} may be in a load or a resync
+ * @param warehouseConnections how many the {@code sources} share
  */
 public record Tuning(
     Publish publish,
     Duration pollInterval,
     int sliceRows,
     int incrementRows,
-    SumInSource sumInSource,
+    Policy sumInSource,
+    Policy recompute,
     int readers,
     Duration queryTimeout,
     Duration scanTimeout,
     Duration lockTimeout,
     Duration retryFor,
     Duration writerTimeout,
-    int loadsAtOnce)
+    int loadsAtOnce,
+    int warehouseConnections)
     implements Serializable {
 
   public static final Tuning DEFAULTS =
@@ -40,14 +44,16 @@ public record Tuning(
           Duration.ofMillis(100),
           250_000,
           200_000,
-          SumInSource.AUTO,
+          Policy.AUTO,
+          Policy.AUTO,
           2,
           Duration.ofSeconds(30),
           Duration.ofHours(1),
           Duration.ofSeconds(10),
           Duration.ofMinutes(2),
           Duration.ofSeconds(20),
-          4);
+          4,
+          40);
 
   public Tuning with(Publish other) {
     return new Tuning(
@@ -56,13 +62,15 @@ public record Tuning(
         sliceRows,
         incrementRows,
         sumInSource,
+        recompute,
         readers,
         queryTimeout,
         scanTimeout,
         lockTimeout,
         retryFor,
         writerTimeout,
-        loadsAtOnce);
+        loadsAtOnce,
+        warehouseConnections);
   }
 
   public enum Publish {
@@ -71,8 +79,9 @@ public record Tuning(
     WHEN_STAGED
   }
 
-  public enum SumInSource {
-    /** While it makes the result much smaller. */
+  /** When a way of working is taken that gives the same result as another. */
+  public enum Policy {
+    /** Where it seems cheaper. */
     AUTO,
     ALWAYS,
     NEVER

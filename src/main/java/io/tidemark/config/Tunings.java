@@ -2,7 +2,7 @@ package io.tidemark.config;
 
 import static io.tidemark.config.Tuning.DEFAULTS;
 
-import io.tidemark.config.Tuning.SumInSource;
+import io.tidemark.config.Tuning.Policy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -17,13 +17,15 @@ final class Tunings {
           "slice-rows",
           "increment-rows",
           "sum-in-source",
+          "recompute",
           "readers",
           "query-timeout",
           "scan-timeout",
           "lock-timeout",
           "retry-for",
           "writer-timeout",
-          "loads-at-once");
+          "loads-at-once",
+          "warehouse-connections");
 
   private final Section section;
 
@@ -42,14 +44,16 @@ final class Tunings {
         duration("poll-interval", "1ms", "1h", DEFAULTS.pollInterval()),
         number("slice-rows", 10_000_000, DEFAULTS.sliceRows()),
         number("increment-rows", 1_000_000_000, DEFAULTS.incrementRows()),
-        choice("sum-in-source", SumInSource.values(), DEFAULTS.sumInSource()),
+        choice("sum-in-source", Policy.values(), DEFAULTS.sumInSource()),
+        choice("recompute", Policy.values(), DEFAULTS.recompute()),
         number("readers", 64, DEFAULTS.readers()),
         duration("query-timeout", "1s", "1d", DEFAULTS.queryTimeout()),
         duration("scan-timeout", "1s", "7d", DEFAULTS.scanTimeout()),
         duration("lock-timeout", "1ms", "1d", DEFAULTS.lockTimeout()),
         duration("retry-for", "0s", "7d", DEFAULTS.retryFor()),
         duration("writer-timeout", "1s", "1h", DEFAULTS.writerTimeout()),
-        number("loads-at-once", 1000, DEFAULTS.loadsAtOnce()));
+        number("loads-at-once", 1000, DEFAULTS.loadsAtOnce()),
+        number("warehouse-connections", 10_000, DEFAULTS.warehouseConnections()));
   }
 
   private Duration duration(String key, String least, String most, Duration fallback) {

@@ -1,5 +1,7 @@
 package io.tidemark.delta;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.HiddenTable;
@@ -37,11 +39,39 @@ public record HiddenRows(HiddenTable table, long version) {
     return insert(changes, version);
   }
 
+  /** The same for rows that are known to be one for each key, and not all zero. */
+  public Fragment addNetted(Fragment changes) {
+    String columns = Column.names(table.columns());
+    return Fragment.of(
+        "INSERT INTO %s (%s, Version) SELECT %s, %s FROM (%s) s",
+        table.name(), columns, columns, version, changes);
+  }
+
+  /** A query for the signed rows that would make a table's rows these. */
+  public static Fragment differences(HiddenTable table, Fragment contents) {
+    return Fragment.of("%s UNION ALL %s", contents, table.negated());
+  }
+
+  /** Deletes the rows that no publish can have left, and that no difference would take away. */
+  public Fragment dropForeign() {
+    String empty =
+        table.measures().stream()
+            .map(measure -> "COALESCE(%s, 0) = 0".formatted(measure.name()))
+            .collect(joining(" AND "));
+    return delete(
+        where(
+            "Version <= %s OR Version >= %s OR KeyHash IS NULL OR (%s)", RETIRED, version, empty));
+  }
+
   /**
-   * For an optional input. Whether a row matches cannot be told from signed rows, so the new totals
-   * are put beside the old before the join.
+   * The statements that follow {@link #add}, before any join reads the table. Whether a row of an
+   * optional input matches cannot be told from signed rows, so its new totals are put beside the
+   * old.
    */
-  List<Fragment> retire() {
+  public List<Fragment> prepare(boolean optional) {
+    if (!optional) {
+      return List.of();
+    }
     Fragment touched =
         Fragment.of(
             "KeyHash IN (SELECT n.KeyHash FROM %s n WHERE n.Version = %s)", table.name(), version);
@@ -50,13 +80,11 @@ public record HiddenRows(HiddenTable table, long version) {
     return List.of(copy(where("%s", touched), version + 1), copy(old, RETIRED), delete(old));
   }
 
-  /** Leaves one row for each changed key of an input that has been through {@link #retire}. */
-  List<Fragment> dropRetired() {
-    return List.of(delete(where("Version IN (%s, %s)", RETIRED, version)));
-  }
-
-  /** Leaves one row for each changed key of a required input. */
-  public List<Fragment> fold() {
+  /** The statements that leave one row for each changed key. The last one deletes. */
+  public List<Fragment> fold(boolean optional) {
+    if (optional) {
+      return List.of(delete(where("Version IN (%s, %s)", RETIRED, version)));
+    }
     Fragment hashes =
         Fragment.of(
             "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s"

@@ -3,21 +3,21 @@ package io.tidemark.delta;
 import static io.tidemark.delta.HiddenRows.RETIRED;
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.delta.JoinQuery.Sign;
+import io.tidemark.ir.JoinBlock;
 import io.tidemark.jdbc.Fragment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
 /**
- * What its inputs' changes do to a join. Once {@link HiddenRows#add} has added those, a publish
- * runs {@link #prepare}, reads {@link #changes}, and runs {@link #fold}.
+ * What its inputs' changes do to a join. It reads them from the hidden tables, between {@link
+ * HiddenRows#add} and {@link HiddenRows#fold}.
  *
  * <p><b>Rule.</b> The join's change is the sum, over the inputs, of what that input's changes do
- * with the earlier inputs as they are now and the later ones as they were before. For a required
- * input that is the join of its changes alone. An optional one also decides which rows are
- * unmatched, so the rows that it can affect are joined after and before, and subtracted.
+ * with the earlier inputs as they are now and the later ones as they were before. That is the join
+ * of its changes alone. An optional input also decides which rows are {@link Unmatched}, so those
+ * that it can affect are added as they are after, and subtracted as they were before.
  *
  * <p><b>State.</b> A hidden table for each input.
  *
@@ -27,50 +27,57 @@ import java.util.stream.Stream;
  * @param changed the inputs that have changes under the version
  */
 public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
-  public List<Fragment> prepare() {
-    return changed.stream()
-        .filter(input -> !isRequired(input))
-        .flatMap(input -> kept(input).retire().stream())
-        .toList();
-  }
-
   /** Queries for signed rows, which together are the join's change. */
   public List<Fragment> changes() {
-    return changed.stream()
-        .flatMap(
-            input ->
-                isRequired(input)
-                    ? Stream.of(join.rows(input, "", other -> rowsOf(other, input, true)))
-                    : Stream.of(affected(input, true), affected(input, false)))
-        .toList();
+    List<Fragment> terms = new ArrayList<>();
+    for (int input : changed) {
+      IntFunction<List<Fragment>> only =
+          other ->
+              other == input
+                  ? List.of(Fragment.of("i%s.Version = %s", input, version))
+                  : inTermOf(input, other);
+      terms.add(join.over(block().requiring(input)).rows(input, Sign.PLUS, only));
+      Unmatched.affectedBy(block(), input).forEach(rows -> terms.add(unmatched(rows, input)));
+    }
+    return terms;
   }
 
-  /** The statements that leave one row for each changed key. */
-  public List<Fragment> fold() {
-    return changed.stream()
-        .flatMap(
-            input -> (isRequired(input) ? kept(input).fold() : kept(input).dropRetired()).stream())
-        .toList();
+  /** The same, as the whole join after less the whole join before. */
+  public List<Fragment> byDifference() {
+    int first = JoinOrder.start(block());
+    return List.of(
+        join.rows(first, Sign.PLUS, input -> changed.contains(input) ? after(input) : List.of()),
+        join.rows(first, Sign.MINUS, input -> changed.contains(input) ? before(input) : List.of()));
   }
 
-  /**
-   * The join of the rows that an optional input's changes can affect: after them, or negated
-   * before.
-   */
-  private Fragment affected(int input, boolean after) {
-    Optional<Reach> reach = Reach.from(join.branch().join(), input);
-    int first = reach.map(Reach::end).orElse(JoinOrder.start(join.branch().join()));
+  private Fragment unmatched(Unmatched affected, int input) {
+    JoinBlock part = affected.part();
+    Fragment onThisSide =
+        Fragment.of(
+            "((%s = 1 AND %s) OR (%s = -1 AND %s))",
+            JoinQuery.SIDE, after(input).get(0), JoinQuery.SIDE, before(input).get(0));
+    Fragment hasNoMatch =
+        join.lacks(
+            part,
+            JoinOrder.start(affected.rows(), part),
+            other -> other == input ? List.of(onThisSide) : inTermOf(input, other));
     IntFunction<List<Fragment>> only =
         other -> {
-          List<Fragment> conditions = new ArrayList<>(rowsOf(other, input, after));
-          reach.filter(any -> other == first).ifPresent(way -> conditions.add(isReached(way)));
+          if (part.inputs().contains(other)) {
+            return List.of(Fragment.of("1 = 0"));
+          }
+          List<Fragment> conditions = new ArrayList<>(inTermOf(input, other));
+          if (other == affected.first()) {
+            conditions.add(hasNoMatch);
+          }
           return conditions;
         };
-    return join.rows(first, after ? "" : "-", only);
+    return join.over(affected.rows())
+        .rows(affected.first(), affected.reach().map(this::reached), Sign.EACH, only);
   }
 
   /** By hash, since the row's key may have NULLs. The rows on the way are of any version. */
-  private Fragment isReached(Reach reach) {
+  private Fragment reached(Reach reach) {
     int start = reach.inputs().get(0);
     StringBuilder from = new StringBuilder(join.table(start).name() + " r" + start);
     for (int step = 1; step < reach.inputs().size(); step++) {
@@ -82,31 +89,29 @@ public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
                   .collect(joining(" AND ")));
     }
     return Fragment.of(
-        "i%s.KeyHash IN (SELECT r%s.KeyHash FROM %s WHERE r%s.Version = %s)",
-        reach.end(), reach.end(), from, start, version);
+        "SELECT DISTINCT r%s.KeyHash FROM %s WHERE r%s.Version = %s",
+        reach.end(), from, start, version);
   }
 
-  /** Picks an input's rows as they are in the term of a changed input, before or after it. */
-  private List<Fragment> rowsOf(int input, int inTermOf, boolean after) {
-    if (!changed.contains(input)) {
+  /** Picks the rows of another input, as they are in the term of a changed one. */
+  private List<Fragment> inTermOf(int input, int other) {
+    if (!changed.contains(other)) {
       return List.of();
     }
-    if (input == inTermOf && isRequired(input)) {
-      return List.of(Fragment.of("i%s.Version = %s", input, version));
-    }
-    if (input == inTermOf ? !after : changed.indexOf(input) > changed.indexOf(inTermOf)) {
-      return List.of(Fragment.of("i%s.Version < %s", input, version));
-    }
-    return isRequired(input)
+    return changed.indexOf(other) > changed.indexOf(input) ? before(other) : after(other);
+  }
+
+  private List<Fragment> before(int input) {
+    return List.of(Fragment.of("i%s.Version < %s", input, version));
+  }
+
+  private List<Fragment> after(int input) {
+    return block().required().contains(input)
         ? List.of()
         : List.of(Fragment.of("i%s.Version NOT IN (%s, %s)", input, RETIRED, version));
   }
 
-  private boolean isRequired(int input) {
-    return join.branch().join().required().contains(input);
-  }
-
-  private HiddenRows kept(int input) {
-    return new HiddenRows(join.table(input), version);
+  private JoinBlock block() {
+    return join.branch().join();
   }
 }

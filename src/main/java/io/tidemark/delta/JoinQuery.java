@@ -19,9 +19,11 @@ import io.tidemark.warehouse.state.HiddenTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The SQL that joins one branch's hidden tables, {@code i0..}, to signed rows of the node.
@@ -37,6 +39,17 @@ import java.util.function.Predicate;
  */
 public record JoinQuery(
     Dialect dialect, Node node, Branch branch, Map<Integer, HiddenTable> hidden) {
+  /** With {@link Sign#EACH}, the column that is 1 in a row's one copy and -1 in its other. */
+  static final String SIDE = "sides.side";
+
+  /** That of the measures. */
+  enum Sign {
+    PLUS,
+    MINUS,
+    /** Each row comes once with each. */
+    EACH
+  }
+
   /** The totals of all the node's joins, by the plain query over its hidden tables. */
   public static String totals(Dialect dialect, Node node, Map<Integer, HiddenTable> hidden) {
     List<Fragment> joins =
@@ -76,30 +89,69 @@ public record JoinQuery(
   }
 
   public Fragment whole() {
-    return rows(JoinOrder.start(branch.join()), "", input -> List.of());
+    return rows(JoinOrder.start(branch.join()), Sign.PLUS, input -> List.of());
   }
 
   /**
    * The join of some of each input's rows.
    *
    * @param first a required input that has few of them, to start from
-   * @param sign of the measures: a minus, or nothing
    * @param only gives the conditions that pick an input's rows
    */
-  Fragment rows(int first, String sign, IntFunction<List<Fragment>> only) {
+  Fragment rows(int first, Sign sign, IntFunction<List<Fragment>> only) {
+    return rows(first, Optional.empty(), sign, only);
+  }
+
+  /** The same, where a query may give the distinct hashes of the first input's rows. */
+  Fragment rows(int first, Optional<Fragment> hashes, Sign sign, IntFunction<List<Fragment>> only) {
     List<Fragment> where = new ArrayList<>();
-    Fragment from = from(branch.join(), first, only, where);
+    // In front, since a planner that gives up on many tables would apply an IN last.
+    Fragment start =
+        hashes
+            .map(
+                own ->
+                    Fragment.of(
+                        "(%s) h JOIN %s ON i%s.KeyHash = h.KeyHash", own, aliased(first), first))
+            .orElse(Fragment.of("%s", aliased(first)));
+    Fragment from = from(branch.join(), first, start, only, where);
     return Fragment.of(
-        "SELECT %s FROM %s%s",
-        selectList(sign), from, where.isEmpty() ? "" : Fragment.of(" WHERE %s", all(where)));
+        "SELECT %s FROM %s%s%s",
+        selectList(sign),
+        from,
+        sign == Sign.EACH ? " CROSS JOIN (VALUES (1), (-1)) sides (side)" : "",
+        where.isEmpty() ? "" : Fragment.of(" WHERE %s", all(where)));
+  }
+
+  /** The same columns from another join of the same inputs. */
+  JoinQuery over(JoinBlock other) {
+    return new JoinQuery(
+        dialect, node, new Branch(other, branch.dimensions(), branch.measures()), hidden);
+  }
+
+  /** The condition that a row has no match among some rows of an optional part. */
+  Fragment lacks(JoinBlock part, int first, IntFunction<List<Fragment>> only) {
+    List<Fragment> where = new ArrayList<>();
+    Fragment from = from(part, first, only, where);
+    // NOT EXISTS would be planned as a join, which scans a skewed table in the hope of a match.
+    return Fragment.of(
+        "CASE WHEN EXISTS (SELECT 1 FROM %s WHERE %s) THEN 1 ELSE 0 END = 0", from, all(where));
   }
 
   /** Adds to {@code rest} the conditions that no inner join's ON has taken. */
   private Fragment from(
       JoinBlock join, int first, IntFunction<List<Fragment>> only, List<Fragment> rest) {
+    return from(join, first, Fragment.of("%s", aliased(first)), only, rest);
+  }
+
+  private Fragment from(
+      JoinBlock join,
+      int first,
+      Fragment start,
+      IntFunction<List<Fragment>> only,
+      List<Fragment> rest) {
     List<Expr> pending = new ArrayList<>(join.conditions());
     List<Integer> order = JoinOrder.required(join, first);
-    Fragment from = Fragment.of("%s", aliased(first));
+    Fragment from = start;
     rest.addAll(only.apply(first));
     for (int i = 1; i < order.size(); i++) {
       int next = order.get(i);
@@ -135,7 +187,7 @@ public record JoinQuery(
     return conditions.isEmpty() ? Fragment.of("1 = 1") : Fragment.join(" AND ", conditions);
   }
 
-  private String selectList(String sign) {
+  private String selectList(Sign sign) {
 
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < branch.dimensions().size(); i++) {
@@ -143,9 +195,8 @@ public record JoinQuery(
     }
     for (int i = 0; i < branch.measures().size(); i++) {
       select.add(
-          sign
-              + "("
-              + weighted(branch.measures().get(i), node.measures().get(i).type())
+          (sign == Sign.MINUS ? "-(" : "(")
+              + weighted(branch.measures().get(i), node.measures().get(i).type(), sign)
               + ") AS m"
               + i);
     }
@@ -161,15 +212,17 @@ public record JoinQuery(
   }
 
   /** A row that an outer join has not found counts as one. */
-  private String weighted(Measure measure, ValueType type) {
+  private String weighted(Measure measure, ValueType type, Sign sign) {
     List<Integer> required = branch.join().required();
-    String count =
+    Stream<String> counts =
         branch.join().inputs().stream()
             .filter(input -> input != measure.summedIn())
             .map(
                 input ->
                     (required.contains(input) ? "i%s.%s" : "COALESCE(i%s.%s, 1)")
-                        .formatted(input, Node.COUNT))
+                        .formatted(input, Node.COUNT));
+    String count =
+        Stream.concat(counts, Stream.of(SIDE).filter(any -> sign == Sign.EACH))
             .collect(joining(" * "));
     String value = sql(measure.value());
     if (!required.contains(measure.summedIn())) {

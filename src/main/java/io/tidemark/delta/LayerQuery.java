@@ -90,28 +90,9 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
     return Fragment.of(
         "%s UNION ALL %s WHERE %s IN %s",
         finished(output, Fragment.of("%s IN %s", totals().partition(), touched)),
-        negated(own),
+        own.negated(),
         own.partition(),
         touched);
-  }
-
-  /** A query for the keys in which a table differs from its contents. */
-  public static Fragment differences(HiddenTable table, Fragment contents) {
-    return Netted.select(
-        table.groups(),
-        table.measures(),
-        null,
-        Fragment.of("%s UNION ALL %s", contents, negated(table)));
-  }
-
-  private static String negated(HiddenTable table) {
-    return "SELECT %s, %s FROM %s"
-        .formatted(
-            Column.names(table.groups()),
-            table.measures().stream()
-                .map(measure -> "-%1$s AS %1$s".formatted(measure.name()))
-                .collect(joining(", ")),
-            table.name());
   }
 
   /** A query for the netted totals, as a finish reads them. */
@@ -174,7 +155,7 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
     return values.isEmpty() ? "CAST(0 AS bigint)" : WarehouseDialect.of(dialect).hash(values);
   }
 
-  private HiddenTable table(int number) {
+  public HiddenTable table(int number) {
     return requireNonNull(hidden.get(number));
   }
 }

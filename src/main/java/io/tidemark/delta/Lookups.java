@@ -32,11 +32,30 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
     }
   }
 
-  /** From an optional input to the required rows that it affects. None for a required input. */
-  public List<Step> toAffected(int changed) {
-    Reach reach = Reach.from(join, changed).orElse(null);
+  /**
+   * What an optional input's change costs besides.
+   *
+   * @param toAffected from the change to the rows that may gain a first match or lose their last
+   * @param toJoined from those to all the other inputs
+   */
+  public record Detour(List<Step> toAffected, List<Step> toJoined) {}
+
+  /** From the changed rows to all the other inputs. */
+  public List<Step> toJoined(int changed) {
+    return toAll(join.requiring(changed), changed);
+  }
+
+  /** None for a required input. */
+  public List<Detour> detours(int changed) {
+    return Unmatched.affectedBy(join, changed).stream()
+        .map(each -> new Detour(toAffected(each, changed), toAll(each.rows(), each.first())))
+        .toList();
+  }
+
+  private List<Step> toAffected(Unmatched affected, int changed) {
+    Reach reach = affected.reach().orElse(null);
     if (reach == null) {
-      return List.of(new Step(JoinOrder.start(join), changed, List.of(), List.of()));
+      return List.of(new Step(affected.first(), changed, List.of(), List.of()));
     }
     List<Integer> way = reach.inputs();
     return IntStream.range(1, way.size())
@@ -44,14 +63,15 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
         .toList();
   }
 
-  /** From the changed rows, or from those that they affect, to all the other inputs. */
-  public List<Step> toJoined(int changed) {
-    int first = Reach.from(join, changed).map(Reach::end).orElse(JoinOrder.start(join));
-    List<Integer> left = JoinOrder.all(join, first);
+  private List<Step> toAll(JoinBlock rows, int first) {
+    List<Integer> left = JoinOrder.all(rows, first);
     List<Integer> read = new ArrayList<>(List.of(left.remove(0)));
     List<Step> steps = new ArrayList<>();
     while (!left.isEmpty()) {
-      Step next = next(left.stream().map(input -> step(input, read, conditionsOn(input))).toList());
+      Step next =
+          next(
+              rows,
+              left.stream().map(input -> step(input, read, conditionsOn(rows, input))).toList());
       steps.add(next);
       read.add(next.input());
       left.removeAll(read);
@@ -61,18 +81,19 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
 
   /** Those that a change of the input makes. */
   public List<Step> scans(int changed) {
-    return Stream.concat(toAffected(changed).stream(), toJoined(changed).stream())
-        .filter(Step::scans)
-        .toList();
+    Stream<Step> besides =
+        detours(changed).stream()
+            .flatMap(each -> Stream.concat(each.toAffected().stream(), each.toJoined().stream()));
+    return Stream.concat(toJoined(changed).stream(), besides).filter(Step::scans).toList();
   }
 
   /**
    * The first that has an index. If none has, one of the part whose turn it is must be scanned, and
    * one that a condition narrows is better than one that multiplies the rows.
    */
-  private Step next(List<Step> choices) {
+  private static Step next(JoinBlock rows, List<Step> choices) {
     List<Integer> due =
-        join.parts()
+        rows.parts()
             .map(JoinBlock::required)
             .filter(part -> part.contains(choices.get(0).input()))
             .findFirst()
@@ -83,7 +104,8 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
                 .filter(
                     step ->
                         due.contains(step.input())
-                            && compares(conditionsOn(step.input()), step.input(), step.from())))
+                            && compares(
+                                conditionsOn(rows, step.input()), step.input(), step.from())))
         .findFirst()
         .orElse(choices.get(0));
   }
@@ -109,8 +131,8 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
   }
 
   /** An ON leaves out no row from outside its own part, so it cannot narrow a search for those. */
-  private List<Expr> conditionsOn(int input) {
-    return join.parts()
+  private static List<Expr> conditionsOn(JoinBlock rows, int input) {
+    return rows.parts()
         .filter(part -> part.inputs().contains(input))
         .flatMap(part -> part.conditions().stream())
         .toList();

@@ -11,24 +11,21 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The way from an input on the optional side of an outer join to a required one, along equalities
- * that hold wherever a row of it is matched. Only required rows at the end of it can be affected by
- * that row. Finding too many is harmless.
+ * The way from an input of an outer join's optional part to an input outside that part, along
+ * equalities that hold wherever a row of it is matched. Only the rows at the end of it can be
+ * affected by that row. Finding too many is harmless.
  *
- * @param inputs from the optional input to the required one
+ * @param inputs from the changed input to the one outside
  * @param equalities those between each of these and the next
  */
 record Reach(List<Integer> inputs, List<List<Expr>> equalities) {
-  /**
-   * The shortest, which for a required input has no step. Empty if there is none, so that any
-   * required row may be affected.
-   */
-  static Optional<Reach> from(JoinBlock join, int changed) {
+  /** The shortest. Empty if there is none, so that any row may be affected. */
+  static Optional<Reach> from(JoinBlock join, int changed, JoinBlock outOf) {
     Deque<Reach> ways = new ArrayDeque<>(List.of(new Reach(List.of(changed), List.of())));
     Set<Integer> seen = new HashSet<>(Set.of(changed));
     while (!ways.isEmpty()) {
       Reach way = ways.remove();
-      if (join.required().contains(way.end())) {
+      if (!outOf.inputs().contains(way.end())) {
         return Optional.of(way);
       }
       // A matched row has met the ON of its own part, and of each part around that.

@@ -154,17 +154,16 @@ public final class PlanText {
             .filter(each -> join.inputs().size() > 1 && !plan.isConstant(each))
             .toList()) {
       line(3, "when %s changes".formatted(names.input(input)));
-      List<Step> way = lookups.toAffected(input);
-      if (way.isEmpty()) {
-        steps(4, lookups.toJoined(input));
-      } else {
+      steps(4, lookups.toJoined(input));
+      for (Lookups.Detour detour : lookups.detours(input)) {
+        List<Step> way = detour.toAffected();
         line(
             4,
             "find the rows of %s that it can affect"
                 .formatted(names.input(way.get(way.size() - 1).input())));
         steps(5, way);
-        line(4, "join those as they are now, minus as they were");
-        steps(5, lookups.toJoined(input));
+        line(4, "join those that have no match now, minus those that had none");
+        steps(5, detour.toJoined());
       }
     }
   }

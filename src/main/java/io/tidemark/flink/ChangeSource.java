@@ -1,6 +1,7 @@
 package io.tidemark.flink;
 
 import io.tidemark.config.FeedConfig;
+import io.tidemark.jdbc.SessionPool;
 import io.tidemark.model.StreamItem;
 import io.tidemark.protocol.Slicer;
 import io.tidemark.protocol.SourceState;
@@ -55,21 +56,26 @@ final class ChangeSource extends SourceBase<StreamItem>
     Map<String, SourceState> restored = restoreMarks(context.getOperatorStateStore());
     TaskInfo info = getRuntimeContext().getTaskInfo();
     boolean hasRunBefore = age.hasRunBefore(info.getAttemptNumber());
+    List<FeedConfig> feeds =
+        job.pipeline().feeds().stream()
+            .filter(
+                feed ->
+                    feed.position().index() % info.getNumberOfParallelSubtasks()
+                        == info.getIndexOfThisSubtask())
+            .toList();
+    SessionPool pool = job.newPool(feeds.size());
     List<SourceKeeper> keepers = new ArrayList<>();
-    for (FeedConfig feed : job.pipeline().feeds()) {
-      if (feed.position().index() % info.getNumberOfParallelSubtasks()
-          == info.getIndexOfThisSubtask()) {
-        SourceState state =
-            context.isRestored() ? restored.getOrDefault(feed.name(), SourceState.INITIAL) : null;
-        keepers.add(new SourceKeeper(job, feed, state, hasRunBefore, SystemClock.INSTANCE));
-      }
+    for (FeedConfig feed : feeds) {
+      SourceState state =
+          context.isRestored() ? restored.getOrDefault(feed.name(), SourceState.INITIAL) : null;
+      keepers.add(new SourceKeeper(job, feed, state, hasRunBefore, SystemClock.INSTANCE, pool));
     }
     OperatorMetricGroup metrics = getRuntimeContext().getMetricGroup();
     Counter staged = new ThreadSafeSimpleCounter();
     if (job.usesLanes()) {
       metrics.counter(MetricNames.NUM_RECORDS_SEND, staged);
     }
-    task = new SourceTask(keepers, keeper -> new SourceMetrics(metrics, staged, job, keeper));
+    task = new SourceTask(keepers, pool, keeper -> new SourceMetrics(metrics, staged, job, keeper));
   }
 
   private Map<String, SourceState> restoreMarks(OperatorStateStore store) throws Exception {

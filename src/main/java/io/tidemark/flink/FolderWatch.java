@@ -1,6 +1,6 @@
 package io.tidemark.flink;
 
-import io.tidemark.status.TemporaryFolder;
+import io.tidemark.spill.TemporaryFolder;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -3,7 +3,7 @@ package io.tidemark.flink;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.status.TemporaryFolder;
+import io.tidemark.spill.TemporaryFolder;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -18,6 +18,10 @@ import java.util.Set;
 public record DefinitionChanges(List<String> edits, List<String> retypes) {
 
   public static DefinitionChanges between(FactDefinition stored, FactDefinition now) {
+    // Each start and each command asks this of every fact, and describing one parses all its SQL.
+    if (stored.equals(now)) {
+      return new DefinitionChanges(List.of(), List.of());
+    }
     List<String> before = describe(stored);
     List<String> after = describe(now);
     List<String> edits = new ArrayList<>();

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -147,6 +148,12 @@ public record Expr(
 
   public Expr onInput(int other) {
     return new Expr(op, text, args, type, other, at);
+  }
+
+  /** With another number for the input of each of its columns. */
+  Expr renumbered(IntUnaryOperator number) {
+    return replaced(
+        each -> each.input == NO_INPUT ? null : each.onInput(number.applyAsInt(each.input)));
   }
 
   public Expr withArgs(List<Expr> others) {

@@ -44,6 +44,12 @@ public record InputDefinition(
         source, change.apply(where), all.apply(keys), all.apply(measures), columns);
   }
 
+  /** Without the names of its keys and measures, which differ from fact to fact. */
+  public InputDefinition anonymous() {
+    UnaryOperator<List<Field>> all = fields -> fields.stream().map(f -> f.named("")).toList();
+    return new InputDefinition(source, where, all.apply(keys), all.apply(measures), columns);
+  }
+
   /** The one that a plan calls {@code k0..} or {@code m0..}. */
   public Field field(String stored) {
     return (stored.startsWith("k") ? keys : measures).get(Integer.parseInt(stored.substring(1)));

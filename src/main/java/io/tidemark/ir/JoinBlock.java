@@ -1,6 +1,8 @@
 package io.tidemark.ir;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -43,6 +45,42 @@ public record JoinBlock(List<Integer> required, List<JoinBlock> optional, List<E
 
   public JoinBlock where(List<Expr> more) {
     return new JoinBlock(required, optional, both(conditions, more));
+  }
+
+  /** The optional part that has the input, at any depth below it. */
+  public JoinBlock partWith(int input) {
+    return optional.stream()
+        .filter(part -> part.inputs().contains(input))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Only those of its rows in which the input is matched. */
+  public JoinBlock requiring(int input) {
+    if (required.contains(input)) {
+      return this;
+    }
+    JoinBlock part = partWith(input).requiring(input);
+    List<JoinBlock> parts = new ArrayList<>(optional);
+    int place = optional.indexOf(partWith(input));
+    parts.remove(place);
+    parts.addAll(place, part.optional);
+    JoinBlock joined =
+        new JoinBlock(both(required, part.required), parts, both(conditions, part.conditions));
+    // An equality is never true of an unmatched row, so the part's ON can require further inputs.
+    for (Expr equality : part.conditions.stream().filter(Expr::equatesKeys).toList()) {
+      for (int other : equality.inputs().stream().filter(inputs()::contains).sorted().toList()) {
+        joined = joined.requiring(other);
+      }
+    }
+    return joined;
+  }
+
+  JoinBlock renumbered(IntUnaryOperator number) {
+    return new JoinBlock(
+        required.stream().map(number::applyAsInt).toList(),
+        optional.stream().map(part -> part.renumbered(number)).toList(),
+        conditions.stream().map(condition -> condition.renumbered(number)).toList());
   }
 
   public JoinBlock mapConditions(UnaryOperator<Expr> change) {

@@ -1,6 +1,8 @@
 package io.tidemark.ir;
 
 import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A part of a query that is not linear, such as a subquery that aggregates. It has totals like a
@@ -27,6 +29,58 @@ public record Layer(
 
   public static boolean fills(int input) {
     return input >= FIRST_TABLE;
+  }
+
+  /** The numbers of the hidden tables that it reads. */
+  public List<Integer> reads() {
+    return node.branches().stream().flatMap(branch -> branch.join().inputs().stream()).toList();
+  }
+
+  /** The numbers of its own: first that of its totals. */
+  public List<Integer> tables() {
+    return Stream.concat(Stream.of(totals), outputs.stream().map(Output::input)).toList();
+  }
+
+  /**
+   * Without its names, and with its inputs numbered as {@link #reads} lists them. Layers that are
+   * then equal make the same rows of the same tables.
+   */
+  public Layer anonymous() {
+    List<Integer> inputs = reads();
+    IntUnaryOperator place = inputs::indexOf;
+    List<Node.Branch> branches =
+        node.branches().stream()
+            .map(
+                branch ->
+                    new Node.Branch(
+                        branch.join().renumbered(place),
+                        branch.dimensions().stream().map(key -> key.renumbered(place)).toList(),
+                        branch.measures().stream()
+                            .map(
+                                sum ->
+                                    new Node.Measure(
+                                        sum.value().renumbered(place),
+                                        place.applyAsInt(sum.summedIn())))
+                            .toList()))
+            .toList();
+    return new Layer(
+        0,
+        new Node(unnamed(node.dimensions()), unnamed(node.measures()), branches, null, null),
+        partition,
+        numbers,
+        outputs.stream()
+            .map(Output::finish)
+            .map(
+                own ->
+                    new Output(
+                        0,
+                        new Node.Finish(
+                            unnamed(own.columns()), own.parts(), own.steps(), own.refusals())))
+            .toList());
+  }
+
+  private static List<InputDefinition.Field> unnamed(List<InputDefinition.Field> fields) {
+    return fields.stream().map(field -> new InputDefinition.Field("", "", field.type())).toList();
   }
 
   /** Whether any change has all of its totals read again, and not just one row of them. */

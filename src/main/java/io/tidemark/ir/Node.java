@@ -376,6 +376,14 @@ public record Node(
 
   /** Whether the warehouse keeps the input's totals in a hidden table. */
   public boolean hides(int input) {
-    return allJoins().stream().anyMatch(branch -> branch.join().inputs().contains(input));
+    return joinOf(input).isPresent();
+  }
+
+  /** The join that reads a hidden table. */
+  public Optional<JoinBlock> joinOf(int input) {
+    return allJoins().stream()
+        .map(Branch::join)
+        .filter(join -> join.inputs().contains(input))
+        .findFirst();
   }
 }

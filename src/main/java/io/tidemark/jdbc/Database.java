@@ -2,6 +2,8 @@ package io.tidemark.jdbc;
 
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.Tuning;
+import io.tidemark.jdbc.SessionPool.Session;
+import io.tidemark.model.TransientFault;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -38,6 +40,8 @@ public final class Database implements AutoCloseable {
   private volatile Wire wire = new Wire();
   private volatile boolean closed;
   private boolean readsSnapshots;
+  private @Nullable SessionPool pool;
+  private boolean urgent;
 
   @FunctionalInterface
   public interface Work<T> {
@@ -93,13 +97,27 @@ public final class Database implements AutoCloseable {
         endpoint, timeout, timeout, true, Retries.NONE, DriverManager::getConnection);
   }
 
+  /**
+   * From now on it holds a session only during a call, so nothing that one call leaves in its
+   * session is there for the next. Without a pool, nothing changes.
+   *
+   * @param isUrgent whether its calls are all short, and must not wait for long ones
+   */
+  public Database borrowingFrom(@Nullable SessionPool shared, boolean isUrgent) {
+    this.pool = shared;
+    this.urgent = isUrgent;
+    return this;
+  }
+
   public Dialect dialect() {
     return Dialect.of(endpoint);
   }
 
   /** Each statement commits by itself. The work may be run again. */
   public <T> T call(Work<T> work) {
-    return retries.call(() -> attempt(work));
+    SessionPool shared = pool;
+    return retries.call(
+        () -> shared == null || callsUnderWay.get() > 0 ? attempt(work) : borrowing(shared, work));
   }
 
   public void run(Action action) {
@@ -141,6 +159,40 @@ public final class Database implements AutoCloseable {
     sql.connection().commit();
     sql.connection().setAutoCommit(true);
     return result;
+  }
+
+  private <T> T borrowing(SessionPool shared, Work<T> work) {
+    failIfClosed();
+    Session borrowed = shared.enter(urgent ? queryTimeout : null);
+    Session kept = null;
+    try {
+      if (borrowed != null) {
+        swap(borrowed.connection(), borrowed.wire());
+        retries.reached(endpoint);
+      }
+      T result = attempt(work);
+      // One that an impatient caller has opened has settings of its own.
+      kept = impatient && borrowed == null ? null : swap(null, new Wire());
+      return result;
+    } catch (TransientFault e) {
+      // What has ended one session has probably ended the others.
+      shared.discardIdle(Duration.ZERO);
+      throw e;
+    } finally {
+      disconnect();
+      shared.leave(urgent, kept);
+    }
+  }
+
+  /** Returns the session before, unless {@link #close} may have cut it. */
+  private synchronized @Nullable Session swap(@Nullable Connection next, Wire itsWire) {
+    if (closed && next == null) {
+      return null;
+    }
+    Connection before = current.getAndSet(next);
+    Session session = before == null ? null : new Session(before, wire);
+    wire = itsWire;
+    return session;
   }
 
   private <T> T attempt(Work<T> work) {
@@ -260,25 +312,28 @@ public final class Database implements AutoCloseable {
   }
 
   private void disconnect() {
-    Connection connection = current.getAndSet(null);
-    abort(connection);
+    end(current.getAndSet(null), wire);
+  }
+
+  static void end(@Nullable Connection connection, Wire wire) {
+    abort(connection, wire);
     if (connection != null) {
       try {
         // Only this makes PostgreSQL's driver let go of its timer thread.
         connection.close();
       } catch (SQLException | RuntimeException e) {
-        LOG.debug("The connection to the {} did not close cleanly", endpoint.role(), e);
+        LOG.debug("A connection did not close cleanly", e);
       }
     }
   }
 
-  private void abort(@Nullable Connection connection) {
+  private static void abort(@Nullable Connection connection, Wire wire) {
     wire.cut();
     if (connection != null) {
       try {
         connection.abort(Runnable::run);
       } catch (SQLException | RuntimeException e) {
-        LOG.debug("The connection to the {} could not be aborted", endpoint.role(), e);
+        LOG.debug("A connection could not be aborted", e);
       }
     }
   }
@@ -289,8 +344,11 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    closed = true;
-    abort(current.get());
+    synchronized (this) {
+      // So that it cannot cut a session that has gone back to the pool.
+      closed = true;
+    }
+    abort(current.get(), wire);
     // A call closes it as it ends. Its next statement could otherwise start that timer anew.
     if (callsUnderWay.get() == 0) {
       disconnect();

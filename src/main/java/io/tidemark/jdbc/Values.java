@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -97,20 +98,30 @@ public final class Values {
       ResultSet result, List<ValueType> keyTypes, int measureCount, IntFunction<String> names)
       throws SQLException {
     List<@Nullable Object> keys = new ArrayList<>(keyTypes.size());
-    try {
-      for (ValueType type : keyTypes) {
-        Object value = read(result, keys.size() + 1, type.kind());
-        keys.add(value instanceof String text ? withoutTrailingSpaces(text) : value);
-      }
-    } catch (DateTimeException e) {
-      throw unreadable(names.apply(keys.size()));
+    for (ValueType type : keyTypes) {
+      keys.add(key(result, keys.size(), type, names));
     }
     BigDecimal[] measures = new BigDecimal[measureCount];
     for (int i = 0; i < measureCount; i++) {
-      BigDecimal measure = result.getBigDecimal(keys.size() + i + 1);
-      measures[i] = measure == null ? BigDecimal.ZERO : measure;
+      measures[i] = measure(result, keys.size() + i);
     }
     return new Row(Key.of(keys), measures);
+  }
+
+  /** One key of such a result, by its place from 0. */
+  public static @Nullable Object key(
+      ResultSet result, int place, ValueType type, IntFunction<String> names) throws SQLException {
+    try {
+      Object value = read(result, place + 1, type.kind());
+      return value instanceof String text ? withoutTrailingSpaces(text) : value;
+    } catch (DateTimeException e) {
+      throw unreadable(names.apply(place));
+    }
+  }
+
+  /** The same for a measure. */
+  public static BigDecimal measure(ResultSet result, int place) throws SQLException {
+    return Objects.requireNonNullElse(result.getBigDecimal(place + 1), BigDecimal.ZERO);
   }
 
   /** The value as it is stored, in the class that its kind names. */

@@ -40,7 +40,7 @@ public final class Chain {
   }
 
   synchronized OpenIncrement open() {
-    return new OpenIncrement(new IncrementId(run, ++opened), output);
+    return new OpenIncrement(new IncrementId(run, ++opened), output::emit);
   }
 
   /** Its rows are never published. No thread may still be emitting them. */

@@ -36,7 +36,7 @@ public record LowMarks(Lsn from, List<InstanceRow> instances) {
     return marks;
   }
 
-  static boolean isRestored(SourceLog log, Mark mark) {
+  public static boolean isRestored(SourceLog log, Mark mark) {
     Optional<Commit> found = log.atOrBefore(mark.lsn());
     return after(log, mark.lsn()).showRestore(log, mark, found);
   }

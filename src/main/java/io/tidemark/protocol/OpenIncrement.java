@@ -14,10 +14,10 @@ public final class OpenIncrement {
   private static final int BATCH_BYTES = 16 * 1024;
 
   private final IncrementId id;
-  private final Output output;
+  private final Consumer<Batch> output;
   private long rowsRead;
 
-  OpenIncrement(IncrementId id, Output output) {
+  OpenIncrement(IncrementId id, Consumer<Batch> output) {
     this.id = id;
     this.output = output;
   }
@@ -73,7 +73,7 @@ public final class OpenIncrement {
     private void send(int shard, PackedRows rows) {
       // The builder goes, so that no shard keeps the buffer of one very long row.
       shards[shard] = null;
-      output.emit(new Batch(id, staging, shard, rows, rows.size()));
+      output.accept(new Batch(id, staging, shard, rows, rows.size()));
       count(rows.size());
     }
   }

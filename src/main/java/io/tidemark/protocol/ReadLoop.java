@@ -134,7 +134,9 @@ public final class ReadLoop {
         return Optional.empty();
       }
     }
-    return Optional.of(new Rebuild(facts, request, tuning, ports, chain));
+    Set<Integer> following = new TreeSet<>(live);
+    following.retainAll(facts);
+    return Optional.of(new Rebuild(facts, following, request, tuning, ports, chain));
   }
 
   private boolean mayStart(Rebuild rebuild) {
@@ -185,7 +187,7 @@ public final class ReadLoop {
       return false;
     }
     Set<Integer> others = new TreeSet<>(live);
-    others.removeAll(rebuild.facts());
+    others.removeAll(scanned.facts());
     running = null;
     rebuild.finish(source, scanned, others);
     unpublished = new Unpublished(scanned.increment().id(), chain.open().id().number());

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,18 +23,37 @@ import org.slf4j.LoggerFactory;
  * subtracts what the facts already have.
  *
  * <p>The scan is a task of its own, so the tail can go on beside it. Its totals are then brought up
- * to the tail's mark with the changes in between.
+ * to the tail's mark with the changes in between, and only then emitted, one row for each key.
  *
+ * @param following those of the facts that follow the mark, and so may turn out to be exact
  * @param request null for a load
  */
 record Rebuild(
-    Set<Integer> facts, @Nullable PendingResync request, Tuning tuning, Ports ports, Chain chain) {
+    Set<Integer> facts,
+    Set<Integer> following,
+    @Nullable PendingResync request,
+    Tuning tuning,
+    Ports ports,
+    Chain chain) {
   private static final Logger LOG = LoggerFactory.getLogger(Rebuild.class);
   private static final Duration CAPTURE_POLL = Duration.ofMillis(100);
 
-  /** The totals at {@code commit} are emitted under {@code increment}. */
+  /**
+   * The totals at {@code commit} wait in {@code totals}, to be emitted under {@code increment}.
+   *
+   * @param facts those that were not found exact
+   */
   record Scanned(
-      OpenIncrement increment, Commit commit, List<Capture> through, long bindingVersion) {}
+      Set<Integer> facts,
+      OpenIncrement increment,
+      WholeNetting totals,
+      Commit commit,
+      List<Capture> through,
+      long bindingVersion) {
+    OpenIncrement intoTotals() {
+      return new OpenIncrement(increment.id(), totals::add);
+    }
+  }
 
   long requestId() {
     return request == null ? 0 : request.id();
@@ -41,28 +61,32 @@ record Rebuild(
 
   /** Starts over after any transient fault. */
   Scanned scan() {
+    Set<Integer> inexact = new TreeSet<>(facts);
+    if (request != null && request.dbSnapshot() == null && !following.isEmpty()) {
+      inexact.removeAll(ports.exactAmong().apply(following));
+    }
     try (Source source = ports.sources().get()) {
-      return ports.tasks().retrying(() -> scan(source));
+      return ports.tasks().retrying(() -> scan(source, inexact));
     }
   }
 
-  private Scanned scan(Source source) {
+  private Scanned scan(Source source, Set<Integer> inexact) {
     source.rebind();
     String snapshot = request == null ? null : request.dbSnapshot();
     Lsn snapshotAt = snapshot == null ? null : source.snapshotPosition(snapshot);
-    Optional<Scanned> begun = begin(source, snapshot, snapshotAt);
+    Optional<Scanned> begun = begin(source, inexact, snapshot, snapshotAt);
     while (begun.isEmpty()) {
       ports.watcher().waitingForCapture();
       ports.clock().pause(CAPTURE_POLL);
-      begun = begin(source, snapshot, snapshotAt);
+      begun = begin(source, inexact, snapshot, snapshotAt);
     }
     Scanned scanned = begun.get();
     LOG.info("{} at {}.", request == null ? "Loading" : "Resyncing", scanned.commit().lsn());
-    // A pipeline that only archives needs the position alone.
-    if (!facts.isEmpty()) {
+    // Without facts to rebuild, as in a pipeline that only archives, it needs the position alone.
+    if (!inexact.isEmpty()) {
       try {
         source.readTotals(
-            selection(scanned), scanned.commit().lsn(), snapshot, scanned.increment());
+            selection(scanned), scanned.commit().lsn(), snapshot, scanned.intoTotals());
       } catch (RuntimeException e) {
         throw abandon(source, scanned, e);
       }
@@ -72,7 +96,7 @@ record Rebuild(
 
   /** Chooses the position to take totals at, once capture has got far enough. */
   private Optional<Scanned> begin(
-      Source source, @Nullable String snapshot, @Nullable Lsn snapshotAt) {
+      Source source, Set<Integer> inexact, @Nullable String snapshot, @Nullable Lsn snapshotAt) {
     Lsn max = source.capturedMax();
     Lsn position = snapshotAt == null ? max : snapshotAt;
     if (position.isAfter(max)) {
@@ -86,8 +110,16 @@ record Rebuild(
         commit.flatMap(
             found ->
                 marks
-                    .choose(source.tablesOf(facts))
-                    .map(through -> new Scanned(chain.open(), found, through, version)));
+                    .choose(source.tablesOf(inexact))
+                    .map(
+                        through ->
+                            new Scanned(
+                                inexact,
+                                chain.open(),
+                                ports.nettings().get(),
+                                found,
+                                through,
+                                version)));
     if (begun.isEmpty() && snapshot != null) {
       throw source.snapshotTooOld(snapshot);
     }
@@ -127,9 +159,9 @@ record Rebuild(
           to.lsn(),
           true,
           tuning.scanTimeout(),
-          scanned.increment());
+          scanned.intoTotals());
     }
-    source.reportLateChanges(facts, to.lsn(), scanned.increment());
+    source.reportLateChanges(scanned.facts(), to.lsn(), scanned.increment());
     Archiving archiving =
         Archiving.catchUp(source, chain, to.lsn(), tuning.scanTimeout(), scanned.increment());
     confirm(source, scanned, scannedAt);
@@ -139,15 +171,27 @@ record Rebuild(
           LowMarks.after(source, to).require(source.tablesOf(others), chain.captures()));
     }
     captures.addAll(scanned.through());
+    emitTotals(scanned);
     chain.close(
         scanned.increment(),
         // Totals tell nothing of the commits that the mark has jumped over.
         mark == null || mark.equals(to) ? null : mark.justAfter(),
         to,
         archiving.capturesWith(captures, to.lsn()),
-        facts,
+        scanned.facts(),
         requestId());
     return to;
+  }
+
+  private static void emitTotals(Scanned scanned) {
+    try (WholeNetting totals = scanned.totals()) {
+      totals.drain(
+          (rows, staging) -> {
+            OpenIncrement.Packer packer = scanned.increment().packer(staging);
+            rows.forEach(packer);
+            packer.flush();
+          });
+    }
   }
 
   private void confirm(Source source, Scanned scanned, Mark scannedAt) {
@@ -157,13 +201,15 @@ record Rebuild(
       throw new ScanVoid("Cleanup passed " + scannedAt.lsn() + " during the scan");
     }
     List<Integer> read = scanned.through().stream().map(Capture::sourceObjectId).toList();
-    if (!source.tablesOf(facts).stream().allMatch(table -> read.contains(table.objectId()))) {
+    if (!source.tablesOf(scanned.facts()).stream()
+        .allMatch(table -> read.contains(table.objectId()))) {
       throw new ScanVoid("A table was replaced during the scan");
     }
   }
 
   /** Returns what to throw. An instance that the tail has left may be dropped under a scan. */
   private RuntimeException abandon(Source source, Scanned scanned, RuntimeException failure) {
+    scanned.totals().close();
     chain.abandon(scanned.increment());
     if (failure instanceof TidemarkException error && error.code() == ErrorCode.DATABASE_ERROR) {
       source.rebind();
@@ -174,7 +220,7 @@ record Rebuild(
     return failure;
   }
 
-  private Source.Selection selection(Scanned scanned) {
-    return new Source.Selection(facts, scanned.through(), List.of(), null);
+  private static Source.Selection selection(Scanned scanned) {
+    return new Source.Selection(scanned.facts(), scanned.through(), List.of(), null);
   }
 }

@@ -45,7 +45,7 @@ record FailedRun(PipelineConfig pipeline, FeedConfig config, PipelineRun run, Da
                     .formatted(cause.detail(), config.sourceName()),
                 cause);
     LOG.error("The source stops, and the others go on. {}", error.getMessage());
-    FatalErrors.record(config, error);
+    FatalErrors.record(config, error, run::impatientWarehouse);
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.tidemark.warehouse.control.Failures;
 import io.tidemark.warehouse.control.Format;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,11 +35,16 @@ public final class FatalErrors {
 
   /** Records an error that needs a person in the warehouse, if that can be reached. */
   public static void record(FeedConfig config, TidemarkException error) {
+    record(config, error, timeout -> Database.impatient(config.warehouse(), timeout));
+  }
+
+  static void record(
+      FeedConfig config, TidemarkException error, Function<Duration, Database> warehouses) {
     // These say that another job is in charge, whose pipeline is well.
     if (error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED) {
       return;
     }
-    try (Database warehouse = Database.impatient(config.warehouse(), RECORD_TIMEOUT)) {
+    try (Database warehouse = warehouses.apply(RECORD_TIMEOUT)) {
       warehouse.run(
           sql -> {
             if (Format.of(sql) > 0) {

@@ -1,11 +1,13 @@
 package io.tidemark.run;
 
+import io.tidemark.admin.ExactFacts;
 import io.tidemark.admin.Upkeep;
 import io.tidemark.admin.WholeVerification;
 import io.tidemark.check.Checkup;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
+import io.tidemark.jdbc.SessionPool;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Pause;
 import io.tidemark.model.RestartNeeded;
@@ -22,6 +24,7 @@ import io.tidemark.protocol.Start;
 import io.tidemark.protocol.Submission;
 import io.tidemark.protocol.Warehouse;
 import io.tidemark.source.plan.Plan;
+import io.tidemark.source.plan.PlannedInput;
 import io.tidemark.source.read.JdbcSource;
 import io.tidemark.source.read.SchemaWatch;
 import io.tidemark.status.Monitor;
@@ -32,12 +35,15 @@ import io.tidemark.warehouse.publish.JdbcWarehouse;
 import io.tidemark.warehouse.state.StagingTable;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,10 +61,18 @@ public final class PipelineRun {
   private final RunStatus status;
   private final Lease lease;
   private final Clock clock;
+  private final @Nullable SessionPool pool;
   private final List<Consumer<Warehouse>> alongside = new ArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-  public PipelineRun(FeedConfig config, Submission submission, RunStatus status, Clock clock) {
+  /** Takes the pool of connections to the warehouse that several sources share, if they do. */
+  public PipelineRun(
+      FeedConfig config,
+      Submission submission,
+      RunStatus status,
+      Clock clock,
+      @Nullable SessionPool pool) {
+    this.pool = pool;
     this.config = config;
     this.status = status;
     this.clock = clock;
@@ -75,7 +89,7 @@ public final class PipelineRun {
   public void run(Output output, String description, Lsn readBefore, boolean hasRunBefore)
       throws InterruptedException {
     Retries retries = Retries.forUpTo(config.tuning().retryFor(), status::retried, hasRunBefore);
-    try (Resources resources = new Resources(config, retries)) {
+    try (Resources resources = new Resources(config, retries, pool)) {
       for (Consumer<Warehouse> work : alongside) {
         endOnFailure(
             resources, () -> work.accept(new JdbcWarehouse(resources.warehouse(), config)));
@@ -118,8 +132,12 @@ public final class PipelineRun {
     }
   }
 
+  Database impatientWarehouse(Duration timeout) {
+    return Database.impatient(config.warehouse(), timeout).borrowingFrom(pool, true);
+  }
+
   private void leave(Consumer<Database> how) {
-    try (Database warehouse = Database.impatient(config.warehouse(), RELEASE_TIMEOUT)) {
+    try (Database warehouse = impatientWarehouse(RELEASE_TIMEOUT)) {
       how.accept(warehouse);
     } catch (TransientFault | TidemarkException e) {
       LOG.info("The next job must wait for this one's heartbeat to go stale. {}", e.getMessage());
@@ -150,14 +168,21 @@ public final class PipelineRun {
             output,
             clock,
             resources,
-            status);
+            status,
+            resources::netting,
+            new ExactFacts(config, resources::source, resources::ownWarehouse, status)::among);
     Monitor monitor = new Monitor(config, status, start.published(), chain);
     status.watchedBy(monitor);
     endOnFailure(resources, () -> monitor.watch(resources.source(), schema::plan));
     endOnFailure(resources, () -> beat(resources, monitor));
 
     Upkeep upkeep =
-        new Upkeep(config, monitor, resources::source, resources::warehouseWithoutRetries);
+        new Upkeep(
+            config,
+            monitor,
+            resources::source,
+            resources::warehouseWithoutRetries,
+            resources::ownWarehouse);
     endOnFailure(resources, upkeep::run);
 
     ReadLoop loop = new ReadLoop(config.tuning(), ports, start, chain);
@@ -180,18 +205,26 @@ public final class PipelineRun {
 
   /** The job may have waited to become the writer, and {@code init} may have run meanwhile. */
   private static void requireSameDefinitions(Plan plan, PipelineState state) {
-    List<Integer> staging =
-        state.facts().stream()
-            .flatMap(fact -> fact.stagingTables().stream())
-            .map(StagingTable::id)
-            .toList();
-    if (!plan.inputs().stream().allMatch(planned -> staging.contains(planned.staging()))) {
+    Map<Integer, List<Integer>> stored = new HashMap<>();
+    state
+        .facts()
+        .forEach(
+            fact ->
+                stored.put(
+                    fact.id(), fact.stagingTables().stream().map(StagingTable::id).toList()));
+    if (!plan.facts().stream()
+        .allMatch(
+            fact ->
+                plan.of(List.of(fact)).inputs().stream()
+                    .map(PlannedInput::staging)
+                    .toList()
+                    .equals(stored.get(fact)))) {
       throw new RestartNeeded("A fact's definition changed while the job was starting.");
     }
   }
 
   private void beat(Resources resources, Monitor monitor) {
-    Database database = resources.warehouseWithoutRetries();
+    Database database = resources.warehouseForHeartbeats();
     Warehouse warehouse = new JdbcWarehouse(database, config);
     while (true) {
       Pause.of(Lease.beatInterval(config.tuning()));

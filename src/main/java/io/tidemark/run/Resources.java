@@ -3,7 +3,10 @@ package io.tidemark.run;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
+import io.tidemark.jdbc.SessionPool;
 import io.tidemark.protocol.Tasks;
+import io.tidemark.protocol.WholeNetting;
+import io.tidemark.spill.SpillingNetting;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -12,10 +15,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A run's threads and connections, so that one call ends them all, even those that hang. */
+/**
+ * A run's threads, connections and temporary files, so that one call ends them all, even those that
+ * hang.
+ */
 final class Resources implements Tasks, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Resources.class);
   private static final int SECONDS_TO_END = 5;
@@ -23,10 +30,13 @@ final class Resources implements Tasks, AutoCloseable {
   private final FeedConfig config;
   private final Retries retries;
   private final Set<Database> databases = new HashSet<>();
+  private final Set<SpillingNetting> nettings = new HashSet<>();
+  private final @Nullable SessionPool pool;
   private final ExecutorService threads;
   private boolean closed;
 
-  Resources(FeedConfig config, Retries retries) {
+  Resources(FeedConfig config, Retries retries, @Nullable SessionPool pool) {
+    this.pool = pool;
     this.config = config;
     this.retries = retries;
     this.threads = Executors.newCachedThreadPool(new SourceThreads(config));
@@ -43,11 +53,31 @@ final class Resources implements Tasks, AutoCloseable {
   }
 
   Database warehouse() {
-    return track(new Database(config.warehouse(), config.tuning(), retries));
+    return track(
+        new Database(config.warehouse(), config.tuning(), retries).borrowingFrom(pool, false));
   }
 
   Database warehouseWithoutRetries() {
+    return ownWarehouse().borrowingFrom(pool, false);
+  }
+
+  Database warehouseForHeartbeats() {
+    return ownWarehouse().borrowingFrom(pool, true);
+  }
+
+  /** Outside the pool, for a comparison, which can take hours. It does not retry. */
+  Database ownWarehouse() {
     return track(new Database(config.warehouse(), config.tuning(), retries.leftToCaller()));
+  }
+
+  synchronized WholeNetting netting() {
+    nettings.removeIf(SpillingNetting::isClosed);
+    SpillingNetting netting = new SpillingNetting(config.tuning().sliceRows());
+    nettings.add(netting);
+    if (closed) {
+      netting.close();
+    }
+    return netting;
   }
 
   private synchronized Database track(Database database) {
@@ -89,6 +119,7 @@ final class Resources implements Tasks, AutoCloseable {
     synchronized (this) {
       closed = true;
       databases.forEach(Database::close);
+      nettings.forEach(SpillingNetting::close);
     }
     threads.shutdownNow();
     try {

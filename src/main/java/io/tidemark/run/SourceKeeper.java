@@ -2,6 +2,7 @@ package io.tidemark.run;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.SessionPool;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Lsn;
@@ -32,6 +33,7 @@ public final class SourceKeeper {
   private final SubmittedJob job;
   private final FeedConfig config;
   private final Clock clock;
+  private final @Nullable SessionPool pool;
   private final Slicer slicer;
   private final Restarts restarts;
   private final CountDownLatch mayBegin;
@@ -44,13 +46,16 @@ public final class SourceKeeper {
    *
    * @param restored null for a job that starts without state
    * @param hasRunBefore whether the job had earlier tasks
+   * @param pool that of its task
    */
   public SourceKeeper(
       SubmittedJob job,
       FeedConfig config,
       @Nullable SourceState restored,
       boolean hasRunBefore,
-      Clock clock) {
+      Clock clock,
+      @Nullable SessionPool pool) {
+    this.pool = pool;
     this.job = job;
     this.config = config;
     this.clock = clock;
@@ -59,7 +64,7 @@ public final class SourceKeeper {
         new Restarts(
             job.submission(), config.tuning(), clock, job.pipeline().hasSources(), hasRunBefore);
     this.mayBegin = new CountDownLatch(job.usesLanes() || slicer.mayBegin() ? 0 : 1);
-    this.run = new PipelineRun(config, restarts.ofNextRun(), new RunStatus(), clock);
+    this.run = new PipelineRun(config, restarts.ofNextRun(), new RunStatus(), clock, pool);
   }
 
   public FeedConfig config() {
@@ -115,11 +120,10 @@ public final class SourceKeeper {
   }
 
   private void awaitNextRun(RuntimeException failure) throws InterruptedException {
-    try (Database warehouse =
-        Database.impatient(config.warehouse(), config.tuning().queryTimeout())) {
+    try (Database warehouse = run.impatientWarehouse(config.tuning().queryTimeout())) {
       Restarts.Wait wait =
           restarts.after(failure, new FailedRun(job.pipeline(), config, run, warehouse));
-      run = new PipelineRun(config, restarts.ofNextRun(), status().ofNextRun(), clock);
+      run = new PipelineRun(config, restarts.ofNextRun(), status().ofNextRun(), clock, pool);
       boolean over = false;
       while (!over) {
         over =

@@ -1,5 +1,6 @@
 package io.tidemark.run;
 
+import io.tidemark.jdbc.SessionPool;
 import io.tidemark.protocol.Slicer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -7,6 +8,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sources that one of the job's tasks reads. Each starts and ends on its own thread, so that a
@@ -25,14 +27,19 @@ public final class SourceTask implements AutoCloseable {
   public record Host(Object lock, Slicer.Downstream stream, String description) {}
 
   private final List<SourceKeeper> keepers;
+  private final @Nullable SessionPool pool;
   private final List<SourceKeeper.Listener> listeners;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
+  /** It closes the keepers' pool, if they have one. */
   public SourceTask(
-      List<SourceKeeper> keepers, Function<SourceKeeper, SourceKeeper.Listener> listenerOf) {
+      List<SourceKeeper> keepers,
+      @Nullable SessionPool pool,
+      Function<SourceKeeper, SourceKeeper.Listener> listenerOf) {
     this.keepers = keepers;
+    this.pool = pool;
     this.listeners = keepers.stream().map(listenerOf).toList();
   }
 
@@ -87,6 +94,9 @@ public final class SourceTask implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+    if (pool != null) {
+      pool.close();
     }
   }
 }

@@ -2,8 +2,10 @@ package io.tidemark.run;
 
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.Tuning;
+import io.tidemark.jdbc.SessionPool;
 import io.tidemark.protocol.Submission;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /** What a job's source tasks are given. It travels in the job graph. */
 public record SubmittedJob(PipelineConfig pipeline, Submission submission, int parallelism)
@@ -17,7 +19,14 @@ public record SubmittedJob(PipelineConfig pipeline, Submission submission, int p
     return pipeline.hasSources() || pipeline.tuning().publish() == Tuning.Publish.WHEN_STAGED;
   }
 
-  /** Each worker costs a connection, so each of several sources gets only one. */
+  /** For a task that reads so many of several sources. Null for a job with one source. */
+  public @Nullable SessionPool newPool(int sources) {
+    long share =
+        (long) pipeline.tuning().warehouseConnections() * sources / pipeline.feeds().size();
+    return pipeline.hasSources() ? new SessionPool((int) Math.max(2, share)) : null;
+  }
+
+  /** Each of several sources gets only one, so that it takes at most one connection for long. */
   int workersPerLane() {
     return pipeline.hasSources() ? 1 : parallelism + 1;
   }

@@ -15,6 +15,7 @@ import io.tidemark.protocol.Published;
 import io.tidemark.source.cdc.SourceProbe;
 import io.tidemark.source.cdc.SourceSample;
 import io.tidemark.source.plan.Plan;
+import io.tidemark.spill.TemporaryFolder;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.Resyncs;

@@ -6,6 +6,8 @@ import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.model.SqlType;
 import io.tidemark.source.cdc.Progress;
+import io.tidemark.spill.Totals;
+import io.tidemark.spill.Workspace;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -16,6 +16,8 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.source.cdc.SourceTotals.Scan;
 import io.tidemark.source.plan.OwnQuery;
+import io.tidemark.spill.Totals;
+import io.tidemark.spill.Workspace;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactErrors;

@@ -17,12 +17,15 @@ import io.tidemark.model.Capture;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
+import io.tidemark.model.TableName;
 import io.tidemark.protocol.Published;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.source.cdc.SourceTotals;
 import io.tidemark.source.cdc.SourceTotals.Scan;
 import io.tidemark.source.plan.OwnQuery;
+import io.tidemark.spill.Totals;
+import io.tidemark.spill.Workspace;
 import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.ClosedTotals;
@@ -39,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -57,7 +61,10 @@ public final class Comparison implements AutoCloseable {
   private final Map<Subject, Totals> expected = new LinkedHashMap<>();
   private final Map<Subject, SourceJoin> sourceJoins = new HashMap<>();
   private final Map<Subject, AnswerCheck> answers = new LinkedHashMap<>();
-  private final Map<StagingTable, HiddenComparison> hidden = new LinkedHashMap<>();
+  private final SumComparison sums;
+
+  /** By the number of the input. */
+  private final Map<Subject, Map<Integer, HiddenComparison>> hidden = new LinkedHashMap<>();
 
   /**
    * A fact to compare.
@@ -72,6 +79,17 @@ public final class Comparison implements AutoCloseable {
       @Nullable DimensionRange range,
       @Nullable StoredFact stored,
       @Nullable OwnQuery query) {
+    /** Its name tells it from the others, and is far quicker to hash than its plan. */
+    @Override
+    public int hashCode() {
+      return fact.table().hashCode();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Subject subject && subject.fact.table().equals(fact.table());
+    }
+
     List<StagingTable> hidden() {
       return stored == null
           ? List.of()
@@ -86,6 +104,12 @@ public final class Comparison implements AutoCloseable {
      */
     boolean mayJoinSource() {
       return fact.joins() && (stored == null || fact.plan().finish() == null);
+    }
+
+    /** What follows FROM to give the totals that its hidden tables join to. */
+    String joinOfHidden(Dialect dialect) {
+      StoredFact own = requireNonNull(stored);
+      return "(" + JoinQuery.totals(dialect, own.definition().plan(), own.hiddenTables()) + ") j";
     }
 
     /** The range, if its dimension is one of the input's keys. */
@@ -129,6 +153,14 @@ public final class Comparison implements AutoCloseable {
   }
 
   public Comparison(List<Subject> subjects, FeedConfig config, Progress progress) {
+    this(subjects, SumComparison.NONE, config, progress);
+  }
+
+  /**
+   * Of the facts that the sums cover, it lists only the buckets that differ, and no hidden table.
+   */
+  Comparison(List<Subject> subjects, SumComparison sums, FeedConfig config, Progress progress) {
+    this.sums = sums;
     this.workspace =
         Workspace.sharedBy(
             subjects.stream()
@@ -142,7 +174,7 @@ public final class Comparison implements AutoCloseable {
     this.progress = progress;
     for (Subject subject : subjects) {
       expected.put(subject, new Totals(workspace));
-      if (subject.mayJoinSource()) {
+      if (subject.mayJoinSource() && !sums.covers(subject)) {
         sourceJoins.put(subject, new SourceJoin(workspace, subject.fact()));
       }
       StoredFact stored = subject.stored();
@@ -150,13 +182,13 @@ public final class Comparison implements AutoCloseable {
       if (stored != null && query != null) {
         answers.put(subject, new AnswerCheck(workspace, stored, subject.fact(), query));
       }
-      if (stored != null) {
-        for (StagingTable staging : subject.hidden()) {
-          hidden.put(
-              staging,
-              new HiddenComparison(workspace, stored, stored.stagingTables().indexOf(staging)));
+      Map<Integer, HiddenComparison> ofInputs = new TreeMap<>();
+      for (int i = 0; i < subject.inputs().size(); i++) {
+        if (stored != null && subject.hiddenOf(i).isPresent() && !sums.covers(subject)) {
+          ofInputs.put(i, new HiddenComparison(workspace, stored, i));
         }
       }
+      hidden.put(subject, ofInputs);
     }
   }
 
@@ -173,19 +205,15 @@ public final class Comparison implements AutoCloseable {
   }
 
   private Published readHidden(Sql warehouse) throws SQLException {
-    List<HiddenTotals.Reader> readers = new ArrayList<>();
-    hidden.values().forEach(each -> readers.addAll(each.readers(warehouse.dialect(), progress)));
+    Dialect dialect = warehouse.dialect();
+    List<HiddenTotals.Reader> readers = new ArrayList<>(sums.readers(dialect));
     expected.forEach(
         (subject, totals) -> {
-          if (subject.stored() != null && subject.fact().joins()) {
+          sides(subject).values().forEach(each -> readers.addAll(each.readers(dialect, progress)));
+          if (subject.stored() != null && subject.fact().joins() && !sums.covers(subject)) {
             readers.add(
                 new HiddenTotals.Reader(
-                    "("
-                        + JoinQuery.totals(
-                            warehouse.dialect(),
-                            subject.stored().definition().plan(),
-                            subject.stored().hiddenTables())
-                        + ") j",
+                    subject.joinOfHidden(dialect),
                     StagingTable.Layout.ofColumns(subject.fact().plan()),
                     totals));
           }
@@ -201,7 +229,7 @@ public final class Comparison implements AutoCloseable {
     List<Scan> scans = new ArrayList<>();
     expected.forEach(
         (subject, ofFact) -> {
-          for (int i = 0; i < subject.inputs().size(); i++) {
+          for (int i = 0; i < subject.inputs().size() && !sums.agrees(subject); i++) {
             InputQuery query = subject.inputs().get(i);
             Scan scan =
                 new Scan(
@@ -209,11 +237,16 @@ public final class Comparison implements AutoCloseable {
                     query.table().instanceAmong(through),
                     receiver(subject, i, ofFact),
                     row -> {},
-                    covering(subject.rangeOf(i), query, totals.dialect()));
+                    sums.covers(subject)
+                        ? differing(subject, query, totals.dialect())
+                        : covering(subject.rangeOf(i), query, totals.dialect()));
             AnswerCheck answer = answers.get(subject);
             scans.add(answer == null ? scan : answer.watching(i, scan));
           }
         });
+    if (scans.isEmpty() && answers.isEmpty()) {
+      return;
+    }
     totals.at(
         position,
         scans,
@@ -236,10 +269,24 @@ public final class Comparison implements AutoCloseable {
 
   private Consumer<Row> receiver(Subject subject, int input, Totals ofFact) {
     return Stream.<Consumer<Row>>concat(
-            subject.hiddenOf(input).map(staging -> sides(staging).source()).stream(),
+            Stream.ofNullable(sides(subject).get(input)).map(HiddenComparison::source),
             Stream.ofNullable(sourceJoins.get(subject)).map(join -> join.input(input)))
         .reduce(Consumer::andThen)
         .orElse(ofFact);
+  }
+
+  private Condition differing(Subject subject, InputQuery query, Dialect dialect) {
+    List<String> keys = query.keys().stream().map(key -> guarded(query, key)).toList();
+    return new Condition(
+        sums.differsAt(subject, dialect, Balance.values(keys, query.definition().keys())),
+        List.of());
+  }
+
+  /** A key's expression may only be valid for the rows that {@code where} lets through. */
+  private static String guarded(InputQuery query, String key) {
+    return query.where().isEmpty()
+        ? "(" + key + ")"
+        : "CASE WHEN " + query.where() + " THEN " + key + " END";
   }
 
   private static Condition covering(
@@ -249,11 +296,7 @@ public final class Comparison implements AutoCloseable {
     }
     int index = query.definition().keys().lastIndexOf(range.dimension());
     String key = dialect.asKey(query.keys().get(index), range.dimension().type());
-    // The dimension's expression may only be valid for the rows that `where` lets through.
-    return range.covering(
-        query.where().isEmpty()
-            ? "(" + key + ")"
-            : "CASE WHEN " + query.where() + " THEN " + key + " END");
+    return range.covering(guarded(query, key));
   }
 
   /** Reads one fact and reports its differences. The caller ends that fact's report. */
@@ -264,9 +307,18 @@ public final class Comparison implements AutoCloseable {
     List<HiddenTable> tables = new ArrayList<>();
     for (int i = 0; i < subject.inputs().size(); i++) {
       Predicate<Key> ofInput = inRange(subject.rangeOf(i), subject.fact().inputs().get(i).keys());
+      HiddenComparison sides = sides(subject).get(i);
+      TableName source = subject.fact().inputs().get(i).source();
       subject
           .hiddenOf(i)
-          .ifPresent(staging -> tables.add(sides(staging).compare(ofInput, progress)));
+          .flatMap(StagingTable::hidden)
+          .map(
+              table ->
+                  sides == null
+                      ? new HiddenTable(
+                          table.name().toString(), source, new Difference.Counts(0, 0), 0)
+                      : sides.compare(ofInput, progress))
+          .ifPresent(tables::add);
     }
     Optional.ofNullable(subject.stored())
         .filter(stored -> !stored.definition().plan().layers().isEmpty())
@@ -278,7 +330,7 @@ public final class Comparison implements AutoCloseable {
                         () -> warehouse.call(sql -> LayerComparison.of(patient(sql), stored)))));
     boolean hiddenAreRight =
         subject.stored() != null
-            && subject.hidden().stream().allMatch(staging -> sides(staging).isExact());
+            && sides(subject).values().stream().allMatch(HiddenComparison::isExact);
     SourceJoin join = sourceJoins.get(subject);
     Totals source =
         join == null || hiddenAreRight
@@ -317,7 +369,8 @@ public final class Comparison implements AutoCloseable {
             : new Verification.Closed(closing, found.closedIntact(), unseen[0], found.unbooked()),
         found.totalsDiffering(),
         found.historyDiffering(),
-        null);
+        null,
+        sums.covers(subject));
   }
 
   /** What the warehouse has of a fact. */
@@ -341,20 +394,18 @@ public final class Comparison implements AutoCloseable {
   private Found readFact(
       Sql sql, Subject subject, @Nullable StoredFact stored, Position position, long keys)
       throws SQLException {
-    DimensionRange range = subject.range();
     FactStore tables =
         stored == null
             ? FactStore.of(FactTable.of(sql, subject.fact()))
             : FactStore.of(sql, stored, subject.fact());
     Totals totals = new Totals(workspace);
-    tables.readSourceTotals(
-        sql,
-        table ->
-            position.narrow(
-                table,
-                range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()))),
-        keys,
-        totals.andThen(row -> progress.summed(1)));
+    if (!sums.agrees(subject)) {
+      tables.readSourceTotals(
+          sql,
+          table -> position.narrow(table, listed(subject, table)),
+          keys,
+          totals.andThen(row -> progress.summed(1)));
+    }
     Closing closing = subject.closing();
     List<FactStore> versions = stored == null ? List.of(tables) : tables.withHeld(stored);
     Long totalsDiffering = null;
@@ -375,6 +426,18 @@ public final class Comparison implements AutoCloseable {
     return found;
   }
 
+  private Condition listed(Subject subject, FactTable table) {
+    DimensionRange range = subject.range();
+    if (!sums.covers(subject)) {
+      return range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()));
+    }
+    List<Weights.Value> keys =
+        subject.fact().dimensions().stream()
+            .map(each -> new Weights.Value(table.key(each), table.storedType(each)))
+            .toList();
+    return new Condition(sums.differsAt(subject, table.shape().dialect(), keys), List.of());
+  }
+
   private static Predicate<Key> inRange(@Nullable DimensionRange range, List<Field> keys) {
     if (range == null) {
       return key -> true;
@@ -383,8 +446,8 @@ public final class Comparison implements AutoCloseable {
     return key -> range.contains(key.values().get(index));
   }
 
-  private HiddenComparison sides(StagingTable staging) {
-    return requireNonNull(hidden.get(staging));
+  private Map<Integer, HiddenComparison> sides(Subject subject) {
+    return requireNonNull(hidden.get(subject));
   }
 
   private Sql patient(Sql sql) {

@@ -3,6 +3,7 @@ package io.tidemark.verify;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.source.cdc.Progress;
+import io.tidemark.spill.Totals;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Consumer;

@@ -8,6 +8,8 @@ import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.model.ValueType;
 import io.tidemark.source.cdc.Progress;
+import io.tidemark.spill.Totals;
+import io.tidemark.spill.Workspace;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.state.HiddenTable;

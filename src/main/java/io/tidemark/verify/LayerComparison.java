@@ -1,6 +1,8 @@
 package io.tidemark.verify;
 
+import io.tidemark.delta.HiddenRows;
 import io.tidemark.delta.LayerQuery;
+import io.tidemark.delta.Netted;
 import io.tidemark.ir.Layer;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
@@ -22,8 +24,13 @@ final class LayerComparison {
       for (Map.Entry<HiddenTable, Fragment> each :
           new LayerQuery(sql.dialect(), layer, fact.hiddenTables()).contents().entrySet()) {
         HiddenTable table = each.getKey();
-        long differing =
-            count(sql, "(" + LayerQuery.differences(table, each.getValue()).text() + ") d");
+        Fragment differences =
+            Netted.select(
+                table.groups(),
+                table.measures(),
+                null,
+                HiddenRows.differences(table, each.getValue()));
+        long differing = count(sql, "(" + differences.text() + ") d");
         long compared = Math.max(differing, count(sql, table.name().toString()));
         all.add(
             new Verification.HiddenTable(

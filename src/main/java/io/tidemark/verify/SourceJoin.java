@@ -10,6 +10,8 @@ import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.jdbc.Values;
 import io.tidemark.model.ValueType;
+import io.tidemark.spill.Totals;
+import io.tidemark.spill.Workspace;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.HiddenTable;
@@ -55,13 +57,10 @@ final class SourceJoin {
     for (int i = 0; i < inputs.size(); i++) {
       if (fact.plan().hides(i)) {
         StagingTable like = new StagingTable(i, layouts.get(i));
-        tables.put(
-            i,
-            new HiddenTable(
-                TemporaryTotals.create(sql, like, input(i)), like.keys(), like.measures()));
+        tables.put(i, like.layout().named(TemporaryTotals.create(sql, like, input(i))));
       }
     }
-    fillLayers(sql, new StagingTable(0, layouts.get(0)).ofLayers(), tables);
+    fillLayers(sql, tables);
     if (fact.joins()) {
       List<ValueType> keys = fact.dimensions().stream().map(Field::type).toList();
       int measures = fact.measures().size();
@@ -76,15 +75,12 @@ final class SourceJoin {
     return outcome;
   }
 
-  private void fillLayers(Sql sql, Map<Integer, HiddenTable> like, Map<Integer, HiddenTable> tables)
-      throws SQLException {
+  private void fillLayers(Sql sql, Map<Integer, HiddenTable> tables) throws SQLException {
     WarehouseDialect warehouse = WarehouseDialect.of(sql.dialect());
-    like.forEach(
-        (number, table) ->
-            tables.put(
-                number,
-                new HiddenTable(
-                    warehouse.temporary("Layer_" + number), table.keys(), table.measures())));
+    StagingTable.Layout.ofLayers(fact.plan())
+        .forEach(
+            (number, layout) ->
+                tables.put(number, layout.named(warehouse.temporary("Layer_" + number))));
     for (Layer layer : fact.plan().layers()) {
       for (Map.Entry<HiddenTable, Fragment> each :
           new LayerQuery(sql.dialect(), layer, tables).contents().entrySet()) {

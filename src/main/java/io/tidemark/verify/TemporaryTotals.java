@@ -8,6 +8,7 @@ import io.tidemark.jdbc.Values;
 import io.tidemark.model.Row;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
+import io.tidemark.spill.Totals;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.StagingTable;

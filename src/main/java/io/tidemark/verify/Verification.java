@@ -22,6 +22,7 @@ import io.tidemark.source.cdc.CaptureWait;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.JdbcSourceLog;
 import io.tidemark.source.cdc.Progress;
+import io.tidemark.source.cdc.SourceProbe;
 import io.tidemark.source.cdc.SourceTotals;
 import io.tidemark.source.plan.OwnQuery;
 import io.tidemark.source.plan.Plan;
@@ -35,12 +36,16 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.FactErrors;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares source and facts at the published mark, while both move on. */
@@ -58,6 +63,9 @@ public final class Verification {
 
   /** How much a comparison does. */
   public enum Depth {
+    /** It reports only the facts whose sums agree, and lists no keys. */
+    SUMS,
+    /** It compares a large fact by sums first, unless it is of a range or closed. */
     TOTALS,
     /** It also has the source run each fact's own query, unless it is of a range. */
     OWN_QUERY
@@ -116,6 +124,7 @@ public final class Verification {
    * @param totalsDiffering how many keys of its table of totals are wrong, if it has one
    * @param historyDiffering the same for its present versions, if it has a key
    * @param answer null if the fact was not held against its own query
+   * @param bySums whether the counts are only of the keys in buckets whose sums differ
    */
   public record Outcome(
       Difference.Counts counts,
@@ -123,10 +132,11 @@ public final class Verification {
       @Nullable Closed closed,
       @Nullable Long totalsDiffering,
       @Nullable Long historyDiffering,
-      @Nullable AnswerOutcome answer) {
+      @Nullable AnswerOutcome answer,
+      boolean bySums) {
 
     Outcome with(@Nullable AnswerOutcome other) {
-      return new Outcome(counts, hidden, closed, totalsDiffering, historyDiffering, other);
+      return new Outcome(counts, hidden, closed, totalsDiffering, historyDiffering, other, bySums);
     }
 
     /**
@@ -176,72 +186,163 @@ public final class Verification {
     Map<TableName, Optional<AnswerOutcome>> failing = new HashMap<>();
     Predicate<TableName> asks =
         table -> depth == Depth.OWN_QUERY && range == null && !failing.containsKey(table);
+    // Hidden tables have no history, so to list a join's keys the comparison starts over too.
+    Set<TableName> toList = new HashSet<>();
     while (true) {
       try {
-        return run(tables, range, asks, failing, report);
+        return run(new Request(tables, range, depth, asks, failing, toList), report);
       } catch (AnswerCheck.QueryFails e) {
         failing.put(e.fact, Optional.ofNullable(e.outcome));
+      } catch (MustList e) {
+        toList.addAll(e.facts);
       }
     }
   }
 
-  private Drift run(
+  /** What is to be compared, with what earlier tries have shown. */
+  private record Request(
       List<TableName> tables,
       DimensionRange.@Nullable Typed range,
+      Depth depth,
       Predicate<TableName> asks,
       Map<TableName, Optional<AnswerOutcome>> failing,
-      Report report) {
-    for (int attempt = 1; ; attempt++) {
+      Set<TableName> toList) {}
+
+  /** Sums cannot settle these facts. */
+  private static final class MustList extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final transient List<TableName> facts;
+
+    MustList(Stream<Subject> subjects) {
+      this.facts = subjects.map(each -> each.fact().table()).toList();
+    }
+  }
+
+  private Drift run(Request request, Report report) {
+    for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
       PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
       Plan whole = source.call(sql -> Plan.bind(sql, config, state));
-      Map<Integer, Subject> subjects = subjects(state, whole, tables, range, asks);
-      List<Subject> all = List.copyOf(subjects.values());
-      try (Comparison comparison = new Comparison(all, config, progress)) {
-        // Read after the facts' states, so that a fact that was loaded by then is in this mark.
-        Published published = comparison.readHidden(warehouse);
-        Mark mark = requireNonNull(published.mark());
-
-        if (readSource(comparison, whole.of(subjects.keySet()), state.captures(), mark)) {
-          UpToPublish position =
-              new UpToPublish(config.name(), state.row().lastAuditId(), published.lastAuditId());
-          report.begin(mark);
-          long keys = 0;
-          List<TableName> drifted = new ArrayList<>();
-          for (Subject subject : all) {
-            Outcome outcome = comparison.report(subject, warehouse, position, report);
-            // Totals that differ would only differ again.
-            if (outcome.forResync() == 0) {
-              Optional<AnswerOutcome> failed = failing.get(subject.fact().table());
-              outcome =
-                  outcome.with(
-                      failed == null
-                          ? comparison.answerOf(subject, warehouse, published.lastAuditId())
-                          : failed.orElse(null));
-            }
-            report.endFact(outcome);
-            long drift = outcome.drift();
-            if (drift > 0) {
-              keys += drift;
-              drifted.add(subject.fact().table());
-            }
-          }
-          for (TableName table : tables) {
-            if (range != null
-                && all.stream().noneMatch(each -> each.fact().table().equals(table))) {
-              report.skipped(table, range.dimension());
-            }
-          }
-          report.end(keys == 0);
-          return new Drift(keys, drifted);
+      Map<Integer, Subject> subjects =
+          subjects(state, whole, request.tables(), request.range(), request.asks());
+      SumComparison sums =
+          new SumComparison(
+              subjects.values().stream().filter(each -> suitsSums(each, request)).toList(),
+              source.dialect(),
+              warehouse.dialect());
+      if (request.depth() == Depth.SUMS) {
+        subjects.values().removeIf(each -> !sums.covers(each));
+        if (subjects.isEmpty()) {
+          return new Drift(0, List.of());
         }
       }
-      if (attempt == ATTEMPTS) {
-        throw new TidemarkException(
-            ErrorCode.CHECK_FAILED,
-            "Nothing could be compared in %s scans. Remove the cause, and try again. %s"
-                .formatted(ATTEMPTS, lastSetback));
+      List<Subject> all = List.copyOf(subjects.values());
+      try (Comparison comparison = new Comparison(all, sums, config, progress)) {
+        // Read after the facts' states, so that a fact that was loaded by then is in this mark.
+        Published published = orList(all, sums, () -> comparison.readHidden(warehouse));
+        Mark mark = requireNonNull(published.mark());
+        UpToPublish position =
+            new UpToPublish(config.name(), state.row().lastAuditId(), published.lastAuditId());
+        BiConsumer<SourceTotals, List<Capture>> scan =
+            (totals, through) -> {
+              orList(
+                  all,
+                  sums,
+                  () -> {
+                    sums.read(totals, mark.lsn(), through, this::patiently, position);
+                    return true;
+                  });
+              if (request.depth() != Depth.SUMS) {
+                requireJoinsAgree(all, sums);
+                comparison.readSource(totals, mark.lsn(), through);
+              }
+            };
+        if (readSource(scan, whole.of(subjects.keySet()), state.captures(), mark)) {
+          report.begin(mark);
+          List<Subject> compared =
+              all.stream()
+                  .filter(each -> request.depth() != Depth.SUMS || sums.agrees(each))
+                  .toList();
+          return report(request, compared, comparison, position, report);
+        }
       }
     }
+    throw new TidemarkException(
+        ErrorCode.CHECK_FAILED,
+        "Nothing could be compared in %s scans. Remove the cause, and try again. %s"
+            .formatted(ATTEMPTS, lastSetback));
+  }
+
+  private boolean suitsSums(Subject subject, Request request) {
+    List<Integer> tables =
+        subject.inputs().stream().map(input -> input.table().objectId()).distinct().toList();
+    return request.depth() != Depth.OWN_QUERY
+        && request.range() == null
+        && subject.closing() == null
+        && !request.toList().contains(subject.fact().table())
+        && source.call(sql -> SourceProbe.estimateRows(sql, tables)) >= SumComparison.FEWEST_ROWS;
+  }
+
+  /** A weighed sum can outgrow its type where no total does. */
+  private static <T> T orList(List<Subject> all, SumComparison sums, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (TidemarkException e) {
+      if (e.code() == ErrorCode.VALUE_OVERFLOW && all.stream().anyMatch(sums::covers)) {
+        throw new MustList(all.stream());
+      }
+      throw e;
+    }
+  }
+
+  private static void requireJoinsAgree(List<Subject> all, SumComparison sums) {
+    List<Subject> differing =
+        all.stream()
+            .filter(each -> each.fact().joins() && sums.covers(each) && !sums.agrees(each))
+            .toList();
+    if (!differing.isEmpty()) {
+      throw new MustList(differing.stream());
+    }
+  }
+
+  private void patiently(Database.Action work) {
+    warehouse.run(sql -> work.on(sql.withTimeout(config.tuning().scanTimeout())));
+  }
+
+  private Drift report(
+      Request request,
+      List<Subject> all,
+      Comparison comparison,
+      UpToPublish position,
+      Report report) {
+    long keys = 0;
+    List<TableName> drifted = new ArrayList<>();
+    for (Subject subject : all) {
+      Outcome outcome = comparison.report(subject, warehouse, position, report);
+      // Totals that differ would only differ again.
+      if (outcome.forResync() == 0) {
+        Optional<AnswerOutcome> failed = request.failing().get(subject.fact().table());
+        outcome =
+            outcome.with(
+                failed == null
+                    ? comparison.answerOf(subject, warehouse, position.auditId())
+                    : failed.orElse(null));
+      }
+      report.endFact(outcome);
+      long drift = outcome.drift();
+      if (drift > 0) {
+        keys += drift;
+        drifted.add(subject.fact().table());
+      }
+    }
+    DimensionRange.Typed range = request.range();
+    for (TableName table : request.tables()) {
+      if (range != null && all.stream().noneMatch(each -> each.fact().table().equals(table))) {
+        report.skipped(table, range.dimension());
+      }
+    }
+    report.end(keys == 0);
+    return new Drift(keys, drifted);
   }
 
   private Map<Integer, Subject> subjects(
@@ -317,7 +418,8 @@ public final class Verification {
   }
 
   /** Returns false if cleanup has passed this mark, but perhaps not a newer one. */
-  private boolean readSource(Comparison comparison, Plan plan, List<Capture> captures, Mark mark) {
+  private boolean readSource(
+      BiConsumer<SourceTotals, List<Capture>> scan, Plan plan, List<Capture> captures, Mark mark) {
     SourceLog log = new JdbcSourceLog(source);
     List<Capture> through;
     try {
@@ -329,7 +431,7 @@ public final class Verification {
       return false;
     }
     try (Database scanning = scans.get()) {
-      comparison.readSource(new SourceTotals(scanning, wait, config.tuning()), mark.lsn(), through);
+      scan.accept(new SourceTotals(scanning, wait, config.tuning()), through);
       return true;
     } catch (ScanVoid e) {
       lastSetback = String.valueOf(e.getMessage());

@@ -37,6 +37,8 @@ class RandomQueryTest {
             .mapToObj(i -> new RandomQueries(dice, schema, i < LAYERED ? DEPTH : 0).next())
             .toList();
 
+    // Tables this small are never computed again by themselves.
+    site.pipeline.tune("recompute", seed % 5 == 0 ? "always" : "auto");
     new QueriesUnderChange(site, schema, queries).assertEachEqualsItsQuery(seed);
   }
 }

@@ -10,10 +10,10 @@ import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.Visibility;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -150,7 +150,7 @@ class WarehouseTablesTest {
         sql -> {
           FactDefinition fact = PipelineState.read(sql, "sales").facts().get(0).definition();
           sql.execute("EXECUTE AS USER = 'loader'");
-          new Visibility(sql, FactTable.of(sql, fact)).requireWhole(List.of(), true);
+          new Visibility(sql, FactTable.of(sql, fact)).requireWhole(WorkTables.NONE, true);
         };
 
     try (Database warehouse = site.openWarehouse()) {

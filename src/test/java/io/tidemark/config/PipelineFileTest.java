@@ -130,7 +130,7 @@ class PipelineFileTest {
     String keys =
         "poll-interval: 1s¶slice-rows: 2_000¶increment-rows: 3¶sum-in-source: Never¶readers:"
             + " 4¶query-timeout: 5s¶scan-timeout: 6s¶lock-timeout: 7s¶retry-for: 8s¶loads-at-once:"
-            + " 10¶writer-timeout: 9s";
+            + " 10¶writer-timeout: 9s¶recompute: always¶warehouse-connections: 11";
     assertThat(read(edit("20", keys)).tuning())
         .isEqualTo(
             new Tuning(
@@ -138,14 +138,16 @@ class PipelineFileTest {
                 Duration.ofSeconds(1),
                 2000,
                 3,
-                Tuning.SumInSource.NEVER,
+                Tuning.Policy.NEVER,
+                Tuning.Policy.ALWAYS,
                 4,
                 Duration.ofSeconds(5),
                 Duration.ofSeconds(6),
                 Duration.ofSeconds(7),
                 Duration.ofSeconds(8),
                 Duration.ofSeconds(9),
-                10));
+                10,
+                11));
   }
 
   @Test

@@ -12,9 +12,12 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.state.KeptTable;
 import io.tidemark.warehouse.state.StagingTable;
+import io.tidemark.warehouse.state.WorkTables;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -39,7 +42,10 @@ class JoinQueryTest {
             1,
             definition,
             StoredFact.State.LIVE,
-            List.of(new StagingTable(1, layouts.get(0)), new StagingTable(2, layouts.get(1))),
+            new WorkTables(
+                new TreeMap<>(
+                    Map.of(
+                        0, new KeptTable(1, layouts.get(0)), 1, new KeptTable(2, layouts.get(1))))),
             FactSettings.NONE,
             null,
             null,

@@ -35,7 +35,7 @@ class LookupsTest {
   void aChangeFollowsTheEqualitiesFromWhereItIs() {
     JoinBlock join = inner(0, 1, 2).where(List.of(compare("0.k0 = 1.k0"), compare("1.k1 = 2.k0")));
 
-    assertThat(shown(lookups(join).toAffected(2))).isEmpty();
+    assertThat(lookups(join).detours(2)).isEmpty();
     assertThat(shown(lookups(join).toJoined(2))).containsExactly("1 by [k1]", "0 by [k0]");
     assertThat(scans(lookups(join))).isEmpty();
   }
@@ -48,21 +48,27 @@ class LookupsTest {
   }
 
   @Test
-  void anOptionalInputLeadsBackToTheRequiredRows() {
+  void anOptionalInputLeadsBackOnlyToTheRowsThatItMatches() {
     JoinBlock join =
         inner(0)
             .left(inner(1).where(List.of(compare("0.k0 = 1.k0"))))
             .left(inner(2).where(List.of(compare("1.k1 = 2.k0"))));
 
-    assertThat(shown(lookups(join).toAffected(2))).containsExactly("1 by [k1]", "0 by [k0]");
-    assertThat(shown(lookups(join).toJoined(2))).containsExactly("1 by [k0]", "2 by [k0]");
+    assertThat(shown(lookups(join).toJoined(2))).containsExactly("1 by [k1]", "0 by [k0]");
+    assertThat(lookups(join).detours(2))
+        .singleElement()
+        .satisfies(
+            detour -> {
+              assertThat(shown(detour.toAffected())).containsExactly("1 by [k1]");
+              assertThat(shown(detour.toJoined())).containsExactly("0 by [k0]", "2 by [k0]");
+            });
   }
 
   @Test
   void withoutAnEqualityAnOptionalInputMayAffectEveryRow() {
     JoinBlock join = inner(0).left(inner(1).where(List.of(compare("0.k0 < 1.k0"))));
 
-    assertThat(shown(lookups(join).toAffected(1))).containsExactly("scan 0");
+    assertThat(shown(lookups(join).detours(1).get(0).toAffected())).containsExactly("scan 0");
   }
 
   /** The rows of 1 that the ON does not match are still rows of the join. */

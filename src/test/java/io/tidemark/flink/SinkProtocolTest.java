@@ -178,7 +178,8 @@ class SinkProtocolTest {
             pipeline.config(),
             new Submission(UUID.randomUUID().toString(), true),
             new RunStatus(),
-            SystemClock.INSTANCE);
+            SystemClock.INSTANCE,
+            null);
     FutureTask<Boolean> reading =
         new FutureTask<>(
             () -> {

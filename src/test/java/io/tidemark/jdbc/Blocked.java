@@ -45,13 +45,15 @@ enum Blocked {
         usual.sliceRows(),
         usual.incrementRows(),
         usual.sumInSource(),
+        usual.recompute(),
         usual.readers(),
         timeout,
         usual.scanTimeout(),
         usual.lockTimeout(),
         usual.retryFor(),
         usual.writerTimeout(),
-        usual.loadsAtOnce());
+        usual.loadsAtOnce(),
+        usual.warehouseConnections());
   }
 
   private void call(Database database) {

@@ -4,6 +4,7 @@ import io.tidemark.config.PipelineConfig;
 import io.tidemark.flink.TaskFailures;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Retries;
+import io.tidemark.jdbc.SessionPool;
 import io.tidemark.model.Batch;
 import io.tidemark.model.Increment;
 import io.tidemark.model.Pause;
@@ -140,11 +141,13 @@ final class SteppedJob implements Job {
   /** The job's tasks, from a start to a stop or failure. */
   private final class Attempt implements Slicer.Downstream {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final SessionPool pool = job.newPool(config.feeds().size());
     private final SourceTask task =
         new SourceTask(
             config.feeds().stream()
-                .map(feed -> new SourceKeeper(job, feed, null, restarts() > 0, clock))
+                .map(feed -> new SourceKeeper(job, feed, null, restarts() > 0, clock, pool))
                 .toList(),
+            pool,
             LaneCheckpoints::new);
     private final ExecutorService sinkThread =
         Executors.newSingleThreadExecutor(new SourceThreads(config.first()));

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
 import io.tidemark.source.cdc.Progress;
+import io.tidemark.spill.Totals;
+import io.tidemark.spill.Workspace;
 import io.tidemark.testing.Seeds;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -41,9 +41,9 @@ public record DatabaseSnapshot(String name, Lsn lsn) {
   }
 
   /** The table as the snapshot has it. */
-  public InputQuery.Rows rows(Dialect dialect, TableName table) {
+  public Rows rows(Dialect dialect, TableName table) {
     String from = SourceDialect.of(dialect).tableInSnapshot(name, table);
-    return new InputQuery.Rows(from, InputQuery.Rows.NEVER, List.of());
+    return new Rows(from, Rows.NEVER, List.of());
   }
 
   private static TidemarkException unusable(Sql sql, String name, String cause)

@@ -1,5 +1,7 @@
 package io.tidemark.source.cdc;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Faults;
@@ -45,11 +47,17 @@ public final class FailingExpression {
   private record Numbered(String query, boolean changes, List<Lsn> parameters) {}
 
   /** The error for a value that no single expression is yet known to fail on, such as a sum. */
-  static TidemarkException unexplained(InputQuery query, SQLException fault) {
+  static TidemarkException unexplained(List<InputQuery> inputs, SQLException fault) {
     return new TidemarkException(
         codeOf(fault),
         "%s: the source cannot sum the rows of %s: %s\nNothing was written. If a sum is too large for its type, cast to one with fewer decimals. Then run `tidemark init` and `tidemark resync`."
-            .formatted(query.fact(), query.table().name(), Faults.said(fault)),
+            .formatted(
+                inputs.stream()
+                    .map(input -> input.fact().toString())
+                    .distinct()
+                    .collect(joining(" or ")),
+                inputs.get(0).table().name(),
+                Faults.said(fault)),
         Faults.withoutValues(fault));
   }
 

@@ -17,7 +17,7 @@ final class KeyRepeats {
 
   private KeyRepeats() {}
 
-  static boolean areWorthSumming(Sql sql, InputQuery query, long tableRows) throws SQLException {
+  static boolean areWorthSumming(Sql sql, TableRead query, long tableRows) throws SQLException {
     if (tableRows < ROWS_WORTH_ASKING) {
       return true;
     }
@@ -25,7 +25,7 @@ final class KeyRepeats {
     String percent = BigDecimal.valueOf(100 * share).toPlainString();
     String sample =
         sql.dialect().quote(query.table().name()) + SourceDialect.of(sql.dialect()).sample(percent);
-    Counts counts = query.count(sql, new InputQuery.Rows(sample, InputQuery.Rows.NEVER, List.of()));
+    Counts counts = query.count(sql, new Rows(sample, Rows.NEVER, List.of()));
     // Both rows of a pair with one key are in the sample with the square of its share. Rows that
     // lie together count for too much, and lead to summing, which is never far wrong.
     double rowsPerKey = 1 + 2.0 * (counts.examined() - counts.sent()) / (counts.examined() * share);

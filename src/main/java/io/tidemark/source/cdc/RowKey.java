@@ -77,7 +77,7 @@ public record RowKey(Dialect dialect, List<SourceColumn> columns) {
   }
 
   /** The rows of the table that have these keys, negated. */
-  public InputQuery.Rows negatedRows(InputQuery input, List<List<Part>> keys) {
+  Rows negatedRows(TableRead input, List<List<Part>> keys) {
     String condition;
     if (columns.size() == 1) {
       condition =
@@ -88,10 +88,10 @@ public record RowKey(Dialect dialect, List<SourceColumn> columns) {
     } else {
       condition = keys.stream().map(this::matches).collect(joining(" OR "));
     }
-    return new InputQuery.Rows(
+    return new Rows(
         "(SELECT %s FROM %s WHERE %s) t"
-            .formatted(input.selectList(dialect), dialect.quote(input.table().name()), condition),
-        InputQuery.Rows.ALWAYS,
+            .formatted(input.selectList(), dialect.quote(input.table().name()), condition),
+        Rows.ALWAYS,
         keys.stream().flatMap(List::stream).map(Part::value).toList());
   }
 

@@ -1,5 +1,8 @@
 package io.tidemark.source.cdc;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.tidemark.config.Tuning;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
@@ -12,17 +15,18 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.protocol.ScanVoid;
-import io.tidemark.source.cdc.InputQuery.Rows;
 import io.tidemark.source.cdc.RowKey.Part;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -52,26 +56,51 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
     public Scan(InputQuery query, CaptureInstance instance, Consumer<Row> out) {
       this(query, instance, out, row -> {}, Condition.ALWAYS);
     }
+  }
 
-    private void read(Sql sql, String tag, Rows rows, boolean summed, LongConsumer examined)
-        throws SQLException {
-      query.read(
-          sql,
-          tag,
-          only.equals(Condition.ALWAYS) ? rows : narrowed(sql.dialect(), rows),
-          summed,
-          out,
-          examined);
+  /** Scans of one table that a single statement serves. */
+  private record Pass(Dialect dialect, List<Scan> scans) {
+    static List<Pass> of(Dialect dialect, List<Scan> all) {
+      return all.stream()
+          .collect(
+              groupingBy(
+                  scan -> List.of(scan.instance(), scan.only()), LinkedHashMap::new, toList()))
+          .values()
+          .stream()
+          .flatMap(alike -> TableRead.bundles(dialect, alike, Scan::query).stream())
+          .map(scans -> new Pass(dialect, scans))
+          .toList();
     }
 
-    private Rows narrowed(Dialect dialect, Rows rows) {
+    /** For what they have in common. */
+    Scan any() {
+      return scans.get(0);
+    }
+
+    TableRead into(Function<Scan, Consumer<Row>> out) {
+      return new TableRead(
+          dialect,
+          scans.stream()
+              .map(scan -> new TableRead.Receiver(scan.query(), out.apply(scan)))
+              .toList());
+    }
+
+    void read(TableRead read, Sql sql, String tag, Rows rows, boolean summed, LongConsumer examined)
+        throws SQLException {
+      Condition only = any().only();
       List<@Nullable Object> parameters = new ArrayList<>(rows.parameters());
       parameters.addAll(only.parameters());
-      return new Rows(
-          "(SELECT %s FROM %s WHERE %s) w"
-              .formatted(query.selectList(dialect), rows.from(), only.sql()),
-          rows.negatedWhen(),
-          parameters);
+      Rows narrowed =
+          new Rows(
+              "(SELECT %s FROM %s WHERE %s) w"
+                  .formatted(read.selectList(), rows.from(), only.sql()),
+              rows.negatedWhen(),
+              parameters);
+      read.read(sql, tag, only.equals(Condition.ALWAYS) ? rows : narrowed, summed, examined);
+    }
+
+    void windBack(Sql sql, Rows rows) throws SQLException {
+      read(into(Scan::out), sql, "/* tidemark:wind-back */", rows, true, count -> {});
     }
   }
 
@@ -99,14 +128,15 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
       throw new ScanVoid("Capture was too far behind to keep a snapshot open for it");
     }
     LowMarks after = capture.ask(sql -> new Catalog(sql).lowMarksAfter(position));
-    for (Scan scan : scans) {
-      if (!after.pass(scan.instance().identity())) {
+    for (Pass pass : Pass.of(dialect(), scans)) {
+      if (!after.pass(pass.any().instance().identity())) {
         throw new ScanVoid("Cleanup passed " + position + " during the scan");
       }
-      SourceTable table = scan.query().table();
+      SourceTable table = pass.any().query().table();
+      List<SourceColumn> used = pass.into(Scan::out).used();
       List<SourceColumn> read =
           table.columns().stream()
-              .filter(column -> scan.query().used().contains(column) || table.isKey(column))
+              .filter(column -> used.contains(column) || table.isKey(column))
               .toList();
       if (!capture.ask(sql -> new Catalog(sql).stillHas(table, read))) {
         throw new ScanVoid(table.name() + " was altered or replaced during the scan");
@@ -117,21 +147,19 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
   /** Returns the fence if capture did not reach it in time. An open snapshot costs the source. */
   private Optional<CaptureFence> scan(
       Sql snapshot, Lsn position, List<Scan> scans, Database.Action last) throws SQLException {
-    fixView(snapshot, scans);
+    List<Pass> passes = Pass.of(dialect(), scans);
+    fixView(snapshot, passes);
     CaptureFence fence = capture.ask(CaptureFence::setNow);
-    for (Scan scan : scans) {
-      sum(
-          snapshot,
-          scan,
-          Rows.of(snapshot.dialect(), scan.query().table().name()),
-          isWorthSumming(snapshot, scan));
+    for (Pass pass : passes) {
+      Rows table = Rows.of(snapshot.dialect(), pass.any().query().table().name());
+      sum(snapshot, pass, table, isWorthSumming(snapshot, pass));
     }
     Optional<Lsn> captured = capture.forFence(fence, scanTimeout());
     if (captured.isEmpty()) {
       return Optional.of(fence);
     }
-    for (Scan scan : scans) {
-      windBack(snapshot, scan, position, captured.get());
+    for (Pass pass : passes) {
+      windBack(snapshot, pass, position, captured.get());
     }
     last.on(snapshot);
     return Optional.empty();
@@ -171,9 +199,9 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
           sql -> {
             // A database snapshot never changes, so it can be read without snapshot isolation.
             sql.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-            for (Scan scan : scans) {
-              Rows rows = snapshot.rows(sql.dialect(), scan.query().table().name());
-              sum(sql.withTimeout(scanTimeout()), scan, rows, true);
+            for (Pass pass : Pass.of(dialect(), scans)) {
+              Rows rows = snapshot.rows(sql.dialect(), pass.any().query().table().name());
+              sum(sql.withTimeout(scanTimeout()), pass, rows, true);
             }
           });
     } catch (TidemarkException e) {
@@ -194,38 +222,37 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
   }
 
   /** Beginning a snapshot transaction does not fix its view; the first real read does. */
-  private static void fixView(Sql sql, List<Scan> scans) throws SQLException {
-    for (Scan scan : scans) {
-      String table = sql.dialect().quote(scan.query().table().name());
+  private static void fixView(Sql sql, List<Pass> passes) throws SQLException {
+    for (Pass pass : passes) {
+      String table = sql.dialect().quote(pass.any().query().table().name());
       sql.number("SELECT CASE WHEN EXISTS (SELECT 1 FROM " + table + ") THEN 1 ELSE 0 END");
     }
   }
 
-  private void sum(Sql sql, Scan scan, Rows rows, boolean summed) throws SQLException {
-    capture.progress.step("summing " + scan.query().definition().source());
-    new Scan(scan.query(), scan.instance(), scan.out().andThen(scan.seen()), row -> {}, scan.only())
-        .read(sql, "/* tidemark:sum-table */", rows, summed, capture.progress::summed);
+  private void sum(Sql sql, Pass pass, Rows rows, boolean summed) throws SQLException {
+    capture.progress.step("summing " + pass.any().query().definition().source());
+    TableRead read = pass.into(scan -> scan.out().andThen(scan.seen()));
+    pass.read(read, sql, "/* tidemark:sum-table */", rows, summed, capture.progress::summed);
   }
 
-  private boolean isWorthSumming(Sql sql, Scan scan) throws SQLException {
-    if (tuning.sumInSource() == Tuning.SumInSource.ALWAYS) {
+  private boolean isWorthSumming(Sql sql, Pass pass) throws SQLException {
+    if (tuning.sumInSource() == Tuning.Policy.ALWAYS) {
       return true;
     }
     // Outside the snapshot, which a refused question would end.
-    long rows =
-        capture.ask(
-            other -> SourceProbe.estimateRows(other, List.of(scan.query().table().objectId())));
-    return KeyRepeats.areWorthSumming(sql, scan.query(), rows);
+    List<Integer> table = List.of(pass.any().query().table().objectId());
+    long rows = capture.ask(other -> SourceProbe.estimateRows(other, table));
+    return KeyRepeats.areWorthSumming(sql, pass.into(Scan::out), rows);
   }
 
   private Duration scanTimeout() {
     return tuning.scanTimeout();
   }
 
-  private void windBack(Sql snapshot, Scan scan, Lsn position, Lsn captured) {
-    InputQuery query = scan.query();
-    capture.progress.step("undoing later changes to " + query.definition().source());
-    Optional<RowKey> key = RowKey.of(snapshot.dialect(), query.table(), scan.instance());
+  private void windBack(Sql snapshot, Pass pass, Lsn position, Lsn captured) {
+    Scan scan = pass.any();
+    capture.progress.step("undoing later changes to " + scan.query().definition().source());
+    Optional<RowKey> key = RowKey.of(snapshot.dialect(), scan.query().table(), scan.instance());
     capture.source.run(
         watcher -> {
           Sql sql = watcher.withTimeout(scanTimeout());
@@ -234,40 +261,39 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
             return;
           }
           Set<SourceColumn> columns = new LinkedHashSet<>(key.get().columns());
-          columns.addAll(query.used());
+          columns.addAll(pass.into(Scan::out).used());
           String changes = ChangeTable.rows(sql.dialect(), scan.instance(), columns);
-          takeOutChangedRows(sql, snapshot, scan, key.get(), changes, List.of(position, captured));
+          takeOutChangedRows(sql, snapshot, pass, key.get(), changes, List.of(position, captured));
+
           String firstBeforeImages =
               ("(SELECT * FROM (SELECT c.*, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS"
                       + " __$nth FROM (%s) c) n WHERE __$nth = 1 AND %s) f")
                   .formatted(
                       key.get().list(), ChangeTable.ORDER, changes, ChangeTable.IS_BEFORE_IMAGE);
-          Rows rows = new Rows(firstBeforeImages, Rows.NEVER, List.of(position, captured));
-          scan.read(sql, "/* tidemark:wind-back */", rows, true, count -> {});
+          pass.windBack(sql, new Rows(firstBeforeImages, Rows.NEVER, List.of(position, captured)));
         });
   }
 
   private static void takeOutChangedRows(
-      Sql sql, Sql snapshot, Scan scan, RowKey key, String changes, List<Lsn> range)
+      Sql sql, Sql snapshot, Pass pass, RowKey key, String changes, List<Lsn> range)
       throws SQLException {
     List<List<Part>> keys = new ArrayList<>();
     sql.stream(
         "SELECT DISTINCT " + key.list() + " FROM (" + changes + ") c",
         row -> {
-          keys.add(key.read(row, scan.query().table().name()));
+          keys.add(key.read(row, pass.any().query().table().name()));
           if (keys.size() == key.keysPerLookup()) {
-            takeOut(snapshot, scan, key, keys);
+            takeOut(snapshot, pass, key, keys);
           }
         },
         range.toArray());
-    takeOut(snapshot, scan, key, keys);
+    takeOut(snapshot, pass, key, keys);
   }
 
-  private static void takeOut(Sql snapshot, Scan scan, RowKey key, List<List<Part>> keys)
+  private static void takeOut(Sql snapshot, Pass pass, RowKey key, List<List<Part>> keys)
       throws SQLException {
     if (!keys.isEmpty()) {
-      Rows rows = key.negatedRows(scan.query(), keys);
-      scan.read(snapshot, "/* tidemark:wind-back */", rows, true, count -> {});
+      pass.windBack(snapshot, key.negatedRows(pass.into(Scan::out), keys));
       keys.clear();
     }
   }

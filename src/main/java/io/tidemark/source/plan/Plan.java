@@ -116,6 +116,13 @@ public record Plan(List<PlannedInput> inputs, Archive archive, Map<TableName, St
     return new Plan(inputs.stream().filter(input -> facts.contains(input.fact())).toList());
   }
 
+  /** One input for each staging table, since equal inputs share theirs. */
+  public List<PlannedInput> distinctInputs() {
+    Map<Integer, PlannedInput> byStaging = new LinkedHashMap<>();
+    inputs.forEach(input -> byStaging.putIfAbsent(input.staging(), input));
+    return List.copyOf(byStaging.values());
+  }
+
   /** The facts' tables and the archived ones. */
   public List<SourceTable> tables() {
     return Stream.concat(factTables().stream(), archive.tables().stream()).distinct().toList();

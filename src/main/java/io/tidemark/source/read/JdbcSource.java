@@ -27,6 +27,7 @@ import io.tidemark.source.cdc.Progress;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.cdc.SourceTotals;
 import io.tidemark.source.cdc.SourceTotals.Scan;
+import io.tidemark.source.cdc.TableRead;
 import io.tidemark.source.cdc.changes.ChangeQuery;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.source.plan.PlannedInput;
@@ -36,7 +37,9 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -108,7 +111,7 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
         connected -> {
           Sql sql = connected.withTimeout(timeout);
           Counts counts = Counts.NONE;
-          List<PlannedInput> inputs = plan.of(selection.facts()).inputs();
+          List<PlannedInput> inputs = plan.of(selection.facts()).distinctInputs();
           Stream<TableName> ofFacts =
               inputs.stream()
                   .map(input -> input.table().instanceAmong(selection.through()).changeTable());
@@ -116,15 +119,24 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
               selection.archived().stream().flatMap(part -> changeTables(plan, part));
           Set<TableName> changed =
               ChangeTable.changed(sql, Stream.concat(ofFacts, ofArchive).toList(), from, to);
+          Map<CaptureInstance, List<TableRead.Receiver>> byInstance = new LinkedHashMap<>();
+          List<OpenIncrement.Packer> packers = new ArrayList<>();
           for (PlannedInput input : inputs) {
             CaptureInstance through = input.table().instanceAmong(selection.through());
             if (changed.contains(through.changeTable())) {
               OpenIncrement.Packer packer = into.packer(input.staging());
-              counts =
-                  counts.plus(input.query().readChanges(sql, through, from, to, summed, packer));
-              packer.flush();
+              packers.add(packer);
+              byInstance
+                  .computeIfAbsent(through, any -> new ArrayList<>())
+                  .add(new TableRead.Receiver(input.query(), packer));
             }
           }
+          for (Map.Entry<CaptureInstance, List<TableRead.Receiver>> each : byInstance.entrySet()) {
+            for (TableRead read : TableRead.of(sql.dialect(), each.getValue())) {
+              counts = counts.plus(read.readChanges(sql, each.getKey(), from, to, summed));
+            }
+          }
+          packers.forEach(OpenIncrement.Packer::flush);
           for (ArchivePart part : selection.archived()) {
             if (changeTables(plan, part).noneMatch(changed::contains)) {
               continue;
@@ -145,7 +157,7 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
   @Override
   public void readPurges(
       Selection selection, Lsn from, Lsn to, Duration timeout, OpenIncrement into) {
-    List<PlannedInput> inputs = schema.plan().of(selection.facts()).inputs();
+    List<PlannedInput> inputs = schema.plan().of(selection.facts()).distinctInputs();
     Function<PlannedInput, CaptureInstance> instance =
         input -> input.table().instanceAmong(selection.through());
     database.run(
@@ -176,7 +188,8 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
                     .distinct()
                     .toList();
             OpenIncrement.Packer packer = into.packer(StagedRows.purgesOf(input.staging()));
-            input.query().readPurges(sql, through, others, from, to, packer);
+            TableRead.of(sql.dialect(), input.query(), packer)
+                .readPurges(sql, through, others, from, to);
             packer.flush();
           }
         });
@@ -229,7 +242,7 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
       Selection selection, Lsn position, @Nullable String snapshot, OpenIncrement into) {
     List<OpenIncrement.Packer> packers = new ArrayList<>();
     List<Scan> scans = new ArrayList<>();
-    for (PlannedInput input : schema.plan().of(selection.facts()).inputs()) {
+    for (PlannedInput input : schema.plan().of(selection.facts()).distinctInputs()) {
       OpenIncrement.Packer packer = into.packer(input.staging());
       packers.add(packer);
       scans.add(new Scan(input.query(), input.table().instanceAmong(selection.through()), packer));

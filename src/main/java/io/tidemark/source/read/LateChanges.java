@@ -12,6 +12,7 @@ import io.tidemark.model.Row;
 import io.tidemark.protocol.LowMarks;
 import io.tidemark.protocol.SourceLog;
 import io.tidemark.source.cdc.CaptureInstance;
+import io.tidemark.source.cdc.TableRead;
 import io.tidemark.source.plan.Plan;
 import io.tidemark.source.plan.PlannedInput;
 import java.math.BigDecimal;
@@ -54,8 +55,10 @@ public record LateChanges(
         // Another table's rows do not say their period. One that has left its key may have left
         // that.
         Net net = new Net(dated ? row -> isAmong(row, keys) : row -> row.measure(0).signum() < 0);
-        input.query().readChanges(sql, capture, after, through, true, net::add);
-        input.query().readPurges(sql, capture, List.of(), after, through, net::subtract);
+        TableRead.of(sql.dialect(), input.query(), net::add)
+            .readChanges(sql, capture, after, through, true);
+        TableRead.of(sql.dialect(), input.query(), net::subtract)
+            .readPurges(sql, capture, List.of(), after, through);
         if ((dated ? net.isAnyNonZero() : net.isAnyFirstNegative())
             || !LowMarks.after(log, after).pass(instance)) {
           return true;

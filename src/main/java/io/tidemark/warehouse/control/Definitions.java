@@ -18,7 +18,9 @@ import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.warehouse.state.KeptTable;
 import io.tidemark.warehouse.state.StagingTable;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -29,6 +31,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +42,14 @@ public record Definitions(Sql sql, String feed) {
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
-  /** A row of {@code tidemark.Input}. The archive's has the fact 0. */
-  private record Staging(int fact, StagingTable table) {}
+  /**
+   * A row of {@code tidemark.Input}, which says that a fact uses a table. The table has the id of
+   * the row that it was made for.
+   *
+   * @param fact 0 for the archive
+   * @param ofLayer the number that a layer's table has in the plan; null for an input's
+   */
+  private record Use(int fact, @Nullable Integer ofLayer, KeptTable table) {}
 
   public List<StoredFact> facts() throws SQLException {
     return facts(any -> true);
@@ -47,7 +57,7 @@ public record Definitions(Sql sql, String feed) {
 
   /** A definition takes a while to parse, so the others are left alone. */
   private List<StoredFact> facts(Predicate<TableName> wanted) throws SQLException {
-    List<Staging> all = stagingRows();
+    List<Use> all = uses();
     List<StoredFact> facts = new ArrayList<>();
     List<Optional<StoredFact>> rows =
         sql.list(
@@ -66,7 +76,7 @@ public record Definitions(Sql sql, String feed) {
     return facts;
   }
 
-  private static StoredFact fact(ResultSet row, List<Staging> all) throws SQLException {
+  private static StoredFact fact(ResultSet row, List<Use> all) throws SQLException {
     int id = row.getInt("FactID");
     String settings = Format.added(row, "Settings", String.class);
     String closing = Format.added(row, "Closing", String.class);
@@ -75,7 +85,7 @@ public record Definitions(Sql sql, String feed) {
         id,
         definition(row.getString("Definition")),
         StoredFact.State.valueOf(row.getString("State")),
-        all.stream().filter(each -> each.fact() == id).map(Staging::table).toList(),
+        tablesOf(id, all),
         settings == null ? FactSettings.NONE : fromJson(settings, FactSettings.class),
         closing == null ? null : closing(closing),
         Format.added(row, "SetAsideRows", Long.class),
@@ -89,6 +99,17 @@ public record Definitions(Sql sql, String feed) {
                 .orElse(Lsn.ZERO),
             Format.added(row, "AwaitsRebuild", Integer.class) != null,
             Objects.requireNonNullElse(Format.added(row, "Closes", Integer.class), 0)));
+  }
+
+  private static WorkTables tablesOf(int fact, List<Use> all) {
+    SortedMap<Integer, KeptTable> tables = new TreeMap<>();
+    int inputs = 0;
+    for (Use use : all) {
+      if (use.fact() == fact) {
+        tables.put(use.ofLayer() == null ? inputs++ : use.ofLayer(), use.table());
+      }
+    }
+    return new WorkTables(tables);
   }
 
   private static Closing closing(String json) {
@@ -115,8 +136,9 @@ public record Definitions(Sql sql, String feed) {
   /** It differs after any change that can be made while a job runs. */
   public List<String> revision() throws SQLException {
     return sql.list(
-        "SELECT FactID, Settings, Closing FROM tidemark.Fact WHERE Pipeline = ? ORDER BY FactID",
-        row -> row.getInt(1) + row.getString(2) + row.getString(3),
+        "SELECT FactID, Settings, Closing, State FROM tidemark.Fact WHERE Pipeline = ? ORDER BY"
+            + " FactID",
+        row -> row.getInt(1) + row.getString(2) + row.getString(3) + row.getString(4),
         feed);
   }
 
@@ -181,9 +203,20 @@ public record Definitions(Sql sql, String feed) {
 
   /** Every staging table of the pipeline, by its id. */
   public Map<Integer, StagingTable> stagingTables() throws SQLException {
-    return stagingRows().stream()
-        .map(Staging::table)
+    return uses().stream()
+        .filter(use -> use.ofLayer() == null)
+        .map(use -> use.table().staging())
+        .distinct()
         .collect(Collectors.toMap(StagingTable::id, table -> table));
+  }
+
+  /** The ids of the tables that any pipeline's other facts use. */
+  public static Set<Integer> usedBesides(Sql sql, int fact) throws SQLException {
+    return Set.copyOf(
+        sql.list(
+            "SELECT COALESCE(TableID, InputID) FROM tidemark.Input WHERE FactID <> ?",
+            row -> row.getInt(1),
+            fact));
   }
 
   public void setState(int fact, StoredFact.State state) throws SQLException {
@@ -204,14 +237,17 @@ public record Definitions(Sql sql, String feed) {
         fact);
   }
 
-  private List<Staging> stagingRows() throws SQLException {
+  private List<Use> uses() throws SQLException {
     return sql.list(
-        "SELECT FactID, InputID, Layout FROM tidemark.Input WHERE Pipeline = ? ORDER BY InputID",
+        "SELECT * FROM tidemark.Input WHERE Pipeline = ? ORDER BY InputID",
         row ->
-            new Staging(
-                row.getInt(1),
-                new StagingTable(
-                    row.getInt(2), fromJson(row.getString(3), StagingTable.Layout.class))),
+            new Use(
+                row.getInt("FactID"),
+                Format.added(row, "LayerTable", Integer.class),
+                new KeptTable(
+                    Objects.requireNonNullElse(
+                        Format.added(row, "TableID", Integer.class), row.getInt("InputID")),
+                    fromJson(row.getString("Layout"), StagingTable.Layout.class))),
         feed);
   }
 

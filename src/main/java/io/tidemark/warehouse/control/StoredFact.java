@@ -14,12 +14,14 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
+import io.tidemark.warehouse.state.WorkTables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,7 @@ public record StoredFact(
     int id,
     FactDefinition definition,
     State state,
-    List<StagingTable> stagingTables,
+    WorkTables workTables,
     FactSettings settings,
     @Nullable Closing closing,
     @Nullable Long setAsideRows,
@@ -77,6 +79,7 @@ public record StoredFact(
 
   /** Whether its staging tables hold each single value. A sum that overflows fails the publish. */
   public boolean canStage(FactDefinition other) {
+    List<StagingTable> stagingTables = stagingTables();
     return other.inputs().size() == stagingTables.size()
         && IntStream.range(0, stagingTables.size())
             .allMatch(i -> stagingTables.get(i).layout().holds(other.inputs().get(i)));
@@ -84,13 +87,19 @@ public record StoredFact(
 
   /** Whether its staging tables are those that the definition would be given now. */
   public boolean hasLayoutsOf(FactDefinition other) {
-    return StagingTable.Layout.of(other)
-        .equals(stagingTables.stream().map(StagingTable::layout).toList());
+    Map<Integer, StagingTable.Layout> layouts = new TreeMap<>();
+    workTables.byNumber().forEach((number, table) -> layouts.put(number, table.layout()));
+    return layouts.equals(StagingTable.Layout.ofAll(other));
+  }
+
+  /** One for each input. */
+  public List<StagingTable> stagingTables() {
+    return workTables.staging();
   }
 
   /** By their numbers in the plan. */
   public Map<Integer, HiddenTable> hiddenTables() {
-    return StagingTable.hiddenTables(stagingTables);
+    return workTables.hidden();
   }
 
   public Version newest() {
@@ -140,7 +149,7 @@ public record StoredFact(
         id,
         definition,
         state,
-        stagingTables,
+        workTables,
         settings,
         closing,
         setAsideRows,
@@ -151,7 +160,7 @@ public record StoredFact(
 
   public StoredFact withSettings(FactSettings other) {
     return new StoredFact(
-        id, definition, state, stagingTables, other, closing, setAsideRows, source, past, standing);
+        id, definition, state, workTables, other, closing, setAsideRows, source, past, standing);
   }
 
   /** Empty unless it has a closed period. */

@@ -76,6 +76,11 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
+  public boolean indexesExpressions() {
+    return true;
+  }
+
+  @Override
   public boolean indexesLongText() {
     return true;
   }

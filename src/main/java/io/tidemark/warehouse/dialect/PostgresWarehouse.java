@@ -255,6 +255,37 @@ final class PostgresWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public long estimateRows(Sql sql, TableName table) throws SQLException {
+    return sql.number(
+        "SELECT CAST(reltuples AS bigint) FROM pg_class WHERE oid = to_regclass(?)",
+        table.toString());
+  }
+
+  @Override
+  public void reclaim(Sql sql, TableName table) throws SQLException {
+    // For a login that does not own the table this only warns, and autovacuum does it later.
+    sql.execute("VACUUM (SKIP_LOCKED, TRUNCATE false) " + table);
+  }
+
+  /** It can be indexed, which {@link #hash} cannot. An array's hash takes any type, and NULL. */
+  @Override
+  public String keyHash(List<Hashed> keys) {
+    StringJoiner hash = new StringJoiner(" # ", "(", ")");
+    for (int i = 0; i < keys.size(); i++) {
+      Hashed key = keys.get(i);
+      String value = key.type().summable() ? "CAST(" + key.sql() + " AS decimal)" : key.sql();
+      hash.add("hash_array_extended(ARRAY[%s], %s)".formatted(value, i + 1));
+    }
+    return hash.toString();
+  }
+
+  @Override
+  public String isSame(String one, String other) {
+    // No index serves this form, so the planner cannot prefer a poorer one to that of the hash.
+    return "(%s) IS NOT DISTINCT FROM (%s)".formatted(one, other);
+  }
+
+  @Override
   public String planHint(boolean bulk) {
     return "";
   }

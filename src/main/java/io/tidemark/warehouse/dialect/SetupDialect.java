@@ -63,6 +63,9 @@ public interface SetupDialect {
   /** What follows {@code CREATE} for the main index of a table whose rows come and go. */
   String mainIndex();
 
+  /** Whether an index can cover an expression without a column for it. */
+  boolean indexesExpressions();
+
   /** Whether it has hash indexes, which take a text of any length. */
   boolean indexesLongText();
 

@@ -109,6 +109,11 @@ final class SqlServerSetup implements SetupDialect {
   }
 
   @Override
+  public boolean indexesExpressions() {
+    return false;
+  }
+
+  @Override
   public boolean indexesLongText() {
     return false;
   }

@@ -187,6 +187,42 @@ final class SqlServerWarehouse implements WarehouseDialect {
   }
 
   @Override
+  public long estimateRows(Sql sql, TableName table) throws SQLException {
+    return sql.number(
+        "SELECT SUM(rows) FROM sys.partitions WHERE object_id = OBJECT_ID(?) AND index_id IN (0,"
+            + " 1)",
+        table.toString());
+  }
+
+  @Override
+  public void reclaim(Sql sql, TableName table) {
+    // A clustered index frees it by itself.
+  }
+
+  /** It gives a hash join an equality, where no index has all the keys. */
+  @Override
+  public String keyHash(List<Hashed> keys) {
+    return hash(
+        keys.stream()
+            .map(
+                key ->
+                    new Hashed(
+                        key.type().kind() == ValueType.Kind.TEXT
+                            ? key.sql()
+                            : "CAST(%s AS %s)"
+                                .formatted(key.sql(), Dialect.SQL_SERVER.typeName(key.type())),
+                        key.type(),
+                        false))
+            .toList());
+  }
+
+  @Override
+  public String isSame(String one, String other) {
+    // The optimizer knows this form, and seeks by it.
+    return "(%1$s = %2$s OR (%1$s IS NULL AND %2$s IS NULL))".formatted(one, other);
+  }
+
+  @Override
   public String planHint(boolean bulk) {
     // A bulk publish and a small one must not share a cached plan. For an id above those in the
     // statistics, the legacy estimator expects few rows, and so seeks where the newer may scan.

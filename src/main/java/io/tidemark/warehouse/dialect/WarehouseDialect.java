@@ -105,6 +105,22 @@ public interface WarehouseDialect {
   /** Has the planner look at a table that the open transaction has filled. */
   void refreshStatistics(Sql sql, String table) throws SQLException;
 
+  /** About how many rows one of Tidemark's own tables has, from the catalog. */
+  long estimateRows(Sql sql, TableName table) throws SQLException;
+
+  /** Lets such a table use the room of its deleted rows again. No transaction may be open. */
+  void reclaim(Sql sql, TableName table) throws SQLException;
+
+  /**
+   * A number that is the same for equal keys, which may have NULLs.
+   *
+   * @param keys at least one, each as it is grouped
+   */
+  String keyHash(List<Hashed> keys);
+
+  /** The condition that two values are equal, or both NULL. */
+  String isSame(String one, String other);
+
   /** What follows a statement of a publish, so that its plan suits the publish's size. */
   String planHint(boolean bulk);
 

@@ -186,18 +186,29 @@ public record FactStore(
   public Appended rebuild(
       PublishSql sql, List<Fragment> sourceTotals, AfterClose.Kind kind, long auditId)
       throws SQLException {
-    Appended corrections = append(sql, corrections(sourceTotals), false, kind, auditId);
+    // A rebuild stages one row for each key, so the first of a single table is a plain copy.
+    boolean copies =
+        closed == null
+            && sourceTotals.size() == 1
+            && !fact.definition().joins()
+            && !sql.exists(fact.ownWhere("1 = 1"));
+    Fragment rows = copies ? tagged(sourceTotals.get(0)) : corrections(sourceTotals);
+    Appended corrections = append(sql, rows, copies, kind, auditId);
     return corrections.plus(new Appended(complete(sql, auditId), 0));
   }
 
   private Fragment corrections(List<Fragment> sourceTotals) {
-    return Fragment.of(
-        "/* tidemark:append-corrections */ %s%s",
+    Fragment own = rows("-", table -> Condition.ALWAYS);
+    return tagged(
         sourceTotals.isEmpty()
-            ? ""
+            ? own
             : Fragment.of(
-                "%s UNION ALL ", fact.atOwnScale(Fragment.join(" UNION ALL ", sourceTotals))),
-        rows("-", table -> Condition.ALWAYS));
+                "%s UNION ALL %s",
+                fact.atOwnScale(Fragment.join(" UNION ALL ", sourceTotals)), own));
+  }
+
+  private static Fragment tagged(Fragment rows) {
+    return Fragment.of("/* tidemark:append-corrections */ %s", rows);
   }
 
   /**

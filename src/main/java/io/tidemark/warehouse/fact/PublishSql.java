@@ -34,7 +34,7 @@ public record PublishSql(Sql sql, boolean bulk, boolean fansOut, boolean seeksMi
         == 1;
   }
 
-  <T> List<T> list(Fragment query, Sql.Mapper<T> mapper) throws SQLException {
+  public <T> List<T> list(Fragment query, Sql.Mapper<T> mapper) throws SQLException {
     return sql.list(hinted(query), mapper, query.parameters().toArray());
   }
 

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 
 /** A fact's table with one row for each key, which {@code _Current} reads. */
 public record TotalsTable(FactTable fact, TableShape shape, FactSettings settings) {
@@ -34,10 +33,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     Fragment changes = netted ? rows : fact.netted(rows);
     asFact().boundLocks(sql, changes);
     sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
-    // No index finds a key by "equal or both NULL" on every server, so each pattern goes by itself.
-    for (List<Boolean> nulls : nullPatterns(sql, changes)) {
-      add(sql, changes, nulls);
-    }
+    add(sql, changes);
     sql.warehouse().preferIndexes(sql.sql(), false);
   }
 
@@ -65,45 +61,9 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     sql.update(sql.warehouse().deleteJoined(table, KeyMatch.lost(changes), match.sameRow()));
   }
 
-  private List<List<Boolean>> nullPatterns(PublishSql sql, Fragment changes) throws SQLException {
-    int keys = fact.keys().size();
-    if (keys == 0) {
-      return List.of(List.of());
-    }
-    String flags =
-        IntStream.range(0, keys)
-            .mapToObj(i -> "CASE WHEN k%1$s IS NULL THEN 1 ELSE 0 END AS n%1$s".formatted(i))
-            .collect(joining(", "));
-    return sql.list(
-        Fragment.of("SELECT DISTINCT %s FROM (%s) d", flags, changes),
-        row -> {
-          List<Boolean> nulls = new ArrayList<>();
-          for (int i = 1; i <= keys; i++) {
-            nulls.add(row.getInt(i) == 1);
-          }
-          return nulls;
-        });
-  }
-
-  private void add(PublishSql sql, Fragment changes, List<Boolean> nulls) throws SQLException {
-    StringJoiner pattern = new StringJoiner(" AND ").setEmptyValue("1 = 1");
-    StringJoiner same = new StringJoiner(" AND ").setEmptyValue("1 = 1");
+  private void add(PublishSql sql, Fragment changes) throws SQLException {
     StringJoiner select = new StringJoiner(", ");
-    for (int i = 0; i < nulls.size(); i++) {
-      Field dimension = fact.definition().dimensions().get(i);
-      String own = column(dimension);
-      pattern.add("k" + i + (nulls.get(i) ? " IS NULL" : " IS NOT NULL"));
-      select.add("k" + i);
-      if (nulls.get(i)) {
-        same.add(own + " IS NULL");
-      } else if (fact.isText(dimension)) {
-        // The first can use the index, and the second tells letter case apart.
-        same.add(own + " = " + sql.warehouse().inTableCollation("d.k" + i));
-        same.add(shape.dialect().asKey(own, fact.storedType(dimension)) + " = d.k" + i);
-      } else {
-        same.add(own + " = d.k" + i);
-      }
-    }
+    fact.keys().forEach(key -> select.add(key.name()));
     if (fact.source() != null) {
       select.add(shape.dialect().literal(fact.source()));
     }
@@ -120,8 +80,8 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
     }
     version().ifPresent(select::add);
     String table = shape.quoted();
-    String match = asFact().own(same.toString());
-    Fragment from = Fragment.of("(SELECT * FROM (%s) c WHERE %s) d", changes, pattern);
+    String match = new TotalsMatch(asFact()).sameKey();
+    Fragment from = Fragment.of("(%s) d", changes);
     long updated =
         sql.update(Fragment.of("UPDATE %s SET %s FROM %s WHERE %s", table, sums, from, match));
     sql.update(

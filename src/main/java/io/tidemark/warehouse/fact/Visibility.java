@@ -9,7 +9,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.HiddenTable;
-import io.tidemark.warehouse.state.StagingTable;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -23,7 +23,7 @@ public record Visibility(Sql sql, FactTable fact) {
    * the statements that fail if a policy hides rows from whoever runs the script.
    */
   public List<String> guardOfScript() throws SQLException {
-    requireWhole(List.of(), false);
+    requireWhole(WorkTables.NONE, false);
     return AccessSetupDialect.of(sql.dialect())
         .requireAllRows(
             sql,
@@ -35,18 +35,18 @@ public record Visibility(Sql sql, FactTable fact) {
   /** Checks this login in an open transaction, which then holds a table that has a policy. */
   public void requireWholeAndHold() throws SQLException {
     AccessSetupDialect.of(sql.dialect()).holdForCounting(sql, fact.shape());
-    requireWhole(List.of(), true);
+    requireWhole(WorkTables.NONE, true);
   }
 
   /**
    * Checks this login under the pipeline's lock, which does not keep another source from
    * publishing.
    */
-  public void requireWholeUnderLock(List<StagingTable> stagingTables) throws SQLException {
+  public void requireWholeUnderLock(WorkTables tables) throws SQLException {
     if (fact.source() != null) {
       AccessSetupDialect.of(sql.dialect()).holdForCounting(sql, fact.shape());
     }
-    requireWhole(stagingTables, true);
+    requireWhole(tables, true);
   }
 
   /**
@@ -54,7 +54,7 @@ public record Visibility(Sql sql, FactTable fact) {
    *
    * @param quiet whether no publish is under way, so that row counts can be compared
    */
-  public void requireWhole(List<StagingTable> stagingTables, boolean quiet) throws SQLException {
+  public void requireWhole(WorkTables tables, boolean quiet) throws SQLException {
     requireWhole(
         fact.shape().name().matches(fact.definition().table())
             ? fact.definition().table().toString()
@@ -62,12 +62,9 @@ public record Visibility(Sql sql, FactTable fact) {
         fact.shape().quoted(),
         fact.written(),
         quiet);
-    for (StagingTable staging : stagingTables) {
-      for (HiddenTable table : staging.allHidden()) {
-        String hidden = table.name().toString();
-        List<String> columns = table.columns().stream().map(Column::name).toList();
-        requireWhole(hidden, hidden, columns, quiet);
-      }
+    for (HiddenTable table : tables.hidden().values()) {
+      String hidden = table.name().toString();
+      requireWhole(hidden, hidden, table.columns().stream().map(Column::name).toList(), quiet);
     }
   }
 

@@ -21,6 +21,7 @@ import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -193,8 +194,9 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
   }
 
   private List<FactStore> visible(FactStore newest) throws SQLException {
-    new Visibility(sql, newest.fact()).requireWholeUnderLock(List.of());
-    new Visibility(sql, requireNonNull(newest.closed()).table()).requireWholeUnderLock(List.of());
+    new Visibility(sql, newest.fact()).requireWholeUnderLock(WorkTables.NONE);
+    new Visibility(sql, requireNonNull(newest.closed()).table())
+        .requireWholeUnderLock(WorkTables.NONE);
     return newest.withHeld(stored);
   }
 

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
   /** Takes what each feed stores of it. */
   public Script ofFact(List<StoredFact> fact) throws SQLException {
     Script script = new Script(sql);
-    drop(script, fact);
+    drop(script, fact, /* alone= */ true);
     if (!withFacts) {
       script.warn(
           "A later `compact` removes audit rows that %s still refers to."
@@ -72,7 +73,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
       }
     }
     for (List<StoredFact> fact : facts.values()) {
-      drop(script, fact);
+      drop(script, fact, /* alone= */ false);
     }
     for (Captures captures : feeds) {
       forget(script, captures, auditTable);
@@ -110,7 +111,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
           script.add("DELETE FROM %s WHERE %s".formatted(rows.shape().quoted(), rows.own("1 = 1")));
         }
       }
-      forget(script, fact);
+      forget(script, fact, /* alone= */ false);
       script.note(
           "The rows of %s in %s go, and with them its part in all past totals."
               .formatted(captures.source(), fact.table()));
@@ -164,16 +165,19 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
     }
   }
 
-  private static void forget(Script script, StoredFact fact) {
-    for (StagingTable staging : fact.stagingTables()) {
-      staging.tables().forEach(own -> script.add("DROP TABLE IF EXISTS " + own));
-    }
+  /** If the fact goes alone, the tables that others share with it stay. */
+  private void forget(Script script, StoredFact fact, boolean alone) throws SQLException {
+    Set<Integer> shared = alone ? Definitions.usedBesides(sql, fact.id()) : Set.of();
+    fact.workTables()
+        .only(id -> !shared.contains(id))
+        .names()
+        .forEach(own -> script.add("DROP TABLE IF EXISTS " + own));
     for (String own : List.of("Input", "FactAbsence", "FactVersion", "Fact")) {
       script.add("DELETE FROM tidemark.%s WHERE FactID = %s".formatted(own, fact.id()));
     }
   }
 
-  private void drop(Script script, List<StoredFact> ofEachFeed) throws SQLException {
+  private void drop(Script script, List<StoredFact> ofEachFeed, boolean alone) throws SQLException {
     StoredFact fact = ofEachFeed.get(0);
     Optional<TableName> table = TableShape.locate(sql, fact.table());
     if (script.hasSchema(fact.table().schema())) {
@@ -182,7 +186,9 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
     if (fact.settings().totalsTable()) {
       dropIfThere(script, StoredFact.totalsOf(fact.table()));
     }
-    ofEachFeed.forEach(each -> forget(script, each));
+    for (StoredFact each : ofEachFeed) {
+      forget(script, each, alone);
+    }
     script.note("The views of %s and Tidemark's own tables for it go.".formatted(fact.table()));
     List<TableName> ofUser = new ArrayList<>(List.of(fact.table()));
     if (ofEachFeed.stream().anyMatch(StoredFact::hasAfterClose)) {

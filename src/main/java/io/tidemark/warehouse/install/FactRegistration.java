@@ -18,9 +18,8 @@ import io.tidemark.warehouse.control.ViewShape;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.install.InitPlanner.Option;
-import io.tidemark.warehouse.state.StagingTable;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +78,7 @@ final class FactRegistration {
         update(
             before,
             FactEdit.between(before.definition(), fact, shared.renames()),
-            tableLost || feed.isAnyLost(before.stagingTables()));
+            tableLost || feed.tables().isAnyLost(before.workTables().names()));
       }
       script.addAll(versions.statementsFor(context.sql, before));
       if (closing != null && !closing.equals(before.closing())) {
@@ -137,7 +136,7 @@ final class FactRegistration {
                 dialect.literal(fact.table().name()),
                 dialect.literal(StoredForm.write(fact)),
                 State.UNLOADED));
-    createStagingTables(id, fact);
+    provideWorkTables(id, fact);
     if (!context.options.contains(Option.ADOPT)) {
       script.note(
           fact.table()
@@ -158,11 +157,8 @@ final class FactRegistration {
         context.options.contains(Option.WIDEN) ? stored.hasLayoutsOf(fact) : stored.canStage(fact);
     if (!samePlan || !layoutsSuit || tableLost || versions.begins()) {
       feed.endRun(fact.table() + " has changed, but a job still writes to it");
-      for (StagingTable staging : stored.stagingTables()) {
-        staging.tables().forEach(table -> script.add("DROP TABLE IF EXISTS " + table));
-      }
-      script.add("DELETE FROM tidemark.Input WHERE FactID = " + stored.id());
-      createStagingTables(stored.id(), fact);
+      feed.tables().release(stored);
+      provideWorkTables(stored.id(), fact);
       set += stored.standing().loaded() == null ? "" : ", AwaitsRebuild = 1";
       if (stored.state() == State.LIVE) {
         set += ", State = '" + State.UNLOADED + "'";
@@ -176,19 +172,12 @@ final class FactRegistration {
     script.add("UPDATE tidemark.Fact SET " + set + " WHERE FactID = " + stored.id());
   }
 
-  private void createStagingTables(int factId, FactDefinition fact) throws SQLException {
-    List<StagingTable> stagingTables =
-        StagingTable.Layout.of(fact).stream()
-            .map(layout -> feed.createStaging(Integer.toString(factId), layout))
-            .toList();
-    if (fact.joins()) {
-      script.addAll(HiddenTables.create(dialect, fact, stagingTables));
-    }
+  private void provideWorkTables(int factId, FactDefinition fact) throws SQLException {
+    WorkTables tables = feed.tables().provide(factId, fact, closing != null);
     Optional<TableShape> table = TableShape.find(context.sql, fact.table());
     if (table.isPresent()) {
       script.addAll(
-          new Protection(context.sql, new FactTable(fact, table.get()))
-              .closeToReaders(stagingTables));
+          new Protection(context.sql, new FactTable(fact, table.get())).closeToReaders(tables));
     }
   }
 }

@@ -147,7 +147,8 @@ final class FactTablesAndViews {
     if (totals != null) {
       views.requireRetypable(totals);
       stale |= !totals.statements().isEmpty();
-      if (stale) {
+      // A fact of an older format has no shape of its views, and no index on its keys' hash.
+      if (stale || (stored != null && ViewShape.stored(sql, stored).isEmpty())) {
         if (existing.isPresent()) {
           // The table is filled with what the script's login sees.
           script.addAll(new Visibility(sql, table).guardOfScript());

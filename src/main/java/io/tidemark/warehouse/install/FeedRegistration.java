@@ -38,7 +38,7 @@ final class FeedRegistration {
     final int format;
     final Set<Option> options;
     private int lastFactId;
-    private int lastStagingId;
+    private int lastInputId;
 
     Context(Sql sql, Script script, int format, Set<Option> options) throws SQLException {
       this.sql = sql;
@@ -47,12 +47,16 @@ final class FeedRegistration {
       this.options = options;
       if (format > 0) {
         lastFactId = (int) sql.number("SELECT MAX(FactID) FROM tidemark.Fact");
-        lastStagingId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
+        lastInputId = (int) sql.number("SELECT MAX(InputID) FROM tidemark.Input");
       }
     }
 
     int nextFactId() {
       return ++lastFactId;
+    }
+
+    int nextInputId() {
+      return ++lastInputId;
     }
   }
 
@@ -76,6 +80,7 @@ final class FeedRegistration {
   private final String name;
   private final Optional<Published> row;
   private final List<StoredFact> stored;
+  private final FeedTables tables;
   private boolean newToHwm;
 
   /** Takes null as {@code planned} for a source that was not asked. */
@@ -93,6 +98,11 @@ final class FeedRegistration {
     this.row =
         context.format > 0 ? new PipelineRow(sql, identity.storedAs()).find() : Optional.empty();
     this.stored = row.isPresent() ? new Definitions(sql, identity.storedAs()).facts() : List.of();
+    this.tables = new FeedTables(context, identity.name(), stored);
+  }
+
+  FeedTables tables() {
+    return tables;
   }
 
   /** For messages. */
@@ -202,24 +212,13 @@ final class FeedRegistration {
 
   private void planArchive(Optional<Integer> id) throws SQLException {
     if (id.isEmpty()) {
-      createStaging("NULL", ChangeArchive.LAYOUT);
+      tables.createForArchive();
       return;
     }
     StagingTable staging = new StagingTable(id.get(), ChangeArchive.LAYOUT);
-    if (isAnyLost(List.of(staging))) {
+    if (tables.isAnyLost(List.of(staging.name()))) {
       script.addAll(WarehouseDialect.of(dialect).createStaging(staging));
     }
-  }
-
-  boolean isAnyLost(List<StagingTable> stagingTables) throws SQLException {
-    for (StagingTable staging : stagingTables) {
-      for (TableName table : staging.tables()) {
-        if (TableShape.locate(sql, table).isEmpty()) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 
   /** Nothing read under the old definition may be published, not even from a savepoint. */
@@ -233,14 +232,5 @@ final class FeedRegistration {
     }
     lock();
     script.add("UPDATE tidemark.Pipeline SET Run = 0 WHERE Name = " + name);
-  }
-
-  StagingTable createStaging(String factId, StagingTable.Layout layout) {
-    StagingTable staging = new StagingTable(++context.lastStagingId, layout);
-    script.add(
-        "INSERT INTO tidemark.Input (InputID, Pipeline, FactID, Layout) VALUES (%s, %s, %s, %s)"
-            .formatted(staging.id(), name, factId, json(layout)));
-    script.addAll(WarehouseDialect.of(dialect).createStaging(staging));
-    return staging;
   }
 }

@@ -1,19 +1,12 @@
 package io.tidemark.warehouse.install;
 
-import static java.util.Objects.requireNonNull;
 
 import io.tidemark.delta.Index;
-import io.tidemark.ir.FactDefinition;
-import io.tidemark.ir.Layer;
-import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.state.HiddenTable;
-import io.tidemark.warehouse.state.StagingTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * The DDL of the tables in which a fact's joins keep their inputs' totals, and its layers their
@@ -21,25 +14,13 @@ import java.util.stream.Stream;
  */
 record HiddenTables(Dialect dialect, List<String> statements) {
   static List<String> create(
-      Dialect dialect, FactDefinition fact, List<StagingTable> stagingTables) {
-    HiddenTables tables = new HiddenTables(dialect, new ArrayList<>());
-    Map<Integer, HiddenTable> hidden = StagingTable.hiddenTables(stagingTables);
-    for (Node.Branch branch : fact.plan().allJoins()) {
-      for (int input : branch.join().inputs()) {
-        tables.create(
-            requireNonNull(hidden.get(input)),
-            Index.of(dialect, branch.join(), input, fact.keysOf(input)));
-      }
+      Dialect dialect, HiddenTable table, List<Index> indexes, boolean ofLayer) {
+    HiddenTables ddl = new HiddenTables(dialect, new ArrayList<>());
+    ddl.create(table, indexes);
+    if (ofLayer) {
+      ddl.index("INDEX", table, "(" + table.partition() + ")");
     }
-    for (Layer layer : fact.plan().layers()) {
-      HiddenTable totals = requireNonNull(hidden.get(layer.totals()));
-      tables.create(totals, List.of());
-      Stream.concat(
-              Stream.of(totals),
-              layer.outputs().stream().map(output -> requireNonNull(hidden.get(output.input()))))
-          .forEach(table -> tables.index("INDEX", table, "(" + table.partition() + ")"));
-    }
-    return tables.statements;
+    return ddl.statements;
   }
 
   private void create(HiddenTable table, List<Index> indexes) {

@@ -14,7 +14,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.fact.Visibility;
-import io.tidemark.warehouse.state.StagingTable;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ public record Protection(Sql sql, FactTable fact) {
    */
   public static void require(Sql sql, StoredFact stored, boolean quiet) throws SQLException {
     FactTable fact = FactTable.of(sql, stored);
-    new Visibility(sql, fact).requireWhole(stored.stagingTables(), quiet);
+    new Visibility(sql, fact).requireWhole(stored.workTables(), quiet);
 
     AccessSetupDialect access = AccessSetupDialect.of(sql.dialect());
     if (stored.definition().plan().readsAcrossGroups()
@@ -50,11 +50,11 @@ public record Protection(Sql sql, FactTable fact) {
     for (TableName name : stored.copies()) {
       Optional<TableShape> copy = TableShape.find(sql, name);
       if (copy.isPresent()) {
-        new Visibility(sql, fact.in(copy.get())).requireWhole(List.of(), quiet);
+        new Visibility(sql, fact.in(copy.get())).requireWhole(WorkTables.NONE, quiet);
         fixes.addAll(access.protectLike(sql, fact.shape(), copy.get()));
       }
     }
-    fixes.addAll(new Protection(sql, fact).closeToReaders(stored.stagingTables()));
+    fixes.addAll(new Protection(sql, fact).closeToReaders(stored.workTables()));
     if (!fixes.isEmpty()) {
       throw new TidemarkException(
           ErrorCode.WAREHOUSE_ALTERED,
@@ -74,17 +74,12 @@ public record Protection(Sql sql, FactTable fact) {
     }
   }
 
-  /**
-   * The statements that keep mere readers out of these and their hidden tables, if the fact is
-   * protected.
-   */
-  List<String> closeToReaders(List<StagingTable> stagingTables) throws SQLException {
+  /** The statements that keep mere readers out of these, if the fact is protected. */
+  List<String> closeToReaders(WorkTables tables) throws SQLException {
     List<String> statements = new ArrayList<>();
-    for (StagingTable staging : stagingTables) {
-      for (TableName own : staging.tables()) {
-        statements.addAll(
-            AccessSetupDialect.of(sql.dialect()).closeToReaders(sql, fact.shape(), own));
-      }
+    for (TableName own : tables.names()) {
+      statements.addAll(
+          AccessSetupDialect.of(sql.dialect()).closeToReaders(sql, fact.shape(), own));
     }
     return statements;
   }

@@ -11,6 +11,7 @@ import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.TotalsMatch;
 import io.tidemark.warehouse.fact.TotalsTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -42,8 +43,12 @@ record TotalsDdl(Sql sql, Script script) {
       boolean exists) {
     TableShape shape = change.shape();
     String index = shape.indexName("Tidemark_Totals_");
+    String byHash = shape.indexName("Tidemark_Hash_");
     if (exists) {
       script.add(script.setup().dropIndex(shape, index));
+      if (script.setup().indexesExpressions()) {
+        script.add(script.setup().dropIndex(shape, byHash));
+      }
     }
     script.addAll(change.statements());
     for (Version version : held) {
@@ -54,6 +59,12 @@ record TotalsDdl(Sql sql, Script script) {
       script.add(uniqueIndex(index, fact.in(shape), held, settings));
       return;
     }
+    new TotalsMatch(fact.in(shape))
+        .ownHash(settings.bySource())
+        .filter(any -> script.setup().indexesExpressions())
+        .ifPresent(
+            hash ->
+                script.add("CREATE INDEX %s ON %s (%s)".formatted(byHash, shape.quoted(), hash)));
     List<String> keys = indexed(fact.in(shape), settings.bySource());
     if (!keys.isEmpty()) {
       script.add(

@@ -2,6 +2,7 @@ package io.tidemark.warehouse.publish;
 
 import static io.tidemark.model.TidemarkException.notInitialized;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.delta.HiddenRows;
@@ -24,42 +25,48 @@ import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Moves staged rows to the facts and the archive of one run.
  *
  * @param revision of the facts when it was read
+ * @param lost the facts whose table has been dropped
  */
 record FactAppender(
     long run,
     List<String> revision,
     AuditTable audit,
     TableShape hwm,
-    Map<StoredFact, FactStore> facts,
+    List<Target> facts,
+    List<StoredFact> lost,
     Collection<StagingTable> stagingTables,
     @Nullable StagingTable archive,
-    HiddenTableGuard hidden) {
+    HiddenState hidden) {
 
-  static FactAppender read(Sql sql, FeedConfig config, long run, Attempt attempt)
+  static FactAppender read(
+      Sql sql, FeedConfig config, long run, HiddenState hidden, Attempt attempt)
       throws SQLException {
     // A restored job publishes what its savepoint holds before it checks anything else.
     Format.require(sql, config.name());
     Definitions definitions = new Definitions(sql, config.name());
-    Map<StoredFact, FactStore> facts = new LinkedHashMap<>();
+    List<Target> facts = new ArrayList<>();
+    List<StoredFact> lost = new ArrayList<>();
     for (StoredFact fact : definitions.facts()) {
       // A fact that has left the pipeline file may have been dropped.
       if (config.fact(fact.table()).isPresent() || fact.state() == StoredFact.State.LIVE) {
         attempt.turnTo(fact.table());
         if (TableShape.locate(sql, fact.table()).isPresent()) {
-          facts.put(fact, FactStore.of(sql, fact));
+          facts.add(new Target(fact, FactStore.of(sql, fact)));
+        } else {
+          lost.add(fact);
         }
       }
     }
@@ -71,9 +78,10 @@ record FactAppender(
         AuditTable.of(sql, config),
         TableShape.of(sql, config.hwmTable()),
         facts,
+        lost,
         stagingTables.values(),
         ChangeArchive.staging(sql, config.name()).map(stagingTables::get).orElse(null),
-        new HiddenTableGuard(config.tuning().scanTimeout()));
+        hidden);
   }
 
   /** The caller holds the pipeline's lock. */
@@ -83,8 +91,7 @@ record FactAppender(
 
   /** Whether one changed row may have any number of others joined to it. */
   boolean mayFanOut(Publication publication) {
-    return facts.keySet().stream()
-        .flatMap(fact -> fact.stagingTables().stream())
+    return stagingTables.stream()
         .anyMatch(
             staging ->
                 staging.hidden().isPresent()
@@ -118,67 +125,120 @@ record FactAppender(
       attempt.turnTo(Attempt.ARCHIVE);
       appendArchive(sql, archive, staged.remove(archive), publication.last().isRebuild());
     }
-    Set<Integer> rebuilt = new HashSet<>(publication.last().rebuiltFacts());
-    Definitions definitions = new Definitions(sql.sql(), audit.feed());
-    OffsetDateTime time = publication.last().to().time();
-    long records = 0;
-    boolean beginsVersion = false;
-    for (Map.Entry<StoredFact, FactStore> entry : facts.entrySet()) {
-      StoredFact fact = entry.getKey();
-      attempt.turnTo(fact.table());
-      FactStore tables = entry.getValue();
-      if (rebuilt.remove(fact.id())) {
-        List<Fragment> totals =
-            new JoinedFact(sql, fact, staged, HiddenRows.versionAfter(publishes)).replace();
-        // Read anew, since an earlier rebuild of this run may have replaced its versions.
-        StoredFact now = definitions.fact(fact.table());
-        beginsVersion |= !now.waiting().isEmpty();
-        boolean late = publication.rows(StagedRows.purgesOf(fact.stagingTables().get(0).id())) > 0;
-        records += new FactRebuild(sql, definitions, now, tables, totals, late, auditId).run();
-        hidden.afterRebuild(fact);
-        if (tables.history() != null) {
-          tables.history().reconcile(sql, time);
-        }
-      } else {
-        FactChanges.Outcome changes =
-            new FactChanges(sql, fact, tables, hidden, auditId).append(publication, publishes);
-        records += changes.appended().all();
-        if (changes.appended().toFact() > 0) {
-          tables.followByKey(sql, auditId, time);
-        }
-        if (changes.appended().setAside() > 0) {
-          noteSetAside(sql, definitions, fact, requireNonNull(tables.closed()), changes, auditId);
-        }
-      }
-      fact.stagingTables().forEach(staged::remove);
-    }
-    if (facts.keySet().stream()
-        .anyMatch(fact -> fact.definition().joins() && FactChanges.hasPurges(fact, publication))) {
-      new PipelineRow(sql.sql(), audit.feed()).skipVersions(FactChanges.ROUNDS - 1);
-    }
     attempt.leave();
-    if (!staged.isEmpty() || !rebuilt.isEmpty()) {
-      throw notInitialized(
-          definitions.facts().stream()
-              .filter(
-                  fact ->
-                      rebuilt.contains(fact.id())
-                          || fact.stagingTables().stream().anyMatch(staged::containsKey))
-              .map(fact -> fact.table() + ", whose table has been dropped")
-              .findFirst()
-              .orElse("a fact table that has been dropped"));
-    }
-    return new Outcome(records, beginsVersion);
+    requireTablesFor(publication, staged.keySet());
+    Outcome outcome =
+        publication.last().isRebuild()
+            ? rebuild(
+                sql,
+                publication,
+                new Refill(sql, hidden, staged, HiddenRows.versionAfter(publishes)),
+                auditId,
+                attempt)
+            : follow(
+                sql,
+                new FactChanges(sql, publication, hidden, attempt, publishes, auditId),
+                publication.last().to().time(),
+                auditId,
+                attempt);
+    attempt.leave();
+    return outcome;
   }
 
-  private static void noteSetAside(
-      PublishSql sql,
-      Definitions definitions,
-      StoredFact fact,
-      AfterClose closed,
-      FactChanges.Outcome changes,
-      long auditId)
+  /** Fails if a fact would miss its rows. */
+  private void requireTablesFor(Publication publication, Set<StagingTable> staged) {
+    List<Integer> rebuilt = publication.last().rebuiltFacts();
+    for (StoredFact fact : lost) {
+      if (rebuilt.contains(fact.id())
+          || (fact.state() == StoredFact.State.LIVE
+              && fact.stagingTables().stream().anyMatch(staged::contains))) {
+        throw notInitialized(fact.table() + ", whose table has been dropped");
+      }
+    }
+    List<StoredFact> takers =
+        facts.stream()
+            .filter(
+                each ->
+                    publication.last().isRebuild()
+                        ? rebuilt.contains(each.fact().id())
+                        : each.isLive())
+            .map(Target::fact)
+            .toList();
+    if (!takers.stream().map(StoredFact::id).toList().containsAll(rebuilt)
+        || !takers.stream()
+            .flatMap(fact -> fact.stagingTables().stream())
+            .collect(toSet())
+            .containsAll(staged)) {
+      throw notInitialized("a fact table that has been dropped");
+    }
+  }
+
+  private Outcome follow(
+      PublishSql sql, FactChanges changes, OffsetDateTime time, long auditId, Attempt attempt)
       throws SQLException {
+    long records = 0;
+    for (FactChanges.Outcome each :
+        changes.append(facts.stream().filter(Target::isLive).toList())) {
+      attempt.turnTo(each.target().fact().table());
+      records += each.appended().all();
+      if (each.appended().toFact() > 0) {
+        each.target().tables().followByKey(sql, auditId, time);
+      }
+      if (each.appended().setAside() > 0) {
+        noteSetAside(sql, each, auditId);
+      }
+    }
+    if (changes.rounds() > 1) {
+      new PipelineRow(sql.sql(), audit.feed()).skipVersions(changes.rounds() - 1);
+    }
+    return new Outcome(records, false);
+  }
+
+  /**
+   * A live fact that shares a table which has been corrected is rebuilt too, from its hidden
+   * tables. Nothing says whether it has missed the same changes or the table alone was damaged.
+   */
+  private Outcome rebuild(
+      PublishSql sql, Publication publication, Refill refill, long auditId, Attempt attempt)
+      throws SQLException {
+    List<Integer> scanned = publication.last().rebuiltFacts();
+    List<Target> left = new ArrayList<>(facts);
+    Definitions definitions = new Definitions(sql.sql(), audit.feed());
+    long records = 0;
+    boolean beginsVersion = false;
+    while (true) {
+      Target next =
+          Stream.concat(
+                  left.stream().filter(each -> scanned.contains(each.fact().id())),
+                  left.stream()
+                      .filter(each -> each.isLive() && refill.hasCorrectedTablesOf(each.fact())))
+              .findFirst()
+              .orElse(null);
+      if (next == null) {
+        return new Outcome(records, beginsVersion);
+      }
+      StoredFact fact = next.fact();
+      left.removeIf(each -> each.fact().id() == fact.id());
+      attempt.turnTo(fact.table());
+      List<Fragment> totals =
+          scanned.contains(fact.id()) ? refill.fromSource(fact) : refill.fromHidden(fact);
+      // Read anew, since an earlier rebuild of this run may have replaced its versions.
+      StoredFact now = definitions.fact(fact.table());
+      beginsVersion |= !now.waiting().isEmpty();
+      boolean late = publication.rows(StagedRows.purgesOf(fact.stagingTables().get(0).id())) > 0;
+      FactStore tables = next.tables();
+      records += new FactRebuild(sql, definitions, now, tables, totals, late, auditId).run();
+      if (tables.history() != null) {
+        tables.history().reconcile(sql, publication.last().to().time());
+      }
+    }
+  }
+
+  private void noteSetAside(PublishSql sql, FactChanges.Outcome changes, long auditId)
+      throws SQLException {
+    Definitions definitions = new Definitions(sql.sql(), audit.feed());
+    StoredFact fact = changes.target().fact();
+    AfterClose closed = requireNonNull(changes.target().tables().closed());
     definitions.countSetAside(fact.id(), changes.appended().setAside());
     if (changes.inDoubt() || new Corrections(closed).meetAPurge(sql, auditId)) {
       StoredFact now = definitions.fact(fact.table());

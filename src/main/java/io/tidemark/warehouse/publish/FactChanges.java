@@ -7,73 +7,117 @@ import io.tidemark.delta.HiddenRows;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.StagedRows;
 import io.tidemark.protocol.Publication;
-import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.fact.AfterClose;
+import io.tidemark.warehouse.fact.AfterClose.Kind;
 import io.tidemark.warehouse.fact.Corrections;
-import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToIntFunction;
 
 /**
- * Publishes one fact's staged changes. If it is closed, a purge comes last and by itself, so that
- * it can be told from a late correction. In any other order, a row that was given another parent
- * before its old one was deleted would be both purged and new.
+ * Publishes the staged changes of the live facts. They share one {@link Round}, except that a
+ * closed fact with a purge takes its own. The purge then comes last and by itself, so that it can
+ * be told from a late correction. In any other order, a row that was given another parent before
+ * its old one was deleted would be both purged and new.
  */
-record FactChanges(
-    PublishSql sql, StoredFact fact, FactStore tables, HiddenTableGuard hidden, long auditId) {
-  /**
-   * Each takes a version of the hidden tables: corrections, purges, and two to test their order.
-   */
-  static final int ROUNDS = 4;
+final class FactChanges {
+  private final PublishSql sql;
+  private final Publication publication;
+  private final HiddenState hidden;
+  private final Attempt attempt;
+  private final long publishes;
+  private final long auditId;
+
+  /** The staging tables whose rows are in their hidden tables. */
+  private final Set<StagingTable> applied = new HashSet<>();
+
+  private int rounds;
 
   /**
-   * What it has appended.
+   * What it has appended to one fact.
    *
    * @param inDoubt whether a correction may have been one of rows that were already purged
    */
-  record Outcome(Appended appended, boolean inDoubt) {}
-
-  static boolean hasPurges(StoredFact fact, Publication publication) {
-    return fact.closing() != null
-        && fact.stagingTables().stream()
-            .anyMatch(staging -> publication.rows(StagedRows.purgesOf(staging.id())) > 0);
-  }
+  record Outcome(Target target, Appended appended, boolean inDoubt) {}
 
   /** Takes how many publishes there have been. */
-  Outcome append(Publication publication, long publishes) throws SQLException {
-    Map<StagingTable, Fragment> changes = new LinkedHashMap<>();
-    Map<StagingTable, Fragment> purges = new LinkedHashMap<>();
-    for (StagingTable staging : fact.stagingTables()) {
-      staged(publication, staging, staging.id()).ifPresent(rows -> changes.put(staging, rows));
-      if (fact.closing() != null) {
-        staged(publication, staging, StagedRows.purgesOf(staging.id()))
-            .ifPresent(rows -> purges.put(staging, rows));
+  FactChanges(
+      PublishSql sql,
+      Publication publication,
+      HiddenState hidden,
+      Attempt attempt,
+      long publishes,
+      long auditId) {
+    this.sql = sql;
+    this.publication = publication;
+    this.hidden = hidden;
+    this.attempt = attempt;
+    this.publishes = publishes;
+    this.auditId = auditId;
+  }
+
+  /** How many versions of the hidden tables it has taken. */
+  int rounds() {
+    return rounds;
+  }
+
+  /** Leaves out the facts that have no staged rows. */
+  List<Outcome> append(List<Target> facts) throws SQLException {
+    List<Target> together =
+        facts.stream().filter(each -> purges(each).isEmpty() && !changes(each).isEmpty()).toList();
+    Map<StagingTable, Fragment> all = new HashMap<>();
+    together.forEach(each -> all.putAll(changes(each)));
+    List<Appended> appended = append(together, all, Kind.CORRECTION);
+    applied.addAll(all.keySet());
+
+    List<Outcome> outcomes = new ArrayList<>();
+    for (int i = 0; i < together.size(); i++) {
+      outcomes.add(end(together.get(i), appended.get(i), /* inDoubt= */ false));
+    }
+    for (Target each : facts) {
+      if (!purges(each).isEmpty()) {
+        outcomes.add(appendWithPurges(each));
       }
     }
+    return outcomes;
+  }
+
+  private Outcome appendWithPurges(Target target) throws SQLException {
+    attempt.turnTo(target.fact().table());
+    Map<StagingTable, Fragment> changes = changes(target);
+    Map<StagingTable, Fragment> shared = new HashMap<>(changes);
+    shared.keySet().retainAll(applied);
+    takeBack(target, shared);
+    applied.addAll(changes.keySet());
+
+    Map<StagingTable, Fragment> purges = purges(target);
     purges.forEach(
-        (staging, rows) -> {
-          Fragment all = changes.get(staging);
-          Fragment less = negated(staging, rows);
-          changes.put(staging, all == null ? less : Fragment.of("%s UNION ALL %s", all, less));
-        });
-    boolean netted =
-        purges.isEmpty()
-            && fact.stagingTables().size() == 1
-            && publication.hasOneRowPerKey(fact.stagingTables().get(0).id());
-    Appended corrected = round(changes, netted, AfterClose.Kind.CORRECTION, publishes);
-    Appended purged = round(purges, false, AfterClose.Kind.PURGE, publishes + 1);
+        (staging, rows) ->
+            changes.merge(
+                staging,
+                negated(staging, rows),
+                (all, less) -> Fragment.of("%s UNION ALL %s", all, less)));
+    Appended corrected = append(List.of(target), changes, Kind.CORRECTION).get(0);
+    Appended purged = append(List.of(target), purges, Kind.PURGE).get(0);
     boolean inDoubt =
         corrected.setAside() > 0
-            && !purges.isEmpty()
-            && fact.definition().joins()
-            && dependsOnOrder(changes, publishes + 2);
-    return new Outcome(tables.endChanges(sql, corrected.plus(purged), auditId), inDoubt);
+            && target.fact().definition().joins()
+            && dependsOnOrder(target, changes);
+    return end(target, corrected.plus(purged), inDoubt);
+  }
+
+  private Outcome end(Target target, Appended appended, boolean inDoubt) throws SQLException {
+    attempt.turnTo(target.fact().table());
+    return new Outcome(target, target.tables().endChanges(sql, appended, auditId), inDoubt);
   }
 
   /**
@@ -81,26 +125,94 @@ record FactChanges(
    * and its lines are deleted. Staged rows do not say which came first. It takes the changes out of
    * the hidden tables, and sees what they give when they go in again.
    */
-  private boolean dependsOnOrder(Map<StagingTable, Fragment> changes, long publishes)
+  private boolean dependsOnOrder(Target target, Map<StagingTable, Fragment> changes)
       throws SQLException {
-    Corrections corrections = new Corrections(requireNonNull(tables.closed()));
+    Corrections corrections = new Corrections(requireNonNull(target.tables().closed()));
     if (!corrections.changeTheGrandTotal(sql, auditId)) {
       return false;
     }
-    Map<StagingTable, Fragment> undone = new LinkedHashMap<>(changes);
-    undone.replaceAll(FactChanges::negated);
-    join(undone, HiddenRows.versionAfter(publishes), any -> true);
-    return join(
-            changes,
-            HiddenRows.versionAfter(publishes + 1),
-            rows -> corrections.differFrom(sql, rows, auditId))
-        .orElse(true);
+    takeBack(target, changes);
+    Round round = nextRound(changes);
+    boolean differ =
+        round
+            .changesOf(target.fact(), rows -> corrections.differFrom(sql, rows, auditId))
+            .orElse(true);
+    round.fold();
+    return differ;
   }
 
-  private Optional<Fragment> staged(Publication publication, StagingTable staging, int id) {
-    return publication.rows(id) == 0
-        ? Optional.empty()
-        : Optional.of(sql.warehouse().selectStaged(staging, StagingTable.rowsOf(publication, id)));
+  /** Takes changes out of a closed fact's hidden tables again. */
+  private void takeBack(Target target, Map<StagingTable, Fragment> changes) throws SQLException {
+    if (!changes.isEmpty()) {
+      Map<StagingTable, Fragment> undone = new HashMap<>(changes);
+      undone.replaceAll(FactChanges::negated);
+      Round round = nextRound(undone);
+      round.addTo(target.fact());
+      round.fold();
+    }
+  }
+
+  /** Returns what each fact has got. */
+  private List<Appended> append(List<Target> facts, Map<StagingTable, Fragment> staged, Kind kind)
+      throws SQLException {
+    Round round = nextRound(staged);
+    Set<HiddenTable> seen = new HashSet<>();
+    for (Target target : facts) {
+      attempt.turnTo(target.fact().table());
+      hidden.guard().beforeChanges(sql, target, round.version(), seen);
+    }
+    List<Appended> appended = new ArrayList<>();
+    for (Target target : facts) {
+      attempt.turnTo(target.fact().table());
+      boolean netted = isNetted(target);
+      appended.add(
+          round
+              .changesOf(
+                  target.fact(), rows -> target.tables().append(sql, rows, netted, kind, auditId))
+              .orElse(Appended.NONE));
+    }
+    round.fold();
+    seen.clear();
+    for (Target target : facts) {
+      attempt.turnTo(target.fact().table());
+      hidden.guard().afterChanges(sql, target.fact(), round, seen);
+    }
+    return appended;
+  }
+
+  private boolean isNetted(Target target) {
+    List<StagingTable> inputs = target.fact().stagingTables();
+    return !target.fact().definition().joins()
+        && inputs.size() == 1
+        && purges(target).isEmpty()
+        && publication.hasOneRowPerKey(inputs.get(0).id());
+  }
+
+  private Round nextRound(Map<StagingTable, Fragment> staged) {
+    return new Round(sql, hidden, staged, HiddenRows.versionAfter(publishes + rounds++));
+  }
+
+  private Map<StagingTable, Fragment> changes(Target target) {
+    return staged(target, StagingTable::id);
+  }
+
+  /** The part of the changes that a purge accounts for, if the fact is closed. */
+  private Map<StagingTable, Fragment> purges(Target target) {
+    return target.fact().closing() == null
+        ? Map.of()
+        : staged(target, staging -> StagedRows.purgesOf(staging.id()));
+  }
+
+  private Map<StagingTable, Fragment> staged(Target target, ToIntFunction<StagingTable> idOf) {
+    Map<StagingTable, Fragment> staged = new LinkedHashMap<>();
+    for (StagingTable staging : target.fact().stagingTables()) {
+      int id = idOf.applyAsInt(staging);
+      if (publication.rows(id) > 0) {
+        staged.put(
+            staging, sql.warehouse().selectStaged(staging, StagingTable.rowsOf(publication, id)));
+      }
+    }
+    return staged;
   }
 
   private static Fragment negated(StagingTable staging, Fragment rows) {
@@ -113,40 +225,5 @@ record FactChanges(
                         : column.name())
             .collect(joining(", "));
     return Fragment.of("SELECT %s FROM (%s) p", select, rows);
-  }
-
-  private Appended round(
-      Map<StagingTable, Fragment> staged, boolean netted, AfterClose.Kind kind, long publishes)
-      throws SQLException {
-    if (staged.isEmpty()) {
-      return Appended.NONE;
-    }
-    if (!fact.definition().joins()) {
-      Fragment rows = Fragment.join(" UNION ALL ", JoinedFact.unjoined(fact, staged));
-      return tables.append(sql, rows, netted, kind, auditId);
-    }
-    long version = HiddenRows.versionAfter(publishes);
-    hidden.beforeChanges(sql.sql(), fact, tables, version);
-    Optional<Appended> appended =
-        join(staged, version, rows -> tables.append(sql, rows, false, kind, auditId));
-    hidden.afterChanges(sql, fact, staged.keySet(), version);
-    return appended.orElse(Appended.NONE);
-  }
-
-  /**
-   * Adds rows to the hidden tables, and hands over a query for what they do to the fact, if any.
-   */
-  private <T> Optional<T> join(Map<StagingTable, Fragment> staged, long version, Terms.Use<T> use)
-      throws SQLException {
-    JoinedFact joins = new JoinedFact(sql, fact, staged, version);
-    sql.warehouse().preferIndexes(sql.sql(), true);
-    List<Fragment> rows = joins.addChanges();
-    Optional<T> result =
-        rows.isEmpty()
-            ? Optional.empty()
-            : Optional.of(new Terms(sql, fact.definition().plan(), rows).use(use));
-    joins.fold();
-    sql.warehouse().preferIndexes(sql.sql(), false);
-    return result;
   }
 }

@@ -17,6 +17,7 @@ import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
+import io.tidemark.warehouse.state.WorkTables;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,15 +43,15 @@ record FactRebuild(
   /** Returns how many rows it has appended. */
   long run() throws SQLException {
     Visibility visibility = new Visibility(sql.sql(), tables.fact());
-    visibility.requireWholeUnderLock(fact.stagingTables());
+    visibility.requireWholeUnderLock(fact.workTables());
     if (tables.closed() != null) {
-      new Visibility(sql.sql(), tables.closed().table()).requireWholeUnderLock(List.of());
+      new Visibility(sql.sql(), tables.closed().table()).requireWholeUnderLock(WorkTables.NONE);
     }
     if (tables.totals() != null) {
-      new Visibility(sql.sql(), tables.totals().asFact()).requireWholeUnderLock(List.of());
+      new Visibility(sql.sql(), tables.totals().asFact()).requireWholeUnderLock(WorkTables.NONE);
     }
     if (tables.history() != null) {
-      new Visibility(sql.sql(), tables.history().asFact()).requireWholeUnderLock(List.of());
+      new Visibility(sql.sql(), tables.history().asFact()).requireWholeUnderLock(WorkTables.NONE);
     }
     Appended appended = fact.waiting().isEmpty() ? correct() : replace();
     visibility.requireAppended(auditId, appended.toFact());

@@ -14,10 +14,12 @@ import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices the damage to a join's hidden tables that costs only an index seek to see. {@code verify}
@@ -33,48 +35,60 @@ public final class HiddenTableGuard {
     this.scanTimeout = scanTimeout;
   }
 
+  /**
+   * What a table's indexes show at once.
+   *
+   * @param newest version; 0 for an empty table
+   * @param overdrawn whether a row of the version that was asked about has a negative count
+   */
+  private record Glance(HiddenTable table, long newest, boolean overdrawn) {}
+
   /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
   public static void check(Sql sql, String feed, StoredFact fact) throws SQLException {
     FactStore table = FactStore.of(sql, fact);
-    for (HiddenTable hidden : joined(fact)) {
-      long newest = newestVersion(sql, hidden);
-      // Read second, so that it covers every version that was seen.
-      long publishes = new PipelineRow(sql, feed).read().publishes();
-      requirePublished(hidden, fact, newest, HiddenRows.versionAfter(publishes));
-      if (newest == 0 && isIndispensable(fact, hidden)) {
-        requireNoTotals(sql, hidden, table);
+    List<Glance> glances = glanceAt(new PublishSql(sql, false), joined(fact), null);
+    // Read second, so that it covers every version that was seen.
+    long publishes = new PipelineRow(sql, feed).read().publishes();
+    for (Glance glance : glances) {
+      requirePublished(glance, fact, HiddenRows.versionAfter(publishes));
+      if (glance.newest() == 0 && isIndispensable(fact, glance.table())) {
+        requireNoTotals(sql, glance.table(), table);
       }
     }
   }
 
-  void beforeChanges(Sql sql, StoredFact fact, FactStore table, long version) throws SQLException {
-    for (HiddenTable hidden : joined(fact)) {
-      long newest = newestVersion(sql, hidden);
-      requirePublished(hidden, fact, newest, version);
-      if (newest != 0) {
+  /** Leaves out the tables that {@code seen} has, and adds the others to it. */
+  void beforeChanges(PublishSql sql, Target target, long version, Set<HiddenTable> seen)
+      throws SQLException {
+    StoredFact fact = target.fact();
+    for (Glance glance : glanceAt(sql, joined(fact).stream().filter(seen::add).toList(), null)) {
+      HiddenTable hidden = glance.table();
+      requirePublished(glance, fact, version);
+      if (glance.newest() != 0) {
         rightlyEmpty.remove(hidden);
       } else if (isIndispensable(fact, hidden) && !rightlyEmpty.contains(hidden)) {
-        requireNoTotals(sql.withTimeout(scanTimeout), hidden, table);
+        requireNoTotals(sql.sql().withTimeout(scanTimeout), hidden, target.tables());
         rightlyEmpty.add(hidden);
       }
     }
   }
 
-  void afterChanges(PublishSql sql, StoredFact fact, Set<StagingTable> changed, long version)
+  /** The same for the tables that a round has changed. */
+  void afterChanges(PublishSql sql, StoredFact fact, Round round, Set<HiddenTable> seen)
       throws SQLException {
-    for (HiddenTable hidden : joined(fact)) {
-      int input = inputOf(fact, hidden);
-      if (changed.contains(fact.stagingTables().get(input))) {
-        boolean counted = fact.definition().inputs().get(input).countsRows();
-        if (counted && lowestCount(sql, hidden, version) < 0) {
-          throw altered(
-              hidden, fact.table(), "lacks a row that the source has now changed or deleted");
-        }
-        if (newestVersion(sql.sql(), hidden) == 0) {
-          rightlyEmpty.add(hidden);
-        } else {
-          rightlyEmpty.remove(hidden);
-        }
+    List<HiddenTable> changed =
+        joined(fact).stream().filter(table -> round.hasChanged(table) && seen.add(table)).toList();
+    for (Glance glance : glanceAt(sql, changed, round.version())) {
+      HiddenTable hidden = glance.table();
+      if (glance.overdrawn()
+          && fact.definition().inputs().get(inputOf(fact, hidden)).countsRows()) {
+        throw altered(
+            hidden, fact.table(), "lacks a row that the source has now changed or deleted");
+      }
+      if (glance.newest() == 0) {
+        rightlyEmpty.add(hidden);
+      } else {
+        rightlyEmpty.remove(hidden);
       }
     }
   }
@@ -99,26 +113,39 @@ public final class HiddenTableGuard {
 
   /** The tables of its inputs. What layers make of those is left to {@code verify}. */
   private static List<HiddenTable> joined(StoredFact fact) {
-    return fact.stagingTables().stream().flatMap(staging -> staging.hidden().stream()).toList();
+    return fact.stagingTables().stream()
+        .flatMap(staging -> staging.hidden().stream())
+        .distinct()
+        .toList();
   }
 
-  /** 0 for an empty table. */
-  private static long newestVersion(Sql sql, HiddenTable hidden) throws SQLException {
-    return sql.number("SELECT MAX(Version) FROM " + hidden.name());
+  /** In one statement. */
+  private static List<Glance> glanceAt(
+      PublishSql sql, List<HiddenTable> tables, @Nullable Long version) throws SQLException {
+    List<Fragment> selects = new ArrayList<>();
+    for (HiddenTable table : tables) {
+      Fragment lowest =
+          version == null
+              ? Fragment.of("0")
+              : Fragment.of(
+                  "CASE WHEN (SELECT MIN(m0) FROM %s WHERE Version IN (%s, %s)) < 0 THEN -1 ELSE 0"
+                      + " END",
+                  table.name(), version, version + 1);
+      selects.add(
+          Fragment.of(
+              "SELECT %s, (SELECT MAX(Version) FROM %s), %s",
+              selects.size(), table.name(), lowest));
+    }
+    return tables.isEmpty()
+        ? List.of()
+        : sql.list(
+            Fragment.join(" UNION ALL ", selects),
+            row -> new Glance(tables.get(row.getInt(1)), row.getLong(2), row.getInt(3) < 0));
   }
 
-  /** Among the rows that this publish has changed. */
-  private static long lowestCount(PublishSql sql, HiddenTable hidden, long version)
-      throws SQLException {
-    return sql.number(
-        Fragment.of(
-            "SELECT MIN(m0) FROM %s WHERE Version IN (%s, %s)",
-            hidden.name(), version, version + 1));
-  }
-
-  private static void requirePublished(HiddenTable table, StoredFact fact, long newest, long next) {
-    if (newest >= next) {
-      throw altered(table, fact.table(), "has rows that no publish has written");
+  private static void requirePublished(Glance glance, StoredFact fact, long next) {
+    if (glance.newest() >= next) {
+      throw altered(glance.table(), fact.table(), "has rows that no publish has written");
     }
   }
 

@@ -171,6 +171,7 @@ public final class JdbcWarehouse implements Warehouse {
         deleteAll(sql, table, StagingTable.rowsOf(new IncrementId(run, number), number));
       }
     }
+    tables.hidden().reclaim(sql.withTimeout(config.tuning().scanTimeout()));
     return true;
   }
 

@@ -18,7 +18,6 @@ import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Resyncs;
 import io.tidemark.warehouse.control.Siblings;
-import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.state.StagingTable;
@@ -126,7 +125,7 @@ final class LockedPipeline implements Warehouse.Locked {
     advanceCaptures(publication, appender.hwm(), records);
     row.advance(last.id(), last.to(), auditId);
     new Definitions(sql, config.name())
-        .reach(appender.facts().keySet().stream().map(StoredFact::id).toList(), last.to());
+        .reach(appender.facts().stream().map(each -> each.fact().id()).toList(), last.to());
     for (int fact : last.rebuiltFacts()) {
       new Definitions(sql, config.name()).setLoaded(fact, last.to(), auditId);
     }

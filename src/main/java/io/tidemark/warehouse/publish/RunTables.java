@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunTables {
   private final FeedConfig config;
+  private HiddenState hidden;
   private long run;
   private List<StoredFact> facts = List.of();
   private @Nullable Map<Integer, StagingTable> staging;
@@ -24,6 +25,11 @@ final class RunTables {
 
   RunTables(FeedConfig config) {
     this.config = config;
+    this.hidden = new HiddenState(config.tuning());
+  }
+
+  HiddenState hidden() {
+    return hidden;
   }
 
   Map<Integer, StagingTable> staging(Sql sql, long ofRun) throws SQLException {
@@ -48,7 +54,11 @@ final class RunTables {
 
   FactAppender appender(Sql sql, long ofRun, Attempt attempt) throws SQLException {
     if (appender == null || !appender.isCurrent(sql, ofRun)) {
-      appender = FactAppender.read(sql, config, ofRun, attempt);
+      if (appender != null && appender.run() != ofRun) {
+        // Its tables may be gone.
+        hidden = new HiddenState(config.tuning());
+      }
+      appender = FactAppender.read(sql, config, ofRun, hidden, attempt);
     }
     return appender;
   }

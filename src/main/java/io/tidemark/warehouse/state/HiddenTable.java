@@ -35,4 +35,15 @@ public record HiddenTable(TableName name, List<Column> keys, List<Column> measur
         .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
         .collect(joining(", "));
   }
+
+  /** A query for signed rows that take all of its own away. */
+  public String negated() {
+    return "SELECT %s, %s FROM %s"
+        .formatted(
+            Column.names(groups()),
+            measures.stream()
+                .map(measure -> "-%1$s AS %1$s".formatted(measure.name()))
+                .collect(joining(", ")),
+            name);
+  }
 }

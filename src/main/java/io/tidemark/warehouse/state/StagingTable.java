@@ -1,9 +1,6 @@
 package io.tidemark.warehouse.state;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.Layer;
@@ -36,36 +33,31 @@ public record StagingTable(int id, Layout layout) {
    * The warehouse stores this as JSON.
    *
    * @param hidden whether the input has a hidden table, for which each row brings its key's hash
-   * @param ofLayers the hidden tables of its fact's layers, by their numbers. The first input lists
-   *     them, since they come and go with it.
    */
   public record Layout(
-      List<ValueType> keys,
-      List<ValueType> measures,
-      @JsonProperty("hashed") boolean hidden,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-          Map<Integer, Layout> ofLayers) {
-    public Layout(List<ValueType> keys, List<ValueType> measures, boolean hidden) {
-      this(keys, measures, hidden, Map.of());
-    }
-
+      List<ValueType> keys, List<ValueType> measures, @JsonProperty("hashed") boolean hidden) {
+    /** Of each input. */
     public static List<Layout> of(FactDefinition fact) {
       return IntStream.range(0, fact.inputs().size())
           .mapToObj(
               i ->
                   of(
-                          fact.inputs().get(i).keys(),
-                          fact.inputs().get(i).measures(),
-                          fact.plan().hides(i))
-                      .with(i == 0 ? ofLayers(fact.plan()) : Map.of()))
+                      fact.inputs().get(i).keys(),
+                      fact.inputs().get(i).measures(),
+                      fact.plan().hides(i)))
           .toList();
     }
 
-    private Layout with(Map<Integer, Layout> layers) {
-      return new Layout(keys, measures, hidden, layers);
+    /** Of its inputs and of its layers' tables, by their numbers. */
+    public static Map<Integer, Layout> ofAll(FactDefinition fact) {
+      Map<Integer, Layout> all = ofLayers(fact.plan());
+      List<Layout> inputs = of(fact);
+      IntStream.range(0, inputs.size()).forEach(i -> all.put(i, inputs.get(i)));
+      return all;
     }
 
-    private static Map<Integer, Layout> ofLayers(Node plan) {
+    /** Of the hidden tables of a plan's layers, by their numbers. */
+    public static Map<Integer, Layout> ofLayers(Node plan) {
       InputDefinition.Field number = new InputDefinition.Field("", "", ValueType.INT);
       UnaryOperator<List<InputDefinition.Field>> withPartition =
           keys -> Stream.concat(keys.stream(), Stream.of(number)).toList();
@@ -83,6 +75,11 @@ public record StagingTable(int id, Layout layout) {
                         of(withPartition.apply(output.finish().columns()), List.of(number), true)));
       }
       return all;
+    }
+
+    /** A hidden table with these columns. */
+    public HiddenTable named(TableName name) {
+      return new HiddenTable(name, Column.numbered("k", keys), Column.numbered("m", measures));
     }
 
     /** For rows of a fact itself, or of a layer. */
@@ -111,50 +108,7 @@ public record StagingTable(int id, Layout layout) {
 
   /** Only an input of a join has one. */
   public Optional<HiddenTable> hidden() {
-    return layout.hidden()
-        ? Optional.of(
-            new HiddenTable(new TableName("tidemark", "Hidden_" + id), keys(), measures()))
-        : Optional.empty();
-  }
-
-  /** Its own, and those of the layers that it lists. */
-  public List<HiddenTable> allHidden() {
-    return Stream.concat(hidden().stream(), ofLayers().values().stream()).toList();
-  }
-
-  /** By their numbers in the plan. */
-  public Map<Integer, HiddenTable> ofLayers() {
-    Map<Integer, HiddenTable> tables = new TreeMap<>();
-    layout
-        .ofLayers()
-        .forEach(
-            (number, own) ->
-                tables.put(
-                    number,
-                    new HiddenTable(
-                        new TableName(
-                            "tidemark", "Hidden_%s_L%s".formatted(id, number - Layer.FIRST_TABLE)),
-                        Column.numbered("k", own.keys()),
-                        Column.numbered("m", own.measures()))));
-    return tables;
-  }
-
-  /** The staging table, and {@link #allHidden}. */
-  public List<TableName> tables() {
-    return Stream.concat(Stream.of(name()), allHidden().stream().map(HiddenTable::name)).toList();
-  }
-
-  /**
-   * The hidden table of each of a fact's inputs that has one, and those of its layers, by their
-   * numbers.
-   */
-  public static Map<Integer, HiddenTable> hiddenTables(List<StagingTable> ofFact) {
-    Map<Integer, HiddenTable> tables = new TreeMap<>();
-    for (StagingTable staging : ofFact) {
-      staging.hidden().ifPresent(table -> tables.put(ofFact.indexOf(staging), table));
-      tables.putAll(staging.ofLayers());
-    }
-    return tables;
+    return layout.hidden() ? Optional.of(new KeptTable(id, layout).hidden()) : Optional.empty();
   }
 
   public TableName name() {

@@ -7,6 +7,8 @@ ALTER TABLE tidemark.Fact ADD Closes int NULL;
 ALTER TABLE tidemark.Fact ADD LastVersionID bigint NULL;
 ALTER TABLE tidemark.Publish ADD UnknownFrom ${moment} NULL;
 ALTER TABLE tidemark.Publish ADD AfterItsTime int NULL;
+ALTER TABLE tidemark.Input ADD TableID int NULL;
+ALTER TABLE tidemark.Input ADD LayerTable int NULL;
 CREATE TABLE tidemark.FactVersion (
   FactID int NOT NULL,
   Version int NOT NULL,

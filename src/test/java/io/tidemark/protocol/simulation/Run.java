@@ -6,6 +6,7 @@ import io.tidemark.model.TransientFault;
 import io.tidemark.protocol.Chain;
 import io.tidemark.protocol.Clock;
 import io.tidemark.protocol.Lease;
+import io.tidemark.protocol.LowMarks;
 import io.tidemark.protocol.Output;
 import io.tidemark.protocol.Ports;
 import io.tidemark.protocol.ReadLoop;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -104,10 +106,35 @@ final class Run implements Tasks {
         requireGone(earlier);
       }
       Ports ports =
-          new Ports(this::connect, warehouse, output, new RunClock(), this, new Unwatched());
+          new Ports(
+              this::connect,
+              warehouse,
+              output,
+              new RunClock(),
+              this,
+              new Unwatched(),
+              NettingInMemory::new,
+              this::exactAmong);
       loop = new ReadLoop(job.tuning, ports, start, new Chain(start, output));
     }
     return start != null;
+  }
+
+  /** As a comparison at the published mark, which leaves out closed and small facts. */
+  private Set<Integer> exactAmong(Set<Integer> facts) {
+    FakeWarehouse.Contents now = site.warehouse.contents();
+    Set<Integer> exact = new TreeSet<>(facts);
+    exact.removeIf(
+        fact ->
+            !now.live.contains(fact)
+                || now.closedBelow(fact) > 0
+                || Oracle.hasMissedAPurge(now, fact, site.source.now.tables)
+                || world.random.nextBoolean());
+    if (exact.isEmpty() || LowMarks.isRestored(connect(), now.published.mark())) {
+      return Set.of();
+    }
+    world.count(Action.RESYNC_LEAVES_AN_EXACT_FACT);
+    return exact;
   }
 
   /** Otherwise loads that keep failing before their publish would fill the warehouse. */

@@ -88,13 +88,15 @@ final class World implements Clock {
             1 + random.nextInt(8),
             1 + random.nextInt(8),
             usual.sumInSource(),
+            usual.recompute(),
             1 + random.nextInt(3),
             usual.queryTimeout(),
             usual.scanTimeout(),
             usual.lockTimeout(),
             usual.retryFor(),
             Duration.ofSeconds(5),
-            1 + random.nextInt(2));
+            1 + random.nextInt(2),
+            usual.warehouseConnections());
     for (char name = 'A'; name < 'A' + sources; name++) {
       sites.add(new Site(this, String.valueOf(name)));
     }

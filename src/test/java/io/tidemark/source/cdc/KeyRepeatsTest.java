@@ -37,7 +37,10 @@ class KeyRepeatsTest {
           sql ->
               KeyRepeats.areWorthSumming(
                   sql,
-                  new Planner(sql, config, PipelineState.EMPTY).facts().get(0).inputs().get(0),
+                  TableRead.of(
+                      sql.dialect(),
+                      new Planner(sql, config, PipelineState.EMPTY).facts().get(0).inputs().get(0),
+                      row -> {}),
                   210_000));
     }
   }

@@ -10,8 +10,9 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Random transactions on lines and two parents, with failures and resyncs. One parent is joined on
@@ -60,8 +61,10 @@ class JoinPropertyTest {
 
   private final Random random = new Random(SEED);
 
-  @Test
-  void theFactsAlwaysEqualTheSourcesJoin() {
+  @ParameterizedTest
+  @ValueSource(strings = {"never", "always"})
+  void theFactsAlwaysEqualTheSourcesJoin(String recompute) {
+    pipeline.tune("recompute", recompute);
     pipeline.source.execute(
         """
         CREATE SCHEMA s;

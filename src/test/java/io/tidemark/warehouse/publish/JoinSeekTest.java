@@ -2,6 +2,7 @@ package io.tidemark.warehouse.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.RowsRead;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,9 @@ class JoinSeekTest {
           "dbo.A JOIN dbo.B ON B.ID = A.Next LEFT JOIN (dbo.D JOIN dbo.C ON D.ID = C.Next) ON C.ID"
               + " = B.Next");
 
+  /** The joins share those that they read alike. */
+  private static final int HIDDEN_TABLES = 10;
+
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create().withNewSessions();
 
   @Test
@@ -41,8 +45,7 @@ class JoinSeekTest {
       facts.append("  - table: fact.Q%s\n    query: %s\n".formatted(i, query(i)));
     }
     pipeline.define(facts.toString()).init().start().awaitPublished();
-    stopAndAwaitCounts();
-    pipeline.warehouse.execute("SELECT pg_stat_reset()");
+    RowsRead.reset(pipeline, pipeline.warehouse);
 
     pipeline.start();
     for (String table : TABLES) {
@@ -56,29 +59,13 @@ class JoinSeekTest {
     for (int i = 0; i < JOINS.size(); i++) {
       pipeline.assertSame(query(i), "SELECT * FROM fact.Q" + i + "_Current");
     }
-    stopAndAwaitCounts();
-
-    List<String> read =
-        pipeline.warehouse.rows(
-            """
-            SELECT seq_tup_read + (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes i WHERE i.relid = t.relid)
-            FROM pg_stat_user_tables t WHERE relname LIKE 'hidden%' ORDER BY relid\
-            """);
-    assertThat(read.stream().map(Integer::valueOf))
-        .hasSize(JOINS.size() * TABLES.size())
-        .allSatisfy(rows -> assertThat(rows).isBetween(1, ROWS / 10));
+    assertThat(RowsRead.of(pipeline, pipeline.warehouse, "hidden%"))
+        .hasSize(HIDDEN_TABLES)
+        .allSatisfy(rows -> assertThat(rows).isBetween(1L, ROWS / 10L));
   }
 
   private static String query(int join) {
     return "SELECT A.Kind AS Near, D.Kind AS Far, COUNT(*) AS N FROM %s GROUP BY A.Kind, D.Kind"
         .formatted(JOINS.get(join));
-  }
-
-  /** A session reports its counts when it ends, at the latest. */
-  private void stopAndAwaitCounts() {
-    pipeline.stop();
-    String others =
-        "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
-    pipeline.eventually(() -> assertThat(pipeline.warehouse.count(others)).isZero());
   }
 }

@@ -1,4 +1,4 @@
-package io.tidemark.verify;
+package io.tidemark.spill;
 
 import io.tidemark.model.Key;
 import io.tidemark.model.Row;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Signed rows, netted per key while they fit in memory. From then on they go to files by hash, so
  * that each file can be netted by itself.
  */
-final class Totals implements Consumer<Row> {
+public final class Totals implements Consumer<Row> {
   private static final int PART_BITS = 7;
   private static final int PARTS = 1 << PART_BITS;
 
@@ -29,7 +29,7 @@ final class Totals implements Consumer<Row> {
   private long bytes;
   private long received;
 
-  Totals(Workspace workspace) {
+  public Totals(Workspace workspace) {
     this(workspace, 0);
   }
 
@@ -46,7 +46,7 @@ final class Totals implements Consumer<Row> {
   }
 
   /** How many rows it has been given. */
-  long received() {
+  public long received() {
     return received;
   }
 
@@ -67,12 +67,12 @@ final class Totals implements Consumer<Row> {
   }
 
   /** Hands over its netted rows in parts that fit in memory, and empties itself. */
-  void drain(Consumer<Collection<Row>> part) {
+  public void drain(Consumer<Collection<Row>> part) {
     inNettedParts(this, new Totals(workspace, level), (rows, none) -> part.accept(rows.values()));
   }
 
   /** The same for two sets, with a key's rows in the same pair of parts. */
-  static void inNettedParts(
+  public static void inNettedParts(
       Totals left, Totals right, BiConsumer<Map<Key, Row>, Map<Key, Row>> pair) {
     if (left.isSpilled() || right.isSpilled()) {
       left.spill();

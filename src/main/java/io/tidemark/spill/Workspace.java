@@ -1,27 +1,28 @@
-package io.tidemark.verify;
+package io.tidemark.spill;
 
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.Row;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.status.TemporaryFolder;
 import java.io.IOException;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** The memory that each set of totals may take, and a private folder for what does not fit. */
-final class Workspace implements AutoCloseable {
+public final class Workspace implements AutoCloseable {
   private final long bytesEach;
   private final Thread onInterrupt = new Thread(this::deleteFolder, "tidemark-temporary-files");
   private volatile @Nullable TemporaryFolder folder;
   private long files;
+  private boolean closed;
 
-  Workspace(long bytesEach) {
+  public Workspace(long bytesEach) {
     this.bytesEach = bytesEach;
   }
 
   /** Shares a quarter of the heap among so many sets. */
-  static Workspace sharedBy(int sets) {
+  public static Workspace sharedBy(int sets) {
     long bytes = Math.min(Runtime.getRuntime().maxMemory() / 4, 256L << 20);
     return new Workspace(bytes / Math.max(1, sets));
   }
@@ -35,7 +36,10 @@ final class Workspace implements AutoCloseable {
     return 136 + row.key().sizeInBytes() + 44L * row.measureCount();
   }
 
-  RowFile newFile() {
+  synchronized RowFile newFile() {
+    if (closed) {
+      throw new CancellationException("The work has ended");
+    }
     TemporaryFolder parent = folder;
     if (parent == null) {
       try {
@@ -53,16 +57,21 @@ final class Workspace implements AutoCloseable {
     return new TidemarkException(
         ErrorCode.CHECK_FAILED,
         ("The totals do not fit in memory, and temporary files in %s failed: %s\n"
-                + "Make room there, set java.io.tmpdir to another folder, or compare less at once.")
+                + "Nothing was written. Make room there, or set java.io.tmpdir to another folder.")
             .formatted(System.getProperty("java.io.tmpdir"), cause),
         cause);
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     if (folder != null) {
       deleteFolder();
-      Runtime.getRuntime().removeShutdownHook(onInterrupt);
+      try {
+        Runtime.getRuntime().removeShutdownHook(onInterrupt);
+      } catch (IllegalStateException exiting) {
+        // A job is stopped by a hook too.
+      }
     }
   }
 

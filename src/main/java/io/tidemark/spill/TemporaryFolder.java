@@ -1,4 +1,4 @@
-package io.tidemark.status;
+package io.tidemark.spill;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;

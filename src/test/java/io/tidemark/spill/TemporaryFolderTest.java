@@ -1,4 +1,4 @@
-package io.tidemark.status;
+package io.tidemark.spill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

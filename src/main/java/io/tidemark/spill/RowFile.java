@@ -1,7 +1,8 @@
-package io.tidemark.verify;
+package io.tidemark.spill;
 
 import io.tidemark.model.PackedRows;
 import io.tidemark.model.Row;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -29,6 +30,20 @@ final class RowFile {
     }
   }
 
+  /** Writes them at once, so that a great many files need no buffers. */
+  void add(PackedRows rows) {
+    try (DataOutputStream file =
+        new DataOutputStream(
+            new BufferedOutputStream(
+                Files.newOutputStream(
+                    path, StandardOpenOption.CREATE, StandardOpenOption.APPEND)))) {
+      rows.write(file);
+    } catch (IOException e) {
+      throw Workspace.failed(e);
+    }
+    chunks++;
+  }
+
   void forEach(Consumer<Row> consumer) {
     flush();
     try (DataInputStream in = new DataInputStream(Files.newInputStream(path))) {
@@ -49,14 +64,7 @@ final class RowFile {
   }
 
   private void flush() {
-    try (DataOutputStream file =
-        new DataOutputStream(
-            Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND))) {
-      buffer.build().write(file);
-    } catch (IOException e) {
-      throw Workspace.failed(e);
-    }
+    add(buffer.build());
     buffer = new PackedRows.Builder();
-    chunks++;
   }
 }

@@ -1,0 +1,84 @@
+package io.tidemark.warehouse.install;
+
+import io.tidemark.delta.Index;
+import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition;
+import io.tidemark.ir.JoinBlock;
+import io.tidemark.ir.Layer;
+import io.tidemark.ir.Node;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.warehouse.state.StagingTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decides the rows and the indexes of an input's hidden table, or of a layer's. Where it is
+ * equal, facts share the tables.
+ *
+ * @param input null for a layer
+ * @param layer null for an input
+ * @param reads the ids of the tables that a layer is made from
+ * @param tables one for an input
+ */
+record TableContents(
+    int revision,
+    @Nullable InputDefinition input,
+    @Nullable Layer layer,
+    List<Integer> reads,
+    List<Table> tables) {
+
+  /** A publish keeps an optional input's table in its own way. */
+  record Table(StagingTable.Layout layout, List<Index> indexes, boolean optional) {}
+
+  /** The numbers of the tables that are kept together, each after those that it is made from. */
+  static List<List<Integer>> unitsOf(FactDefinition fact) {
+    return Stream.concat(
+            IntStream.range(0, fact.inputs().size()).mapToObj(List::of),
+            fact.plan().layers().stream().map(Layer::tables))
+        .toList();
+  }
+
+  /**
+   * When a rebuild corrects a table, its other facts are computed again from their hidden tables,
+   * so those must be all that they read. And what counts as a purge of one branch depends on the
+   * others, in a fact that can be closed.
+   */
+  static boolean canBeShared(FactDefinition fact) {
+    Node plan = fact.plan();
+    return IntStream.range(0, fact.inputs().size()).allMatch(plan::hides)
+        && (plan.branches().size() == 1 || !plan.hasOneLevel());
+  }
+
+  /** Of one of {@link #unitsOf}, given the layouts of its tables and the ids of those before it. */
+  static TableContents of(
+      Dialect dialect,
+      FactDefinition fact,
+      List<Integer> unit,
+      IntFunction<StagingTable.Layout> layouts,
+      IntUnaryOperator ids) {
+    List<Table> tables = new ArrayList<>();
+    for (int number : unit) {
+      Optional<JoinBlock> join = fact.plan().joinOf(number);
+      tables.add(
+          new Table(
+              layouts.apply(number),
+              join.map(own -> Index.of(dialect, own, number, fact.keysOf(number)))
+                  .orElse(List.of()),
+              join.filter(own -> !own.required().contains(number)).isPresent()));
+    }
+    int first = unit.get(0);
+    if (!Layer.fills(first)) {
+      return new TableContents(
+          fact.revision(), fact.inputs().get(first).anonymous(), null, List.of(), tables);
+    }
+    Layer layer = fact.plan().layerOf(first);
+    List<Integer> reads = layer.reads().stream().map(ids::applyAsInt).toList();
+    return new TableContents(fact.revision(), null, layer.anonymous(), reads, tables);
+  }
+}

@@ -1,0 +1,50 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.config.Tuning;
+import io.tidemark.delta.JoinQuery;
+import io.tidemark.model.TableName;
+import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.state.HiddenTable;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides whether a join's change is so large that the whole join is computed again. */
+record Recomputing(Tuning.Policy policy) {
+  private static final Logger LOG = LoggerFactory.getLogger(Recomputing.class);
+
+  /** Fewer are not worth the questions about the tables' sizes. */
+  private static final long FEWEST_CHANGED_ROWS = 10_000;
+
+  /**
+   * Each changed row leads to its share of the join, by seeks that cost a few times what the two
+   * scans cost for one row.
+   */
+  private static final double SHARE_WORTH_SCANNING = 0.5;
+
+  /** Takes how many signed rows each changed table has been given. */
+  boolean suits(PublishSql sql, TableName fact, JoinQuery join, Map<HiddenTable, Long> added)
+      throws SQLException {
+    List<HiddenTable> tables = join.branch().join().inputs().stream().map(join::table).toList();
+    if (policy != Tuning.Policy.AUTO || tables.size() == 1) {
+      return policy == Tuning.Policy.ALWAYS;
+    }
+    long rows = tables.stream().mapToLong(table -> added.getOrDefault(table, 0L)).sum();
+    if (rows < FEWEST_CHANGED_ROWS) {
+      return false;
+    }
+    double share = 0;
+    for (HiddenTable table : tables.stream().filter(added::containsKey).toList()) {
+      double size = sql.warehouse().estimateRows(sql.sql(), table.name());
+      share += added.getOrDefault(table, 0L) / Math.max(size, FEWEST_CHANGED_ROWS);
+    }
+    if (share < SHARE_WORTH_SCANNING) {
+      return false;
+    }
+    LOG.info(
+        "A join of {} has {} changed rows, so it is computed again by difference.", fact, rows);
+    return true;
+  }
+}

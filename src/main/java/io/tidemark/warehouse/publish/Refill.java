@@ -1,0 +1,99 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.delta.HiddenRows;
+import io.tidemark.delta.JoinQuery;
+import io.tidemark.delta.LayerQuery;
+import io.tidemark.ir.Layer;
+import io.tidemark.ir.Node;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.state.HiddenTable;
+import io.tidemark.warehouse.state.StagingTable;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes hidden tables equal to the source's totals during a rebuild. It writes only the difference,
+ * and looks at a table that several facts share once.
+ */
+final class Refill {
+  private final PublishSql sql;
+  private final HiddenState state;
+  private final Map<StagingTable, Fragment> staged;
+  private final long version;
+  private final Set<HiddenTable> done = new HashSet<>();
+  private final Set<HiddenTable> corrected = new HashSet<>();
+
+  /** The staged rows are one for each key. */
+  Refill(PublishSql sql, HiddenState state, Map<StagingTable, Fragment> staged, long version) {
+    this.sql = sql;
+    this.state = state;
+    this.staged = staged;
+    this.version = version;
+  }
+
+  /** Returns queries for the totals of a fact whose source tables have been read. */
+  List<Fragment> fromSource(StoredFact fact) throws SQLException {
+    for (StagingTable staging : fact.stagingTables()) {
+      HiddenTable table = staging.hidden().orElse(null);
+      if (table != null) {
+        refill(table, staged.get(staging), /* netted= */ true);
+      }
+    }
+    return Stream.concat(Round.unjoined(fact, staged).stream(), fromHidden(fact).stream()).toList();
+  }
+
+  /** The same from its inputs' hidden tables as they now are. */
+  List<Fragment> fromHidden(StoredFact fact) throws SQLException {
+    Node plan = fact.definition().plan();
+    Dialect dialect = sql.sql().dialect();
+    for (Layer layer : plan.layers()) {
+      for (Map.Entry<HiddenTable, Fragment> each :
+          new LayerQuery(dialect, layer, fact.hiddenTables()).contents().entrySet()) {
+        refill(each.getKey(), each.getValue(), /* netted= */ false);
+      }
+    }
+    state.guard().afterRebuild(fact);
+    return plan.joiningBranches().stream()
+        .map(branch -> new JoinQuery(dialect, plan, branch, fact.hiddenTables()).whole())
+        .toList();
+  }
+
+  boolean hasCorrectedTablesOf(StoredFact fact) {
+    return fact.hiddenTables().values().stream().anyMatch(corrected::contains);
+  }
+
+  private void refill(HiddenTable table, @Nullable Fragment contents, boolean netted)
+      throws SQLException {
+    if (done.add(table) && write(table, contents, netted) > 0) {
+      corrected.add(table);
+      sql.warehouse().refreshStatistics(sql.sql(), table.name().toString());
+    }
+  }
+
+  private long write(HiddenTable table, @Nullable Fragment contents, boolean netted)
+      throws SQLException {
+    HiddenRows rows = new HiddenRows(table, version);
+    if (contents == null) {
+      return sql.update(rows.clear());
+    }
+    if (!sql.exists(Fragment.of("SELECT Version FROM %s", table.name()))) {
+      return sql.update(netted ? rows.addNetted(contents) : rows.add(contents));
+    }
+    long foreign = sql.update(rows.dropForeign());
+    long differing = sql.update(rows.add(HiddenRows.differences(table, contents)));
+    if (differing > 0) {
+      sql.warehouse().preferIndexes(sql.sql(), true);
+      state.write(sql, table, rows.fold(/* optional= */ false));
+      sql.warehouse().preferIndexes(sql.sql(), false);
+    }
+    return foreign + differing;
+  }
+}

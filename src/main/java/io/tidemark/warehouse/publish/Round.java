@@ -1,0 +1,171 @@
+package io.tidemark.warehouse.publish;
+
+import io.tidemark.delta.HiddenRows;
+import io.tidemark.delta.JoinDelta;
+import io.tidemark.delta.JoinQuery;
+import io.tidemark.delta.LayerQuery;
+import io.tidemark.ir.JoinBlock;
+import io.tidemark.ir.Layer;
+import io.tidemark.ir.Node;
+import io.tidemark.jdbc.Fragment;
+import io.tidemark.warehouse.control.StoredFact;
+import io.tidemark.warehouse.fact.PublishSql;
+import io.tidemark.warehouse.state.HiddenTable;
+import io.tidemark.warehouse.state.StagingTable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One version of the hidden tables: it adds some staged changes, gives what they do to each fact,
+ * and folds them in. A table that several facts share gets them once.
+ */
+final class Round {
+  private final PublishSql sql;
+  private final HiddenState state;
+  private final long version;
+
+  /** Signed rows for the tables that have not had them yet. */
+  private final Map<HiddenTable, Fragment> waiting = new HashMap<>();
+
+  /** How many rows each changed table has been given. */
+  private final Map<HiddenTable, Long> added = new HashMap<>();
+
+  /** The tables of totals of the layers that have been followed. */
+  private final Set<HiddenTable> layersDone = new HashSet<>();
+
+  private final Map<HiddenTable, List<Fragment>> folds = new LinkedHashMap<>();
+  private final Map<StagingTable, Fragment> staged;
+  private boolean seeks;
+
+  Round(PublishSql sql, HiddenState state, Map<StagingTable, Fragment> staged, long version) {
+    this.sql = sql;
+    this.state = state;
+    this.staged = staged;
+    this.version = version;
+    staged.forEach((staging, rows) -> staging.hidden().ifPresent(own -> waiting.put(own, rows)));
+  }
+
+  long version() {
+    return version;
+  }
+
+  /**
+   * The staged rows of the inputs that are joined to nothing, which have the fact's own columns.
+   */
+  static List<Fragment> unjoined(StoredFact fact, Map<StagingTable, Fragment> staged) {
+    return fact.stagingTables().stream()
+        .filter(staging -> staging.hidden().isEmpty() && staged.containsKey(staging))
+        .map(staged::get)
+        .toList();
+  }
+
+  /** Hands over a query for what the changes do to a fact, unless they do nothing. */
+  <T> Optional<T> changesOf(StoredFact fact, Terms.Use<T> use) throws SQLException {
+    Node plan = fact.definition().plan();
+    for (Layer layer : plan.layers()) {
+      LayerQuery query = new LayerQuery(sql.sql().dialect(), layer, fact.hiddenTables());
+      if (layersDone.add(query.totals())) {
+        follow(fact, query);
+      }
+    }
+    List<Fragment> terms = new ArrayList<>(unjoined(fact, staged));
+    terms.addAll(termsOf(fact, plan));
+    return terms.isEmpty() ? Optional.empty() : Optional.of(new Terms(sql, plan, terms).use(use));
+  }
+
+  private void follow(StoredFact fact, LayerQuery query) throws SQLException {
+    Layer layer = query.layer();
+    List<Fragment> terms = termsOf(fact, layer.node());
+    if (!terms.isEmpty()
+        && new Terms(sql, layer.node(), terms)
+            .use(rows -> add(query.totals(), query.asTotals(rows), /* optional= */ false))) {
+      for (Layer.Output output : layer.outputs()) {
+        waiting.put(query.table(output.input()), query.changes(output, version));
+      }
+    }
+  }
+
+  private List<Fragment> termsOf(StoredFact fact, Node node) throws SQLException {
+    List<Fragment> terms = new ArrayList<>();
+    boolean scans = false;
+    for (Node.Branch branch : node.joiningBranches()) {
+      JoinQuery join = new JoinQuery(sql.sql().dialect(), node, branch, fact.hiddenTables());
+      List<Integer> changed = addTo(join);
+      JoinDelta delta = new JoinDelta(join, version, changed);
+      if (!changed.isEmpty() && state.recomputing().suits(sql, fact.table(), join, added)) {
+        scans = true;
+        terms.addAll(delta.byDifference());
+      } else {
+        terms.addAll(delta.changes());
+      }
+    }
+    if (!terms.isEmpty()) {
+      preferIndexes(!scans);
+    }
+    return terms;
+  }
+
+  /** Gives the join's tables their changes, and returns the inputs that have some. */
+  private List<Integer> addTo(JoinQuery join) throws SQLException {
+    JoinBlock block = join.branch().join();
+    List<Integer> changed = new ArrayList<>();
+    for (int input : block.inputs()) {
+      HiddenTable table = join.table(input);
+      Fragment rows = waiting.remove(table);
+      if (rows != null) {
+        preferIndexes(true);
+        add(table, rows, !block.required().contains(input));
+      }
+      if (added.containsKey(table)) {
+        changed.add(input);
+      }
+    }
+    return changed;
+  }
+
+  /** Only changes the tables, of a fact that has no layers. */
+  void addTo(StoredFact fact) throws SQLException {
+    Node plan = fact.definition().plan();
+    for (Node.Branch branch : plan.joiningBranches()) {
+      addTo(new JoinQuery(sql.sql().dialect(), plan, branch, fact.hiddenTables()));
+    }
+  }
+
+  private boolean add(HiddenTable table, Fragment changes, boolean optional) throws SQLException {
+    HiddenRows rows = new HiddenRows(table, version);
+    long count = sql.update(rows.add(changes));
+    if (count > 0) {
+      added.put(table, count);
+      state.write(sql, table, rows.prepare(optional));
+      folds.put(table, rows.fold(optional));
+    }
+    return count > 0;
+  }
+
+  /** Ends the round. */
+  void fold() throws SQLException {
+    for (Map.Entry<HiddenTable, List<Fragment>> each : folds.entrySet()) {
+      preferIndexes(true);
+      state.write(sql, each.getKey(), each.getValue());
+    }
+    preferIndexes(false);
+  }
+
+  boolean hasChanged(HiddenTable table) {
+    return added.containsKey(table);
+  }
+
+  private void preferIndexes(boolean prefer) throws SQLException {
+    if (prefer != seeks) {
+      sql.warehouse().preferIndexes(sql.sql(), prefer);
+      seeks = prefer;
+    }
+  }
+}

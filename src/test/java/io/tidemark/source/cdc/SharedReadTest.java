@@ -1,0 +1,57 @@
+package io.tidemark.source.cdc;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import io.tidemark.testing.RowsRead;
+import io.tidemark.testing.Sales;
+import org.junit.jupiter.api.Test;
+import io.tidemark.testing.TestPipeline;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.InstanceOfAssertFactories.LONG;
+
+/** As the server counts it, many facts read a table and its changes no more often than one does. */
+class SharedReadTest {
+  private static final int ROWS = 2000;
+
+  @RegisterExtension final TestPipeline pipeline = Sales.pipeline().withNewSessions();
+
+  @Test
+  void tenFactsWithOtherKeysAndConditionsReadEachRowOnce() {
+    List<String> queries =
+        IntStream.rangeClosed(1, 10)
+            .mapToObj(
+                "SELECT ProductID %% %1$s AS Part, SUM(Revenue * %1$s) AS Revenue FROM staging.SalesDetailSource WHERE SalesPersonID <> %1$s GROUP BY ProductID %% %1$s"
+                    ::formatted)
+            .toList();
+    pipeline.source.execute(Sales.insertMany(1, ROWS, 100));
+    pipeline.awaitCaptured();
+    pipeline
+        .define(
+            IntStream.range(0, queries.size())
+                .mapToObj(i -> "  - table: fact.Q%s\n    query: %s\n".formatted(i, queries.get(i)))
+                .collect(joining("", "facts:\n", "")))
+        .init();
+    RowsRead.reset(pipeline, pipeline.source);
+
+    pipeline.start().awaitLoaded();
+    assertThat(RowsRead.of(pipeline, pipeline.source, "salesdetailsource"))
+        .singleElement(LONG)
+        .isBetween((long) ROWS, ROWS * 3L / 2);
+
+    pipeline.source.execute(Sales.insertMany(ROWS + 1, 2 * ROWS, 100));
+    pipeline.awaitCaptured();
+    RowsRead.reset(pipeline, pipeline.source);
+    pipeline.start().awaitPublished();
+    // A small change table may be scanned, with the first rows' changes.
+    assertThat(RowsRead.of(pipeline, pipeline.source, "staging%ct"))
+        .singleElement(LONG)
+        .isBetween((long) ROWS, ROWS * 5L);
+
+    pipeline.start();
+    for (int i = 0; i < queries.size(); i++) {
+      pipeline.assertSame(queries.get(i), "SELECT * FROM fact.Q" + i + "_Current");
+    }
+  }
+}
