@@ -109,6 +109,7 @@ class ErrorCodesTest {
                 "ALTER TABLE tidemark.Fact DROP ViewShape, DROP ReachedTime CASCADE, DROP"
                     + " ReachedLSN, DROP AwaitsRebuild CASCADE, DROP Closes, DROP LastVersionID",
                 "ALTER TABLE tidemark.Publish DROP UnknownFrom CASCADE, DROP AfterItsTime CASCADE",
+                "ALTER TABLE tidemark.Input DROP TableID, DROP LayerTable",
                 "DROP TABLE tidemark.FactVersion CASCADE");
         yield new Trouble(atStart(), "init");
       }

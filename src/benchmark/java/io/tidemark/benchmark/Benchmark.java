@@ -30,6 +30,8 @@ public final class Benchmark implements Callable<Integer> {
     SCALE,
     LARGE,
     JOIN,
+    SHARES,
+    FACTS,
     HISTORY,
     DIMENSION,
     TPCH,
@@ -149,6 +151,8 @@ public final class Benchmark implements Callable<Integer> {
       case SCALE -> Bounds.tenTimesTheBacklog(sandbox, rows / 10, report);
       case LARGE -> Bounds.largeWork(sandbox, 2 * rows, report);
       case JOIN -> JoinCost.measure(sandbox, report);
+      case SHARES -> new JoinShares(sandbox, rows / 20, report).measure(otherRuns > 0);
+      case FACTS -> new ManyFacts(sandbox, rows / 20, report).measure();
       case HISTORY -> History.measure(sandbox, report);
       case DIMENSION -> DimensionCost.measure(sandbox, rows, report);
       case SOURCES -> sources.measure(report);

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.tidemark.testing.Db;
 import io.tidemark.testing.TestLogin;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,20 +37,7 @@ public final class FlinkSql implements Contender {
             + " Revenue decimal(38,4), PRIMARY KEY (SalesPersonID, ProductID, SaleDate))",
         "CHECKPOINT");
     Instant launched = Instant.now();
-    // Its state holds every key, so it gets the heap that this needs.
-    Process job =
-        TestLogin.passOn(
-                new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-Xmx8g",
-                    "-XX:+UseParallelGC",
-                    "--add-opens=java.base/java.util=ALL-UNNAMED",
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    FlinkSql.class.getName(),
-                    source.url()))
-            .inheritIO()
-            .start();
+    Process job = launch(FlinkSql.class, source);
     try {
       Instant firstRead = awaitFirstRead(source);
       boolean finished =
@@ -76,6 +64,37 @@ public final class FlinkSql implements Contender {
     }
   }
 
+  /** Its state holds every key, so it gets the heap that this needs. */
+  static Process launch(Class<?> job, Db source) throws IOException {
+    return TestLogin.passOn(
+            new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx8g",
+                "-XX:+UseParallelGC",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                job.getName(),
+                source.url()))
+        .inheritIO()
+        .start();
+  }
+
+  /** Takes how long a mini-batch may wait. */
+  static Configuration settings(String latency) {
+    return Configuration.fromMap(
+        Map.of(
+            "parallelism.default", "2",
+            "pipeline.object-reuse", "true",
+            "table.exec.mini-batch.enabled", "true",
+            "table.exec.mini-batch.allow-latency", latency,
+            "table.exec.mini-batch.size", "200000",
+            "table.optimizer.agg-phase-strategy", "TWO_PHASE",
+            "rest.bind-address", "127.0.0.1",
+            "jobmanager.bind-host", "127.0.0.1",
+            "taskmanager.bind-host", "127.0.0.1"));
+  }
+
   private static Instant awaitFirstRead(Db source) {
     String started =
         "SELECT (extract(epoch FROM xact_start) * 1000)::bigint FROM pg_stat_activity WHERE"
@@ -91,21 +110,9 @@ public final class FlinkSql implements Contender {
 
   /** The job, tuned as Flink's page on performance and the connector's page advise. */
   public static void main(String[] args) throws Exception {
-    Configuration settings =
-        Configuration.fromMap(
-            Map.of(
-                "parallelism.default", "2",
-                "pipeline.object-reuse", "true",
-                "table.exec.mini-batch.enabled", "true",
-                "table.exec.mini-batch.allow-latency", "5 s",
-                "table.exec.mini-batch.size", "200000",
-                "table.optimizer.agg-phase-strategy", "TWO_PHASE",
-                "rest.bind-address", "127.0.0.1",
-                "jobmanager.bind-host", "127.0.0.1",
-                "taskmanager.bind-host", "127.0.0.1"));
     TableEnvironment tables =
         TableEnvironment.create(
-            EnvironmentSettings.newInstance().withConfiguration(settings).build());
+            EnvironmentSettings.newInstance().withConfiguration(settings("5 s")).build());
     tables.executeSql(
         """
         CREATE TABLE changes (`__$operation` INT, salespersonid INT, productid INT, saledate DATE,

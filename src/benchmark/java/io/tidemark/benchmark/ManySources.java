@@ -1,7 +1,5 @@
 package io.tidemark.benchmark;
 
-import static org.awaitility.Awaitility.await;
-
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
@@ -20,9 +18,23 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** What a job costs, and how fresh it is, while each of its sources commits once a second. */
+/**
+ * What a job costs, and how fresh it is, while each of its sources commits once a second. Each
+ * commit writes its own change rows, since the sandbox would decode its whole log once for each
+ * source.
+ */
 final class ManySources {
   private static final int ROWS_PER_TRANSACTION = 10;
+  private static final String COMMIT_AND_CAPTURE =
+      """
+      WITH sales AS (%s RETURNING *),
+      captured AS (
+        INSERT INTO cdc.lsn_time_mapping
+        SELECT lsn, LOCALTIMESTAMP, LOCALTIMESTAMP, lsn, lsn
+        FROM sys.fn_cdc_increment_lsn(sys.fn_cdc_get_max_lsn()) lsn RETURNING start_lsn)
+      INSERT INTO %s (__$start_lsn, __$seqval, __$operation, __$command_id, ID, SalesPersonID, ProductID, SaleDate, Quantity, Revenue)
+      SELECT start_lsn, start_lsn, 2, ID, ID, SalesPersonID, ProductID, SaleDate, Quantity, Revenue FROM sales, captured\
+      """;
   private static final String JOB_CONNECTIONS =
       "pg_stat_activity WHERE application_name = 'tidemark' AND datname ";
 
@@ -33,7 +45,6 @@ final class ManySources {
   private final int warmUpSeconds;
   private final Report report;
   private final Map<String, Db> sources = new LinkedHashMap<>();
-  private int firstId = 1;
 
   ManySources(Sandbox sandbox, String tuning, int parallelism, int seconds, Report report) {
     this.sandbox = sandbox;
@@ -44,25 +55,32 @@ final class ManySources {
     this.report = report;
   }
 
-  /** Counts must rise: each adds to the sources of the one before, with a new job and warehouse. */
   void measure(int count) throws Exception {
     String label = count + (count == 1 ? " source: " : " sources: ");
     Instant began = Instant.now();
+    sources.clear();
     while (sources.size() < count) {
       String name = "store_" + (sources.size() + 1);
-      sources.put(name, Backlog.emptySource(sandbox, name));
+      Db source = Backlog.emptySource(sandbox, name);
+      source.execute("CALL sys.sp_cdc_stop_job()");
+      sources.put(name, source);
     }
-    report.add(label + "creating the new databases, s", Samples.seconds(began, Instant.now()));
+    report.add(label + "creating the databases, s", Samples.seconds(began, Instant.now()));
+
     ExecutorService writers = Executors.newCachedThreadPool();
     try (Pipeline pipeline =
             Pipeline.ofSeveral(sandbox, List.copyOf(sources.keySet()), Sales.FACT + tuning);
         Marks marks = new Marks(pipeline.warehouse)) {
+      sources.values().forEach(source -> source.execute("CALL sys.sp_cdc_start_job()"));
       Instant launched = Instant.now();
       pipeline.start(parallelism);
       pipeline.awaitOfSeveral(
           "load", () -> pipeline.warehouse.count("tidemark.Fact WHERE State = 'LIVE'") == count);
       report.add(label + "start-up and loads, s", Samples.seconds(launched, Instant.now()));
 
+      sources.values().forEach(source -> source.execute("CALL sys.sp_cdc_stop_job()"));
+      // A capture job ends its cycle first.
+      TimeUnit.SECONDS.sleep(3);
       Instant start = Instant.now();
       Map<String, Future<List<Instant>>> commits = new LinkedHashMap<>();
       for (Map.Entry<String, Db> source : sources.entrySet()) {
@@ -82,7 +100,6 @@ final class ManySources {
     } finally {
       writers.shutdownNow();
     }
-    firstId += (warmUpSeconds + seconds) * ROWS_PER_TRANSACTION;
   }
 
   /** Returns when each commit was acknowledged. The number gives a source totals of its own. */
@@ -93,11 +110,13 @@ final class ManySources {
     List<Instant> commits = new ArrayList<>();
     try (Connection connection = source.connect();
         PreparedStatement insert =
-            connection.prepareStatement(Backlog.insert("?::int", "?::int", "n + " + number))) {
+            connection.prepareStatement(
+                COMMIT_AND_CAPTURE.formatted(
+                    Backlog.insert("?::int", "?::int", "n + " + number), Backlog.CHANGE_TABLE))) {
       for (int i = 0; i < warmUpSeconds + seconds; i++) {
         sleepUntil(start.plusSeconds(i).plusMillis(offsets.nextInt(1000)));
-        insert.setInt(1, firstId + i * ROWS_PER_TRANSACTION);
-        insert.setInt(2, firstId + (i + 1) * ROWS_PER_TRANSACTION - 1);
+        insert.setInt(1, i * ROWS_PER_TRANSACTION + 1);
+        insert.setInt(2, (i + 1) * ROWS_PER_TRANSACTION);
         insert.executeUpdate();
         commits.add(Instant.now());
       }
@@ -142,7 +161,10 @@ final class ManySources {
     for (Map.Entry<String, Future<List<Instant>>> own : commits.entrySet()) {
       String name = own.getKey();
       List<Instant> times = own.getValue().get();
-      List<String> lsns = awaitLsns(sources.get(name), times.size());
+      List<String> lsns =
+          sources
+              .get(name)
+              .rows("SELECT DISTINCT __$start_lsn FROM " + Backlog.CHANGE_TABLE + " ORDER BY 1");
       pipeline.awaitOfSeveral(
           "publish all of " + name,
           () -> marks.reached(name, lsns.get(lsns.size() - 1)).isPresent());
@@ -157,18 +179,8 @@ final class ManySources {
         (warmUpSeconds + seconds - 1) / lengths.percentile(100));
     report.add(label + "commits measured", lags.values().size());
     for (int percent : List.of(50, 99)) {
-      report.add(label + "commit to visible, p" + percent + " s", lags.percentile(percent));
+      report.add(label + "captured to visible, p" + percent + " s", lags.percentile(percent));
     }
-  }
-
-  private List<String> awaitLsns(Db source, int transactions) {
-    String query =
-        "SELECT DISTINCT __$start_lsn FROM %s WHERE ID >= %s ORDER BY 1"
-            .formatted(Backlog.CHANGE_TABLE, firstId);
-    return await()
-        .atMost(Duration.ofMinutes(10))
-        .pollDelay(Duration.ZERO)
-        .until(() -> source.rows(query), lsns -> lsns.size() == transactions);
   }
 
   private static void sleepUntil(Instant moment) throws InterruptedException {

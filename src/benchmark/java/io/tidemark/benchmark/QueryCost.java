@@ -11,15 +11,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
  * What publishing 100 changed orders costs a TPC-H query: at two scales, and against running the
  * query again. The three take turns, so that other work on the machine slows them alike. A query
- * that reads no orders gets 100 changed parts.
+ * that reads no orders gets 100 changed parts. At the larger scale, so do some shares of them all.
  */
 final class QueryCost {
   /** How the query's FROM list is arranged. */
@@ -33,6 +35,7 @@ final class QueryCost {
   static final Set<Integer> ONE_JOIN = Set.of(3, 5, 9);
 
   private static final int CHANGED = 100;
+  private static final List<Double> PERCENTS = List.of(0.1, 1.0);
   private static final int WARM_UP = 4;
   private static final int MEASURED = 12;
   private static final int PUBLISHES_PER_QUERY_RUN = 4;
@@ -104,16 +107,26 @@ final class QueryCost {
     Samples rerun = new Samples();
     try (Side atTenth = new Side("tpch_small_warehouse", small, query, text);
         Side atScale = new Side("tpch_large_warehouse", large, query, text)) {
-      atTenth.load();
-      atScale.load();
+      atTenth.start();
+      atScale.start();
+      atTenth.pipeline.awaitPublished();
+      atScale.pipeline.awaitPublished();
       for (int i = 0; i < WARM_UP + MEASURED; i++) {
-        atTenth.publish(i);
-        atScale.publish(i);
+        double tenth = atTenth.publish(i, CHANGED);
+        double whole = atScale.publish(i, CHANGED);
+        if (i >= WARM_UP) {
+          atTenth.millis.add(tenth);
+          atScale.millis.add(whole);
+        }
         if (i >= WARM_UP && i % PUBLISHES_PER_QUERY_RUN == 0) {
           rerun.add(millis(() -> atScale.source.execute("SET work_mem = '128MB'", text)));
           atTenth.read();
           atScale.read();
         }
+      }
+      Map<Double, Samples> byShare = new TreeMap<>();
+      for (double percent : order == FromOrder.WRITTEN ? PERCENTS : List.<Double>of()) {
+        byShare.put(percent, atScale.publishShare(percent));
       }
       atTenth.requireAnswer();
       atScale.requireAnswer();
@@ -129,6 +142,13 @@ final class QueryCost {
           name + "ten times the scale, times the time",
           atScale.millis.median() / atTenth.millis.median());
       report.add(name + "times quicker than the query", rerun.median() / atScale.millis.median());
+      byShare.forEach(
+          (percent, millis) -> {
+            report.add(name + "publishing " + percent + "%, ms", millis);
+            report.add(
+                name + percent + "% and a read, times quicker than the query",
+                rerun.median() / (millis.median() + atScale.reads.median()));
+          });
     }
   }
 
@@ -186,11 +206,10 @@ final class QueryCost {
                   .formatted(TURNS, TpchQuery.inTsql(text).strip().indent(6)));
     }
 
-    void load() throws Exception {
+    void start() throws Exception {
       Pipeline.awaitCapture(pipeline.source);
       pipeline.start();
       keys.addAll(source.rows(candidates() + " ORDER BY 1"));
-      pipeline.awaitPublished();
     }
 
     private String candidates() {
@@ -199,30 +218,46 @@ final class QueryCost {
         Matcher from = from(query.text());
         return "SELECT DISTINCT o_orderkey FROM %s %s".formatted(from.group(1), from.group(2));
       }
+      return everyKey();
+    }
+
+    private String everyKey() {
       return readsOrders ? "SELECT o_orderkey FROM orders" : "SELECT p_partkey FROM part";
     }
 
-    /** An even turn changes some orders and all their lines, and the next changes them back. */
-    void publish(int turn) throws Exception {
+    /** Picked among all orders, whether they count or not. */
+    Samples publishShare(double percent) throws Exception {
+      keys.clear();
+      keys.addAll(source.rows(everyKey() + " ORDER BY 1"));
+      Samples all = new Samples();
+      for (int turn = 0; turn < (percent < 1 ? 4 : 2); turn++) {
+        all.add(publish(turn, (int) (keys.size() * percent / 100)));
+      }
+      return all;
+    }
+
+    /**
+     * An even turn changes some orders and all their lines, and the next changes them back. Returns
+     * the milliseconds of the publish.
+     */
+    double publish(int turn, int changed) throws Exception {
       boolean forth = turn % 2 == 0;
       if (forth) {
         Collections.shuffle(keys, random);
       }
       String last = pipeline.warehouse.value("SELECT MAX(AuditID) FROM dim.Audit");
-      change(forth ? 1 : -1);
+      change(forth ? 1 : -1, changed);
       Pipeline.awaitCapture(pipeline.source);
       pipeline.awaitPublished();
-      String took = pipeline.warehouse.value(Pipeline.PUBLISH_MILLIS + " WHERE AuditID > " + last);
-      if (turn >= WARM_UP) {
-        millis.add(Double.parseDouble(took));
-      }
+      return Double.parseDouble(
+          pipeline.warehouse.value(Pipeline.PUBLISH_MILLIS + " WHERE AuditID > " + last));
     }
 
-    private void change(int by) {
+    private void change(int by, int changed) {
       source.execute(
           NEXT_TURN
               + (readsOrders ? CHANGE_ORDERS : CHANGE_PARTS)
-                  .formatted(by, keys.stream().limit(CHANGED).collect(joining(", "))));
+                  .formatted(by, keys.stream().limit(changed).collect(joining(", "))));
     }
 
     void read() {
@@ -231,12 +266,12 @@ final class QueryCost {
 
     /** After one more change, since the others have cancelled out. */
     void requireAnswer() throws Exception {
-      change(1);
+      change(1, CHANGED);
       List<String> expected = source.rows(query.oracle()).stream().sorted().toList();
       Pipeline.awaitCapture(pipeline.source);
       pipeline.awaitPublished();
       List<String> actual = pipeline.warehouse.rows(READ).stream().sorted().toList();
-      change(-1);
+      change(-1, CHANGED);
       if (!actual.equals(expected)) {
         throw new IllegalStateException("The fact differs from Q" + query.number());
       }

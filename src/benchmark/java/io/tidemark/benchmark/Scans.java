@@ -35,8 +35,8 @@ final class Scans {
               Drain.TIDEMARK, Backlog.checksum(pipeline.warehouse, Sales.FACT_TABLE), expected);
           pipeline.warehouse.execute("VACUUM ANALYZE", "CHECKPOINT");
           Instant start = Instant.now();
-          pipeline.command("verify");
-          of.apply("verify").add(Samples.seconds(start, Instant.now()));
+          pipeline.command("verify", "--quick");
+          of.apply("verify --quick").add(Samples.seconds(start, Instant.now()));
           pipeline.command("resync", "--wait");
           of.apply("a resync")
               .add(

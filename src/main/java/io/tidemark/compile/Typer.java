@@ -163,8 +163,13 @@ final class Typer {
             || (inferred.is(Family.MOMENT)
                 && found.get().kind() == inferred.valueType().orElseThrow().kind()
                 && found.get().scale() <= inferred.scale());
+    // PostgreSQL folds a COALESCE of NULLs into a NULL that has lost its digits.
+    boolean folded =
+        typed.inputs().isEmpty()
+            && inferred.is(Family.DECIMAL)
+            && found.equals(Optional.of(ValueType.decimal(0, 0)));
     // A cast's type is part of what it means.
-    if (agrees || typed.is(Op.CAST)) {
+    if (agrees || folded || typed.is(Op.CAST)) {
       return typed;
     }
     SqlType type = SqlType.of(found.get());

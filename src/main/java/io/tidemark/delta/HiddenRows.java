@@ -3,6 +3,7 @@ package io.tidemark.delta;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.jdbc.Fragment;
+import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.HiddenTable;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.List;
  *
  * <p><b>Cost.</b> A few index seeks for each changed key.
  */
-public record HiddenRows(HiddenTable table, long version) {
+public record HiddenRows(WarehouseDialect warehouse, HiddenTable table, long version) {
   /** During a publish, the version of an optional input's rows that have been superseded. */
   static final int RETIRED = 0;
 
@@ -74,10 +75,19 @@ public record HiddenRows(HiddenTable table, long version) {
     }
     Fragment touched =
         Fragment.of(
-            "KeyHash IN (SELECT n.KeyHash FROM %s n WHERE n.Version = %s)", table.name(), version);
-    Fragment old = where("Version > %s AND Version < %s AND %s", RETIRED, version, touched);
+            "Version > %s AND Version <= %s AND KeyHash IN (SELECT n.KeyHash FROM %s n WHERE"
+                + " n.Version = %s)",
+            RETIRED, version, table.name(), version);
+    Fragment old = Fragment.of("Version < %s", version);
     // Copied and deleted, since the job's login need not have the right to update these tables.
-    return List.of(copy(where("%s", touched), version + 1), copy(old, RETIRED), delete(old));
+    return warehouse.rewrite(
+        table.name(),
+        touched,
+        rows ->
+            List.of(
+                insert(rows, version + 1),
+                insert(Fragment.of("SELECT * FROM (%s) t WHERE %s", rows, old), RETIRED)),
+        old);
   }
 
   /** The statements that leave one row for each changed key. The last one deletes. */
@@ -90,16 +100,15 @@ public record HiddenRows(HiddenTable table, long version) {
             "SELECT n.KeyHash FROM %s n JOIN %s o ON o.KeyHash = n.KeyHash AND o.Version < %s"
                 + " WHERE n.Version = %s",
             table.name(), table.name(), version, version);
-    Fragment superseded = where("Version <= %s AND KeyHash IN (%s)", version, hashes);
-    return List.of(copy(superseded, version + 1), delete(superseded));
+    return warehouse.rewrite(
+        table.name(),
+        Fragment.of("Version <= %s AND KeyHash IN (%s)", version, hashes),
+        rows -> List.of(insert(rows, version + 1)),
+        Fragment.of("1 = 1"));
   }
 
   private Fragment where(String condition, Object... parts) {
     return Fragment.of("%s WHERE %s", table.name(), Fragment.of(condition, parts));
-  }
-
-  private Fragment copy(Fragment rows, long toVersion) {
-    return insert(Fragment.of("SELECT * FROM %s", rows), toVersion);
   }
 
   private static Fragment delete(Fragment rows) {

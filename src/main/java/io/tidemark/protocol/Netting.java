@@ -33,12 +33,16 @@ public final class Netting {
     long rows;
     long rowsAfterFold;
 
+    /** Rows in which no key has repeated are probably netted already, as a rebuild's are. */
+    boolean shrinks = true;
+
     void add(Batch batch) {
       batches.add(batch);
       rows += batch.rows().size();
       // Waiting for the rows to double keeps the work in proportion when keys do not repeat.
-      if (rows >= 2 * rowsAfterFold + ROWS_WORTH_FOLDING) {
+      if (shrinks && rows >= 2 * rowsAfterFold + ROWS_WORTH_FOLDING) {
         Batch folded = folded();
+        shrinks = folded.rows().size() < rows;
         batches.clear();
         batches.add(folded);
         rows = folded.rows().size();

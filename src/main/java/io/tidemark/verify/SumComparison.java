@@ -73,7 +73,7 @@ final class SumComparison {
         // A scan that serves several inputs would have to group by the buckets of them all.
         boolean byBucket =
             !fact.joins()
-                && Weights.spreadOverBuckets(types(fact.dimensions()))
+                && own.get().spreadOverBuckets()
                 && subject.inputs().stream()
                     .allMatch(
                         input -> Collections.frequency(tables, input.table().objectId()) == 1);

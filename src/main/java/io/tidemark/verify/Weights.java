@@ -12,22 +12,24 @@ import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * The SQL by which a database reduces any number of signed rows to a few sums, which are equal in
  * two databases if their totals are.
  *
- * <p>Each key gets a weight of about 30 bits from a hash, and each measure a factor of as many. A
- * bucket's sum is that of weight times factor times measure. That is linear, so the rows need not
- * be netted first. The hash and the factors are drawn anew for each comparison, and a difference
- * leaves a sum unchanged about once in a billion.
+ * <p>Each key gets a weight of about 30 bits from a hash, and each further measure a factor of as
+ * many. A bucket's sum is that of weight times factor times measure. That is linear, so the rows
+ * need not be netted first. The hash and the factors are drawn anew for each comparison, and a
+ * difference leaves a sum unchanged about once in a billion.
  *
+ * @param keys the types that the definition gives them
  * @param decimals the most that a measure has
  */
-public record Weights(long seed, int decimals) {
+public record Weights(long seed, List<ValueType> keys, int decimals) {
   /** Buckets are numbered from minus this to this, since a remainder keeps its sign. */
-  private static final int BUCKETS_EACH_WAY = 512;
+  private static final int BUCKETS_EACH_WAY = 509;
 
   private static final int BITS = 31;
 
@@ -56,7 +58,7 @@ public record Weights(long seed, int decimals) {
     return alike
             && Stream.of(one, other)
                 .allMatch(each -> HashDialect.of(each).exactNumber(decimals).isPresent())
-        ? Optional.of(new Weights(ThreadLocalRandom.current().nextLong(), decimals))
+        ? Optional.of(new Weights(ThreadLocalRandom.current().nextLong(), keys, decimals))
         : Optional.empty();
   }
 
@@ -64,92 +66,86 @@ public record Weights(long seed, int decimals) {
     return ValueType.decimal(38, decimals);
   }
 
-  /** What one row adds to its bucket's sum. */
-  public String weighed(Dialect dialect, List<Value> keys, List<String> measures) {
-    Hash hash = new Hash(dialect);
-    keys.forEach(hash::add);
-    String number = HashDialect.of(dialect).exactNumber(decimals).orElseThrow();
-    StringJoiner sum = new StringJoiner(" + ", "(", ")");
-    for (String measure : measures) {
-      sum.add(
-          HashDialect.of(dialect).orElse("CAST(%s AS %s)".formatted(measure, number), "0")
-              + (measures.size() == 1 ? "" : " * " + hash.constant()));
+  /** What one row adds to its bucket's sum. No step passes 63 bits, or repeats the one before. */
+  public String weighed(Dialect dialect, List<Value> values, List<String> measures) {
+    HashDialect server = HashDialect.of(dialect);
+    Random random = new Random(seed);
+    long prime = BigInteger.probablePrime(BITS, random).longValueExact();
+    Supplier<Integer> constant = () -> random.nextInt(1 << (BITS - 2), 1 << (BITS - 1));
+
+    String weight = "CAST(%s AS bigint)".formatted(constant.get());
+    for (int i = 0; i < values.size(); i++) {
+      for (String part : partsOf(dialect, i, values.get(i), prime)) {
+        weight =
+            "((%s * %s + %s) %% %s)"
+                .formatted(
+                    weight, constant.get(), server.orElse(part, constant.get().toString()), prime);
+      }
     }
     for (int i = 0; i < FINAL_ROUNDS; i++) {
-      hash.mix("");
+      weight =
+          "(%s * %s %% %s)"
+              .formatted(
+                  server.exclusiveOr(weight, constant.get().toString()), constant.get(), prime);
     }
-    return sum + " * " + hash.sql;
+
+    String number = server.exactNumber(decimals).orElseThrow();
+    StringJoiner sum = new StringJoiner(" + ", "(", ")");
+    for (int i = 0; i < measures.size(); i++) {
+      String value = server.orElse("CAST(%s AS %s)".formatted(measures.get(i), number), "0");
+      sum.add(i == 0 ? value : value + " * " + constant.get());
+    }
+    return sum + " * " + weight;
   }
 
   /**
    * A key's bucket. It comes only from what both servers surely compute alike, since a key that was
    * listed on one side alone would seem to differ.
    */
-  String bucket(Dialect dialect, List<Value> keys) {
-    Hash hash = new Hash(dialect);
-    keys.stream()
-        .filter(key -> ARITHMETIC.contains(key.type().kind()))
-        .forEach(key -> hash.addPart(hash.partsOf(key).get(0)));
-    hash.mix("");
-    return "(%s %% %s)".formatted(hash.sql, BUCKETS_EACH_WAY);
+  String bucket(Dialect dialect, List<Value> values) {
+    Random random = new Random(~seed);
+    StringJoiner sum = new StringJoiner(" + ", "((", ") % " + BUCKETS_EACH_WAY + ")");
+    for (int i = 0; i < values.size(); i++) {
+      if (ARITHMETIC.contains(keys.get(i).kind())) {
+        String part = partsOf(dialect, i, values.get(i), BUCKETS_EACH_WAY).get(0);
+        sum.add(
+            "%s * CAST(%s AS bigint)"
+                .formatted(
+                    HashDialect.of(dialect).orElse(part, "0"),
+                    random.nextInt(1, BUCKETS_EACH_WAY)));
+      }
+    }
+    return sum.toString();
   }
 
-  static boolean spreadOverBuckets(List<ValueType> keys) {
+  boolean spreadOverBuckets() {
     return keys.stream().map(ValueType::kind).anyMatch(ARITHMETIC::contains);
   }
 
-  /** No step passes 63 bits, and each names the one before it once. */
-  private final class Hash {
-    private final Random random = new Random(seed);
-    private final long prime = BigInteger.probablePrime(BITS, random).longValueExact();
-    private final Dialect dialect;
-    private final HashDialect server;
-    String sql;
-
-    Hash(Dialect dialect) {
-      this.dialect = dialect;
-      this.server = HashDialect.of(dialect);
-      this.sql = "CAST(%s AS bigint)".formatted(constant());
-    }
-
-    String constant() {
-      return Integer.toString(random.nextInt(1 << (BITS - 2), 1 << (BITS - 1)));
-    }
-
-    void add(Value key) {
-      partsOf(key).forEach(this::addPart);
-    }
-
-    void addPart(String part) {
-      mix(" + " + server.orElse(part, constant()));
-    }
-
-    void mix(String added) {
-      sql =
-          "((%s * %s%s) %% %s)"
-              .formatted(server.exclusiveOr(sql, constant()), constant(), added, prime);
-    }
-
-    /** Whole numbers that tell the key from others. */
-    List<String> partsOf(Value key) {
-      String value = "(" + key.sql() + ")";
-      return switch (key.type().kind()) {
-        case BOOLEAN -> List.of("CAST(%s AS int)".formatted(value));
-        case INTEGER -> List.of("(CAST(%s AS bigint) %% %s)".formatted(value, prime));
-        case DATE -> List.of(server.days(value));
-        case TIMESTAMP -> {
-          // A datetime counts in 300ths of a second, and its key in thousandths.
-          String time = "CAST(%s AS %s)".formatted(value, dialect.typeName(key.type()));
-          yield Stream.concat(
-                  Stream.of(server.days("CAST(" + time + " AS date)")),
-                  server.timeOfDay(time).stream())
-              .toList();
-        }
-        default ->
-            List.of(
-                "(%s %% %s)"
-                    .formatted(server.digest(dialect.asKey(value, key.type()), key.type()), prime));
-      };
-    }
+  /** Whole numbers of up to 32 bits that tell a key from others. */
+  private List<String> partsOf(Dialect dialect, int place, Value key, long modulus) {
+    HashDialect server = HashDialect.of(dialect);
+    String value = "(" + key.sql() + ")";
+    return switch (key.type().kind()) {
+      case BOOLEAN -> List.of("CAST(%s AS int)".formatted(value));
+      case INTEGER ->
+          List.of(
+              ValueType.INT.holds(keys.get(place))
+                  ? "CAST(%s AS int)".formatted(value)
+                  : "(CAST(%s AS bigint) %% %s)".formatted(value, modulus));
+      case DATE -> List.of(server.days(value));
+      case TIMESTAMP -> {
+        // A datetime counts in 300ths of a second, and its key in thousandths.
+        String time = "CAST(%s AS %s)".formatted(value, dialect.typeName(key.type()));
+        yield Stream.concat(
+                Stream.of(server.days("CAST(" + time + " AS date)")),
+                server.timeOfDay(time).stream())
+            .toList();
+      }
+      default ->
+          List.of(
+              "(%s %% %s)"
+                  .formatted(server.digest(dialect.asKey(value, key.type()), key.type()), modulus));
+    };
   }
 }

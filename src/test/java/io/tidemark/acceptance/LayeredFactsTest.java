@@ -66,11 +66,11 @@ class LayeredFactsTest {
   void verifyFindsADamagedLayerAndAResyncMendsIt() {
     define(fact("F", LATEST)).init().start().awaitLoaded();
     site.writeWarehouse(
-        "UPDATE tidemark.Hidden_1_L1 SET m0 = 2 WHERE Version > 0 AND KeyHash = (SELECT"
-            + " MIN(KeyHash) FROM tidemark.Hidden_1_L1)");
+        "UPDATE tidemark.Hidden_2 SET m0 = 2 WHERE Version > 0 AND KeyHash = (SELECT"
+            + " MIN(KeyHash) FROM tidemark.Hidden_2)");
 
     assertThat(site.pipeline.cli("verify").exitsWith(1).out())
-        .contains("tidemark.Hidden_1_L1", "differs from the tables that it is made from in 1 of 3");
+        .contains("tidemark.Hidden_2", "differs from the tables that it is made from in 1 of 3");
     site.pipeline.cli("resync", "--wait").exitsWith(0);
     site.pipeline.cli("verify").exitsWith(0);
   }

@@ -54,7 +54,7 @@ class WeightsTest {
       ValueType type, List<String> values) {
     try (Database source = site.openSource();
         Database warehouse = site.openWarehouse()) {
-      Weights weights = new Weights(Seeds.seed(), 2);
+      Weights weights = new Weights(Seeds.seed(), List.of(type), 2);
       List<String> all = Stream.concat(values.stream(), Stream.of("NULL")).toList();
 
       List<BigDecimal> weighed = weigh(warehouse, weights, type, all);

@@ -1,6 +1,5 @@
 package io.tidemark.source.cdc;
 
-
 import io.tidemark.compile.TableTotals;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.UsedColumn;

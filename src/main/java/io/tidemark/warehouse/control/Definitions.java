@@ -49,7 +49,11 @@ public record Definitions(Sql sql, String feed) {
    * @param fact 0 for the archive
    * @param ofLayer the number that a layer's table has in the plan; null for an input's
    */
-  private record Use(int fact, @Nullable Integer ofLayer, KeptTable table) {}
+  private record Use(int fact, @Nullable Integer ofLayer, int id, String layout) {
+    KeptTable table() {
+      return new KeptTable(id, fromJson(layout, StagingTable.Layout.class));
+    }
+  }
 
   public List<StoredFact> facts() throws SQLException {
     return facts(any -> true);
@@ -244,10 +248,9 @@ public record Definitions(Sql sql, String feed) {
             new Use(
                 row.getInt("FactID"),
                 Format.added(row, "LayerTable", Integer.class),
-                new KeptTable(
-                    Objects.requireNonNullElse(
-                        Format.added(row, "TableID", Integer.class), row.getInt("InputID")),
-                    fromJson(row.getString("Layout"), StagingTable.Layout.class))),
+                Objects.requireNonNullElse(
+                    Format.added(row, "TableID", Integer.class), row.getInt("InputID")),
+                row.getString("Layout")),
         feed);
   }
 

@@ -23,9 +23,11 @@ import java.time.Duration;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -230,6 +232,24 @@ final class PostgresWarehouse implements WarehouseDialect {
     return Fragment.of("DELETE FROM %s USING %s WHERE %s", table, derived, condition);
   }
 
+  /** In one statement, which looks for the rows once. */
+  @Override
+  public List<Fragment> rewrite(
+      TableName table,
+      Fragment picked,
+      Function<Fragment, List<Fragment>> inserts,
+      Fragment deleted) {
+    List<Fragment> steps = new ArrayList<>();
+    steps.add(Fragment.of("picked AS (SELECT ctid AS place, * FROM %s WHERE %s)", table, picked));
+    for (Fragment insert : inserts.apply(Fragment.of("SELECT * FROM picked"))) {
+      steps.add(Fragment.of("step%s AS (%s)", steps.size(), insert));
+    }
+    return List.of(
+        Fragment.of(
+            "WITH %s DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT place FROM picked WHERE %s))",
+            Fragment.join(", ", steps), table, deleted));
+  }
+
   @Override
   public Fragment updateSome(String table, Fragment assignment, Fragment condition, long rows) {
     // The condition is repeated, since partitions share their values of ctid.
@@ -347,12 +367,24 @@ final class PostgresWarehouse implements WarehouseDialect {
 
   @Override
   public List<TableName> tablesLike(Sql sql, TableName typed) throws SQLException {
+    String tables =
+        "SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"
+            + " WHERE c.relkind IN ('r', 'p', 'v', 'f') AND (pg_has_role(c.relowner, 'USAGE') OR"
+            + " has_table_privilege(c.oid, 'SELECT, INSERT, UPDATE, DELETE, TRUNCATE, REFERENCES,"
+            + " TRIGGER') OR has_any_column_privilege(c.oid, 'SELECT, INSERT, UPDATE, REFERENCES'))"
+            + " AND ";
+    Sql.Mapper<TableName> name = row -> new TableName(row.getString(1), row.getString(2));
+    // The usual spellings are found by an index, however many tables the warehouse has.
+    List<TableName> usual =
+        sql.list(
+            tables + "c.relname IN (CAST(? AS name), CAST(? AS name))",
+            name,
+            typed.name(),
+            typed.name().toLowerCase(Locale.ROOT));
     // By length, since what lower() does to a letter beyond ASCII depends on the locale.
-    return sql.list(
-        "SELECT table_schema, table_name FROM information_schema.tables WHERE"
-            + " char_length(table_name) = char_length(?)",
-        row -> new TableName(row.getString(1), row.getString(2)),
-        typed.name());
+    return usual.stream().anyMatch(typed::matches)
+        ? usual
+        : sql.list(tables + "char_length(c.relname) = char_length(?)", name, typed.name());
   }
 
   @Override

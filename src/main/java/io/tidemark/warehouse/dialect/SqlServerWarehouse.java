@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** SQL Server as a warehouse. Rows are staged by bulk copy. */
@@ -168,6 +169,18 @@ final class SqlServerWarehouse implements WarehouseDialect {
   public Fragment deleteJoined(String table, Fragment derived, String condition) {
     return Fragment.of(
         "DELETE FROM %s WHERE EXISTS (SELECT 1 FROM %s WHERE %s)", table, derived, condition);
+  }
+
+  @Override
+  public List<Fragment> rewrite(
+      TableName table,
+      Fragment picked,
+      Function<Fragment, List<Fragment>> inserts,
+      Fragment deleted) {
+    List<Fragment> steps =
+        new ArrayList<>(inserts.apply(Fragment.of("SELECT * FROM %s WHERE %s", table, picked)));
+    steps.add(Fragment.of("DELETE FROM %s WHERE %s AND %s", table, picked, deleted));
+    return steps;
   }
 
   @Override

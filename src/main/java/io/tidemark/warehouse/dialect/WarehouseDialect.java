@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * What differs between warehouses when rows are staged and published, beyond the common {@link
@@ -95,6 +96,20 @@ public interface WarehouseDialect {
 
   /** Deletes a table's rows that join those of a derived table. */
   Fragment deleteJoined(String table, Fragment derived, String condition);
+
+  /**
+   * The statements that insert rows which are made of some of a table's, and then delete some of
+   * those. The last one counts what it deletes.
+   *
+   * @param picked no inserted row may meet this condition
+   * @param inserts takes a query for the picked rows
+   * @param deleted a condition on those
+   */
+  List<Fragment> rewrite(
+      TableName table,
+      Fragment picked,
+      Function<Fragment, List<Fragment>> inserts,
+      Fragment deleted);
 
   /** Updates about so many of the rows that meet a condition. */
   Fragment updateSome(String table, Fragment assignment, Fragment condition, long rows);

@@ -1,6 +1,5 @@
 package io.tidemark.warehouse.install;
 
-
 import io.tidemark.delta.Index;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.warehouse.dialect.SetupDialect;

@@ -33,6 +33,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Moves staged rows to the facts and the archive of one run.
@@ -50,6 +52,8 @@ record FactAppender(
     Collection<StagingTable> stagingTables,
     @Nullable StagingTable archive,
     HiddenState hidden) {
+
+  private static final Logger LOG = LoggerFactory.getLogger(FactAppender.class);
 
   static FactAppender read(
       Sql sql, FeedConfig config, long run, HiddenState hidden, Attempt attempt)
@@ -220,6 +224,11 @@ record FactAppender(
       StoredFact fact = next.fact();
       left.removeIf(each -> each.fact().id() == fact.id());
       attempt.turnTo(fact.table());
+      if (!scanned.contains(fact.id())) {
+        LOG.warn(
+            "A hidden table that {} shares differed from the source, so it is corrected too.",
+            fact.table());
+      }
       List<Fragment> totals =
           scanned.contains(fact.id()) ? refill.fromSource(fact) : refill.fromHidden(fact);
       // Read anew, since an earlier rebuild of this run may have replaced its versions.

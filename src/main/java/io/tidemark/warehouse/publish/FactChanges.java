@@ -182,14 +182,18 @@ final class FactChanges {
 
   private boolean isNetted(Target target) {
     List<StagingTable> inputs = target.fact().stagingTables();
-    return !target.fact().definition().joins()
-        && inputs.size() == 1
-        && purges(target).isEmpty()
-        && publication.hasOneRowPerKey(inputs.get(0).id());
+    return !target.fact().definition().joins() && inputs.size() == 1 && isNetted(inputs.get(0));
+  }
+
+  /** Whether any round has one row for each key from it. Purges are rows to take away. */
+  private boolean isNetted(StagingTable staging) {
+    return publication.hasOneRowPerKey(staging.id())
+        && publication.rows(StagedRows.purgesOf(staging.id())) == 0;
   }
 
   private Round nextRound(Map<StagingTable, Fragment> staged) {
-    return new Round(sql, hidden, staged, HiddenRows.versionAfter(publishes + rounds++));
+    return new Round(
+        sql, hidden, staged, this::isNetted, HiddenRows.versionAfter(publishes + rounds++));
   }
 
   private Map<StagingTable, Fragment> changes(Target target) {

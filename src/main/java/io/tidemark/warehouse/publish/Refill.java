@@ -80,7 +80,7 @@ final class Refill {
 
   private long write(HiddenTable table, @Nullable Fragment contents, boolean netted)
       throws SQLException {
-    HiddenRows rows = new HiddenRows(table, version);
+    HiddenRows rows = new HiddenRows(sql.warehouse(), table, version);
     if (contents == null) {
       return sql.update(rows.clear());
     }

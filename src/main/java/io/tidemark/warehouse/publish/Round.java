@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * One version of the hidden tables: it adds some staged changes, gives what they do to each fact,
@@ -42,9 +43,17 @@ final class Round {
 
   private final Map<HiddenTable, List<Fragment>> folds = new LinkedHashMap<>();
   private final Map<StagingTable, Fragment> staged;
+  private final Set<HiddenTable> netted = new HashSet<>();
   private boolean seeks;
 
-  Round(PublishSql sql, HiddenState state, Map<StagingTable, Fragment> staged, long version) {
+  /** Takes the test of whether a table's staged rows are one for each key. */
+  Round(
+      PublishSql sql,
+      HiddenState state,
+      Map<StagingTable, Fragment> staged,
+      Predicate<StagingTable> isNetted,
+      long version) {
+    staged.keySet().stream().filter(isNetted).forEach(each -> each.hidden().ifPresent(netted::add));
     this.sql = sql;
     this.state = state;
     this.staged = staged;
@@ -139,8 +148,8 @@ final class Round {
   }
 
   private boolean add(HiddenTable table, Fragment changes, boolean optional) throws SQLException {
-    HiddenRows rows = new HiddenRows(table, version);
-    long count = sql.update(rows.add(changes));
+    HiddenRows rows = new HiddenRows(sql.warehouse(), table, version);
+    long count = sql.update(netted.contains(table) ? rows.addNetted(changes) : rows.add(changes));
     if (count > 0) {
       added.put(table, count);
       state.write(sql, table, rows.prepare(optional));
