@@ -24,6 +24,7 @@ import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.TotalsMatch;
 import io.tidemark.warehouse.install.Protection;
 import io.tidemark.warehouse.publish.HiddenTableGuard;
 import io.tidemark.warehouse.state.HiddenTable;
@@ -145,6 +146,10 @@ public final class StateCheck {
     if (tables.closed() != null) {
       // It fails if another pipeline's `init` has migrated the warehouse, and not yet this one's.
       tables.closed().shape().nameOf(AfterClose.COLUMN);
+    }
+    if (tables.totals() != null && new TotalsMatch(tables.totals().asFact()).lacksIndex(sql)) {
+      throw notInitialized(
+          "the index by which a publish searches " + StoredFact.totalsOf(fact.table()));
     }
     boolean quiet = !isAnyJobAlive(sql, config);
     collect(

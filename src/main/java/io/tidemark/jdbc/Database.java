@@ -174,10 +174,6 @@ public final class Database implements AutoCloseable {
       // One that an impatient caller has opened has settings of its own.
       kept = impatient && borrowed == null ? null : swap(null, new Wire());
       return result;
-    } catch (TransientFault e) {
-      // What has ended one session has probably ended the others.
-      shared.discardIdle(Duration.ZERO);
-      throw e;
     } finally {
       disconnect();
       shared.leave(urgent, kept);
@@ -226,6 +222,10 @@ public final class Database implements AutoCloseable {
       boolean sessionAtFault =
           hasEnded(connection)
               || (Cause.SNAPSHOTS_NOT_ALLOWED.explains(e) && snapshotsWereTurnedOff());
+      if (sessionAtFault && pool != null) {
+        // What has ended one session has probably ended the others.
+        pool.discardIdle(Duration.ZERO);
+      }
       throw Faults.ofStatement(endpoint, e, sessionAtFault);
     }
   }

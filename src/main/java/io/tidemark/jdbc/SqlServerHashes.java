@@ -34,7 +34,11 @@ final class SqlServerHashes implements HashDialect {
   @Override
   public String digest(String value, ValueType type) {
     return "CAST(SUBSTRING(HASHBYTES('SHA2_256', RTRIM(CAST(%s AS nvarchar(max)))), 1, 8) AS bigint)"
-        .formatted(value);
+        .formatted(
+            // The text of money has only two decimals.
+            type.kind() == ValueType.Kind.DECIMAL
+                ? "CAST(%s AS decimal(38,%s))".formatted(value, type.scale())
+                : value);
   }
 
   @Override

@@ -38,6 +38,11 @@ public record Increment(
     return request != 0 || !rebuiltFacts.isEmpty();
   }
 
+  /** Whether it is the first load, whose rows are netted to one for each key. */
+  public boolean isFirst() {
+    return from.equals(Lsn.ZERO) && isRebuild();
+  }
+
   /** The kind that its audit row gets. */
   public String kind() {
     if (request != 0) {

@@ -13,6 +13,9 @@ public final class OpenIncrement {
   /** A batch is sent at this size: some hundreds of usual rows, or fewer with long keys. */
   private static final int BATCH_BYTES = 16 * 1024;
 
+  /** Each takes up to two megabytes. */
+  private static final int FULL_PACKERS = 8;
+
   private final IncrementId id;
   private final Consumer<Batch> output;
   private long rowsRead;
@@ -35,15 +38,22 @@ public final class OpenIncrement {
   }
 
   public Packer packer(int staging) {
-    return new Packer(staging);
+    return packer(staging, 1);
+  }
+
+  /** One of so many that are filled at the same time, and share a bound on their memory. */
+  public Packer packer(int staging, int together) {
+    return new Packer(staging, Math.min(BATCH_BYTES, FULL_PACKERS * BATCH_BYTES / together));
   }
 
   /** Packs one thread's rows for one staging table into a batch per shard. */
   public final class Packer implements Consumer<Row> {
     private final int staging;
+    private final int batchBytes;
     private final PackedRows.@Nullable Builder[] shards = new PackedRows.Builder[StreamItem.SHARDS];
 
-    private Packer(int staging) {
+    private Packer(int staging, int batchBytes) {
+      this.batchBytes = batchBytes;
       this.staging = staging;
     }
 
@@ -56,7 +66,7 @@ public final class OpenIncrement {
         shards[shard] = rows;
       }
       rows.add(row);
-      if (rows.sizeInBytes() >= BATCH_BYTES) {
+      if (rows.sizeInBytes() >= batchBytes) {
         send(shard, rows.build());
       }
     }

@@ -1,15 +1,17 @@
 package io.tidemark.protocol;
 
+import io.tidemark.model.Lsn;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * All that a run reads from and writes to.
  *
  * @param sources opens a connection to the source, which its user closes
- * @param nettings opens one for a rebuild, which closes it
- * @param exactAmong those of some live facts that a quick comparison shows to equal the source
+ * @param nettings opens one for the first load, which closes it
+ * @param exactAmong those of some live facts that a quick comparison shows to equal the source, at
+ *     a mark that has reached the position
  */
 public record Ports(
     Supplier<Source> sources,
@@ -19,4 +21,4 @@ public record Ports(
     Tasks tasks,
     RebuildWatcher watcher,
     Supplier<WholeNetting> nettings,
-    UnaryOperator<Set<Integer>> exactAmong) {}
+    BiFunction<Set<Integer>, Lsn, Set<Integer>> exactAmong) {}

@@ -134,9 +134,7 @@ public final class ReadLoop {
         return Optional.empty();
       }
     }
-    Set<Integer> following = new TreeSet<>(live);
-    following.retainAll(facts);
-    return Optional.of(new Rebuild(facts, following, request, tuning, ports, chain));
+    return Optional.of(new Rebuild(facts, new TreeSet<>(live), request, tuning, ports, chain));
   }
 
   private boolean mayStart(Rebuild rebuild) {

@@ -23,14 +23,16 @@ import org.slf4j.LoggerFactory;
  * subtracts what the facts already have.
  *
  * <p>The scan is a task of its own, so the tail can go on beside it. Its totals are then brought up
- * to the tail's mark with the changes in between, and only then emitted, one row for each key.
+ * to the tail's mark with the changes in between. The first load has no tail, and is netted whole
+ * before it is emitted, so that its publish only copies.
  *
- * @param following those of the facts that follow the mark, and so may turn out to be exact
+ * @param facts those that are asked for
+ * @param live the facts that follow the mark
  * @param request null for a load
  */
 record Rebuild(
     Set<Integer> facts,
-    Set<Integer> following,
+    Set<Integer> live,
     @Nullable PendingResync request,
     Tuning tuning,
     Ports ports,
@@ -39,19 +41,19 @@ record Rebuild(
   private static final Duration CAPTURE_POLL = Duration.ofMillis(100);
 
   /**
-   * The totals at {@code commit} wait in {@code totals}, to be emitted under {@code increment}.
+   * The totals at {@code commit} are emitted under {@code increment}, or wait in {@code netting}.
    *
-   * @param facts those that were not found exact
+   * @param facts those that are rebuilt
    */
   record Scanned(
       Set<Integer> facts,
       OpenIncrement increment,
-      WholeNetting totals,
+      Optional<WholeNetting> netting,
       Commit commit,
       List<Capture> through,
       long bindingVersion) {
     OpenIncrement intoTotals() {
-      return new OpenIncrement(increment.id(), totals::add);
+      return netting.map(whole -> new OpenIncrement(increment.id(), whole::add)).orElse(increment);
     }
   }
 
@@ -61,13 +63,37 @@ record Rebuild(
 
   /** Starts over after any transient fault. */
   Scanned scan() {
-    Set<Integer> inexact = new TreeSet<>(facts);
-    if (request != null && request.dbSnapshot() == null && !following.isEmpty()) {
-      inexact.removeAll(ports.exactAmong().apply(following));
-    }
     try (Source source = ports.sources().get()) {
+      Set<Integer> inexact = ports.tasks().retrying(() -> toRebuild(source));
       return ports.tasks().retrying(() -> scan(source, inexact));
     }
+  }
+
+  /**
+   * Leaves out the facts that are exact. A hidden table that is corrected must still agree with the
+   * other tables of each fact that shares it, so those are rebuilt too.
+   */
+  private Set<Integer> toRebuild(Source source) {
+    Set<Integer> comparable = withSharers(source, facts, live);
+    comparable.retainAll(live);
+    Set<Integer> exact =
+        comparable.isEmpty() || (request != null && request.dbSnapshot() != null)
+            ? Set.of()
+            // A comparison at an earlier mark would not see that the source has lost later rows.
+            : ports.exactAmong().apply(comparable, source.capturedMax());
+    Set<Integer> asked = new TreeSet<>(facts);
+    asked.removeAll(exact);
+    Set<Integer> inexact = new TreeSet<>(live);
+    inexact.removeAll(exact);
+    return withSharers(source, asked, inexact);
+  }
+
+  private static Set<Integer> withSharers(Source source, Set<Integer> facts, Set<Integer> among) {
+    Set<Integer> all = new TreeSet<>(facts);
+    while (all.addAll(source.sharingWith(all).stream().filter(among::contains).toList())) {
+      // Those that were added may share with yet others.
+    }
+    return all;
   }
 
   private Scanned scan(Source source, Set<Integer> inexact) {
@@ -114,16 +140,15 @@ record Rebuild(
                     .map(
                         through ->
                             new Scanned(
-                                inexact,
-                                chain.open(),
-                                ports.nettings().get(),
-                                found,
-                                through,
-                                version)));
+                                inexact, chain.open(), nettingIfFirst(), found, through, version)));
     if (begun.isEmpty() && snapshot != null) {
       throw source.snapshotTooOld(snapshot);
     }
     return begun;
+  }
+
+  private Optional<WholeNetting> nettingIfFirst() {
+    return chain.mark() == null ? Optional.of(ports.nettings().get()) : Optional.empty();
   }
 
   /**
@@ -171,7 +196,7 @@ record Rebuild(
           LowMarks.after(source, to).require(source.tablesOf(others), chain.captures()));
     }
     captures.addAll(scanned.through());
-    emitTotals(scanned);
+    scanned.netting().ifPresent(netting -> emit(netting, scanned.increment()));
     chain.close(
         scanned.increment(),
         // Totals tell nothing of the commits that the mark has jumped over.
@@ -183,11 +208,11 @@ record Rebuild(
     return to;
   }
 
-  private static void emitTotals(Scanned scanned) {
-    try (WholeNetting totals = scanned.totals()) {
-      totals.drain(
+  private static void emit(WholeNetting netting, OpenIncrement increment) {
+    try (netting) {
+      netting.drain(
           (rows, staging) -> {
-            OpenIncrement.Packer packer = scanned.increment().packer(staging);
+            OpenIncrement.Packer packer = increment.packer(staging);
             rows.forEach(packer);
             packer.flush();
           });
@@ -209,7 +234,7 @@ record Rebuild(
 
   /** Returns what to throw. An instance that the tail has left may be dropped under a scan. */
   private RuntimeException abandon(Source source, Scanned scanned, RuntimeException failure) {
-    scanned.totals().close();
+    scanned.netting().ifPresent(WholeNetting::close);
     chain.abandon(scanned.increment());
     if (failure instanceof TidemarkException error && error.code() == ErrorCode.DATABASE_ERROR) {
       source.rebind();

@@ -29,6 +29,9 @@ public interface Source extends SourceLog, AutoCloseable {
 
   List<FollowedTable> tablesOf(Set<Integer> facts);
 
+  /** The facts that use any hidden table of these. */
+  Set<Integer> sharingWith(Set<Integer> facts);
+
   List<FollowedTable> archivedTables();
 
   /** It rises whenever any of the run's connections finds that the tables have changed. */

@@ -5,7 +5,7 @@ import io.tidemark.model.Row;
 import java.util.Collection;
 import java.util.function.ObjIntConsumer;
 
-/** Nets all the rows of a rebuild, however many they are, so that its publish need not. */
+/** Nets all the rows of a load, however many they are, so that its publish need not. */
 public interface WholeNetting extends AutoCloseable {
   void add(Batch batch);
 

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +31,7 @@ final class Resources implements Tasks, AutoCloseable {
   private final FeedConfig config;
   private final Retries retries;
   private final Set<Database> databases = new HashSet<>();
-  private final Set<SpillingNetting> nettings = new HashSet<>();
+  private final Set<WholeNetting> nettings = ConcurrentHashMap.newKeySet();
   private final @Nullable SessionPool pool;
   private final ExecutorService threads;
   private boolean closed;
@@ -71,8 +72,7 @@ final class Resources implements Tasks, AutoCloseable {
   }
 
   synchronized WholeNetting netting() {
-    nettings.removeIf(SpillingNetting::isClosed);
-    SpillingNetting netting = new SpillingNetting(config.tuning().sliceRows());
+    WholeNetting netting = new SpillingNetting(config.tuning().sliceRows(), nettings::remove);
     nettings.add(netting);
     if (closed) {
       netting.close();
@@ -119,7 +119,7 @@ final class Resources implements Tasks, AutoCloseable {
     synchronized (this) {
       closed = true;
       databases.forEach(Database::close);
-      nettings.forEach(SpillingNetting::close);
+      nettings.forEach(WholeNetting::close);
     }
     threads.shutdownNow();
     try {

@@ -23,7 +23,9 @@ public record SubmittedJob(PipelineConfig pipeline, Submission submission, int p
   public @Nullable SessionPool newPool(int sources) {
     long share =
         (long) pipeline.tuning().warehouseConnections() * sources / pipeline.feeds().size();
-    return pipeline.hasSources() ? new SessionPool((int) Math.max(2, share)) : null;
+    // One for heartbeats, and one that a slow source leaves to the others.
+    int least = sources > 1 ? 3 : 2;
+    return pipeline.hasSources() ? new SessionPool((int) Math.max(least, share)) : null;
   }
 
   /** Each of several sources gets only one, so that it takes at most one connection for long. */

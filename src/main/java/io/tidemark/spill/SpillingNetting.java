@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
@@ -18,16 +19,22 @@ public final class SpillingNetting implements WholeNetting {
   /** Small, since several sources may load at once. */
   private static final long BYTES_FOR_A_SHARD = 32L << 20;
 
+  /** Once netting in memory has found no key twice. */
+  private static final int SLICES_BETWEEN_TRIALS = 7;
+
   private final Workspace workspace = new Workspace(BYTES_FOR_A_SHARD);
   private final long rowsInMemory;
+  private final Consumer<WholeNetting> onClose;
   private final Map<Part, RowFile> files = new LinkedHashMap<>();
   private Netting held = new Netting();
   private long weight;
-  private volatile boolean closed;
+  private int slicesToPassOver;
 
   private record Part(int staging, int shard) {}
 
-  public SpillingNetting(long rowsInMemory) {
+  /** Whoever keeps it in order to close it must let go then, since it holds rows. */
+  public SpillingNetting(long rowsInMemory, Consumer<WholeNetting> onClose) {
+    this.onClose = onClose;
     this.rowsInMemory = rowsInMemory;
   }
 
@@ -35,12 +42,19 @@ public final class SpillingNetting implements WholeNetting {
   public void add(Batch batch) {
     held.add(batch);
     weight += batch.weight();
-    if (weight >= rowsInMemory) {
-      // Keys that repeat a lot never reach the disk.
+    if (weight < rowsInMemory) {
+      return;
+    }
+    if (slicesToPassOver > 0) {
+      slicesToPassOver--;
+    } else {
+      long before = weight;
+      held = Netting.of(held.netted());
       weight = batches(held.contents()).mapToLong(Batch::weight).sum();
-      if (2 * weight >= rowsInMemory) {
-        spill();
-      }
+      slicesToPassOver = weight < before ? 0 : SLICES_BETWEEN_TRIALS;
+    }
+    if (2 * weight >= rowsInMemory) {
+      spill();
     }
   }
 
@@ -84,14 +98,10 @@ public final class SpillingNetting implements WholeNetting {
     return items.stream().map(Batch.class::cast);
   }
 
-  public boolean isClosed() {
-    return closed;
-  }
-
   /** Any thread may call it. */
   @Override
   public void close() {
-    closed = true;
     workspace.close();
+    onClose.accept(this);
   }
 }

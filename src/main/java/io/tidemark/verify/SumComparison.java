@@ -152,7 +152,7 @@ final class SumComparison {
             () -> warehouse.accept(sql -> readFacts(sql, position)),
             work -> new Thread(work, "tidemark-sums").start());
     try {
-      source.at(mark, scans(source.dialect(), through));
+      source.unexplained(mark, scans(source.dialect(), through), snapshot -> {});
     } finally {
       // Even after a failure, since the caller goes on with that connection.
       facts.exceptionally(failure -> null).join();

@@ -34,7 +34,9 @@ import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.fact.FactErrors;
+import io.tidemark.warehouse.fact.FactTable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -226,10 +228,11 @@ public final class Verification {
       Map<Integer, Subject> subjects =
           subjects(state, whole, request.tables(), request.range(), request.asks());
       SumComparison sums =
-          new SumComparison(
-              subjects.values().stream().filter(each -> suitsSums(each, request)).toList(),
-              source.dialect(),
-              warehouse.dialect());
+          request.depth() == Depth.OWN_QUERY || request.range() != null
+              ? SumComparison.NONE
+              : sumsOf(
+                  subjects.values().stream()
+                      .filter(each -> !request.toList().contains(each.fact().table())));
       if (request.depth() == Depth.SUMS) {
         subjects.values().removeIf(each -> !sums.covers(each));
         if (subjects.isEmpty()) {
@@ -273,22 +276,44 @@ public final class Verification {
             .formatted(ATTEMPTS, lastSetback));
   }
 
-  private boolean suitsSums(Subject subject, Request request) {
-    List<Integer> tables =
-        subject.inputs().stream().map(input -> input.table().objectId()).distinct().toList();
-    return request.depth() != Depth.OWN_QUERY
-        && request.range() == null
-        && subject.closing() == null
-        && !request.toList().contains(subject.fact().table())
-        && source.call(sql -> SourceProbe.estimateRows(sql, tables)) >= SumComparison.FEWEST_ROWS;
+  /** Whether {@link Depth#SUMS} would compare any of these facts. */
+  public boolean hasAnyToSum(List<TableName> tables) {
+    PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
+    Plan plan = source.call(sql -> Plan.bind(sql, config, state));
+    Collection<Subject> all = subjects(state, plan, tables, null, any -> false).values();
+    return all.stream().anyMatch(sumsOf(all.stream())::covers);
   }
 
-  /** A weighed sum can outgrow its type where no total does. */
+  private SumComparison sumsOf(Stream<Subject> subjects) {
+    return new SumComparison(
+        subjects
+            .filter(each -> each.closing() == null && isLarge(each) && !hasFinerColumns(each))
+            .toList(),
+        source.dialect(),
+        warehouse.dialect());
+  }
+
+  private boolean isLarge(Subject subject) {
+    List<Integer> tables =
+        subject.inputs().stream().map(input -> input.table().objectId()).distinct().toList();
+    return source.call(sql -> SourceProbe.estimateRows(sql, tables)) >= SumComparison.FEWEST_ROWS;
+  }
+
+  /** The sums would round away what an adopted table has beyond the source's decimals. */
+  private boolean hasFinerColumns(Subject subject) {
+    FactTable table = warehouse.call(sql -> FactTable.of(sql, subject.fact()));
+    return subject.fact().fields().stream()
+        .anyMatch(
+            each -> each.type().summable() && table.storedType(each).scale() > each.type().scale());
+  }
+
+  /** A weighed sum can outgrow its type where no total does. A true fault fails a listing too. */
   private static <T> T orList(List<Subject> all, SumComparison sums, Supplier<T> work) {
     try {
       return work.get();
     } catch (TidemarkException e) {
-      if (e.code() == ErrorCode.VALUE_OVERFLOW && all.stream().anyMatch(sums::covers)) {
+      if (Set.of(ErrorCode.VALUE_OVERFLOW, ErrorCode.DATABASE_ERROR).contains(e.code())
+          && all.stream().anyMatch(sums::covers)) {
         throw new MustList(all.stream());
       }
       throw e;

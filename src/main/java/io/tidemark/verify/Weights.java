@@ -145,7 +145,8 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
       default ->
           List.of(
               "(%s %% %s)"
-                  .formatted(server.digest(dialect.asKey(value, key.type()), key.type()), modulus));
+                  .formatted(
+                      server.digest(dialect.asKey(value, key.type()), keys.get(place)), modulus));
     };
   }
 }

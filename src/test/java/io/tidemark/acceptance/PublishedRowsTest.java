@@ -7,9 +7,9 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.model.Lsn;
 import io.tidemark.protocol.InstanceRange;
 import io.tidemark.source.cdc.InputQuery;
+import io.tidemark.source.cdc.TableRead;
 import io.tidemark.source.cdc.changes.Change;
 import io.tidemark.source.cdc.changes.ChangeQuery;
-import io.tidemark.testing.StatementName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -111,15 +111,15 @@ class PublishedRowsTest {
       InputQuery input = site.inputs(source).get(0);
       source.call(
           sql ->
-              input.read(
-                  sql,
-                  StatementName.READ_CHANGES.comment(),
-                  input.changes(sql.dialect(), input.table().instances().get(0), after, END),
-                  true,
-                  row ->
-                      rows.add(
-                          row.key() + " " + row.measure(0).stripTrailingZeros().toPlainString()),
-                  count -> {}));
+              TableRead.of(
+                      sql.dialect(),
+                      input,
+                      row ->
+                          rows.add(
+                              row.key()
+                                  + " "
+                                  + row.measure(0).stripTrailingZeros().toPlainString()))
+                  .readChanges(sql, input.table().instances().get(0), after, END, true));
     }
     return rows;
   }

@@ -60,7 +60,11 @@ class SharedLocksTest {
 
             assertThat(
                     tables(sql)
-                        .rebuild(bulk(sql), List.of(rows(LIMIT + 1)), AfterClose.Kind.PURGE, 1)
+                        .rebuild(
+                            bulk(sql),
+                            new FactStore.SourceRows(List.of(rows(LIMIT + 1)), false),
+                            AfterClose.Kind.PURGE,
+                            1)
                         .toFact())
                 .isEqualTo(LIMIT + 1);
 

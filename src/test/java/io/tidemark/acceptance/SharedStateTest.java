@@ -129,6 +129,53 @@ class SharedStateTest {
   }
 
   @Test
+  void aResyncOfOneFactMendsAllTheTablesOfThoseThatShareWithIt() {
+    restart();
+    site.writeWarehouse("DELETE FROM tidemark.Hidden_1", "DELETE FROM tidemark.Hidden_4");
+    long rows = site.warehouse.count("fact.B");
+
+    site.pipeline.cli("resync", "--fact", "fact.A", "--wait").exitsWith(0);
+
+    assertThat(site.warehouse.count("fact.B")).isEqualTo(rows);
+    changeAndCompare();
+    site.assertNoDrift();
+  }
+
+  @Test
+  void aNewFactGetsNoTableThatAClosedOneUses() {
+    restart();
+    site.pipeline
+        .cli(
+            "close",
+            "--fact",
+            "fact.B",
+            "--dimension",
+            "SaleYear",
+            "--before",
+            "2021",
+            "--allow-other-facts")
+        .exitsWith(0);
+
+    facts.put("C", BY_PERSON);
+    restart();
+
+    assertThat(tables()).as("Lines twice, and Orders twice").isEqualTo(4);
+    changeAndCompare();
+  }
+
+  @Test
+  void anEmptiedTableStopsTheJobEvenIfItsFirstFactCanDoWithoutIt() {
+    facts.put("A", BY_PERSON.replace(" GROUP BY", " WHERE o.Person > 99 GROUP BY"));
+    restart();
+    site.writeWarehouse("DELETE FROM tidemark.Hidden_1");
+
+    site.write("UPDATE dbo.Orders SET SaleYear = 2025, Person = 100 WHERE ID = 4");
+
+    assertThat(site.pipeline.awaitFailure())
+        .hasMessageContainingAll("Hidden_1", "fact.B", "is empty");
+  }
+
+  @Test
   void initMakesALostTableAgainForAllWhoSharedIt() {
     restart();
     site.pipeline.stop();

@@ -32,7 +32,7 @@ class SpillingNettingTest {
     Map<String, Long> expected = new HashMap<>();
     List<String> found = new ArrayList<>();
 
-    try (SpillingNetting netting = new SpillingNetting(rowsInMemory)) {
+    try (SpillingNetting netting = new SpillingNetting(rowsInMemory, closed -> {})) {
       for (int i = 0; i < 2000; i++) {
         int staging = 1 + random.nextInt(2);
         long key = random.nextInt(300);
@@ -54,7 +54,7 @@ class SpillingNettingTest {
   @Test
   void aFolderThatTakesNoFilesIsNamedWithTheCure(@TempDir Path folder) {
     String usual = System.setProperty("java.io.tmpdir", folder.resolve("gone").toString());
-    try (SpillingNetting netting = new SpillingNetting(1)) {
+    try (SpillingNetting netting = new SpillingNetting(1, closed -> {})) {
       assertThatThrownBy(() -> netting.add(batch(1, 1, 1)))
           .isInstanceOf(TidemarkException.class)
           .hasMessageContainingAll("gone", "Nothing was written", "Make room there");

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The SQL that evaluates several inputs of one table in one pass. Each expression that any of them
@@ -23,6 +24,9 @@ final class SharedSelect {
   private static final int MOST_KEY_BYTES = 7000;
 
   private static final int MOST_COLUMNS = 400;
+
+  /** SQL Server nests CASE only ten deep, and a guard adds a level. */
+  private static final int MOST_CASES = 9;
 
   /** Of the widest key that is no text. */
   private static final int FIXED_BYTES = 17;
@@ -80,11 +84,15 @@ final class SharedSelect {
   boolean fits() {
     int bytes = FIXED_BYTES * flags().size();
     for (Value key : keys) {
-      ValueType type = key.type().roomy();
+      ValueType type = key.type();
       boolean text = type.kind() == ValueType.Kind.TEXT || type.kind() == ValueType.Kind.BINARY;
       bytes += !text ? FIXED_BYTES : type.size() == 0 ? MOST_KEY_BYTES / 4 : 2 * type.size();
     }
-    return bytes <= MOST_KEY_BYTES && groups() + measures.size() <= MOST_COLUMNS;
+    boolean mayNestTooDeep =
+        !flags().isEmpty()
+            && Stream.concat(conditions.stream(), keys.stream().map(Value::sql))
+                .anyMatch(sql -> sql.split("\\bCASE\\b", -1).length > MOST_CASES);
+    return !mayNestTooDeep && bytes <= MOST_KEY_BYTES && groups() + measures.size() <= MOST_COLUMNS;
   }
 
   List<Value> keys() {
@@ -170,9 +178,11 @@ final class SharedSelect {
             .map(InputQuery::where)
             .distinct()
             .toList();
+    // Only the driver can fail on a plain column, at a datetimeoffset of 1582.
     boolean isColumn =
-        inputs.get(0).table().columns().stream()
-            .anyMatch(column -> dialect.quote(column.name()).equals(value.sql()));
+        value.type().kind() != ValueType.Kind.INSTANT
+            && inputs.get(0).table().columns().stream()
+                .anyMatch(column -> dialect.quote(column.name()).equals(value.sql()));
     return isColumn || own.contains("") || own.size() == conditions.size() ? "" : any(own);
   }
 

@@ -115,14 +115,18 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
 
   /** The same, and last runs further statements in the snapshot that it has scanned. */
   public void at(Lsn position, List<Scan> scans, Database.Action last) {
-    Optional<CaptureFence> notReached;
     try {
-      notReached =
-          scanning.snapshot(
-              snapshot -> scan(snapshot.withTimeout(scanTimeout()), position, scans, last));
+      unexplained(position, scans, last);
     } catch (TidemarkException e) {
       throw explain(e, position, scans);
     }
+  }
+
+  /** The same, without the search for an expression that has failed. */
+  public void unexplained(Lsn position, List<Scan> scans, Database.Action last) {
+    Optional<CaptureFence> notReached =
+        scanning.snapshot(
+            snapshot -> scan(snapshot.withTimeout(scanTimeout()), position, scans, last));
     if (notReached.isPresent()) {
       capture.until(notReached.get()::reached, "waiting for capture, to scan again");
       throw new ScanVoid("Capture was too far behind to keep a snapshot open for it");

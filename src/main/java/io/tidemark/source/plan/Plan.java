@@ -116,6 +116,13 @@ public record Plan(List<PlannedInput> inputs, Archive archive, Map<TableName, St
     return new Plan(inputs.stream().filter(input -> facts.contains(input.fact())).toList());
   }
 
+  /** The facts that have an input in common with one of these. A shared layer has such inputs. */
+  public Set<Integer> sharingWith(Set<Integer> facts) {
+    List<Integer> used = of(facts).inputs.stream().map(PlannedInput::staging).toList();
+    return new Plan(inputs.stream().filter(input -> used.contains(input.staging())).toList())
+        .facts();
+  }
+
   /** One input for each staging table, since equal inputs share theirs. */
   public List<PlannedInput> distinctInputs() {
     Map<Integer, PlannedInput> byStaging = new LinkedHashMap<>();

@@ -79,6 +79,11 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
   }
 
   @Override
+  public Set<Integer> sharingWith(Set<Integer> facts) {
+    return schema.plan().sharingWith(facts);
+  }
+
+  @Override
   public List<FollowedTable> archivedTables() {
     return schema.plan().archive().followed();
   }
@@ -124,7 +129,7 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
           for (PlannedInput input : inputs) {
             CaptureInstance through = input.table().instanceAmong(selection.through());
             if (changed.contains(through.changeTable())) {
-              OpenIncrement.Packer packer = into.packer(input.staging());
+              OpenIncrement.Packer packer = into.packer(input.staging(), inputs.size());
               packers.add(packer);
               byInstance
                   .computeIfAbsent(through, any -> new ArrayList<>())
@@ -242,8 +247,9 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
       Selection selection, Lsn position, @Nullable String snapshot, OpenIncrement into) {
     List<OpenIncrement.Packer> packers = new ArrayList<>();
     List<Scan> scans = new ArrayList<>();
-    for (PlannedInput input : schema.plan().of(selection.facts()).distinctInputs()) {
-      OpenIncrement.Packer packer = into.packer(input.staging());
+    List<PlannedInput> inputs = schema.plan().of(selection.facts()).distinctInputs();
+    for (PlannedInput input : inputs) {
+      OpenIncrement.Packer packer = into.packer(input.staging(), inputs.size());
       packers.add(packer);
       scans.add(new Scan(input.query(), input.table().instanceAmong(selection.through()), packer));
     }

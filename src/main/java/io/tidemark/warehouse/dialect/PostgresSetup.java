@@ -76,6 +76,12 @@ final class PostgresSetup implements SetupDialect {
   }
 
   @Override
+  public boolean hasIndex(Sql sql, TableShape table, String index) throws SQLException {
+    String name = Dialect.POSTGRES.quote(table.name().schema()) + "." + index;
+    return sql.number("SELECT COUNT(to_regclass(?))", name) == 1;
+  }
+
+  @Override
   public boolean indexesExpressions() {
     return true;
   }

@@ -63,6 +63,9 @@ public interface SetupDialect {
   /** What follows {@code CREATE} for the main index of a table whose rows come and go. */
   String mainIndex();
 
+  /** Whether a table has an index of this name. */
+  boolean hasIndex(Sql sql, TableShape table, String index) throws SQLException;
+
   /** Whether an index can cover an expression without a column for it. */
   boolean indexesExpressions();
 

@@ -109,6 +109,15 @@ final class SqlServerSetup implements SetupDialect {
   }
 
   @Override
+  public boolean hasIndex(Sql sql, TableShape table, String index) throws SQLException {
+    return sql.number(
+            "SELECT COUNT(*) FROM sys.indexes WHERE object_id = OBJECT_ID(?) AND name = ?",
+            table.quoted(),
+            index)
+        > 0;
+  }
+
+  @Override
   public boolean indexesExpressions() {
     return false;
   }

@@ -182,17 +182,24 @@ public record FactStore(
     sql.warehouse().preferIndexes(sql.sql(), false);
   }
 
+  /**
+   * Queries whose signed rows sum to the source's totals.
+   *
+   * @param netted whether they are known to be one for each key, and not all zero
+   */
+  public record SourceRows(List<Fragment> queries, boolean netted) {
+    public static final SourceRows NONE = new SourceRows(List.of(), false);
+  }
+
   /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
-  public Appended rebuild(
-      PublishSql sql, List<Fragment> sourceTotals, AfterClose.Kind kind, long auditId)
+  public Appended rebuild(PublishSql sql, SourceRows source, AfterClose.Kind kind, long auditId)
       throws SQLException {
-    // A rebuild stages one row for each key, so the first of a single table is a plain copy.
     boolean copies =
-        closed == null
-            && sourceTotals.size() == 1
-            && !fact.definition().joins()
+        source.netted()
+            && source.queries().size() == 1
+            && closed == null
             && !sql.exists(fact.ownWhere("1 = 1"));
-    Fragment rows = copies ? tagged(sourceTotals.get(0)) : corrections(sourceTotals);
+    Fragment rows = copies ? tagged(source.queries().get(0)) : corrections(source.queries());
     Appended corrections = append(sql, rows, copies, kind, auditId);
     return corrections.plus(new Appended(complete(sql, auditId), 0));
   }

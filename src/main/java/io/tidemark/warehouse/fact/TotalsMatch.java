@@ -2,9 +2,12 @@ package io.tidemark.warehouse.fact;
 
 import io.tidemark.config.Sources;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ValueType;
+import io.tidemark.warehouse.dialect.SetupDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect.Hashed;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +20,32 @@ import java.util.function.Function;
 public record TotalsMatch(FactTable table) {
   private static final ValueType SOURCE = ValueType.text(Sources.LONGEST_NAME);
 
-  /** The hash of a row's key, for an index. Empty for a grand total. */
-  public Optional<String> ownHash(boolean bySource) {
+  public String indexName() {
+    return table.shape().indexName("Tidemark_Hash_");
+  }
+
+  /** Whether a publish finds the rows by an index on their hash, and not on their keys. */
+  private boolean needsIndex() {
+    return SetupDialect.of(table.shape().dialect()).indexesExpressions()
+        && !table.definition().plan().hasKey()
+        && !table.definition().dimensions().isEmpty();
+  }
+
+  public boolean lacksIndex(Sql sql) throws SQLException {
+    return needsIndex()
+        && !SetupDialect.of(sql.dialect()).hasIndex(sql, table.shape(), indexName());
+  }
+
+  public Optional<String> createIndex(boolean bySource) {
+    return ownHash(bySource)
+        .filter(any -> needsIndex())
+        .map(
+            hash ->
+                "CREATE INDEX %s ON %s (%s)".formatted(indexName(), table.shape().quoted(), hash));
+  }
+
+  /** Empty for a grand total. */
+  private Optional<String> ownHash(boolean bySource) {
     return hash(this::own, bySource ? Optional.of(column(Sources.COLUMN)) : Optional.empty());
   }
 

@@ -20,6 +20,7 @@ import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.install.InitPlanner.Option;
 import io.tidemark.warehouse.state.WorkTables;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -176,8 +177,14 @@ final class FactRegistration {
     WorkTables tables = feed.tables().provide(factId, fact, closing != null);
     Optional<TableShape> table = TableShape.find(context.sql, fact.table());
     if (table.isPresent()) {
-      script.addAll(
-          new Protection(context.sql, new FactTable(fact, table.get())).closeToReaders(tables));
+      List<String> protecting =
+          new Protection(context.sql, new FactTable(fact, table.get())).closeToReaders(tables);
+      if (!protecting.isEmpty() && feed.tables().hasOlder(tables)) {
+        // A job checks only at its start that it sees all their rows.
+        feed.endRun(
+            fact.table() + " is protected and shares tables, but a job still writes to them");
+      }
+      script.addAll(protecting);
     }
   }
 }

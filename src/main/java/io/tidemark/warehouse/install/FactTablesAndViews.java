@@ -147,8 +147,7 @@ final class FactTablesAndViews {
     if (totals != null) {
       views.requireRetypable(totals);
       stale |= !totals.statements().isEmpty();
-      // A fact of an older format has no shape of its views, and no index on its keys' hash.
-      if (stale || (stored != null && ViewShape.stored(sql, stored).isEmpty())) {
+      if (stale) {
         if (existing.isPresent()) {
           // The table is filled with what the script's login sees.
           script.addAll(new Visibility(sql, table).guardOfScript());
@@ -157,6 +156,8 @@ final class FactTablesAndViews {
           script.addAll(new Visibility(sql, table.in(totals.shape())).guardOfScript());
         }
         totalsDdl.rework(totals, table, held, settings, totalsNow.isPresent());
+      } else {
+        totalsDdl.restoreIndex(table.in(totals.shape()), settings);
       }
     }
     ViewShape shape =

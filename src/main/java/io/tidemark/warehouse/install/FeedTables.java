@@ -46,13 +46,14 @@ final class FeedTables {
   private final class User {
     final FactDefinition fact;
     final SortedMap<Integer, KeptTable> tables;
+    final boolean closed;
     final boolean shares;
     private final Map<List<Integer>, TableContents> contents = new HashMap<>();
 
-    /** A closed fact's tables may keep purged rows that another fact must not have. */
     User(FactDefinition fact, SortedMap<Integer, KeptTable> tables, boolean closed) {
       this.fact = fact;
       this.tables = tables;
+      this.closed = closed;
       this.shares = !closed && TableContents.canBeShared(fact);
     }
 
@@ -108,7 +109,8 @@ final class FeedTables {
     for (List<Integer> unit : TableContents.unitsOf(fact)) {
       TableContents contents =
           TableContents.of(dialect, fact, unit, layoutOf, number -> user.table(number).id());
-      List<KeptTable> shared = user.shares ? find(contents) : List.of();
+      List<KeptTable> shared =
+          user.shares && contents.tables().get(0).layout().hidden() ? find(contents) : List.of();
       for (int i = 0; i < unit.size(); i++) {
         int number = unit.get(i);
         KeptTable table =
@@ -129,12 +131,24 @@ final class FeedTables {
         List<KeptTable> tables = unit.stream().map(user::table).toList();
         Set<Integer> older =
             tables.stream().map(KeptTable::id).filter(id -> !created.contains(id)).collect(toSet());
-        if (!isAnyLost(new WorkTables(user.tables).only(older::contains).names())) {
+        if (tables.stream().noneMatch(this::servesAClosedFact)
+            && !isAnyLost(new WorkTables(user.tables).only(older::contains).names())) {
           return tables;
         }
       }
     }
     return List.of();
+  }
+
+  /** It may then keep purged rows, which a new fact must not have. */
+  private boolean servesAClosedFact(KeptTable table) {
+    return users.values().stream()
+        .anyMatch(user -> user.closed && user.tables.containsValue(table));
+  }
+
+  /** Whether any of these was there before the script. */
+  boolean hasOlder(WorkTables tables) {
+    return !created.containsAll(tables.ids());
   }
 
   boolean isAnyLost(List<TableName> tables) throws SQLException {

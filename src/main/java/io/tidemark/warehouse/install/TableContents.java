@@ -5,7 +5,6 @@ import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.JoinBlock;
 import io.tidemark.ir.Layer;
-import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.warehouse.state.StagingTable;
 import java.util.ArrayList;
@@ -44,15 +43,9 @@ record TableContents(
         .toList();
   }
 
-  /**
-   * When a rebuild corrects a table, its other facts are computed again from their hidden tables,
-   * so those must be all that they read. And what counts as a purge of one branch depends on the
-   * others, in a fact that can be closed.
-   */
+  /** In a fact that can be closed, what counts as a purge of one branch depends on the others. */
   static boolean canBeShared(FactDefinition fact) {
-    Node plan = fact.plan();
-    return IntStream.range(0, fact.inputs().size()).allMatch(plan::hides)
-        && (plan.branches().size() == 1 || !plan.hasOneLevel());
+    return fact.joins() && (fact.plan().branches().size() == 1 || !fact.plan().hasOneLevel());
   }
 
   /** Of one of {@link #unitsOf}, given the layouts of its tables and the ids of those before it. */

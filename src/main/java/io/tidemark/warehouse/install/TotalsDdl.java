@@ -40,14 +40,15 @@ record TotalsDdl(Sql sql, Script script) {
       FactTable fact,
       List<Version> held,
       FactSettings settings,
-      boolean exists) {
+      boolean exists)
+      throws SQLException {
     TableShape shape = change.shape();
     String index = shape.indexName("Tidemark_Totals_");
-    String byHash = shape.indexName("Tidemark_Hash_");
+    TotalsMatch match = new TotalsMatch(fact.in(shape));
     if (exists) {
       script.add(script.setup().dropIndex(shape, index));
-      if (script.setup().indexesExpressions()) {
-        script.add(script.setup().dropIndex(shape, byHash));
+      if (script.setup().hasIndex(sql, shape, match.indexName())) {
+        script.add(script.setup().dropIndex(shape, match.indexName()));
       }
     }
     script.addAll(change.statements());
@@ -59,18 +60,21 @@ record TotalsDdl(Sql sql, Script script) {
       script.add(uniqueIndex(index, fact.in(shape), held, settings));
       return;
     }
-    new TotalsMatch(fact.in(shape))
-        .ownHash(settings.bySource())
-        .filter(any -> script.setup().indexesExpressions())
-        .ifPresent(
-            hash ->
-                script.add("CREATE INDEX %s ON %s (%s)".formatted(byHash, shape.quoted(), hash)));
+    match.createIndex(settings.bySource()).ifPresent(script::add);
     List<String> keys = indexed(fact.in(shape), settings.bySource());
     if (!keys.isEmpty()) {
       script.add(
           "CREATE %s %s ON %s (%s)"
               .formatted(
                   script.setup().mainIndex(), index, shape.quoted(), String.join(", ", keys)));
+    }
+  }
+
+  /** For a table that stays as it is. */
+  void restoreIndex(FactTable totals, FactSettings settings) throws SQLException {
+    TotalsMatch match = new TotalsMatch(totals);
+    if (match.lacksIndex(sql)) {
+      match.createIndex(settings.bySource()).ifPresent(script::add);
     }
   }
 

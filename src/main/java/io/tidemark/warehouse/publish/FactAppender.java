@@ -8,6 +8,7 @@ import io.tidemark.config.FeedConfig;
 import io.tidemark.delta.HiddenRows;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
+import io.tidemark.model.Increment;
 import io.tidemark.model.StagedRows;
 import io.tidemark.protocol.Publication;
 import io.tidemark.warehouse.control.AuditTable;
@@ -31,10 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Moves staged rows to the facts and the archive of one run.
@@ -52,8 +50,6 @@ record FactAppender(
     Collection<StagingTable> stagingTables,
     @Nullable StagingTable archive,
     HiddenState hidden) {
-
-  private static final Logger LOG = LoggerFactory.getLogger(FactAppender.class);
 
   static FactAppender read(
       Sql sql, FeedConfig config, long run, HiddenState hidden, Attempt attempt)
@@ -136,7 +132,12 @@ record FactAppender(
             ? rebuild(
                 sql,
                 publication,
-                new Refill(sql, hidden, staged, HiddenRows.versionAfter(publishes)),
+                new Refill(
+                    sql,
+                    hidden,
+                    staged,
+                    publication.last().isFirst(),
+                    HiddenRows.versionAfter(publishes)),
                 auditId,
                 attempt)
             : follow(
@@ -159,15 +160,7 @@ record FactAppender(
         throw notInitialized(fact.table() + ", whose table has been dropped");
       }
     }
-    List<StoredFact> takers =
-        facts.stream()
-            .filter(
-                each ->
-                    publication.last().isRebuild()
-                        ? rebuilt.contains(each.fact().id())
-                        : each.isLive())
-            .map(Target::fact)
-            .toList();
+    List<StoredFact> takers = takers(publication.last()).stream().map(Target::fact).toList();
     if (!takers.stream().map(StoredFact::id).toList().containsAll(rebuilt)
         || !takers.stream()
             .flatMap(fact -> fact.stagingTables().stream())
@@ -198,49 +191,42 @@ record FactAppender(
     return new Outcome(records, false);
   }
 
-  /**
-   * A live fact that shares a table which has been corrected is rebuilt too, from its hidden
-   * tables. Nothing says whether it has missed the same changes or the table alone was damaged.
-   */
   private Outcome rebuild(
       PublishSql sql, Publication publication, Refill refill, long auditId, Attempt attempt)
       throws SQLException {
-    List<Integer> scanned = publication.last().rebuiltFacts();
-    List<Target> left = new ArrayList<>(facts);
+    Increment rebuild = publication.last();
     Definitions definitions = new Definitions(sql.sql(), audit.feed());
     long records = 0;
     boolean beginsVersion = false;
-    while (true) {
-      Target next =
-          Stream.concat(
-                  left.stream().filter(each -> scanned.contains(each.fact().id())),
-                  left.stream()
-                      .filter(each -> each.isLive() && refill.hasCorrectedTablesOf(each.fact())))
-              .findFirst()
-              .orElse(null);
-      if (next == null) {
-        return new Outcome(records, beginsVersion);
-      }
-      StoredFact fact = next.fact();
-      left.removeIf(each -> each.fact().id() == fact.id());
+    for (Target target : takers(rebuild)) {
+      StoredFact fact = target.fact();
       attempt.turnTo(fact.table());
-      if (!scanned.contains(fact.id())) {
-        LOG.warn(
-            "A hidden table that {} shares differed from the source, so it is corrected too.",
-            fact.table());
-      }
-      List<Fragment> totals =
-          scanned.contains(fact.id()) ? refill.fromSource(fact) : refill.fromHidden(fact);
+      FactStore.SourceRows totals =
+          new FactStore.SourceRows(
+              refill.totalsOf(fact),
+              rebuild.isFirst() && !fact.definition().joins() && fact.stagingTables().size() == 1);
       // Read anew, since an earlier rebuild of this run may have replaced its versions.
       StoredFact now = definitions.fact(fact.table());
       beginsVersion |= !now.waiting().isEmpty();
       boolean late = publication.rows(StagedRows.purgesOf(fact.stagingTables().get(0).id())) > 0;
-      FactStore tables = next.tables();
+      FactStore tables = target.tables();
       records += new FactRebuild(sql, definitions, now, tables, totals, late, auditId).run();
       if (tables.history() != null) {
-        tables.history().reconcile(sql, publication.last().to().time());
+        tables.history().reconcile(sql, rebuild.to().time());
       }
     }
+    return new Outcome(records, beginsVersion);
+  }
+
+  /** The facts that an increment's rows are meant for. */
+  private List<Target> takers(Increment increment) {
+    return facts.stream()
+        .filter(
+            each ->
+                increment.isRebuild()
+                    ? increment.rebuiltFacts().contains(each.fact().id())
+                    : each.isLive())
+        .toList();
   }
 
   private void noteSetAside(PublishSql sql, FactChanges.Outcome changes, long auditId)

@@ -156,7 +156,7 @@ final class FactChanges {
   private List<Appended> append(List<Target> facts, Map<StagingTable, Fragment> staged, Kind kind)
       throws SQLException {
     Round round = nextRound(staged);
-    Set<HiddenTable> seen = new HashSet<>();
+    Map<HiddenTable, HiddenTableGuard.Glance> seen = new HashMap<>();
     for (Target target : facts) {
       attempt.turnTo(target.fact().table());
       hidden.guard().beforeChanges(sql, target, round.version(), seen);

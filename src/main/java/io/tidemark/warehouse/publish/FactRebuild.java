@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidemark.ir.Closing;
 import io.tidemark.ir.Version;
-import io.tidemark.jdbc.Fragment;
 import io.tidemark.model.ErrorCode;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.warehouse.control.Definitions;
@@ -29,7 +28,7 @@ import java.util.Set;
  * version before, so that readers go from one whole version to the next.
  *
  * @param fact as it is stored now
- * @param totals queries for the source's
+ * @param totals the source's
  * @param mayHaveLateChanges whether the change tables have some of closed keys since an edit
  */
 record FactRebuild(
@@ -37,7 +36,7 @@ record FactRebuild(
     Definitions definitions,
     StoredFact fact,
     FactStore tables,
-    List<Fragment> totals,
+    FactStore.SourceRows totals,
     boolean mayHaveLateChanges,
     long auditId) {
   /** Returns how many rows it has appended. */
@@ -88,13 +87,15 @@ record FactRebuild(
   private Appended rebuildAll(List<Version> replaced) throws SQLException {
     Appended appended = Appended.NONE;
     for (Version version : replaced) {
-      appended = appended.plus(tables.of(version).rebuild(sql, List.of(), Kind.ENDED, auditId));
+      appended =
+          appended.plus(
+              tables.of(version).rebuild(sql, FactStore.SourceRows.NONE, Kind.ENDED, auditId));
     }
     return appended.plus(tables.rebuild(sql, totals, Kind.BEGUN, auditId));
   }
 
   private Appended replaceClosed(Closing closing) throws SQLException {
-    ClosedComparison closed = new ClosedComparison(sql, fact, tables, totals);
+    ClosedComparison closed = new ClosedComparison(sql, fact, tables, totals.queries());
     if (closed.givesTheSame()) {
       return moveClosed(closing);
     }
@@ -131,7 +132,10 @@ record FactRebuild(
     for (Version version : fact.waiting()) {
       appended =
           appended.plus(
-              tables.of(version).closedAt(null).rebuild(sql, List.of(), Kind.ENDED, auditId));
+              tables
+                  .of(version)
+                  .closedAt(null)
+                  .rebuild(sql, FactStore.SourceRows.NONE, Kind.ENDED, auditId));
     }
     appended = appended.plus(tables.closedAt(null).rebuild(sql, totals, Kind.BEGUN, auditId));
     store(

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.delta.HiddenRows;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.jdbc.Sql;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HiddenTableGuard {
   /** An empty hidden table is right if the fact has no totals. These need not scan it again. */
-  private final Set<HiddenTable> rightlyEmpty = new HashSet<>();
+  private final Set<Use> rightlyEmpty = new HashSet<>();
 
   private final Duration scanTimeout;
 
@@ -35,13 +38,16 @@ public final class HiddenTableGuard {
     this.scanTimeout = scanTimeout;
   }
 
+  /** A fact's use of a table, which others may share. */
+  private record Use(int fact, HiddenTable table) {}
+
   /**
    * What a table's indexes show at once.
    *
    * @param newest version; 0 for an empty table
    * @param overdrawn whether a row of the version that was asked about has a negative count
    */
-  private record Glance(HiddenTable table, long newest, boolean overdrawn) {}
+  record Glance(HiddenTable table, long newest, boolean overdrawn) {}
 
   /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
   public static void check(Sql sql, String feed, StoredFact fact) throws SQLException {
@@ -57,28 +63,28 @@ public final class HiddenTableGuard {
     }
   }
 
-  /** Leaves out the tables that {@code seen} has, and adds the others to it. */
-  void beforeChanges(PublishSql sql, Target target, long version, Set<HiddenTable> seen)
+  /** Looks only at the tables that {@code seen} lacks, and adds them to it. */
+  void beforeChanges(PublishSql sql, Target target, long version, Map<HiddenTable, Glance> seen)
       throws SQLException {
     StoredFact fact = target.fact();
-    for (Glance glance : glanceAt(sql, joined(fact).stream().filter(seen::add).toList(), null)) {
+    for (Glance glance : glanceAt(sql, joined(fact), null, seen)) {
       HiddenTable hidden = glance.table();
       requirePublished(glance, fact, version);
       if (glance.newest() != 0) {
-        rightlyEmpty.remove(hidden);
-      } else if (isIndispensable(fact, hidden) && !rightlyEmpty.contains(hidden)) {
+        rightlyEmpty.remove(new Use(fact.id(), hidden));
+      } else if (isIndispensable(fact, hidden)
+          && !rightlyEmpty.contains(new Use(fact.id(), hidden))) {
         requireNoTotals(sql.sql().withTimeout(scanTimeout), hidden, target.tables());
-        rightlyEmpty.add(hidden);
+        rightlyEmpty.add(new Use(fact.id(), hidden));
       }
     }
   }
 
   /** The same for the tables that a round has changed. */
-  void afterChanges(PublishSql sql, StoredFact fact, Round round, Set<HiddenTable> seen)
+  void afterChanges(PublishSql sql, StoredFact fact, Round round, Map<HiddenTable, Glance> seen)
       throws SQLException {
-    List<HiddenTable> changed =
-        joined(fact).stream().filter(table -> round.hasChanged(table) && seen.add(table)).toList();
-    for (Glance glance : glanceAt(sql, changed, round.version())) {
+    List<HiddenTable> changed = joined(fact).stream().filter(round::hasChanged).toList();
+    for (Glance glance : glanceAt(sql, changed, round.version(), seen)) {
       HiddenTable hidden = glance.table();
       if (glance.overdrawn()
           && fact.definition().inputs().get(inputOf(fact, hidden)).countsRows()) {
@@ -86,15 +92,15 @@ public final class HiddenTableGuard {
             hidden, fact.table(), "lacks a row that the source has now changed or deleted");
       }
       if (glance.newest() == 0) {
-        rightlyEmpty.add(hidden);
+        rightlyEmpty.add(new Use(fact.id(), hidden));
       } else {
-        rightlyEmpty.remove(hidden);
+        rightlyEmpty.remove(new Use(fact.id(), hidden));
       }
     }
   }
 
   void afterRebuild(StoredFact fact) {
-    fact.hiddenTables().values().forEach(rightlyEmpty::remove);
+    rightlyEmpty.removeIf(use -> use.fact() == fact.id());
   }
 
   /** Whether the fact has no rows without rows of this input. */
@@ -117,6 +123,17 @@ public final class HiddenTableGuard {
         .flatMap(staging -> staging.hidden().stream())
         .distinct()
         .toList();
+  }
+
+  private static List<Glance> glanceAt(
+      PublishSql sql,
+      List<HiddenTable> tables,
+      @Nullable Long version,
+      Map<HiddenTable, Glance> seen)
+      throws SQLException {
+    glanceAt(sql, tables.stream().filter(table -> !seen.containsKey(table)).toList(), version)
+        .forEach(glance -> seen.put(glance.table(), glance));
+    return tables.stream().map(table -> requireNonNull(seen.get(table))).toList();
   }
 
   /** In one statement. */

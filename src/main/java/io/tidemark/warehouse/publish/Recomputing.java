@@ -18,10 +18,7 @@ record Recomputing(Tuning.Policy policy) {
   /** Fewer are not worth the questions about the tables' sizes. */
   private static final long FEWEST_CHANGED_ROWS = 10_000;
 
-  /**
-   * Each changed row leads to its share of the join, by seeks that cost a few times what the two
-   * scans cost for one row.
-   */
+  /** As measured, a changed row costs about twice what a kept one costs in both whole joins. */
   private static final double SHARE_WORTH_SCANNING = 0.5;
 
   /** Takes how many signed rows each changed table has been given. */
@@ -35,12 +32,12 @@ record Recomputing(Tuning.Policy policy) {
     if (rows < FEWEST_CHANGED_ROWS) {
       return false;
     }
-    double share = 0;
-    for (HiddenTable table : tables.stream().filter(added::containsKey).toList()) {
-      double size = sql.warehouse().estimateRows(sql.sql(), table.name());
-      share += added.getOrDefault(table, 0L) / Math.max(size, FEWEST_CHANGED_ROWS);
+    long kept = 0;
+    for (HiddenTable table : tables) {
+      kept += Math.max(0, sql.warehouse().estimateRows(sql.sql(), table.name()));
     }
-    if (share < SHARE_WORTH_SCANNING) {
+    // A catalog that has not counted them yet says nothing.
+    if (kept == 0 || rows < SHARE_WORTH_SCANNING * kept) {
       return false;
     }
     LOG.info(

@@ -29,63 +29,61 @@ final class Refill {
   private final Map<StagingTable, Fragment> staged;
   private final long version;
   private final Set<HiddenTable> done = new HashSet<>();
-  private final Set<HiddenTable> corrected = new HashSet<>();
+  private final boolean netted;
 
-  /** The staged rows are one for each key. */
-  Refill(PublishSql sql, HiddenState state, Map<StagingTable, Fragment> staged, long version) {
+  /** Takes whether the staged rows are one for each key. */
+  Refill(
+      PublishSql sql,
+      HiddenState state,
+      Map<StagingTable, Fragment> staged,
+      boolean netted,
+      long version) {
     this.sql = sql;
     this.state = state;
     this.staged = staged;
+    this.netted = netted;
     this.version = version;
   }
 
-  /** Returns queries for the totals of a fact whose source tables have been read. */
-  List<Fragment> fromSource(StoredFact fact) throws SQLException {
+  /** Refills a fact's tables, and returns queries for its totals. */
+  List<Fragment> totalsOf(StoredFact fact) throws SQLException {
     for (StagingTable staging : fact.stagingTables()) {
       HiddenTable table = staging.hidden().orElse(null);
       if (table != null) {
-        refill(table, staged.get(staging), /* netted= */ true);
+        refill(table, staged.get(staging), netted);
       }
     }
-    return Stream.concat(Round.unjoined(fact, staged).stream(), fromHidden(fact).stream()).toList();
-  }
-
-  /** The same from its inputs' hidden tables as they now are. */
-  List<Fragment> fromHidden(StoredFact fact) throws SQLException {
     Node plan = fact.definition().plan();
     Dialect dialect = sql.sql().dialect();
     for (Layer layer : plan.layers()) {
       for (Map.Entry<HiddenTable, Fragment> each :
           new LayerQuery(dialect, layer, fact.hiddenTables()).contents().entrySet()) {
-        refill(each.getKey(), each.getValue(), /* netted= */ false);
+        refill(each.getKey(), each.getValue(), /* onePerKey= */ false);
       }
     }
     state.guard().afterRebuild(fact);
-    return plan.joiningBranches().stream()
-        .map(branch -> new JoinQuery(dialect, plan, branch, fact.hiddenTables()).whole())
+    return Stream.concat(
+            Round.unjoined(fact, staged).stream(),
+            plan.joiningBranches().stream()
+                .map(branch -> new JoinQuery(dialect, plan, branch, fact.hiddenTables()).whole()))
         .toList();
   }
 
-  boolean hasCorrectedTablesOf(StoredFact fact) {
-    return fact.hiddenTables().values().stream().anyMatch(corrected::contains);
-  }
-
-  private void refill(HiddenTable table, @Nullable Fragment contents, boolean netted)
+  private void refill(HiddenTable table, @Nullable Fragment contents, boolean onePerKey)
       throws SQLException {
-    if (done.add(table) && write(table, contents, netted) > 0) {
-      corrected.add(table);
+    if (done.add(table) && write(table, contents, onePerKey) > 0) {
       sql.warehouse().refreshStatistics(sql.sql(), table.name().toString());
     }
   }
 
-  private long write(HiddenTable table, @Nullable Fragment contents, boolean netted)
+  private long write(HiddenTable table, @Nullable Fragment contents, boolean onePerKey)
       throws SQLException {
     HiddenRows rows = new HiddenRows(sql.warehouse(), table, version);
     if (contents == null) {
       return sql.update(rows.clear());
     }
     if (!sql.exists(Fragment.of("SELECT Version FROM %s", table.name()))) {
-      return sql.update(netted ? rows.addNetted(contents) : rows.add(contents));
+      return sql.update(onePerKey ? rows.addNetted(contents) : rows.add(contents));
     }
     long foreign = sql.update(rows.dropForeign());
     long differing = sql.update(rows.add(HiddenRows.differences(table, contents)));

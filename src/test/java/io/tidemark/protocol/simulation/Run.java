@@ -1,5 +1,6 @@
 package io.tidemark.protocol.simulation;
 
+import io.tidemark.model.Lsn;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
@@ -121,7 +122,7 @@ final class Run implements Tasks {
   }
 
   /** As a comparison at the published mark, which leaves out closed and small facts. */
-  private Set<Integer> exactAmong(Set<Integer> facts) {
+  private Set<Integer> exactAmong(Set<Integer> facts, Lsn reached) {
     FakeWarehouse.Contents now = site.warehouse.contents();
     Set<Integer> exact = new TreeSet<>(facts);
     exact.removeIf(
@@ -130,7 +131,9 @@ final class Run implements Tasks {
                 || now.closedBelow(fact) > 0
                 || Oracle.hasMissedAPurge(now, fact, site.source.now.tables)
                 || world.random.nextBoolean());
-    if (exact.isEmpty() || LowMarks.isRestored(connect(), now.published.mark())) {
+    if (exact.isEmpty()
+        || reached.isAfter(now.published.lsn())
+        || LowMarks.isRestored(connect(), now.published.mark())) {
       return Set.of();
     }
     world.count(Action.RESYNC_LEAVES_AN_EXACT_FACT);

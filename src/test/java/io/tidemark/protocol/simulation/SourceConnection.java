@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -181,6 +182,14 @@ final class SourceConnection implements Source {
   @Override
   public Set<Integer> facts() {
     return binding.facts;
+  }
+
+  /** As if the facts of one table shared its totals. */
+  @Override
+  public Set<Integer> sharingWith(Set<Integer> facts) {
+    Set<Integer> sharing = new TreeSet<>(facts());
+    sharing.removeIf(other -> facts.stream().noneMatch(fact -> tableOf(fact) == tableOf(other)));
+    return sharing;
   }
 
   @Override

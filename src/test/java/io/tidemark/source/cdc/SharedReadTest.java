@@ -1,30 +1,30 @@
 package io.tidemark.source.cdc;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.LONG;
+
 import io.tidemark.testing.RowsRead;
 import io.tidemark.testing.Sales;
-import org.junit.jupiter.api.Test;
 import io.tidemark.testing.TestPipeline;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.InstanceOfAssertFactories.LONG;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** As the server counts it, many facts read a table and its changes no more often than one does. */
 class SharedReadTest {
   private static final int ROWS = 2000;
 
+  private static final String QUERY =
+      "SELECT ProductID %% %1$s AS Part, SUM(Revenue * %1$s) AS Revenue FROM"
+          + " staging.SalesDetailSource WHERE SalesPersonID <> %1$s GROUP BY ProductID %% %1$s";
+
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline().withNewSessions();
 
   @Test
   void tenFactsWithOtherKeysAndConditionsReadEachRowOnce() {
-    List<String> queries =
-        IntStream.rangeClosed(1, 10)
-            .mapToObj(
-                "SELECT ProductID %% %1$s AS Part, SUM(Revenue * %1$s) AS Revenue FROM staging.SalesDetailSource WHERE SalesPersonID <> %1$s GROUP BY ProductID %% %1$s"
-                    ::formatted)
-            .toList();
+    List<String> queries = IntStream.rangeClosed(1, 10).mapToObj(QUERY::formatted).toList();
     pipeline.source.execute(Sales.insertMany(1, ROWS, 100));
     pipeline.awaitCaptured();
     pipeline

@@ -41,7 +41,25 @@ class CliffsTest {
   }
 
   @Test
-  void soAreThoseWithEveryPatternOfNulls() {
+  void withoutThatIndexTheJobAsksForInitWhichMakesItAgain() {
+    table("T", "Name int, Amount int", "n, 1", 10);
+    load("current: table", "SELECT Name, SUM(Amount) AS Amount FROM dbo.T GROUP BY Name");
+    pipeline.stop();
+    pipeline.warehouse.execute(
+        "DROP INDEX fact."
+            + pipeline.warehouse.value(
+                "SELECT indexname FROM pg_indexes WHERE indexname LIKE 'tidemark_hash%'"));
+
+    assertThat(pipeline.start().awaitFailure())
+        .hasMessageContainingAll("the index", "fact.Q0_Totals", "`tidemark init`");
+
+    pipeline.init().start();
+    change("UPDATE dbo.T SET Amount = 2");
+    assertExact();
+  }
+
+  @Test
+  void totalsWithEveryPatternOfNullsAreFoundByTheirHash() {
     List<Integer> bits = IntStream.range(0, 10).boxed().toList();
     String names = bits.stream().map(bit -> "D" + bit).collect(joining(", "));
     table(

@@ -28,7 +28,10 @@ class FanOutTest {
 
     try (Database warehouse = new Database(config.warehouse(), config.tuning())) {
       FactAppender appender =
-          warehouse.call(sql -> FactAppender.read(sql, config, 1, new Attempt(false)));
+          warehouse.call(
+              sql ->
+                  FactAppender.read(
+                      sql, config, 1, new HiddenState(config.tuning()), new Attempt(false)));
 
       assertThat(appender.mayFanOut(oneRowIn(1))).as("a line").isTrue();
       assertThat(appender.mayFanOut(oneRowIn(2))).as("a parent").isTrue();
