@@ -130,6 +130,7 @@ public final class RunStatus implements Progress, RebuildWatcher {
               source,
               plan.of(now.facts()).inputs().stream()
                   .map(input -> input.table().objectId())
+                  .distinct()
                   .toList());
     }
   }

@@ -74,9 +74,10 @@ class ExplainCommandTest {
                   when Orders changes
                     look up Lines by its index (orderid)
                   when Lines changes
+                    look up Orders by its index (orderid)
                     find the rows of Orders that it can affect
                       look up Orders by its index (orderid)
-                    join those as they are now, minus as they were
+                    join those that have no match now, minus those that had none
                       look up Lines by its index (orderid)
               The views compute, from the fact table's totals
                 select

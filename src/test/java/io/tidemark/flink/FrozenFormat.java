@@ -27,12 +27,14 @@ import io.tidemark.testing.TestPipeline;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.flink.core.memory.DataOutputSerializer;
 
 /** What the files under {@code formats/} hold: shared by their generator and their test. */
 final class FrozenFormat {
@@ -142,6 +144,14 @@ final class FrozenFormat {
           "UPDATE tidemark.Capture SET SourceObjectID = %s, ObjectID = %s, CreateDate = '%s' WHERE CaptureInstance = '%s' AND Pipeline = %s"
               .formatted(fields[0], fields[1], created, fields[3], feed));
     }
+  }
+
+  /** What {@link #OPEN} leaves in the savepoint. */
+  static byte[] openRow() throws IOException {
+    DataOutputSerializer out = new DataOutputSerializer(64);
+    Key key = Key.of(List.of(3L, 1003L, LocalDate.parse("2024-03-01")));
+    PackedRows.of(List.of(new Row(key, new BigDecimal("7"), new BigDecimal("70.0007")))).write(out);
+    return out.getCopyOfBuffer();
   }
 
   static List<Sample<?>> samples() {

@@ -16,6 +16,8 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -62,6 +64,7 @@ class FrozenFormatGenerator {
 
   @Test
   void plainFacts() throws Exception {
+    byte[] openRow = FrozenFormat.openRow();
     try (TestPipeline pipeline = Sales.pipeline().onFlink();
         Gate gate = new Gate(pipeline, FrozenFormat.FACTS)) {
       Jobs jobs = load(pipeline, FrozenFormat.PUBLISHED);
@@ -73,7 +76,19 @@ class FrozenFormatGenerator {
           });
       pipeline.source.execute(FrozenFormat.OPEN);
       gate.awaitReached();
-      freeze(pipeline, target);
+      // The rows are emitted after the read, and the increment is closed after a look at the
+      // catalog.
+      try (Connection locker = pipeline.source.connect();
+          Statement statement = locker.createStatement()) {
+        statement.execute("BEGIN; LOCK TABLE cdc.change_tables");
+        gate.open();
+        pipeline.eventually(
+            () ->
+                assertThat(Path.of(URI.create(jobs.savepoint(scratch))).resolve("_metadata"))
+                    .binaryContent()
+                    .containsSequence(openRow));
+        freeze(pipeline, target);
+      }
     }
   }
 

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
-import io.tidemark.model.PackedRows;
-import io.tidemark.model.Row;
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
@@ -15,16 +12,13 @@ import io.tidemark.testing.TestPipeline;
 import io.tidemark.warehouse.control.Format;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.IntStream;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +96,7 @@ class FrozenFormatTest {
           .containsExactly("load|1001|2|199.98", "increment|1001|0|-20", "increment|1002|1|5");
       assertThat(Files.readAllBytes(stateNow))
           .as("the open window and the source's mark, read and written again")
-          .containsSequence(openRow())
+          .containsSequence(FrozenFormat.openRow())
           .containsSequence(Lsn.parse(pipeline.mark()).bytes());
 
       pipeline.cli("resync").exitsWith(0);
@@ -139,16 +133,9 @@ class FrozenFormatTest {
       pipeline.assertAuditAgrees(Sales.FACT_TABLE, "fact.Notes");
       Path stateNow = Path.of(URI.create(jobs.savepoint(savepoints))).resolve("_metadata");
       assertThat(new String(Files.readAllBytes(stateNow), ISO_8859_1))
-          .doesNotContain(new String(openRow(), ISO_8859_1));
+          .doesNotContain(new String(FrozenFormat.openRow(), ISO_8859_1));
       assertThat(jobs.restarts()).isZero();
     }
-  }
-
-  private static byte[] openRow() throws IOException {
-    DataOutputSerializer out = new DataOutputSerializer(64);
-    Key key = Key.of(List.of(3L, 1003L, LocalDate.parse("2024-03-01")));
-    PackedRows.of(List.of(new Row(key, new BigDecimal("7"), new BigDecimal("70.0007")))).write(out);
-    return out.getCopyOfBuffer();
   }
 
   private static List<String> facts(TestPipeline pipeline) {

@@ -66,10 +66,9 @@ class SessionPoolTest {
   @Test
   void longCallsLeaveRoomForAHeartbeatAndClosingOneFreesItsPlace() throws Exception {
     List<Database> slow = Stream.generate(() -> borrowing(false)).limit(3).toList();
-    slow.forEach(
-        each ->
-            threads.execute(
-                () -> catchThrowable(() -> each.run(sql -> sql.execute("SELECT pg_sleep(25)")))));
+    for (Database each : slow) {
+      Future<?> unused = threads.submit(() -> each.run(sql -> sql.execute("SELECT pg_sleep(25)")));
+    }
     pipeline.eventually(() -> assertThat(sessionsOfProduct()).isEqualTo(3));
     try (Database waiting = borrowing(false);
         Database heartbeat = borrowing(true)) {

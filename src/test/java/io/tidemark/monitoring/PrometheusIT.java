@@ -38,7 +38,7 @@ class PrometheusIT {
   private static final Pattern SELECTOR =
       Pattern.compile("\\{__name__[^}]*}|flink_\\w+(\\{[^}]*})?");
   private static final Pattern OF_WHOLE_JOB = Pattern.compile("flink_jobmanager_|numRecordsIn");
-  private static final String FACTS = Sales.FACT + Gate.LAST_FACT + "upkeep: {verify-every: 1d}";
+  private static final String FACTS = Sales.FACT + Gate.OTHER_FACT + "upkeep: {verify-every: 1d}";
   private static final String ALERTS = "ALERTS{alertname!='TidemarkCheckpointsFailing'}";
 
   @RegisterExtension final TestPipeline pipeline = Sales.pipeline();
@@ -48,7 +48,7 @@ class PrometheusIT {
 
   @Test
   void everyQueryOfTheAlertsAndTheDashboardReturnsData() throws Exception {
-    pipeline.source.execute(Sales.insertMany(1, 500, 10), Gate.at(1), "ANALYZE");
+    fill(pipeline.source, 500);
     try (ReporterRelay relay = new ReporterRelay();
         Prometheus started = new Prometheus(directory, relay.address());
         Gate gate = new Gate(pipeline, FACTS)) {
@@ -60,7 +60,6 @@ class PrometheusIT {
 
       relay.start(pipeline.init());
       gate.awaitReached();
-      // Each of the two facts reads the table once.
       awaitValue(OWN + "loadRowsDone", 500);
       awaitValue(OWN + "loadRowsTotal", 1000);
       assertThat(prometheus.values(OWN + "lagSeconds")).as("lag before the load").isEmpty();
@@ -92,8 +91,8 @@ class PrometheusIT {
         Gate northGate = new Gate(pipeline, FACTS);
         Gate southGate = new Gate(south, FACTS)) {
       prometheus = started;
-      pipeline.source.execute(Sales.insertMany(1, 500, 10), Gate.at(1), "ANALYZE");
-      south.source.execute(Sales.insertMany(1, 300, 10), Gate.at(1), "ANALYZE");
+      fill(pipeline.source, 500);
+      fill(south.source, 300);
       pipeline.listSources(Map.of("north", pipeline.source.url(), "south", south.source.url()));
       Set<String> unanswered = queriesOfSeveral();
 
@@ -131,6 +130,12 @@ class PrometheusIT {
       assertAlertsNameTheirSource(south.source);
       assertRemovedSourceIsQuiet(relay);
     }
+  }
+
+  /** Two tables of that many rows. The load meets the gate in the second. */
+  private static void fill(Db source, int rows) {
+    Gate.otherTable(source, rows);
+    source.execute(Sales.insertMany(1, rows, 10), "ANALYZE");
   }
 
   /** Each is narrowed to a source, so that one source's data cannot answer for the other. */

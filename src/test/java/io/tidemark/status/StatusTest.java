@@ -161,7 +161,10 @@ class StatusTest {
       network.hang();
 
       awaitVerdict("job stalled");
-      assertThat(status().get("reason").asText()).contains("The source has not answered the job");
+      pipeline.eventually(
+          () ->
+              assertThat(status().get("reason").asText())
+                  .contains("The source has not answered the job"));
       pipeline.stop();
     }
   }

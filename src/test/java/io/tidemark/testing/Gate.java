@@ -15,7 +15,7 @@ public final class Gate implements AutoCloseable {
   /** The sales fact, whose own query meets the gate. */
   public static final String IN_THE_READ = Sales.FACT + "    where: COALESCE(LEN(Note), 0) >= 0\n";
 
-  /** A further fact, so that the gate is met once the facts before it have emitted their rows. */
+  /** A further fact, which meets the gate and so holds up the read of all that share the table. */
   public static final String LAST_FACT =
       """
         - table: fact.Notes
@@ -23,6 +23,9 @@ public final class Gate implements AutoCloseable {
           measures:
             - Letters: LEN(Note)
       """;
+
+  /** The same of {@link #otherTable}, so that the gate is met once the sales have been read. */
+  public static final String OTHER_FACT = LAST_FACT.replace(Sales.TABLE, "staging.Notes");
 
   private final TestPipeline pipeline;
   private final Connection keeper;
@@ -46,6 +49,14 @@ public final class Gate implements AutoCloseable {
 
   public static String at(int id) {
     return "UPDATE " + Sales.TABLE + " SET Note = 'gate' WHERE ID = " + id;
+  }
+
+  /** Creates a captured table with that many rows, which all meet the gate. */
+  public static void otherTable(Db source, int rows) {
+    source.execute(
+        "CREATE TABLE staging.Notes (ID int PRIMARY KEY, Note varchar(9))",
+        "INSERT INTO staging.Notes SELECT n, 'gate' FROM generate_series(1, " + rows + ") n",
+        "CALL sys.sp_cdc_enable_table('staging', 'Notes', NULL)");
   }
 
   public void awaitReached() {

@@ -48,6 +48,7 @@ final class SharedSelect {
    *
    * @param condition the place of the key that is 1 in its rows, or -1 if all are its
    */
+  @SuppressWarnings("ArrayRecordComponent") // Read for each row, and never compared.
   record Places(int[] keys, int[] measures, int condition) {}
 
   SharedSelect(Dialect dialect, List<InputQuery> inputs) {

@@ -45,8 +45,12 @@ final class LoadOracle {
     return scan != null && site.warehouse.isAlive(scan.run()) && !lapsed.contains(scan.run());
   }
 
+  /** A rebuild may start over, find its facts exact, and be published without another scan. */
   void published(Increment increment) {
-    scans.values().remove(increment.id());
+    IncrementId id = increment.id();
+    if (increment.isRebuild()) {
+      scans.values().removeIf(scan -> scan.run() == id.run() && scan.number() <= id.number());
+    }
   }
 
   void claimed(Site site, long run) {

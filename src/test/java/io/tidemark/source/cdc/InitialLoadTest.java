@@ -10,6 +10,8 @@ import io.tidemark.testing.TestPipeline;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table that has rows and is taking writes is counted once. */
 class InitialLoadTest {
@@ -71,15 +73,25 @@ class InitialLoadTest {
         .formatted(Sales.TABLE, id);
   }
 
-  @Test
-  void aLoadThatIsKilledHalfwayLeavesOneBaselineAndShowsNoPartOfIt() throws SQLException {
+  /** The first load keeps its rows until it has them all. A later one stages them as it reads. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLoadThatIsKilledHalfwayLeavesOneBaselineAndShowsNoPartOfIt(boolean first)
+      throws SQLException {
     Jobs jobs = new Jobs(pipeline);
-    pipeline.source.execute(Sales.insertMany(1, 25_000, 25_000), Gate.at(1));
-    try (Gate gate = new Gate(pipeline, Sales.FACT + Gate.LAST_FACT)) {
+    Gate.otherTable(pipeline.source, 1);
+    if (!first) {
+      pipeline.define("facts:\n" + Gate.OTHER_FACT.replace("LEN(Note)", "0"));
+      pipeline.init().start().awaitLoaded().stop();
+    }
+    pipeline.source.execute(Sales.insertMany(1, 25_000, 25_000));
+    try (Gate gate = new Gate(pipeline, Sales.FACT + Gate.OTHER_FACT)) {
       pipeline.tune("slice-rows", "1000").init().awaitCaptured();
       pipeline.start();
       gate.awaitReached();
-      pipeline.eventually(() -> assertThat(Leftovers.stagedBatches(pipeline)).isPositive());
+      if (!first) {
+        pipeline.eventually(() -> assertThat(Leftovers.stagedBatches(pipeline)).isPositive());
+      }
       // Checkpoints complete beside a load, so no length of it can meet their timeout.
       jobs.awaitCheckpoints(3);
 
@@ -89,8 +101,9 @@ class InitialLoadTest {
     }
 
     pipeline.assertSame(Sales.totals(Sales.TABLE), Sales.totals(Sales.FACT_TABLE));
-    assertThat(pipeline.warehouse.rows("SELECT NumRecords FROM dim.Audit"))
+    assertThat(pipeline.warehouse.rows("SELECT NumRecords FROM dim.Audit WHERE NumRecords > 0"))
         .containsExactly("25001");
+    assertThat(pipeline.warehouse.count("fact.Notes")).isOne();
     Leftovers.assertNone(pipeline);
   }
 
