@@ -2,7 +2,6 @@ package io.tidemark.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.model.TidemarkException;
