@@ -55,6 +55,7 @@ class LayeringTest {
           "warehouse.install",
           "source.plan",
           "draft",
+          "load",
           "source.read",
           "status",
           "check",
@@ -213,7 +214,7 @@ class LayeringTest {
   void onlyDialectsTellServersApart() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.tidemark.sandbox..")
+        .resideOutsideOfPackages("io.tidemark.sandbox..", "io.tidemark.load..")
         .and()
         .haveNameNotMatching(DIALECTS)
         .should()

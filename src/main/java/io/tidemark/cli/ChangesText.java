@@ -2,7 +2,6 @@ package io.tidemark.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.model.Printable;
 import io.tidemark.source.cdc.JsonValues;
 import io.tidemark.source.cdc.changes.Change;
 import java.io.PrintWriter;
@@ -15,73 +14,44 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Prints changes as a table, one line each. The first lines settle the columns' widths. */
+/** Prints changes as a table, one line each. */
 final class ChangesText implements Consumer<Change>, AutoCloseable {
-  private static final int LINES_HELD_BACK = 100;
-  private static final int WIDEST_PADDED_COLUMN = 40;
   private static final int LONGEST_VALUE = 200;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT);
 
-  private final PrintWriter out;
+  private final TextTable table;
   private final boolean withAuthors;
-  private final List<List<String>> heldBack = new ArrayList<>();
-  private final int[] widths;
-  private long count;
 
   ChangesText(PrintWriter out, boolean withAuthors) {
-    this.out = out;
+    this.table = new TextTable(out);
     this.withAuthors = withAuthors;
+  }
+
+  boolean isEmpty() {
+    return table.isEmpty();
+  }
+
+  @Override
+  public void accept(Change change) {
+    if (table.isEmpty()) {
+      table.add(header());
+    }
+    table.add(cells(change));
+  }
+
+  @Override
+  public void close() {
+    table.close();
+  }
+
+  private List<String> header() {
     List<String> header = new ArrayList<>(List.of("LSN", "COMMITTED", "OPERATION", "KEY"));
     if (withAuthors) {
       header.addAll(List.of("LOGIN", "USER", "REASON"));
     }
     header.add("VALUES");
-    widths = new int[header.size()];
-    holdBack(header);
-  }
-
-  boolean isEmpty() {
-    return count == 0;
-  }
-
-  @Override
-  public void accept(Change change) {
-    count++;
-    if (count <= LINES_HELD_BACK) {
-      holdBack(cells(change));
-    } else {
-      release();
-      print(cells(change));
-    }
-  }
-
-  @Override
-  public void close() {
-    if (!isEmpty()) {
-      release();
-    }
-  }
-
-  private void holdBack(List<String> cells) {
-    heldBack.add(cells);
-    for (int i = 0; i < widths.length; i++) {
-      widths[i] = Math.max(widths[i], Math.min(WIDEST_PADDED_COLUMN, cells.get(i).length()));
-    }
-  }
-
-  private void release() {
-    heldBack.forEach(this::print);
-    heldBack.clear();
-  }
-
-  private void print(List<String> cells) {
-    StringBuilder line = new StringBuilder();
-    for (int i = 0; i < widths.length; i++) {
-      String cell = cells.get(i);
-      line.append(cell).append(" ".repeat(2 + Math.max(0, widths[i] - cell.length())));
-    }
-    out.println(line.toString().stripTrailing());
+    return header;
   }
 
   private List<String> cells(Change change) {
@@ -97,7 +67,7 @@ final class ChangesText implements Consumer<Change>, AutoCloseable {
       cells.add(change.author().reason());
     }
     cells.add(values(change));
-    return cells.stream().map(cell -> cell == null ? "-" : Printable.of(cell)).toList();
+    return cells.stream().map(cell -> cell == null ? "-" : cell).toList();
   }
 
   private static String values(Change change) {

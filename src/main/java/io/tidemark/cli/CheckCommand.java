@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import io.tidemark.check.Checkup;
 import io.tidemark.check.CrossSourceCheck;
+import io.tidemark.check.ViewSurvey;
 import io.tidemark.config.PipelineConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.config.QueryObstacles;
@@ -35,6 +36,11 @@ final class CheckCommand extends PipelineCommand {
               + " expression fails on.")
   private boolean rows;
 
+  @Option(
+      names = "--views",
+      description = "Instead, say which of the source's views a fact can keep. It needs no CDC.")
+  private boolean views;
+
   private final CrossSourceCheck across = new CrossSourceCheck();
 
   @Override
@@ -44,6 +50,12 @@ final class CheckCommand extends PipelineCommand {
 
   @Override
   int run(PipelineConfig config, Database warehouse) throws Exception {
+    if (views && rows) {
+      throw badArgument("--views reads no rows. Leave out one of --views and --rows.");
+    } else if (views) {
+      return forEach(
+          chosen(config), (feed, source) -> report(source.call(sql -> ViewSurvey.of(sql, feed))));
+    }
     int exitCode =
         forEach(
             chosen(config),

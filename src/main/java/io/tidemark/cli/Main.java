@@ -43,6 +43,7 @@ public final class Main {
           AdoptCommand.class,
           RunCommand.class,
           StatusCommand.class,
+          ShowCommand.class,
           VerifyCommand.class,
           ResyncCommand.class,
           CloseCommand.class,

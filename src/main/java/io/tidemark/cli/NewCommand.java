@@ -12,7 +12,6 @@ import io.tidemark.draft.FactDraft;
 import io.tidemark.draft.PipelineDraft;
 import io.tidemark.draft.StarDraft;
 import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.Findings;
 import io.tidemark.model.Printable;
 import io.tidemark.model.Shell;
@@ -46,7 +45,7 @@ import picocli.CommandLine.Parameters;
 final class NewCommand extends Subcommand {
   private static final Path USUAL_FILE = Path.of("pipeline.yaml");
 
-  @Parameters(paramLabel = "TABLE", description = "The source table, as schema.table.")
+  @Parameters(paramLabel = "TABLE", description = "The source table or view, as schema.name.")
   private String table = "";
 
   @Option(
@@ -180,7 +179,7 @@ final class NewCommand extends Subcommand {
             return StarDraft.of(
                 sql,
                 typed,
-                Dialect.of(config.warehouse()),
+                config,
                 dimension == null
                     ? null
                     : dimension ? StarDraft.Kind.DIMENSION : StarDraft.Kind.FACT);
@@ -206,7 +205,10 @@ final class NewCommand extends Subcommand {
 
   private void report(PipelineDraft draft, StarDraft star) {
     FactDraft first = star.facts().get(0);
-    if (first.key().isEmpty()) {
+    if (first.view() != null) {
+      say("Wrote %s, with the fact %s, which keeps the view.".formatted(file, first.table()));
+      say("  Tables:      " + listed(first.reads()));
+    } else if (first.key().isEmpty()) {
       say("Wrote " + file + ", with the fact " + first.table() + ".");
       say("  Tables:      " + listed(first.reads()));
       say("  Dimensions:  " + listed(first.dimensions()));
@@ -230,8 +232,8 @@ final class NewCommand extends Subcommand {
       }
     }
     say(
-        "Each of those tables gets CDC, which forbids TRUNCATE. Remove any join that you do not"
-            + " need.");
+        "Each of those tables gets CDC, which forbids TRUNCATE."
+            + (first.view() == null ? " Remove any join that you do not need." : ""));
     say("Next, prepare the source. Without --apply this prints the SQL for an administrator:");
     say("  tidemark enable --marker --apply" + sharedOptions());
   }

@@ -2,10 +2,19 @@ package io.tidemark.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.config.Endpoint;
+import io.tidemark.config.SavedText;
+import io.tidemark.config.Tuning;
+import io.tidemark.jdbc.Database;
+import io.tidemark.jdbc.Retries;
+import io.tidemark.load.ScriptLoad;
 import io.tidemark.model.Printable;
 import io.tidemark.model.Shell;
 import io.tidemark.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -23,6 +32,7 @@ import picocli.CommandLine.Option;
     },
     footer = {
       "  tidemark sandbox --port 5433 --dir sandbox",
+      "  tidemark sandbox --load instnwnd.sql",
       "  tidemark sandbox --sources north,south",
       "  tidemark sandbox --pg-bin /usr/lib/postgresql/15/bin"
     })
@@ -56,6 +66,14 @@ final class SandboxCommand extends Subcommand {
           "Further source databases, for a file with `sources`. They are kept for later starts.")
   private List<String> moreSources = List.of();
 
+  @Option(
+      names = "--load",
+      paramLabel = "FILE",
+      description =
+          "A T-SQL script to run in source. It may be repeated. A file that has run before is"
+              + " skipped.")
+  private List<Path> scripts = List.of();
+
   @Mixin private PgBinOption postgres;
 
   @Override
@@ -73,6 +91,7 @@ final class SandboxCommand extends Subcommand {
                 + "'.");
       }
     }
+    List<String> texts = scripts.stream().map(SandboxCommand::read).toList();
     try (StopSignal stop = new StopSignal();
         Sandbox sandbox =
             Sandbox.start(postgres.sandboxIn(directory).withPort(port).withAwkward(awkward))) {
@@ -80,6 +99,9 @@ final class SandboxCommand extends Subcommand {
         if (!sandbox.sources().contains(name)) {
           sandbox.createSource(name);
         }
+      }
+      for (int i = 0; i < scripts.size(); i++) {
+        load(sandbox, texts.get(i), scripts.get(i));
       }
       // In one piece, since a script may stop reading once it has seen the first line.
       out()
@@ -95,6 +117,38 @@ final class SandboxCommand extends Subcommand {
     }
     err().println("The sandbox has stopped. Its data is in " + directory.toAbsolutePath() + ".");
     return 0;
+  }
+
+  private static String read(Path script) {
+    try {
+      return SavedText.decode(Files.readAllBytes(script), script.toString());
+    } catch (IOException e) {
+      throw Errors.usage(
+          "%s cannot be read as text (%s). Name a script that SSMS or an editor has saved."
+              .formatted(script, e.getClass().getSimpleName()));
+    }
+  }
+
+  /** It reports beside the output, whose first line says that the sandbox is ready. */
+  private void load(Sandbox sandbox, String text, Path script) {
+    Endpoint address = new Endpoint("source", sandbox.jdbcUrl(Sandbox.SOURCE), null, null, null);
+    Database.Opener withPassword =
+        (url, settings) -> {
+          settings.setProperty("password", sandbox.password());
+          return DriverManager.getConnection(url, settings);
+        };
+    try (Database source = new Database(address, Tuning.DEFAULTS, Retries.NONE, withPassword)) {
+      ScriptLoad.Loaded loaded = ScriptLoad.run(source, text, script.toString()).orElse(null);
+      if (loaded == null) {
+        err().println(script + " has run before, and is skipped.");
+        return;
+      }
+      err()
+          .printf(
+              "Loaded %s. Tables: %s. Views: %s. Rows: %s.%n",
+              script, loaded.tables(), loaded.views(), loaded.rows());
+      loaded.leftOut().lines().forEach(line -> err().println("  Left out " + Printable.of(line)));
+    }
   }
 
   private static String address(Sandbox sandbox, String database) {

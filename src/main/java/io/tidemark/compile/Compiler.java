@@ -94,13 +94,25 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
 
   /** Binds an expression of a stored plan to its table again. Throws {@link Refused}. */
   public Expr bind(Syntax expression, SourceSchema.Table table) {
+    try {
+      return bindAsTyped(expression, table);
+    } catch (Refused e) {
+      throw new Refused(0, "The stored expression no longer fits " + table.name());
+    }
+  }
+
+  /** The same for any expression over one table. It throws the first obstacle. */
+  public Expr bindAsTyped(Syntax expression, SourceSchema.Table table) {
     Compilation compilation = new Compilation(source, warehouse, Session.OWN);
     compilation.uses.add(table);
     Expr bound =
-        new ValueBinder(compilation, Scope.of(table, 0, "", "", 0), null)
+        new ValueBinder(
+                compilation, Scope.of(table, 0, table.name().name(), table.name().name(), 0), null)
             .bind(expression, ValueBinder.Clause.ROWS);
     if (Compilation.isRefused(bound) || !compilation.obstacles.isEmpty()) {
-      throw new Refused(0, "The stored expression no longer fits " + table.name());
+      throw compilation.obstacles.stream()
+          .findFirst()
+          .orElse(new Refused(expression.at(), "This value cannot be computed."));
     }
     return bound;
   }

@@ -1,6 +1,5 @@
 package io.tidemark.config;
 
-import io.tidemark.model.TableName;
 import io.tidemark.sql.Names;
 import io.tidemark.sql.QueryText;
 import java.io.IOException;
@@ -47,10 +46,8 @@ final class QueryReader {
   }
 
   private static QueryText view(YamlValue value) {
-    TableName view = value.as(Names::table);
-    return new QueryText(
-        "SELECT * FROM %s.%s".formatted(Names.inSql(view.schema()), Names.inSql(view.name())),
-        "The view at line %s of %s".formatted(value.line(), value.file()));
+    return QueryText.ofView(
+        value.as(Names::table), "The view at line %s of %s".formatted(value.line(), value.file()));
   }
 
   private static QueryText inline(YamlValue value) {

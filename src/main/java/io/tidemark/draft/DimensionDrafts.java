@@ -121,7 +121,8 @@ final class DimensionDrafts {
         columns,
         List.of(),
         query,
-        columns.subList(0, key.size()));
+        columns.subList(0, key.size()),
+        null);
   }
 
   private Optional<String> whyNot(Use use, SourceColumn column, int taken) throws SQLException {

@@ -5,9 +5,11 @@ import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.plan.QueryTrial;
+import io.tidemark.source.plan.ViewTrial;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A first fact for a table, as a query that the planner has accepted.
@@ -15,6 +17,7 @@ import java.util.Optional;
  * @param reads the table, and then those joined to it
  * @param query its lines
  * @param key none unless it is a dimension
+ * @param view the source's view that it keeps, in place of a query
  */
 public record FactDraft(
     TableName table,
@@ -22,7 +25,8 @@ public record FactDraft(
     List<String> dimensions,
     List<String> measures,
     List<String> query,
-    List<String> key) {
+    List<String> key,
+    @Nullable TableName view) {
 
   /** With the longest suffix, _AfterClose, and an index's own, it fits PostgreSQL's 63. */
   private static final int NAME_BYTES = 44;
@@ -41,7 +45,26 @@ public record FactDraft(
         columns.dimensionNames(),
         columns.measureNames(),
         query,
-        List.of());
+        List.of(),
+        null);
+  }
+
+  static FactDraft ofView(ViewTrial trial, TableName view) throws SQLException {
+    ViewTrial.Verdict verdict = trial.of(view);
+    if (!verdict.obstacles().isEmpty()) {
+      throw new TidemarkException(
+          ErrorCode.BAD_PIPELINE,
+          "No fact can keep %s as it is.\n%s"
+              .formatted(view, String.join("\n", verdict.obstacles())));
+    }
+    return new FactDraft(
+        nameFor("fact", view.name()),
+        verdict.tables(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        view);
   }
 
   static TableName nameFor(String schema, String name) {

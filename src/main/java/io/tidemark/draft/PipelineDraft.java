@@ -44,7 +44,10 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
     lines.add("facts:");
     for (FactDraft fact : star.facts()) {
       lines.add("  - table: " + Spelling.yaml(Spelling.table(fact.table())));
-      if (fact.key().isEmpty()) {
+      if (fact.view() != null) {
+        lines.add("    view: " + Spelling.yaml(Spelling.table(fact.view())));
+        continue;
+      } else if (fact.key().isEmpty()) {
         lines.add(
             "    # T-SQL; see docs/queries.md. Each table in it gets CDC, so remove the joins");
         lines.add(

@@ -1,5 +1,6 @@
 package io.tidemark.draft;
 
+import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.ErrorCode;
@@ -10,6 +11,7 @@ import io.tidemark.source.cdc.DeclaredKeys;
 import io.tidemark.source.cdc.SourceDialect;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.plan.QueryTrial;
+import io.tidemark.source.plan.ViewTrial;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -18,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The facts of a new pipeline: one for a table, and a dimension for each table that its columns
- * refer to. It reads only the catalog, and needs no CDC.
+ * The facts of a new pipeline: one for a table or a view, and a dimension for each table that its
+ * columns refer to. It reads only the catalog, and needs no CDC.
  *
  * @param leftOut why a table that is referred to has no dimension
  */
@@ -33,9 +35,20 @@ public record StarDraft(List<FactDraft> facts, List<String> leftOut) {
   }
 
   /** Without a kind, the table's columns decide. */
-  public static StarDraft of(Sql source, TableName typed, Dialect warehouse, @Nullable Kind kind)
+  public static StarDraft of(
+      Sql source, TableName typed, FeedConfig connections, @Nullable Kind kind)
       throws SQLException {
-    QueryTrial trial = new QueryTrial(source, warehouse);
+    if (SourceDialect.of(source.dialect()).isView(source, typed)) {
+      if (kind == Kind.DIMENSION) {
+        throw refuse(
+            typed
+                + " is a view, which declares no key. Leave out --dimension, and add `key` to the"
+                + " file.");
+      }
+      return new StarDraft(
+          List.of(FactDraft.ofView(new ViewTrial(source, connections), typed)), List.of());
+    }
+    QueryTrial trial = new QueryTrial(source, Dialect.of(connections.warehouse()));
     Joins joins = new Joins(trial, find(source, typed));
     SelectList columns = Columns.choose(trial, joins);
     Use root = joins.root();

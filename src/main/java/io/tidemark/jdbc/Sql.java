@@ -154,6 +154,15 @@ public final class Sql {
     }
   }
 
+  /** The same without parameters, so that a question mark in its text is only that. */
+  public long change(String statement) throws SQLException {
+    try (Statement plain = connection().createStatement()) {
+      plain.setEscapeProcessing(false);
+      plain.setQueryTimeout(timeoutSeconds());
+      return plain.executeLargeUpdate(statement);
+    }
+  }
+
   /** Inserts one row, and returns the value that the server gave its identity column. */
   public long insert(String insert, String identityColumn, @Nullable Object... parameters)
       throws SQLException {
@@ -209,6 +218,15 @@ public final class Sql {
       return work.on(this);
     } catch (SQLException e) {
       throw new Unchecked(e);
+    }
+  }
+
+  /** Runs work that may use {@link #unchecked}, and throws its fault as it was. */
+  public void checked(Database.Action work) throws SQLException {
+    try {
+      work.on(this);
+    } catch (Unchecked wrapped) {
+      throw wrapped.fault;
     }
   }
 

@@ -27,6 +27,13 @@ public record QueryText(
     this(text, origin, List.of(), Session.UNSTATED, Map.of());
   }
 
+  /** The query that a fact's {@code view} stands for. */
+  public static QueryText ofView(TableName view, String origin) {
+    return new QueryText(
+        "SELECT * FROM %s.%s".formatted(Names.inSql(view.schema()), Names.inSql(view.name())),
+        origin);
+  }
+
   public QueryText in(Session other) {
     return new QueryText(text, origin, entries, other, facts);
   }

@@ -53,6 +53,7 @@ class ClosedDoorsTest {
     Command job = terminal.type(readme("tidemark run", port));
     job.awaitOutput("(The load is published)");
     terminal.type(readme("tidemark verify", port)).exitsWith(0);
+    assertThat(terminal.type(readme("tidemark show", port)).exitsWith(0)).contains("grossamount");
 
     assertThat(ListeningSockets.of(job.process())).isEmpty();
     assertThat(ListeningSockets.of(sandbox.process())).hasSize(1);

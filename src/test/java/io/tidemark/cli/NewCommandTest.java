@@ -226,13 +226,13 @@ class NewCommandTest {
           """
           SalesDetailSource        | Did you mean staging.salesdetailsource?
           staging.SaleDetailSource | Did you mean staging.salesdetailsource?
-          staging.Seen             | is a view
+          staging.Seen             | No fact can keep staging.Seen as it is
           a.b.c                    | has 3 parts
           x.[y]]; DROP TABLE z]    | no table x.y]; DROP TABLE z that this login can see
           """)
   void saysWhyANameIsNoTable(String typed, String reason) {
     Sales.createTable(pipeline.source);
-    pipeline.source.execute("CREATE VIEW staging.Seen AS SELECT 1 AS one");
+    pipeline.source.execute("CREATE VIEW staging.Seen AS SELECT random() AS one");
 
     assertThat(drafts.run(typed).exitsWith(2).err()).contains(reason);
     assertThat(file).doesNotExist();

@@ -53,6 +53,14 @@ final class SandboxSource implements SourceDialect {
         .anyMatch(typed::matches);
   }
 
+  @Override
+  public List<TableName> views(Sql sql) throws SQLException {
+    return sql.list(
+        "SELECT schemaname, viewname FROM pg_views WHERE schemaname NOT IN ('pg_catalog',"
+            + " 'information_schema', 'sys', 'cdc') ORDER BY 1, 2",
+        row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
   /** A view that is not plain enough to read as T-SQL can have its T-SQL in its comment. */
   @Override
   public Optional<String> textOfView(Sql sql, TableName typed) throws SQLException {

@@ -37,6 +37,9 @@ public interface SourceDialect {
 
   boolean isView(Sql sql, TableName typed) throws SQLException;
 
+  /** The users' own that this login can see. */
+  List<TableName> views(Sql sql) throws SQLException;
+
   /** A view's definition in T-SQL. Empty if this login may not read it. */
   Optional<String> textOfView(Sql sql, TableName typed) throws SQLException;
 

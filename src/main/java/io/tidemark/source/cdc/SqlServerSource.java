@@ -63,6 +63,14 @@ final class SqlServerSource implements SourceDialect {
   }
 
   @Override
+  public List<TableName> views(Sql sql) throws SQLException {
+    return sql.list(
+        "SELECT s.name, v.name FROM sys.views v JOIN sys.schemas s ON s.schema_id = v.schema_id"
+            + " WHERE v.is_ms_shipped = 0 ORDER BY 1, 2",
+        row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
+  @Override
   public Optional<String> textOfView(Sql sql, TableName typed) throws SQLException {
     // A view keeps the options that it was made with.
     return sql.first(

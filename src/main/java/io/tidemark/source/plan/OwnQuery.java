@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,30 +45,34 @@ public record OwnQuery(String settings, String text, @Nullable OffsetDateTime no
           now == null ? text : Statement.at(text, now),
           now);
     }
-    PlainQuery.Spelling spelling =
-        new PlainQuery.Spelling() {
-          @Override
-          public String table(TableName name) {
-            return dialect.quote(schema.find(name).name());
-          }
-
-          @Override
-          public String column(String name) {
-            return dialect.quote(name);
-          }
-
-          @Override
-          public String now() {
-            return literal(dialect, now);
-          }
-
-          @Override
-          public SqlWriter writer(Function<Expr, String> column) {
-            return dialect.writer(column);
-          }
-        };
+    PlainQuery.Spelling spelling = spelling(schema, dialect, () -> literal(dialect, now));
     return new OwnQuery(
         "", new Compiler(schema.narrowedTo(narrowed), dialect).translate(query, spelling), now);
+  }
+
+  /** Takes the SQL of the moment that stands for the clock. */
+  static PlainQuery.Spelling spelling(CatalogSchema schema, Dialect dialect, Supplier<String> now) {
+    return new PlainQuery.Spelling() {
+      @Override
+      public String table(TableName name) {
+        return dialect.quote(schema.find(name).name());
+      }
+
+      @Override
+      public String column(String name) {
+        return dialect.quote(name);
+      }
+
+      @Override
+      public String now() {
+        return now.get();
+      }
+
+      @Override
+      public SqlWriter writer(Function<Expr, String> column) {
+        return dialect.writer(column);
+      }
+    };
   }
 
   /** The columns that a star stands for, of each table that has got more since {@code init}. */

@@ -232,7 +232,7 @@ public final class Planner {
     return table;
   }
 
-  private Optional<PlannedFact> plan(FactConfig fact, Findings findings) throws SQLException {
+  Optional<PlannedFact> plan(FactConfig fact, Findings findings) throws SQLException {
     QueryText text = fact.query();
     WholeQuery query;
     try {

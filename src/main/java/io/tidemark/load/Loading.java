@@ -1,0 +1,33 @@
+package io.tidemark.load;
+
+import io.tidemark.jdbc.Sql;
+import io.tidemark.model.TableName;
+import io.tidemark.source.plan.Translation;
+import java.sql.SQLException;
+
+/** What the statements of one script share. */
+final class Loading {
+  final Sql sql;
+  final LeftOut leftOut = new LeftOut();
+  String dateOrder = "mdy";
+  private Translation translation;
+
+  Loading(Sql sql) {
+    this.sql = sql;
+    this.translation = new Translation(sql);
+  }
+
+  Translation translation() {
+    return translation;
+  }
+
+  Assignment to(TableName table) {
+    return new Assignment(translation, translation.table(table), dateOrder);
+  }
+
+  /** Runs a statement that changes the catalog. */
+  void define(String statement) throws SQLException {
+    sql.execute(statement);
+    translation = new Translation(sql);
+  }
+}

@@ -1,0 +1,147 @@
+package io.tidemark.load;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tidemark.model.SqlType;
+import io.tidemark.model.TableName;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Step;
+import io.tidemark.sql.Syntax;
+import io.tidemark.tsql.Typing;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the statements that change a script's rows. */
+final class RowChanges {
+  private final Loading loading;
+  private long inserted;
+
+  /** By the table's SQL: the identity columns that a script has filled itself. */
+  private final Map<String, String> filledIdentities = new HashMap<>();
+
+  /** A column, and whether the server fills it. */
+  private record Target(String name, boolean identity, boolean automatic) {}
+
+  RowChanges(Loading loading) {
+    this.loading = loading;
+  }
+
+  long inserted() {
+    return inserted;
+  }
+
+  void insert(Step.Insert step) throws SQLException {
+    List<String> columns = columns(step.table(), step.columns());
+    Assignment to = loading.to(step.table());
+    StringJoiner rows = new StringJoiner(", ", "VALUES ", "");
+    for (List<Syntax> row : step.rows()) {
+      if (row.size() != columns.size()) {
+        throw new Refused(
+            0,
+            "A row has %s values for the %s columns %s."
+                .formatted(row.size(), columns.size(), columns));
+      }
+      rows.add(
+          IntStream.range(0, row.size())
+              .mapToObj(i -> to.of(columns.get(i), row.get(i)))
+              .collect(joining(", ", "(", ")")));
+    }
+    insert(step.table(), columns, rows.toString());
+  }
+
+  /** The query's values are converted to the columns' types by T-SQL's rules too. */
+  void insert(Step.InsertQuery step) throws SQLException {
+    List<String> columns = columns(step.table(), step.columns());
+    Assignment to = loading.to(step.table());
+    StringJoiner values = new StringJoiner(", ");
+    StringJoiner names = new StringJoiner(", ");
+    for (int i = 0; i < columns.size(); i++) {
+      SqlType type = to.column(columns.get(i)).type();
+      names.add("c" + i);
+      values.add(
+          type.is(SqlType.Family.TEXT) || type.valueType().isEmpty()
+              ? "c" + i
+              : "CAST(c%1$s AS %2$s) AS c%1$s".formatted(i, type));
+    }
+    insert(
+        step.table(),
+        columns,
+        loading
+            .translation()
+            .query("SELECT %s FROM (%s\n) q (%s)".formatted(values, step.query(), names)));
+  }
+
+  private void insert(TableName table, List<String> columns, String rows) throws SQLException {
+    inserted +=
+        loading.sql.change(
+            "INSERT INTO %s %s %s".formatted(Spelled.table(table), Spelled.list(columns), rows));
+  }
+
+  private List<String> columns(TableName table, List<String> named) throws SQLException {
+    loading.to(table);
+    List<Target> all =
+        loading.sql.list(
+            "SELECT attname, attidentity <> '', attidentity <> '' OR attgenerated <> '' FROM"
+                + " pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT"
+                + " attisdropped ORDER BY attnum",
+            row -> new Target(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
+            Spelled.table(table));
+    for (Target identity : all.stream().filter(Target::identity).toList()) {
+      if (named.stream().anyMatch(identity.name()::equalsIgnoreCase)) {
+        filledIdentities.put(Spelled.table(table), identity.name());
+      } else {
+        raiseIdentities();
+      }
+    }
+    return named.isEmpty()
+        ? all.stream().filter(each -> !each.automatic()).map(Target::name).toList()
+        : named;
+  }
+
+  /** As in SQL Server, an identity goes on after the highest value that was inserted. */
+  void raiseIdentities() throws SQLException {
+    for (Map.Entry<String, String> each : filledIdentities.entrySet()) {
+      if (loading.sql.number("SELECT COUNT(to_regclass(?))", each.getKey()) == 1) {
+        loading.sql.number(
+            ("SELECT setval(seqrelid, highest) FROM pg_sequence, (SELECT MAX(%s) AS highest FROM"
+                    + " %s) t WHERE seqrelid = CAST(pg_get_serial_sequence(?, ?) AS regclass) AND"
+                    + " seqincrement > 0 AND highest >= COALESCE(pg_sequence_last_value(seqrelid),"
+                    + " seqstart)")
+                .formatted(Spelled.name(each.getValue()), each.getKey()),
+            each.getKey(),
+            each.getValue());
+      }
+    }
+    filledIdentities.clear();
+  }
+
+  void update(Step.Update step) throws SQLException {
+    Assignment to = loading.to(step.table());
+    String values =
+        step.values().entrySet().stream()
+            .map(
+                each -> Spelled.name(each.getKey()) + " = " + to.of(each.getKey(), each.getValue()))
+            .collect(joining(", "));
+    loading.sql.change(
+        "UPDATE %s SET %s%s"
+            .formatted(Spelled.table(step.table()), values, where(to, step.where())));
+  }
+
+  void delete(Step.Delete step) throws SQLException {
+    loading.sql.change(
+        "DELETE FROM "
+            + Spelled.table(step.table())
+            + where(loading.to(step.table()), step.where()));
+  }
+
+  private String where(Assignment to, @Nullable Syntax condition) {
+    return condition == null
+        ? ""
+        : " WHERE " + loading.translation().write(Typing.requireCondition(to.bind(condition)));
+  }
+}

@@ -1,0 +1,2 @@
+/** Runs a T-SQL script in a sandbox. */
+package io.tidemark.load;

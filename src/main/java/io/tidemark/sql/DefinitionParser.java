@@ -1,0 +1,120 @@
+package io.tidemark.sql;
+
+import static io.tidemark.sql.SqlFunctions.words;
+
+import io.tidemark.model.TableName;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Reads a CREATE, ALTER or DROP. */
+final class DefinitionParser {
+  private static final Set<String> BEFORE_INDEX =
+      words("UNIQUE CLUSTERED NONCLUSTERED COLUMNSTORE PRIMARY XML SPATIAL");
+  private static final Set<String> KINDS_OF_TWO_WORDS =
+      words("FULLTEXT PARTITION SECURITY APPLICATION");
+
+  private final String text;
+  private final boolean guarded;
+  private final Tokens in;
+
+  /** Takes whether the script has asked the catalog if the statement is needed. */
+  DefinitionParser(String text, boolean guarded) {
+    this.text = text;
+    this.guarded = guarded;
+    this.in = new Tokens(text, false);
+  }
+
+  List<Step> read() {
+    String verb = in.next().upper();
+    in.accept("OR", "ALTER");
+    if (verb.equals("DROP")) {
+      return drop();
+    } else if (in.accept("VIEW")) {
+      String rest = text.substring(in.peek().at());
+      return List.of(new Step.CreateView(ChangeParser.table(in), "CREATE VIEW " + rest));
+    } else if (in.accept("TABLE")) {
+      TableName table = ChangeParser.table(in);
+      return verb.equals("CREATE") ? create(table) : List.of(alter(table));
+    } else if (verb.equals("CREATE") && in.accept("SCHEMA")) {
+      return List.of(new Step.CreateSchema(in.name()));
+    } else if (verb.equals("CREATE") && in.accept("TYPE")) {
+      return List.of(type());
+    }
+    return List.of(other());
+  }
+
+  private List<Step> drop() {
+    String kind = in.next().upper();
+    if (!kind.matches("TABLE|VIEW")) {
+      // The sandbox has none of the others.
+      return List.of();
+    }
+    boolean ifThere = in.accept("IF", "EXISTS") || guarded;
+    return List.of(new Step.Drop(kind, in.list(() -> ChangeParser.table(in)), ifThere));
+  }
+
+  private List<Step> create(TableName table) {
+    in.expect("(");
+    List<Step.Part> parts = new TableParser(in).parts();
+    in.expect(")");
+    if (in.accept("ON") && !in.next().unquoted().equalsIgnoreCase("PRIMARY")) {
+      parts.add(new Step.LeftOutPart("file group", in.peek(-1).unquoted()));
+    }
+    return List.of(new Step.CreateTable(table, parts, guarded));
+  }
+
+  private Step alter(TableName table) {
+    boolean checksRows = !in.accept("WITH", "NOCHECK");
+    in.accept("WITH", "CHECK");
+    if (in.accept("ADD")) {
+      List<Step.Part> parts = new TableParser(in).parts();
+      if (!in.atEnd()) {
+        throw in.unexpected();
+      }
+      return new Step.AddToTable(table, parts, checksRows);
+    } else if (in.at("CHECK") || in.at("NOCHECK")) {
+      return new Step.CheckKeys(table, in.at("CHECK"));
+    } else if (in.accept("DROP")) {
+      boolean column = in.next().is("COLUMN");
+      in.accept("IF", "EXISTS");
+      Step step = new Step.DropFromTable(table, column, in.name());
+      if (in.at(",")) {
+        throw in.refuse(
+            "The sandbox drops one column or constraint at a time. Write a statement for each.");
+      }
+      return step;
+    } else if (in.at("ALTER") || in.at("SWITCH")) {
+      throw in.refuse("The sandbox cannot alter a table in this way. Create it as it should be.");
+    }
+    return new Step.LeftOut("table option", table.name());
+  }
+
+  private Step type() {
+    String name = ChangeParser.table(in).name();
+    return in.accept("FROM")
+        ? new Step.CreateType(name, new TableParser(in).type(), in.accept("NOT", "NULL"))
+        : new Step.LeftOut("table type", name);
+  }
+
+  private Step other() {
+    boolean unique = in.at("UNIQUE");
+    while (in.acceptAny(BEFORE_INDEX)) {
+      // Only whether it is unique matters.
+    }
+    String kind =
+        in.next().text() + (in.peek(-1).isAny(KINDS_OF_TWO_WORDS) ? " " + in.next().text() : "");
+    List<SqlToken> name = in.peek().isName() ? in.dottedName() : List.of();
+    if (unique && in.accept("ON")) {
+      TableName table = ChangeParser.table(in);
+      List<String> columns = new TableParser(in).keyColumns();
+      in.skipGroup("INCLUDE", "(");
+      if (!in.at("WHERE")) {
+        return new Step.AddToTable(table, List.of(new Step.Key("", false, columns)), true);
+      }
+    }
+    return new Step.LeftOut(
+        kind.toLowerCase(Locale.ROOT).replaceFirst("^proc$", "procedure"),
+        name.isEmpty() ? "" : name.get(name.size() - 1).unquoted());
+  }
+}

@@ -1,0 +1,118 @@
+package io.tidemark.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.config.FeedConfig;
+import io.tidemark.jdbc.Database;
+import io.tidemark.testing.Drafts;
+import io.tidemark.testing.Manual;
+import io.tidemark.testing.Sales;
+import io.tidemark.testing.TestPipeline;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScriptLoadTest {
+  private static final String SHOP = Manual.file("src/test/resources/scripts/shop.sql");
+  private static final String TABLE =
+      "CREATE TABLE T (ID int PRIMARY KEY, Code varchar(3), Small tinyint)\n";
+
+  @RegisterExtension final TestPipeline pipeline = TestPipeline.create().define(Sales.FACT);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n"})
+  void aScriptOfSsmsGivesTheRowsThatTsqlPrescribes(String lineEnd) {
+    ScriptLoad.Loaded loaded = load(SHOP.replace("\n", lineEnd)).orElseThrow();
+
+    assertThat(List.of(loaded.tables(), loaded.views(), loaded.rows())).containsExactly(2L, 1L, 8L);
+    assertThat(loaded.leftOut().lines())
+        .containsExactly(
+            "1 check: CK_Quantity",
+            "1 database: Shop",
+            "1 file group: Archive",
+            "1 index: IX_Sold",
+            "1 procedure: Wipe");
+    assertThat(
+            pipeline.source.rows(
+                "SELECT GoodID, Name, Price, encode(Picture, 'hex') FROM dbo.Goods ORDER BY 1"))
+        .containsExactly("20|Tea; it's ok?|2.0001|0abc", "25|Käse|1.5|NULL");
+    assertThat(
+            pipeline.source.rows(
+                "SELECT LineID, GoodID, Sold::text, Quantity, Half, Paid::int FROM sales.\"order"
+                    + " lines\" ORDER BY 1"))
+        .containsExactly(
+            "1|20|2024-04-03 00:00:00|7|3|1",
+            "2|25|2024-05-06 07:08:09.003|3|1|1",
+            "20|20|NULL|5|2|0",
+            "25|25|NULL|6|3|0");
+    assertThat(pipeline.source.value("SELECT Revenue FROM sales.\"by good\" WHERE Name = 'KÄSE'"))
+        .isEqualTo("13.5");
+  }
+
+  @Test
+  void aScriptRunsOnceAndALaterOneBuildsOnIt() {
+    load(SHOP);
+
+    assertThat(load(SHOP)).isEmpty();
+    load("CREATE TABLE Brands (Name Label) INSERT Brands SELECT Name FROM Goods");
+    assertThat(pipeline.source.count("dbo.Brands")).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          INSERT T VALUES (1, 'a', 1), (1, 'b', 1)  | duplicate key
+          INSERT T VALUES (1, 'long', 1)            | too long
+          INSERT T VALUES (1, 'a', 256)             | range
+          INSERT T VALUES (1)                       | 1 values for the 3 columns
+          INSERT T (Missing) VALUES (1)             | has no column Missing
+          INSERT Missing VALUES (1)                 | There is no table dbo.Missing
+          IF 1 = 2 INSERT T (ID) VALUES (1)         | cannot tell whether this runs
+          SELECT * INTO Copy FROM T                 | SELECT INTO
+          CREATE TABLE Places (Spot geography)      | no type geography
+          MERGE T USING T s ON 1 = 1                | starts with MERGE
+          """)
+  void aTableOrARowThatCannotBeMadeIsAnErrorWithItsLineAndNothingStays(
+      String statement, String cause) {
+    assertThatThrownBy(() -> load(TABLE + "GO\n" + statement))
+        .hasMessageContainingAll("shop.sql", "line 3", cause, "Nothing of this file was loaded.");
+
+    assertThat(pipeline.source.value("SELECT to_regclass('dbo.t')")).isEqualTo("NULL");
+    assertThat(load(TABLE)).isPresent();
+  }
+
+  @Test
+  void checkJudgesItsViewsAndNewKeepsOne(@TempDir Path folder) {
+    load(SHOP);
+    pipeline.source.execute("CREATE VIEW dbo.Dice AS SELECT random() AS Side FROM dbo.Goods");
+
+    assertThat(new Drafts(pipeline, folder.resolve("pipeline.yaml")).define("Sales.[By Good]"))
+        .isEqualTo("facts:\n  - table: \"fact.[By Good]\"\n    view: \"Sales.[By Good]\"\n");
+    assertThat(pipeline.cli("check", "--views").exitsWith(0).out())
+        .contains("sales.by good can be kept. It reads sales.order lines, dbo.goods.")
+        .containsSubsequence("dbo.dice cannot be kept as it is.", "RANDOM", "Warnings: 1.");
+    pipeline.cli("enable", "--marker", "--apply").exitsWith(0);
+    pipeline.init().start().awaitLoaded();
+    load("UPDATE Goods SET Price = Price * 2 DELETE Sales.[Order Lines] WHERE LineID = 2");
+
+    pipeline.assertSame(
+        "SELECT * FROM sales.\"by good\"", "SELECT * FROM fact.\"by good_current\"");
+  }
+
+  private Optional<ScriptLoad.Loaded> load(String script) {
+    FeedConfig config = pipeline.config();
+    try (Database source = new Database(config.source(), config.tuning())) {
+      return ScriptLoad.run(source, script, "shop.sql");
+    }
+  }
+}
