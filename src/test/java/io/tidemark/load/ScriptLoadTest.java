@@ -106,7 +106,7 @@ class ScriptLoadTest {
     load("UPDATE Goods SET Price = Price * 2 DELETE Sales.[Order Lines] WHERE LineID = 2");
 
     pipeline.assertSame(
-        "SELECT * FROM sales.\"by good\"", "SELECT * FROM fact.\"by good_current\"");
+        "SELECT * FROM sales.\"by good\"", "SELECT * FROM fact.\"By Good_Current\"");
   }
 
   private Optional<ScriptLoad.Loaded> load(String script) {

@@ -57,7 +57,7 @@ final class SandboxSource implements SourceDialect {
   public List<TableName> views(Sql sql) throws SQLException {
     return sql.list(
         "SELECT schemaname, viewname FROM pg_views WHERE schemaname NOT IN ('pg_catalog',"
-            + " 'information_schema', 'sys', 'cdc') ORDER BY 1, 2",
+            + " 'information_schema', 'sys', 'cdc', 'cdc_capture') ORDER BY 1, 2",
         row -> new TableName(row.getString(1), row.getString(2)));
   }
 
