@@ -81,7 +81,7 @@ final class ShowCommand extends PipelineCommand {
     FactRows rows =
         new FactRows(
             FactNames.inFile(fact, feed), asOf, sourceName == null ? null : feed.sourceName());
-    long most = limit != null ? limit : json ? Long.MAX_VALUE - 1 : USUAL_LIMIT;
+    long most = limit != null ? limit : json ? Long.MAX_VALUE : USUAL_LIMIT;
     boolean hasMore;
     try (TextTable table = new TextTable(out())) {
       hasMore =

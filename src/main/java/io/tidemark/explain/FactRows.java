@@ -44,7 +44,7 @@ public record FactRows(TableName fact, @Nullable OffsetDateTime asOf, @Nullable 
     AtomicLong count = new AtomicLong();
     try {
       sql.stream(
-          query(sql.dialect(), view, columns, limit + 1),
+          query(sql.dialect(), view, columns, limit),
           result -> {
             while (readers.size() < columns.size()) {
               readers.add(JsonValues.reader(result.getMetaData(), readers.size() + 1));
@@ -68,7 +68,7 @@ public record FactRows(TableName fact, @Nullable OffsetDateTime asOf, @Nullable 
     return count.get() > limit;
   }
 
-  private String query(Dialect dialect, TableName view, List<String> columns, long rows) {
+  private String query(Dialect dialect, TableName view, List<String> columns, long limit) {
     String from = dialect.quote(view);
     if (asOf != null) {
       String function = WarehouseDialect.of(dialect).nameFor(fact.withSuffix("_AsOf").name());
@@ -81,7 +81,7 @@ public record FactRows(TableName fact, @Nullable OffsetDateTime asOf, @Nullable 
     String list = columns.stream().map(dialect::quote).collect(joining(", "));
     String filter =
         source == null ? "" : " WHERE %s = %s".formatted(Sources.COLUMN, dialect.literal(source));
-    return "SELECT %1$s FROM %2$s f%3$s ORDER BY %1$s OFFSET 0 ROWS FETCH NEXT %4$s ROWS ONLY"
-        .formatted(list, from, filter, rows);
+    String first = limit == Long.MAX_VALUE ? "" : " OFFSET 0 ROWS FETCH NEXT " + (limit + 1) + " ROWS ONLY";
+    return "SELECT %1$s FROM %2$s f%3$s ORDER BY %1$s%4$s".formatted(list, from, filter, first);
   }
 }

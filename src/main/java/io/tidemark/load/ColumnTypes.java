@@ -26,14 +26,21 @@ record ColumnTypes(Sql sql) {
   /** A later script may use them too. */
   static final String ALIASES =
       "CREATE TABLE IF NOT EXISTS sys.alias_types (name text PRIMARY KEY, base text, is_text"
-          + " boolean, not_null boolean)";
+          + " boolean, not_null boolean, fitting text)";
+
+  /** Stands for a column's value in {@link #fitting}. */
+  static final String VALUE = "<value>";
 
   /**
    * A type in the sandbox's SQL.
    *
    * @param notNull whether its columns are, unless they say otherwise
    */
-  private record Resolved(String sql, boolean isText, boolean notNull) {
+  private record Resolved(String sql, boolean isText, boolean notNull, String fitting) {
+    Resolved(String sql, boolean isText, boolean notNull) {
+      this(sql, isText, notNull, "");
+    }
+
     static Resolved plain(String sql) {
       return new Resolved(sql, false, false);
     }
@@ -55,15 +62,25 @@ record ColumnTypes(Sql sql) {
   void define(Step.CreateType alias) throws SQLException {
     Resolved base = resolve(alias.type());
     sql.update(
-        "INSERT INTO sys.alias_types VALUES (lower(?), ?, ?, ?) ON CONFLICT (name) DO UPDATE SET"
-            + " base = excluded.base, is_text = excluded.is_text, not_null = excluded.not_null",
+        "INSERT INTO sys.alias_types VALUES (lower(?), ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET"
+            + " base = excluded.base, is_text = excluded.is_text, not_null = excluded.not_null, fitting = excluded.fitting",
         alias.name(),
         base.sql(),
         base.isText(),
-        alias.notNull());
+        alias.notNull(),
+ base.fitting());
   }
 
-  /** What follows ADD in ALTER TABLE. */
+  boolean isNotNull(Step.Column column) throws SQLException {
+    return column.nullable() == null ? resolve(column.type()).notNull() : !column.nullable();
+  }
+
+  /** What rounds or pads a value as SQL Server's type would. Empty if the sandbox's does that. */
+  String fitting(Step.Column column) throws SQLException {
+    return resolve(column.type()).fitting();
+  }
+
+  /** What follows ADD in ALTER TABLE, without NOT NULL. */
   String definition(Step.Column column) throws SQLException {
     Resolved type = resolve(column.type());
     String name = Spelled.name(column.name());
@@ -81,9 +98,6 @@ record ColumnTypes(Sql sql) {
                   identity.step() > 0 ? "MINVALUE" : "MAXVALUE"));
     } else if (column.type().name().matches("rowversion|timestamp")) {
       text.append(" DEFAULT int8send(txid_current())");
-    }
-    if (column.nullable() == null ? type.notNull() : !column.nullable()) {
-      text.append(" NOT NULL");
     }
     if (column.type().name().equals("tinyint")) {
       // The error shows only the constraint's name.
@@ -117,9 +131,11 @@ record ColumnTypes(Sql sql) {
           new Resolved(size == 0 ? "text" : "varchar(" + size + ")", true, false);
       case "text", "ntext", "sql_variant" -> new Resolved("text", true, false);
       case "sysname" -> new Resolved("varchar(128)", true, true);
-      case "binary", "varbinary", "image", "rowversion", "timestamp" -> Resolved.plain("bytea");
+      case "binary" -> new Resolved("bytea", false, false, "%1$s || decode(repeat('00', %2$s - length(%1$s)), 'hex')".formatted(VALUE, size));
+      case "varbinary", "image", "rowversion", "timestamp" -> Resolved.plain("bytea");
       case "money", "smallmoney" -> Resolved.plain("sys.money");
-      case "datetime", "smalldatetime" -> Resolved.plain("sys.datetime");
+      case "smalldatetime" -> new Resolved("sys.datetime", false, false, "date_trunc('minute', " + VALUE + " + interval '30 seconds')");
+      case "datetime" -> Resolved.plain("sys.datetime");
       case "xml" -> Resolved.plain("xml");
       default -> {
         Optional<ValueType> known =
@@ -133,8 +149,8 @@ record ColumnTypes(Sql sql) {
 
   private Resolved alias(String name) throws SQLException {
     return sql.first(
-            "SELECT base, is_text, not_null FROM sys.alias_types WHERE name = ?",
-            row -> new Resolved(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
+            "SELECT base, is_text, not_null, fitting FROM sys.alias_types WHERE name = ?",
+            row -> new Resolved(row.getString(1), row.getBoolean(2), row.getBoolean(3), row.getString(4)),
             name)
         .orElseThrow(
             () ->

@@ -25,6 +25,10 @@ final class Loading {
     return new Assignment(translation, translation.table(table), dateOrder);
   }
 
+  void alter(TableName table, String change) throws SQLException {
+    define("ALTER TABLE " + Spelled.table(table) + " " + change);
+  }
+
   /** Runs a statement that changes the catalog. */
   void define(String statement) throws SQLException {
     sql.execute(statement);

@@ -1,5 +1,7 @@
 package io.tidemark.load;
 
+import java.util.regex.Pattern;
+
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.model.SqlType;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the statements that change a script's rows. */
 final class RowChanges {
+  private static final Pattern NUMERIC_DATE = Pattern.compile("' *\\d+[-/.]\\d+[-/.]\\d");
+
   private final Loading loading;
   private long inserted;
 
@@ -56,6 +60,9 @@ final class RowChanges {
 
   /** The query's values are converted to the columns' types by T-SQL's rules too. */
   void insert(Step.InsertQuery step) throws SQLException {
+    if (loading.dateOrder.equals("dmy") && NUMERIC_DATE.matcher(step.query()).find()) {
+      throw new Refused(0, "In a SELECT the sandbox does not follow SET DATEFORMAT dmy. Write the date as '20240131'.");
+    }
     List<String> columns = columns(step.table(), step.columns());
     Assignment to = loading.to(step.table());
     StringJoiner values = new StringJoiner(", ");
@@ -64,9 +71,10 @@ final class RowChanges {
       SqlType type = to.column(columns.get(i)).type();
       names.add("c" + i);
       values.add(
-          type.is(SqlType.Family.TEXT) || type.valueType().isEmpty()
+          type.valueType().isEmpty() && !type.is(SqlType.Family.TEXT)
               ? "c" + i
-              : "CAST(c%1$s AS %2$s) AS c%1$s".formatted(i, type));
+              // A cast to the column's own length would cut a text short.
+              : "CAST(c%1$s AS %2$s) AS c%1$s".formatted(i, type.is(SqlType.Family.TEXT) ? "nvarchar(max)" : type));
     }
     insert(
         step.table(),
@@ -84,13 +92,7 @@ final class RowChanges {
 
   private List<String> columns(TableName table, List<String> named) throws SQLException {
     loading.to(table);
-    List<Target> all =
-        loading.sql.list(
-            "SELECT attname, attidentity <> '', attidentity <> '' OR attgenerated <> '' FROM"
-                + " pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT"
-                + " attisdropped ORDER BY attnum",
-            row -> new Target(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
-            Spelled.table(table));
+    List<Target> all = targets(table);
     for (Target identity : all.stream().filter(Target::identity).toList()) {
       if (named.stream().anyMatch(identity.name()::equalsIgnoreCase)) {
         filledIdentities.put(Spelled.table(table), identity.name());
@@ -101,6 +103,16 @@ final class RowChanges {
     return named.isEmpty()
         ? all.stream().filter(each -> !each.automatic()).map(Target::name).toList()
         : named;
+  }
+
+  private List<Target> targets(TableName table) throws SQLException {
+    return
+        loading.sql.list(
+            "SELECT attname, attidentity <> '', attidentity <> '' OR attgenerated <> '' FROM"
+                + " pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT"
+                + " attisdropped ORDER BY attnum",
+            row -> new Target(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
+            Spelled.table(table));
   }
 
   /** As in SQL Server, an identity goes on after the highest value that was inserted. */
@@ -132,7 +144,18 @@ final class RowChanges {
             .formatted(Spelled.table(step.table()), values, where(to, step.where())));
   }
 
+  /** As a delete, since a captured table refuses TRUNCATE. */
+  void truncate(TableName table) throws SQLException {
+    delete(new Step.Delete(table, null));
+    for (Target column : targets(table)) {
+      if (column.identity()) {
+        loading.alter(table, "ALTER " + Spelled.name(column.name()) + " RESTART");
+      }
+    }
+  }
+
   void delete(Step.Delete step) throws SQLException {
+    raiseIdentities();
     loading.sql.change(
         "DELETE FROM "
             + Spelled.table(step.table())

@@ -41,7 +41,7 @@ public final class ScriptLoad {
       List<ScriptParser.Placed> steps = ScriptParser.parse(script);
       return source.transaction(
           sql -> {
-            sql.execute(RECORD + "; " + ColumnTypes.ALIASES + "; CREATE SCHEMA IF NOT EXISTS dbo");
+            sql.execute(String.join("; ", RECORD, ColumnTypes.ALIASES, Columns.HELPERS, "CREATE SCHEMA IF NOT EXISTS dbo"));
             String record =
                 "INSERT INTO sys.loaded_scripts VALUES (sha256(convert_to(?, 'UTF8'))) ON CONFLICT"
                     + " DO NOTHING";
@@ -90,6 +90,8 @@ public final class ScriptLoad {
       rows.update(update);
     } else if (step instanceof Step.Delete delete) {
       rows.delete(delete);
+    } else if (step instanceof Step.Truncate truncate) {
+      rows.truncate(truncate.table());
     } else if (step instanceof Step.DateFormat format) {
       loading.dateOrder = format.order();
     } else if (step instanceof Step.LeftOut other) {
@@ -113,7 +115,7 @@ public final class ScriptLoad {
     } else if (step instanceof Step.CheckKeys keys) {
       tables.check(keys);
     } else if (step instanceof Step.CreateView view) {
-      tables.create(view);
+      new Views(loading).create(view);
     } else {
       tables.drop((Step.Drop) step);
     }

@@ -26,7 +26,7 @@ final class ChangeParser {
     } else if (in.accept("UPDATE")) {
       step = update(table(in));
     } else if (in.accept("TRUNCATE", "TABLE")) {
-      step = new Step.Delete(table(in), null);
+      step = new Step.Truncate(table(in));
     } else {
       in.expect("DELETE");
       in.accept("FROM");

@@ -32,7 +32,7 @@ final class DefinitionParser {
       return drop();
     } else if (in.accept("VIEW")) {
       String rest = text.substring(in.peek().at());
-      return List.of(new Step.CreateView(ChangeParser.table(in), "CREATE VIEW " + rest));
+      return List.of(new Step.CreateView(ChangeParser.table(in), "CREATE VIEW " + rest, guarded));
     } else if (in.accept("TABLE")) {
       TableName table = ChangeParser.table(in);
       return verb.equals("CREATE") ? create(table) : List.of(alter(table));
@@ -74,7 +74,9 @@ final class DefinitionParser {
       }
       return new Step.AddToTable(table, parts, checksRows);
     } else if (in.at("CHECK") || in.at("NOCHECK")) {
-      return new Step.CheckKeys(table, in.at("CHECK"));
+      boolean on = in.next().is("CHECK");
+      in.expect("CONSTRAINT");
+      return new Step.CheckKeys(table, in.accept("ALL") ? List.of() : in.list(in::name), on);
     } else if (in.accept("DROP")) {
       boolean column = in.next().is("COLUMN");
       in.accept("IF", "EXISTS");

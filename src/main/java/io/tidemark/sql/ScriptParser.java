@@ -20,24 +20,12 @@ public final class ScriptParser {
   private static final Set<String> SILENT =
       words("CHECKPOINT COMMIT DBCC DECLARE PRINT RAISERROR SELECT THROW USE WAITFOR");
 
-  private static final Pattern ASKS_THE_CATALOG =
-      Pattern.compile(
-          "(?i)\\b(OBJECT_ID|SCHEMA_ID|TYPE_ID|DB_ID|COL_LENGTH|INFORMATION_SCHEMA|sys|sys[a-z]+s)\\b");
-
   private final String script;
   private final Deque<Piece> pieces;
   private final List<Placed> steps = new ArrayList<>();
 
   /** A step, and the offset of its statement in the script. */
   public record Placed(Step step, int at) {}
-
-  /** What decides whether a statement runs. */
-  private enum Guard {
-    NONE,
-    /** Scripts ask it so that they can be run twice. */
-    CATALOG,
-    UNKNOWN
-  }
 
   private ScriptParser(String script) {
     this.script = script;
@@ -61,16 +49,15 @@ public final class ScriptParser {
     if (depth > Bounds.MAX_NESTING) {
       throw new Refused(piece.start(), Bounds.TOO_NESTED);
     } else if (piece.word(0).matches("IF|WHILE|ELSE")) {
-      boolean known = piece.word(0).equals("IF") && ASKS_THE_CATALOG.matcher(textOf(piece)).find();
       if (!pieces.isEmpty()) {
-        statement(known && guard != Guard.UNKNOWN ? Guard.CATALOG : Guard.UNKNOWN, depth + 1);
+        statement(guard.and(textOf(piece)), depth + 1);
       }
     } else if (piece.word(0).equals("BEGIN") && !piece.word(1).startsWith("TRAN")) {
       block(piece, guard, depth);
     } else {
       try {
         read(piece, guard)
-            .forEach(step -> steps.add(new Placed(allowed(step, guard), piece.start())));
+            .forEach(step -> steps.add(new Placed(guard.require(step), piece.start())));
       } catch (Refused e) {
         throw new Refused(piece.start() + e.at(), String.valueOf(e.getMessage()));
       }
@@ -95,21 +82,6 @@ public final class ScriptParser {
     }
   }
 
-  private static Step allowed(Step step, Guard guard) {
-    boolean changesRows =
-        step instanceof Step.Insert
-            || step instanceof Step.InsertQuery
-            || step instanceof Step.Update
-            || step instanceof Step.Delete;
-    if (guard != Guard.NONE
-        && !(step instanceof Step.LeftOut)
-        && (changesRows || guard == Guard.UNKNOWN)) {
-      throw new Refused(
-          0, "The sandbox cannot tell whether this runs. Take it out of its IF, ELSE or WHILE.");
-    }
-    return step;
-  }
-
   private String textOf(Piece piece) {
     return script.substring(piece.start(), piece.end());
   }
@@ -119,11 +91,13 @@ public final class ScriptParser {
     String head = piece.word(0);
     if (piece.tokens().stream().anyMatch(token -> token.is("INTO")) && head.equals("SELECT")) {
       throw new Refused(0, "SELECT INTO is not supported. Write CREATE TABLE and INSERT.");
+    } else if (head.equals("RETURN") || (piece.word(1).matches("NOEXEC|PARSEONLY") && piece.word(2).equals("ON"))) {
+      throw new Refused(0, "The sandbox does not end a script early. Remove this, and what should not run.");
+    } else if (head.equals("DBCC") && piece.word(1).equals("CHECKIDENT")) {
+      throw new Refused(0, "The sandbox does not reseed an identity. Give its first value in CREATE TABLE.");
     } else if (SILENT.contains(head)
         || head.equals("BEGIN")
         || piece.word(1).equals("STATISTICS")) {
-      return List.of();
-    } else if (head.equals("RETURN") && guard != Guard.NONE) {
       return List.of();
     } else if (head.matches("GRANT|DENY|REVOKE")) {
       return List.of(new Step.LeftOut("permission", ""));
@@ -132,7 +106,7 @@ public final class ScriptParser {
     return switch (head) {
       case "SET" -> setting(piece);
       case "EXEC", "EXECUTE" -> execute(piece, guard);
-      case "CREATE", "ALTER", "DROP" -> new DefinitionParser(text, guard == Guard.CATALOG).read();
+      case "CREATE", "ALTER", "DROP" -> new DefinitionParser(text, guard.isSet()).read();
       case "INSERT", "UPDATE", "DELETE", "TRUNCATE" -> List.of(new ChangeParser(text).read());
       default ->
           throw new Refused(
@@ -174,6 +148,8 @@ public final class ScriptParser {
           "CREATE TYPE %s FROM %s".formatted(Names.bracket(arguments.get(0)), arguments.get(1));
       boolean notNull = arguments.size() > 2 && arguments.get(2).equalsIgnoreCase("NOT NULL");
       return nested(type + (notNull ? " NOT NULL" : ""), guard);
+    } else if (procedure.matches("(?i)sp_rename|sp_bindefault")) {
+      throw new Refused(0, "The sandbox has no " + procedure + ". Create the table as it should be.");
     } else if (procedure.equals("(") || procedure.equalsIgnoreCase("sp_executesql")) {
       List<SqlToken> texts =
           tokens.stream().filter(token -> token.kind() == SqlToken.Kind.STRING).toList();

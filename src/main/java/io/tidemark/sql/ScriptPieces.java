@@ -120,7 +120,7 @@ final class ScriptPieces {
     if (head.equals("MERGE") || head.equals("WITH")) {
       return true;
     } else if (head.matches("GRANT|DENY|REVOKE")) {
-      return !has(before, "TO") && !has(before, "FROM");
+      return last.equals("WITH") || (!has(before, "TO") && !has(before, "FROM"));
     }
     boolean altersTable = head.equals("ALTER") && before.word(1).equals("TABLE");
     return switch (rest.word(0)) {

@@ -21,10 +21,10 @@ public sealed interface Step {
 
   record DropFromTable(TableName table, boolean isColumn, String name) implements Step {}
 
-  /** Turns a table's foreign keys on or off. */
-  record CheckKeys(TableName table, boolean on) implements Step {}
+  /** Turns the named foreign keys of a table on or off, or all if none is named. */
+  record CheckKeys(TableName table, List<String> names, boolean on) implements Step {}
 
-  record CreateView(TableName view, String text) implements Step {}
+  record CreateView(TableName view, String text, boolean unlessThere) implements Step {}
 
   /** Of a TABLE or a VIEW. */
   record Drop(String kind, List<TableName> names, boolean ifThere) implements Step {}
@@ -38,6 +38,8 @@ public sealed interface Step {
       implements Step {}
 
   record Delete(TableName table, @Nullable Syntax where) implements Step {}
+
+  record Truncate(TableName table) implements Step {}
 
   /** The order of the numbers in a date, such as {@code mdy}. */
   record DateFormat(String order) implements Step {}
@@ -61,7 +63,13 @@ public sealed interface Step {
 
   record Computed(String name, Syntax formula) implements Part {}
 
-  record Default(String column, Syntax value) implements Part {}
+  /**
+   * {@code name} may be empty.
+   *
+   * @param value null if it comes from a sequence
+   * @param withValues whether the rows that are there get it, even if the column may be NULL
+   */
+  record Default(String name, String column, @Nullable Syntax value, boolean withValues) implements Part {}
 
   /** A primary or unique key. {@code name} may be empty. */
   record Key(String name, boolean primary, List<String> columns) implements Part {}

@@ -1,5 +1,7 @@
 package io.tidemark.sql;
 
+import org.jspecify.annotations.Nullable;
+
 import static io.tidemark.sql.SqlFunctions.words;
 import static java.util.Objects.requireNonNull;
 
@@ -111,11 +113,9 @@ final class TableParser {
     } else if (in.accept("FOREIGN", "KEY") || in.at("REFERENCES")) {
       foreignKey(name, in.at("(") ? in.columns() : own);
     } else if (in.accept("DEFAULT")) {
-      boolean negative = in.accept("-");
-      Syntax value = expression(new ValueParser(in).operand());
+      Syntax value = defaultValue();
       String column = in.accept("FOR") || own.isEmpty() ? in.name() : own.get(0);
-      in.accept("WITH", "VALUES");
-      parts.add(new Step.Default(column, negative ? ShortForms.minus(value) : value));
+      parts.add(new Step.Default(name, column, value, in.accept("WITH", "VALUES")));
     } else if (in.accept("INDEX")) {
       parts.add(new Step.LeftOutPart("index", in.name()));
       in.acceptAny(CLUSTERING);
@@ -127,6 +127,16 @@ final class TableParser {
       in.skipGroup("(");
       parts.add(new Step.LeftOutPart("check", name));
     }
+  }
+
+  private @Nullable Syntax defaultValue() {
+    if (in.at("(", "NEXT", "VALUE")) {
+      in.skipGroup("(");
+      return null;
+    }
+    boolean negative = in.accept("-");
+    Syntax value = expression(new ValueParser(in).operand());
+    return negative ? ShortForms.minus(value) : value;
   }
 
   List<String> keyColumns() {

@@ -56,6 +56,38 @@ class ScriptLoadTest {
         .isEqualTo("13.5");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          CREATE TABLE R (A int) GRANT SELECT ON R TO u WITH GRANT OPTION INSERT R VALUES (1) # 1
+          CREATE TABLE R (A int) INSERT R VALUES (1) ALTER TABLE R ADD B int DEFAULT 5 WITH VALUES, C int NOT NULL DEFAULT 6, D int DEFAULT 7 # 1|5|6|NULL
+          CREATE TABLE R (A int IDENTITY, B int) INSERT R VALUES (1), (2) TRUNCATE TABLE R INSERT R VALUES (3) # 1|3
+          CREATE TABLE R (A int IDENTITY, B int) INSERT R (A) VALUES (100) DELETE R INSERT R VALUES (3) # 101|3
+          CREATE TABLE R (A int, B int CONSTRAINT D DEFAULT 5) ALTER TABLE R DROP CONSTRAINT D INSERT R (A) VALUES (1) # 1|NULL
+          CREATE TABLE P (A int PRIMARY KEY) CREATE TABLE R (A int CONSTRAINT F REFERENCES P ON DELETE CASCADE) ALTER TABLE P NOCHECK CONSTRAINT C INSERT P VALUES (1), (2) INSERT R VALUES (1), (2) DELETE P WHERE A = 1 # 2
+          CREATE TABLE P (A int PRIMARY KEY) CREATE TABLE R (A int CONSTRAINT F REFERENCES P) ALTER TABLE R NOCHECK CONSTRAINT F INSERT R VALUES (3) # 3
+          CREATE TABLE R (A varchar(9), B varchar(9)) INSERT R SELECT CAST(1 AS bit), CAST(1.5 AS money) # 1|1.50
+          CREATE TABLE S (A smalldatetime, B binary(3)) INSERT S VALUES ('2024-01-01 23:59:45', 0x01) EXEC ('CREATE VIEW R AS SELECT DAY(A) AS D, CASE B WHEN 0x010000 THEN 1 END AS B FROM S') # 2|1
+          CREATE TABLE R (Twice AS (A * 2), A int) INSERT R VALUES (4) # 4|8
+          EXEC ('CREATE VIEW R AS SELECT 1 AS A') IF OBJECT_ID('R') IS NULL EXEC ('CREATE VIEW R AS SELECT 2 AS A') CREATE UNIQUE CLUSTERED INDEX I ON R (A) # 1
+          """)
+  void statementsThatBuildOnOneAnotherLeaveTheRightRow(String script, String row) {
+    load(script);
+
+    assertThat(pipeline.source.rows("SELECT * FROM dbo.R")).containsExactly(row);
+  }
+
+  @Test
+  void aViewThatGoesWithItsTableIsNamed() {
+    load(SHOP);
+
+    assertThat(load("DROP TABLE Sales.[Order Lines]").orElseThrow().leftOut().lines())
+        .containsExactly("1 view: by good (it was dropped with Order Lines)");
+  }
+
   @Test
   void aScriptRunsOnceAndALaterOneBuildsOnIt() {
     load(SHOP);
@@ -78,6 +110,14 @@ class ScriptLoadTest {
           INSERT T (Missing) VALUES (1)             | has no column Missing
           INSERT Missing VALUES (1)                 | There is no table dbo.Missing
           IF 1 = 2 INSERT T (ID) VALUES (1)         | cannot tell whether this runs
+          IF OBJECT_ID('Old') IS NOT NULL DROP TABLE T | cannot tell whether this runs
+          IF OBJECT_ID('T') IS NULL DROP TABLE T | cannot tell whether this runs
+          IF EXISTS (SELECT 1 FROM T) RETURN | does not end a script early
+          SET NOEXEC ON | does not end a script early
+          DBCC CHECKIDENT('T', RESEED, 9) | does not reseed
+          EXEC sp_rename 'T', 'U' | no sp_rename
+          SET DATEFORMAT dmy INSERT T (ID) SELECT DAY('2024-03-04') | DATEFORMAT
+          ALTER TABLE T ADD N int DEFAULT (NEXT VALUE FOR s) INSERT T (ID) VALUES (1) | The default of T.N was left out
           SELECT * INTO Copy FROM T                 | SELECT INTO
           CREATE TABLE Places (Spot geography)      | no type geography
           MERGE T USING T s ON 1 = 1                | starts with MERGE

@@ -1,0 +1,157 @@
+package io.tidemark.load;
+
+import java.util.ArrayList;
+import io.tidemark.jdbc.Dialect;
+import io.tidemark.ir.Expr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.tidemark.sql.Refused;
+import java.sql.SQLException;
+import io.tidemark.sql.Step;
+import java.util.StringJoiner;
+import io.tidemark.sql.Syntax;
+import io.tidemark.model.TableName;
+
+/** Adds columns to a table, with their defaults and formulas. */
+record Columns(Loading loading, TableName table) {
+  /** PostgreSQL's defaults have no names. A row must not get NULL for one that was left out. */
+  static final String HELPERS =
+      """
+      CREATE TABLE IF NOT EXISTS sys.default_names (owner oid, name text, column_name text);
+      CREATE OR REPLACE FUNCTION sys.missing_default(name text) RETURNS text LANGUAGE plpgsql AS $$
+      BEGIN RAISE EXCEPTION 'The default of % was left out. Give the column a value.', name; END $$\
+      """;
+
+  void add(List<Step.Part> parts) throws SQLException {
+    ColumnTypes types = new ColumnTypes(loading.sql);
+    List<String> notNull = new ArrayList<>();
+    List<Step.Computed> beforeTheirColumns = new ArrayList<>();
+    for (Step.Part part : parts) {
+      if (part instanceof Step.Column column) {
+        loading.alter(table, "ADD " + types.definition(column));
+        fit(column.name(), types.fitting(column));
+        if (types.isNotNull(column)) {
+          notNull.add(column.name());
+        }
+      } else if (part instanceof Step.Computed computed) {
+        try {
+          addComputed(computed);
+        } catch (Refused e) {
+          beforeTheirColumns.add(computed);
+        }
+      }
+    }
+    for (Step.Computed computed : beforeTheirColumns) {
+      addComputed(computed);
+    }
+    for (Step.Part part : parts) {
+      if (part instanceof Step.Default value) {
+        setDefault(value);
+        boolean isNew = parts.stream().anyMatch(each -> each instanceof Step.Column column && column.name().equalsIgnoreCase(value.column()));
+        if (isNew && (value.withValues() || notNull.stream().anyMatch(value.column()::equalsIgnoreCase))) {
+          loading.sql.change("UPDATE %s SET %s = DEFAULT".formatted(Spelled.table(table), Spelled.name(value.column())));
+        }
+      }
+    }
+    for (String name : notNull) {
+      loading.alter(table, "ALTER " + Spelled.name(name) + " SET NOT NULL");
+    }
+  }
+
+  void dropDefault(String name) throws SQLException {
+    for (String column :
+        loading.sql.list(
+            "DELETE FROM sys.default_names WHERE owner = to_regclass(?) AND name = lower(?) RETURNING column_name",
+            row -> row.getString(1),
+            Spelled.table(table),
+            name)) {
+      loading.alter(table, "ALTER " + Spelled.name(column) + " DROP DEFAULT");
+    }
+  }
+
+  /** Has each new value of a column pass through an expression, unless that is empty. */
+  private void fit(String column, String expression) throws SQLException {
+    if (!expression.isEmpty()) {
+      String function = nextFunction();
+      String value = "NEW." + Spelled.name(column);
+      String body = "BEGIN %s := %s; RETURN NEW; END".formatted(value, expression.replace(ColumnTypes.VALUE, value));
+      loading.define(
+          ("CREATE FUNCTION %1$s() RETURNS trigger LANGUAGE plpgsql AS %2$s; CREATE TRIGGER %3$s BEFORE INSERT OR UPDATE OF %3$s ON %4$s FOR EACH ROW EXECUTE FUNCTION %1$s()")
+              .formatted(function, Dialect.POSTGRES.literal(body), Spelled.name(column), Spelled.table(table)));
+    }
+  }
+
+  private void setDefault(Step.Default value) throws SQLException {
+    String name = loading.to(table).column(value.column()).name();
+    String type = typeOf(Spelled.name(name));
+    String label = table.name() + "." + value.column();
+    Optional<String> translated = translate(name, value.value());
+    if (translated.isEmpty()) {
+      loading.leftOut.add("default", label);
+    }
+    String sql =
+        translated.orElse("CAST(sys.missing_default(%s) AS %s)".formatted(Dialect.POSTGRES.literal(label), type));
+    loading.alter(table, "ALTER %s SET DEFAULT %s".formatted(Spelled.name(name), plain(sql, type, List.of())));
+    loading.sql.update("INSERT INTO sys.default_names VALUES (to_regclass(?), lower(?), ?)", Spelled.table(table), value.name(), name);
+  }
+
+  private Optional<String> translate(String column, @Nullable Syntax value) {
+    try {
+      return Optional.ofNullable(value).map(typed -> loading.to(table).of(column, typed));
+    } catch (Refused e) {
+      return Optional.empty();
+    }
+  }
+
+  private String nextFunction() throws SQLException {
+    return "sys.formula_" + loading.sql.number("SELECT COUNT(*) FROM pg_proc WHERE proname LIKE 'formula%'");
+  }
+
+  private void addComputed(Step.Computed column) throws SQLException {
+    Expr formula = loading.to(table).bind(column.formula());
+    String sql = loading.translation().write(formula);
+    List<String> used =
+        formula.nodes().filter(node -> node.is(Expr.Op.COLUMN)).map(Expr::text).distinct().toList();
+    Step.Type type = ColumnTypes.of(formula.type());
+    String definition =
+        new ColumnTypes(loading.sql)
+            .definition(new Step.Column(column.name(), type, null, true, null));
+    loading.alter(
+        table,
+        "ADD %s GENERATED ALWAYS AS (%s) STORED"
+            .formatted(definition, plain(sql, typeOf(sql), used)));
+  }
+
+  /** PostgreSQL allows no subquery in a default or a formula, so one goes into a function. */
+  private String plain(String value, String type, List<String> columns)
+      throws SQLException {
+    if (!value.contains("SELECT ")) {
+      return value;
+    }
+    StringJoiner parameters = new StringJoiner(", ", "(", ")");
+    for (String column : columns) {
+      parameters.add(Spelled.name(column) + " " + typeOf(Spelled.name(column)));
+    }
+    String function = nextFunction();
+    loading.define(
+        "CREATE FUNCTION %s%s RETURNS %s LANGUAGE sql %s AS %s"
+            .formatted(
+                function,
+                parameters,
+                type,
+                columns.isEmpty() ? "VOLATILE" : "IMMUTABLE",
+                Dialect.POSTGRES.literal("SELECT " + value)));
+    return function + Spelled.list(columns);
+  }
+
+  private String typeOf(String value) throws SQLException {
+    return loading
+        .sql
+        .first(
+            "SELECT CAST(pg_typeof((SELECT %s FROM %s LIMIT 0)) AS text)"
+                .formatted(value, Spelled.table(table)),
+            row -> row.getString(1))
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,61 @@
+package io.tidemark.load;
+
+import java.util.ArrayList;
+import io.tidemark.jdbc.Dialect;
+import java.util.List;
+import io.tidemark.sql.Refused;
+import java.sql.SQLException;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.sql.Step;
+import io.tidemark.model.TableName;
+
+/** Keeps a script's views. */
+record Views(Loading loading) {
+  boolean has(TableName name) throws SQLException {
+    String query = "SELECT COUNT(*) FROM pg_class WHERE oid = to_regclass(?) AND relkind = 'v'";
+    return loading.sql.number(query, Spelled.table(name)) > 0;
+  }
+
+  /** A fact that names the view reads its T-SQL from the comment. */
+  void create(Step.CreateView step) throws SQLException {
+    if (step.unlessThere() && has(step.view())) {
+      return;
+    }
+    String query;
+    try {
+      query = loading.translation().query(step.text());
+    } catch (Refused e) {
+      loading.leftOut.add("view", "%s (%s)".formatted(step.view().name(), e.getMessage()));
+      dropWithDependents("VIEW IF EXISTS", step.view());
+      return;
+    }
+    String view = Spelled.table(step.view());
+    List<String> columns = new ArrayList<>();
+    loading.sql.describe(
+        "SELECT * FROM (" + query + ") q LIMIT 0",
+        result -> {
+          for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+            columns.add(result.getMetaData().getColumnLabel(i));
+          }
+          return true;
+        });
+    loading.define(
+        "DROP VIEW IF EXISTS %1$s; CREATE VIEW %1$s %2$s AS %3$s; COMMENT ON VIEW %1$s IS %4$s"
+            .formatted(view, Spelled.list(columns), query, Dialect.POSTGRES.literal(step.text())));
+  }
+
+  /** SQL Server lets a view outlive what it reads, and PostgreSQL does not. */
+  void dropWithDependents(String kind, TableName name) throws SQLException {
+    List<TableName> lost = new ArrayList<>(all());
+    loading.define("DROP %s %s CASCADE".formatted(kind, Spelled.table(name)));
+    lost.removeAll(all());
+    lost.removeIf(name::matches);
+    for (TableName view : lost) {
+      loading.leftOut.add("view", "%s (it was dropped with %s)".formatted(view.name(), name.name()));
+    }
+  }
+
+  private List<TableName> all() throws SQLException {
+    return SourceDialect.of(loading.sql.dialect()).views(loading.sql);
+  }
+}
