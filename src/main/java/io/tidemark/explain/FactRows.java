@@ -81,7 +81,8 @@ public record FactRows(TableName fact, @Nullable OffsetDateTime asOf, @Nullable 
     String list = columns.stream().map(dialect::quote).collect(joining(", "));
     String filter =
         source == null ? "" : " WHERE %s = %s".formatted(Sources.COLUMN, dialect.literal(source));
-    String first = limit == Long.MAX_VALUE ? "" : " OFFSET 0 ROWS FETCH NEXT " + (limit + 1) + " ROWS ONLY";
+    String first =
+        limit == Long.MAX_VALUE ? "" : " OFFSET 0 ROWS FETCH NEXT " + (limit + 1) + " ROWS ONLY";
     return "SELECT %1$s FROM %2$s f%3$s ORDER BY %1$s%4$s".formatted(list, from, filter, first);
   }
 }

@@ -63,12 +63,13 @@ record ColumnTypes(Sql sql) {
     Resolved base = resolve(alias.type());
     sql.update(
         "INSERT INTO sys.alias_types VALUES (lower(?), ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET"
-            + " base = excluded.base, is_text = excluded.is_text, not_null = excluded.not_null, fitting = excluded.fitting",
+            + " base = excluded.base, is_text = excluded.is_text, not_null = excluded.not_null,"
+            + " fitting = excluded.fitting",
         alias.name(),
         base.sql(),
         base.isText(),
         alias.notNull(),
- base.fitting());
+        base.fitting());
   }
 
   boolean isNotNull(Step.Column column) throws SQLException {
@@ -131,10 +132,20 @@ record ColumnTypes(Sql sql) {
           new Resolved(size == 0 ? "text" : "varchar(" + size + ")", true, false);
       case "text", "ntext", "sql_variant" -> new Resolved("text", true, false);
       case "sysname" -> new Resolved("varchar(128)", true, true);
-      case "binary" -> new Resolved("bytea", false, false, "%1$s || decode(repeat('00', %2$s - length(%1$s)), 'hex')".formatted(VALUE, size));
+      case "binary" ->
+          new Resolved(
+              "bytea",
+              false,
+              false,
+              "%1$s || decode(repeat('00', %2$s - length(%1$s)), 'hex')".formatted(VALUE, size));
       case "varbinary", "image", "rowversion", "timestamp" -> Resolved.plain("bytea");
       case "money", "smallmoney" -> Resolved.plain("sys.money");
-      case "smalldatetime" -> new Resolved("sys.datetime", false, false, "date_trunc('minute', " + VALUE + " + interval '30 seconds')");
+      case "smalldatetime" ->
+          new Resolved(
+              "sys.datetime",
+              false,
+              false,
+              "date_trunc('minute', " + VALUE + " + interval '30 seconds')");
       case "datetime" -> Resolved.plain("sys.datetime");
       case "xml" -> Resolved.plain("xml");
       default -> {
@@ -150,7 +161,9 @@ record ColumnTypes(Sql sql) {
   private Resolved alias(String name) throws SQLException {
     return sql.first(
             "SELECT base, is_text, not_null, fitting FROM sys.alias_types WHERE name = ?",
-            row -> new Resolved(row.getString(1), row.getBoolean(2), row.getBoolean(3), row.getString(4)),
+            row ->
+                new Resolved(
+                    row.getString(1), row.getBoolean(2), row.getBoolean(3), row.getString(4)),
             name)
         .orElseThrow(
             () ->

@@ -1,17 +1,17 @@
 package io.tidemark.load;
 
-import java.util.ArrayList;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.ir.Expr;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.tidemark.sql.Refused;
-import java.sql.SQLException;
-import io.tidemark.sql.Step;
-import java.util.StringJoiner;
-import io.tidemark.sql.Syntax;
+import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Step;
+import io.tidemark.sql.Syntax;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Adds columns to a table, with their defaults and formulas. */
 record Columns(Loading loading, TableName table) {
@@ -48,9 +48,18 @@ record Columns(Loading loading, TableName table) {
     for (Step.Part part : parts) {
       if (part instanceof Step.Default value) {
         setDefault(value);
-        boolean isNew = parts.stream().anyMatch(each -> each instanceof Step.Column column && column.name().equalsIgnoreCase(value.column()));
-        if (isNew && (value.withValues() || notNull.stream().anyMatch(value.column()::equalsIgnoreCase))) {
-          loading.sql.change("UPDATE %s SET %s = DEFAULT".formatted(Spelled.table(table), Spelled.name(value.column())));
+        boolean isNew =
+            parts.stream()
+                .anyMatch(
+                    each ->
+                        each instanceof Step.Column column
+                            && column.name().equalsIgnoreCase(value.column()));
+        if (isNew
+            && (value.withValues()
+                || notNull.stream().anyMatch(value.column()::equalsIgnoreCase))) {
+          loading.sql.change(
+              "UPDATE %s SET %s = DEFAULT"
+                  .formatted(Spelled.table(table), Spelled.name(value.column())));
         }
       }
     }
@@ -62,7 +71,8 @@ record Columns(Loading loading, TableName table) {
   void dropDefault(String name) throws SQLException {
     for (String column :
         loading.sql.list(
-            "DELETE FROM sys.default_names WHERE owner = to_regclass(?) AND name = lower(?) RETURNING column_name",
+            "DELETE FROM sys.default_names WHERE owner = to_regclass(?) AND name = lower(?)"
+                + " RETURNING column_name",
             row -> row.getString(1),
             Spelled.table(table),
             name)) {
@@ -75,10 +85,17 @@ record Columns(Loading loading, TableName table) {
     if (!expression.isEmpty()) {
       String function = nextFunction();
       String value = "NEW." + Spelled.name(column);
-      String body = "BEGIN %s := %s; RETURN NEW; END".formatted(value, expression.replace(ColumnTypes.VALUE, value));
+      String body =
+          "BEGIN %s := %s; RETURN NEW; END"
+              .formatted(value, expression.replace(ColumnTypes.VALUE, value));
       loading.define(
-          ("CREATE FUNCTION %1$s() RETURNS trigger LANGUAGE plpgsql AS %2$s; CREATE TRIGGER %3$s BEFORE INSERT OR UPDATE OF %3$s ON %4$s FOR EACH ROW EXECUTE FUNCTION %1$s()")
-              .formatted(function, Dialect.POSTGRES.literal(body), Spelled.name(column), Spelled.table(table)));
+          ("CREATE FUNCTION %1$s() RETURNS trigger LANGUAGE plpgsql AS %2$s; CREATE TRIGGER %3$s"
+                  + " BEFORE INSERT OR UPDATE OF %3$s ON %4$s FOR EACH ROW EXECUTE FUNCTION %1$s()")
+              .formatted(
+                  function,
+                  Dialect.POSTGRES.literal(body),
+                  Spelled.name(column),
+                  Spelled.table(table)));
     }
   }
 
@@ -91,9 +108,16 @@ record Columns(Loading loading, TableName table) {
       loading.leftOut.add("default", label);
     }
     String sql =
-        translated.orElse("CAST(sys.missing_default(%s) AS %s)".formatted(Dialect.POSTGRES.literal(label), type));
-    loading.alter(table, "ALTER %s SET DEFAULT %s".formatted(Spelled.name(name), plain(sql, type, List.of())));
-    loading.sql.update("INSERT INTO sys.default_names VALUES (to_regclass(?), lower(?), ?)", Spelled.table(table), value.name(), name);
+        translated.orElse(
+            "CAST(sys.missing_default(%s) AS %s)".formatted(Dialect.POSTGRES.literal(label), type));
+    loading.alter(
+        table,
+        "ALTER %s SET DEFAULT %s".formatted(Spelled.name(name), plain(sql, type, List.of())));
+    loading.sql.update(
+        "INSERT INTO sys.default_names VALUES (to_regclass(?), lower(?), ?)",
+        Spelled.table(table),
+        value.name(),
+        name);
   }
 
   private Optional<String> translate(String column, @Nullable Syntax value) {
@@ -105,7 +129,8 @@ record Columns(Loading loading, TableName table) {
   }
 
   private String nextFunction() throws SQLException {
-    return "sys.formula_" + loading.sql.number("SELECT COUNT(*) FROM pg_proc WHERE proname LIKE 'formula%'");
+    return "sys.formula_"
+        + loading.sql.number("SELECT COUNT(*) FROM pg_proc WHERE proname LIKE 'formula%'");
   }
 
   private void addComputed(Step.Computed column) throws SQLException {
@@ -124,8 +149,7 @@ record Columns(Loading loading, TableName table) {
   }
 
   /** PostgreSQL allows no subquery in a default or a formula, so one goes into a function. */
-  private String plain(String value, String type, List<String> columns)
-      throws SQLException {
+  private String plain(String value, String type, List<String> columns) throws SQLException {
     if (!value.contains("SELECT ")) {
       return value;
     }

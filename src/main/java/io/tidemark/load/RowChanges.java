@@ -1,7 +1,5 @@
 package io.tidemark.load;
 
-import java.util.regex.Pattern;
-
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.model.SqlType;
@@ -15,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +60,10 @@ final class RowChanges {
   /** The query's values are converted to the columns' types by T-SQL's rules too. */
   void insert(Step.InsertQuery step) throws SQLException {
     if (loading.dateOrder.equals("dmy") && NUMERIC_DATE.matcher(step.query()).find()) {
-      throw new Refused(0, "In a SELECT the sandbox does not follow SET DATEFORMAT dmy. Write the date as '20240131'.");
+      throw new Refused(
+          0,
+          "In a SELECT the sandbox does not follow SET DATEFORMAT dmy. Write the date as"
+              + " '20240131'.");
     }
     List<String> columns = columns(step.table(), step.columns());
     Assignment to = loading.to(step.table());
@@ -74,7 +76,8 @@ final class RowChanges {
           type.valueType().isEmpty() && !type.is(SqlType.Family.TEXT)
               ? "c" + i
               // A cast to the column's own length would cut a text short.
-              : "CAST(c%1$s AS %2$s) AS c%1$s".formatted(i, type.is(SqlType.Family.TEXT) ? "nvarchar(max)" : type));
+              : "CAST(c%1$s AS %2$s) AS c%1$s"
+                  .formatted(i, type.is(SqlType.Family.TEXT) ? "nvarchar(max)" : type));
     }
     insert(
         step.table(),
@@ -106,13 +109,12 @@ final class RowChanges {
   }
 
   private List<Target> targets(TableName table) throws SQLException {
-    return
-        loading.sql.list(
-            "SELECT attname, attidentity <> '', attidentity <> '' OR attgenerated <> '' FROM"
-                + " pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT"
-                + " attisdropped ORDER BY attnum",
-            row -> new Target(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
-            Spelled.table(table));
+    return loading.sql.list(
+        "SELECT attname, attidentity <> '', attidentity <> '' OR attgenerated <> '' FROM"
+            + " pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT"
+            + " attisdropped ORDER BY attnum",
+        row -> new Target(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
+        Spelled.table(table));
   }
 
   /** As in SQL Server, an identity goes on after the highest value that was inserted. */

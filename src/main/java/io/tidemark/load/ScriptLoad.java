@@ -41,7 +41,13 @@ public final class ScriptLoad {
       List<ScriptParser.Placed> steps = ScriptParser.parse(script);
       return source.transaction(
           sql -> {
-            sql.execute(String.join("; ", RECORD, ColumnTypes.ALIASES, Columns.HELPERS, "CREATE SCHEMA IF NOT EXISTS dbo"));
+            sql.execute(
+                String.join(
+                    "; ",
+                    RECORD,
+                    ColumnTypes.ALIASES,
+                    Columns.HELPERS,
+                    "CREATE SCHEMA IF NOT EXISTS dbo"));
             String record =
                 "INSERT INTO sys.loaded_scripts VALUES (sha256(convert_to(?, 'UTF8'))) ON CONFLICT"
                     + " DO NOTHING";

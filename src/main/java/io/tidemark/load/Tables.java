@@ -1,14 +1,10 @@
 package io.tidemark.load;
 
-import io.tidemark.ir.Expr;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
-import io.tidemark.sql.Refused;
 import io.tidemark.sql.Step;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** Runs the statements that define a script's tables and their keys. */
 record Tables(Loading loading) {
@@ -76,7 +72,8 @@ record Tables(Loading loading) {
 
   void drop(Step.Drop step) throws SQLException {
     for (TableName name : step.names()) {
-      new Views(loading).dropWithDependents(step.kind() + (step.ifThere() ? " IF EXISTS" : ""), name);
+      new Views(loading)
+          .dropWithDependents(step.kind() + (step.ifThere() ? " IF EXISTS" : ""), name);
     }
   }
 
@@ -87,8 +84,8 @@ record Tables(Loading loading) {
       for (String statement :
           loading.sql.list(
               "SELECT format('ALTER TABLE %s %s TRIGGER %I', CAST(tgrelid AS regclass), ?, tgname)"
-                  + " FROM pg_trigger JOIN pg_constraint c ON c.oid = tgconstraint WHERE contype = 'f'"
-                  + " AND conrelid = to_regclass(?) AND lower(?) IN ('', conname)",
+                  + " FROM pg_trigger JOIN pg_constraint c ON c.oid = tgconstraint WHERE contype ="
+                  + " 'f' AND conrelid = to_regclass(?) AND lower(?) IN ('', conname)",
               row -> row.getString(1),
               step.on() ? "ENABLE" : "DISABLE",
               Spelled.table(step.table()),

@@ -1,13 +1,13 @@
 package io.tidemark.load;
 
-import java.util.ArrayList;
 import io.tidemark.jdbc.Dialect;
-import java.util.List;
-import io.tidemark.sql.Refused;
-import java.sql.SQLException;
-import io.tidemark.source.cdc.SourceDialect;
-import io.tidemark.sql.Step;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.SourceDialect;
+import io.tidemark.sql.Refused;
+import io.tidemark.sql.Step;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Keeps a script's views. */
 record Views(Loading loading) {
@@ -51,7 +51,8 @@ record Views(Loading loading) {
     lost.removeAll(all());
     lost.removeIf(name::matches);
     for (TableName view : lost) {
-      loading.leftOut.add("view", "%s (it was dropped with %s)".formatted(view.name(), name.name()));
+      loading.leftOut.add(
+          "view", "%s (it was dropped with %s)".formatted(view.name(), name.name()));
     }
   }
 

@@ -26,7 +26,8 @@ record Guard(List<String> conditions) {
   }
 
   Step require(Step step) {
-    if (!(step instanceof Step.LeftOut) && !conditions.stream().allMatch(each -> onlyAsksIfNeeded(each, step))) {
+    if (!(step instanceof Step.LeftOut)
+        && !conditions.stream().allMatch(each -> onlyAsksIfNeeded(each, step))) {
       throw new Refused(
           0, "The sandbox cannot tell whether this runs. Take it out of its IF, ELSE or WHILE.");
     }
@@ -49,11 +50,15 @@ record Guard(List<String> conditions) {
       return ifMissing && names(condition, create.view().name());
     }
     return ifMissing
-        ? step instanceof Step.CreateSchema || step instanceof Step.CreateType || step instanceof Step.AddToTable
+        ? step instanceof Step.CreateSchema
+            || step instanceof Step.CreateType
+            || step instanceof Step.AddToTable
         : step instanceof Step.CheckKeys;
   }
 
   private static boolean names(String condition, String name) {
-    return Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)").matcher(condition).find();
+    return Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
+        .matcher(condition)
+        .find();
   }
 }

@@ -9,7 +9,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * Reads a script as SSMS writes it. It throws {@link Refused} for a statement that could make a
@@ -91,10 +90,13 @@ public final class ScriptParser {
     String head = piece.word(0);
     if (piece.tokens().stream().anyMatch(token -> token.is("INTO")) && head.equals("SELECT")) {
       throw new Refused(0, "SELECT INTO is not supported. Write CREATE TABLE and INSERT.");
-    } else if (head.equals("RETURN") || (piece.word(1).matches("NOEXEC|PARSEONLY") && piece.word(2).equals("ON"))) {
-      throw new Refused(0, "The sandbox does not end a script early. Remove this, and what should not run.");
+    } else if (head.equals("RETURN")
+        || (piece.word(1).matches("NOEXEC|PARSEONLY") && piece.word(2).equals("ON"))) {
+      throw new Refused(
+          0, "The sandbox does not end a script early. Remove this, and what should not run.");
     } else if (head.equals("DBCC") && piece.word(1).equals("CHECKIDENT")) {
-      throw new Refused(0, "The sandbox does not reseed an identity. Give its first value in CREATE TABLE.");
+      throw new Refused(
+          0, "The sandbox does not reseed an identity. Give its first value in CREATE TABLE.");
     } else if (SILENT.contains(head)
         || head.equals("BEGIN")
         || piece.word(1).equals("STATISTICS")) {
@@ -149,7 +151,8 @@ public final class ScriptParser {
       boolean notNull = arguments.size() > 2 && arguments.get(2).equalsIgnoreCase("NOT NULL");
       return nested(type + (notNull ? " NOT NULL" : ""), guard);
     } else if (procedure.matches("(?i)sp_rename|sp_bindefault")) {
-      throw new Refused(0, "The sandbox has no " + procedure + ". Create the table as it should be.");
+      throw new Refused(
+          0, "The sandbox has no " + procedure + ". Create the table as it should be.");
     } else if (procedure.equals("(") || procedure.equalsIgnoreCase("sp_executesql")) {
       List<SqlToken> texts =
           tokens.stream().filter(token -> token.kind() == SqlToken.Kind.STRING).toList();

@@ -69,7 +69,8 @@ public sealed interface Step {
    * @param value null if it comes from a sequence
    * @param withValues whether the rows that are there get it, even if the column may be NULL
    */
-  record Default(String name, String column, @Nullable Syntax value, boolean withValues) implements Part {}
+  record Default(String name, String column, @Nullable Syntax value, boolean withValues)
+      implements Part {}
 
   /** A primary or unique key. {@code name} may be empty. */
   record Key(String name, boolean primary, List<String> columns) implements Part {}

@@ -1,7 +1,5 @@
 package io.tidemark.sql;
 
-import org.jspecify.annotations.Nullable;
-
 import static io.tidemark.sql.SqlFunctions.words;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the columns and constraints of a table. */
 final class TableParser {
