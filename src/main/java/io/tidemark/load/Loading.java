@@ -25,6 +25,11 @@ final class Loading {
     return new Assignment(translation, translation.table(table), dateOrder);
   }
 
+  /** Takes a table's SQL. */
+  boolean exists(String table) throws SQLException {
+    return sql.number("SELECT COUNT(to_regclass(?))", table) > 0;
+  }
+
   void alter(TableName table, String change) throws SQLException {
     define("ALTER TABLE " + Spelled.table(table) + " " + change);
   }

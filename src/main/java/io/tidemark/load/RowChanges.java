@@ -120,7 +120,7 @@ final class RowChanges {
   /** As in SQL Server, an identity goes on after the highest value that was inserted. */
   void raiseIdentities() throws SQLException {
     for (Map.Entry<String, String> each : filledIdentities.entrySet()) {
-      if (loading.sql.number("SELECT COUNT(to_regclass(?))", each.getKey()) == 1) {
+      if (loading.exists(each.getKey())) {
         loading.sql.number(
             ("SELECT setval(seqrelid, highest) FROM pg_sequence, (SELECT MAX(%s) AS highest FROM"
                     + " %s) t WHERE seqrelid = CAST(pg_get_serial_sequence(?, ?) AS regclass) AND"

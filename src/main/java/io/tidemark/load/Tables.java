@@ -10,7 +10,7 @@ import java.util.List;
 record Tables(Loading loading) {
   void create(Step.CreateTable step) throws SQLException {
     String table = Spelled.table(step.table());
-    if (!step.unlessThere() || loading.sql.number("SELECT COUNT(to_regclass(?))", table) == 0) {
+    if (!step.unlessThere() || !loading.exists(table)) {
       // Part by part, since a default or a formula is bound to the columns before it.
       loading.define("CREATE TABLE " + table + " ()");
       add(new Step.AddToTable(step.table(), step.parts(), true));

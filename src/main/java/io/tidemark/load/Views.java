@@ -12,8 +12,7 @@ import java.util.List;
 /** Keeps a script's views. */
 record Views(Loading loading) {
   boolean has(TableName name) throws SQLException {
-    String query = "SELECT COUNT(*) FROM pg_class WHERE oid = to_regclass(?) AND relkind = 'v'";
-    return loading.sql.number(query, Spelled.table(name)) > 0;
+    return SourceDialect.of(loading.sql.dialect()).isView(loading.sql, name);
   }
 
   /** A fact that names the view reads its T-SQL from the comment. */
