@@ -1,41 +1,37 @@
--- Tables in the shape of Microsoft's Northwind sample, with made-up rows, for the sandbox:
---   PGPASSFILE=sandbox/pgpass psql -h 127.0.0.1 -p 5433 -U postgres source -f examples/northwind.sql
-
-BEGIN;
-
-CREATE SCHEMA dbo;
+-- Tables in the shape of Microsoft's Northwind sample, with made-up rows. The manual's examples use them:
+--   tidemark sandbox --load examples/northwind.sql
 
 CREATE TABLE dbo.Categories (
   CategoryID int PRIMARY KEY,
-  CategoryName varchar(15) NOT NULL
+  CategoryName nvarchar(15) NOT NULL
 );
 
 CREATE TABLE dbo.Products (
   ProductID int PRIMARY KEY,
-  ProductName varchar(40) NOT NULL,
+  ProductName nvarchar(40) NOT NULL,
   CategoryID int REFERENCES dbo.Categories,
-  UnitPrice decimal(19, 4)
+  UnitPrice money
 );
 
 CREATE TABLE dbo.Employees (
   EmployeeID int PRIMARY KEY,
-  LastName varchar(20) NOT NULL,
+  LastName nvarchar(20) NOT NULL,
   ReportsTo int REFERENCES dbo.Employees
 );
 
 CREATE TABLE dbo.Orders (
   OrderID int PRIMARY KEY,
   EmployeeID int REFERENCES dbo.Employees,
-  OrderDate timestamp(3),
-  ShippedDate timestamp(3),
-  Freight decimal(19, 4),
+  OrderDate datetime,
+  ShippedDate datetime,
+  Freight money,
   Currency char(3)
 );
 
 CREATE TABLE dbo.OrderDetails (
   OrderID int REFERENCES dbo.Orders,
   ProductID int REFERENCES dbo.Products,
-  UnitPrice decimal(19, 4) NOT NULL,
+  UnitPrice money NOT NULL,
   Quantity smallint NOT NULL,
   Discount real NOT NULL,
   PRIMARY KEY (OrderID, ProductID)
@@ -44,9 +40,9 @@ CREATE TABLE dbo.OrderDetails (
 -- Northwind has neither these two nor a currency. They are for docs/recipes.md.
 CREATE TABLE dbo.Costs (
   ProductID int REFERENCES dbo.Products,
-  FromDate timestamp(3),
-  ToDate timestamp(3),
-  Cost decimal(19, 4) NOT NULL,
+  FromDate datetime,
+  ToDate datetime,
+  Cost money NOT NULL,
   PRIMARY KEY (ProductID, FromDate)
 );
 
@@ -56,31 +52,49 @@ CREATE TABLE dbo.Rates (
   Rate decimal(9, 6) NOT NULL,
   PRIMARY KEY (Currency, RateDate)
 );
+GO
 
-INSERT INTO dbo.Categories VALUES (1, 'Beverages'), (2, 'Condiments'), (3, 'Seafood');
+CREATE VIEW dbo.SalesByCategory AS
+SELECT c.CategoryName, SUM(d.Quantity * d.UnitPrice) AS Revenue
+FROM dbo.OrderDetails d
+JOIN dbo.Products p ON p.ProductID = d.ProductID
+JOIN dbo.Categories c ON c.CategoryID = p.CategoryID
+GROUP BY c.CategoryName;
+GO
+
+-- The rows are computed from the numbers 0 to 999.
+CREATE TABLE dbo.Digits (n int PRIMARY KEY);
+CREATE TABLE dbo.Numbers (n int PRIMARY KEY);
+INSERT INTO dbo.Digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+INSERT INTO dbo.Numbers SELECT a.n * 100 + b.n * 10 + c.n FROM dbo.Digits a, dbo.Digits b, dbo.Digits c;
+
+INSERT INTO dbo.Categories VALUES (1, N'Beverages'), (2, N'Condiments'), (3, N'Seafood');
 
 INSERT INTO dbo.Products
-SELECT n, 'Product ' || n, NULLIF(n % 4, 0), 4.5 + n * 0.75 FROM generate_series(1, 77) n;
+SELECT n, CONCAT('Product ', n), NULLIF(n % 4, 0), 4.5 + n * 0.75 FROM dbo.Numbers WHERE n BETWEEN 1 AND 77;
 
 INSERT INTO dbo.Employees
-SELECT n, 'Employee ' || n, NULLIF(n / 2, 0) FROM generate_series(1, 9) n;
+SELECT n, CONCAT('Employee ', n), NULLIF(n / 2, 0) FROM dbo.Numbers WHERE n BETWEEN 1 AND 9;
 
 INSERT INTO dbo.Orders
-SELECT 10248 + n, NULLIF(n % 10, 0), placed, placed + interval '3 days', n % 40 * 1.25,
-       (ARRAY['USD', 'EUR', 'GBP'])[1 + n % 3]
-FROM generate_series(0, 829) n, LATERAL (SELECT timestamp '2023-07-04' + n * interval '19 hours') d (placed);
+SELECT 10248 + n, NULLIF(n % 10, 0),
+       DATEADD(hour, n * 19, CAST('20230704' AS datetime)), DATEADD(hour, n * 19, CAST('20230707' AS datetime)),
+       n % 40 * 1.25, CASE n % 3 WHEN 0 THEN 'USD' WHEN 1 THEN 'EUR' ELSE 'GBP' END
+FROM dbo.Numbers WHERE n < 830;
 
 INSERT INTO dbo.OrderDetails
-SELECT OrderID, ProductID, UnitPrice, 1 + (OrderID + line) % 24, OrderID % 4 * 0.05
-FROM dbo.Orders, generate_series(0, OrderID % 4) line, dbo.Products
-WHERE ProductID = 1 + (OrderID * 5 + line * 13) % 77;
+SELECT o.OrderID, p.ProductID, p.UnitPrice, 1 + (o.OrderID + line.n) % 24, o.OrderID % 4 * 0.05
+FROM dbo.Orders o
+JOIN dbo.Digits line ON line.n <= o.OrderID % 4
+JOIN dbo.Products p ON p.ProductID = 1 + (o.OrderID * 5 + line.n * 13) % 77;
 
-INSERT INTO dbo.Costs
-SELECT ProductID, since::timestamp, until::timestamp, UnitPrice * share
-FROM dbo.Products, (VALUES ('2023-01-01', '2024-01-01', 0.6), ('2024-01-01', NULL, 0.7)) p (since, until, share);
+INSERT INTO dbo.Costs SELECT ProductID, '20230101', '20240101', UnitPrice * 0.6 FROM dbo.Products;
+INSERT INTO dbo.Costs SELECT ProductID, '20240101', NULL, UnitPrice * 0.7 FROM dbo.Products;
 
 INSERT INTO dbo.Rates
-SELECT code, date '2023-07-01' + n, rate + n % 30 * drift
-FROM generate_series(0, 729) n, (VALUES ('USD', 1, 0), ('EUR', 1.07, 0.001), ('GBP', 1.25, 0.001)) c (code, rate, drift);
+SELECT c.Code, DATEADD(day, n, CAST('20230701' AS date)), c.Rate + n % 30 * c.Drift
+FROM dbo.Numbers, (VALUES ('USD', 1.00, 0.000), ('EUR', 1.07, 0.001), ('GBP', 1.25, 0.001)) c (Code, Rate, Drift)
+WHERE n < 730;
 
-COMMIT;
+DROP TABLE dbo.Numbers;
+DROP TABLE dbo.Digits;

@@ -1,7 +1,8 @@
 -- The source tables of sandbox.yaml, sales.yaml and orders.yaml, for the sandbox:
---   PGPASSFILE=sandbox/pgpass psql -h 127.0.0.1 -p 5433 -U postgres source -f examples/sandbox.sql
+--   tidemark sandbox --load examples/sandbox.sql
 
 CREATE SCHEMA staging;
+GO
 
 CREATE TABLE staging.SalesDetailSource (
   ID int PRIMARY KEY,
@@ -16,13 +17,15 @@ INSERT INTO staging.SalesDetailSource VALUES
   (1, 1, 1001, '2024-03-01', 2, 199.98),
   (2, 1, 1001, '2024-03-01', 1, 99.99),
   (3, 2, 1002, '2024-03-02', 5, 62.50);
+GO
 
 CREATE SCHEMA Sales;
+GO
 
 CREATE TABLE Sales.SalesOrderHeader (
   SalesOrderID int PRIMARY KEY,
   SalesPersonID int,
-  OrderDate timestamp NOT NULL,
+  OrderDate datetime2(0) NOT NULL,
   Status smallint NOT NULL,
   Freight decimal(19, 4) NOT NULL
 );

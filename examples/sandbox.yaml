@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../docs/pipeline.schema.json
-# Runs as it is against `tidemark sandbox`, once sandbox.sql has created the tables.
+# Runs as it is against `tidemark sandbox --load examples/sandbox.sql`.
 name: sales
 source:
   url: jdbc:postgresql://127.0.0.1:5433/source

@@ -2,6 +2,7 @@ package io.tidemark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Scripts;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
@@ -42,7 +43,7 @@ class ExamplesTest {
   @Test
   void theirFactsFollowTheSampleTables() throws IOException {
     try (TestPipeline pipeline = TestPipeline.create()) {
-      pipeline.source.execute(Files.readString(EXAMPLES.resolve("sandbox.sql")));
+      Scripts.load(pipeline.source, Files.readString(EXAMPLES.resolve("sandbox.sql")));
       pipeline.define("facts:" + afterFacts("sales.yaml") + afterFacts("orders.yaml"));
       pipeline.cli("enable", "--apply").exitsWith(0);
       pipeline.init().start().awaitPublished();

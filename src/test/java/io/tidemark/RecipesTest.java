@@ -2,6 +2,7 @@ package io.tidemark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Scripts;
 import io.tidemark.testing.Manual;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
@@ -58,7 +59,7 @@ class RecipesTest {
 
   @Test
   void eachDoesWhatThePageSays() {
-    pipeline.source.execute(Manual.file("examples/northwind.sql"));
+    Scripts.loadNorthwind(pipeline.source);
     pipeline.define("facts:\n" + String.join("", Manual.blocks(PAGE, "yaml")));
     assertThat(pipeline.config().facts())
         .filteredOn(fact -> fact.options().key().isEmpty())
@@ -93,7 +94,7 @@ class RecipesTest {
 
   @Test
   void theReadmesFactRuns() {
-    pipeline.source.execute(Manual.file("examples/northwind.sql"));
+    Scripts.loadNorthwind(pipeline.source);
     pipeline.define(Manual.blocks("README.md", "yaml").get(0));
     pipeline.cli("enable", "--apply").exitsWith(0);
 
@@ -122,7 +123,7 @@ class RecipesTest {
     assertThat(pipeline.source.rows(BY_CATEGORY_ID)).isNotEqualTo(then);
 
     pipeline.source.execute(
-        "INSERT INTO dbo.Orders VALUES (1, 1, now()); INSERT INTO dbo.OrderDetails VALUES (1, 3, 5,"
+        "INSERT INTO dbo.Orders VALUES (1, 1, current_date); INSERT INTO dbo.OrderDetails VALUES (1, 3, 5,"
             + " 1, 0)");
     // Product 3 has lost its category.
     pipeline.assertSame(

@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.sandbox.RunningSandbox;
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.SavedText;
 import io.tidemark.config.Tuning;
@@ -71,7 +72,7 @@ final class SandboxCommand extends Subcommand {
       paramLabel = "FILE",
       description =
           "A T-SQL script to run in source. It may be repeated. A file that has run before is"
-              + " skipped.")
+              + " skipped. If the sandbox is running, the command loads into it and ends.")
   private List<Path> scripts = List.of();
 
   @Mixin private PgBinOption postgres;
@@ -91,7 +92,13 @@ final class SandboxCommand extends Subcommand {
                 + "'.");
       }
     }
-    List<String> texts = scripts.stream().map(SandboxCommand::read).toList();
+    List<ScriptFile> files = scripts.stream().map(ScriptFile::read).toList();
+    RunningSandbox running = onlyLoads() ? RunningSandbox.in(directory).orElse(null) : null;
+    if (running != null) {
+      files.forEach(file -> file.load(running.jdbcUrl(Sandbox.SOURCE), running.password(), err()));
+      out().printf("The sandbox was already running, and is ready on port %s.%n", running.port());
+      return 0;
+    }
     try (StopSignal stop = new StopSignal();
         Sandbox sandbox =
             Sandbox.start(postgres.sandboxIn(directory).withPort(port).withAwkward(awkward))) {
@@ -100,9 +107,8 @@ final class SandboxCommand extends Subcommand {
           sandbox.createSource(name);
         }
       }
-      for (int i = 0; i < scripts.size(); i++) {
-        load(sandbox, texts.get(i), scripts.get(i));
-      }
+      // Their reports go beside the output, whose first line says that the sandbox is ready.
+      files.forEach(file -> file.load(sandbox.jdbcUrl(Sandbox.SOURCE), sandbox.password(), err()));
       // In one piece, since a script may stop reading once it has seen the first line.
       out()
           .printf(
@@ -119,36 +125,11 @@ final class SandboxCommand extends Subcommand {
     return 0;
   }
 
-  private static String read(Path script) {
-    try {
-      return SavedText.decode(Files.readAllBytes(script), script.toString());
-    } catch (IOException e) {
-      throw Errors.usage(
-          "%s cannot be read as text (%s). Name a script that SSMS or an editor has saved."
-              .formatted(script, e.getClass().getSimpleName()));
-    }
-  }
-
-  /** It reports beside the output, whose first line says that the sandbox is ready. */
-  private void load(Sandbox sandbox, String text, Path script) {
-    Endpoint address = new Endpoint("source", sandbox.jdbcUrl(Sandbox.SOURCE), null, null, null);
-    Database.Opener withPassword =
-        (url, settings) -> {
-          settings.setProperty("password", sandbox.password());
-          return DriverManager.getConnection(url, settings);
-        };
-    try (Database source = new Database(address, Tuning.DEFAULTS, Retries.NONE, withPassword)) {
-      ScriptLoad.Loaded loaded = ScriptLoad.run(source, text, script.toString()).orElse(null);
-      if (loaded == null) {
-        err().println(script + " has run before, and is skipped.");
-        return;
-      }
-      err()
-          .printf(
-              "Loaded %s. Tables: %s. Views: %s. Rows: %s.%n",
-              script, loaded.tables(), loaded.views(), loaded.rows());
-      loaded.leftOut().lines().forEach(line -> err().println("  Left out " + Printable.of(line)));
-    }
+  /** Any option of a start would go unheeded by a sandbox that is running. */
+  private boolean onlyLoads() {
+    return !scripts.isEmpty()
+        && Stream.of("--port", "--awkward", "--sources", "--pg-bin")
+            .noneMatch(spec.commandLine().getParseResult()::hasMatchedOption);
   }
 
   private static String address(Sandbox sandbox, String database) {

@@ -106,8 +106,12 @@ public final class Sandbox implements AutoCloseable {
 
   /** The URL names the user, and leaves out the password. */
   public String jdbcUrl(String database) {
+    return jdbcUrl(port(), database);
+  }
+
+  static String jdbcUrl(int port, String database) {
     return "jdbc:postgresql://%s:%s/%s?user=%s"
-        .formatted(HOST, port(), URLEncoder.encode(database, UTF_8), USER);
+        .formatted(HOST, port, URLEncoder.encode(database, UTF_8), USER);
   }
 
   public String password() {

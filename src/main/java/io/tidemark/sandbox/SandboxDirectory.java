@@ -30,11 +30,22 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
       PosixFilePermissions.fromString("rwx------");
   private static final Set<PosixFilePermission> PRIVATE_FILE =
       PosixFilePermissions.fromString("rw-------");
+  private static final String DATA = "pgdata";
   private static final String LOG = "postgres.log";
   private static final String OWN_FILES =
       "sandbox\\.lock|postgres\\.log|pgdata(\\.new)?|pgpass(\\d+\\.tmp)?";
 
   static SandboxDirectory acquire(Path directory) throws IOException {
+    Optional<SandboxDirectory> free = tryAcquire(directory);
+    if (free.isEmpty()) {
+      throw new SandboxException(
+          "Another sandbox is running in %s. Stop it, or choose another directory."
+              .formatted(directory.toRealPath()));
+    }
+    return free.get();
+  }
+
+  static Optional<SandboxDirectory> tryAcquire(Path directory) throws IOException {
     Path root = Files.createDirectories(directory).toRealPath();
     closeToOthers(root);
     synchronized (HELD) {
@@ -42,13 +53,12 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
         FileChannel lock = FileChannel.open(root.resolve("sandbox.lock"), CREATE, WRITE);
         if (lock.tryLock() != null) {
           HELD.add(root);
-          return new SandboxDirectory(root, lock);
+          return Optional.of(new SandboxDirectory(root, lock));
         }
         lock.close();
       }
     }
-    throw new SandboxException(
-        "Another sandbox is running in " + root + ". Stop it, or choose another directory.");
+    return Optional.empty();
   }
 
   /** A folder that has other files too is the user's, and so is its mode. */
@@ -78,11 +88,15 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
   }
 
   Path passwordFile() {
+    return passwordFile(root);
+  }
+
+  static Path passwordFile(Path root) {
     return root.resolve("pgpass");
   }
 
   Path data() {
-    return root.resolve("pgdata");
+    return root.resolve(DATA);
   }
 
   Path log() {
@@ -117,7 +131,7 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
 
   /** The server that runs on this directory. A stale pid file can name any other process. */
   Optional<ProcessHandle> runningServer() throws IOException {
-    return pidFileLines().stream()
+    return pidFileLines(root).stream()
         .limit(1)
         .filter(line -> line.matches("\\d+"))
         .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
@@ -127,12 +141,18 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
   }
 
   boolean serverIsReady() throws IOException {
-    List<String> lines = pidFileLines();
-    return lines.size() >= 8 && lines.get(7).startsWith("ready");
+    return portOnceReady(root).isPresent();
+  }
+
+  static Optional<Integer> portOnceReady(Path root) throws IOException {
+    List<String> lines = pidFileLines(root);
+    return lines.size() >= 8 && lines.get(7).startsWith("ready")
+        ? Optional.of(Integer.parseInt(lines.get(3).strip()))
+        : Optional.empty();
   }
 
   void removePidFile() throws IOException {
-    Files.deleteIfExists(pidFile());
+    Files.deleteIfExists(pidFile(root));
   }
 
   @Override
@@ -145,13 +165,13 @@ record SandboxDirectory(Path root, FileChannel lock) implements AutoCloseable {
     }
   }
 
-  private Path pidFile() {
-    return data().resolve("postmaster.pid");
+  private static Path pidFile(Path root) {
+    return root.resolve(DATA).resolve("postmaster.pid");
   }
 
-  private List<String> pidFileLines() throws IOException {
+  private static List<String> pidFileLines(Path root) throws IOException {
     try {
-      return Files.readAllLines(pidFile(), ISO_8859_1);
+      return Files.readAllLines(pidFile(root), ISO_8859_1);
     } catch (NoSuchFileException e) {
       return List.of();
     }

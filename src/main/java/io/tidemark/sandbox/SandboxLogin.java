@@ -1,5 +1,6 @@
 package io.tidemark.sandbox;
 
+import java.nio.file.Path;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.security.SecureRandom;
@@ -30,7 +31,7 @@ final class SandboxLogin {
 
   /** With the password in the directory's file, or else a new one. */
   static SandboxLogin of(SandboxDirectory directory) throws IOException {
-    return new SandboxLogin(directory, stored(directory).orElseGet(SandboxLogin::generate));
+    return new SandboxLogin(directory, stored(directory.passwordFile()).orElseGet(SandboxLogin::generate));
   }
 
   String password() {
@@ -54,11 +55,11 @@ final class SandboxLogin {
         .formatted(PasswordUtil.encodeScramSha256(password.toCharArray()), Sandbox.USER);
   }
 
-  private static Optional<String> stored(SandboxDirectory directory) throws IOException {
-    if (!Files.exists(directory.passwordFile())) {
+  static Optional<String> stored(Path file) throws IOException {
+    if (!Files.exists(file)) {
       return Optional.empty();
     }
-    Matcher line = STORED.matcher(Files.readString(directory.passwordFile()));
+    Matcher line = STORED.matcher(Files.readString(file));
     return line.find() ? Optional.of(line.group(1)) : Optional.empty();
   }
 

@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Db;
 import io.tidemark.cli.Terminal.Command;
 import io.tidemark.testing.Cli;
 import io.tidemark.testing.ListeningSockets;
@@ -41,17 +42,12 @@ class ClosedDoorsTest {
         terminal.folder.resolve("examples"), Path.of("examples").toAbsolutePath());
     Command sandbox = terminal.type(readme("tidemark sandbox", "") + " --port 0");
     String port = sandbox.awaitOutput("ready on port (\\d+)");
-    if (terminal.type("psql --version").process().onExit().join().exitValue() == 0) {
-      terminal.type(readme("PGPASSFILE=", port) + " -v ON_ERROR_STOP=1").exitsWith(0);
-    } else {
-      TestLogin.ownerOf(terminal.folder.resolve("sandbox/pgpass"), "source")
-          .execute(Files.readString(Path.of("examples/northwind.sql")));
-    }
     for (String command : List.of("new", "enable", "init")) {
       terminal.type(readme("tidemark " + command, port)).exitsWith(0);
     }
     Command job = terminal.type(readme("tidemark run", port));
     job.awaitOutput("(The load is published)");
+    assertASecondCommandLoadsIntoTheRunningSandbox();
     terminal.type(readme("tidemark verify", port)).exitsWith(0);
     assertThat(terminal.type(readme("tidemark show", port)).exitsWith(0)).contains("grossamount");
 
@@ -65,6 +61,18 @@ class ClosedDoorsTest {
     Command watched = terminal.type("tidemark run --web-ui");
     int webUi = Integer.parseInt(watched.awaitOutput("web UI: http://127.0.0.1:(\\d+)\n"));
     assertThat(openDoorsOf(watched)).extracting(Listener::port).containsExactly(webUi);
+  }
+
+  private void assertASecondCommandLoadsIntoTheRunningSandbox() throws IOException {
+    Files.writeString(terminal.folder.resolve("less.sql"), "DELETE Rates WHERE Currency <> 'EUR'");
+    Db source = TestLogin.ownerOf(terminal.folder.resolve("sandbox/pgpass"), "source");
+
+    assertThat(terminal.type("tidemark sandbox --load less.sql --awkward").exitsWith(1))
+        .contains("Another sandbox is running");
+    assertThat(source.count("dbo.Rates")).isEqualTo(3 * 730);
+    assertThat(terminal.type("tidemark sandbox --load less.sql").exitsWith(0))
+        .contains("already running");
+    assertThat(source.count("dbo.Rates")).isEqualTo(730);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.tidemark.testing.Scripts;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.testing.Cli;
@@ -47,7 +48,7 @@ class NewCommandTest {
 
   @Test
   void theReadmeLeadsFromTheSampleTablesToVerifiedFacts() {
-    pipeline.source.execute(Manual.file("examples/northwind.sql"));
+    Scripts.loadNorthwind(pipeline.source);
 
     followTheReadme();
   }
@@ -66,8 +67,8 @@ class NewCommandTest {
                     "Discount"))
             .stream()
             .collect(joining(", "));
+    Scripts.loadNorthwind(pipeline.source);
     pipeline.source.execute(
-        Manual.file("examples/northwind.sql"),
         """
         CREATE TEMP TABLE given (OrderID int, Employee int, Day date, Product int, Price numeric, Quantity int, Discount real);
         INSERT INTO given VALUES %s;
@@ -247,8 +248,8 @@ class NewCommandTest {
 
   @Test
   void aLoginWithFewRightsGetsWhatItMayReadOrBorrowsAnAdministrators() throws IOException {
+    Scripts.loadNorthwind(pipeline.source);
     pipeline.source.execute(
-        Manual.file("examples/northwind.sql"),
         "CALL sys.sp_cdc_enable_db()",
         "CREATE ROLE new_clerk LOGIN; GRANT USAGE ON SCHEMA dbo TO new_clerk");
     pipeline.connectThrough(bare(pipeline.source.url()), pipeline.warehouse.url());

@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Scripts;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.testing.Drafts;
 import io.tidemark.testing.Job;
@@ -51,7 +52,7 @@ class StarTest {
 
   @BeforeEach
   void createTables() {
-    pipeline.source.execute(Manual.file("examples/northwind.sql"));
+    Scripts.loadNorthwind(pipeline.source);
     drafts = new Drafts(pipeline, folder.resolve("pipeline.yaml"));
   }
 

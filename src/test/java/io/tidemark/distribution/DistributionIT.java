@@ -68,13 +68,14 @@ class DistributionIT {
 
   @Test
   void runsTheSandboxExample() throws IOException {
-    Running sandbox = tidemark.start("sandbox", "--port", "0", "--dir", "sandbox data");
+    Path examples = tidemark.home.resolve("examples");
+    String script = examples.resolve("sandbox.sql").toString();
+    Running sandbox =
+        tidemark.start("sandbox", "--port", "0", "--dir", "sandbox data", "--load", script);
     String address = "127.0.0.1:" + sandbox.awaitOutput("ready on port (\\d+)\\.");
     Path passwords = tidemark.work.resolve("sandbox data/pgpass");
     Db source = TestLogin.ownerOf(passwords, "source");
     Db warehouse = TestLogin.ownerOf(passwords, "warehouse");
-    Path examples = tidemark.home.resolve("examples");
-    source.execute(Files.readString(examples.resolve("sandbox.sql")));
     Files.writeString(
         tidemark.work.resolve("pipeline.yaml"),
         Files.readString(examples.resolve("sandbox.yaml")).replace("127.0.0.1:5433", address));

@@ -3,6 +3,7 @@ package io.tidemark.draft;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.testing.Scripts;
 import io.tidemark.testing.Drafts;
 import io.tidemark.testing.Manual;
 import io.tidemark.testing.TestPipeline;
@@ -233,7 +234,7 @@ class FactDraftTest {
 
   @Test
   void whatIsOfferedCanBeTaken() {
-    pipeline.source.execute(Manual.file("examples/northwind.sql"));
+    Scripts.loadNorthwind(pipeline.source);
 
     String draft = drafts.define("OrderDetails").split("  - table: dim", 2)[0];
     String offered =

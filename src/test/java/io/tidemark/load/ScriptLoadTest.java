@@ -3,6 +3,7 @@ package io.tidemark.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.testing.Scripts;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.jdbc.Database;
 import io.tidemark.testing.Drafts;
@@ -150,9 +151,6 @@ class ScriptLoadTest {
   }
 
   private Optional<ScriptLoad.Loaded> load(String script) {
-    FeedConfig config = pipeline.config();
-    try (Database source = new Database(config.source(), config.tuning())) {
-      return ScriptLoad.run(source, script, "shop.sql");
-    }
+    return Scripts.load(pipeline.source, script);
   }
 }
