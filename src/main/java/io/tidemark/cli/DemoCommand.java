@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "demo",
     description = {
-      "Watch the job keep a fact table current, with nothing to set up.",
+      "Watch the job keep a small mart current, with nothing to set up.",
       "Runs a sandbox, a sales workload and the job in this process. At the end it compares"
           + " source and facts, and exits 0 only if they match."
     },

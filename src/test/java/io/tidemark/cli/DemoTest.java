@@ -40,6 +40,8 @@ class DemoTest {
 
     assertThat(demo.exitsWith(1).out())
         .containsPattern("INSERT 2 items for 199.98 +\\d+ +1 +\\+2 +\\+199.98")
+        .containsPattern("Parts +product 40 +[\\d,.]+")
+        .containsPattern("Parts +now\\R.* Clothing +until \\d\\d:")
         .containsPattern("Mark 0X[0-9A-F]{20} +Lag \\d")
         .containsPattern("Source and facts differ for 1 of 2,\\d{3} keys")
         .containsPattern("salesperson \\d, product \\d+, .*: source .*, facts ");

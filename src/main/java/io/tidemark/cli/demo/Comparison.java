@@ -9,8 +9,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * The same GROUP BY on the source and on the facts. The servers do the sums, so no fault in the
- * job's netting can hide here.
+ * The same SQL on the source and on the facts. The servers do the sums, so no fault in the job's netting can hide here.
  *
  * @param keys how many keys have a total on either side
  * @param differences one line for each key whose totals differ
@@ -23,11 +22,15 @@ record Comparison(int keys, List<String> differences) {
       FROM %s
       GROUP BY SalesPersonID, ProductID, SaleDate
       HAVING SUM(Quantity) <> 0 OR SUM(Revenue) <> 0
+      UNION ALL
+      SELECT 'category of product ' || ProductID, Category FROM %s
+      UNION ALL
+      SELECT 'best seller of ' || Category, ProductID || ' for ' || trim_scale(Revenue) FROM %s best
       """;
 
   static Comparison of(Database source, Database warehouse) {
-    Map<String, String> sales = totals(source, Shop.TABLE);
-    Map<String, String> facts = totals(warehouse, "fact.SalesDetail");
+    Map<String, String> sales = totals(source, TOTALS.formatted(Shop.TABLE, "staging.Product", "(" + Mart.BEST_SELLERS + ")"));
+    Map<String, String> facts = totals(warehouse, TOTALS.formatted("fact.SalesDetail", "dim.Product_Current", "fact.BestSellers_Current"));
     Set<String> keys = new TreeSet<>(sales.keySet());
     keys.addAll(facts.keySet());
     List<String> differences = new ArrayList<>();
@@ -45,8 +48,7 @@ record Comparison(int keys, List<String> differences) {
     return differences.isEmpty();
   }
 
-  private static Map<String, String> totals(Database database, String table) {
-    String query = TOTALS.formatted(table);
+  private static Map<String, String> totals(Database database, String query) {
     return database
         .call(sql -> sql.list(query, row -> Map.entry(row.getString(1), row.getString(2))))
         .stream()

@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 /** The demo's script. It only writes to the source and reads both sides, as any client could. */
 public final class Demo implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration BETWEEN_MOVES = Duration.ofSeconds(5);
   private static final int EARLIER_SALES = 10_000;
   private static final int CHANGES_PER_TICK = 10;
 
@@ -42,6 +43,12 @@ public final class Demo implements AutoCloseable {
           from: staging.SalesDetailSource
           dimensions: [SalesPersonID, ProductID, SaleDate]
           measures: [Quantity, Revenue]
+        - table: dim.Product
+          key: [ProductID]
+          query: SELECT ProductID, Category FROM staging.Product
+        - table: fact.BestSellers
+          query: |
+      %s\
       """;
 
   private final PrintWriter out;
@@ -59,7 +66,7 @@ public final class Demo implements AutoCloseable {
         Files.writeString(
             directory.resolve("pipeline.yaml"),
             PIPELINE.formatted(
-                sandbox.jdbcUrl(Sandbox.SOURCE), sandbox.jdbcUrl(Sandbox.WAREHOUSE)));
+                sandbox.jdbcUrl(Sandbox.SOURCE), sandbox.jdbcUrl(Sandbox.WAREHOUSE), Mart.BEST_SELLERS.indent(6)));
     config = PipelineFile.read(pipelineFile);
     source = new Database(config.first().source(), config.tuning());
     warehouse = new Database(config.first().warehouse(), config.tuning());
@@ -98,10 +105,15 @@ public final class Demo implements AutoCloseable {
 
     FollowedSale sale = new FollowedSale(source, warehouse);
     Instant start = Instant.now();
+    Duration nextMove = Duration.ZERO;
     for (Duration elapsed = Duration.ZERO;
         elapsed.compareTo(length) < 0;
         elapsed = Duration.between(start, Instant.now())) {
       shop.trade(CHANGES_PER_TICK);
+      if (elapsed.compareTo(nextMove) >= 0) {
+        shop.moveProduct();
+        nextMove = elapsed.plus(BETWEEN_MOVES);
+      }
       sale.published().ifPresent(view::add);
       sale.changeIfDue();
       view.update(progress(elapsed, length));
@@ -117,7 +129,7 @@ public final class Demo implements AutoCloseable {
   }
 
   private View.Progress progress(Duration elapsed, Duration length) {
-    return new View.Progress(elapsed, length, shop.counts(), Standing.read(source, warehouse));
+    return new View.Progress(elapsed, length, shop.counts(), Standing.read(source, warehouse), Mart.read(warehouse));
   }
 
   /** Waits until the mark has passed every commit made so far. */

@@ -1,5 +1,6 @@
 package io.tidemark.cli.demo;
 
+import java.util.List;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import java.sql.Connection;
@@ -7,16 +8,21 @@ import java.sql.SQLException;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
-/** The sales table, and the steady stream of changes to it. */
+/** The tables of sales and products, and the steady stream of changes to them. */
 final class Shop {
   static final String TABLE = "staging.SalesDetailSource";
+  static final List<String> CATEGORIES = List.of("Bikes", "Clothing", "Parts");
   private static final int PRODUCTS = 40;
+
+  /** The dearest, so that it is the best seller of whichever category it is in. */
+  static final int MOVING_PRODUCT = PRODUCTS;
 
   private static final int SALESPEOPLE = 8;
 
   private final Database source;
   private final RandomGenerator random = new SplittableRandom();
   private int lastId;
+  private int moves;
   private long inserted;
   private long changed;
   private long deleted;
@@ -40,7 +46,13 @@ final class Shop {
                   + " (ID int PRIMARY KEY, SalesPersonID int, ProductID int, SaleDate date,"
                   + " Quantity int, Revenue decimal(19, 4))");
           insert(sql, sales, 7);
+          sql.execute(
+              "CREATE TABLE staging.Product (ProductID int PRIMARY KEY, Category varchar(20) NOT NULL)");
+          for (int product = 1; product <= PRODUCTS; product++) {
+            sql.update("INSERT INTO staging.Product VALUES (?, ?)", product, category(product));
+          }
           sql.execute("CALL sys.sp_cdc_enable_db()");
+          sql.execute("CALL sys.sp_cdc_enable_table('staging', 'Product', NULL)");
           sql.execute("CALL sys.sp_cdc_enable_table('staging', 'SalesDetailSource', NULL)");
         });
   }
@@ -50,6 +62,18 @@ final class Shop {
     for (int i = 0; i < changes; i++) {
       source.run(this::changeOne);
     }
+  }
+
+  void moveProduct() {
+    String next = category(MOVING_PRODUCT + ++moves);
+    source.run(
+        sql ->
+            sql.update(
+                "UPDATE staging.Product SET Category = ? WHERE ProductID = ?", next, MOVING_PRODUCT));
+  }
+
+  private static String category(int number) {
+    return CATEGORIES.get(number % CATEGORIES.size());
   }
 
   Counts counts() {
@@ -78,13 +102,14 @@ final class Shop {
     return sql.update(
         """
         INSERT INTO %s
-        SELECT id, person, product, CURRENT_DATE - age, quantity, quantity * (product * 2.5 + 4.99)
+        SELECT id, person, product, CURRENT_DATE - age, quantity, quantity * (product * 2.5 + 4.99 + CASE product WHEN ? THEN 95 ELSE 0 END)
         FROM (SELECT id, 1 + floor(random() * ?)::int AS person,
                 1 + floor(random() * ?)::int AS product, floor(random() * ?)::int AS age,
                 1 + floor(random() * 5)::int AS quantity
               FROM generate_series(?, ?) id) sale
         """
             .formatted(TABLE),
+        MOVING_PRODUCT,
         SALESPEOPLE,
         PRODUCTS,
         overDays,

@@ -1,5 +1,8 @@
 package io.tidemark.cli.demo;
 
+import java.time.ZoneId;
+import java.time.OffsetDateTime;
+import java.util.stream.Stream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +16,8 @@ public abstract sealed class View permits LiveView, PlainView {
   private static final String CHANGE_COLUMNS = "  %-26s %7s %11s %8s %s %7s";
   private static final String TOTAL_COLUMNS = "  %-26s %9s %12s %23s";
 
+  private static final String MART_COLUMNS = "  %-9s %10s %13s      %-9s %s";
+
   static final List<String> CHANGE_HEADING =
       List.of(
           "@|bold One sale in the source       The rows that it appends to the facts|@",
@@ -22,7 +27,7 @@ public abstract sealed class View permits LiveView, PlainView {
               + "|@");
 
   /** How far the demo has come. */
-  record Progress(Duration elapsed, Duration length, Shop.Counts changes, Standing standing) {}
+  record Progress(Duration elapsed, Duration length, Shop.Counts changes, Standing standing, Mart mart) {}
 
   private final PrintWriter out;
   private final Ansi ansi;
@@ -49,8 +54,7 @@ public abstract sealed class View permits LiveView, PlainView {
     if (comparison.matches()) {
       print(
           format(
-              "@|bold,green Source and facts match|@: GROUP BY gives the same totals for all %,d"
-                  + " keys.",
+              "@|bold,green Source and facts match|@: SQL gives the same values for all %,d keys.",
               comparison.keys()));
       return;
     }
@@ -86,6 +90,42 @@ public abstract sealed class View permits LiveView, PlainView {
   }
 
   static List<String> lines(Progress progress) {
+    return Stream.of(lines(progress.mart()), List.of(""), totals(progress))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The best sellers, and beside them the moving product's history. */
+  private static List<String> lines(Mart mart) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        format(
+            "@|bold %-41s Product %s's history, in a dimension|@",
+            "Best sellers, from a query with a window", Shop.MOVING_PRODUCT));
+    for (int i = 0; i < mart.bestSellers().size(); i++) {
+      Mart.BestSeller best = mart.bestSellers().get(i);
+      Mart.Version version = i < mart.versions().size() ? mart.versions().get(i) : null;
+      lines.add(
+          format(
+                  MART_COLUMNS,
+                  best.category(),
+                  "product " + best.product(),
+                  format("%,.2f", best.revenue()),
+                  version == null ? "" : version.category(),
+                  version == null ? "" : until(version))
+              .stripTrailing());
+    }
+    return lines;
+  }
+
+  private static String until(Mart.Version version) {
+    OffsetDateTime end = version.until();
+    return end == null
+        ? "now"
+        : format("until %tT", end.atZoneSameInstant(ZoneId.systemDefault()));
+  }
+
+  private static List<String> totals(Progress progress) {
     Standing standing = progress.standing();
     return List.of(
         "@|bold Meanwhile|@ " + changes(progress.changes()),
