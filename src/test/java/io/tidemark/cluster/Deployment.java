@@ -50,6 +50,9 @@ final class Deployment implements AfterEachCallback {
   /** Null if the file has {@code source}. */
   private final SharedFacts shared;
 
+  /** Null unless a test has added them. */
+  private EditedFacts edited;
+
   private FlinkCluster flink = site.flink;
   private String facts = Sales.FACT;
   private Background reader;
@@ -91,6 +94,27 @@ final class Deployment implements AfterEachCallback {
     SourceDatabase source = createSource(name, sources.size() + 1);
     source.startWriter();
     return source;
+  }
+
+  /** To {@link SharedFacts}, before the job starts. */
+  void addEditedFacts() {
+    edited = new EditedFacts(pipeline.warehouse);
+    initEditedFacts();
+  }
+
+  boolean hasEditedFacts() {
+    return edited != null;
+  }
+
+  /** While no job runs. */
+  void editAFact() {
+    edited.edit();
+    initEditedFacts();
+  }
+
+  private void initEditedFacts() {
+    facts = SharedFacts.YAML + edited.yaml();
+    pipeline.define(facts).init();
   }
 
   /** Once the job publishes. The writers pause, so that the sources say what is closed. */
@@ -270,7 +294,10 @@ final class Deployment implements AfterEachCallback {
         Sales.assertTotalsMatch(pipeline);
       } else {
         awaitPublished(sources);
-        shared.assertMatch(sources);
+        shared.assertMatch(sources, edited == null ? List.of() : EditedFacts.TABLES);
+        if (edited != null) {
+          sources.forEach(edited::assertMatch);
+        }
       }
     } finally {
       release.run();

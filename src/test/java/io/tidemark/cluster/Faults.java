@@ -5,6 +5,7 @@ import static io.tidemark.testing.StatementName.ADVANCE_MARK;
 import static io.tidemark.testing.StatementName.STAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Collections;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TcpProxy;
@@ -53,7 +54,7 @@ final class Faults {
     return job;
   }
 
-  List<Fault> all() {
+  List<Fault> killsCutsAndRestores() {
     TcpProxy toWarehouse = deployment.toWarehouse;
     return List.of(
         new Fault("source connections cut", 8, () -> anySource().proxy.cut()),
@@ -65,23 +66,47 @@ final class Faults {
             () -> await(toWarehouse.loseCommitReplyAfter(ADVANCE_MARK))),
         new Fault(
             "reply to staging lost", 8, () -> await(toWarehouse.loseCommitReplyAfter(STAGE_ROWS))),
-        new Fault("publish hangs", 2, () -> await(toWarehouse.hangAt(ADVANCE_MARK))),
-        new Fault("change table locked", 4, () -> lockUntilTimeout(anySource().db, CHANGE_TABLE)),
-        new Fault("audit table locked", 4, () -> lockUntilTimeout(warehouse, "dim.Audit")),
-        new Fault("staged rows deleted", 6, this::deleteStagedRows),
         new Fault("source crashes", 2, servers.source::crashAndRestartServer),
         new Fault("warehouse crashes", 2, servers.warehouse::crashAndRestartServer),
         new Fault("warehouse restored from a backup", 2, this::restoreWarehouse),
+        new Fault("old savepoint", 3, () -> cancelAndStart(anySavepoint())),
+        new Fault("TaskManager killed", 2, () -> deployment.flink().killTaskManager(taskManager())),
+        new Fault("JobManager killed", 1, () -> deployment.flink().killJobManager(job)));
+  }
+
+  List<Fault> all() {
+    List<Fault> all = new ArrayList<>(killsCutsAndRestores());
+    Collections.addAll(
+        all,
+        new Fault("publish hangs", 2, () -> await(deployment.toWarehouse.hangAt(ADVANCE_MARK))),
+        new Fault("change table locked", 4, () -> lockUntilTimeout(anySource().db, CHANGE_TABLE)),
+        new Fault("audit table locked", 4, () -> lockUntilTimeout(warehouse, "dim.Audit")),
+        new Fault("staged rows deleted", 6, this::deleteStagedRows),
         new Fault("resync", 3, this::resync),
         new Fault("savepoint", 4, this::savepoint),
         new Fault("stop and rescale", 3, () -> stopAndStart(false)),
         new Fault("drain and rescale", 2, () -> stopAndStart(true)),
-        new Fault("old savepoint", 3, () -> cancelAndStart(anySavepoint())),
         new Fault("no state", 2, () -> cancelAndStart(null)),
         new Fault("second job takes over", 2, this::takeOver),
-        new Fault("TaskManager frozen", 3, this::freezeTaskManager),
-        new Fault("TaskManager killed", 2, () -> deployment.flink().killTaskManager(taskManager())),
-        new Fault("JobManager killed", 1, () -> deployment.flink().killJobManager(job)));
+        new Fault("TaskManager frozen", 3, this::freezeTaskManager));
+    if (deployment.hasEditedFacts()) {
+      all.add(new Fault("edit", 3, this::edit));
+    }
+    return all;
+  }
+
+  /** The first publish after it is cut, which is most often that of a rebuild. */
+  private void edit() {
+    // A rebuild would wipe out earlier mistakes.
+    deployment.assertTotalsMatch();
+    String savepoint = deployment.rest().stop(job, false);
+    deployment.editAFact();
+    CompletableFuture<Boolean> cut = deployment.toWarehouse.cutAt(ADVANCE_MARK);
+    job = deployment.launch(1 + random.nextInt(3), savepoint);
+    await(cut);
+    patiently("the rebuild").until(() -> warehouse.count("tidemark.Fact WHERE State <> 'LIVE'") == 0);
+    // An older backup has another definition, for which the job would rightly stop.
+    backUp();
   }
 
   private SourceDatabase anySource() {

@@ -2,6 +2,7 @@ package io.tidemark.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.GrandTotal;
@@ -144,7 +145,7 @@ final class SharedFacts {
   }
 
   /** The sources must be at rest, and all their commits published. */
-  void assertMatch(List<SourceDatabase> sources) {
+  void assertMatch(List<SourceDatabase> sources, List<String> otherTables) {
     for (SourceDatabase source : sources) {
       String own = " WHERE Source = '" + source.name + "'";
       assertRows(Sales.totals(Sales.FACT_TABLE + own), source.db.rows(Sales.totals(Sales.TABLE)));
@@ -165,11 +166,11 @@ final class SharedFacts {
       assertRows(SUMS.formatted(rows), source.db.rows(DAILY));
     }
     assertRows(unsound("true"), List.of());
-    assertAuditAgrees();
+    assertAuditAgrees(Stream.concat(tables().stream(), otherTables.stream()).toList());
   }
 
   /** Each audit row counts its facts, and no two of one source overlap. */
-  private void assertAuditAgrees() {
+  private void assertAuditAgrees(List<String> tables) {
     assertRows(
         """
         SELECT a.AuditID, a.NumRecords, f.AuditID, f.n FROM dim.Audit a FULL JOIN
@@ -178,7 +179,7 @@ final class SharedFacts {
         WHERE a.NumRecords IS DISTINCT FROM COALESCE(f.n, 0) OR f.n IS NULL
           AND a.AuditID NOT IN (SELECT AuditID FROM tidemark.Publish WHERE Kind = 'close')
         """
-            .formatted(String.join(" UNION ALL SELECT AuditID FROM ", tables())),
+            .formatted(String.join(" UNION ALL SELECT AuditID FROM ", tables)),
         List.of());
     assertRows(
         """

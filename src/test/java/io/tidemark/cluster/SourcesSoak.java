@@ -8,7 +8,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The {@link Soak} of two sources, a query fact and a closed period, which only .ci/soak runs. Each
+ * The {@link Soak} of two sources, a closed period, a layered query, a dimension and edits, which only .ci/soak runs. Each
  * publish mode is a class, so that it gets a JVM and a cluster of its own.
  */
 @Tag("cluster")
@@ -27,6 +27,7 @@ abstract class SourcesSoak {
 
   @Test
   void mixedFaultsChangeNoTotalAndLeaveNothingBehind(@TempDir Path scratch) throws Exception {
+    deployment.addEditedFacts();
     Soak soak = new Soak(deployment, publish);
     deployment.closePeriod();
     soak.run(share, scratch);
