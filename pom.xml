@@ -6,7 +6,7 @@
 
   <groupId>io.tidemark</groupId>
   <artifactId>tidemark</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <name>Tidemark</name>
   <description>Keeps warehouse fact tables seconds behind SQL Server, exactly once.</description>
 
@@ -65,7 +65,7 @@
         <!-- Maven would pick one that is older than azure-identity's jna-platform. -->
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna</artifactId>
-        <version>5.17.0</version>
+        <version>5.19.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -137,7 +137,7 @@
       <!-- The PostgreSQL driver's classes name these annotations, and javac warns without them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>io.zonky.test</groupId>
@@ -493,7 +493,7 @@
           </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
+            <version>3.8.0</version>
             <executions>
               <execution>
                 <id>archive</id>
@@ -561,7 +561,7 @@
       <id>flink2</id>
       <properties>
         <output.directory>${project.basedir}/target/flink2</output.directory>
-        <flink.version>2.2.0</flink.version>
+        <flink.version>2.3.0</flink.version>
         <flink.sources>src/main/flink-2</flink.sources>
         <connector.artifact>flink-connector-jdbc-core</connector.artifact>
         <connector.version>4.0.0-2.0</connector.version>

@@ -1,10 +1,10 @@
 # Flink with the job, its settings and the tidemark command. Build it in the unpacked distribution:
-#   docker build -f deploy/docker/Dockerfile -t tidemark:1.1.0 .
-# For the distribution that `mvn -Pflink2 package` builds, add --build-arg FLINK_VERSION=2.2.
+#   docker build -f deploy/docker/Dockerfile -t tidemark:1.2.0 .
+# For the distribution that `mvn -Pflink2 package` builds, add --build-arg FLINK_VERSION=2.3.
 ARG FLINK_VERSION=1.20
 FROM flink:${FLINK_VERSION}-java17
 
-# The 1.20 image starts as root, and the 2.2 image as flink, who may not write to /var/lib.
+# The 1.20 image starts as root, and the 2.x image as flink, who may not write to /var/lib.
 USER root
 
 COPY --chown=flink:flink flink-conf/ /opt/flink/conf/

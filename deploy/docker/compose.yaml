@@ -1,7 +1,7 @@
 # A trial on one machine: SQL Server with a sales table and a warehouse, and Tidemark on Flink.
 # In the unpacked distribution, once you accept SQL Server's licence:
 #   ACCEPT_EULA=Y SA_PASSWORD=... docker compose -f deploy/docker/compose.yaml up --build
-# For the distribution that `mvn -Pflink2 package` builds, also set FLINK_VERSION=2.2.
+# For the distribution that `mvn -Pflink2 package` builds, also set FLINK_VERSION=2.3.
 name: tidemark
 
 x-password: &password "${SA_PASSWORD:?Choose one with 8 or more letters, digits and symbols}"

@@ -5,8 +5,8 @@ metadata:
   name: tidemark
 spec:
   # SITE: built from deploy/docker/Dockerfile, and pushed to where your cluster can pull it.
-  image: tidemark:1.1.0
-  # v2_2 for an image of Flink 2.2.
+  image: tidemark:1.2.0
+  # v2_3 for an image of Flink 2.3.
   flinkVersion: v1_20
   serviceAccount: tidemark
 

@@ -80,6 +80,11 @@ class EarlierReleasesIT {
         .hasStackTraceContaining("password authentication failed");
     assertFollowsChanges();
 
+    run(site.tidemark, "bin/tidemark", "enable", "--apply").exitsWith(0);
+    assertThat(run(site.tidemark, "bin/tidemark", "check").exitsWith(1)).contains("tidemark init");
+    run(site.tidemark, "bin/tidemark", "init", "--dry-run").exitsWith(0);
+    assertFollowsChanges();
+
     String job = site.flink.rest().onlyJob();
     String auditId = warehouse.value("SELECT LastAuditID FROM tidemark.Pipeline");
     List<String> totalsThen = source.rows(Sales.totals(LINES));

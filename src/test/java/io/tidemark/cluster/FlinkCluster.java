@@ -29,7 +29,7 @@ final class FlinkCluster implements AutoCloseable {
       Path.of(System.getProperty("tidemark.target", "target")).toAbsolutePath();
 
   static final String FLINK_1 = System.getProperty("tidemark.flink1", "1.20.1");
-  static final String FLINK_2 = System.getProperty("tidemark.flink2", "2.2.0");
+  static final String FLINK_2 = System.getProperty("tidemark.flink2", "2.3.0");
 
   /** Keeps apart the logs of tests that run side by side. */
   private static final String LOGS_SUFFIX = System.getProperty("tidemark.logsSuffix", "");
