@@ -23,7 +23,7 @@ final class PlanChanges {
                     "%s of %s, on %s"
                         .formatted(part.required(), part.inputs(), part.conditions().size()));
     Stream<String> clauses =
-        selects(plan)
+        plan.allSelects().stream()
             .map(
                 select ->
                     "%s %s %s %s"
@@ -99,7 +99,7 @@ final class PlanChanges {
   private static Stream<Expr> expressions(Node plan) {
     Stream<Expr> ofBranches = branches(plan).flatMap(Node.Branch::expressions);
     Stream<Expr> ofView =
-        selects(plan)
+        plan.allSelects().stream()
             .flatMap(
                 select ->
                     Stream.of(
@@ -110,10 +110,6 @@ final class PlanChanges {
                                 .map(Node.Failure::condition))
                         .flatMap(each -> each));
     return Stream.concat(ofBranches, ofView);
-  }
-
-  private static Stream<Node.Part> selects(Node plan) {
-    return plan.allSelects().stream();
   }
 
   private static Stream<Node.Branch> branches(Node plan) {

@@ -10,10 +10,9 @@ import java.util.regex.Pattern;
 /**
  * One word, literal or sign of SQL.
  *
- * @param spaced whether white space or a comment came before it
  * @param at its offset in the SQL
  */
-public record SqlToken(Kind kind, String text, boolean spaced, int at) {
+public record SqlToken(Kind kind, String text, int at) {
 
   /** In the order in which they are tried. */
   public enum Kind {
@@ -37,17 +36,14 @@ public record SqlToken(Kind kind, String text, boolean spaced, int at) {
   /** Drops comments. Throws {@link Refused} for a quote or a comment that is never closed. */
   public static List<SqlToken> split(String sql) {
     List<SqlToken> tokens = new ArrayList<>();
-    boolean spaced = false;
     int at = 0;
     while (at < sql.length()) {
       int afterBlank = skipBlank(sql, at);
       if (afterBlank > at) {
-        spaced = true;
         at = afterBlank;
       } else {
-        SqlToken token = read(sql, at, spaced);
+        SqlToken token = read(sql, at);
         tokens.add(token);
-        spaced = false;
         at += token.text.length();
       }
     }
@@ -103,11 +99,11 @@ public record SqlToken(Kind kind, String text, boolean spaced, int at) {
     throw new Refused(start, "A /* comment is never closed. End it with */.");
   }
 
-  private static SqlToken read(String sql, int at, boolean spaced) {
+  private static SqlToken read(String sql, int at) {
     for (Kind kind : Kind.values()) {
       Matcher matcher = kind.pattern.matcher(sql).region(at, sql.length());
       if (matcher.lookingAt()) {
-        return new SqlToken(kind, matcher.group(), spaced, at);
+        return new SqlToken(kind, matcher.group(), at);
       }
     }
     throw new Refused(at, explain(sql.codePointAt(at)));

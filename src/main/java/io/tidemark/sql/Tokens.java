@@ -32,7 +32,7 @@ final class Tokens {
     this.sql = sql;
     this.entry = entry;
     all = SqlToken.split(sql);
-    end = new SqlToken(Kind.SYMBOL, "", false, sql.stripTrailing().length());
+    end = new SqlToken(Kind.SYMBOL, "", sql.stripTrailing().length());
     closers = new int[all.size()];
     Deque<Integer> open = new ArrayDeque<>();
     for (; !atEnd(); position++) {
@@ -174,7 +174,7 @@ final class Tokens {
     List<SqlToken> parts = new ArrayList<>(List.of(next()));
     while (!at(".", "*") && accept(".")) {
       if (at(".")) {
-        parts.add(new SqlToken(Kind.WORD, "dbo", false, next().at()));
+        parts.add(new SqlToken(Kind.WORD, "dbo", next().at()));
       }
       if (!peek().isName()) {
         throw missing("A name", "");

@@ -9,7 +9,7 @@ public final class Unsupported {
   static final String ONE_SELECT =
       "A query is one SELECT statement, perhaps after WITH. Remove all else.";
 
-  public static final String WINDOW =
+  static final String WINDOW =
       "A window is written OVER (PARTITION BY ... ORDER BY ... ROWS ...), with no name of a window"
           + " and no IGNORE NULLS. Write it in that form.";
 
