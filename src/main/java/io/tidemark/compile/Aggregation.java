@@ -16,7 +16,6 @@ import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * from them. AVG is a sum and a count. The argument of MIN, MAX or DISTINCT is a further dimension.
  */
 final class Aggregation {
-
-  private static final Set<Op> VARYING = Set.of(Op.COLUMN, Op.REF, Op.SUBQUERY, Op.OVER, Op.NOW);
-
   private final Compilation compilation;
   private final Selection select;
   private final Rel.Reduce totals;
@@ -110,7 +106,7 @@ final class Aggregation {
 
   /** The SUM, if the node applies this function or operator to one and to zero. */
   private static Expr sumOrZero(Expr node, Op op, String text) {
-    List<Expr> args = node.args().stream().map(Typer::asTyped).toList();
+    List<Expr> args = node.args().stream().map(Expr::withoutImplicitCast).toList();
     boolean fits =
         node.is(op)
             && node.text().equals(text)
@@ -185,10 +181,6 @@ final class Aggregation {
         : overTotals.mapArgs(this::writtenOut);
   }
 
-  static boolean isConstant(Expr value) {
-    return value.nodes().noneMatch(node -> VARYING.contains(node.op()));
-  }
-
   /** The expression over the fact's totals. A column that is all of an item gets its name. */
   private Expr finish(Expr expr, String name, boolean whole, boolean spacesCount) {
     if (expr.is(Op.AGGREGATE)) {
@@ -201,15 +193,15 @@ final class Aggregation {
           expr.mapArgs(
               arg ->
                   isSumOrZero(expr) && arg.contains(Op.AGGREGATE)
-                      ? compilation.orRefused(() -> sumOrZero(Typer.asTyped(arg), name, whole))
-                      : finish(Typer.asTyped(arg), name, false, inArgs));
+                      ? compilation.orRefused(() -> sumOrZero(arg.withoutImplicitCast(), name, whole))
+                      : finish(arg.withoutImplicitCast(), name, false, inArgs));
       return node.args().contains(REFUSED) ? REFUSED : compilation.typer.typed(node);
     }
     List<Expr> values = inBranches(expr);
     if (values.contains(REFUSED)) {
       return REFUSED;
     }
-    if (isConstant(expr) && (totals.keys().isEmpty() || PlainRows.isLiteral(expr))) {
+    if (expr.isConstant() && (totals.keys().isEmpty() || PlainRows.isLiteral(expr))) {
       return expr;
     }
     boolean condition = expr.type().equals(SqlType.CONDITION);
@@ -230,7 +222,7 @@ final class Aggregation {
   private boolean waitsForHaving(Expr ofKeys) {
     return !select.conditions().isEmpty()
         && !isKey(ofKeys)
-        && !isConstant(ofKeys)
+        && !ofKeys.isConstant()
         && Hazards.mayFail(withPlainKeys(ofKeys))
         && Portable.obstacle(Portable.spelledOut(ofKeys), compilation.warehouseWriter()).isEmpty();
   }

@@ -7,6 +7,7 @@ import io.tidemark.model.SqlType.Family;
 import io.tidemark.sql.Language;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.Session;
+import io.tidemark.tsql.Types;
 import java.util.stream.Stream;
 
 /** Refuses a conversion between text and time whose result follows the session's language. */
@@ -41,7 +42,7 @@ record DateTexts(Session session) {
   private void requireCast(Expr cast) {
     Language language = session.language();
     if (readsTime(cast)) {
-      requireText(cast.arg(0), cast.type().name().endsWith("datetime"));
+      requireText(cast.arg(0), Types.isOldDatetime(cast.type()));
     } else if (namesAMonth(cast)
         && language != null
         && !language.months().equals(Language.US_ENGLISH.months())) {
@@ -93,7 +94,7 @@ record DateTexts(Session session) {
     String text = cast.arg(0).text().strip();
     return cast.arg(0).is(Op.STRING)
         && (text.matches(IN_ANY_LANGUAGE)
-            || (text.matches(YEAR_FIRST) && !cast.type().name().endsWith("datetime")));
+            || (text.matches(YEAR_FIRST) && !Types.isOldDatetime(cast.type())));
   }
 
   private static boolean readsTime(Expr cast) {
@@ -107,7 +108,7 @@ record DateTexts(Session session) {
     return from.is(Family.MOMENT)
         && cast.type().is(Family.TEXT)
         && (cast.args().size() == 1
-            ? from.name().endsWith("datetime")
+            ? Types.isOldDatetime(from)
             : cast.arg(1).text().matches("0|6|7|9|13|100|106|107|109|113"));
   }
 }

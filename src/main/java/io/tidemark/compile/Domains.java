@@ -4,6 +4,7 @@ import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.List;
@@ -190,7 +191,7 @@ final class Domains {
 
   private static boolean narrowsTime(Expr cast) {
     SqlType from = cast.arg(0).type();
-    return cast.type().name().endsWith("datetime")
+    return Types.isOldDatetime(cast.type())
         && from.is(Family.MOMENT)
         && !from.name().equals("smalldatetime")
         && !from.equals(cast.type());

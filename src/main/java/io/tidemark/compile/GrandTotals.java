@@ -90,7 +90,7 @@ record GrandTotals(Compilation compilation) {
             || expr.is(Op.COLUMN)
             || (Pushdown.isStorable(expr)
                 && !expr.type().equals(SqlType.CONDITION)
-                && !Aggregation.isConstant(expr)
+                && !expr.isConstant()
                 && !expr.contains(Op.SUBQUERY)
                 && !Hazards.mayFail(expr));
     return whole ? Stream.of(expr) : expr.args().stream().flatMap(GrandTotals::ownParts);

@@ -136,7 +136,7 @@ final class Groups {
       return entry.args().stream().flatMap(each -> keysOf(each).stream()).toList();
     }
     Expr key = values.bind(entry, ValueBinder.Clause.ROWS);
-    if (!isRefused(key) && Aggregation.isConstant(key)) {
+    if (!isRefused(key) && key.isConstant()) {
       compilation.refuse(
           entry.at(),
           "In T-SQL each entry of GROUP BY has a column, and none is a position. Repeat the"

@@ -112,7 +112,7 @@ public final class PlainQuery {
       list.add(
           "%s AS r%s"
               .formatted(
-                  Aggregation.isConstant(value) ? "(SELECT " + sql + ")" : sql,
+                  value.isConstant() ? "(SELECT " + sql + ")" : sql,
                   project.columns().get(i).id()));
     }
     return "SELECT " + list + rows(project.input());

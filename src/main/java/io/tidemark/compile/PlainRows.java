@@ -14,7 +14,7 @@ import java.util.List;
 record PlainRows(Compilation compilation, Selection select, NodeColumns.Branches branches) {
   /** Such a value is shown without being stored. */
   static boolean isLiteral(Expr value) {
-    return Aggregation.isConstant(value)
+    return value.isConstant()
         && (value.args().isEmpty() || (value.is(Op.CAST) && value.arg(0).is(Op.NULL)));
   }
 

@@ -62,7 +62,7 @@ final class Portable {
     } else if (expr.is(Op.CAST)
         && expr.args().size() == 1
         && expr.arg(0).is(Op.STRING)
-        && expr.type().name().endsWith("datetime")) {
+        && Types.isOldDatetime(expr.type())) {
       return Typing.cast(Typing.cast(expr.arg(0), new SqlType("datetime2", 0, 3)), expr.type());
     }
     return expr;
@@ -200,7 +200,7 @@ final class Portable {
 
   /** Before its arguments go separate ways, so that none loses a conversion. */
   static Expr explicit(Expr arg) {
-    return arg.is(Op.CAST) && arg.text().equals(Expr.IMPLICIT)
+    return arg.castsImplicitly()
         ? Typing.cast(arg.arg(0), arg.type())
         : arg;
   }

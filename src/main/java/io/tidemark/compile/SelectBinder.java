@@ -98,7 +98,7 @@ final class SelectBinder {
     List<Rel.Column> keys = new ArrayList<>();
     List<Rel.Column> columns = new ArrayList<>();
     for (Rel.Column column : all.columns()) {
-      boolean constant = Aggregation.isConstant(column.value());
+      boolean constant = column.value().isConstant();
       if (!constant) {
         keys.add(column);
       }

@@ -72,7 +72,7 @@ record StepValues(
     if (expr.args().isEmpty() || expr.is(Op.IF_PRESENT)) {
       return expr.is(Op.REF) || expr.is(Op.COLUMN) || expr.is(Op.IF_PRESENT);
     }
-    boolean mayStay = Aggregation.isConstant(expr) || Hazards.mayFail(expr);
+    boolean mayStay = expr.isConstant() || Hazards.mayFail(expr);
     return !mayStay
         || Portable.obstacle(Portable.spelledOut(expr), compilation.warehouseWriter()).isPresent();
   }

@@ -145,7 +145,7 @@ final class SubqueryJoins {
       Expr test = compilation.typer.inlined(requireNonNull(subquery.test()), body.columns());
       Expr matches =
           exists(body.where(Stream.concat(body.conditions().stream(), Stream.of(test)).toList()));
-      Expr left = decorrelation.outside(Typer.asTyped(test.arg(0)));
+      Expr left = decorrelation.outside(test.arg(0).withoutImplicitCast());
       Expr right = body.columns().get(0).value();
       if (onlyIfTrue
           || (Origins.isNeverNull(compilation, outer, left)

@@ -95,18 +95,13 @@ final class Typer {
     if (expr.nodes().noneMatch(node -> node.is(Op.REF) && values.containsKey(node.text()))) {
       return expr;
     }
-    Expr node = expr.mapArgs(arg -> inlined(asTyped(arg), values));
+    Expr node = expr.mapArgs(arg -> inlined(arg.withoutImplicitCast(), values));
     int last = node.args().size() - 1;
     return typed(node, expr.arg(last).contains(Op.REF) && !node.arg(last).contains(Op.COLUMN));
   }
 
   Expr of(Op op, String text, Expr... args) {
     return typed(Expr.of(op, text, args));
-  }
-
-  /** An argument without the conversion that typing its parent has added. */
-  static Expr asTyped(Expr arg) {
-    return arg.is(Op.CAST) && arg.text().equals(Expr.IMPLICIT) ? arg.arg(0) : arg;
   }
 
   private static Compilation.Fatal tooLarge(Expr expr) {
@@ -148,7 +143,7 @@ final class Typer {
   private static Expr standIn(Expr arg) {
     SqlType type = arg.type();
     boolean isInt = type.is(Family.INTEGER) && type.size() <= SqlType.INT.size();
-    return arg.args().isEmpty() && Aggregation.isConstant(arg)
+    return arg.args().isEmpty() && arg.isConstant()
         ? arg
         : Typing.nullOf(isInt ? SqlType.INT : type);
   }

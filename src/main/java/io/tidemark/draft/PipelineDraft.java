@@ -43,9 +43,9 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
     List<String> lines = head();
     lines.add("facts:");
     for (FactDraft fact : star.facts()) {
-      lines.add("  - table: " + Spelling.yaml(Spelling.table(fact.table())));
+      lines.add("  - table: " + Spelling.yaml(Names.tableInSql(fact.table())));
       if (fact.view() != null) {
-        lines.add("    view: " + Spelling.yaml(Spelling.table(fact.view())));
+        lines.add("    view: " + Spelling.yaml(Names.tableInSql(fact.view())));
         continue;
       } else if (fact.key().isEmpty()) {
         lines.add(

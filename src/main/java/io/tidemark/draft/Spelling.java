@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
-import io.tidemark.sql.Names;
 import java.util.regex.Pattern;
 
 /** Writes names and values so that SQL and YAML read them as text, and quotes only if need be. */
@@ -24,10 +23,6 @@ final class Spelling {
 
   static boolean isWritable(TableName table) {
     return isWritable(table.schema()) && isWritable(table.name());
-  }
-
-  static String table(TableName table) {
-    return Names.inSql(table.schema()) + "." + Names.inSql(table.name());
   }
 
   /** A line of SQL that does nothing, whatever the text has. */

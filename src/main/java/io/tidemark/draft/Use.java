@@ -9,7 +9,7 @@ import java.util.List;
 /** A table under its alias in the drafted query. */
 record Use(SourceTable table, DeclaredKeys keys, String alias) {
   String sql() {
-    return Spelling.table(table.name()) + " " + alias;
+    return Names.tableInSql(table.name()) + " " + alias;
   }
 
   String sql(SourceColumn column) {

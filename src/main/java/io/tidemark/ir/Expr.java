@@ -38,6 +38,8 @@ public record Expr(
   /** The text of a sort key that only decides among rows whose order SQL leaves open. */
   public static final String TIE = "TIE";
 
+  private static final Set<Op> VARYING = Set.of(Op.COLUMN, Op.REF, Op.SUBQUERY, Op.OVER, Op.NOW);
+
   public enum Op {
     /** A column that a {@link Rel} below has computed, by its id. */
     REF,
@@ -136,6 +138,21 @@ public record Expr(
 
   public boolean picksAny() {
     return op == Op.AGGREGATE && text.equals(ANY);
+  }
+
+  /** Whether it has the same value in every row, and at every time. */
+  @JsonIgnore
+  public boolean isConstant() {
+    return nodes().noneMatch(node -> VARYING.contains(node.op));
+  }
+
+  /** Whether it is a conversion that T-SQL makes by itself, and the user did not write. */
+  public boolean castsImplicitly() {
+    return op == Op.CAST && text.equals(IMPLICIT);
+  }
+
+  public Expr withoutImplicitCast() {
+    return castsImplicitly() ? arg(0) : this;
   }
 
   public Expr typed(SqlType other) {

@@ -63,7 +63,7 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
   private static boolean isSum(Expr value) {
     if (value.calls("COALESCE")
         || (value.is(Op.CAST)
-            && (value.text().equals(Expr.IMPLICIT) || value.type().equals(SqlType.FLOAT)))) {
+            && (value.castsImplicitly() || value.type().equals(SqlType.FLOAT)))) {
       return isSum(value.arg(0));
     }
     return value.is(Op.AGGREGATE) && value.text().equals("SUM");

@@ -301,7 +301,7 @@ public record Meanings(FactDefinition fact) {
   /** What only the compiler has put there. Format 2 made a sum of no rows 0 by such a COALESCE. */
   private static boolean isItsArgument(Expr expr) {
     return expr.picksAny()
-        || (expr.is(Op.CAST) && expr.text().equals(Expr.IMPLICIT))
+        || (expr.castsImplicitly())
         || (expr.calls("COALESCE")
             && expr.arg(0).is(Op.AGGREGATE)
             && expr.arg(1).is(Op.CAST)

@@ -9,6 +9,7 @@ import io.tidemark.source.plan.Translation;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.Syntax;
 import io.tidemark.sql.Syntax.Kind;
+import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
 import java.util.Locale;
 import java.util.Optional;
@@ -90,7 +91,7 @@ record Assignment(Translation translation, SourceSchema.Table table, String date
     String order = dateOrder;
     if (date.group(1).length() == 4) {
       // The older types keep the order of day and month even after a year.
-      order = dateOrder.equals("dmy") && wanted.name().endsWith("datetime") ? "ydm" : "ymd";
+      order = dateOrder.equals("dmy") && Types.isOldDatetime(wanted) ? "ydm" : "ymd";
     } else if (date.group(3).length() == 4 && dateOrder.equals("ymd")) {
       order = "mdy";
     }

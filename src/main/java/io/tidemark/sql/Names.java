@@ -96,6 +96,10 @@ public final class Names {
     return bare ? name : bracket(name);
   }
 
+  public static String tableInSql(TableName table) {
+    return inSql(table.schema()) + "." + inSql(table.name());
+  }
+
   public static String bracket(String name) {
     return "[" + name.replace("]", "]]") + "]";
   }

@@ -29,9 +29,7 @@ public record QueryText(
 
   /** The query that a fact's {@code view} stands for. */
   public static QueryText ofView(TableName view, String origin) {
-    return new QueryText(
-        "SELECT * FROM %s.%s".formatted(Names.inSql(view.schema()), Names.inSql(view.name())),
-        origin);
+    return new QueryText("SELECT * FROM " + Names.tableInSql(view), origin);
   }
 
   public QueryText in(Session other) {

@@ -34,7 +34,7 @@ final class WrittenOut {
   String statement() {
     narrowed.forEach(
         (table, columns) ->
-            standIn(table, List.of(), "SELECT %s FROM %s".formatted(list(columns), inSql(table))));
+            standIn(table, List.of(), "SELECT %s FROM %s".formatted(list(columns), Names.tableInSql(table))));
     for (WholeQuery.Named named : whole.named()) {
       standIn(named.name(), columnsOf(named.query()), bodyOf(named.text(), named.query()));
     }
@@ -72,7 +72,7 @@ final class WrittenOut {
             table
                 .among(visible)
                 .map(cte -> ctes.get(visible.indexOf(cte)))
-                .orElseGet(() -> standIns.getOrDefault(name.toString(), inSql(name)));
+                .orElseGet(() -> standIns.getOrDefault(name.toString(), Names.tableInSql(name)));
         rename(table, other, tokens, replaced);
       }
     }
@@ -150,10 +150,6 @@ final class WrittenOut {
             || items.stream().anyMatch(item -> item.value().is(Syntax.Kind.STAR))
         ? query.columns()
         : ColumnNames.of(items.stream().map(Query.Item::name).toList());
-  }
-
-  private static String inSql(TableName table) {
-    return Names.inSql(table.schema()) + "." + Names.inSql(table.name());
   }
 
   private static String list(List<String> columns) {

@@ -36,7 +36,7 @@ final class NestedCases {
   /** The one CASE converts each exact number to its own type, with the same result. */
   private static Expr unconverted(Expr value) {
     boolean harmless =
-        value.is(Op.CAST) && value.text().equals(Expr.IMPLICIT) && value.type().exactNumber();
+        value.castsImplicitly() && value.type().exactNumber();
     return harmless && value.arg(0).type().exactNumber() ? value.arg(0) : value;
   }
 

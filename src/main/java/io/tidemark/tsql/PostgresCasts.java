@@ -133,7 +133,7 @@ record PostgresCasts(Expr cast, String value) {
     } else if (!to.name().equals("datetimeoffset")) {
       PostgresTimes.requireNoOffset(cast, from);
     }
-    boolean coarse = isDatetime(to);
+    boolean coarse = Types.isOldDatetime(to);
     if (coarse && tries()) {
       throw untranslated();
     } else if (to.equals(SqlType.DATE)) {
@@ -148,7 +148,7 @@ record PostgresCasts(Expr cast, String value) {
   }
 
   private String daysOfDatetime() {
-    if (!isDatetime(from())) {
+    if (!Types.isOldDatetime(from())) {
       throw impossible();
     }
     String days =
@@ -159,7 +159,7 @@ record PostgresCasts(Expr cast, String value) {
   }
 
   private String datetimeOfDays(String days) {
-    if (!isDatetime(to())) {
+    if (!Types.isOldDatetime(to())) {
       throw impossible();
     } else if (tries()
         || (from().is(Family.FLOAT) && !cast.arg(0).text().matches("FLOOR|CEILING"))) {
@@ -170,10 +170,6 @@ record PostgresCasts(Expr cast, String value) {
     return from().scale() == 0
         ? as(PostgresTimes.inRange(timestamp, to()), to())
         : PostgresTimes.narrowed(timestamp, to());
-  }
-
-  static boolean isDatetime(SqlType type) {
-    return type.name().endsWith("datetime");
   }
 
   private Refused impossible() {

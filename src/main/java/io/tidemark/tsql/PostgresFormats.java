@@ -71,8 +71,8 @@ record PostgresFormats(PostgresCasts cast) {
   private String moment() {
     SqlType from = cast.from();
     PostgresTimes.requireNoOffset(cast.cast(), from);
-    int style = cast.style().orElse(PostgresCasts.isDatetime(from) ? 0 : CANONICAL);
-    int digits = PostgresCasts.isDatetime(from) ? 3 : from.scale();
+    int style = cast.style().orElse(Types.isOldDatetime(from) ? 0 : CANONICAL);
+    int digits = Types.isOldDatetime(from) ? 3 : from.scale();
     String date = from.name().equals("time") ? "" : "YYYY-MM-DD";
     String time = from.equals(SqlType.DATE) ? "" : "HH24:MI:SS";
     String fraction =

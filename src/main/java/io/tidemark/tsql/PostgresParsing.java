@@ -98,7 +98,7 @@ record PostgresParsing(PostgresCasts cast) {
         "^(?:%s)?(?:(?:^| +|(?<=-[0-9]{2})T(?=[0-9]{2}:[0-9]{2}:))([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:[.][0-9]{1,%s})?))?%s)?$"
             .formatted(
                 date.pattern(),
-                PostgresCasts.isDatetime(to) ? 3 : 7,
+                Types.isOldDatetime(to) ? 3 : 7,
                 to.name().equals("datetimeoffset")
                     ? "(?:Z| ?([-+](?:0[0-9]|1[0-3]):[0-5][0-9]))?"
                     : "");

@@ -71,7 +71,7 @@ public final class Signs {
       steps.add(0, rest);
       rest = rest.arg(0);
     }
-    boolean converted = rest.is(Op.CAST) && rest.text().equals(Expr.IMPLICIT);
+    boolean converted = rest.castsImplicitly();
     return !converted && (rest.type().number() || rest.type().equals(SqlType.UNKNOWN))
         ? steps
         : List.of();

@@ -133,7 +133,7 @@ public final class TsqlWriter extends SqlWriter {
   }
 
   private static boolean isStoredWider(SqlType type) {
-    return (type.exactNumber() && !type.is(Family.INTEGER)) || PostgresCasts.isDatetime(type);
+    return (type.exactNumber() && !type.is(Family.INTEGER)) || Types.isOldDatetime(type);
   }
 
   /** The collation comes first, since its code page decides what a varchar keeps. */
@@ -162,7 +162,7 @@ public final class TsqlWriter extends SqlWriter {
   }
 
   private String conversion(Expr cast) {
-    if (cast.text().equals(Expr.IMPLICIT)) {
+    if (cast.castsImplicitly()) {
       return sql(cast.arg(0));
     }
     return cast.args().size() == 1

@@ -30,6 +30,11 @@ public final class Types {
     return type.is(Family.MOMENT) || type.name().equals("time");
   }
 
+  /** Whether it is datetime or smalldatetime, which follow other rules than the newer types. */
+  public static boolean isOldDatetime(SqlType type) {
+    return type.name().endsWith("datetime");
+  }
+
   public static boolean isUnicode(SqlType type) {
     return type.is(Family.TEXT) && type.name().startsWith("n");
   }

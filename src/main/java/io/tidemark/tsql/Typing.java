@@ -204,7 +204,7 @@ public final class Typing {
     SqlType top = Types.ofColumn(Types.highest(node.args().stream().map(Expr::type).toList()));
     for (Expr arg : node.args()) {
       // Only the two older types of time take a number, as a count of days.
-      if (arg.type().number() && Types.isTemporal(top) && !top.name().endsWith("datetime")) {
+      if (arg.type().number() && Types.isTemporal(top) && !Types.isOldDatetime(top)) {
         throw new Refused(
             arg.at(),
             "T-SQL cannot compare %s with %s. Compare or join on columns of one kind of type."
@@ -230,7 +230,7 @@ public final class Typing {
               ? 0
               : Math.min(a.size() + b.size(), top.name().startsWith("n") ? 4000 : 8000);
       return written.typed(new SqlType(top.name(), size, 0));
-    } else if (top.name().matches("(small)?datetime") && written.text().matches("[-+]")) {
+    } else if (Types.isOldDatetime(top) && written.text().matches("[-+]")) {
       return written.mapArgs(arg -> converted(arg, top)).typed(top);
     } else if (top.is(Family.BIT) && written.text().matches("[&|^]")) {
       return written.typed(top);
