@@ -99,7 +99,7 @@ final class Aggregation {
             shown,
             null,
             List.copyOf(groupBy),
-            Hazards.any(notZero.stream()),
+            Conditions.any(notZero.stream()),
             view.failures(),
             null));
   }
@@ -399,7 +399,7 @@ final class Aggregation {
 
   private static Expr oneUnlessNull(Expr value) {
     Expr one = Typing.number(1);
-    return value.is(Op.NUMBER) ? one : Typing.onlyIf(Hazards.isThere(value), one);
+    return value.is(Op.NUMBER) ? one : Typing.onlyIf(Conditions.isNotNull(value), one);
   }
 
   private Expr total(List<Expr> values, String name, SqlType type) {

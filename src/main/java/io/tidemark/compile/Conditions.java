@@ -8,7 +8,9 @@ import io.tidemark.model.SqlType;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a join's conditions into the form in which the most can be pushed down or use an index.
@@ -106,5 +108,22 @@ final class Conditions {
     return sound.size() > 1
         ? Expr.of(Op.AND, "", sound).typed(SqlType.CONDITION)
         : sound.stream().findFirst().orElse(Compilation.REFUSED);
+  }
+
+  static Expr all(Expr... conditions) {
+    return all(List.of(conditions));
+  }
+
+  /** The OR of those that are not null, or null if there are none. */
+  static @Nullable Expr any(Stream<? extends @Nullable Expr> conditions) {
+    List<Expr> all = new ArrayList<>();
+    conditions.forEach(each -> Optional.ofNullable(each).ifPresent(all::add));
+    return all.isEmpty()
+        ? null
+        : all.size() == 1 ? all.get(0) : Expr.of(Op.OR, "", all).typed(SqlType.CONDITION);
+  }
+
+  static Expr isNotNull(Expr value) {
+    return Typing.of(Op.NOT, "", Typing.of(Op.IS_NULL, "", value));
   }
 }

@@ -70,7 +70,7 @@ final class Domains {
   /** The condition under which the top node fails, other than by overflow or by a zero divisor. */
   static @Nullable Expr isLeftBy(Expr node) {
     if (isTried(node)) {
-      return Hazards.all(Hazards.isThere(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
+      return Conditions.all(Conditions.isNotNull(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
     } else if (isLongSpan(node)) {
       return isBeyond(asBig(node), SqlType.INT);
     }
@@ -80,7 +80,7 @@ final class Domains {
     }
     // A function gives NULL for a NULL before it looks at its other arguments.
     Stream<Expr> given =
-        node.args().stream().filter(arg -> arg.contains(Op.STORED)).map(Hazards::isThere);
+        node.args().stream().filter(arg -> arg.contains(Op.STORED)).map(Conditions::isNotNull);
     return Conditions.all(
         Stream.concat(given, Stream.of(Typing.of(Op.NOT, "", limit.holds()))).toList());
   }
@@ -212,12 +212,12 @@ final class Domains {
 
   private static Expr isDate(Expr year, Expr month, Expr day) {
     Expr isMonth =
-        Hazards.all(
+        Conditions.all(
             between(year, number("1"), number("9999")), between(month, number("1"), number("12")));
     Expr first =
         Typing.of(Op.CALL, "DATEFROMPARTS", year, month, Typing.onlyIf(isMonth, number("1")));
     Expr days = Typing.of(Op.CALL, "DAY", Typing.of(Op.CALL, "EOMONTH", first));
-    return Hazards.all(isMonth, between(day, number("1"), days));
+    return Conditions.all(isMonth, between(day, number("1"), days));
   }
 
   private static Expr firstDay(SqlType type) {
@@ -239,7 +239,7 @@ final class Domains {
   }
 
   private static Expr between(Expr value, Expr least, Expr most) {
-    return Hazards.all(
+    return Conditions.all(
         Typing.of(Op.COMPARE, ">=", value, least), Typing.of(Op.COMPARE, "<=", value, most));
   }
 

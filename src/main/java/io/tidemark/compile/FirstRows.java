@@ -151,7 +151,7 @@ record FirstRows(
     Syntax fetch = ordered.fetch();
     return fetch == null
         ? after
-        : Hazards.all(
+        : Conditions.all(
             after,
             Typing.of(
                 Op.COMPARE, "<=", Typing.of(Op.ARITHMETIC, "-", number, skipped), count(fetch)));

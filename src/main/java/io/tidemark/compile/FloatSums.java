@@ -30,7 +30,7 @@ final class FloatSums {
         Op.OR,
         "",
         Typing.of(Op.COMPARE, ">=", size(value), TOO_LARGE),
-        Hazards.all(
+        Conditions.all(
             Typing.of(Op.COMPARE, ">", size(value), Typing.number(0)),
             Typing.of(Op.COMPARE, "<", size(value), LEAST)));
   }

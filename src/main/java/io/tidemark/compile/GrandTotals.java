@@ -154,7 +154,7 @@ record GrandTotals(Compilation compilation) {
             expr ->
                 expr.replaced(
                     node -> own.containsKey(node) ? own.get(node).ref() : results.get(node)))
-        .over(new Rel.Filter(window, Hazards.isThere(shown.ref())))
+        .over(new Rel.Filter(window, Conditions.isNotNull(shown.ref())))
         .project();
   }
 }

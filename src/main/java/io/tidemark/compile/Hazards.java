@@ -86,8 +86,8 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
         node -> {
           Expr plain = node.mapArgs(this::value);
           if (dividesByZero(node)) {
-            return all(
-                Typing.of(Op.COMPARE, "=", plain.arg(1), Typing.number(0)), isThere(plain.arg(0)));
+            return Conditions.all(
+                Typing.of(Op.COMPARE, "=", plain.arg(1), Typing.number(0)), Conditions.isNotNull(plain.arg(0)));
           }
           return source == null ? null : Domains.isLeftBy(plain);
         });
@@ -151,7 +151,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
 
   /** A total does not fit its type, which fails whatever becomes of it. */
   static @Nullable Expr overflowOfTotals(Expr expr) {
-    return any(
+    return Conditions.any(
         expr.nodes()
             .filter(node -> node.is(Op.AGGREGATE) && node.text().startsWith("SUM"))
             .filter(node -> Domains.hasRange(node.type()))
@@ -184,7 +184,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
   private @Nullable Expr anywhere(Expr node, Function<Expr, @Nullable Expr> own) {
     List<@Nullable Expr> ofArgs = new ArrayList<>();
     node.args().forEach(arg -> ofArgs.add(anywhere(arg, own)));
-    Expr inAny = any(ofArgs.stream());
+    Expr inAny = Conditions.any(ofArgs.stream());
     if (inAny == null) {
       return own.apply(node);
     } else if (node.is(Op.CASE) || node.calls("COALESCE")) {
@@ -192,14 +192,14 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     } else if (node.is(Op.AND) || node.is(Op.OR)) {
       // SQL Server may stop at any term that decides the result.
       Expr decided =
-          any(
+          Conditions.any(
               IntStream.range(0, ofArgs.size())
                   .filter(i -> ofArgs.get(i) == null)
                   .mapToObj(i -> value(node.arg(i)))
                   .map(term -> node.is(Op.OR) ? term : Typing.of(Op.NOT, "", term)));
-      return decided == null ? inAny : all(inAny, Typing.isNotTrue(decided));
+      return decided == null ? inAny : Conditions.all(inAny, Typing.isNotTrue(decided));
     }
-    return any(Stream.of(inAny, own.apply(node)));
+    return Conditions.any(Stream.of(inAny, own.apply(node)));
   }
 
   private Expr inTheArmTaken(Expr choice, List<@Nullable Expr> ofArgs) {
@@ -212,30 +212,14 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
       if (i == last) {
         break;
       }
-      Expr taken = step == 2 ? value(choice.arg(i)) : isThere(value(choice.arg(i)));
+      Expr taken = step == 2 ? value(choice.arg(i)) : Conditions.isNotNull(value(choice.arg(i)));
       Expr ofResult = step == 2 ? ofArgs.get(i + 1) : null;
       if (ofResult != null) {
-        Collections.addAll(arms, all(taken, ofResult), one);
+        Collections.addAll(arms, Conditions.all(taken, ofResult), one);
       }
       Collections.addAll(arms, taken, Typing.number(0));
     }
     arms.add(Typing.of(Op.NULL, ""));
     return Portable.isSet(Typing.typed(Expr.of(Op.CASE, "", arms)));
-  }
-
-  static Expr isThere(Expr value) {
-    return Typing.of(Op.NOT, "", Typing.of(Op.IS_NULL, "", value));
-  }
-
-  static Expr all(Expr... conditions) {
-    return Conditions.all(List.of(conditions));
-  }
-
-  static @Nullable Expr any(Stream<? extends @Nullable Expr> conditions) {
-    List<Expr> all = new ArrayList<>();
-    conditions.forEach(each -> Optional.ofNullable(each).ifPresent(all::add));
-    return all.isEmpty()
-        ? null
-        : all.size() == 1 ? all.get(0) : Expr.of(Op.OR, "", all).typed(SqlType.CONDITION);
   }
 }

@@ -159,7 +159,7 @@ final class Layers {
                 Collections.addAll(arms, failure.condition(), Typing.number(arms.size() / 2)));
     arms.add(Typing.of(Op.NULL, ""));
     Expr reason = Typing.typed(Expr.of(Op.CASE, "", arms));
-    Expr fails = Hazards.any(select.failures().stream().map(Node.Failure::condition));
+    Expr fails = Conditions.any(select.failures().stream().map(Node.Failure::condition));
     Node.Part failing =
         new Node.Part(
             List.of(reason),

@@ -155,7 +155,7 @@ final class NodeDraft {
 
   private static Expr countOf(Map<Expr, String> failures, String why) {
     Expr fails =
-        Hazards.any(failures.keySet().stream().filter(each -> why.equals(failures.get(each))));
+        Conditions.any(failures.keySet().stream().filter(each -> why.equals(failures.get(each))));
     return fails == null ? Typing.number(0) : Typing.onlyIf(fails, Typing.number(1));
   }
 

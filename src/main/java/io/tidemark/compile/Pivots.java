@@ -98,7 +98,7 @@ record Pivots(Binder binder, Query.Pivot pivot, FromBinder.Rows source) {
             pivot.column().text(),
             ConstantRows.chosen(compilation, numbers.column().ref(), labels)));
     return new Rel.Project(
-        new Rel.Filter(new Rel.Join(source.rel(), numbers, pivot.at()), Hazards.isThere(value)),
+        new Rel.Filter(new Rel.Join(source.rel(), numbers, pivot.at()), Conditions.isNotNull(value)),
         columns,
         pivot.at());
   }

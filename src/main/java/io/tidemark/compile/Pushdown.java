@@ -146,7 +146,7 @@ final class Pushdown {
     // An equality of stored texts holds wherever it is in doubt.
     List<Expr> own = lowered.equatesKeys() ? List.of() : failing;
     return requireNonNull(
-        Hazards.any(
+        Conditions.any(
             Stream.of(List.of(hazards.value(lowered)), own, failedBefore).flatMap(List::stream)));
   }
 
@@ -177,7 +177,7 @@ final class Pushdown {
   /** Notes the conditions under which an expression fails, and returns them. */
   private List<Expr> count(Expr written, Expr lowered) {
     Map<Expr, String> own = new LinkedHashMap<>();
-    Optional.ofNullable(Hazards.any(Stream.of(hazards.invalid(lowered), hazards.overflow(lowered))))
+    Optional.ofNullable(Conditions.any(Stream.of(hazards.invalid(lowered), hazards.overflow(lowered))))
         .ifPresent(fails -> own.put(fails, Reasons.ofRows(quoted(written))));
     own.putAll(hazards.refusals(lowered));
     Optional.ofNullable(hazards.doubt(lowered))

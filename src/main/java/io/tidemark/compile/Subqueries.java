@@ -139,7 +139,7 @@ record Subqueries(Compilation compilation) {
         Rel.Column.map(
             keyed.columns(),
             value ->
-                isOwn.test(value) ? value : Typing.onlyIf(Hazards.isThere(marker.ref()), value)),
+                isOwn.test(value) ? value : Typing.onlyIf(Conditions.isNotNull(marker.ref()), value)),
         at);
   }
 

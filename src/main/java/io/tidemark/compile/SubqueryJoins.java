@@ -132,7 +132,7 @@ final class SubqueryJoins {
       Expr other = decorrelation.outside(test.arg(1));
       return isTrue(
           requireNonNull(
-              Hazards.any(
+              Conditions.any(
                   extremes.stream().map(end -> Typing.of(Op.COMPARE, test.text(), end, other)))));
     }
 
@@ -159,7 +159,7 @@ final class SubqueryJoins {
               Op.OR,
               "",
               Typing.of(Op.COMPARE, ">", counts.get(0), counts.get(1)),
-              Hazards.all(isPositive(counts.get(0)), Typing.of(Op.IS_NULL, "", left)));
+              Conditions.all(isPositive(counts.get(0)), Typing.of(Op.IS_NULL, "", left)));
       return Portable.isSet(
           Typing.of(
               Op.CASE,
@@ -197,6 +197,6 @@ final class SubqueryJoins {
 
   /** It is never unknown. */
   private static Expr isTrue(Expr condition) {
-    return Hazards.isThere(Typing.onlyIf(condition, Typing.number(1)));
+    return Conditions.isNotNull(Typing.onlyIf(condition, Typing.number(1)));
   }
 }

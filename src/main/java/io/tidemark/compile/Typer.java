@@ -64,7 +64,7 @@ final class Typer {
   private static Expr rowByRow(Expr division) {
     Expr dividend = division.arg(0);
     Expr divisor = division.arg(1);
-    Expr isThere = Typing.of(Op.NOT, "", Typing.of(Op.IS_NULL, "", dividend));
+    Expr isThere = Conditions.isNotNull(dividend);
     return division.withArgs(
         List.of(
             dividend,

@@ -81,7 +81,7 @@ final class ViewPart {
     if (condition != null) {
       fail(
           new Node.Failure(
-              having == null ? condition : Hazards.all(having, condition), why, ofRange));
+              having == null ? condition : Conditions.all(having, condition), why, ofRange));
     }
   }
 

@@ -65,11 +65,11 @@ final class WindowSteps {
     List<Expr> spread = new ArrayList<>(gives.values().stream().map(this::passed).toList());
     // One row in doubt can have moved any other of its partition.
     Expr any =
-        Typing.onlyIf(requireNonNull(Hazards.any(doubts.keySet().stream())), Typing.number(1));
+        Typing.onlyIf(requireNonNull(Conditions.any(doubts.keySet().stream())), Typing.number(1));
     Expr found = Expr.stored(Expr.NO_INPUT, "k" + spread.size(), SqlType.INT);
     spread.add(WindowCalls.over(WindowCalls.aggregate("MAX", any, window.at()), keys, ""));
     String where = String.join(" or ", doubts.values().stream().distinct().toList());
-    Node.Failure failure = new Node.Failure(Hazards.isThere(found), Reasons.ofDoubt(where), false);
+    Node.Failure failure = new Node.Failure(Conditions.isNotNull(found), Reasons.ofDoubt(where), false);
     return List.of(
         passing(gives.values()),
         passing(spread),
@@ -141,7 +141,7 @@ final class WindowSteps {
           Op.UNLESS,
           Reasons.ofFloat(name),
           Typing.cast(total.apply(FloatSums.inFixedPoint(value)), SqlType.FLOAT),
-          Hazards.isThere(misfits));
+          Conditions.isNotNull(misfits));
     }
     // SQL Server would sum a plain number as an int.
     Expr sum =
@@ -164,7 +164,7 @@ final class WindowSteps {
     List<Expr> sorts =
         List.of(
             Typing.of(
-                Op.SORT, "DESC", read(Typing.onlyIf(Hazards.isThere(text), Typing.number(1)))),
+                Op.SORT, "DESC", read(Typing.onlyIf(Conditions.isNotNull(text), Typing.number(1)))),
             Typing.of(Op.SORT, function.text().equals("MIN") ? "ASC" : "DESC", read(text)));
     requireOrder(sorts, null);
     Expr first = Expr.of(Op.WINDOW, "FIRST_VALUE", function.args()).typed(function.type());
@@ -286,7 +286,7 @@ final class WindowSteps {
                 Expr.of(Op.COMPARE, sign, before, passed(key)).typed(SqlType.CONDITION))
             .typed(SqlType.CONDITION);
     doubts.put(
-        matters == null ? inDoubt : Hazards.all(matters, inDoubt),
+        matters == null ? inDoubt : Conditions.all(matters, inDoubt),
         reads.columns().get(key.storedIndex()).name());
   }
 
