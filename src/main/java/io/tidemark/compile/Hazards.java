@@ -50,7 +50,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
                     ? Expr.stored(Expr.NO_INPUT, "k0", node.type())
                     : null)
         .nodes()
-        .anyMatch(node -> mayDivideByZero(node) || Domains.isLeftBy(node) != null);
+        .anyMatch(node -> mayDivideByZero(node) || OperandLimits.failsWhen(node) != null);
   }
 
   static Expr unlessZero(Expr divisor) {
@@ -76,7 +76,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     if (dividesByZero(expr)) {
       return node.withArgs(List.of(node.arg(0), unlessZero(node.arg(1))));
     }
-    return source == null ? node : Domains.harmless(node);
+    return source == null ? node : OperandLimits.harmless(node);
   }
 
   /** A divisor is zero, or a function or a conversion cannot take its argument. */
@@ -89,7 +89,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
             return Conditions.all(
                 Typing.of(Op.COMPARE, "=", plain.arg(1), Typing.number(0)), Conditions.isNotNull(plain.arg(0)));
           }
-          return source == null ? null : Domains.isLeftBy(plain);
+          return source == null ? null : OperandLimits.failsWhen(plain);
         });
   }
 
@@ -136,7 +136,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
   /** The result of an operation does not fit its type. The warehouse computes with wider ones. */
   @Nullable Expr overflow(Expr expr) {
     return anywhere(
-        expr, node -> mayOverflow(node) ? Domains.isBeyond(value(node), node.type()) : null);
+        expr, node -> mayOverflow(node) ? OperandLimits.isBeyond(value(node), node.type()) : null);
   }
 
   private boolean mayOverflow(Expr node) {
@@ -146,7 +146,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
             && node.text().equals("-")
             && node.args().stream()
                 .allMatch(arg -> arg.is(Op.STORED) && source.apply(arg).calls("DATEDIFF"));
-    return Domains.isNarrowOperation(node) && !ofSpans;
+    return OperandLimits.isNarrowOperation(node) && !ofSpans;
   }
 
   /** A total does not fit its type, which fails whatever becomes of it. */
@@ -154,8 +154,8 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     return Conditions.any(
         expr.nodes()
             .filter(node -> node.is(Op.AGGREGATE) && node.text().startsWith("SUM"))
-            .filter(node -> Domains.hasRange(node.type()))
-            .map(node -> Domains.isBeyond(node.withArgs(node.args().subList(0, 1)), node.type()))
+            .filter(node -> OperandLimits.hasRange(node.type()))
+            .map(node -> OperandLimits.isBeyond(node.withArgs(node.args().subList(0, 1)), node.type()))
             .distinct());
   }
 

@@ -235,7 +235,7 @@ final class Pushdown {
     return compilation.isDerived(use)
         && expr.nodes().anyMatch(node -> node.is(Op.UNLESS) || Hazards.mayDivideByZero(node))
         && Portable.obstacle(plain, hazards.warehouse()).isEmpty()
-        && Domains.isKnown(plain);
+        && OperandLimits.isKnown(plain);
   }
 
   private void requirePortable(Expr node) {
@@ -245,7 +245,7 @@ final class Pushdown {
                 () ->
                     Optional.of(
                             node.text() + ", which can fail for rows that never existed together")
-                        .filter(any -> !Domains.isKnown(node)));
+                        .filter(any -> !OperandLimits.isKnown(node)));
     if (obstacle.isPresent()) {
       throw new Refused(
           node.at(),

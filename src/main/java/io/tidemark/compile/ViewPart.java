@@ -104,7 +104,7 @@ final class ViewPart {
             .or(
                 () ->
                     Optional.of(plain.text() + " below the outermost SELECT")
-                        .filter(any -> inLayer && !Domains.isKnown(plain)));
+                        .filter(any -> inLayer && !OperandLimits.isKnown(plain)));
     if (obstacle.isPresent()) {
       compilation.refuse(
           node.at(),

@@ -146,8 +146,8 @@ final class WindowSteps {
     // SQL Server would sum a plain number as an int.
     Expr sum =
         total.apply(value.is(Op.NUMBER) ? Typing.cast(value, Types.ofColumn(value.type())) : value);
-    return Domains.hasRange(sum.type())
-        ? Typing.of(Op.UNLESS, Reasons.ofOverflow(name), sum, Domains.isBeyond(sum, sum.type()))
+    return OperandLimits.hasRange(sum.type())
+        ? Typing.of(Op.UNLESS, Reasons.ofOverflow(name), sum, OperandLimits.isBeyond(sum, sum.type()))
         : sum;
   }
 

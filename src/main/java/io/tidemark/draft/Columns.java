@@ -221,7 +221,7 @@ final class Columns {
 
   /** Asking the planner costs several round trips, so it is spared the plain offers. */
   private Optional<String> obstacle(Candidate each, boolean askPlanner) throws SQLException {
-    if (!Spelling.isWritable(each.column().name())) {
+    if (!Quoting.isWritable(each.column().name())) {
       return Optional.of("its name is blank or has a control character.");
     } else if (each.role() == Role.NONE) {
       return Optional.of("a fact cannot keep the type " + each.column().type() + ".");

@@ -71,8 +71,8 @@ final class DimensionDrafts {
     Sql sql = trial.source();
     if (key.isEmpty()) {
       return Optional.of("it has no primary key.");
-    } else if (!Spelling.isWritable(use.table().name())
-        || !key.stream().allMatch(each -> Spelling.isWritable(each.name()))) {
+    } else if (!Quoting.isWritable(use.table().name())
+        || !key.stream().allMatch(each -> Quoting.isWritable(each.name()))) {
       return Optional.of("a name has a control character.");
     } else if (key.stream().anyMatch(SourceColumn::masked)) {
       return Optional.of("its key is masked, so the login would need UNMASK.");
@@ -96,7 +96,7 @@ final class DimensionDrafts {
       Optional<String> why =
           key.contains(column) ? Optional.empty() : whyNot(use, column, items.size());
       if (why.isPresent()) {
-        others.add(Spelling.comment("Left out " + use.sql(column) + ": " + why.get()));
+        others.add(Quoting.comment("Left out " + use.sql(column) + ": " + why.get()));
       } else {
         String name = names.claim(column.name(), use.table().name().name() + "_" + column.name());
         items.add(new SelectList.Item(use.sql(column), name, false));
@@ -126,7 +126,7 @@ final class DimensionDrafts {
   }
 
   private Optional<String> whyNot(Use use, SourceColumn column, int taken) throws SQLException {
-    if (!Spelling.isWritable(column.name())) {
+    if (!Quoting.isWritable(column.name())) {
       return Optional.of("its name is blank or has a control character.");
     } else if (column.type().endsWith("binary")) {
       return Optional.of("it is binary, and may be large.");

@@ -68,6 +68,6 @@ public record FactDraft(
   }
 
   static TableName nameFor(String schema, String name) {
-    return new TableName(schema, Spelling.shortened(name.strip(), NAME_BYTES));
+    return new TableName(schema, Quoting.shortened(name.strip(), NAME_BYTES));
   }
 }

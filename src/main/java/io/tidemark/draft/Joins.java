@@ -47,7 +47,7 @@ final class Joins {
     }
     List<String> further = further();
     if (!further.isEmpty()) {
-      lines.add(Spelling.comment("Tables that these lead to:"));
+      lines.add(Quoting.comment("Tables that these lead to:"));
       lines.addAll(further);
     }
   }
@@ -77,7 +77,7 @@ final class Joins {
     Optional<Use> parent = parentOf(key);
     if (parent.isEmpty()) {
       lines.add(
-          Spelling.comment(
+          Quoting.comment(
               "Not joined, because this login cannot see it: the table that %s leads to."
                   .formatted(columns.stream().map(SourceColumn::name).collect(joining(", ")))));
       return;
@@ -86,8 +86,8 @@ final class Joins {
     String clause = (alwaysMatches ? "" : "LEFT ") + clause(root, key, parent.get());
     Optional<String> obstacle = obstacle(key, parent.get(), clause);
     if (obstacle.isPresent()) {
-      lines.add(Spelling.comment("Not joined: " + obstacle.get()));
-      lines.add(Spelling.comment(clause));
+      lines.add(Quoting.comment("Not joined: " + obstacle.get()));
+      lines.add(Quoting.comment(clause));
     } else {
       parents.add(new Parent(parent.get(), key));
       lines.add(clause);
@@ -98,7 +98,7 @@ final class Joins {
     List<SourceColumn> own = root.columns(key.columns());
     List<SourceColumn> both =
         Stream.concat(own.stream(), parent.columns(key.parentColumns()).stream()).toList();
-    if (!Spelling.isWritable(clause)) {
+    if (!Quoting.isWritable(clause)) {
       return Optional.of("a name has a control character.");
     } else if (parents.size() + 1 == Compiler.MAX_TABLES) {
       return Optional.of("a query has at most " + Compiler.MAX_TABLES + " tables.");
@@ -121,7 +121,7 @@ final class Joins {
       for (ForeignKey key : child.keys().foreign()) {
         if (key.parentId() != root.table().objectId() && !child.table().equals(root.table())) {
           parentOf(key)
-              .ifPresent(next -> offers.add(Spelling.comment("LEFT " + clause(child, key, next))));
+              .ifPresent(next -> offers.add(Quoting.comment("LEFT " + clause(child, key, next))));
         }
       }
     }

@@ -23,7 +23,7 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
   /** A pipeline's name for a table. It has no sign that a shell or the file would read. */
   public static String nameFor(TableName table) {
     String words = table.name().toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", " ");
-    return words.isBlank() ? "facts" : Spelling.shortened(words, NAME_BYTES).replace(' ', '-');
+    return words.isBlank() ? "facts" : Quoting.shortened(words, NAME_BYTES).replace(' ', '-');
   }
 
   /** Where a password is looked for if no place is named. */
@@ -43,9 +43,9 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
     List<String> lines = head();
     lines.add("facts:");
     for (FactDraft fact : star.facts()) {
-      lines.add("  - table: " + Spelling.yaml(Names.tableInSql(fact.table())));
+      lines.add("  - table: " + Quoting.yaml(Names.tableInSql(fact.table())));
       if (fact.view() != null) {
-        lines.add("    view: " + Spelling.yaml(Names.tableInSql(fact.view())));
+        lines.add("    view: " + Quoting.yaml(Names.tableInSql(fact.view())));
         continue;
       } else if (fact.key().isEmpty()) {
         lines.add(
@@ -56,7 +56,7 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
       } else {
         lines.add(
             fact.key().stream()
-                .map(name -> Spelling.yaml(Names.inSql(name)))
+                .map(name -> Quoting.yaml(Names.inSql(name)))
                 .collect(joining(", ", "    key: [", "]")));
       }
       lines.add("    query: |");
@@ -70,17 +70,17 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "# A first draft by `tidemark new`, yours to edit. docs/pipeline-file.md has every key.");
-    lines.add("name: " + Spelling.yaml(name));
+    lines.add("name: " + Quoting.yaml(name));
     for (Endpoint endpoint : List.of(source, warehouse)) {
       lines.add(endpoint.role() + ":");
-      lines.add("  url: " + Spelling.yaml(endpoint.url()));
+      lines.add("  url: " + Quoting.yaml(endpoint.url()));
       if (endpoint.username() != null) {
-        lines.add("  username: " + Spelling.yaml(endpoint.username()));
+        lines.add("  username: " + Quoting.yaml(endpoint.username()));
       }
       if (endpoint.passwordEnv() != null) {
-        lines.add("  password-env: " + Spelling.yaml(endpoint.passwordEnv()));
+        lines.add("  password-env: " + Quoting.yaml(endpoint.passwordEnv()));
       } else if (endpoint.passwordFile() != null) {
-        lines.add("  password-file: " + Spelling.yaml(endpoint.passwordFile()));
+        lines.add("  password-file: " + Quoting.yaml(endpoint.passwordFile()));
       } else {
         lines.add("  # password-env: " + usualVariable(endpoint.role()));
       }

@@ -52,8 +52,8 @@ final class SelectList {
 
   /** The name if it is free, or else the qualified one, with a number if need be. */
   String claim(String wanted, String qualified) {
-    String name = Spelling.shortened(wanted.strip(), NAME_BYTES);
-    String stem = Spelling.shortened(qualified.strip(), NAME_BYTES);
+    String name = Quoting.shortened(wanted.strip(), NAME_BYTES);
+    String stem = Quoting.shortened(qualified.strip(), NAME_BYTES);
     for (int number = 1; !names.add(name); number++) {
       name = number == 1 ? stem : stem + "_" + number;
     }
@@ -71,11 +71,11 @@ final class SelectList {
 
   /** The remark may be empty. */
   void offer(Item item, String remark) {
-    offers.add(Spelling.comment(", " + item.sql() + (remark.isEmpty() ? "" : "  -- " + remark)));
+    offers.add(Quoting.comment(", " + item.sql() + (remark.isEmpty() ? "" : "  -- " + remark)));
   }
 
   void omit(String what, String reason) {
-    omissions.add(Spelling.comment("Left out " + what + ": " + reason));
+    omissions.add(Quoting.comment("Left out " + what + ": " + reason));
   }
 
   void setDated() {
@@ -104,15 +104,15 @@ final class SelectList {
   List<String> query(List<String> from) {
     List<String> items = new ArrayList<>();
     if (!dimensions.isEmpty()) {
-      items.add(Spelling.comment("Dimensions. Each is also in GROUP BY."));
+      items.add(Quoting.comment("Dimensions. Each is also in GROUP BY."));
     }
     dimensions.forEach(item -> items.add(item.sql() + ","));
     items.add(
-        Spelling.comment("Measures, chosen by their names. Remove any sum that means nothing."));
+        Quoting.comment("Measures, chosen by their names. Remove any sum that means nothing."));
     measures.forEach(item -> items.add(item.sql() + ","));
     items.add("COUNT_BIG(*) AS " + COUNT);
     if (!offers.isEmpty()) {
-      items.add(Spelling.comment("More columns. Add each that is no SUM to GROUP BY too."));
+      items.add(Quoting.comment("More columns. Add each that is no SUM to GROUP BY too."));
     }
     items.addAll(offers);
     items.addAll(omissions);

@@ -102,7 +102,7 @@ public record StarDraft(List<FactDraft> facts, List<String> leftOut) {
               .orElse(
                   "The source has no table %s that this login can see. %s"
                       .formatted(typed, advice)));
-    } else if (!Spelling.isWritable(table.name())) {
+    } else if (!Quoting.isWritable(table.name())) {
       throw refuse("A pipeline file cannot name " + table.name() + ". Rename the table.");
     } else if (!SourceDialect.of(source.dialect()).hasRight(source, table.name(), "SELECT")) {
       throw refuse("This login may not read " + table.name() + ". " + asAdministrator);

@@ -84,7 +84,7 @@ record ColumnTypes(Sql sql) {
   /** What follows ADD in ALTER TABLE, without NOT NULL. */
   String definition(Step.Column column) throws SQLException {
     Resolved type = resolve(column.type());
-    String name = Spelled.name(column.name());
+    String name = SandboxNames.name(column.name());
     StringBuilder text = new StringBuilder(name + " " + type.sql());
     if (type.isText()) {
       text.append(collation(Objects.requireNonNullElse(column.collation(), DEFAULT_COLLATION)));

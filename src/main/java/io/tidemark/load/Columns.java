@@ -59,12 +59,12 @@ record Columns(Loading loading, TableName table) {
                 || notNull.stream().anyMatch(value.column()::equalsIgnoreCase))) {
           loading.sql.change(
               "UPDATE %s SET %s = DEFAULT"
-                  .formatted(Spelled.table(table), Spelled.name(value.column())));
+                  .formatted(SandboxNames.table(table), SandboxNames.name(value.column())));
         }
       }
     }
     for (String name : notNull) {
-      loading.alter(table, "ALTER " + Spelled.name(name) + " SET NOT NULL");
+      loading.alter(table, "ALTER " + SandboxNames.name(name) + " SET NOT NULL");
     }
   }
 
@@ -74,9 +74,9 @@ record Columns(Loading loading, TableName table) {
             "DELETE FROM sys.default_names WHERE owner = to_regclass(?) AND name = lower(?)"
                 + " RETURNING column_name",
             row -> row.getString(1),
-            Spelled.table(table),
+            SandboxNames.table(table),
             name)) {
-      loading.alter(table, "ALTER " + Spelled.name(column) + " DROP DEFAULT");
+      loading.alter(table, "ALTER " + SandboxNames.name(column) + " DROP DEFAULT");
     }
   }
 
@@ -84,7 +84,7 @@ record Columns(Loading loading, TableName table) {
   private void fit(String column, String expression) throws SQLException {
     if (!expression.isEmpty()) {
       String function = nextFunction();
-      String value = "NEW." + Spelled.name(column);
+      String value = "NEW." + SandboxNames.name(column);
       String body =
           "BEGIN %s := %s; RETURN NEW; END"
               .formatted(value, expression.replace(ColumnTypes.VALUE, value));
@@ -94,14 +94,14 @@ record Columns(Loading loading, TableName table) {
               .formatted(
                   function,
                   Dialect.POSTGRES.literal(body),
-                  Spelled.name(column),
-                  Spelled.table(table)));
+                  SandboxNames.name(column),
+                  SandboxNames.table(table)));
     }
   }
 
   private void setDefault(Step.Default value) throws SQLException {
     String name = loading.to(table).column(value.column()).name();
-    String type = typeOf(Spelled.name(name));
+    String type = typeOf(SandboxNames.name(name));
     String label = table.name() + "." + value.column();
     Optional<String> translated = translate(name, value.value());
     if (translated.isEmpty()) {
@@ -112,10 +112,10 @@ record Columns(Loading loading, TableName table) {
             "CAST(sys.missing_default(%s) AS %s)".formatted(Dialect.POSTGRES.literal(label), type));
     loading.alter(
         table,
-        "ALTER %s SET DEFAULT %s".formatted(Spelled.name(name), plain(sql, type, List.of())));
+        "ALTER %s SET DEFAULT %s".formatted(SandboxNames.name(name), plain(sql, type, List.of())));
     loading.sql.update(
         "INSERT INTO sys.default_names VALUES (to_regclass(?), lower(?), ?)",
-        Spelled.table(table),
+        SandboxNames.table(table),
         value.name(),
         name);
   }
@@ -155,7 +155,7 @@ record Columns(Loading loading, TableName table) {
     }
     StringJoiner parameters = new StringJoiner(", ", "(", ")");
     for (String column : columns) {
-      parameters.add(Spelled.name(column) + " " + typeOf(Spelled.name(column)));
+      parameters.add(SandboxNames.name(column) + " " + typeOf(SandboxNames.name(column)));
     }
     String function = nextFunction();
     loading.define(
@@ -166,7 +166,7 @@ record Columns(Loading loading, TableName table) {
                 type,
                 columns.isEmpty() ? "VOLATILE" : "IMMUTABLE",
                 Dialect.POSTGRES.literal("SELECT " + value)));
-    return function + Spelled.list(columns);
+    return function + SandboxNames.list(columns);
   }
 
   private String typeOf(String value) throws SQLException {
@@ -174,7 +174,7 @@ record Columns(Loading loading, TableName table) {
         .sql
         .first(
             "SELECT CAST(pg_typeof((SELECT %s FROM %s LIMIT 0)) AS text)"
-                .formatted(value, Spelled.table(table)),
+                .formatted(value, SandboxNames.table(table)),
             row -> row.getString(1))
         .orElseThrow();
   }

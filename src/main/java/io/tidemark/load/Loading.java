@@ -31,7 +31,7 @@ final class Loading {
   }
 
   void alter(TableName table, String change) throws SQLException {
-    define("ALTER TABLE " + Spelled.table(table) + " " + change);
+    define("ALTER TABLE " + SandboxNames.table(table) + " " + change);
   }
 
   /** Runs a statement that changes the catalog. */

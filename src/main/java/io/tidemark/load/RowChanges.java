@@ -90,7 +90,7 @@ final class RowChanges {
   private void insert(TableName table, List<String> columns, String rows) throws SQLException {
     inserted +=
         loading.sql.change(
-            "INSERT INTO %s %s %s".formatted(Spelled.table(table), Spelled.list(columns), rows));
+            "INSERT INTO %s %s %s".formatted(SandboxNames.table(table), SandboxNames.list(columns), rows));
   }
 
   private List<String> columns(TableName table, List<String> named) throws SQLException {
@@ -98,7 +98,7 @@ final class RowChanges {
     List<Target> all = targets(table);
     for (Target identity : all.stream().filter(Target::identity).toList()) {
       if (named.stream().anyMatch(identity.name()::equalsIgnoreCase)) {
-        filledIdentities.put(Spelled.table(table), identity.name());
+        filledIdentities.put(SandboxNames.table(table), identity.name());
       } else {
         raiseIdentities();
       }
@@ -114,7 +114,7 @@ final class RowChanges {
             + " pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT"
             + " attisdropped ORDER BY attnum",
         row -> new Target(row.getString(1), row.getBoolean(2), row.getBoolean(3)),
-        Spelled.table(table));
+        SandboxNames.table(table));
   }
 
   /** As in SQL Server, an identity goes on after the highest value that was inserted. */
@@ -126,7 +126,7 @@ final class RowChanges {
                     + " %s) t WHERE seqrelid = CAST(pg_get_serial_sequence(?, ?) AS regclass) AND"
                     + " seqincrement > 0 AND highest >= COALESCE(pg_sequence_last_value(seqrelid),"
                     + " seqstart)")
-                .formatted(Spelled.name(each.getValue()), each.getKey()),
+                .formatted(SandboxNames.name(each.getValue()), each.getKey()),
             each.getKey(),
             each.getValue());
       }
@@ -139,11 +139,11 @@ final class RowChanges {
     String values =
         step.values().entrySet().stream()
             .map(
-                each -> Spelled.name(each.getKey()) + " = " + to.of(each.getKey(), each.getValue()))
+                each -> SandboxNames.name(each.getKey()) + " = " + to.of(each.getKey(), each.getValue()))
             .collect(joining(", "));
     loading.sql.change(
         "UPDATE %s SET %s%s"
-            .formatted(Spelled.table(step.table()), values, where(to, step.where())));
+            .formatted(SandboxNames.table(step.table()), values, where(to, step.where())));
   }
 
   /** As a delete, since a captured table refuses TRUNCATE. */
@@ -151,7 +151,7 @@ final class RowChanges {
     delete(new Step.Delete(table, null));
     for (Target column : targets(table)) {
       if (column.identity()) {
-        loading.alter(table, "ALTER " + Spelled.name(column.name()) + " RESTART");
+        loading.alter(table, "ALTER " + SandboxNames.name(column.name()) + " RESTART");
       }
     }
   }
@@ -160,7 +160,7 @@ final class RowChanges {
     raiseIdentities();
     loading.sql.change(
         "DELETE FROM "
-            + Spelled.table(step.table())
+            + SandboxNames.table(step.table())
             + where(loading.to(step.table()), step.where()));
   }
 

@@ -109,7 +109,7 @@ public final class ScriptLoad {
 
   private void define(Step step) throws SQLException {
     if (step instanceof Step.CreateSchema schema) {
-      loading.define("CREATE SCHEMA IF NOT EXISTS " + Spelled.name(schema.name()));
+      loading.define("CREATE SCHEMA IF NOT EXISTS " + SandboxNames.name(schema.name()));
     } else if (step instanceof Step.CreateType type) {
       new ColumnTypes(loading.sql).define(type);
     } else if (step instanceof Step.CreateTable table) {

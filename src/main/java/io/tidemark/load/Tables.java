@@ -9,7 +9,7 @@ import java.util.List;
 /** Runs the statements that define a script's tables and their keys. */
 record Tables(Loading loading) {
   void create(Step.CreateTable step) throws SQLException {
-    String table = Spelled.table(step.table());
+    String table = SandboxNames.table(step.table());
     if (!step.unlessThere() || !loading.exists(table)) {
       // Part by part, since a default or a formula is bound to the columns before it.
       loading.define("CREATE TABLE " + table + " ()");
@@ -31,7 +31,7 @@ record Tables(Loading loading) {
             table,
             named(key.name())
                 + (key.primary() ? "PRIMARY KEY " : "UNIQUE ")
-                + Spelled.list(key.columns()));
+                + SandboxNames.list(key.columns()));
       } else if (part instanceof Step.LeftOutPart other) {
         loading.leftOut.add(other.kind(), other.name());
       }
@@ -44,9 +44,9 @@ record Tables(Loading loading) {
             "%sFOREIGN KEY %s REFERENCES %s %s%s%s"
                 .formatted(
                     named(key.name()),
-                    Spelled.list(key.columns()),
-                    Spelled.table(key.parent()),
-                    key.parentColumns().isEmpty() ? "" : Spelled.list(key.parentColumns()),
+                    SandboxNames.list(key.columns()),
+                    SandboxNames.table(key.parent()),
+                    key.parentColumns().isEmpty() ? "" : SandboxNames.list(key.parentColumns()),
                     key.actions(),
                     step.checksRows() ? "" : " NOT VALID"));
       }
@@ -56,11 +56,11 @@ record Tables(Loading loading) {
   private static String named(String constraint) {
     return constraint.isEmpty() || !Dialect.POSTGRES.takesName(constraint)
         ? "ADD "
-        : "ADD CONSTRAINT " + Spelled.name(constraint) + " ";
+        : "ADD CONSTRAINT " + SandboxNames.name(constraint) + " ";
   }
 
   void drop(Step.DropFromTable step) throws SQLException {
-    String name = Spelled.name(step.name());
+    String name = SandboxNames.name(step.name());
     if (step.isColumn()) {
       loading.alter(step.table(), "DROP COLUMN IF EXISTS " + name);
     } else {
@@ -88,7 +88,7 @@ record Tables(Loading loading) {
                   + " 'f' AND conrelid = to_regclass(?) AND lower(?) IN ('', conname)",
               row -> row.getString(1),
               step.on() ? "ENABLE" : "DISABLE",
-              Spelled.table(step.table()),
+              SandboxNames.table(step.table()),
               name)) {
         loading.sql.execute(statement);
       }

@@ -28,7 +28,7 @@ record Views(Loading loading) {
       dropWithDependents("VIEW IF EXISTS", step.view());
       return;
     }
-    String view = Spelled.table(step.view());
+    String view = SandboxNames.table(step.view());
     List<String> columns = new ArrayList<>();
     loading.sql.describe(
         "SELECT * FROM (" + query + ") q LIMIT 0",
@@ -40,13 +40,13 @@ record Views(Loading loading) {
         });
     loading.define(
         "DROP VIEW IF EXISTS %1$s; CREATE VIEW %1$s %2$s AS %3$s; COMMENT ON VIEW %1$s IS %4$s"
-            .formatted(view, Spelled.list(columns), query, Dialect.POSTGRES.literal(step.text())));
+            .formatted(view, SandboxNames.list(columns), query, Dialect.POSTGRES.literal(step.text())));
   }
 
   /** SQL Server lets a view outlive what it reads, and PostgreSQL does not. */
   void dropWithDependents(String kind, TableName name) throws SQLException {
     List<TableName> lost = new ArrayList<>(all());
-    loading.define("DROP %s %s CASCADE".formatted(kind, Spelled.table(name)));
+    loading.define("DROP %s %s CASCADE".formatted(kind, SandboxNames.table(name)));
     lost.removeAll(all());
     lost.removeIf(name::matches);
     for (TableName view : lost) {

@@ -7,7 +7,7 @@ import io.tidemark.model.TableName;
 import java.util.regex.Pattern;
 
 /** Writes names and values so that SQL and YAML read them as text, and quotes only if need be. */
-final class Spelling {
+final class Quoting {
   /** What YAML refuses or takes for a line break. A block of text has no escapes. */
   private static final Pattern UNWRITABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\p{Cs}\\x{FFFE}\\x{FFFF}]");
@@ -15,7 +15,7 @@ final class Spelling {
   private static final Pattern PLAIN_VALUE =
       Pattern.compile("(?!(?i:null)$)[A-Za-z/][\\w.:/;=?&-]*+(?<!:)");
 
-  private Spelling() {}
+  private Quoting() {}
 
   static boolean isWritable(String name) {
     return !name.isBlank() && !UNWRITABLE.matcher(name).find();

@@ -11,8 +11,8 @@ import java.util.Locale;
 /**
  * A script's names in the sandbox. They are in lower case, so that psql needs no quotes for them.
  */
-final class Spelled {
-  private Spelled() {}
+final class SandboxNames {
+  private SandboxNames() {}
 
   static String name(String typed) {
     if (!Dialect.POSTGRES.takesName(typed)) {
@@ -26,6 +26,6 @@ final class Spelled {
   }
 
   static String list(List<String> names) {
-    return names.stream().map(Spelled::name).collect(joining(", ", "(", ")"));
+    return names.stream().map(SandboxNames::name).collect(joining(", ", "(", ")"));
   }
 }

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments that each operation across tables can take without failing. */
-final class Domains {
-  /** The functions that take any argument of their types, or that {@link #isLeftBy} knows. */
+final class OperandLimits {
+  /** The functions that take any argument of their types, or that {@link #failsWhen} knows. */
   private static final Set<String> KNOWN =
       Set.of(
           ("COALESCE NULLIF CHOOSE GREATEST LEAST ABS SIGN ROUND FLOOR CEILING SQRT SQUARE LOG"
@@ -24,7 +24,7 @@ final class Domains {
                   + " PATINDEX STUFF CONCAT CONCAT_WS SPACE ASCII CHAR UNICODE NCHAR STR")
               .split(" "));
 
-  private Domains() {}
+  private OperandLimits() {}
 
   /** Whether a publish can tell when the top node would fail. */
   static boolean isKnown(Expr node) {
@@ -68,7 +68,7 @@ final class Domains {
   }
 
   /** The condition under which the top node fails, other than by overflow or by a zero divisor. */
-  static @Nullable Expr isLeftBy(Expr node) {
+  static @Nullable Expr failsWhen(Expr node) {
     if (isTried(node)) {
       return Conditions.all(Conditions.isNotNull(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
     } else if (isLongSpan(node)) {
