@@ -59,14 +59,17 @@ final class NodeDraft {
     if (!(select.base() instanceof Rel.Reduce)) {
       return new Added(new PlainRows(compilation, select, own).split(number, view), false);
     }
-    Aggregation aggregation = new Aggregation(compilation, select, own, view);
     boolean readsLayers =
         own.joins().stream()
             .flatMap(join -> join.inputs().stream())
             .anyMatch(compilation::isDerived);
-    return (mayBePlain && !readsLayers ? aggregation.addIfPlainSums() : Optional.<Node.Part>empty())
-        .map(part -> new Added(part, true))
-        .orElseGet(() -> new Added(aggregation.split(number), false));
+    Optional<Node.Part> plain =
+        mayBePlain && !readsLayers
+            ? new PlainSums(compilation, select, own, view).split()
+            : Optional.empty();
+    return new Added(
+        plain.orElseGet(() -> new Aggregation(compilation, select, own, view).split(number)),
+        plain.isPresent());
   }
 
   /** For the only SELECT of a fact with a key. */

@@ -72,4 +72,30 @@ record Selection(Rel base, List<Rel.Column> columns, List<Expr> conditions, int 
   Rel.Project project() {
     return new Rel.Project(Conditions.filtered(base, conditions), columns, at);
   }
+
+  /** The condition of a SELECT that aggregates, {@linkplain #writtenOut written out}. */
+  @Nullable Expr having() {
+    Expr condition = condition();
+    return condition == null ? null : writtenOut(condition);
+  }
+
+  /**
+   * Replaces each reference to a key or an aggregate with its definition. The base must be a
+   * {@link Rel.Reduce}.
+   */
+  Expr writtenOut(Expr overTotals) {
+    return overTotals.is(Expr.Op.REF)
+        ? reduce().columns().stream()
+            .filter(column -> column.isReadBy(overTotals))
+            .findFirst()
+            .orElseThrow()
+            .value()
+            .placed(overTotals.at())
+        : overTotals.mapArgs(this::writtenOut);
+  }
+
+  /** The base of a SELECT that aggregates. */
+  Rel.Reduce reduce() {
+    return (Rel.Reduce) base;
+  }
 }
