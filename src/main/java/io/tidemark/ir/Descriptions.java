@@ -62,7 +62,7 @@ public record Descriptions(FactDefinition fact) {
   /** None unless one SELECT names each of the columns. */
   private List<Query.Item> items() {
     List<Query.Select> selects =
-        fact.identity().text().isEmpty()
+        !fact.identity().hasText()
             ? List.of()
             : Parser.query(fact.identity().text()).body().selects();
     return selects.size() == 1

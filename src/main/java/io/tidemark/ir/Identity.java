@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  *     query does, and is kept until a resync
  */
 public record Identity(String text, Map<String, Declared> columns, boolean outdated) {
+  /** The identity of a fact whose query is not known. */
+  public static final Identity UNKNOWN = new Identity("", Map.of(), false);
+
   /** How the source declares a column. Only a computed one has a formula. */
   public record Declared(
       String type, boolean nullable, @Nullable String collation, @Nullable String formula) {}
@@ -45,6 +48,11 @@ public record Identity(String text, Map<String, Declared> columns, boolean outda
     Map<String, Declared> known = new TreeMap<>(columns);
     known.keySet().retainAll(earlier.columns.keySet());
     return earlier.columns.isEmpty() ? this : new Identity(text, known, outdated);
+  }
+
+  /** False for a fact that format 1 or 2 stored, since they kept only its plan. */
+  public boolean hasText() {
+    return !text.isEmpty();
   }
 
   public Identity asOutdated() {

@@ -10,7 +10,6 @@ import io.tidemark.model.TableName;
 import io.tidemark.sql.Shorthand;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,7 @@ public record UnversionedForm(TableName table, List<Input> inputs, @Nullable Nod
     List<InputDefinition> all = inputs.stream().map(Input::definition).toList();
     int revision = query == null ? FactDefinition.UNTRANSLATED : FactDefinition.TRANSLATED;
     return new FactDefinition(
-        table, new Identity("", Map.of(), false), revision, all, query == null ? star(all) : query);
+        table, Identity.UNKNOWN, revision, all, query == null ? star(all) : query);
   }
 
   /** The {@code from} and {@code join} that such a fact was planned from. */

@@ -5,11 +5,9 @@ import io.tidemark.compile.TableTotals;
 import io.tidemark.ir.DefinitionChanges;
 import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.Identity;
-import io.tidemark.ir.InputDefinition;
 import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.ir.Meanings;
 import io.tidemark.ir.Node;
-import io.tidemark.ir.UnversionedForm;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.TableName;
@@ -18,7 +16,6 @@ import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.SourceColumn;
 import io.tidemark.source.cdc.SourceTable;
 import io.tidemark.source.cdc.TableUse;
-import io.tidemark.sql.Canonical;
 import io.tidemark.sql.Printer;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.WholeQuery;
@@ -56,101 +53,107 @@ record FactPlanner(
     if (stored == null || !stored.plan().hasKey(key)) {
       return compile(query, false, obstacles);
     }
-    Identity identity = identity(query);
-    FactDefinition known = withText(stored, identity);
-    boolean released = stored.identity().text().isEmpty();
-    Optional<PlannedFact> kept =
-        known.identity().text().equals(identity.text())
-            ? keep(known, identity.withColumnsOf(known.identity()))
-            : Optional.empty();
-    if (kept.isPresent() && !released && !(stored.identity().outdated() && mayUpgrade)) {
+    return stored.identity().hasText()
+        ? planByText(query, stored, mayUpgrade, obstacles)
+        : planWithoutText(query, stored, mayUpgrade, obstacles);
+  }
+
+  private Optional<PlannedFact> planByText(
+      WholeQuery query, FactDefinition stored, boolean mayUpgrade, List<Refused> obstacles)
+      throws SQLException {
+    Optional<PlannedFact> kept = keepIfSameText(stored, identity(query));
+    if (kept.isPresent() && !isReplaced(kept.get(), mayUpgrade)) {
       return kept;
     }
     List<Refused> found = new ArrayList<>();
     Optional<PlannedFact> fresh = compile(query, false, found);
-    if (kept.isPresent()
-        && fresh
-            .map(now -> released && !now.definition().plan().followsACollation())
-            .orElse(!released)) {
-      return kept;
+    if (kept.isPresent()) {
+      // An outdated plan runs on if today's compiler refuses its query.
+      return fresh.or(() -> kept);
     }
     obstacles.addAll(found);
-    if (fresh.isEmpty()) {
+    if (fresh.isEmpty() || goesOn(stored, fresh.get())) {
       return fresh;
     }
-    // Format 2 did not store a query's text, so only its plan tells whether this is the same.
-    boolean textless = known.identity().text().isEmpty();
-    if (goesOn(stored, fresh.get())
+    return choose(keepIfMeansTheSame(query, stored, fresh.get()), fresh.get(), mayUpgrade);
+  }
+
+  /** For a fact of format 1 or 2. Only compiling its query shows whether its plan still fits. */
+  private Optional<PlannedFact> planWithoutText(
+      WholeQuery query, FactDefinition stored, boolean mayUpgrade, List<Refused> obstacles)
+      throws SQLException {
+    Identity identity = identity(query);
+    FactDefinition known = new RecoveredText(schema).addTo(stored, identity);
+    Optional<PlannedFact> kept = keepIfSameText(known, identity);
+    List<Refused> found = new ArrayList<>();
+    PlannedFact fresh = compile(query, false, found).orElse(null);
+    obstacles.addAll(found);
+    if (fresh == null) {
+      return Optional.empty();
+    } else if (kept.isPresent() && !fresh.definition().plan().followsACollation()) {
+      return kept;
+    }
+    boolean textless = !known.identity().hasText();
+    // Format 2 gave every query a finish, so the stored plan is also compared with such a one.
+    if (goesOn(stored, fresh)
         || (textless
             && compile(query, true, new ArrayList<>())
                 .filter(same -> goesOn(stored, same))
                 .isPresent())) {
-      // The new plan would also look for an overflow, and so might fail where the past has not.
-      return textless ? keep(stored, identity).or(() -> fresh) : fresh;
+      // The stored plan is preferred: the new one checks for overflow, so its views could start to
+      // fail on totals that they have shown until now.
+      return choose(textless ? keep(stored, identity, false) : Optional.empty(), fresh, mayUpgrade);
     }
     boolean sameQuery =
         kept.isPresent()
-            || (textless
-                && new Meanings(stored).areThoseOf(new Meanings(fresh.get().definition())));
+            || (textless && new Meanings(stored).areThoseOf(new Meanings(fresh.definition())));
     if (sameQuery) {
-      return mayUpgrade ? fresh : keep(known, identity.asOutdated()).or(() -> fresh);
+      return choose(keep(known, identity, true), fresh, mayUpgrade);
     }
-    return textless
-        ? fresh
-        : keepIfMeansTheSame(query, known, fresh.get().definition(), mayUpgrade).or(() -> fresh);
+    return choose(
+        textless ? Optional.empty() : keepIfMeansTheSame(query, known, fresh), fresh, mayUpgrade);
   }
 
-  /** Empty if the columns that its text names have changed too much for the stored plan. */
-  private Optional<PlannedFact> keep(FactDefinition stored, Identity now) throws SQLException {
+  private static Optional<PlannedFact> choose(
+      Optional<PlannedFact> kept, PlannedFact fresh, boolean mayUpgrade) {
+    return Optional.of(kept.filter(old -> !isReplaced(old, mayUpgrade)).orElse(fresh));
+  }
+
+  /** Replacing a plan rebuilds its fact, so even an outdated one waits until that is allowed. */
+  private static boolean isReplaced(PlannedFact kept, boolean mayUpgrade) {
+    return mayUpgrade && kept.definition().identity().outdated();
+  }
+
+  private Optional<PlannedFact> keepIfSameText(FactDefinition stored, Identity now)
+      throws SQLException {
+    return stored.identity().text().equals(now.text())
+        ? keep(stored, now.withColumnsOf(stored.identity()), false)
+        : Optional.empty();
+  }
+
+  /**
+   * The stored plan, ready to run. It is empty if the query's columns have changed too much for it.
+   * Only this method marks a plan as outdated, and a plan keeps that mark until it is replaced.
+   *
+   * @param differs whether today's plan of the same query can give other results
+   */
+  private Optional<PlannedFact> keep(FactDefinition stored, Identity now, boolean differs)
+      throws SQLException {
     Identity was = stored.identity();
     boolean fits =
         was.hasFormulasAndCollationsOf(now)
             && (was.hasTypesOf(now) || stored.plan().computesNothing())
-            // The warehouse compares a varchar as one, which loses what an nvarchar can hold.
+            // A plan for a varchar casts to one to compare, and would lose Unicode characters.
             && (was.hasKindsOfTextOf(now) || stored.plan().comparesNothing())
-            // A sum of a column that had no NULL does not count its values.
+            // A plan for a NOT NULL column has no count of values, and would show 0 for a NULL sum.
             && (was.hasNullsOf(now) || stored.plan().finish() == null);
-    return fits
-        ? new StoredPlan(this, stored.identifiedAs(was.outdated() ? now.asOutdated() : now)).bind()
-        : Optional.empty();
-  }
-
-  /** Formats 1 and 2 stored no text, but that of a {@code from} fact follows from its plan. */
-  private FactDefinition withText(FactDefinition stored, Identity now) {
-    if (!stored.identity().text().isEmpty() || stored.revision() != FactDefinition.UNTRANSLATED) {
-      return stored;
-    }
-    try {
-      FactDefinition listed = withComputedColumns(stored, now);
-      String text = Printer.print(UnversionedForm.shorthandOf(listed).query().parse());
-      // Those formats have names in lower case.
-      boolean same = Canonical.words(text).equals(Canonical.words(now.text()));
-      return listed.identifiedAs(new Identity(same ? now.text() : text, Map.of(), false));
-    } catch (Refused notTsql) {
-      return stored;
-    }
-  }
-
-  private FactDefinition withComputedColumns(FactDefinition stored, Identity now) {
-    List<InputDefinition> inputs = new ArrayList<>();
-    for (InputDefinition input : stored.inputs()) {
-      InputDefinition respelled = input;
-      for (SourceColumn column :
-          schema.findIfThere(input.source()).map(SourceTable::columns).orElse(List.of())) {
-        String formula = now.formula(input.source(), column.name()).orElse(null);
-        if (formula != null) {
-          respelled =
-              respelled.respelled(text -> Canonical.withoutFormula(text, column.name(), formula));
-        }
-      }
-      inputs.add(respelled);
-    }
-    return stored.withInputs(inputs);
+    Identity identity = was.outdated() || differs ? now.asOutdated() : now;
+    return fits ? new StoredPlan(this, stored.identifiedAs(identity)).bind() : Optional.empty();
   }
 
   private Optional<PlannedFact> keepIfMeansTheSame(
-      WholeQuery query, FactDefinition stored, FactDefinition now, boolean mayUpgrade)
-      throws SQLException {
+      WholeQuery query, FactDefinition stored, PlannedFact fresh) throws SQLException {
+    FactDefinition now = fresh.definition();
     FactDefinition before = compileAgain(query, stored.identity().text()).orElse(null);
     // The old text itself means something else once a view has changed, or a star's table has
     // grown.
@@ -167,12 +170,9 @@ record FactPlanner(
     if (!DefinitionChanges.between(before.renamed(rename), now).isEmpty()) {
       return Optional.empty();
     }
-    boolean outdated =
-        stored.identity().outdated()
-            || (now.plan().followsACollation() && !stored.plan().followsACollation());
-    return outdated && mayUpgrade
-        ? Optional.empty()
-        : keep(stored.renamed(rename), outdated ? now.identity().asOutdated() : now.identity());
+    // Earlier releases ignored collations, so such a plan keeps 'a' and 'A' apart.
+    boolean differs = now.plan().followsACollation() && !stored.plan().followsACollation();
+    return keep(stored.renamed(rename), now.identity(), differs);
   }
 
   private Optional<FactDefinition> compileAgain(WholeQuery today, String text) throws SQLException {

@@ -297,7 +297,7 @@ public final class Planner {
         state
             .fact(fact)
             .map(stored -> stored.definition().identity())
-            .orElse(new Identity("", Map.of(), false));
+            .orElse(Identity.UNKNOWN);
     return OwnQuery.of(WholeQuery.of(query, views), known, schema(), sql.dialect());
   }
 
