@@ -68,16 +68,19 @@ record Columns(Loading loading, TableName table) {
     }
   }
 
-  void dropDefault(String name) throws SQLException {
-    for (String column :
+  /** Returns whether the table had a default of this name. */
+  boolean dropDefault(String name) throws SQLException {
+    List<String> columns =
         loading.sql.list(
             "DELETE FROM sys.default_names WHERE owner = to_regclass(?) AND name = lower(?)"
                 + " RETURNING column_name",
             row -> row.getString(1),
             SandboxNames.table(table),
-            name)) {
+            name);
+    for (String column : columns) {
       loading.alter(table, "ALTER " + SandboxNames.name(column) + " DROP DEFAULT");
     }
+    return !columns.isEmpty();
   }
 
   /** Has each new value of a column pass through an expression, unless that is empty. */

@@ -47,6 +47,7 @@ public final class ScriptLoad {
                     RECORD,
                     ColumnTypes.ALIASES,
                     Columns.HELPERS,
+                    Tables.CHECKS,
                     "CREATE SCHEMA IF NOT EXISTS dbo"));
             String record =
                 "INSERT INTO sys.loaded_scripts VALUES (sha256(convert_to(?, 'UTF8'))) ON CONFLICT"

@@ -8,6 +8,9 @@ import java.util.List;
 
 /** Runs the statements that define a script's tables and their keys. */
 record Tables(Loading loading) {
+  /** Checks are left out, but their names are noted, so that a script can still drop them. */
+  static final String CHECKS = "CREATE TABLE IF NOT EXISTS sys.check_names (owner oid, name text)";
+
   void create(Step.CreateTable step) throws SQLException {
     String table = SandboxNames.table(step.table());
     if (!step.unlessThere() || !loading.exists(table)) {
@@ -34,6 +37,12 @@ record Tables(Loading loading) {
                 + SandboxNames.list(key.columns()));
       } else if (part instanceof Step.LeftOutPart other) {
         loading.leftOut.add(other.kind(), other.name());
+        if (other.kind().equals("check")) {
+          loading.sql.update(
+              "INSERT INTO sys.check_names VALUES (to_regclass(?), lower(?))",
+              SandboxNames.table(table),
+              other.name());
+        }
       }
     }
     // Last, since a table may refer to its own key.
@@ -60,14 +69,21 @@ record Tables(Loading loading) {
   }
 
   void drop(Step.DropFromTable step) throws SQLException {
-    String name = SandboxNames.name(step.name());
+    String name = (step.ifThere() ? "IF EXISTS " : "") + SandboxNames.name(step.name());
     if (step.isColumn()) {
-      loading.alter(step.table(), "DROP COLUMN IF EXISTS " + name);
-    } else {
-      new Columns(loading, step.table()).dropDefault(step.name());
-      // A check that was left out is not there to drop.
-      loading.alter(step.table(), "DROP CONSTRAINT IF EXISTS " + name);
+      loading.alter(step.table(), "DROP COLUMN " + name);
+    } else if (!new Columns(loading, step.table()).dropDefault(step.name()) && !dropCheck(step)) {
+      loading.alter(step.table(), "DROP CONSTRAINT " + name);
     }
+  }
+
+  /** Returns whether the table had a check of this name. */
+  private boolean dropCheck(Step.DropFromTable step) throws SQLException {
+    return loading.sql.update(
+            "DELETE FROM sys.check_names WHERE owner = to_regclass(?) AND name = lower(?)",
+            SandboxNames.table(step.table()),
+            step.name())
+        > 0;
   }
 
   void drop(Step.Drop step) throws SQLException {

@@ -79,8 +79,8 @@ final class DefinitionParser {
       return new Step.CheckKeys(table, in.accept("ALL") ? List.of() : in.list(in::name), on);
     } else if (in.accept("DROP")) {
       boolean column = in.next().is("COLUMN");
-      in.accept("IF", "EXISTS");
-      Step step = new Step.DropFromTable(table, column, in.name());
+      boolean ifThere = in.accept("IF", "EXISTS") || guarded;
+      Step step = new Step.DropFromTable(table, column, in.name(), ifThere);
       if (in.at(",")) {
         throw in.refuse(
             "The sandbox drops one column or constraint at a time. Write a statement for each.");

@@ -19,7 +19,8 @@ public sealed interface Step {
 
   record AddToTable(TableName table, List<Part> parts, boolean checksRows) implements Step {}
 
-  record DropFromTable(TableName table, boolean isColumn, String name) implements Step {}
+  record DropFromTable(TableName table, boolean isColumn, String name, boolean ifThere)
+      implements Step {}
 
   /** Turns the named foreign keys of a table on or off, or all if none is named. */
   record CheckKeys(TableName table, List<String> names, boolean on) implements Step {}

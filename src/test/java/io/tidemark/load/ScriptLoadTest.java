@@ -82,6 +82,24 @@ class ScriptLoadTest {
   }
 
   @Test
+  void droppingAColumnOrAConstraintThatIsMissingIsAnErrorUnlessTheScriptAsksFirst() {
+    load(
+        "CREATE TABLE R (A int CONSTRAINT K UNIQUE, B int CONSTRAINT D DEFAULT 5, Spare int,"
+            + " CONSTRAINT C CHECK (A > 0))");
+    List<String> parts = List.of("COLUMN Spare", "CONSTRAINT K", "CONSTRAINT D", "CONSTRAINT C");
+
+    for (String part : parts) {
+      load("ALTER TABLE R DROP " + part);
+
+      assertThatThrownBy(() -> load("PRINT 'Once more'\nALTER TABLE R DROP " + part))
+          .hasMessageContainingAll("line 2", "does not exist");
+      load("ALTER TABLE R DROP " + part.replace(" ", " IF EXISTS "));
+    }
+    load("IF COL_LENGTH('R', 'Spare') IS NOT NULL ALTER TABLE R DROP COLUMN Spare");
+    load("IF OBJECT_ID('K') IS NOT NULL ALTER TABLE R DROP CONSTRAINT K");
+  }
+
+  @Test
   void aViewThatGoesWithItsTableIsNamed() {
     load(SHOP);
 
