@@ -13,7 +13,7 @@ import io.tidemark.tsql.Typing;
 final class Aggregates {
   private Aggregates() {}
 
-  /** Takes the text of an {@link Op#AGGREGATE}. */
+  /** Takes the function as an {@link Op#AGGREGATE} names it, such as "COUNT DISTINCT". */
   static Expr of(String function, Expr value) {
     SqlType type = Types.ofColumn(value.type());
     Expr count =
@@ -36,7 +36,7 @@ final class Aggregates {
     return countBig(Typing.number(1));
   }
 
-  /** What an aggregate's column is where its group may be missing, instead of empty. */
+  /** The aggregate's value after a left join, where a missing group must give a count of 0. */
   static Expr orEmpty(Rel.Column aggregate) {
     Expr value = aggregate.ref();
     return aggregate.value().text().startsWith("COUNT")

@@ -67,7 +67,7 @@ final class Aggregation {
         IntStream.range(0, overTotals.size())
             .mapToObj(i -> view.of(overTotals.get(i), select.columns().get(i).name(), having))
             .toList();
-    // It keeps a group whose sums are all zero.
+    // The count keeps a group in the fact even when all of its sums are zero.
     branches.countRows();
     boolean aggregates =
         !keys.groupBy().isEmpty()
@@ -77,13 +77,17 @@ final class Aggregation {
         values,
         branches.rowsOf(number),
         keys.groupBy(),
-        // Constants alone would not make one row of the totals.
+        // A SELECT of only constants needs a HAVING, or it would give a row for each total.
         aggregates ? having : Conditions.allOrTrue(List.of()),
         view.failures(),
         null);
   }
 
-  /** The expression over the fact's totals. A column that is all of an item gets its name. */
+  /**
+   * Rewrites an expression to read the fact's totals, and adds the columns that it needs.
+   *
+   * @param whole whether it is all of an item, whose name its column then gets
+   */
   private Expr finish(Expr expr, String name, boolean whole, boolean spacesCount) {
     if (expr.is(Op.AGGREGATE)) {
       return compilation.orRefused(
@@ -120,7 +124,10 @@ final class Aggregation {
         });
   }
 
-  /** The source would compute it for every group, and fail for one that HAVING leaves out. */
+  /**
+   * Whether an expression over the keys must be computed after HAVING. The source would compute it
+   * for every group, and could fail on one that HAVING leaves out.
+   */
   private boolean waitsForHaving(Expr ofKeys) {
     return !select.conditions().isEmpty()
         && !keys.isKey(ofKeys)

@@ -21,7 +21,7 @@ record Binder(
     WholeQuery whole,
     List<Query.Cte> ctes,
     @Nullable Enclosing enclosing) {
-  /** The rows of a fact or a view, of which each column has a name of its own. */
+  /** Binds the query of a fact or a view, and gives each of its columns a unique name. */
   static Rel.Union bind(Compilation compilation, WholeQuery whole, Query query) {
     Binder binder = new Binder(compilation, whole, query.with(), null);
     int at = query.body().at();
@@ -30,7 +30,7 @@ record Binder(
         rows, ColumnNames.of(Unions.columns(rows).stream().map(Rel.Column::name).toList()), "", at);
   }
 
-  /** For a query inside this one, which sees these tables. */
+  /** A binder for a subquery, which can see the tables of this scope. */
   Binder inside(Scope scope) {
     return new Binder(compilation, whole, ctes, new Enclosing(compilation, scope, enclosing));
   }
@@ -43,7 +43,7 @@ record Binder(
     return new ValueBinder(compilation, scope, this);
   }
 
-  /** Without inputs if it has been refused. */
+  /** The union has no inputs if the body has been refused. */
   Rel.Union rows(Query.Body body) {
     compilation.countStep(body.at());
     if (body instanceof Query.Select select) {
@@ -96,7 +96,7 @@ record Binder(
     return width > 0 && operands.stream().allMatch(each -> Unions.columns(each).size() == width);
   }
 
-  /** With the names that a list after its alias gives, if there is one. */
+  /** Applies a list of column names, as in {@code AS t (a, b)}. An empty list changes nothing. */
   Rel.Union renamed(Rel.Union union, List<String> names, String alias, int at) {
     if (names.isEmpty() || union.inputs().isEmpty()) {
       return union;

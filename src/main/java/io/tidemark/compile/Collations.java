@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** Gives each text the collation that SQL Server would, wherever it is computed. */
 record Collations(Compilation compilation) {
 
-  /** A text that no column has a part in has the database's. */
+  /**
+   * Resolves a COLLATE, and gives the database's collation to a text that has none, such as a
+   * literal.
+   */
   Expr withDefault(Expr node) {
     if (!node.type().is(Family.TEXT)) {
       return node;
@@ -41,7 +44,7 @@ record Collations(Compilation compilation) {
     return named;
   }
 
-  /** The value in a form in which the source gives it the collation of a type, too. */
+  /** Adds COLLATE to the value if the source would otherwise not give it the type's collation. */
   Expr as(Expr value, SqlType type) {
     Collation wanted = type.collation();
     if (wanted == null || !value.type().is(Family.TEXT)) {
@@ -59,8 +62,8 @@ record Collations(Compilation compilation) {
   }
 
   /**
-   * For a node that the warehouse computes. A stored text has no collation of its own there, so
-   * each gets the one that wins at the node.
+   * Gives all the texts under a node the collation that wins at that node. The warehouse needs
+   * this, because its stored texts do not carry the source's collations.
    */
   static Expr settled(Expr node) {
     List<SqlType> texts =
@@ -77,7 +80,7 @@ record Collations(Compilation compilation) {
     if (node.is(Op.COLLATE)) {
       return settled.arg(0).typed(node.type());
     }
-    // With one kind of text on both sides, either side's index serves.
+    // Both sides become Unicode, so that an index on either can serve the comparison.
     return node.is(Op.COMPARE) && common.folds() && Types.isUnicode(common)
         ? settled.mapArgs(Collations::asUnicode)
         : settled;

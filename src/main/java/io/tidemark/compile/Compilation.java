@@ -36,7 +36,7 @@ final class Compilation {
   /** The table of each {@link io.tidemark.ir.Rel.Get}, by its number. */
   final List<Table> uses = new ArrayList<>();
 
-  /** For a use that is no table of the source: the operator whose rows it has. */
+  /** The uses that stand for the result of an operator, and not for a table of the source. */
   final Map<Integer, Derived> derived = new HashMap<>();
 
   final List<Subquery> subqueries = new ArrayList<>();
@@ -46,7 +46,7 @@ final class Compilation {
   private int ids;
   private int steps;
 
-  /** {@code columns} are the operator's, by the names that its use has for them. */
+  /** {@code columns} are the operator's columns, by the names under which the use shows them. */
   record Derived(Rel rows, Map<String, Rel.Column> columns, int at) {}
 
   Compilation(SourceSchema source, WarehouseLimits warehouse, Session session) {
@@ -74,7 +74,10 @@ final class Compilation {
         newColumn("Number", Typing.number(count).typed(SqlType.INT).placed(at)), count);
   }
 
-  /** The expression that stands for a new subquery. Its parameters have their arguments. */
+  /**
+   * Registers a subquery, and returns the expression that stands for it. The values of its
+   * parameters become that expression's arguments.
+   */
   Expr add(Subquery subquery, SqlType type, int at) {
     subqueries.add(subquery);
     List<Expr> arguments = subquery.parameters().stream().map(Rel.Column::value).toList();
@@ -110,7 +113,10 @@ final class Compilation {
     return obstacles.stream().anyMatch(obstacle -> obstacle.at() == at);
   }
 
-  /** Empty if the step has met an obstacle. One that must end the compilation passes through. */
+  /**
+   * Runs a step. If it is refused, notes the obstacle and returns empty, unless that is {@link
+   * Fatal}.
+   */
   <T> Optional<T> attempt(Supplier<T> step) {
     try {
       return Optional.of(step.get());
@@ -130,7 +136,7 @@ final class Compilation {
     return expr.equals(REFUSED);
   }
 
-  /** Going on after this would take too long, or only lead to more of the same. */
+  /** An obstacle that ends the compilation, because going on would be slow or only repeat it. */
   static final class Fatal extends Refused {
     private static final long serialVersionUID = 1L;
 

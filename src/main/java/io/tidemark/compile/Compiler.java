@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A fact keeps its stored plan, so a change here affects only new and edited facts.
  */
 public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
-  /** Each can take several columns of a table, of which SQL Server allows 1,024. */
+  /** A query's column can need several stored ones, and a table of SQL Server has at most 1,024. */
   public static final int MAX_COLUMNS = 200;
 
   /** The most tables that one level of a query joins. A subquery or a UNION counts as one. */
@@ -29,16 +29,17 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
   /** The most uses of tables and of subqueries in all. Each is a table in the warehouse. */
   public static final int MAX_INPUTS = 120;
 
-  /** Each pass gives the same rows as it was given. They run in this order. */
+  /** These run in order, and none changes the query's result. */
   private static final List<BiFunction<Compilation, Rel, Rel>> PASSES =
       List.of(
-          // Before anything is copied, so that every copy of a window breaks its ties alike.
+          // First, so that all later copies of a window have the same columns to break ties by.
           Pruning::of, GrandTotals::onReading, Subqueries::toJoins);
 
   /**
-   * A plan, or else all that is in its way.
+   * A plan, or else all the obstacles to one.
    *
-   * @param inputs numbered as in the node. After an obstacle they are partial, and may hold more.
+   * @param inputs numbered as in the node. After an obstacle they are incomplete, and may include
+   *     some that no plan would read.
    */
   public record Compiled(List<TableTotals> inputs, @Nullable Node node, List<Refused> obstacles) {}
 
@@ -51,7 +52,7 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
     return compile(whole, (cut, rows) -> cut.intoNode(rows, alwaysFinish));
   }
 
-  /** The same for a fact that has one row for each value of these columns. */
+  /** Compiles the query of a fact that has one row for each value of the key's columns. */
   public Compiled compileKeyed(WholeQuery whole, List<String> key) {
     return compile(whole, (cut, rows) -> cut.intoKeyedNode(rows, key));
   }
@@ -80,8 +81,8 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
   }
 
   /**
-   * The query as it stands, for a source that does not speak T-SQL. No pass but {@link Pruning} has
-   * a part in it. Throws {@link Refused}.
+   * Translates the whole query for a source that does not speak T-SQL. Only {@link Pruning} runs on
+   * it, so the result can check the other passes. Throws {@link Refused}.
    */
   public String translate(WholeQuery whole, PlainQuery.Spelling spelling) {
     Compilation compilation = new Compilation(source, warehouse, whole.query().session());
@@ -101,7 +102,7 @@ public record Compiler(SourceSchema source, WarehouseLimits warehouse) {
     }
   }
 
-  /** The same for any expression over one table. It throws the first obstacle. */
+  /** Binds an expression over one table, and throws its first obstacle. */
   public Expr bindAsTyped(Syntax expression, SourceSchema.Table table) {
     Compilation compilation = new Compilation(source, warehouse, Session.OWN);
     compilation.uses.add(table);

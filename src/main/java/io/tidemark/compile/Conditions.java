@@ -19,9 +19,9 @@ final class Conditions {
   private Conditions() {}
 
   /**
-   * Splits them at AND, and makes an outer join an inner one if a condition drops its unmatched
-   * rows. The publish relies on that: an optional part's equalities then name only its required
-   * inputs.
+   * Splits the conditions at AND, and makes an outer join an inner one if a condition drops its
+   * unmatched rows. The publish relies on this, since it leaves an optional part with equalities
+   * that name only the part's required inputs.
    */
   static JoinBlock simplified(JoinBlock join) {
     List<Expr> conditions =
@@ -50,7 +50,9 @@ final class Conditions {
         : Stream.of(condition);
   }
 
-  /** Also takes out of an OR what each of its arms repeats. */
+  /**
+   * Splits at AND, and also turns {@code (a AND b) OR (a AND c)} into {@code a} and {@code b OR c}.
+   */
   static Stream<Expr> factors(Expr condition) {
     return conjuncts(condition)
         .flatMap(part -> part.is(Op.OR) ? factorsOfOr(part) : Stream.of(part));
@@ -76,7 +78,10 @@ final class Conditions {
             common.stream(), Stream.of(or.withArgs(rests.stream().map(Conditions::all).toList())));
   }
 
-  /** So that {@code a.x = b.x} in one arm is the same as {@code b.x = a.x} in another. */
+  /**
+   * Orders an equality's sides, so that {@code a.x = b.x} and {@code b.x = a.x} are recognized as
+   * one.
+   */
   private static Expr ordered(Expr condition) {
     boolean swap =
         condition.is(Op.COMPARE)
@@ -93,7 +98,7 @@ final class Conditions {
     return conditions.isEmpty() ? rows : new Rel.Filter(rows, all(conditions));
   }
 
-  /** Also of none. */
+  /** Like {@link #all(List)}, but gives {@code 1 = 1} for an empty list. */
   static Expr allOrTrue(List<Expr> conditions) {
     return conditions.isEmpty()
         ? Typing.of(Op.COMPARE, "=", Typing.number(1), Typing.number(1))
@@ -101,7 +106,8 @@ final class Conditions {
   }
 
   /**
-   * Those that have been refused are left out, since the others may have obstacles of their own.
+   * The AND of the conditions. Refused ones are left out, so that the others are still checked for
+   * obstacles.
    */
   static Expr all(List<Expr> conditions) {
     List<Expr> sound = conditions.stream().filter(each -> !Compilation.isRefused(each)).toList();

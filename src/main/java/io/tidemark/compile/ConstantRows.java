@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Lowers VALUES to a choice by the number of its row. */
+/**
+ * Lowers VALUES to a table of row numbers, and a CASE for each column that picks that row's value.
+ */
 record ConstantRows(Binder binder) {
   Rel.Union of(Query.Values values) {
     Compilation compilation = binder.compilation();
@@ -33,7 +35,7 @@ record ConstantRows(Binder binder) {
     return Unions.of(new Rel.Project(numbers, columns, values.at()));
   }
 
-  /** The choice that a number from 1 picks. */
+  /** A CASE that gives the first choice for the number 1, the second for 2, and so on. */
   static Expr chosen(Compilation compilation, Expr number, List<Expr> choices) {
     if (choices.size() == 1) {
       return choices.get(0);

@@ -76,7 +76,10 @@ final class Cut {
     return new Compiled(inputs.ofSource(), node, List.of());
   }
 
-  /** The publish must see the rows of the result, so all that is not linear becomes a layer. */
+  /**
+   * For a fact with a key. Its history needs the finished rows during the publish, so nothing is
+   * left to the views: whatever is not linear becomes a layer.
+   */
   Compiled intoKeyedNode(Rel.Union outermost, List<String> key) {
     Rel.Project first = outermost.inputs().get(0);
     if (ReadingTime.isIn(outermost)) {
@@ -111,7 +114,10 @@ final class Cut {
     return new Compiled(inputs.ofSource(), draft.node(finish, null, layers.all()), List.of());
   }
 
-  /** Each SELECT of a UNION ALL that aggregates has its totals in the fact, with no layer. */
+  /**
+   * Splits a UNION ALL into its SELECTs if any of them aggregates. Their totals can then be kept in
+   * the fact itself, which saves a layer for each.
+   */
   private List<Selection> members(Selection select) {
     if (!(select.base() instanceof Rel.Union union)) {
       return List.of(select);

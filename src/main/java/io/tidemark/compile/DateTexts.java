@@ -14,19 +14,24 @@ import java.util.stream.Stream;
 record DateTexts(Session session) {
   private static final String TIME = "\\d{1,2}:\\d\\d[-+:.\\dZ ]*(?i:[AP]M)?";
 
-  /** The digits alone, or a time of day, or ISO 8601 with its T. */
+  /** Dates that every language reads alike: digits alone, a time of day, or ISO 8601 with its T. */
   private static final String IN_ANY_LANGUAGE =
       "(\\d{4}|\\d{6}|\\d{8})? *(%s)?|\\d{4}-\\d\\d-\\d\\dT.*".formatted(TIME);
 
-  /** Only datetime and smalldatetime read this as year, day and month, if the language says so. */
+  /**
+   * Like 2024-03-04. In some languages, datetime and smalldatetime read that as the 3rd of April.
+   */
   private static final String YEAR_FIRST =
       "\\d{4}[-/.]\\d{1,2}[-/.]\\d{1,2}( +%s)?".formatted(TIME);
 
-  /** Both of its last two numbers could be a month, and they differ. */
+  /** A date whose day and month could be swapped to give another valid date. */
   private static final String SWAPPABLE =
       "\\d{4}\\D0?([1-9]|1[0-2])\\D(?!0?\\1\\b)(0?[1-9]|1[0-2])\\b.*";
 
-  /** Takes a typed node. Its arguments have been through here, other than for its conversions. */
+  /**
+   * Checks a typed node. Its arguments have been checked already, but the implicit casts that
+   * typing has just put around them have not.
+   */
   void require(Expr node) {
     Stream.concat(
             Stream.of(node), node.args().stream().filter(arg -> arg.text().equals(Expr.IMPLICIT)))
@@ -77,7 +82,10 @@ record DateTexts(Session session) {
     }
   }
 
-  /** With no language stated, a text that other languages cannot read at all has one reading. */
+  /**
+   * If no language is stated, 2024-03-31 passes too: another language would fail on it, and not
+   * give another date.
+   */
   private boolean hasOneReading(String text, boolean toDatetime) {
     if (text.matches(YEAR_FIRST)) {
       return !toDatetime || (session.language() == null && !text.matches(SWAPPABLE));

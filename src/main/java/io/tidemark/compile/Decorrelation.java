@@ -15,9 +15,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Rids a subquery of its parameters, so that it gives its rows for all outer rows at once, and says
- * which belong to which. If it only equates parameters with values of its own, those values become
- * keys of its groups and partitions. Otherwise it is joined to a {@link Domain}.
+ * Removes a subquery's parameters, so that one table can hold its rows for all outer rows, and
+ * gives the equalities that join the two. If the subquery only equates parameters with values of
+ * its own, those values become keys of its groups and partitions. Otherwise it is joined to a
+ * {@link Domain}.
  *
  * @param parameters each with its argument, which is over the outer rows
  */
@@ -25,7 +26,10 @@ record Decorrelation(Compilation compilation, Rel outer, List<Rel.Column> parame
   /** Rows without parameters. Each belongs to the outer rows that meet these equalities. */
   private record Keyed(Rel rows, List<Expr> equalities) {}
 
-  /** The rows joined to a subquery that is one grand total, with its expressions over that join. */
+  /**
+   * Joins the rows to a subquery that is one grand total, and returns the subquery's columns over
+   * that join.
+   */
   Selection joinTotal(Rel rows, Selection total) {
     Rel.Reduce reduce = (Rel.Reduce) total.base();
     Keyed keyed = keyed(reduce, true);
@@ -40,7 +44,10 @@ record Decorrelation(Compilation compilation, Rel outer, List<Rel.Column> parame
         .over(new Rel.LeftJoin(rows, keyed.rows(), Conditions.all(keyed.equalities()), total.at()));
   }
 
-  /** The subquery, with its columns and conditions over the join of its base to the outer rows. */
+  /**
+   * The subquery without its parameters. Its conditions gain the equalities with the outer rows, to
+   * which the caller must join its base.
+   */
   Selection keyed(Selection body) {
     Keyed keyed = keyed(body.base(), false);
     Selection result = body.map(this::outside).over(keyed.rows());
@@ -48,17 +55,20 @@ record Decorrelation(Compilation compilation, Rel outer, List<Rel.Column> parame
         Stream.concat(keyed.equalities().stream(), result.conditions().stream()).toList());
   }
 
-  /** With each parameter's argument in its place. */
+  /** Replaces each parameter with the outer value that it stands for. */
   Expr outside(Expr expr) {
     return compilation.typer.inlined(expr, parameters);
   }
 
-  /** Whether a condition has a parameter, and is no equality that a key could stand for. */
+  /** Whether a condition uses a parameter in another way than {@code own value = outer value}. */
   boolean needsMoreThanKeys(Expr condition) {
     return hasParameter(condition) && asEquality(condition).isEmpty();
   }
 
-  /** A comparison of the subquery's own value with an outer one, with its sides in that order. */
+  /**
+   * If the condition compares a value of the subquery with an outer one, returns it with its sides
+   * in that order.
+   */
   Optional<Expr> innerFirst(Expr condition) {
     if (!condition.is(Op.COMPARE)
         || hasParameter(condition.arg(0)) == hasParameter(condition.arg(1))) {
@@ -109,7 +119,10 @@ record Decorrelation(Compilation compilation, Rel outer, List<Rel.Column> parame
     return new Keyed(joined.rows(), domain.matches(joined));
   }
 
-  /** Empty if it has a parameter elsewhere than in an equality that can move above it. */
+  /**
+   * Moves the equalities with parameters to above the operator. Empty if a parameter is used in any
+   * other way.
+   */
   private Optional<Keyed> pulledUp(Rel rel, boolean isTotal) {
     if (rel.nodes().noneMatch(this::isParameter)) {
       return Optional.of(new Keyed(rel, List.of()));
@@ -121,7 +134,7 @@ record Decorrelation(Compilation compilation, Rel outer, List<Rel.Column> parame
           : Optional.empty();
     } else if (rel.expressions().stream().anyMatch(this::hasParameter)
         || (rel instanceof Rel.LeftJoin join && join.optional().nodes().anyMatch(this::isParameter))
-        // A grand total has a row even for an outer value that nothing equals.
+        // A grand total has a row even where nothing matches, which grouping it would lose.
         || (rel instanceof Rel.Reduce reduce && reduce.keys().isEmpty() && !isTotal)) {
       return Optional.empty();
     }
@@ -165,7 +178,10 @@ record Decorrelation(Compilation compilation, Rel outer, List<Rel.Column> parame
     return new Keyed(Domain.splitBy(rel, keys, keys.size()), above);
   }
 
-  /** The value in a form whose groups are those that one value of the other type can equal. */
+  /**
+   * Converts the value as a comparison with the other type would. Grouping by the result then gives
+   * at most one group that equals a given outer value.
+   */
   private Expr asCompared(Expr value, SqlType other) {
     SqlType own = value.type();
     SqlType common = Types.common(List.of(own, other));

@@ -15,24 +15,33 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The distinct values that a subquery's parameters have in the outer rows. Joined to them, the
- * subquery gives its rows for each, whatever it does with its parameters.
+ * The distinct values that a subquery's parameters have in the outer rows. Each combination is an
+ * <i>element</i>. Joining the subquery to these computes it once for each element, however it uses
+ * its parameters.
  *
  * @param parameters each with its argument
  */
 record Domain(Compilation compilation, Rel outer, List<Rel.Column> parameters) {
-  /** It tells all spellings apart, as the subquery may. */
+  /** A binary collation, because the subquery may give 'a' and 'A' different results. */
   private static final String EXACT = "Latin1_General_100_BIN2";
 
-  /** Rows that each have one element of the domain: its {@link #identity}, and then its values. */
+  /**
+   * Rows that each belong to one element. {@code element} has its {@link #identity}, and then the
+   * parameters' values.
+   */
   record Joined(Rel rows, List<Expr> element) {}
 
-  /** Whether an outer row has the element of a joined one. */
+  /** The equalities that join an outer row to the rows of its element. */
   List<Expr> matches(Joined joined) {
     return same(joined.element(), identity());
   }
 
-  /** With {@code isTotal}, a grand total of no rows may be missing. */
+  /**
+   * The operator's rows for every element.
+   *
+   * @param isTotal whether the caller left-joins this grand total, so that an element without rows
+   *     needs no row of it
+   */
   Joined join(Rel rel, boolean isTotal) {
     compilation.countStep(0);
     if (!isCorrelated(rel)) {
@@ -59,7 +68,10 @@ record Domain(Compilation compilation, Rel outer, List<Rel.Column> parameters) {
     return new Joined(splitBy(own, carried, identity().size()), refs(carried));
   }
 
-  /** A reduce or a window with further columns, of which the first so many split its partitions. */
+  /**
+   * Adds columns to a reduce or a window. A reduce groups by all of them, and a window is
+   * partitioned by the first {@code splitting}.
+   */
   static Rel splitBy(Rel rel, List<Rel.Column> more, int splitting) {
     if (rel instanceof Rel.Reduce reduce) {
       return new Rel.Reduce(
@@ -133,13 +145,18 @@ record Domain(Compilation compilation, Rel outer, List<Rel.Column> parameters) {
         Conditions.filtered(new Rel.Join(first.rows(), right, at()), conditions), first.element());
   }
 
-  /** Each use needs columns of its own. */
+  /**
+   * The domain as a table. Each call makes new columns, since a query can join it several times.
+   */
   private Joined elements() {
     List<Rel.Column> keys = columnsFor(element());
     return new Joined(new Rel.Reduce(outerRows(), keys, List.of(), at()), refs(keys));
   }
 
-  /** Elements that no outer row has do no harm, so one table may do without its joins. */
+  /**
+   * The rows to take the elements from. If all arguments come from one table, its joins are left
+   * out: that is cheaper, and spare elements do no harm.
+   */
   private Rel outerRows() {
     List<Expr> arguments = parameters.stream().map(Rel.Column::value).toList();
     List<Integer> uses =
@@ -166,8 +183,8 @@ record Domain(Compilation compilation, Rel outer, List<Rel.Column> parameters) {
   }
 
   /**
-   * Values that are never NULL, and equal exactly if the arguments are the same. So an index finds
-   * them.
+   * The values that identify an element. They are never NULL and compare exactly, so a plain
+   * equality joins on them, and can use an index.
    */
   private List<Expr> identity() {
     List<Expr> identity = new ArrayList<>();
@@ -210,7 +227,7 @@ record Domain(Compilation compilation, Rel outer, List<Rel.Column> parameters) {
         .toList();
   }
 
-  /** With each parameter's value taken from the row's element. */
+  /** Replaces each parameter with its value in the row's element. */
   private Expr given(Expr expr, Joined rows) {
     int first = rows.element().size() - parameters.size();
     return compilation.typer.inlined(

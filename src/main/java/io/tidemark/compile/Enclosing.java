@@ -30,12 +30,12 @@ final class Enclosing {
         name.text());
   }
 
-  /** For a value of the outermost query. */
+  /** Passes a value of the outermost query down through every subquery around this one. */
   Expr passDown(Expr value, String name) {
     return pass(outer == null ? value : outer.passDown(value, name), name);
   }
 
-  /** What stands for the value inside the subquery. */
+  /** Makes the value a parameter, and returns the reference to it that the subquery uses. */
   Expr pass(Expr value, String name) {
     if (Compilation.isRefused(value)) {
       return value;

@@ -42,7 +42,7 @@ final class FactColumns {
     }
   }
 
-  /** {@code prefix} starts the columns' names in a plan. */
+  /** {@code prefix} is "k" for dimensions and "m" for measures. */
   FactColumns(String prefix, Set<String> takenNames, WarehouseLimits warehouse) {
     this.warehouse = warehouse;
     this.prefix = prefix;
@@ -50,7 +50,8 @@ final class FactColumns {
   }
 
   /**
-   * The column that has these values in the branches from {@code firstBranch} on. It may be new.
+   * Finds or adds the column that has these values, one for each branch from {@code firstBranch}
+   * on.
    */
   Expr with(List<Expr> values, int firstBranch, String wantedName) {
     SqlType type = Types.common(values.stream().map(Expr::type).toList());
@@ -62,15 +63,15 @@ final class FactColumns {
   }
 
   /**
-   * The one column of Tidemark's own, which all SELECTs fill. It shares nothing with the query's,
-   * so that it outlives every edit.
+   * Finds or adds Tidemark's own column, which all SELECTs fill. It is never shared with a column
+   * of the query, so that no edit of the query can remove it.
    */
   Expr withOwn(List<Expr> number, int firstBranch, String name) {
     Column column = first(each -> each.wanted().isEmpty()).orElseGet(() -> add("", name));
     return fill(column, number, firstBranch, SqlType.INT);
   }
 
-  /** A new column with just this name, even if another has the same values. */
+  /** Adds a column with exactly this name, even if another has the same values. */
   Expr addAsNamed(List<Expr> values, int firstBranch, String name) {
     columns.add(new Column(name, name, new TreeMap<>()));
     Column column = columns.get(columns.size() - 1);
@@ -78,7 +79,7 @@ final class FactColumns {
         column, values, firstBranch, Types.common(values.stream().map(Expr::type).toList()));
   }
 
-  /** A new last column, for which the caller gives each branch its value. */
+  /** Adds a measure that counts failures. The caller must give each branch its value for it. */
   Expr addCount(String name) {
     return fill(add("", name), List.of(Typing.number(1)), 0, SqlType.INT);
   }
@@ -113,7 +114,10 @@ final class FactColumns {
     return warehouse.takesName(name) ? name : Node.shortened(name);
   }
 
-  /** One for each column; {@code filler} gives those of other SELECTs' columns. */
+  /**
+   * The branch's value for each column. {@code filler} gives it for a column that only other
+   * SELECTs fill.
+   */
   List<Expr> valuesIn(int branch, Function<SqlType, Expr> filler) {
     return columns.stream()
         .map(column -> column.byBranch().getOrDefault(branch, filler.apply(column.type())))

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Lowers TOP and OFFSET to a filter on a row's number. */
 record FirstRows(
     Compilation compilation, Query.@Nullable Top top, Query.@Nullable Ordered ordered) {
-  /** For EXISTS, to which it matters only whether there is a row. */
+  /** Drops a TOP of at least one row, which makes no difference under EXISTS. */
   static Query.Body withoutTop(Query.Body body) {
     if (body instanceof Query.Select select
         && select.top() != null
@@ -40,8 +40,8 @@ record FirstRows(
   /**
    * The place of each key of ORDER BY among the columns.
    *
-   * @param columns gains those keys that it lacks
-   * @param values binds a key that is no column of the result; null if each must be one
+   * @param columns the result's columns. A key that is not among them is appended.
+   * @param values binds such a key; null if every key must be a column of the result
    */
   List<Integer> sortedBy(List<Rel.Column> columns, @Nullable ValueBinder values) {
     List<Rel.Column> shown = List.copyOf(columns);
@@ -80,7 +80,10 @@ record FirstRows(
         .orElse(-1);
   }
 
-  /** The first rows, with so many of their columns. */
+  /**
+   * Keeps the first rows, and of their columns the first {@code width}. The rest were only sorted
+   * by.
+   */
   Rel.Project of(Rel.Project all, int width, List<Integer> sortedBy) {
     Rel.Project unlimited = new Rel.Project(all.input(), all.columns().subList(0, width), all.at());
     if (top == null && (ordered == null || ordered.offset() == null)) {
@@ -136,7 +139,7 @@ record FirstRows(
 
   private Expr keeps(Expr number, Expr count) {
     if (top != null && top.percent()) {
-      // A part of a row counts as a row.
+      // TOP PERCENT rounds up, so a row is kept if those before it are under the percentage.
       Expr before = Typing.of(Op.ARITHMETIC, "-", number, Typing.number(1));
       return Typing.of(
           Op.COMPARE,

@@ -29,7 +29,10 @@ final class Flattener {
   private final Compilation compilation;
   private final int at;
 
-  /** Whether a union that is joined to other rows is kept whole, like what is not linear. */
+  /**
+   * Whether a union that is joined to other rows becomes a layer, and does not multiply the
+   * branches.
+   */
   private final boolean keepsUnions;
 
   /** One branch's rows, and the columns that have been computed from them, the latest first. */
@@ -44,21 +47,26 @@ final class Flattener {
     this.keepsUnions = keepsUnions;
   }
 
-  /** Each over a {@link Rel.Joins}. With {@code inOne}, there is only one. */
+  /**
+   * One projection of a {@link Rel.Joins} for each branch. With {@code inOne}, unions become
+   * layers, so that there is just one.
+   */
   static List<Rel.Project> flatten(Compilation compilation, Rel rows, boolean inOne, int at) {
     Flattener flattener =
         new Flattener(compilation, inOne || size(rows).tables() > Compiler.MAX_TABLES, at);
     List<Rel.Project> all = new ArrayList<>();
     for (Branch each : flattener.branches(rows, inOne ? Side.JOINED : Side.ALONE)) {
       Compiler.requireFewTables(each.join(), at);
-      // Only now do a derived table's conditions meet those around it.
+      // Simplified only now, when the conditions inside and outside a derived table are together.
       all.add(
           new Rel.Project(new Rel.Joins(Conditions.simplified(each.join())), each.columns(), at));
     }
     return all;
   }
 
-  /** A layer counts as too many tables to be copied into several branches. */
+  /**
+   * Each branch would get its own copy of a layer, so a layer counts as the most tables allowed.
+   */
   private static Size size(Rel rel) {
     if (rel instanceof Rel.Reduce || rel instanceof Rel.Window) {
       return new Size(1, Compiler.MAX_TABLES);
@@ -75,7 +83,10 @@ final class Flattener {
         .orElse(new Size(1, 1));
   }
 
-  /** What is done with some rows. */
+  /**
+   * How the operators above use some rows: as they are, in a join, or as the optional side of an
+   * outer join.
+   */
   private enum Side {
     ALONE,
     JOINED,
@@ -139,7 +150,7 @@ final class Flattener {
     return new Branch(JoinBlock.of(use), values);
   }
 
-  /** For messages. */
+  /** A name for the column that a message can show, such as SUM(Qty). */
   private static String nameOf(Column column) {
     Expr value = column.value();
     if (!value.is(Op.AGGREGATE) || !column.name().isEmpty()) {
@@ -184,7 +195,10 @@ final class Flattener {
         });
   }
 
-  /** Where an outer join finds no row, even a derived table's constant is NULL. */
+  /**
+   * Makes a column of an optional part NULL where the part has no row. A constant, for one, would
+   * not be so by itself.
+   */
   private static Expr nullIfMissing(Expr value, JoinBlock part) {
     List<Integer> required = part.required();
     if (isRefused(value) || required.isEmpty()) {
@@ -193,8 +207,8 @@ final class Flattener {
     if (part.inputs().stream().anyMatch(input -> Nulls.isNullWithout(value, input))) {
       return value;
     }
-    // The part has no row exactly if any of its required tables has none. Taking a table that the
-    // value reads anyway lets the source evaluate it.
+    // Any of the part's required tables shows whether the part has a row. One that the value reads
+    // anyway is best, since the source can then evaluate all of it.
     int witness =
         value.inputs().stream().filter(required::contains).findFirst().orElse(required.get(0));
     return Typing.of(Op.IF_PRESENT, "", value).onInput(witness);

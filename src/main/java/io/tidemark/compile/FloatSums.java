@@ -6,7 +6,8 @@ import io.tidemark.model.SqlType;
 import io.tidemark.tsql.Typing;
 
 /**
- * A sum of floats depends on their order. So each is summed in fixed point, and a delete cancels.
+ * Sums floats in fixed point. A sum of floats depends on their order, so a delete would not take
+ * out exactly what its insert added.
  */
 final class FloatSums {
   static final SqlType FIXED_POINT = SqlType.decimal(38, 20);

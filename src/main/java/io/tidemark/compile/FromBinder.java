@@ -100,7 +100,7 @@ record FromBinder(Binder binder, Compilation compilation) {
         pairs(left, right, applied.at()).scope());
   }
 
-  /** The left join, and the right side's rows that have no match. */
+  /** A full join is the left join, plus the right side's rows that have no match. */
   private Rows full(Rows left, Rows right, Expr on, Scope both, int at) {
     if (both.isPartlyRefused()
         || Compilation.isRefused(on)

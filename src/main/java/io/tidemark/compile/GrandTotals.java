@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A change to a grand total alters every row that has a share of it, or is compared with it. So
- * where the outermost SELECT has such a subquery, that becomes a further row of the fact, and a
- * window hands its value to the other rows when the fact is read.
+ * Moves subqueries that are grand totals from the outermost SELECT into the views. As a join, each
+ * change of such a total would rewrite every row that uses it. So the total becomes one more row of
+ * the fact, and a window hands its value to the other rows when the fact is read.
  */
 record GrandTotals(Compilation compilation) {
   static Rel onReading(Compilation compilation, Rel query) {
@@ -29,7 +29,8 @@ record GrandTotals(Compilation compilation) {
 
   private Rel.Project rewritten(Rel.Project select) {
     Selection all = Selection.of(compilation, select);
-    // A filter of joined rows keeps them out of the fact, which is worth its join.
+    // Only a condition over groups or windows moves. One over plain rows stays a join, because it
+    // keeps rows out of the fact.
     List<Expr> above =
         all.base() instanceof Rel.Reduce || all.base() instanceof Rel.Window
             ? all.conditions().stream().flatMap(Conditions::conjuncts).toList()
@@ -83,7 +84,9 @@ record GrandTotals(Compilation compilation) {
     return Selection.of(compilation, subquery.rows(), subquery.columns(), use.at());
   }
 
-  /** Its largest values that can be computed for every row, before the totals are there. */
+  /**
+   * The largest parts of the expression that need no subquery, and so can be stored with each row.
+   */
   private static Stream<Expr> ownParts(Expr expr) {
     boolean whole =
         expr.is(Op.REF)
@@ -125,7 +128,7 @@ record GrandTotals(Compilation compilation) {
                     WindowCalls.aggregate("MAX", total.ref(), use.at()), List.of(), ""));
         totals.add(total);
         calls.add(call);
-        // One of several sources has no such row while its tables are empty.
+        // With several sources, one whose tables are empty has no row for the total.
         handed.add(aggregate.with(Aggregates.orEmpty(call.with(aggregate.value()))));
       }
       members.put(body.base(), totals);

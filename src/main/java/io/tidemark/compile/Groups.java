@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * the number of each set, and has NULL for the keys that this set lacks.
  */
 final class Groups {
-  /** Each row counts once in each. */
+  /** Each source row is counted once for each set, so their number is bounded. */
   private static final int MAX_SETS = 256;
 
   private final Compilation compilation;
@@ -157,7 +157,9 @@ final class Groups {
     return Typing.typed(Expr.of(Op.IN, "", args));
   }
 
-  /** The expression over the keys and the aggregates, which gain any that they lack. */
+  /**
+   * Rewrites an expression to read the keys and the aggregates, and adds any aggregate that is new.
+   */
   Expr over(Expr expr) {
     Rel.Column known = keys.get(expr);
     if (isRefused(expr) || values.isParameter(expr)) {
@@ -177,7 +179,8 @@ final class Groups {
     } else if (isOverGroups(expr)) {
       return compilation.orRefused(() -> grouping(expr));
     } else if (expr.is(Op.COLUMN) || expr.is(Op.REF)) {
-      // It may be part of a key that has been refused.
+      // If a key has been refused, this column may be part of it, and a second message would
+      // mislead.
       if (!keys.containsKey(REFUSED)) {
         compilation.refuse(
             expr.at(),
@@ -190,7 +193,7 @@ final class Groups {
     return node.args().contains(REFUSED) ? REFUSED : node;
   }
 
-  /** The name of the key that a reference reads, or nothing. */
+  /** The name of the key that a reference reads, or an empty text. */
   String nameOf(Expr ref) {
     return keys.values().stream()
         .filter(key -> key.isReadBy(ref))
@@ -199,7 +202,7 @@ final class Groups {
         .orElse("");
   }
 
-  /** One bit for each of its keys that a row's set lacks. */
+  /** The value of GROUPING or GROUPING_ID: one bit for each argument that the row's set lacks. */
   private Expr grouping(Expr call) {
     if (!keys.keySet().containsAll(call.args())) {
       throw notAKey(call);

@@ -10,16 +10,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The conditions under which T-SQL evaluates a part of CASE or COALESCE at all. They often spare it
- * an error, and the source would meet that error if it evaluated the part for every row.
+ * The conditions under which T-SQL evaluates a part of a CASE or a COALESCE. In {@code CASE WHEN n
+ * <> 0 THEN x / n END} they prevent an error, which the source would meet if it were asked for
+ * {@code x / n} in every row.
  */
 record Guards(List<Way> ways) {
   static final Guards NONE = new Guards(List.of());
 
-  /** A node, and which of its arguments leads on. */
+  /** A CASE or a COALESCE, and which of its arguments has the part. */
   record Way(Expr node, int index) {}
 
-  /** These, and those that the node puts on one of its arguments. */
+  /** These guards, plus those that the node puts on one of its arguments. */
   Guards forArgument(Expr node, int index) {
     boolean guards = index > 0 && (node.is(Op.CASE) || node.calls("COALESCE"));
     return guards
@@ -27,7 +28,10 @@ record Guards(List<Way> ways) {
         : this;
   }
 
-  /** Only for a value that can fail, since each arm of a CASE has those of all before it. */
+  /**
+   * Built only on demand, since each arm of a CASE repeats the conditions of all the arms before
+   * it.
+   */
   private List<Expr> conditions() {
     List<Expr> all = new ArrayList<>();
     for (Way way : ways) {
@@ -51,7 +55,10 @@ record Guards(List<Way> ways) {
     return !ways.isEmpty() && mayDivideByZero(expr);
   }
 
-  /** The value of one table, or NULL in the rows that this table's own conditions spare. */
+  /**
+   * Wraps a value of one table in the guards that use only that table, so that it is NULL where
+   * they do not hold.
+   */
   Expr around(Expr value, int use) {
     if (!mayFail(value)) {
       return value;
@@ -63,7 +70,7 @@ record Guards(List<Way> ways) {
     if (own.isEmpty()) {
       return value;
     }
-    // In one CASE, since SQL Server nests only ten.
+    // One flat CASE, since SQL Server nests them only ten deep.
     Expr nothing = Typing.of(Op.NULL, "");
     List<Expr> arms = new ArrayList<>();
     own.subList(0, own.size() - 1)

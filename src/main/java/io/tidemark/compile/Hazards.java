@@ -19,17 +19,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits what the warehouse computes into a value that cannot fail, and the conditions under which
- * SQL Server would. A publish also meets pairs of rows that never existed together, so it counts
- * failures like any other measure, and they cancel out. The views fail while any are left.
+ * Splits an expression that the warehouse computes into a value that cannot fail, and the
+ * conditions under which SQL Server would fail. A publish must not simply fail, because it also
+ * pairs rows that never existed together. So failures are counted like any other measure, and those
+ * of such pairs cancel out. The views fail while the count is not zero.
  *
- * <p>Only a true condition counts, and null stands for one that never is.
+ * <p>A method returns null in place of a condition that can never be true.
  *
- * @param source gives the expression that a stored column has the value of. Null over totals, where
- *     a function may simply fail.
+ * @param source gives the source's expression for a stored column. It is null in a view, where a
+ *     function is allowed to fail by itself.
  */
 record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
-  /** The place of a node that is in no query's text. */
+  /** Marks a node that the compiler has made, since no place in a query's text is negative. */
   private static final int OWN_PLACE = -1;
 
   static boolean mayDivideByZero(Expr node) {
@@ -57,17 +58,20 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     return Expr.of(Op.CALL, "NULLIF", divisor, Typing.number(0)).typed(divisor.type());
   }
 
-  /** NULL for no values. */
+  /** The sum divided by the count, or NULL if the count is zero. */
   static Expr average(Expr sum, Expr count) {
     return Typing.of(Op.ARITHMETIC, "/", sum, unlessZero(count).placed(OWN_PLACE));
   }
 
-  /** Whether it is the divisor of an {@link #average}, which a view takes as it is. */
+  /** Whether it is the divisor of an {@link #average}, which needs no rewriting for a view. */
   static boolean isCountOfAverage(Expr node) {
     return node.calls("NULLIF") && node.at() == OWN_PLACE;
   }
 
-  /** It has the expression's value wherever that does not fail. */
+  /**
+   * A form of the expression that cannot fail, and has the same value wherever the original does
+   * not.
+   */
   Expr value(Expr expr) {
     Expr node = expr.mapArgs(this::value);
     if (expr.is(Op.UNLESS)) {
@@ -79,7 +83,9 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     return source == null ? node : OperandLimits.harmless(node);
   }
 
-  /** A divisor is zero, or a function or a conversion cannot take its argument. */
+  /**
+   * The condition that a divisor is zero, or that a function or a cast cannot take its argument.
+   */
   @Nullable Expr invalid(Expr expr) {
     return anywhere(
         expr,
@@ -93,7 +99,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
         });
   }
 
-  /** The conditions that the expression itself states, each with its reason. */
+  /** The conditions of the {@link Op#UNLESS} nodes in the expression, each with its reason. */
   Map<Expr, String> refusals(Expr expr) {
     Map<Expr, String> all = new LinkedHashMap<>();
     for (String why :
@@ -108,7 +114,9 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     return all;
   }
 
-  /** For a column of its type, which has no room for a wider number. */
+  /**
+   * Like {@link #value}, but NULL on an overflow, so that it can be stored in a column of its type.
+   */
   Expr valueUnlessTooLarge(Expr expr) {
     Expr overflow = overflow(expr);
     return overflow == null
@@ -116,7 +124,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
         : Typing.of(Op.CASE, "", overflow, Typing.of(Op.NULL, ""), value(expr)).typed(expr.type());
   }
 
-  /** NULLIF has been spelled out as a CASE by now. */
+  /** NULLIF(x, 0) has been rewritten as a CASE by now, so that form must be recognized too. */
   private static boolean dividesByZero(Expr node) {
     return mayDivideByZero(node) && !isSparedZero(node.arg(1));
   }
@@ -133,14 +141,16 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
         && divisor.arg(1).nodes().allMatch(part -> part.is(Op.NULL) || part.is(Op.CAST));
   }
 
-  /** The result of an operation does not fit its type. The warehouse computes with wider ones. */
+  /**
+   * The condition that a result does not fit its T-SQL type, though the warehouse can compute it.
+   */
   @Nullable Expr overflow(Expr expr) {
     return anywhere(
         expr, node -> mayOverflow(node) ? OperandLimits.isBeyond(value(node), node.type()) : null);
   }
 
   private boolean mayOverflow(Expr node) {
-    // A span of two dates is the difference of their spans from a fixed one.
+    // Portable splits DATEDIFF into two spans from a fixed date, whose difference always fits.
     boolean ofSpans =
         source != null
             && node.text().equals("-")
@@ -149,7 +159,10 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     return OperandLimits.isNarrowOperation(node) && !ofSpans;
   }
 
-  /** A total does not fit its type, which fails whatever becomes of it. */
+  /**
+   * The condition that a SUM does not fit its type. SQL Server then fails even if a CASE leaves the
+   * sum unused.
+   */
   static @Nullable Expr overflowOfTotals(Expr expr) {
     return Conditions.any(
         expr.nodes()
@@ -159,7 +172,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
             .distinct());
   }
 
-  /** Two texts meet of which the warehouse cannot tell how SQL Server would compare them. */
+  /** The condition that the warehouse cannot tell how SQL Server would compare two texts. */
   @Nullable Expr doubt(Expr expr) {
     return anywhere(
         expr,
@@ -180,7 +193,10 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     return warehouse.mayDoubt() ? Expr.of(Op.IN_DOUBT, "", node).typed(SqlType.CONDITION) : null;
   }
 
-  /** Whether a part meets its own condition, unless something around it spares that part. */
+  /**
+   * The condition that some part of the node meets {@code own}, and is evaluated at all: a CASE, an
+   * AND or an OR around it may skip it.
+   */
   private @Nullable Expr anywhere(Expr node, Function<Expr, @Nullable Expr> own) {
     List<@Nullable Expr> ofArgs = new ArrayList<>();
     node.args().forEach(arg -> ofArgs.add(anywhere(arg, own)));

@@ -20,7 +20,7 @@ final class Inputs {
     this.compilation = compilation;
   }
 
-  /** Each branch has an input of its own for a use. */
+  /** Adds an input for a use of a table, and returns its number. Branches do not share inputs. */
   int add(int use, int at) {
     if (all.size() == Compiler.MAX_INPUTS) {
       throw Compiler.tooManyInputs(at);
@@ -35,7 +35,7 @@ final class Inputs {
     return number;
   }
 
-  /** The number of a further hidden table that a layer fills. */
+  /** Takes the next number for a hidden table that a layer fills. */
   int newTable() {
     return nextTable++;
   }

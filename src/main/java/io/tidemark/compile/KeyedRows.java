@@ -15,11 +15,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The result of a fact with a key. Its table has each column of the result as a dimension, so each
- * of its rows begins or ends one version of a key.
+ * Stores the result of a fact with a key. Every column becomes a dimension, so each row that a
+ * publish appends begins or ends one version of a key.
  */
 record KeyedRows(Compilation compilation, Selection select, NodeColumns.Branches branches) {
-  /** What SQL Server's index takes of a key, and PostgreSQL's of any such text. */
+  /** The most text that an index key can have on both SQL Server and PostgreSQL. */
   private static final int MOST_KEY_CHARACTERS = 450;
 
   private static final int MOST_KEY_COLUMNS = 14;
@@ -61,7 +61,10 @@ record KeyedRows(Compilation compilation, Selection select, NodeColumns.Branches
         : value;
   }
 
-  /** The columns of its views, given those of its table. */
+  /**
+   * The columns of the views. They are those of the table, except that a binary is stored as
+   * digits.
+   */
   static List<Field> shown(List<Rel.Column> selected, List<Field> stored) {
     return IntStream.range(0, selected.size())
         .mapToObj(

@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Makes a {@link Layer} for each derived use. Its reader has been cut by then, so it computes just
- * the values and the conditions that {@link Pushdown} has asked of it.
+ * Makes a {@link Layer} for each derived use. This runs after the use's reader has been cut, so a
+ * layer computes only the values and conditions that {@link Pushdown} has asked of it.
  */
 final class Layers {
   private final Compilation compilation;
@@ -26,14 +26,14 @@ final class Layers {
   private final NodeDraft fact;
   private final List<Layer> all = new ArrayList<>();
 
-  /** The fact counts the failures of every layer. */
+  /** {@code fact} is the outermost node, which counts the failures of every layer. */
   Layers(Compilation compilation, Inputs inputs, NodeDraft fact) {
     this.compilation = compilation;
     this.inputs = inputs;
     this.fact = fact;
   }
 
-  /** Each comes before its reader. */
+  /** Each layer comes before those that read it. */
   List<Layer> all() {
     return all;
   }
@@ -82,7 +82,7 @@ final class Layers {
     Selection select =
         wanted.base() instanceof Rel.Window window ? steps.ofWindow(wanted, window) : wanted;
     NodeDraft draft = new NodeDraft(compilation, inputs, true);
-    // A window's rows are kept as they are, so totals below it are a layer of their own.
+    // A window needs its input row by row, so a GROUP BY below it becomes a layer of its own.
     Node.Part part = draft.add(steps.all().isEmpty() ? select : select.asRows(), 0, false).part();
     fill(draft.pushDown());
     part = part.failingAlso(draft.failuresOfRows());
@@ -148,7 +148,9 @@ final class Layers {
     all.add(new Layer(inputs.newTable(), node, partition, numbers, outputs));
   }
 
-  /** The rows that fail at one level, each with the number of its first reason. */
+  /**
+   * An output for the rows on which one level would fail. Each has the number of its first reason.
+   */
   private Layer.Output failing(List<Node.Step> below, Node.Step level) {
     Node.Part select = level.select();
     List<Expr> arms = new ArrayList<>();

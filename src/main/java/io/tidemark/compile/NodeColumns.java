@@ -46,7 +46,10 @@ final class NodeColumns {
     return add(select, false);
   }
 
-  /** The same as one branch, for which each union is a layer. */
+  /**
+   * Like {@link #add(Selection)}, but makes a layer of each union, so that there is just one
+   * branch.
+   */
   Branches addAsOne(Selection select) {
     return add(select, true);
   }
@@ -73,7 +76,7 @@ final class NodeColumns {
       return NodeColumns.this;
     }
 
-    /** The number of the first among all of the node's. */
+    /** The number of the first of these branches within the node. */
     int first() {
       return first;
     }
@@ -82,7 +85,7 @@ final class NodeColumns {
       return all.stream().map(branch -> ((Rel.Joins) branch.input()).block()).toList();
     }
 
-    /** What an expression over their rows is in each. */
+    /** The expression as each branch computes it. */
     List<Expr> valuesOf(Expr expr) {
       return values.computeIfAbsent(
           expr,
@@ -92,13 +95,16 @@ final class NodeColumns {
                   .toList());
     }
 
-    /** The measure that counts their rows. */
+    /** Adds the measure that counts their rows, and returns it. */
     Expr countRows() {
       return measures.withOwn(
           Collections.nCopies(all.size(), Typing.number(1)), first, "SourceRows");
     }
 
-    /** Tells their totals from those of the other SELECTs of a UNION ALL. 0 is for none. */
+    /**
+     * The condition that picks this SELECT's totals out of those of a UNION ALL. It is null for the
+     * number 0, which means that there is no union.
+     */
     @Nullable Expr rowsOf(int select) {
       Expr number = Typing.number(select);
       return select == 0

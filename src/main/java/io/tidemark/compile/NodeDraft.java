@@ -16,8 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one node. {@link Aggregation} or {@link PlainRows} finds the columns that can be added up,
- * and {@link Pushdown} gives each input its share of the joins below.
+ * Makes one node. {@link PlainSums}, {@link Aggregation} or {@link PlainRows} finds the columns
+ * that can be added up, and {@link Pushdown} gives each input its share of the joins below.
  */
 final class NodeDraft {
   private static final String ERRORS = "Tidemark_Errors";
@@ -31,7 +31,7 @@ final class NodeDraft {
   /** Each branch, with the reason for each condition under which a joined row fails. */
   private final Map<Node.Branch, Map<Expr, String>> branches = new LinkedHashMap<>();
 
-  /** The same for the branches that read the failures of layers. */
+  /** Like {@link #branches}, for those that only count the failures of a layer. */
   private final Map<Node.Branch, Map<Expr, String>> ofLayers = new LinkedHashMap<>();
 
   private final List<String> reasons = new ArrayList<>();
@@ -50,7 +50,7 @@ final class NodeDraft {
    */
   record Added(Node.Part part, boolean plain) {}
 
-  /** Takes the SELECT's place in a UNION ALL, from 1, or 0 if there is none. */
+  /** Adds a SELECT. {@code number} is its place in a UNION ALL, from 1, or 0 if there is none. */
   Added add(Selection select, int number, boolean mayBePlain) {
     ReadingTime.requireNotIn(select.project());
     NodeColumns.Branches own = columns.add(select);
@@ -79,11 +79,11 @@ final class NodeDraft {
     return new KeyedRows(compilation, select, own).split();
   }
 
-  /** Call it once every SELECT is there. Returns the inputs that layers must fill. */
+  /** Call it after all SELECTs have been added. Returns the inputs that layers must fill. */
   List<Integer> pushDown() {
     for (int i = 0; i < columns.joins().size(); i++) {
       JoinBlock join = columns.joins().get(i);
-      // Without them, its first table has been refused.
+      // A join has no required input if its first table has been refused.
       if (!join.required().isEmpty()) {
         Pushdown pushdown = new Pushdown(compilation, join, inputs, places.get(i));
         branches.put(pushdown.split(dimensionsIn(i), measuresIn(i), isLayer), pushdown.failures());
@@ -96,8 +96,8 @@ final class NodeDraft {
   }
 
   /**
-   * A layer's failing rows have the number of their reason as their only key. Here they have no
-   * key.
+   * Adds a branch that counts a layer's failing rows, whose only key is the number of their reason.
+   * The counts go into a row of the fact whose dimensions are all NULL.
    */
   void countFailuresOf(int input, List<String> why) {
     Map<Expr, String> failures = new LinkedHashMap<>();
@@ -118,12 +118,15 @@ final class NodeDraft {
     return columns.measures().valuesIn(branch, type -> Typing.cast(Typing.number(0), type));
   }
 
-  /** Adds a measure for each way in which one of its own joined rows can fail. */
+  /** Adds a measure for each reason for which a joined row of this node can fail. */
   List<Node.Failure> failuresOfRows() {
     return counted(branches);
   }
 
-  /** The same for its layers. Call it after {@link #failuresOfRows}. */
+  /**
+   * Adds a measure for each reason for which a layer can fail. Call it after {@link
+   * #failuresOfRows}.
+   */
   List<Node.Failure> failuresOfLayers() {
     return counted(ofLayers);
   }

@@ -9,8 +9,8 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * When an expression is NULL, as where an outer join finds no row of an input. A "no" is always
- * safe, and only costs work.
+ * Works out when an expression is NULL, above all where an outer join finds no row. A false "no" is
+ * safe here: it only makes the plan do more work.
  */
 final class Nulls {
   /** Functions that give NULL if any argument is NULL. */
@@ -19,13 +19,13 @@ final class Nulls {
           "YEAR MONTH DAY DATEPART DATENAME DATEADD DATEDIFF DATEDIFF_BIG DATETRUNC DATEFROMPARTS UPPER LOWER LEFT RIGHT SUBSTRING LEN LTRIM RTRIM TRIM REPLACE REVERSE ABS ROUND FLOOR CEILING SIGN"
               .split(" "));
 
-  /** Those that do if the first is. */
+  /** Functions that give NULL if their first argument is NULL. */
   private static final Set<String> STRICT_IN_FIRST =
       Set.of("NULLIF", "EOMONTH", "STUFF", "AT TIME ZONE");
 
   private Nulls() {}
 
-  /** Whether it has a value in every row, given the columns that do. */
+  /** Whether the expression is never NULL. {@code column} says the same of a column. */
   static boolean isNever(Expr expr, Predicate<Expr> column) {
     List<Expr> values =
         IntStream.range(0, expr.args().size())
@@ -46,7 +46,7 @@ final class Nulls {
     };
   }
 
-  /** Whether it is NULL without a row of the input, or as a condition unknown. */
+  /** Whether it is NULL, or for a condition unknown, wherever the input has no row. */
   static boolean isNullWithout(Expr expr, int input) {
     return switch (expr.op()) {
       case NULL -> true;
@@ -80,7 +80,7 @@ final class Nulls {
     return STRICT.contains(call.text()) && any(call, input);
   }
 
-  /** Whether the condition is then false or unknown. */
+  /** Whether the condition is false or unknown wherever the input has no row. */
   static boolean failsWithout(Expr condition, int input) {
     return switch (condition.op()) {
       case AND -> condition.args().stream().anyMatch(arg -> failsWithout(arg, input));

@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments that each operation across tables can take without failing. */
+/**
+ * For which operands an operation fails, such as SQRT for a negative number. {@link Hazards} needs
+ * this for each operation that a publish computes.
+ */
 final class OperandLimits {
   /** The functions that take any argument of their types, or that {@link #failsWhen} knows. */
   private static final Set<String> KNOWN =
@@ -36,7 +39,7 @@ final class OperandLimits {
         && !(node.calls("DATEADD") && node.arg(0).text().matches(".+second"));
   }
 
-  /** The top node, such that it gives NULL or a wider number where it would fail. */
+  /** Rewrites the top node to give NULL, or a number of a wider type, where it would fail. */
   static Expr harmless(Expr node) {
     if (isNarrowOperation(node)) {
       SqlType wide = node.type().is(Family.MONEY) ? SqlType.MONEY : SqlType.BIGINT;
@@ -57,7 +60,10 @@ final class OperandLimits {
     return node.withArgs(args);
   }
 
-  /** A stored integer is a bigint, and so is what is computed from one. */
+  /**
+   * Whether the operand needs no cast to the wide type. A stored integer is already a bigint, and
+   * so is what is computed from one.
+   */
   private static boolean isWide(Expr operand, SqlType wide) {
     return wide.is(Family.MONEY)
         ? !operand.type().equals(SqlType.SMALLMONEY)
@@ -85,7 +91,10 @@ final class OperandLimits {
         Stream.concat(given, Stream.of(Typing.of(Op.NOT, "", limit.holds()))).toList());
   }
 
-  /** Whether the warehouse has room for results of the top node that its type has not. */
+  /**
+   * Whether the top node can overflow its T-SQL type, while the warehouse has a wider one to
+   * compute it in.
+   */
   static boolean isNarrowOperation(Expr node) {
     boolean grows =
         (node.is(Op.ARITHMETIC) && node.text().matches("[-+*]"))
@@ -101,7 +110,10 @@ final class OperandLimits {
     return type.is(Family.MONEY) || (type.is(Family.INTEGER) && type.size() <= SqlType.INT.size());
   }
 
-  /** A sum of ints is kept as a bigint, with an int's digits. */
+  /**
+   * The condition that the value is outside the type's range. The default case is int, and also a
+   * sum of ints, whose type is a bigint with an int's digits.
+   */
   static Expr isBeyond(Expr value, SqlType type) {
     List<String> range =
         switch (type.name()) {
@@ -123,7 +135,8 @@ final class OperandLimits {
     if (from.is(Family.TEXT)) {
       return !to.is(Family.TEXT);
     } else if (to.is(Family.TEXT)) {
-      // With room for a sign, a point and a leading zero.
+      // A number can be too long for the text. It needs room for a sign, a point and a leading
+      // zero.
       return from.exactNumber()
           && to.size() != 0
           && to.size() < from.size() + (from.scale() == 0 ? 1 : 3);
@@ -138,7 +151,8 @@ final class OperandLimits {
     if (to.family() == from.family() && !to.is(Family.DECIMAL)) {
       return to.size() >= from.size();
     }
-    // Only a decimal has every number of its first digit. Rounding can carry into another.
+    // An int has ten digits, but not every number of ten, so all types but decimal count one less.
+    // Rounding away decimals can add a digit, as from 9.9 to 10.
     int room = to.size() - to.scale() - (to.is(Family.DECIMAL) ? 0 : 1);
     return from.exactNumber()
         && !to.equals(SqlType.TINYINT)
@@ -153,7 +167,10 @@ final class OperandLimits {
     return Typing.typed(Expr.of(Op.CALL, "DATEDIFF_BIG", span.args()));
   }
 
-  /** What must hold for a node not to fail, and the argument whose NULL makes it NULL. */
+  /**
+   * The condition that a node needs in order not to fail, and the argument to set to NULL
+   * otherwise.
+   */
   private record Limit(int argument, Expr holds) {}
 
   private static @Nullable Limit limitOf(Expr node) {

@@ -23,7 +23,7 @@ final class Origins {
     return columnsOf(rel).stream().anyMatch(column -> column.isReadBy(leaf));
   }
 
-  /** Those that the operator itself computes. */
+  /** The columns that the operator itself computes. */
   static List<Rel.Column> columnsOf(Rel rel) {
     if (rel instanceof Rel.Project project) {
       return project.columns();
@@ -37,7 +37,7 @@ final class Origins {
     return rel instanceof Rel.Numbers numbers ? List.of(numbers.column()) : List.of();
   }
 
-  /** Whether each of the rows has a row of this use of a table. A "no" is always safe. */
+  /** Whether no outer join or union can leave out this use of a table. A false "no" is safe. */
   static boolean alwaysHave(Rel rows, int use) {
     if (rows instanceof Rel.Get get) {
       return get.use() == use;
@@ -48,7 +48,7 @@ final class Origins {
         && rows.children().stream().anyMatch(input -> alwaysHave(input, use));
   }
 
-  /** Whether the value is NULL in none of the rows. A "no" is always safe. */
+  /** Whether the value is NULL in none of the rows. A false "no" is safe. */
   static boolean isNeverNull(Compilation compilation, Rel rows, Expr value) {
     return Nulls.isNever(
         value,

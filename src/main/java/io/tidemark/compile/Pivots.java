@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record Pivots(Binder binder, Query.Pivot pivot, FromBinder.Rows source) {
   private static final int LONGEST_NAME = 128;
 
-  /** Without inputs if it has been refused. */
+  /** The union has no inputs if the pivot has been refused. */
   Rel.Union rows() {
     return binder
         .compilation()
@@ -53,7 +53,7 @@ record Pivots(Binder binder, Query.Pivot pivot, FromBinder.Rows source) {
                   ? own
                   : Aggregates.of(call.text(), own).placed(call.at())));
     }
-    // Like GROUP BY (), it gives no row for no rows.
+    // A PIVOT of no rows has no row, so it needs a key even if there is no other column.
     List<Rel.Column> groups =
         keys.isEmpty() ? List.of(compilation.newColumn("Group", Typing.number(1))) : keys;
     return new Rel.Project(
@@ -80,7 +80,7 @@ record Pivots(Binder binder, Query.Pivot pivot, FromBinder.Rows source) {
             .toList();
     Rel.Numbers numbers = compilation.numbers(values.size(), pivot.at());
     Expr value = ConstantRows.chosen(compilation, numbers.column().ref(), values);
-    // The labels are spelled as their columns are.
+    // A label is spelled as the table declares the column, and not as the query lists it.
     List<Expr> labels =
         values.stream()
             .map(

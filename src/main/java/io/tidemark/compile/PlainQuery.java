@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
-/** Writes a {@link Rel} over the source's own tables, operator by operator. */
+/**
+ * Writes a {@link Rel} as one query over the source's own tables, for a source that does not speak
+ * T-SQL.
+ */
 public final class PlainQuery {
   private final Compilation compilation;
   private final Spelling spelling;
@@ -29,7 +32,7 @@ public final class PlainQuery {
 
   private int subqueries;
 
-  /** How the source has its names and expressions written. */
+  /** How the source spells names and expressions. */
   public interface Spelling {
     String table(TableName name);
 
@@ -47,7 +50,7 @@ public final class PlainQuery {
     this.writer = spelling.writer(this::leaf);
   }
 
-  /** With the names of its columns. */
+  /** The query's SQL, with the names that the user gave its columns. */
   String of(Rel.Union query) {
     return Unions.columns(query).stream()
         .map(column -> "r" + column.id() + " AS " + spelling.column(column.name()))
@@ -80,7 +83,7 @@ public final class PlainQuery {
   private String any(Expr test, String rows) {
     SqlType left = test.arg(0).type();
     SqlType right = test.arg(1).type();
-    // Only this form lets the server hash the rows once.
+    // PostgreSQL hashes the rows once for IN, and would scan them for each outer row otherwise.
     if (test.text().equals("=")
         && (left.name().equals(right.name())
             || (left.exactNumber() && right.exactNumber())
@@ -108,7 +111,8 @@ public final class PlainQuery {
                   .toList());
       Expr value = project.columns().get(i).value();
       String sql = writer.write(value.type().equals(type) ? value : Typing.cast(value, type));
-      // The server would divide by a constant zero at once, even under a CASE that spares it.
+      // A constant goes into a subquery. PostgreSQL would otherwise divide by a constant zero while
+      // it plans, even under a CASE that prevents that.
       list.add(
           "%s AS r%s"
               .formatted(

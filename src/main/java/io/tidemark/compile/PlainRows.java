@@ -9,10 +9,11 @@ import io.tidemark.tsql.Typing;
 import java.util.List;
 
 /**
- * A SELECT that does not aggregate is a count by all its columns, and shows each row that often.
+ * Stores a SELECT that does not aggregate. The fact counts the rows for each combination of its
+ * columns, and the views repeat each row that often.
  */
 record PlainRows(Compilation compilation, Selection select, NodeColumns.Branches branches) {
-  /** Such a value is shown without being stored. */
+  /** Whether the value is simple enough for the views to show it without storing it. */
   static boolean isLiteral(Expr value) {
     return value.isConstant()
         && (value.args().isEmpty() || (value.is(Op.CAST) && value.arg(0).is(Op.NULL)));
@@ -28,7 +29,7 @@ record PlainRows(Compilation compilation, Selection select, NodeColumns.Branches
                         ? view.of(column.value(), column.name(), null)
                         : compilation.orRefused(() -> stored(column)))
             .toList();
-    // Rows that differ only in their spelling stay apart.
+    // Grouped without a collation, so that 'a' and 'A' stay two rows.
     List<Expr> groupBy =
         values.stream()
             .filter(value -> value.is(Op.STORED))

@@ -23,7 +23,10 @@ import java.util.stream.Stream;
 final class Portable {
   private Portable() {}
 
-  /** The same value in fewer kinds of operation. It changes only the top node. */
+  /**
+   * Rewrites the top node in more basic operations, such as IN as equalities. Its value stays the
+   * same.
+   */
   static Expr spelledOut(Expr expr) {
     if (expr.is(Op.IN)) {
       List<Expr> equalities =
@@ -48,7 +51,8 @@ final class Portable {
         && expr.inputs().size() > 1
         && expr.args().stream().allMatch(arg -> arg.inputs().size() <= 1)
         && expr.arg(0).text().matches("year|quarter|month|dayofyear|day|week|hour")) {
-      // It counts boundaries, so each table can count its own from a fixed date.
+      // DATEDIFF counts boundaries, so each table can count its own from a fixed date, and the
+      // warehouse only subtracts.
       Expr origin = Expr.of(Op.STRING, "19000101").typed(new SqlType("varchar", 8, 0));
       return Typing.of(
           Op.ARITHMETIC,
@@ -56,8 +60,8 @@ final class Portable {
           Typing.of(Op.CALL, "DATEDIFF", expr.arg(0), origin, expr.arg(2)).placed(expr.at()),
           Typing.of(Op.CALL, "DATEDIFF", expr.arg(0), origin, expr.arg(1)).placed(expr.at()));
     } else if (expr.is(Op.CAST) && isDate(expr) && !expr.type().equals(SqlType.DATE)) {
-      // To datetime, SQL Server reads such a text by the session's language, and to date it does
-      // not.
+      // Through date, because SQL Server reads '2024-03-04' as a datetime by the session's
+      // language.
       return Typing.cast(Typing.cast(expr.arg(0), SqlType.DATE), expr.type());
     } else if (expr.is(Op.CAST)
         && expr.args().size() == 1
@@ -88,7 +92,7 @@ final class Portable {
         return Optional.of("the offset of a datetimeoffset, which is not stored");
       }
     }
-    // The clock has no value that a third of a millisecond could make wrong.
+    // The clock is exempt, since a third of a millisecond does not matter in it.
     if (expr.is(Op.COMPARE) && meetsFinerTime(types) && !expr.contains(Op.NOW)) {
       return Optional.of("a comparison of datetime with a finer type");
     } else if (DateTexts.followsTheReader(expr)) {
@@ -144,7 +148,10 @@ final class Portable {
     return types.stream().allMatch(Portable::isStorable) && !ordersText && !meetsFinerTime(types);
   }
 
-  /** A datetime counts in 1/300 s, which the warehouse has rounded to milliseconds. */
+  /**
+   * Whether a datetime meets a finer type. SQL Server would compare its exact 1/300 s, which the
+   * warehouse has rounded to milliseconds.
+   */
   private static boolean meetsFinerTime(List<SqlType> types) {
     return types.contains(SqlType.DATETIME)
         && types.stream()
@@ -187,7 +194,7 @@ final class Portable {
     }
   }
 
-  /** Such a cast changes no key. */
+  /** Whether it casts a text to a type that holds all of it, which changes no stored key. */
   private static boolean isWiderText(Expr expr) {
     if (!expr.is(Op.CAST) || !expr.type().is(Family.TEXT) || !expr.arg(0).type().is(Family.TEXT)) {
       return false;
@@ -198,17 +205,23 @@ final class Portable {
         && (to.name().startsWith("n") || !from.name().startsWith("n"));
   }
 
-  /** Before its arguments go separate ways, so that none loses a conversion. */
+  /**
+   * Makes an implicit cast explicit. It would be lost once the argument is computed apart from the
+   * node that implies it.
+   */
   static Expr explicit(Expr arg) {
     return arg.castsImplicitly()
         ? Typing.cast(arg.arg(0), arg.type())
         : arg;
   }
 
-  /** A node whose arguments are ready, as the warehouse gets it. */
+  /**
+   * The last step for a node that the warehouse computes, once its arguments are ready. It settles
+   * collations, and drops trailing spaces and casts that do not count.
+   */
   static Expr finished(Expr node, boolean spacesCount) {
     if (node.is(Op.STRING)) {
-      // The warehouse may have another code page.
+      // A literal beyond ASCII becomes Unicode, since the warehouse may have another code page.
       SqlType type =
           isAscii(node) || Types.isUnicode(node.type())
               ? node.type()

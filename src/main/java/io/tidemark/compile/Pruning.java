@@ -65,7 +65,8 @@ final class Pruning {
   private void define(List<Rel.Column> columns) {
     for (Rel.Column column : columns) {
       String id = column.ref().text();
-      // The columns of an APPLY can be read before its subquery is visited.
+      // A column of an APPLY can be read before this visit defines it. Its value is then needed at
+      // once.
       (read.contains(id) ? pending : definitions.computeIfAbsent(id, any -> new ArrayList<>()))
           .add(column.value());
     }

@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 
 /**
  * Splits one branch between the source and the warehouse. The largest expressions that use one
- * table become that input's keys and sums. What is left is over those, and must be {@link
- * Portable}. A layer stands to its reader as the source does.
+ * table become that input's keys and sums. The warehouse computes the rest from those, so the rest
+ * must be {@link Portable}. A layer is treated like a table of the source.
  */
 final class Pushdown {
   /** Beyond this, a stored column for each arm of a CASE would make too wide a row. */
@@ -40,7 +40,7 @@ final class Pushdown {
   private final JoinBlock join;
   private final Inputs inputs;
 
-  /** The use of a table that each of this branch's inputs is. */
+  /** The uses of tables that this branch joins. */
   private final List<Integer> uses;
 
   private final Map<Integer, Integer> numbers = new HashMap<>();
@@ -48,11 +48,12 @@ final class Pushdown {
   private final Map<Expr, String> counted = new LinkedHashMap<>();
 
   /**
-   * Where an expression is evaluated.
+   * Where in the branch an expression is evaluated.
    *
-   * @param present the uses that always have a row there. The first evaluates any constants.
+   * @param present the uses that always have a row there. The first also evaluates constants.
    * @param spacesCount whether a text's trailing spaces go into a result
-   * @param coarse whether the source should give little more than its columns
+   * @param coarse whether the expression around it is so wide that the source should give plain
+   *     columns, and not a stored value for each part
    */
   private record Site(List<Integer> present, Guards guards, boolean spacesCount, boolean coarse) {
     Site(List<Integer> present) {
@@ -86,7 +87,10 @@ final class Pushdown {
     uses.forEach(use -> numbers.put(use, inputs.add(use, at)));
   }
 
-  /** Takes whether even a table that is joined to nothing gets a hidden one. */
+  /**
+   * Shares the branch's work out. With {@code hidden}, even a table that is joined to nothing gets
+   * a hidden table.
+   */
   Branch split(List<Expr> dimensions, List<Expr> summed, boolean hidden) {
     if (uses.size() == 1 && !hidden && !compilation.isDerived(uses.get(0))) {
       TableTotals only = inputOf(uses.get(0));
@@ -140,10 +144,10 @@ final class Pushdown {
         part.required().stream().map(this::numberOf).toList(), optional, conditions);
   }
 
-  /** It lets a row that has failed pass, so that the row is counted. */
+  /** A condition of the join. It also lets a failing row pass, so that the failure gets counted. */
   private Expr condition(Expr written, Expr lowered, List<Expr> failedBefore) {
     List<Expr> failing = count(written, lowered);
-    // An equality of stored texts holds wherever it is in doubt.
+    // Two stored texts that are in doubt already compare as equal, so the row passes anyway.
     List<Expr> own = lowered.equatesKeys() ? List.of() : failing;
     return requireNonNull(
         Conditions.any(
@@ -197,9 +201,9 @@ final class Pushdown {
         .get(stored.storedIndex());
   }
 
-  /** The expression over stored columns. */
+  /** Rewrites the expression to read stored columns, and asks the inputs for those. */
   private Expr lower(Expr expr, Site site) {
-    // Whatever is left of a join with a refused table may name tables that it has lost.
+    // After a table has been refused, an expression may name tables that the join no longer has.
     return uses.containsAll(expr.inputs())
         ? compilation.orRefused(() -> lowered(expr, site))
         : Compilation.REFUSED;
@@ -222,14 +226,18 @@ final class Pushdown {
     Expr value = site.guards().around(condition ? Portable.flag(expr) : expr, use);
     Expr key = key(use, value, site);
     if (!isWhole(expr, use, site)) {
-      // The value for a missing row is a constant key of a table that has one.
+      // Where the outer join finds no row, the stored key is NULL but the value is not. A table
+      // that always has a row stores that other value.
       key = Typing.of(Op.CASE, "", isMissing(use), key(site.home(), withNulls(value), site), key);
       key = Collations.settled(key.typed(key.type().collated(value.type().collation())));
     }
     return condition ? Portable.isSet(key) : key;
   }
 
-  /** A layer also has rows that nothing is joined to, on which the query must not fail. */
+  /**
+   * Whether an expression over a layer must wait until after the join. The layer also has rows that
+   * nothing joins to, and the query must not fail on those.
+   */
   private boolean failsOnlyIfJoined(Expr expr, int use) {
     Expr plain = Portable.spelledOut(expr);
     return compilation.isDerived(use)
@@ -254,7 +262,7 @@ final class Pushdown {
     }
   }
 
-  /** Whether to take a basic node of one table apart, although the source could evaluate it. */
+  /** Whether the warehouse should compute a basic node of one table, although the source could. */
   private boolean isBetterInWarehouse(Expr expr, int use, Site site) {
     if (expr.inputs().isEmpty()) {
       return !expr.type().equals(SqlType.CONDITION);
@@ -262,7 +270,7 @@ final class Pushdown {
     boolean handlesNull =
         Set.of(Op.CASE, Op.IS_NULL, Op.AND, Op.OR, Op.NOT).contains(expr.op())
             || expr.calls("COALESCE");
-    // The source would divide in every row, also in those that another table's condition spares.
+    // The source would divide in every row, even where a condition on another table prevents that.
     return site.guards().mayProtectDivisionIn(expr)
         || (site.coarse() && expr.args().stream().allMatch(Pushdown::isStorable))
         || (handlesNull
@@ -297,7 +305,7 @@ final class Pushdown {
                 + " another table's. Cast it to fewer, as in CAST(value AS datetime2(6)).");
       }
     }
-    // With one kind on both sides, either side's index serves.
+    // An integer that meets a decimal becomes one, so that an index on either side can be used.
     boolean decimals =
         sides.stream()
             .anyMatch(
@@ -314,7 +322,10 @@ final class Pushdown {
         .toList();
   }
 
-  /** Whether a stored column, which is NULL for a missing row, has the expression's value there. */
+  /**
+   * Whether one stored column can stand for the expression. It is NULL where an outer join finds no
+   * row, so the expression must be too.
+   */
   private static boolean isWhole(Expr expr, int use, Site site) {
     return site.present().contains(use) || Nulls.isNullWithout(expr, use);
   }
@@ -357,7 +368,7 @@ final class Pushdown {
   }
 
   static Expr requireStorable(Expr value) {
-    // No cast would help a column whose old values CDC lacks.
+    // CDC does not record the old values of these types, so advice to cast would be of no use.
     if (value.is(Op.COLUMN) && value.type().name().matches("xml|n?text|image")) {
       throw new Refused(value.at(), SourceSchema.unrecorded(value.text(), value.type().name()));
     }

@@ -54,7 +54,7 @@ record ReadingTime(Compilation compilation) {
     return rel.nodes().anyMatch(node -> node.is(Op.NOW));
   }
 
-  /** For what a publish computes. */
+  /** Refuses the clock in rows that a publish computes. */
   static void requireNotIn(Rel rel) {
     rel.nodes()
         .filter(node -> node.is(Op.NOW))

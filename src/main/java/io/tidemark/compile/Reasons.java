@@ -1,6 +1,9 @@
 package io.tidemark.compile;
 
-/** What follows a fact's name when its views fail. No message has a row's value. */
+/**
+ * The messages with which a fact's views fail. Each follows the fact's name, and none quotes a
+ * row's value.
+ */
 final class Reasons {
   private Reasons() {}
 

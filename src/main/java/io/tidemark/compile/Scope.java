@@ -13,11 +13,12 @@ import java.util.stream.Stream;
 /** The tables of a FROM clause, with what each of their columns stands for. */
 record Scope(List<Entry> entries) {
   /**
-   * Its place in the query tells it from any other.
+   * One table of the clause.
    *
    * @param title what messages call it
    * @param schema empty unless it is a table or a view
-   * @param columns none if it has been refused, so that it may have any
+   * @param at its place in the query, which keeps two entries from being equal
+   * @param columns empty if the table has been refused. Any name might then be its column.
    */
   record Entry(String alias, String schema, String title, int at, List<Column> columns) {
     boolean isCalled(Syntax table) {
@@ -100,7 +101,7 @@ record Scope(List<Entry> entries) {
         .orElse(Compilation.REFUSED);
   }
 
-  /** Empty if it may be a table that has been refused. */
+  /** The table that has the column. Empty if that may be a table that has been refused. */
   Optional<Entry> ownerOf(Syntax name) {
     List<Entry> candidates = tablesOf(name);
     if (candidates.isEmpty()) {

@@ -21,7 +21,7 @@ final class SelectBinder {
   private final ValueBinder values;
   private final FirstRows first;
 
-  /** {@code ordered} is the ORDER BY that picks its first rows, if it has one. */
+  /** {@code ordered} is the ORDER BY that its TOP or OFFSET follows, if there is one. */
   SelectBinder(Binder binder, Query.Select select, Query.@Nullable Ordered ordered) {
     this.compilation = binder.compilation();
     this.select = select;
@@ -70,7 +70,7 @@ final class SelectBinder {
     return !select.groupBy().isEmpty()
         || select.having() != null
         || columns.stream().flatMap(each -> each.value().nodes()).anyMatch(Groups::isOverGroups)
-        // An aggregate that has been refused is still one.
+        // A refused aggregate has left the bound columns, but still makes the SELECT a grouped one.
         || select.items().stream()
             .anyMatch(
                 item -> item.value().contains(Kind.AGGREGATE) && !item.value().contains(Kind.OVER));
@@ -111,7 +111,7 @@ final class SelectBinder {
         new Rel.Reduce(all.input(), keys, List.of(), select.at()), columns, select.at());
   }
 
-  /** Empty unless it is a column of a table in FROM. */
+  /** The name of the column of FROM that has this value, or an empty text. */
   private String nameOf(Expr value) {
     return from.scope().columns().stream()
         .filter(each -> each.value().equals(value))

@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Columns and conditions over one operator, with all that only computes or filters rows above it
- * written out.
+ * A SELECT in a flat form: columns and conditions directly over a base operator. The projections
+ * and filters that stood above the base have been inlined into them.
  */
 record Selection(Rel base, List<Rel.Column> columns, List<Expr> conditions, int at) {
   static Selection of(Compilation compilation, Rel rows, List<Rel.Column> columns, int at) {
@@ -64,7 +64,10 @@ record Selection(Rel base, List<Rel.Column> columns, List<Expr> conditions, int 
     return base instanceof Rel.Reduce reduce && reduce.keys().isEmpty();
   }
 
-  /** The same, for a reader that must not see its groups. */
+  /**
+   * Hides the base behind a projection, so that a GROUP BY there becomes a layer and the node only
+   * sees its rows.
+   */
   Selection asRows() {
     return over(new Rel.Project(base, List.of(), at));
   }

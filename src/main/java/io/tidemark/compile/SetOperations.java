@@ -8,7 +8,10 @@ import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lowers UNION, EXCEPT and INTERSECT to groups of a UNION ALL, in which NULLs are equal too. */
+/**
+ * Lowers UNION, EXCEPT and INTERSECT to a GROUP BY over a UNION ALL. Like them, GROUP BY takes
+ * NULLs for equal.
+ */
 record SetOperations(Compilation compilation, int at) {
   /** The operands have the same number of columns. */
   Rel.Union of(String operator, List<Rel.Union> operands) {

@@ -17,7 +17,9 @@ public interface SourceSchema {
 
   record Column(String name, SqlType type, boolean nullable) {}
 
-  /** That of a text which no column has a part in. Null if it is compared by its characters. */
+  /**
+   * The database's collation, which literals have. Null if texts are compared by their characters.
+   */
   @Nullable Collation defaultCollation();
 
   /** The name of its time zone, if it tells that. */
@@ -26,7 +28,10 @@ public interface SourceSchema {
   /** Whether its clock may be in this zone, by the offset that it has now. */
   boolean mayBeIn(String zone);
 
-  /** Whether a view gives just these columns. It keeps those that its star stood for at first. */
+  /**
+   * Whether a view has exactly these columns. A view with a star keeps the columns that its tables
+   * had when it was created.
+   */
   boolean viewHas(TableName view, List<String> columns);
 
   /** Why no fact can use a column of one of the older large types. */
@@ -42,8 +47,8 @@ public interface SourceSchema {
   Table table(Query.Table named);
 
   /**
-   * The source is right where T-SQL's rules, as the compiler has them, are not. Empty for a type
-   * that can be neither key nor measure.
+   * The type that the source gives the value, which overrules the compiler's own rules. Empty for a
+   * type that can be neither key nor measure.
    *
    * @throws io.tidemark.sql.Refused if the source cannot evaluate the value
    */

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Where it matters how a text is spelled. Texts that differ in trailing spaces, or in what their
- * collation ignores, are one value. A key is stored with all its characters but those spaces.
+ * Works out where the spelling of a text matters. T-SQL takes texts for equal if they differ only
+ * in trailing spaces, or in what their collation ignores, such as case. A stored key keeps its case
+ * and accents, but loses its trailing spaces.
  */
 final class Spellings {
   static final int LONGEST_SIZED = 4000;
@@ -32,7 +33,7 @@ final class Spellings {
     };
   }
 
-  /** The text with a last character that keeps its spaces from being dropped. */
+  /** Appends a dot, so that the text keeps its trailing spaces when it is stored as a key. */
   static Expr marked(Expr text) {
     int size = text.type().size();
     Expr roomy = Typing.cast(text, SqlType.text(size == 0 || size >= LONGEST_SIZED ? 0 : size));
@@ -44,8 +45,8 @@ final class Spellings {
   }
 
   /**
-   * Whether each value of these texts has one spelling, as a date in digits has, or a choice among
-   * labels that differ in more than case.
+   * Whether these texts are equal only if they are spelled alike, so that no collation is needed.
+   * That is true of a date in digits, and of a CASE among labels that differ in more than case.
    */
   static boolean areFixed(List<Expr> texts) {
     List<Expr> parts = texts.stream().flatMap(Spellings::textsIn).toList();
@@ -56,7 +57,7 @@ final class Spellings {
         && labels.stream().map(Collation::coarsestKey).distinct().count() == labels.size();
   }
 
-  /** The nodes whose text goes into the value, which those in a CASE's conditions do not. */
+  /** The nodes whose text goes into the value. Texts in the conditions of a CASE do not. */
   private static Stream<Expr> textsIn(Expr value) {
     return value.type().is(Family.TEXT)
         ? Stream.concat(Stream.of(value), value.args().stream().flatMap(Spellings::textsIn))

@@ -16,7 +16,7 @@ final class StepColumns {
     this.compilation = compilation;
   }
 
-  /** The column that has this value. It may be new. */
+  /** Finds or adds the column that has this value. */
   Expr of(Expr value, String name) {
     columns.computeIfAbsent(value, same -> compilation.newColumn(name, value));
     return Expr.stored(Expr.NO_INPUT, "k" + values().indexOf(value), Types.ofColumn(value.type()))

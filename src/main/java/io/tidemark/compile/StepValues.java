@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * Splits expressions between a step and the level below it, which gets all that it can compute.
+ * Splits expressions between a step and the level below it. As much as possible is computed below.
  *
  * @param isOwn whether a leaf exists only in the step
  * @param below gives the column in which the step finds a value, given its name
@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 record StepValues(
     Compilation compilation, Predicate<Expr> isOwn, BiFunction<Expr, String, Expr> below) {
   /**
-   * {@code own} gives the value of a reference that exists only in the step, with or without its
-   * trailing spaces.
+   * The step for a SELECT. {@code own} gives the value of a leaf that exists only in the step, and
+   * is told whether its trailing spaces count.
    */
   Node.Step step(Selection select, ViewPart view, BiFunction<Expr, Boolean, Expr> own) {
     List<Expr> values =
@@ -67,7 +67,10 @@ record StepValues(
     return expr.mapArgs(arg -> split(Portable.explicit(arg), name, false, inArgs, own));
   }
 
-  /** Below, what can fail would also be computed for the rows that the step leaves out. */
+  /**
+   * What can fail stays in the step if it can, since below it would also be computed for rows that
+   * the step leaves out.
+   */
   private boolean goesBelow(Expr expr) {
     if (expr.args().isEmpty() || expr.is(Op.IF_PRESENT)) {
       return expr.is(Op.REF) || expr.is(Op.COLUMN) || expr.is(Op.IF_PRESENT);

@@ -38,12 +38,15 @@ final class Steps {
     return List.copyOf(steps);
   }
 
-  /** Which columns of what {@link #ofWindow} has left are the keys of its partition. */
+  /**
+   * After {@link #ofWindow}: the places of the partition's keys among the columns that it has
+   * returned.
+   */
   List<Integer> partition() {
     return partition;
   }
 
-  /** Returns the SELECT that the first step reads. */
+  /** Makes steps of all that needs them, and returns the SELECT that the first step reads. */
   Selection peel(Selection select) {
     if (select.base() instanceof Rel.Window window) {
       return peel(ofWindow(select, window));
@@ -77,7 +80,10 @@ final class Steps {
             select.at()));
   }
 
-  /** Adds the step that groups, and returns what it groups by and sums, for one row. */
+  /**
+   * Adds a step for a GROUP BY that follows the clock. Returns the keys and the measures that the
+   * step needs of each row.
+   */
   private List<Expr> ofGroups(Selection select, NodeColumns.Branches branches) {
     Node.Part part =
         new Aggregation(compilation, select, branches, new ViewPart(compilation, inLayer)).split(0);
@@ -118,7 +124,7 @@ final class Steps {
         select.base(), below.columns(), requireNonNull(terms.get(false)), select.at());
   }
 
-  /** Returns the SELECT of the rows that the window is over. */
+  /** Adds the steps of a window, and returns the SELECT that they read. */
   Selection ofWindow(Selection select, Rel.Window window) {
     WindowSteps own = new WindowSteps(compilation, select, window);
     List<Node.Step> made = own.steps(new ViewPart(compilation, inLayer));

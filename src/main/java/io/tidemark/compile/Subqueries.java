@@ -23,11 +23,13 @@ record Subqueries(Compilation compilation) {
     return compilation.subqueries.isEmpty() ? query : new Subqueries(compilation).lower(query);
   }
 
-  /** From the outside in, since a subquery inside another can have its parameters. */
+  /**
+   * Works from the outside in, since an inner subquery can use the parameters of the one around it.
+   */
   private Rel lower(Rel rel) {
     compilation.countStep(0);
     if (rel instanceof Rel.Filter filter && filter.input() instanceof Rel.Apply apply) {
-      // The subquery must not be computed, and so fail, for rows that the filter leaves out.
+      // Filter first, so that the subquery cannot fail on rows that the filter leaves out.
       Map<Boolean, List<Expr>> terms =
           Conditions.conjuncts(filter.condition())
               .collect(
@@ -72,7 +74,7 @@ record Subqueries(Compilation compilation) {
     return expr.contains(Op.SUBQUERY);
   }
 
-  /** Each is joined to the side whose columns it takes. */
+  /** Joins each subquery in an outer join's ON to the side whose columns it reads. */
   private Rel inOn(Rel.LeftJoin join) {
     SubqueryJoins required = new SubqueryJoins(compilation, join.required());
     SubqueryJoins optional = new SubqueryJoins(compilation, join.optional());
@@ -109,7 +111,8 @@ record Subqueries(Compilation compilation) {
           ? joined.where(List.of()).map(value -> Typing.onlyIf(having, value)).project()
           : joined.project();
     }
-    // Its conditions become those of a left join, where a subquery could not see both sides.
+    // The conditions will be the ON of a left join, where a subquery cannot read both sides. So
+    // conditions with subqueries are applied inside the body.
     Selection keyed =
         decorrelation.keyed(
             apply.outer() && body.conditions().stream().anyMatch(Subqueries::hasOne)

@@ -32,17 +32,17 @@ final class SubqueryJoins {
     this.rows = outer;
   }
 
-  /** With every join so far. */
+  /** The outer rows, joined to every subquery so far. */
   Rel rows() {
     return rows;
   }
 
-  /** The expression over {@link #rows}. */
+  /** Joins the expression's subqueries, and returns it as it reads {@link #rows}. */
   Expr in(Expr expr) {
     return in(expr, false);
   }
 
-  /** The same for a condition of which it only matters whether it is true. */
+  /** Like {@link #in(Expr)}, for a condition in which false and unknown need not be told apart. */
   Expr inFilter(Expr condition) {
     return in(condition, true);
   }
@@ -118,7 +118,7 @@ final class SubqueryJoins {
       if (byRange.isEmpty()) {
         return isTrue(isPositive(totals(some, Aggregates.countRows()).get(0)));
       }
-      // Some value is above another exactly if the highest is.
+      // Some value is above x exactly if the highest is, so MAX or MIN can stand for all rows.
       Expr test = byRange.get();
       Stream<String> ends =
           test.text().equals("<>")
@@ -171,7 +171,10 @@ final class SubqueryJoins {
               Typing.number(0)));
     }
 
-    /** These aggregates of the rows. A count is NULL if there are none. */
+    /**
+     * Joins these aggregates of the rows, and returns references to them. Where there are no rows,
+     * even a count is NULL.
+     */
     private List<Expr> totals(Selection some, Expr... aggregates) {
       List<Rel.Column> columns =
           Stream.of(aggregates)
@@ -195,7 +198,7 @@ final class SubqueryJoins {
     return Typing.of(Op.COMPARE, ">", count, Typing.number(0));
   }
 
-  /** It is never unknown. */
+  /** The condition, with false in place of unknown. */
   private static Expr isTrue(Expr condition) {
     return Conditions.isNotNull(Typing.onlyIf(condition, Typing.number(1)));
   }

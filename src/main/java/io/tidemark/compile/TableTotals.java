@@ -11,7 +11,8 @@ import java.util.Optional;
 /**
  * What the source evaluates for one use of a table: the keys that it groups by, and what it sums.
  *
- * @param names of the fact's columns that are just one of these, by {@code k0..} or {@code m0..}
+ * @param names for each key or measure ({@code k0..}, {@code m0..}) that is a column of the fact as
+ *     it stands, that column's name
  */
 public record TableTotals(
     TableName table,

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Builds typed expressions, by T-SQL's rules and with the source's word where it has one. */
+/** Builds typed expressions by T-SQL's rules, and has the source confirm each type that it can. */
 final class Typer {
   /** Each CTE can double an expression, so a short query can stand for a huge one. */
   private static final int MAX_COPIED_NODES = 100_000;
@@ -42,7 +42,7 @@ final class Typer {
   private Expr typed(Expr node, boolean endsInConstantColumn) {
     List<Expr> sound = node.args().stream().filter(arg -> !isRefused(arg)).toList();
     if (sound.size() < node.args().size()) {
-      // The other conditions may have obstacles of their own.
+      // An AND keeps its other terms, so that they are still checked for obstacles.
       return node.is(Op.AND) && !sound.isEmpty() ? Conditions.all(sound) : REFUSED;
     }
     if (node.tooLarge()) {
@@ -58,8 +58,9 @@ final class Typer {
   }
 
   /**
-   * A derived table's constant can be zero, as in one branch of a UNION ALL. A server that sees it
-   * as a divisor fails at once, even under a CASE that spares it.
+   * Keeps a divisor from being a constant. Inlining a derived table can make it a constant zero, as
+   * in one branch of a UNION ALL. A server then fails while it plans, even under a CASE that
+   * prevents the division.
    */
   private static Expr rowByRow(Expr division) {
     Expr dividend = division.arg(0);
@@ -73,7 +74,7 @@ final class Typer {
                 : Hazards.unlessZero(divisor)));
   }
 
-  /** The expression with the value of each of these columns in place of the reference to it. */
+  /** Replaces each reference to one of these columns with the column's value. */
   Expr inlined(Expr expr, List<Rel.Column> columns) {
     Map<String, Expr> values = new HashMap<>();
     columns.forEach(column -> values.putIfAbsent(column.ref().text(), column.value()));
@@ -108,7 +109,10 @@ final class Typer {
     return new Compilation.Fatal(expr.at(), Unsupported.TOO_LARGE);
   }
 
-  /** With the source's word on its type, if it is a value of one table or the rules are unsure. */
+  /**
+   * Asks the source for the type of a value of one table. For any other value it asks only if the
+   * rules are unsure, with NULLs of the same types as arguments.
+   */
   private Expr confirmed(Expr typed) {
     Set<Integer> inputs = typed.inputs();
     if ((typed.args().isEmpty() && !typed.is(Op.CALL))
@@ -129,7 +133,10 @@ final class Typer {
     return confirmed.computeIfAbsent(typed, same -> confirm(typed, table)).placed(typed.at());
   }
 
-  /** Microsoft's pages disagree on the digits that these functions give a decimal. */
+  /**
+   * Whether the rules cannot give the call's type. Microsoft's pages disagree on the digits that
+   * these functions give a decimal.
+   */
   private static boolean isUnsure(Expr node) {
     return node.is(Op.CALL)
         && node.args().stream()
@@ -148,7 +155,10 @@ final class Typer {
         : Typing.nullOf(isInt ? SqlType.INT : type);
   }
 
-  /** Keeps the inferred type where the source agrees, since that says more, as of money. */
+  /**
+   * Keeps the inferred type if the source agrees, since it says more: it tells money from a
+   * decimal.
+   */
   private Expr confirm(Expr typed, SourceSchema.Table table) {
     Optional<ValueType> found = compilation.source.typeOf(table, typed);
     SqlType inferred = typed.type();
@@ -163,7 +173,7 @@ final class Typer {
         typed.inputs().isEmpty()
             && inferred.is(Family.DECIMAL)
             && found.equals(Optional.of(ValueType.decimal(0, 0)));
-    // A cast's type is part of what it means.
+    // A cast keeps its type in any case, since the SQL of the cast is written from it.
     if (agrees || folded || typed.is(Op.CAST)) {
       return typed;
     }

@@ -17,7 +17,10 @@ final class Unions {
     return new Rel.Union(List.of(only));
   }
 
-  /** Each has the reference to itself as its value, or has been refused. */
+  /**
+   * The union's columns as references. A column that any input has refused is {@link
+   * Compilation#REFUSED}.
+   */
   static List<Rel.Column> columns(Rel.Union union) {
     List<Rel.Column> columns = new ArrayList<>();
     for (Rel.Column first :

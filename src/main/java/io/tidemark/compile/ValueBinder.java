@@ -36,7 +36,7 @@ final class ValueBinder {
   private final @Nullable Binder binder;
   private final @Nullable Enclosing enclosing;
 
-  /** A short form has the same operand in several places. */
+  /** Binds each subquery once, although a short form such as BETWEEN repeats its operand. */
   private final IdentityHashMap<Syntax, Expr> subqueries = new IdentityHashMap<>();
 
   /** Without a binder, an expression can have no subquery. */
@@ -81,7 +81,7 @@ final class ValueBinder {
                 }
                 yield REFUSED;
               }
-              // These are among the obstacles that the text alone shows.
+              // Obstacles has already reported these.
               case STAR, SORT, WITHIN_GROUP -> REFUSED;
               default -> operation(typed, clause);
             });
@@ -106,7 +106,8 @@ final class ValueBinder {
   }
 
   /**
-   * A subquery gets it as a parameter, so that it can be compared outside the subquery's totals.
+   * Inside a subquery the clock becomes a parameter. A comparison with it can then move out of the
+   * subquery's totals, and into the views.
    */
   private Expr clock(String function, Syntax call) {
     Expr now = new ReadingTime(compilation).of(function, call.at());
@@ -177,7 +178,7 @@ final class ValueBinder {
     }
     Rel.Project first = rows.inputs().get(0);
     if (rows.inputs().size() == 1 && first.input() instanceof Rel.Numbers one && one.count() == 1) {
-      // As in ORDER BY (SELECT NULL).
+      // A subquery without FROM is just its value, as in ORDER BY (SELECT NULL).
       return compilation.typer.inlined(first.columns().get(0).value(), parameters);
     }
     return compilation.add(
@@ -186,7 +187,7 @@ final class ValueBinder {
         typed.at());
   }
 
-  /** A comparison holds for ALL rows unless its opposite does for ANY. */
+  /** Binds IN, ANY or ALL. {@code x > ALL (...)} becomes {@code NOT x <= ANY (...)}. */
   private Expr quantified(Syntax typed, Binder inner, Expr left) {
     Rel.Union rows = inner.rows(requireNonNull(typed.query()));
     Rel.Column column = onlyColumn(rows, typed);

@@ -13,14 +13,17 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finishes one SELECT over a fact's totals, as the warehouse will compute it. */
+/**
+ * Rewrites the expressions of one SELECT over totals for the warehouse, and collects the conditions
+ * under which that SELECT must fail.
+ */
 final class ViewPart {
   private final Compilation compilation;
   private final boolean inLayer;
   private final Hazards hazards;
   private final List<Node.Failure> found = new ArrayList<>();
 
-  /** A layer computes it during a publish, where nothing may fail. */
+  /** {@code inLayer} says that a publish computes it, so that none of its expressions may fail. */
   ViewPart(Compilation compilation, boolean inLayer) {
     this.compilation = compilation;
     this.inLayer = inLayer;
@@ -54,7 +57,7 @@ final class ViewPart {
   }
 
   /**
-   * The expression as a view has it.
+   * Rewrites an expression for the warehouse, and notes how it can fail.
    *
    * @param having the condition on the groups that it is computed for, if any
    */
@@ -86,7 +89,7 @@ final class ViewPart {
   }
 
   private Expr portable(Expr node, boolean spacesCount) {
-    // The sum of an unbounded decimal is exact too, although arithmetic on it is not.
+    // These need no check. Even the sum of an unbounded decimal is exact, unlike arithmetic on it.
     if (node.is(Op.STORED)
         || node.is(Op.UNMARKED)
         || node.is(Op.DATEPART)

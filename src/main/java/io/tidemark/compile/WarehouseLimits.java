@@ -13,9 +13,9 @@ public interface WarehouseLimits {
   /** Whether it has a time zone of this name. */
   boolean knowsZone(String name);
 
-  /** The nearest type that it has. */
+  /** The warehouse's nearest type to this one. */
   ValueType storable(ValueType type);
 
-  /** Writes expressions for it, and their columns as {@code column} does. */
+  /** A writer for the warehouse's SQL, which leaves the columns to {@code column}. */
   SqlWriter writer(Function<Expr, String> column);
 }

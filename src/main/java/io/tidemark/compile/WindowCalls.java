@@ -121,7 +121,10 @@ record WindowCalls(Compilation compilation, ValueBinder values) {
     }
   }
 
-  /** With both of its ends, or empty for a whole partition or a function that takes none. */
+  /**
+   * The frame in its full form, with BETWEEN. Empty for a whole partition, or a function that takes
+   * no frame.
+   */
   private static String frame(Syntax over, boolean takesOne, boolean ordered) {
     if (over.text().isEmpty()) {
       return takesOne && ordered ? "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW" : "";

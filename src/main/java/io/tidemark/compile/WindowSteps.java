@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of one {@link Rel.Window}: one that computes its calls, and one for the SELECT above
- * it. Where the warehouse may be in doubt of an order, a third between them finds that out.
+ * it. If the warehouse may order or partition texts otherwise than SQL Server, a third step between
+ * them looks for such texts.
  */
 final class WindowSteps {
   private static final String WHOLE = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
@@ -41,7 +42,8 @@ final class WindowSteps {
     this.window = window;
     this.reads = new StepColumns(compilation);
     this.gives = new StepColumns(compilation);
-    // So that the fact table has them first, and under their own names.
+    // The shown columns are read first, so that the fact table has them first and under their
+    // names.
     select.columns().stream()
         .filter(
             shown -> window.columns().stream().anyMatch(column -> column.isReadBy(shown.value())))
@@ -63,7 +65,8 @@ final class WindowSteps {
     }
     List<Expr> keys = partition.stream().map(this::passed).toList();
     List<Expr> spread = new ArrayList<>(gives.values().stream().map(this::passed).toList());
-    // One row in doubt can have moved any other of its partition.
+    // One doubtful text can change the result of any row of its partition, so all of them are
+    // marked.
     Expr any =
         Typing.onlyIf(requireNonNull(Conditions.any(doubts.keySet().stream())), Typing.number(1));
     Expr found = Expr.stored(Expr.NO_INPUT, "k" + spread.size(), SqlType.INT);
@@ -76,12 +79,12 @@ final class WindowSteps {
         new Node.Step(top.failingAlso(List.of(failure)), false));
   }
 
-  /** After {@link #steps}: the values that they need of each row. */
+  /** After {@link #steps}: the columns that the steps need of each row. */
   List<Rel.Column> reads() {
     return reads.columns();
   }
 
-  /** The places of the partition's keys among those. */
+  /** The places of the partition's keys in {@link #reads()}. */
   List<Integer> partition() {
     return partition.stream().map(Expr::storedIndex).toList();
   }
@@ -152,7 +155,8 @@ final class WindowSteps {
   }
 
   /**
-   * PostgreSQL's own MIN does not follow the collation, so the first in that order stands for it.
+   * MIN or MAX of a text, as the first value in the collation's order. PostgreSQL's own MIN does
+   * not follow that order.
    */
   private Expr extremeText(Expr function, Expr text, String frame) {
     if (!frame.isEmpty()) {
@@ -174,9 +178,11 @@ final class WindowSteps {
   }
 
   /**
-   * Where SQL leaves the order of rows open, all their columns decide it, so that it repeats.
+   * The call with its window. Where SQL leaves the order of rows open, all their columns break the
+   * tie, so that computing a partition again gives the same rows.
    *
-   * @param limit the rank beyond which no tie can show
+   * @param limit the highest rank that the query keeps, if it has one. Ties beyond it do not
+   *     matter.
    */
   private Expr over(Expr function, List<Expr> sorts, String frame, @Nullable Expr limit) {
     String name = function.text();
@@ -204,7 +210,8 @@ final class WindowSteps {
     if (!frame.startsWith("RANGE")) {
       return passed(WindowCalls.over(function, both(both(partition, sorts), ties), frame));
     }
-    // A range ends with the partition, or with the rows that tie with this one.
+    // FIRST_VALUE or LAST_VALUE over a RANGE reads either an end of the partition, or an end of the
+    // rows that tie with this one.
     boolean ofPeers =
         name.equals("FIRST_VALUE")
             ? frame.contains("BETWEEN CURRENT")
@@ -213,7 +220,10 @@ final class WindowSteps {
         WindowCalls.over(function, both(ofPeers ? decided : both(partition, sorts), ties), WHOLE));
   }
 
-  /** SQL Server orders a RANGE by at most 900 bytes, all of which one stored text would take. */
+  /**
+   * Casts a text back to its own length. SQL Server orders a RANGE by at most 900 bytes, and a
+   * stored text is wider.
+   */
   private static Expr narrow(Expr key) {
     return key.type().is(Family.TEXT) ? Expr.of(Op.CAST, "CAST", key).typed(key.type()) : key;
   }
@@ -222,7 +232,9 @@ final class WindowSteps {
     return Typing.of(Op.SORT, "ASC", column.typed(column.type().collated(null)));
   }
 
-  /** The highest number that the SELECT keeps of a ranking, if that is its only call. */
+  /**
+   * The n of a filter such as {@code ROW_NUMBER() <= n}, if that ranking is the window's only call.
+   */
   private @Nullable Expr limitOf(Rel.Column call) {
     return select.conditions().stream()
         .flatMap(Conditions::conjuncts)
@@ -273,7 +285,10 @@ final class WindowSteps {
     return key.type().folds() && compilation.warehouseWriter().mayDoubt();
   }
 
-  /** If each text surely compares as it should with the one before it, then all do. */
+  /**
+   * Notes when a key is in doubt. Comparing each text with the one before it is enough: if all
+   * those pairs are certain, so is the whole order.
+   */
   private void doubt(Expr key, String sign, List<Expr> among, Expr order, @Nullable Expr matters) {
     Expr before =
         passed(
