@@ -5,7 +5,9 @@ import io.tidemark.ir.Expr.Op;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One way to read a condition {@code a = b}: where the value is known, so is the stored key. */
+/**
+ * A condition {@code key = value}, by which a stored key can be looked up once the value is known.
+ */
 public record Equality(Expr key, Expr value) {
   /** A condition that equates two keys is read both ways. */
   public static Stream<Equality> among(List<Expr> conditions) {
@@ -18,7 +20,7 @@ public record Equality(Expr key, Expr value) {
         .filter(each -> each.key.is(Op.STORED) && each.key.text().startsWith("k"));
   }
 
-  /** Whether it gives a key of this input from the rows of others. */
+  /** Whether rows of this input can be looked up by it, from values of other inputs. */
   boolean finds(int input) {
     return key.input() == input && !value.inputs().isEmpty() && !value.inputs().contains(input);
   }

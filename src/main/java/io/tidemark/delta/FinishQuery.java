@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Cost.</b> Nothing in a publish. A reader pays for one pass over the totals.
  *
- * @param fact what a failure calls it. With null, a group that would fail is left out instead.
- * @param isLate says by its name whether older rows lack a measure
- * @param plainKeys the columns {@code p0..} that the totals have, to be shown for {@code k0..}
+ * @param fact the name in a failure's message. If it is null, a group that would fail is left out.
+ * @param isLate whether older rows lack the measure of this name
+ * @param plainKeys the columns {@code p0..} of the totals, which are shown in place of {@code k0..}
  * @param source the totals' column that names a row's source, if they have one
- * @param names of the columns shown, and then of the source's
- * @param order the same names, as the query lists them
+ * @param names the names of the shown columns, and last that of the source's column
+ * @param order the same names, in the order in which the query selects them
  */
 public record FinishQuery(
     Dialect dialect,
@@ -100,7 +100,8 @@ public record FinishQuery(
   }
 
   /**
-   * The failures of layers are counted under no key, so a reader's filter must not get past them.
+   * Makes every row fail while a layer has failures. Those are counted in a row without keys, which
+   * a reader's filter would otherwise skip.
    */
   private String unlessRefused(String rows, String reason, String totals) {
     List<ValueType> types =
@@ -119,7 +120,10 @@ public record FinishQuery(
             "(SELECT %s FROM (%s) t WHERE 1 = 1%s)".formatted(reason, totals, noKey));
   }
 
-  /** The plan alone decides a column's type, so {@code init} can tell when one changes. */
+  /**
+   * The SQL of a shown column. Its type comes from the plan alone, so that {@code init} can tell
+   * when a type changes.
+   */
   private String value(Expr value, ValueType type) {
     boolean text = type.kind() == ValueType.Kind.TEXT;
     if (type.kind() == ValueType.Kind.BINARY) {
@@ -137,7 +141,7 @@ public record FinishQuery(
     return picked && !plainKeys.isEmpty() ? WarehouseDialect.of(dialect).plainText(sql) : sql;
   }
 
-  /** NULL while any part of the group lacks a late measure that the value is computed from. */
+  /** The value, or NULL if some of the group's rows lack a late measure that it needs. */
   private String onceFilled(Expr value) {
 
     String filled =
@@ -152,7 +156,7 @@ public record FinishQuery(
         : "CASE WHEN %s THEN NULL ELSE %s END".formatted(filled, sql(value));
   }
 
-  /** A key's column as it is stored, if the totals have that too. */
+  /** The key's plain column if the totals have one, and otherwise the key. */
   private String shown(String key) {
     String plain = key.replaceFirst("^k", "p");
     return plainKeys.contains(plain) ? plain : key;

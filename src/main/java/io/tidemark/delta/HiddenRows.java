@@ -24,8 +24,8 @@ public record HiddenRows(WarehouseDialect warehouse, HiddenTable table, long ver
   static final int RETIRED = 0;
 
   /**
-   * The version of the next publish's changes. Each publish has two: this even one for its changes,
-   * and the odd one after it for the totals that it nets from those changes and the older rows.
+   * The version for the next publish's changes. Each publish uses two: this even one for its
+   * changes, and the odd one after it for the new totals of the changed keys.
    */
   public static long versionAfter(long publishes) {
     return 2 * (publishes + 1);
@@ -35,12 +35,12 @@ public record HiddenRows(WarehouseDialect warehouse, HiddenTable table, long ver
     return Fragment.of("DELETE FROM %s", table.name());
   }
 
-  /** Takes a query for signed rows with the table's columns. It inserts none if they cancel out. */
+  /** Nets a query's signed rows, and inserts those that do not cancel out. */
   public Fragment add(Fragment changes) {
     return insert(changes, version);
   }
 
-  /** The same for rows that are known to be one for each key, and not all zero. */
+  /** Like {@link #add}, for rows that are already netted. */
   public Fragment addNetted(Fragment changes) {
     String columns = Column.names(table.columns());
     return Fragment.of(
@@ -48,12 +48,15 @@ public record HiddenRows(WarehouseDialect warehouse, HiddenTable table, long ver
         table.name(), columns, columns, version, changes);
   }
 
-  /** A query for the signed rows that would make a table's rows these. */
+  /** A query for the signed rows that would turn the table's rows into {@code contents}. */
   public static Fragment differences(HiddenTable table, Fragment contents) {
     return Fragment.of("%s UNION ALL %s", contents, table.negated());
   }
 
-  /** Deletes the rows that no publish can have left, and that no difference would take away. */
+  /**
+   * Deletes rows that no publish could have written. A repair by {@link #differences} would leave
+   * them.
+   */
   public Fragment dropForeign() {
     String empty =
         table.measures().stream()
@@ -65,9 +68,9 @@ public record HiddenRows(WarehouseDialect warehouse, HiddenTable table, long ver
   }
 
   /**
-   * The statements that follow {@link #add}, before any join reads the table. Whether a row of an
-   * optional input matches cannot be told from signed rows, so its new totals are put beside the
-   * old.
+   * The statements that follow {@link #add}, before any join reads the table. Signed rows do not
+   * show whether an optional input has a match, so such an input gets its new totals beside its old
+   * ones.
    */
   public List<Fragment> prepare(boolean optional) {
     if (!optional) {
@@ -90,7 +93,7 @@ public record HiddenRows(WarehouseDialect warehouse, HiddenTable table, long ver
         old);
   }
 
-  /** The statements that leave one row for each changed key. The last one deletes. */
+  /** The statements that leave one row for each changed key. The last of them is a DELETE. */
   public List<Fragment> fold(boolean optional) {
     if (optional) {
       return List.of(delete(where("Version IN (%s, %s)", RETIRED, version)));

@@ -19,14 +19,17 @@ import java.util.Set;
 /**
  * An index by which a join finds the rows of a hidden table.
  *
- * @param terms the SQL of each of those columns, as the join compares it
- * @param hashed whether its one text may be too long for an ordinary index
+ * @param terms the SQL of each column, as the join compares it
+ * @param hashed whether it is a hash index, for one text that may be too long for an ordinary one
  */
 public record Index(List<String> columns, List<String> terms, boolean hashed) {
   /** An index key has at most 1,700 bytes on SQL Server, and about 2,700 on PostgreSQL. */
   private static final int INDEXED_CHARACTERS = 600;
 
-  /** Those of one input, given its keys with the types that their values have. */
+  /**
+   * The indexes that one input needs. {@code keys} must have the source's types, not the wider
+   * stored ones.
+   */
   public static List<Index> of(Dialect dialect, JoinBlock join, int input, List<Field> keys) {
     List<Index> indexes = new ArrayList<>();
     for (List<Expr> wanted : joinedOn(join, input)) {
@@ -40,7 +43,7 @@ public record Index(List<String> columns, List<String> terms, boolean hashed) {
           fitting.add(key);
           room -= type.size();
         } else if (SetupDialect.of(dialect).indexesLongText()) {
-          // A text that outgrew an ordinary index would fail a publish.
+          // An ordinary index would fail the publish on a text that is too long for it.
           indexes.add(on(dialect, List.of(key), true));
         }
       }
@@ -59,7 +62,8 @@ public record Index(List<String> columns, List<String> terms, boolean hashed) {
   }
 
   /**
-   * For each other input, or expression of several, the keys of this one that are equated with it.
+   * The lists of this input's keys that it is looked up by: one for each other input, or set of
+   * inputs, that leads to it.
    */
   private static List<List<Expr>> joinedOn(JoinBlock join, int input) {
     Map<Set<Integer>, List<Expr>> byOthers =

@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * What its inputs' changes do to a join. It reads them from the hidden tables, between {@link
- * HiddenRows#add} and {@link HiddenRows#fold}.
+ * Computes the change of a join from the changes of its inputs. It reads those from the hidden
+ * tables, between {@link HiddenRows#add} and {@link HiddenRows#fold}.
  *
- * <p><b>Rule.</b> The join's change is the sum, over the inputs, of what that input's changes do
- * with the earlier inputs as they are now and the later ones as they were before. That is the join
- * of its changes alone. An optional input also decides which rows are {@link Unmatched}, so those
- * that it can affect are added as they are after, and subtracted as they were before.
+ * <p><b>Rule.</b> There is one term for each changed input: its changes, joined to the earlier
+ * inputs as they are now, and to the later ones as they were before. For two inputs that is {@code
+ * change(A) * old(B) + new(A) * change(B)}. An optional input also decides which rows are {@link
+ * Unmatched}, so the rows that it can affect are added as they are after, and subtracted as they
+ * were before.
  *
  * <p><b>State.</b> A hidden table for each input.
  *
@@ -42,7 +43,9 @@ public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
     return terms;
   }
 
-  /** The same, as the whole join after less the whole join before. */
+  /**
+   * The same change, computed as the whole join after the changes minus the whole join before them.
+   */
   public List<Fragment> byDifference() {
     int first = JoinOrder.start(block());
     return List.of(
@@ -76,7 +79,10 @@ public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
         .rows(affected.first(), affected.reach().map(this::reached), Sign.EACH, only);
   }
 
-  /** By hash, since the row's key may have NULLs. The rows on the way are of any version. */
+  /**
+   * A query for the rows at the end of the reach. It gives their hashes, since keys may be NULL. It
+   * passes through rows of any version.
+   */
   private Fragment reached(Reach reach) {
     int start = reach.inputs().get(0);
     StringBuilder from = new StringBuilder(join.table(start).name() + " r" + start);
@@ -93,7 +99,7 @@ public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
         reach.end(), from, start, version);
   }
 
-  /** Picks the rows of another input, as they are in the term of a changed one. */
+  /** The conditions that pick another input's old or new rows, for the term of a changed input. */
   private List<Fragment> inTermOf(int input, int other) {
     if (!changed.contains(other)) {
       return List.of();

@@ -7,8 +7,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The order in which a join's inputs are written. An optimizer that gives up on many tables keeps
- * that order, so each input follows one that it has a key of.
+ * The order in which a join's inputs are written. With many tables an optimizer stops searching and
+ * keeps the written order, so each input comes after one that it is joined to by a key.
  */
 final class JoinOrder {
   private JoinOrder() {}

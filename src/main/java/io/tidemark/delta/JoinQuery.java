@@ -42,11 +42,11 @@ public record JoinQuery(
   /** With {@link Sign#EACH}, the column that is 1 in a row's one copy and -1 in its other. */
   static final String SIDE = "sides.side";
 
-  /** That of the measures. */
+  /** The sign that the measures get. */
   enum Sign {
     PLUS,
     MINUS,
-    /** Each row comes once with each. */
+    /** Each row comes twice, once with each sign. */
     EACH
   }
 
@@ -65,8 +65,8 @@ public record JoinQuery(
   }
 
   /**
-   * A query for each of an input's hidden rows that the join uses, with how many of the joined rows
-   * fail a condition as {@code m0}, and how many meet it as {@code m1}.
+   * A query with a row for each hidden row of an input that the join uses. {@code m0} counts its
+   * joined rows that fail the condition, and {@code m1} those that meet it.
    */
   public String uses(int input, String condition) {
     List<Column> keys = table(input).keys();
@@ -102,10 +102,13 @@ public record JoinQuery(
     return rows(first, Optional.empty(), sign, only);
   }
 
-  /** The same, where a query may give the distinct hashes of the first input's rows. */
+  /**
+   * {@code hashes}, if present, is a query for the distinct hashes of the first input's rows to
+   * join.
+   */
   Fragment rows(int first, Optional<Fragment> hashes, Sign sign, IntFunction<List<Fragment>> only) {
     List<Fragment> where = new ArrayList<>();
-    // In front, since a planner that gives up on many tables would apply an IN last.
+    // The hashes are joined first. With many tables, the planner would apply an IN last.
     Fragment start =
         hashes
             .map(
@@ -211,7 +214,10 @@ public record JoinQuery(
         : dialect.asKey(sql(key), node.dimensions().get(index).type());
   }
 
-  /** A row that an outer join has not found counts as one. */
+  /**
+   * The measure times the row counts of the other inputs. An input that an outer join has not
+   * matched counts as one row.
+   */
   private String weighted(Measure measure, ValueType type, Sign sign) {
     List<Integer> required = branch.join().required();
     Stream<String> counts =

@@ -41,8 +41,8 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
   }
 
   /**
-   * For each of its tables, in the order in which they are filled: a query for all that it should
-   * have.
+   * For each of the layer's tables, in the order in which they are filled, a query for its whole
+   * contents.
    */
   public Map<HiddenTable, Fragment> contents() {
     Map<HiddenTable, Fragment> all = new LinkedHashMap<>();
@@ -65,7 +65,7 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
             .collect(joining(", ")));
   }
 
-  /** Signed rows of its node, with the columns of its table of totals. */
+  /** Converts signed rows of the layer's node to the columns of its table of totals. */
   public Fragment asTotals(Fragment rows) {
     SqlWriter writer = dialect.writer(SqlWriter::stored);
     List<Hashed> partition =
@@ -80,7 +80,10 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
     return withHashes(totals(), rows, "", hash(partition));
   }
 
-  /** Signed rows for an output's table, once the totals have their changes under the version. */
+  /**
+   * The signed rows for an output's table. The totals must already have their changes under this
+   * version.
+   */
   public Fragment changes(Layer.Output output, long version) {
     HiddenTable own = table(output.input());
     Fragment touched =
@@ -115,7 +118,8 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
 
   private Fragment finished(Layer.Output output, Fragment condition) {
     Fragment totals = netted(condition);
-    // A grand total has its row even without totals, and so without a hash from them.
+    // Without partitions the hash is a constant, since a grand total has a row even if there are no
+    // totals.
     boolean whole = layer.partition().isEmpty();
     String rows =
         new StepQuery(dialect, null, whole ? null : PARTITION, "")

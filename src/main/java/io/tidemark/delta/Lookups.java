@@ -12,11 +12,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * How the warehouse can get from a change of one input to the rows that {@link JoinDelta} joins it
- * to. It follows {@link JoinOrder}, but like the server's optimizer it puts a scan off while an
- * {@link Index} leads further.
+ * Predicts how the warehouse gets from a change of one input to the rows that {@link JoinDelta}
+ * joins it to. It follows {@link JoinOrder}, but like the server's optimizer it reads every table
+ * that an {@link Index} leads to before it scans one.
  *
- * @param keys gives an input's keys, with the types that their values have
+ * @param keys gives an input's keys, with the source's types
  */
 public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> keys) {
   /**
@@ -33,7 +33,7 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
   }
 
   /**
-   * What an optional input's change costs besides.
+   * The further reads that a change of an optional input causes.
    *
    * @param toAffected from the change to the rows that may gain a first match or lose their last
    * @param toJoined from those to all the other inputs
@@ -79,7 +79,7 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
     return steps;
   }
 
-  /** Those that a change of the input makes. */
+  /** The scans that a change of the input causes. */
   public List<Step> scans(int changed) {
     Stream<Step> besides =
         detours(changed).stream()
@@ -88,8 +88,8 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
   }
 
   /**
-   * The first that has an index. If none has, one of the part whose turn it is must be scanned, and
-   * one that a condition narrows is better than one that multiplies the rows.
+   * Chooses the first step that has an index. If none has, a table of the current part must be
+   * scanned, and one with a join condition is better than a cross join.
    */
   private static Step next(JoinBlock rows, List<Step> choices) {
     List<Integer> due =
@@ -130,7 +130,10 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
     return new Step(input, from, known, index);
   }
 
-  /** An ON leaves out no row from outside its own part, so it cannot narrow a search for those. */
+  /**
+   * The conditions that can narrow a search of the input. An ON counts only for inputs in its own
+   * part, since it drops no row outside it.
+   */
   private static List<Expr> conditionsOn(JoinBlock rows, int input) {
     return rows.parts()
         .filter(part -> part.inputs().contains(input))

@@ -11,15 +11,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The way from an input of an outer join's optional part to an input outside that part, along
- * equalities that hold wherever a row of it is matched. Only the rows at the end of it can be
- * affected by that row. Finding too many is harmless.
+ * A path of equalities from an input inside an optional part to an input outside it. A changed row
+ * can give a match to, or take one from, only the rows that this path leads to. Finding too many
+ * rows is harmless.
  *
  * @param inputs from the changed input to the one outside
  * @param equalities those between each of these and the next
  */
 record Reach(List<Integer> inputs, List<List<Expr>> equalities) {
-  /** The shortest. Empty if there is none, so that any row may be affected. */
+  /** The shortest path. Empty if there is none, in which case any row may be affected. */
   static Optional<Reach> from(JoinBlock join, int changed, JoinBlock outOf) {
     Deque<Reach> ways = new ArrayDeque<>(List.of(new Reach(List.of(changed), List.of())));
     Set<Integer> seen = new HashSet<>(Set.of(changed));

@@ -35,9 +35,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Cost.</b> One pass over the totals that it is given, and a sort for each order of a window.
  *
- * @param fact what a failure calls it. With null, a group that would fail is left out instead.
- * @param apart a column of the totals that no group and no window reaches across, if any. Every
- *     level passes it on.
+ * @param fact the name in a failure's message. If it is null, a group that would fail is left out.
+ * @param apart a column that every group and window is also split by, such as the source's name; or
+ *     null. Every level passes it on.
  * @param now the SQL of the moment that stands for the clock
  */
 public record StepQuery(
@@ -50,7 +50,7 @@ public record StepQuery(
     return rows(finish, finish.steps().size(), totals);
   }
 
-  /** The same for so many of its steps. */
+  /** A query for the rows after the first {@code steps} steps. */
   public String rows(Node.Finish finish, int steps, String totals) {
     String rows =
         finish.parts().stream().map(part -> repeated(part, totals)).collect(joining(" UNION ALL "));
@@ -60,7 +60,10 @@ public record StepQuery(
     return rows;
   }
 
-  /** The same with {@link #COPIES}, which spares repeating them. The finish has one part. */
+  /**
+   * Like {@link #rows}, but gives equal rows once, with their number in {@link #COPIES}. The finish
+   * must have one part.
+   */
   String weighted(Node.Finish finish, String totals) {
     Node.Part part = finish.parts().get(0);
     return finish.steps().isEmpty() && part.copies() != null
@@ -84,8 +87,8 @@ public record StepQuery(
   }
 
   /**
-   * SQL Server's MIN gives whichever of several spellings it meets first. A layer must give the
-   * same each time, so a window first hands one spelling to all rows of the group.
+   * SQL Server's MIN of 'a' and 'A' is whichever it meets first. A layer must get the same result
+   * each time, so a window first gives all rows of the group one spelling.
    */
   private String withOneSpelling(Node.Part part, @Nullable Expr copies, String from) {
     Map<Expr, Expr> picked = new LinkedHashMap<>();
@@ -157,7 +160,10 @@ public record StepQuery(
         .collect(joining(", "));
   }
 
-  /** A view cannot raise an error, but a failed conversion quotes its text. */
+  /**
+   * A WHERE or HAVING that also raises the failures. A view cannot throw, so it casts the message
+   * to an int, and the server's error quotes it.
+   */
   private String clause(String keyword, @Nullable Expr condition, List<Node.Failure> failures) {
     if (failures.isEmpty()) {
       return condition == null ? "" : keyword + sql(condition);
@@ -170,7 +176,7 @@ public record StepQuery(
             condition == null ? "1 = 1" : sql(condition));
   }
 
-  /** The message of the first that holds, or NULL. */
+  /** SQL for the message of the first failure whose condition holds, or NULL. */
   String reason(List<Node.Failure> failures) {
     return failures.stream()
         .map(

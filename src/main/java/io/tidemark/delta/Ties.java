@@ -15,8 +15,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Asks whether SQL leaves a result open, as where ROW_NUMBER meets different rows that its ORDER BY
- * does not tell apart.
+ * Finds out whether a query's result depends on how ties are broken, as when the ORDER BY of a
+ * ROW_NUMBER does not tell two different rows apart.
  *
  * <p><b>Rule.</b> There are such rows if a rank changes once the ties are broken, and the query
  * keeps that rank.

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The rows of a join in which one optional part has no match, as far as a change of one input can
- * give them one or take their last.
+ * The rows of a join for which a change of one input can give an optional part its first match, or
+ * take away its last.
  *
  * @param rows the join, narrowed to where all the parts around that one are matched
  */
@@ -22,7 +22,7 @@ record Unmatched(JoinBlock rows, JoinBlock part, Optional<Reach> reach) {
       Optional<Reach> reach = Reach.from(join, changed, part);
       JoinBlock matched = join.requiring(around.required().get(0));
       JoinBlock rows = reach.map(way -> matched.requiring(way.end())).orElse(matched);
-      // If that has required the part too, no such row is in the join.
+      // If narrowing the join has made the part required, no row is unmatched.
       if (rows.optional().contains(part)
           && (part.required().contains(changed) || filtersOnOptional(part))) {
         all.add(new Unmatched(rows, part, reach));
@@ -31,7 +31,10 @@ record Unmatched(JoinBlock rows, JoinBlock part, Optional<Reach> reach) {
     return all;
   }
 
-  /** Otherwise a part has a row whatever its own optional parts have. */
+  /**
+   * Whether the part's ON reads its own optional parts. If not, their changes cannot decide whether
+   * it matches.
+   */
   private static boolean filtersOnOptional(JoinBlock part) {
     return part.conditions().stream()
         .flatMap(condition -> condition.inputs().stream())

@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of a fact that lie below a bound. Its first column decides, and at a tie the next. NULL
- * is below nothing.
+ * The keys of a fact that lie below a bound. They are compared by the bound's first column, and at
+ * a tie by the next. A NULL is never below the bound.
  */
 public record ClosedKeys(List<Limit> limits) {
   /**
@@ -39,7 +39,7 @@ public record ClosedKeys(List<Limit> limits) {
     return new ClosedKeys(limits);
   }
 
-  /** Takes only values that Java and both warehouses order alike against every key. */
+  /** Refuses a value that Java and the two warehouses might not compare alike with a key. */
   private static Limit limit(FactDefinition fact, String dimension, String typed) {
     Field field = dimension(fact, dimension);
     if (Set.of(Kind.BOOLEAN, Kind.FLOAT, Kind.GUID, Kind.TIME).contains(field.type().kind())) {
@@ -75,8 +75,8 @@ public record ClosedKeys(List<Limit> limits) {
   }
 
   /**
-   * SQL Server pads with spaces and orders by UTF-16. That changes no comparison of the first
-   * characters of a key with a text that has neither control characters nor surrogates.
+   * Whether all servers and Java order keys alike against this text. SQL Server pads with spaces
+   * and orders by UTF-16, which only matters for control characters and surrogates.
    */
   public static boolean isOrderedAlike(String text) {
     return text.chars().allMatch(c -> c >= ' ' && c < Character.MIN_SURROGATE);
@@ -89,7 +89,7 @@ public record ClosedKeys(List<Limit> limits) {
         && (time instanceof LocalDate || time.get(ChronoField.NANO_OF_SECOND) == 0);
   }
 
-  /** The same keys of another version, which has the bound's columns of the table too. */
+  /** The same bound for another version of the fact, which must have the bound's dimensions. */
   public ClosedKeys in(FactDefinition version) {
     return new ClosedKeys(
         limits.stream()
@@ -128,7 +128,10 @@ public record ClosedKeys(List<Limit> limits) {
         limits.stream().<@Nullable Object>map(limit -> values.get(limit.index())).toList());
   }
 
-  /** Takes a key's values in the bound's columns, or in only its first. */
+  /**
+   * Whether a key is closed, given its values in the bound's columns. The last ones may be left
+   * out.
+   */
   public boolean covers(List<? extends @Nullable Object> values) {
     for (int i = 0; i < Math.min(values.size(), limits.size()); i++) {
       Object own = values.get(i);
@@ -140,20 +143,26 @@ public record ClosedKeys(List<Limit> limits) {
     return false;
   }
 
-  /** A dimension that an edit has made a decimal may still have whole numbers. */
+  /**
+   * Numbers of different classes can meet, after an edit has turned an integer dimension into a
+   * decimal.
+   */
   private static int compare(Object one, Object other) {
     return one instanceof Number && other instanceof Number
         ? new BigDecimal(one.toString()).compareTo(new BigDecimal(other.toString()))
         : Key.compareValues(one, other);
   }
 
-  /** Whether the columns of one bound are the first of the other. */
+  /** Whether the columns of one bound are the first columns of the other. */
   public boolean isComparableTo(ClosedKeys other) {
     return IntStream.range(0, Math.min(limits.size(), other.limits.size()))
         .allMatch(i -> limits.get(i).index() == other.limits.get(i).index());
   }
 
-  /** For two such bounds. The year 2024 is below its month 1. */
+  /**
+   * Compares two {@linkplain #isComparableTo comparable} bounds. The bound (2024) is below (2024,
+   * 1).
+   */
   public boolean isBelow(ClosedKeys other) {
     return other.covers(values())
         || (limits.size() < other.limits.size() && !covers(other.values()));

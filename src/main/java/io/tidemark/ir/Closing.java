@@ -28,20 +28,24 @@ public record Closing(
     List<Long> doubtedAt,
     List<String> unfilled) {
   /**
-   * Elsewhere the purge of a closed key's rows could change an open key, or the other way round.
+   * Why other facts cannot be closed: in them, purging a closed key's rows could change an open
+   * key, or the other way round.
    */
   public static final String NEEDS_ONE_LEVEL =
       "A close is exact only for one GROUP BY over tables, with no subquery, window, subtotal or"
           + " clock. Keep the totals that you close in such a fact.";
 
-  /** A source that goes on correcting purged periods would add one with each publish. */
+  /**
+   * The list is bounded, since a source that keeps correcting purged periods would add to it with
+   * each publish.
+   */
   private static final int MOST_DOUBTS = 10;
 
   public record Limit(String dimension, String before) {
     /**
-     * Takes a value for each dimension, or one text with commas between the values of several.
+     * Pairs dimensions with values. Those come one by one, or as one text with commas.
      *
-     * @param whole whether the last dimensions need a value too
+     * @param whole whether every dimension needs a value. Otherwise the last ones may lack it.
      */
     public static List<Limit> pair(List<String> dimensions, List<String> typed, boolean whole) {
       List<String> values =
@@ -99,7 +103,7 @@ public record Closing(
     return dimensions() + " before " + values();
   }
 
-  /** After columns of the table have been renamed. */
+  /** Applies a renaming of the table's columns. */
   public Closing withStored(UnaryOperator<String> column) {
     return new Closing(
         bound.stream()
@@ -124,7 +128,9 @@ public record Closing(
     return new Closing(bound, name, others, asOf, doubtedAt, unfilled);
   }
 
-  /** A doubt stands until its keys are reopened, or the user accepts it. */
+  /**
+   * Notes a doubtful publish. The note stays until the keys are reopened, or the user accepts it.
+   */
   public Closing doubted(long auditId) {
     return new Closing(
         bound,
@@ -138,7 +144,10 @@ public record Closing(
         unfilled);
   }
 
-  /** A full list may stand for further doubts, so none leaves it. */
+  /**
+   * The doubts that remain. A full list is returned whole, since it may stand for others that did
+   * not fit.
+   */
   public List<Long> doubtsWithout(List<Long> settled) {
     return doubtedAt.stream()
         .filter(id -> doubtedAt.size() == MOST_DOUBTS || !settled.contains(id))

@@ -18,7 +18,8 @@ import java.util.Set;
 public record DefinitionChanges(List<String> edits, List<String> retypes) {
 
   public static DefinitionChanges between(FactDefinition stored, FactDefinition now) {
-    // Each start and each command asks this of every fact, and describing one parses all its SQL.
+    // A shortcut for the usual case. Every command compares every fact, and describing one parses
+    // its SQL.
     if (stored.equals(now)) {
       return new DefinitionChanges(List.of(), List.of());
     }
@@ -45,8 +46,8 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
   }
 
   /**
-   * The same for tables and views that several sources share. One of them may still run an older
-   * plan of the same query, which fills those alike.
+   * Like {@link #between}, for tables and views that several sources share. One source may still
+   * run an older plan of the same query, which is no difference if it fills the same columns.
    */
   public static DefinitionChanges ofMeaning(FactDefinition stored, FactDefinition now) {
     DefinitionChanges changes = between(stored, now);
@@ -65,7 +66,7 @@ public record DefinitionChanges(List<String> edits, List<String> retypes) {
     Set<String> found = new LinkedHashSet<>();
     for (int i = 0; i < now.fields().size(); i++) {
       Field field = now.fields().get(i);
-      // PostgreSQL's decimal without a limit, which an untranslated entry has, holds any other.
+      // An untranslated entry can have PostgreSQL's unbounded decimal, which holds any other.
       if (!field.type().equals(ValueType.decimal(0, 0))) {
         compare(field.name(), stored.fields().get(i).type(), field.type(), found);
       }

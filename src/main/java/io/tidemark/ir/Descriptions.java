@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What a catalog says of a fact's views and their columns. Each text is one short line. */
+/**
+ * The descriptions of a fact's views and their columns, for a data catalog. Each is one short line.
+ */
 public record Descriptions(FactDefinition fact) {
   private static final int LONGEST = 1000;
 
@@ -38,7 +40,7 @@ public record Descriptions(FactDefinition fact) {
     return oneLine("Every version of each %s in %s_Current.".formatted(key(), fact.table()));
   }
 
-  /** For some of its columns, in any letter case. */
+  /** The description of each of these columns that has one. Letter case does not matter. */
   public Map<String, String> of(List<String> columns) {
     Map<String, String> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     known.put("Source", "The source that this row comes from.");
@@ -59,7 +61,7 @@ public record Descriptions(FactDefinition fact) {
     return texts;
   }
 
-  /** None unless one SELECT names each of the columns. */
+  /** The query's select list. Empty if it has a star, or if the query is a union. */
   private List<Query.Item> items() {
     List<Query.Select> selects =
         !fact.identity().hasText()

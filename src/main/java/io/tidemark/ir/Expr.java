@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A T-SQL expression with its names bound and its types known.
  *
- * @param text what {@link Op} says
- * @param input the table that a column is of; otherwise {@link #NO_INPUT}
+ * @param text its meaning depends on the {@link Op}, where it is described
+ * @param input the table that a column belongs to; otherwise {@link #NO_INPUT}
  * @param at its offset in the query's text, for messages. It is neither stored nor compared.
  */
 public record Expr(
@@ -32,7 +32,10 @@ public record Expr(
   /** The text of a cast that T-SQL makes by itself. */
   public static final String IMPLICIT = "IMPLICIT";
 
-  /** The aggregate that picks one of the values which a group's spellings give. */
+  /**
+   * An aggregate that picks any one of a group's values, as when its key is spelled both 'a' and
+   * 'A'.
+   */
   public static final String ANY = "ANY";
 
   /** The text of a sort key that only decides among rows whose order SQL leaves open. */
@@ -90,7 +93,9 @@ public record Expr(
      * texts, an aggregate of them, or a text that is grouped by.
      */
     IN_DOUBT,
-    /** The number of a {@link Subquery}, with the value of each of its parameters. */
+    /**
+     * Its text is the number of a {@link Subquery}, and its arguments are the parameters' values.
+     */
     SUBQUERY,
     /**
      * A {@link #WINDOW}, its partition's keys, and then its {@link #SORT}s. The text is the frame.
@@ -181,7 +186,7 @@ public record Expr(
     return withArgs(args.stream().map(change).toList());
   }
 
-  /** With each outermost part that the change gives a value for replaced, and no type changed. */
+  /** Replaces each outermost node for which the change returns a value. No node is typed again. */
   public Expr replaced(Function<Expr, @Nullable Expr> change) {
     Expr other = change.apply(this);
     return other != null ? other : mapArgs(arg -> arg.replaced(change));
@@ -199,12 +204,14 @@ public record Expr(
     args.forEach(arg -> arg.addTo(all));
   }
 
-  /** Call it on each new node. It is quick while no argument is too large itself. */
+  /**
+   * Check each new node with this. It is quick as long as the arguments have passed the same check.
+   */
   public boolean tooLarge() {
     return sizeWrittenOut() > MAX_NODES || depth() > MAX_DEPTH;
   }
 
-  /** As comparisons and CASE, these two repeat their first argument. */
+  /** The size once IN and NULLIF have been rewritten, which repeats their first argument. */
   private long sizeWrittenOut() {
     long size = 1;
     for (int i = 0; i < args.size(); i++) {

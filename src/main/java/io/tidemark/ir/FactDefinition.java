@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 /**
  * What a fact table holds, and the plan that fills it. {@link StoredForm} is how it is stored.
  *
- * @param revision of the rules by which its values were computed. Rows of another revision cannot
- *     be added to its own, so a release asks for a rebuild by planning the fact with a later one.
+ * @param revision the revision of the rules by which its values are computed. Rows of two revisions
+ *     cannot be added up, so a release can force a rebuild by raising it.
  * @param inputs each use of a source table
  */
 public record FactDefinition(
@@ -25,7 +25,10 @@ public record FactDefinition(
   /** Every expression has T-SQL's meaning. */
   public static final int TRANSLATED = 2;
 
-  /** Without a finish, a column that an input computes takes that input's expression and type. */
+  /**
+   * Sets the inputs. If there is no finish, a column that comes straight from an input takes that
+   * input's expression and type.
+   */
   public FactDefinition withInputs(List<InputDefinition> others) {
     Node columns =
         plan.finish() != null
@@ -47,7 +50,10 @@ public record FactDefinition(
     return new FactDefinition(table, other, revision, inputs, plan);
   }
 
-  /** A form of an input's expression to compare it by, in which formulas are written out. */
+  /**
+   * An input's expression in a form for comparing, with the formulas of computed columns written
+   * out.
+   */
   public String canonical(InputDefinition input, String expression) {
     return Canonical.of(expression, column -> identity.formula(input.source(), column));
   }
@@ -91,7 +97,8 @@ public record FactDefinition(
   /** With other names for its columns. */
   public FactDefinition renamed(UnaryOperator<String> name) {
     UnaryOperator<Field> rename = field -> field.named(name.apply(field.name()));
-    // An input's other entries are named after the source's columns.
+    // Only the entries that are columns of the fact. The others are named after the source's
+    // columns.
     UnaryOperator<List<Field>> ofFact =
         entries ->
             entries.stream()
@@ -111,12 +118,15 @@ public record FactDefinition(
     return new FactDefinition(table, identity, revision, renamed, plan.mapFields(rename));
   }
 
-  /** For a table that has these columns, whatever fills them. */
+  /** A definition that only describes a table with these columns, and has no plan to fill it. */
   public FactDefinition withColumns(List<Field> dimensions, List<Field> measures) {
     return withPlan(new Node(dimensions, measures, List.of(), null, null));
   }
 
-  /** For a fact with a key: as a table of its rows has them, with binaries in place of digits. */
+  /**
+   * For a fact with a key: the columns as its history table has them. A binary is a binary there,
+   * and not hexadecimal digits.
+   */
   public FactDefinition asRows() {
     List<Field> columns = new ArrayList<>(dimensions());
     for (int i = 0; i < columns.size(); i++) {
@@ -132,7 +142,7 @@ public record FactDefinition(
     return plan.shownColumns();
   }
 
-  /** Those of an input that a join reads, whether the source gives it or a layer. */
+  /** The keys of an input, whether the source fills it or a layer. */
   public List<Field> keysOf(int input) {
     return !Layer.fills(input)
         ? inputs.get(input).keys()

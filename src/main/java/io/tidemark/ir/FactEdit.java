@@ -15,9 +15,9 @@ import java.util.TreeMap;
  */
 public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, String> renames) {
   /**
-   * Takes those of the renames that have yet to be applied.
+   * Uses only those renames that have not been applied yet.
    *
-   * @param offered old names and new ones
+   * @param offered the file's renames, from old names to new ones
    */
   public static FactEdit between(
       FactDefinition stored, FactDefinition now, Map<String, String> offered) {
@@ -38,7 +38,8 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
       FactDefinition now,
       String name,
       Map<String, String> renames) {
-    // Once cut, a name may also look like another column's part. That one is still in use.
+    // Stored names are shortened, so one may also look like a part of another column. Names that
+    // the new definition still has are therefore tried last.
     List<String> parts =
         stored.fields().stream()
             .map(Field::name)
@@ -73,12 +74,15 @@ public record FactEdit(FactDefinition stored, FactDefinition now, Map<String, St
     return stored.renamed(this::newName);
   }
 
-  /** None for a rename alone. */
+  /** Empty if the edit only renames columns. */
   public DefinitionChanges changes() {
     return DefinitionChanges.ofMeaning(before(), now);
   }
 
-  /** Whether the user asks for other results, and not just a release for another plan. */
+  /**
+   * Whether the user has asked for other results. It is false if only a new release plans the same
+   * query differently.
+   */
   public boolean changesMeaning() {
     boolean sameQuery =
         stored.identity().text().equals(now.identity().text())

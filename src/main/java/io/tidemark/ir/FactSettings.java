@@ -37,12 +37,12 @@ public record FactSettings(
     currentVersions = Objects.requireNonNullElse(currentVersions, List.of());
   }
 
-  /** What the newest version's rows are marked with; null while they need no mark. */
+  /** The value of {@link Version#COLUMN} in new rows. It is null for the first version. */
   public @Nullable Integer rowVersion() {
     return version == 1 ? null : version;
   }
 
-  /** For the rows of one version. */
+  /** These settings, with the late measures of one version. */
   public FactSettings of(Version own) {
     return new FactSettings(
         totalsTable,

@@ -43,7 +43,10 @@ public record Identity(String text, Map<String, Declared> columns, boolean outda
         .formatted(fact, Changelog.step("Results follow SQL Server"));
   }
 
-  /** Without the columns that the source has got since then, if that identity lists any. */
+  /**
+   * Leaves out the columns that the source has gained since the earlier identity. One that lists no
+   * columns changes nothing.
+   */
   public Identity withColumnsOf(Identity earlier) {
     Map<String, Declared> known = new TreeMap<>(columns);
     known.keySet().retainAll(earlier.columns.keySet());
@@ -59,12 +62,15 @@ public record Identity(String text, Map<String, Declared> columns, boolean outda
     return new Identity(text, columns, true);
   }
 
-  /** Whether each column that both have allows NULL here, if it does there. */
+  /** Whether every column that allows NULL in the other identity allows it here too. */
   public boolean hasNullsOf(Identity other) {
     return agrees(other, (a, b) -> a.nullable() || !b.nullable());
   }
 
-  /** If both have one text: each column whose type or use of NULL differs, as a message says it. */
+  /**
+   * A message for each column whose type has changed, or that now allows NULL. Empty if the query's
+   * text has changed too.
+   */
   public List<String> redeclaredIn(Identity now) {
     List<String> found = new ArrayList<>();
     columns.forEach(
@@ -83,7 +89,7 @@ public record Identity(String text, Map<String, Declared> columns, boolean outda
     return (table + "." + column).toLowerCase(Locale.ROOT);
   }
 
-  /** For what a name stands for as a whole, such as a view for its text. */
+  /** An entry for something that is no column: a view with its text, or the clock with its zone. */
   public static Declared standingFor(String meaning) {
     return new Declared("", false, null, meaning);
   }
@@ -92,7 +98,7 @@ public record Identity(String text, Map<String, Declared> columns, boolean outda
     return Optional.ofNullable(columns.get(key(table, column))).map(Declared::formula);
   }
 
-  /** Of the columns that both have. */
+  /** Whether each column that both have is of the same type. */
   public boolean hasTypesOf(Identity other) {
     return agrees(other, (a, b) -> a.type().equals(b.type()));
   }
@@ -104,7 +110,7 @@ public record Identity(String text, Map<String, Declared> columns, boolean outda
         (a, b) -> a.collation() == null || a.type().startsWith("n") == b.type().startsWith("n"));
   }
 
-  /** Of the columns that both have. */
+  /** Whether each column that both have has the same formula and collation. */
   public boolean hasFormulasAndCollationsOf(Identity other) {
     return agrees(
         other,

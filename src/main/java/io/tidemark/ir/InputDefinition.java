@@ -44,18 +44,23 @@ public record InputDefinition(
         source, change.apply(where), all.apply(keys), all.apply(measures), columns);
   }
 
-  /** Without the names of its keys and measures, which differ from fact to fact. */
+  /**
+   * Without the names of its keys and measures, so that equal inputs of two facts compare as equal.
+   */
   public InputDefinition anonymous() {
     UnaryOperator<List<Field>> all = fields -> fields.stream().map(f -> f.named("")).toList();
     return new InputDefinition(source, where, all.apply(keys), all.apply(measures), columns);
   }
 
-  /** The one that a plan calls {@code k0..} or {@code m0..}. */
+  /** The key or measure that a plan calls {@code k0..} or {@code m0..}. */
   public Field field(String stored) {
     return (stored.startsWith("k") ? keys : measures).get(Integer.parseInt(stored.substring(1)));
   }
 
-  /** Whether its first measure counts its rows. An older plan of a join may not count its lines. */
+  /**
+   * Whether its first measure counts its rows. In a join of format 1 or 2, the first input's may
+   * not.
+   */
   public boolean countsRows() {
     return measures.get(0).expression().equals("1");
   }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * Any tree of inner and outer joins, in one form: all combinations of the required inputs' rows,
  * left-joined to each optional part in turn, and then filtered. The warehouse stores this as JSON.
  *
- * @param conditions of the outermost join its WHERE, and of an optional part its ON
+ * @param conditions the WHERE of the outermost block, or the ON of an optional part
  */
 public record JoinBlock(List<Integer> required, List<JoinBlock> optional, List<Expr> conditions) {
   public static final JoinBlock EMPTY = new JoinBlock(List.of(), List.of(), List.of());
@@ -55,7 +55,7 @@ public record JoinBlock(List<Integer> required, List<JoinBlock> optional, List<E
         .orElseThrow();
   }
 
-  /** Only those of its rows in which the input is matched. */
+  /** The join, narrowed to the rows in which this input is matched. */
   public JoinBlock requiring(int input) {
     if (required.contains(input)) {
       return this;

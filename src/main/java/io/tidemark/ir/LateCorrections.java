@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /**
  * Decides whether a late correction of a closed key can be booked at the bound, which is the first
- * open key. That takes columns that are plain sums, and a key that makes sense with those values.
+ * open key. The fact's columns must be plain sums, and the key must still make sense with the
+ * bound's values in it.
  */
 public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
   public boolean canBeBooked() {
@@ -28,7 +29,10 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
                             .noneMatch(branch -> hasDependent(limit, branch)));
   }
 
-  /** Booked on an order's or a product's number, a correction would be that one's. */
+  /**
+   * Whether the bound's first column is a period. If it were an order number, a booking would land
+   * on an unrelated order.
+   */
   private boolean isPeriod(ClosedKeys.Limit first) {
     return first.dimension().type().hasDate()
         || first.dimension().name().matches("(?i).*(year|period).*")
@@ -72,7 +76,7 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
   private static boolean fits(Object value, ValueType type) {
     if (value instanceof Number) {
       BigDecimal number = new BigDecimal(value.toString()).stripTrailingZeros();
-      // An integer type has only some numbers of its last digit.
+      // An int has ten digits, but not every number of ten, so an integer type counts one less.
       int digits = type.size() - type.scale() - (type.kind() == ValueType.Kind.INTEGER ? 1 : 0);
       return type.size() == 0
           || (number.scale() <= type.scale() && number.precision() - number.scale() <= digits);
@@ -83,7 +87,10 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
     return !(value instanceof String text) || type.size() == 0 || text.length() <= type.size();
   }
 
-  /** As a year beside a date, or a calendar that is joined on it. They would keep their values. */
+  /**
+   * Whether another dimension or a join depends on the bound's column, such as a year beside a
+   * date. A booking would move the date, and leave the year as it was.
+   */
   private boolean hasDependent(ClosedKeys.Limit limit, Node.Branch branch) {
     Meanings meanings = new Meanings(fact);
     Expr key = meanings.keyBehind(limit.index(), branch).orElse(null);

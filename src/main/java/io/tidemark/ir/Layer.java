@@ -10,9 +10,10 @@ import java.util.stream.Stream;
  * change. The warehouse stores this as JSON.
  *
  * @param totals the number of the hidden table that has its totals
- * @param node has no finish, since each output has one
- * @param partition the keys of the totals within which a change can alter other rows of an output
- * @param numbers unless 0, its totals are the numbers up to this, and it has no branches
+ * @param node how its totals are filled. It has no finish, since each output has its own.
+ * @param partition the keys by which its totals are finished. A change alters only rows with the
+ *     same values of these.
+ * @param numbers if not 0, the layer is a constant table of the numbers from 1 to this
  */
 public record Layer(
     int totals, Node node, List<Expr> partition, int numbers, List<Output> outputs) {
@@ -36,14 +37,14 @@ public record Layer(
     return node.branches().stream().flatMap(branch -> branch.join().inputs().stream()).toList();
   }
 
-  /** The numbers of its own: first that of its totals. */
+  /** The numbers of its own hidden tables, starting with that of its totals. */
   public List<Integer> tables() {
     return Stream.concat(Stream.of(totals), outputs.stream().map(Output::input)).toList();
   }
 
   /**
-   * Without its names, and with its inputs numbered as {@link #reads} lists them. Layers that are
-   * then equal make the same rows of the same tables.
+   * A form for comparing layers across facts: without names, and with inputs numbered as {@link
+   * #reads} lists them. Two such equal layers compute the same from the same inputs.
    */
   public Layer anonymous() {
     List<Integer> inputs = reads();
@@ -83,7 +84,10 @@ public record Layer(
     return fields.stream().map(field -> new InputDefinition.Field("", "", field.type())).toList();
   }
 
-  /** Whether any change has all of its totals read again, and not just one row of them. */
+  /**
+   * Whether every change finishes all of its totals again. A grand total does not count, since it
+   * is one row.
+   */
   public boolean hasOnePartition() {
     return numbers == 0 && partition.isEmpty() && !node.dimensions().isEmpty();
   }

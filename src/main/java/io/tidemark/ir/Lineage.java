@@ -14,14 +14,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Which column of a fact's past versions is which of today's. A column goes on under its name, or
- * under the one that {@code renamed} gives it, however its formula changes. One that has left comes
- * back if its name and its formula do. Any other is new, and NULL in the past.
+ * Says which column of a fact's past versions is which of today's. A column continues under its
+ * name, or under the one that {@code renamed} gives it, however its formula changes. A removed
+ * column continues if it is added again with the same name and formula. Any other column is new,
+ * and NULL in the past.
  *
  * @param past oldest first
  */
 public record Lineage(List<Version> past) {
-  /** Once the edit has been made. */
+  /** The lineage once the edit has been made. */
   public Lineage after(FactEdit edit) {
     FactDefinition now = edit.now();
     List<Version> renamed =
@@ -47,7 +48,7 @@ public record Lineage(List<Version> past) {
     return new Lineage(map(renamed, each -> changes.getOrDefault(inLowerCase(each), each)));
   }
 
-  /** The latest version after which a column with this name and formula has left. */
+  /** The latest version whose successor removed a column with this name and formula. */
   private static Optional<Integer> lastLike(List<Version> versions, FactDefinition now, int index) {
     Field column = now.shownColumns().get(index);
     Set<String> meaning = new Meanings(now).ofShown(index);
@@ -63,7 +64,10 @@ public record Lineage(List<Version> past) {
         .max(Comparator.naturalOrder());
   }
 
-  /** Each column that an edit takes away, with one that it adds and that could be the same. */
+  /**
+   * Pairs each column that an edit removes with an added one that might be the same under a new
+   * name.
+   */
   public Map<String, String> suspectedRenames(FactEdit edit) {
     FactDefinition before = edit.before();
     FactDefinition now = edit.now();

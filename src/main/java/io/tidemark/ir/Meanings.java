@@ -24,14 +24,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a fact's columns and rows stand for in the source, in a form that does not depend on how its
- * plan numbers and names things. Equal forms mean the same. Unequal ones may do so too.
+ * Describes what a fact's columns and rows stand for in the source, regardless of how its plan
+ * numbers and names things. Equal descriptions mean the same, but unequal ones prove nothing.
  *
- * <p>What is said here of rows, groups and joins is for facts with one level, as all closed ones
- * have.
+ * <p>The methods for rows, groups and joins only suit facts with one level. All closed facts are
+ * such.
  */
 public record Meanings(FactDefinition fact) {
-  /** Of the column of its views with this index. */
+  /** The meaning of the views' column with this index. */
   public Set<String> ofShown(int index) {
     Node.Finish finish = fact.plan().finish();
     if (finish == null) {
@@ -46,7 +46,8 @@ public record Meanings(FactDefinition fact) {
   }
 
   /**
-   * A value that has passed through several levels is only known to be the same in the same plan.
+   * With layers or steps, a column's meaning is not worked out. It counts as unchanged only if the
+   * whole plan is.
    */
   private String ofWholePlan() {
     Stream<String> inputs =
@@ -66,14 +67,16 @@ public record Meanings(FactDefinition fact) {
     return Stream.concat(inputs, PlanChanges.shape(fact.plan()).stream()).collect(joining("\n"));
   }
 
-  /** One for each branch. */
+  /** The meaning of a dimension in each branch. */
   public Set<String> ofDimension(int index) {
     return fact.plan().hasOneLevel()
         ? ofStored("k" + index, fact.plan().branches())
         : Set.of(ofWholePlan() + " k" + index);
   }
 
-  /** The same, with what picks the rows that the value is read from. */
+  /**
+   * For each branch, the dimension's meaning together with the joins and filters that lead to it.
+   */
   public List<Origin> originsOf(int dimension) {
     return fact.plan().branches().stream()
         .map(branch -> originIn(branch, "k" + dimension))
@@ -103,7 +106,9 @@ public record Meanings(FactDefinition fact) {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  /** Of a column of its table, together with the rows that give it each value. */
+  /**
+   * The meaning of a stored column in each branch, together with that branch's tables and joins.
+   */
   public Set<String> of(Field stored) {
     String column = columnOf(stored);
     return fact.plan().branches().stream()
@@ -144,7 +149,7 @@ public record Meanings(FactDefinition fact) {
         && origins().equals(other.origins());
   }
 
-  /** Only these tell two joins of one table apart. */
+  /** The joins through which each column is read. They tell two uses of one table apart. */
   private Set<Origin> origins() {
     return fact.plan().branches().stream()
         .filter(Node.Branch::joins)
@@ -167,12 +172,12 @@ public record Meanings(FactDefinition fact) {
     return all;
   }
 
-  /** The key of an input that a dimension is in a branch, unless the warehouse computes it. */
+  /** The input's key that a dimension copies in this branch. Empty if the warehouse computes it. */
   public Optional<Expr> keyBehind(int dimension, Node.Branch branch) {
     return Optional.of(valueIn(branch, "k" + dimension)).filter(value -> value.is(Op.STORED));
   }
 
-  /** The same for each column of a bound. None unless one input has them all. */
+  /** The {@link #keyBehind} each column of a bound. Empty unless one input has them all. */
   public List<Expr> keysOfOneInput(ClosedKeys bound, Node.Branch branch) {
     List<Expr> keys =
         bound.limits().stream()
@@ -207,7 +212,10 @@ public record Meanings(FactDefinition fact) {
     return all;
   }
 
-  /** The SELECTs of a UNION ALL come in order, and each gives one dimension a value of its own. */
+  /**
+   * The branches of one SELECT of a UNION ALL. They share a value of the dimension that numbers the
+   * SELECTs, and come in the SELECTs' order.
+   */
   private List<Node.Branch> branchesOf(Node.Part part, int index) {
     Expr picks = part.where();
     if (picks == null) {
@@ -288,7 +296,8 @@ public record Meanings(FactDefinition fact) {
     }
     String name = expr.op() + " " + (expr.is(Op.CAST) ? expr.type() : expr.text());
     if (expr.is(Op.COMPARE)) {
-      // Format 2 has the keys of a join in upper case, if their collation ignores it.
+      // Format 2 wrapped the keys of a join in UPPER if their collation ignores case. That is no
+      // difference.
       return expr.args().stream()
           .map(arg -> written(arg, stored).replaceFirst("(?i)upper ?\\( ?(.*?) ?\\)$", "$1"))
           .collect(joining(", ", name + "(", ")"));
@@ -298,7 +307,10 @@ public record Meanings(FactDefinition fact) {
         .collect(joining(", ", name + "(", ")"));
   }
 
-  /** What only the compiler has put there. Format 2 made a sum of no rows 0 by such a COALESCE. */
+  /**
+   * Whether the compiler added this node, so that it has no meaning of its own. Format 2 put a
+   * COALESCE around a sum, to give 0 for no rows.
+   */
   private static boolean isItsArgument(Expr expr) {
     return expr.picksAny()
         || (expr.castsImplicitly())

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param branches each appends to the fact
  * @param finish null if the views show the fact's own columns
- * @param layers those that its branches read, and that those read in turn. Each comes before its
- *     reader.
- * @param regrouping how they do so, if they must merge spellings or look for failures; else null
+ * @param regrouping without a finish, the SELECT that the views still need to merge spellings or to
+ *     check for failures; otherwise null
+ * @param layers all the layers below it, each before those that read it
  */
 public record Node(
     List<Field> dimensions,
@@ -53,11 +53,16 @@ public record Node(
   /** The longest name, in UTF-8, that every warehouse takes. */
   public static final int SAFE_NAME_BYTES = 63;
 
-  /** What tells a stored column from the others that have its stem. */
+  /**
+   * The suffix that tells the stored parts of one column apart, as in Price_Sum and Price_Count_2.
+   */
   private static final Pattern NAME_ENDING =
       Pattern.compile("(_(Sum|Count|Of|Key|Errors))?(_\\d{1,4})?$");
 
-  /** A branch without expressions has one input, and that has the fact's own columns. */
+  /**
+   * One join whose rows go into the node. A branch without expressions has one input, whose keys
+   * and measures are the node's columns.
+   */
   public record Branch(JoinBlock join, List<Expr> dimensions, List<Measure> measures) {
     public static Branch of(int input) {
       return new Branch(JoinBlock.of(input), List.of(), List.of());
@@ -158,7 +163,7 @@ public record Node(
           copies == null ? null : change.apply(copies));
     }
 
-    /** All but its failures' conditions. */
+    /** All its expressions, except the conditions of its failures. */
     public Stream<Expr> expressions() {
       return Stream.of(
               values.stream(),
@@ -183,7 +188,7 @@ public record Node(
     return finish != null ? finish.parts() : regrouping != null ? List.of(regrouping) : List.of();
   }
 
-  /** Whether it merges spellings, or joins them to each other. */
+  /** Whether it groups or joins texts under a collation that takes several spellings for equal. */
   public boolean followsACollation() {
     return regrouping != null
         || branches.stream()
@@ -197,7 +202,7 @@ public record Node(
     return parts().isEmpty() && joiningBranches().isEmpty();
   }
 
-  /** With other columns of the same meaning. */
+  /** Replaces the columns' names and types. What fills them stays the same. */
   public Node withFields(List<Field> otherDimensions, List<Field> otherMeasures) {
     return new Node(otherDimensions, otherMeasures, branches, finish, regrouping, layers);
   }
@@ -206,7 +211,10 @@ public record Node(
     return Stream.concat(dimensions.stream(), measures.stream()).toList();
   }
 
-  /** The key or the measure of an input that this column of the fact is, if it is just that. */
+  /**
+   * The input's key or measure that this column copies. Empty if it is computed, or has several
+   * branches.
+   */
   public Optional<Expr> origin(Field column) {
     Branch only = branches.get(0);
     boolean key = dimensions.contains(column);
@@ -242,19 +250,25 @@ public record Node(
     return finish == null ? ownColumns() : finish.columns();
   }
 
-  /** Its fields, without the counts of failures that follow those of a fact without a finish. */
+  /**
+   * The query's columns in a fact without a finish. Its counts of failures come after them, and are
+   * left out.
+   */
   private List<Field> ownColumns() {
     return regrouping == null ? fields() : fields().subList(0, regrouping.values().size());
   }
 
-  /** Whether the warehouse only matches keys and adds sums, so that wider ones change nothing. */
+  /**
+   * Whether the warehouse only matches keys and adds sums, so that a wider source type changes no
+   * result.
+   */
   public boolean computesNothing() {
     return finish == null
         && ownColumns().stream().allMatch(column -> origin(column).isPresent())
         && branches.get(0).join().allConditions().stream().allMatch(Expr::equatesKeys);
   }
 
-  /** With each of its columns changed, and each of its finish. */
+  /** Applies the change to its own columns, and to those of its finish. */
   Node mapFields(UnaryOperator<Field> change) {
     UnaryOperator<List<Field>> all = fields -> fields.stream().map(change).toList();
     return new Node(
@@ -283,7 +297,7 @@ public record Node(
         + part;
   }
 
-  /** For a stored column's name that the warehouse would refuse. It keeps its ending. */
+  /** Cuts a stored column's name to a length that every warehouse takes, and keeps its suffix. */
   public static String shortened(String name) {
     String stem = NAME_ENDING.matcher(name).replaceFirst("");
     String ending = name.substring(stem.length());
@@ -293,7 +307,10 @@ public record Node(
     return stem + ending;
   }
 
-  /** Which part of the column a stored name stands for, if any. It may be shortened or numbered. */
+  /**
+   * If the stored name belongs to a part of the column, that part's suffix, such as _Sum. The name
+   * may have been shortened or numbered.
+   */
   static Optional<String> partOf(String column, String name) {
     String ending = name.substring(NAME_ENDING.matcher(name).replaceFirst("").length());
     return Optional.of(ending)
@@ -333,12 +350,15 @@ public record Node(
         .toList();
   }
 
-  /** Whether each row of its views is one group of rows that the source's tables join to. */
+  /** Whether it is one GROUP BY over joined source tables, with no layer and no step. */
   public boolean hasOneLevel() {
     return layers.isEmpty() && (finish == null || finish.onlyGroups());
   }
 
-  /** Whether a row of its views needs the totals of others, for a window or a layer's failure. */
+  /**
+   * Whether a row of the views depends on the totals of other keys, through a window or a layer's
+   * failure.
+   */
   public boolean readsAcrossGroups() {
     return finish != null
         && !hasKey()
@@ -359,7 +379,7 @@ public record Node(
         .orElseThrow();
   }
 
-  /** What users see it called. */
+  /** The name by which messages and plans show the layer. */
   public String nameOfLayer(int input) {
     return "layer " + (layers.indexOf(layerOf(input)) + 1);
   }

@@ -6,14 +6,17 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * How the rows of one branch get a column. In a join, other conditions or another filter can pick
- * another row to read it from, as of a second calendar.
+ * Where one branch reads a column from. In a join the value alone does not say that: a year could
+ * come from the calendar of the order date, or from that of the shipping date.
  *
- * @param conditions those of the join that name a table which the value is read from
- * @param filter what those tables' filters join by AND; none without a join
+ * @param conditions the join's conditions on the tables that the value reads
+ * @param filter the terms of those tables' filters; empty without a join
  */
 public record Origin(String value, Set<String> conditions, Set<String> filter) {
-  /** Whether branches have only come or gone. */
+  /**
+   * Whether each origin of the shorter list has a match in the longer, so that branches were only
+   * added or removed.
+   */
   public static boolean areNested(List<Origin> one, List<Origin> other) {
     if (one.size() > other.size()) {
       return areNested(other, one);
@@ -29,7 +32,10 @@ public record Origin(String value, Set<String> conditions, Set<String> filter) {
     return true;
   }
 
-  /** A condition may come or go, but none may take another's place. */
+  /**
+   * Conditions may have been added or removed, but not both: that could be a join on another
+   * column.
+   */
   private boolean isLike(Origin other) {
     return value.equals(other.value) && (isWithin(other) || other.isWithin(this));
   }

@@ -78,8 +78,8 @@ final class PlanChanges {
   }
 
   /**
-   * The types of the numbers that the warehouse computes with. Even a wider one can round
-   * otherwise.
+   * The types of the operands that the warehouse computes with. They are compared exactly, since
+   * even a wider type can round differently.
    */
   static List<SqlType> operands(Node plan) {
     return expressions(plan)
@@ -90,7 +90,7 @@ final class PlanChanges {
         .toList();
   }
 
-  /** The result of such a node has a length that follows from those of its arguments. */
+  /** Whether the node cuts its text to a length that follows from its arguments' lengths. */
   private static boolean cutsText(Expr node) {
     return node.type().is(SqlType.Family.TEXT)
         && (node.is(Op.ARITHMETIC) || (node.is(Op.CALL) && !node.calls("COALESCE")));
@@ -104,7 +104,8 @@ final class PlanChanges {
                 select ->
                     Stream.of(
                             select.expressions(),
-                            // A total that has no such check is still right, so needs no rebuild.
+                            // Checks for overflow are ignored. A plan that lacks one has the same
+                            // totals, and needs no rebuild.
                             select.failures().stream()
                                 .filter(failure -> !failure.ofRange())
                                 .map(Node.Failure::condition))

@@ -28,7 +28,7 @@ public sealed interface Rel {
     return all;
   }
 
-  /** Its own, and not those of its inputs. */
+  /** Its own expressions, without those of its inputs. */
   default List<Expr> expressions() {
     List<Expr> all = new ArrayList<>();
     map(same -> same, expr -> noted(expr, all));
@@ -69,7 +69,9 @@ public sealed interface Rel {
       return node.is(Expr.Op.REF) && node.text().equals(Integer.toString(id));
     }
 
-    /** The same column, as an operator above passes it on. */
+    /**
+     * The same column with a reference to itself as its value, for an operator above to pass it on.
+     */
     public Column passedOn() {
       return with(ref());
     }

@@ -8,13 +8,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** Whether several sources type a fact alike enough to share its table. */
+/** Checks that several sources give a fact types that are close enough to share one table. */
 public final class SchemaAgreement {
   private SchemaAgreement() {}
 
   /**
-   * The first definition of which every other is the same or a narrower form. Fails if there is
-   * none, and names the sources that depart from most.
+   * The definition whose types hold those of every source. If there is none, it fails and names the
+   * sources that differ from the majority.
    *
    * @param bySource each source's name and definition
    */
@@ -39,7 +39,7 @@ public final class SchemaAgreement {
     return best.getValue();
   }
 
-  /** How each source differs that a table for this definition would not hold. */
+  /** A line for each source whose rows would not fit a table with this definition. */
   public static List<String> misfits(
       FactDefinition wide, List<Map.Entry<String, FactDefinition>> bySource) {
     List<String> misfits = new ArrayList<>();

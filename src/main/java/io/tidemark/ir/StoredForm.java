@@ -24,7 +24,10 @@ public final class StoredForm {
     return JSON.<ObjectNode>valueToTree(new Versioned(VERSION, fact)).toString();
   }
 
-  /** Any version: a warehouse in a later format is refused before its facts are read. */
+  /**
+   * Reads any form up to the present one. A warehouse in a later format is refused before this is
+   * called.
+   */
   public static FactDefinition read(String json) throws JsonProcessingException {
     JsonNode tree = JSON.readTree(json);
     return tree.has("version")

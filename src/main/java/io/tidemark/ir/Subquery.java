@@ -5,8 +5,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query in an expression, or after APPLY. It reads nothing around it: each outer value is a
- * parameter, and an argument of the {@link Expr.Op#SUBQUERY} that stands for it.
+ * A query in an expression, or after APPLY. It never reads outer rows directly: each outer value is
+ * a parameter, which the {@link Expr.Op#SUBQUERY} that stands for it passes as an argument.
  *
  * @param test for {@link Kind#ANY}, the comparison of a parameter with its column
  */
@@ -20,7 +20,10 @@ public record Subquery(
     /** Its one value, or NULL without a row. */
     VALUE,
     EXISTS,
-    /** Whether the test holds for some row. It is unknown if none decides that. */
+    /**
+     * Whether the test holds for some row. If it holds for none and is unknown for some, so is the
+     * result.
+     */
     ANY,
     /** All its rows, for {@link Rel.Apply}. */
     ROWS

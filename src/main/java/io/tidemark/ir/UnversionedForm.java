@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fact as formats 1 and 2 stored it. Neither has a query's text.
+ * A fact as formats 1 and 2 stored it. Neither stored a query's text.
  *
- * @param query null for {@code from} and {@code join}, whose first input has the measures, and each
- *     other is a parent
+ * @param query null for a fact with {@code from}. Its first input then has the measures, and each
+ *     other is a parent.
  */
 public record UnversionedForm(TableName table, List<Input> inputs, @Nullable Node query) {
   /** The first input's {@code joinKeys} are those of all parents in turn. */
@@ -29,7 +29,7 @@ public record UnversionedForm(TableName table, List<Input> inputs, @Nullable Nod
       List<Field> dimensions,
       List<Field> measures,
       List<UsedColumn> columns) {
-    /** Its hidden table has no rows whose join key is NULL. */
+    /** Those formats kept no rows with a NULL join key, so the input gets that as a filter. */
     InputDefinition definition() {
       String kept = joinKeys.isEmpty() ? where : withKeys(where, joinKeys);
       List<Field> keys = Stream.concat(joinKeys.stream(), dimensions.stream()).toList();
@@ -95,7 +95,8 @@ public record UnversionedForm(TableName table, List<Input> inputs, @Nullable Nod
           dimensions.add(key(all, i, key));
         } else if (i > 0) {
           Expr ofLine = key(all, 0, equalities.size());
-          // One type, so that neither is converted: these keys match if they are stored alike.
+          // Both sides get one type, so that neither is cast. Those formats matched keys as they
+          // were stored.
           Expr ofParent = key(all, i, key).typed(ofLine.type());
           equalities.add(Expr.of(Op.COMPARE, "=", ofLine, ofParent).typed(SqlType.CONDITION));
         }

@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One definition that a fact has had. Only it reads the rows that it wrote.
+ * One definition that a fact has had. Its rows are read only through that definition.
  *
- * @param definition as it was then. {@code names} has what has become of its columns since.
+ * @param definition as it was then. {@code names} says what its columns are called now.
  */
 public record Version(int number, FactDefinition definition, Names names) {
   /** The column of a fact's tables that tells the versions' rows apart. The first has NULL. */
@@ -46,7 +46,10 @@ public record Version(int number, FactDefinition definition, Names names) {
             lateMeasures));
   }
 
-  /** For a table that holds totals of today's definition, and of these versions. */
+  /**
+   * A definition with the columns of today's version and of these others, for a table that holds
+   * totals of them all.
+   */
   public static FactDefinition allColumns(FactDefinition today, List<Version> others) {
     List<Field> dimensions = new ArrayList<>(today.dimensions());
     List<Field> measures = new ArrayList<>(today.measures());
@@ -100,7 +103,7 @@ public record Version(int number, FactDefinition definition, Names names) {
     return names.lateMeasures().stream().anyMatch(measure::equalsIgnoreCase);
   }
 
-  /** After columns of the table have been renamed. */
+  /** Applies a renaming of the table's columns. */
   public Version withStored(UnaryOperator<String> name) {
     return new Version(
         number,
