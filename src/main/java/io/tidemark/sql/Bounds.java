@@ -6,16 +6,19 @@ import io.tidemark.sql.Place.Placed;
 final class Bounds {
   static final int MAX_TOKENS = 100_000;
 
-  /** Of parentheses, CASE, NOT, signs and joins inside one another. */
+  /** The deepest nesting of parentheses, CASE, NOT, signs and joins. */
   static final int MAX_NESTING = 100;
 
-  /** Of an expression's tree, and of the tree of joins and queries above it. */
+  /** The greatest depth of an expression's tree, and of the tree of joins and queries above it. */
   static final int MAX_DEPTH = 150;
 
-  /** Of one expression. Short forms repeat an operand, so nesting them multiplies the size. */
+  /**
+   * The most nodes in one expression. Short forms repeat an operand, so nesting them multiplies the
+   * size.
+   */
   static final int MAX_NODES = 20_000;
 
-  /** Of all expressions together. */
+  /** The most nodes in all expressions together. */
   static final int MAX_TOTAL_NODES = 1_000_000;
 
   /** A long string counts as several nodes, since it too can be repeated. */

@@ -30,7 +30,8 @@ final class CallParser {
     try {
       call = in.parenthesized(() -> inside(function)).placed(name.at());
     } catch (Refused wrong) {
-      // Mending the arguments of EXTRACT(year FROM d) would only lead to this refusal.
+      // For EXTRACT(year FROM d), say that T-SQL lacks the function, and not that its syntax is
+      // wrong.
       throw SqlFunctions.takesOtherSyntax(function)
           ? refuse(SqlFunctions.obstacle(function).orElseThrow())
           : wrong;
@@ -110,7 +111,7 @@ final class CallParser {
   private List<Syntax> rest(List<Syntax> read) {
     List<Syntax> args = new ArrayList<>(read);
     if (!read.isEmpty() || !in.at(")")) {
-      // Not through Tokens.list, whose frames each nested call would add to the stack.
+      // A plain loop, since Tokens.list would add stack frames for each nested call.
       do {
         args.add(values.expression());
       } while (in.accept(","));

@@ -18,7 +18,7 @@ public final class Canonical {
     return of(expression, column -> Optional.empty());
   }
 
-  /** With the formula of each bracketed column that has one in its place. */
+  /** Also replaces each quoted column that has a formula with that formula. */
   public static String of(String expression, Function<String, Optional<String>> formulas) {
     String text =
         SqlToken.split(expression).stream()
@@ -53,7 +53,9 @@ public final class Canonical {
         : Stream.of(node);
   }
 
-  /** With the column in place of its formula, which formats 1 and 2 stored written out. */
+  /**
+   * Replaces a formula with its computed column. Formats 1 and 2 stored the formula written out.
+   */
   public static String withoutFormula(String expression, String column, String formula) {
     String pattern =
         words("(" + formula + ")").stream()

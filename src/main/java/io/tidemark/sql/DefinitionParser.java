@@ -18,7 +18,7 @@ final class DefinitionParser {
   private final boolean guarded;
   private final Tokens in;
 
-  /** Takes whether the script has asked the catalog if the statement is needed. */
+  /** {@code guarded} says that the statement stands under an IF that asks the catalog. */
   DefinitionParser(String text, boolean guarded) {
     this.text = text;
     this.guarded = guarded;
@@ -47,7 +47,7 @@ final class DefinitionParser {
   private List<Step> drop() {
     String kind = in.next().upper();
     if (!kind.matches("TABLE|VIEW")) {
-      // The sandbox has none of the others.
+      // The sandbox creates no other kinds of object, so there is nothing to drop.
       return List.of();
     }
     boolean ifThere = in.accept("IF", "EXISTS") || guarded;

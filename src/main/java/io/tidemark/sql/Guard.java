@@ -16,7 +16,7 @@ record Guard(List<String> conditions) {
           "(?is)^IF\\b(?!.*\\bCOUNT\\b).*\\b(OBJECT_ID|SCHEMA_ID|TYPE_ID|COL_LENGTH|INFORMATION_SCHEMA|sys|sys[a-z]+s)\\b");
   private static final Pattern DENIAL = Pattern.compile("(?i)\\b(NOT\\s+EXISTS|IS\\s+NULL)\\b");
 
-  /** Takes the head of an IF, an ELSE or a WHILE. */
+  /** Adds a condition, given as the text of an IF, an ELSE or a WHILE. */
   Guard and(String condition) {
     return new Guard(Stream.concat(conditions.stream(), Stream.of(condition)).toList());
   }

@@ -60,7 +60,7 @@ public enum Language {
     this.days = days;
   }
 
-  /** Takes either of the names that SET LANGUAGE does. */
+  /** Takes the language's name or its alias, as SET LANGUAGE does. */
   public static Language named(String name) {
     return Stream.of(values())
         .filter(each -> each.serverName.equalsIgnoreCase(name) || each.alias.equalsIgnoreCase(name))
@@ -76,7 +76,7 @@ public enum Language {
     return serverName;
   }
 
-  /** The one that FORMAT takes if it is given none. */
+  /** The culture that FORMAT uses if it is given none. */
   String culture() {
     return culture;
   }

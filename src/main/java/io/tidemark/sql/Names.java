@@ -68,7 +68,7 @@ public final class Names {
         .or(() -> known.stream().filter(name -> extend(wanted, letters(name))).findFirst());
   }
 
-  /** A sentence that asks about the nearest known name, or else the other one. */
+  /** A sentence that suggests the nearest known name, or {@code otherwise} if none is near. */
   public static String didYouMean(Object typed, Collection<?> known, String otherwise) {
     return suggest(typed.toString(), known.stream().map(Object::toString).toList())
         .map(nearest -> "Did you mean " + nearest + "?")

@@ -15,19 +15,24 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Finds all that a fact cannot follow and that shows without a catalog, in the text's order. */
+/** Lists, in the text's order, the obstacles that can be seen without a catalog. */
 public final class Obstacles {
-  /** Nobody reads more, and each takes time to word and to show in its line. */
+  /** Bounds the time spent on messages. Nobody would read more. */
   private static final int MAX_LISTED = 500;
 
   private final boolean entry;
   private final Session session;
   private final List<Refused> found = new ArrayList<>();
 
-  /** A short form has the same operand in several places, and it is reported once. */
+  /**
+   * A short form such as BETWEEN repeats its operand, whose obstacles must be reported only once.
+   */
   private final Set<Placed> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** Parts that must go with the obstacle above them, so that advice on them would be of no use. */
+  /**
+   * Parts that need no message of their own, because the node above them decides whether they are
+   * allowed.
+   */
   private final Set<Placed> covered = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** The name of the CTE that is being visited, or empty. */

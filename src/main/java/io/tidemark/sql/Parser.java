@@ -23,7 +23,7 @@ public final class Parser {
           STATISTICS TRANSACTION XACT_ABORT
           """);
 
-  /** The other options that a script may set, with the values that a fact is computed with. */
+  /** Options that a script may set only to these values, with which every fact is computed. */
   private static final Map<String, String> FIXED_OPTIONS =
       Map.of(
           "ANSI_NULLS", "ON",
@@ -39,7 +39,7 @@ public final class Parser {
   private final Tokens in;
   private @Nullable Syntax database;
 
-  /** Each option that the script has left at another value than a fact is computed with. */
+  /** The options that the script has set in a way that could change the query's result. */
   private final Map<String, SqlToken> otherOptions = new LinkedHashMap<>();
 
   private Session session;
@@ -65,7 +65,8 @@ public final class Parser {
   }
 
   /**
-   * A script with blanks for its hints, which could read dirty rows.
+   * A script's text with its hints blanked out, since a hint such as NOLOCK could read uncommitted
+   * rows.
    *
    * @param start where the SELECT statement starts, with its WITH
    * @param bodyStart where it goes on after its CTEs
@@ -164,7 +165,8 @@ public final class Parser {
   }
 
   /**
-   * SSMS scripts the options that a view was made with, though most views do not depend on them.
+   * Refuses an option only if the query could depend on it. SSMS scripts the options that a view
+   * was created with, and most of them do not matter.
    */
   private void requireSameMeaning() {
     for (SqlToken option : otherOptions.values()) {

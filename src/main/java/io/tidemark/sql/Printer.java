@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Warehouses store this text as a part of a fact's identity, so its spelling must not change.
  */
 public final class Printer {
-  /** How tightly a node binds, from the loosest. SIGNED takes in any product that follows it. */
+  /**
+   * How tightly a node binds, from the loosest. SIGNED is a minus, which in T-SQL applies to the
+   * whole product after it.
+   */
   private enum Level {
     OR,
     AND,
@@ -60,7 +63,8 @@ public final class Printer {
       case STAR -> list("", args, Printer::print, ".") + "*";
       case NUMBER, DATEPART, KEYWORD -> text;
       case STRING ->
-          // A backslash would join two lines, so another one takes that part.
+          // T-SQL drops a backslash and the line break after it, so a second pair is added for it
+          // to drop.
           (node.type().name().equals("nvarchar") ? "N'" : "'")
               + text.replace("'", "''").replaceAll("\\\\(?=\\r?\\n)", "$0$0\n")
               + "'";
@@ -149,7 +153,10 @@ public final class Printer {
     return " " + product.text() + " " + at(needed, product.arg(1));
   }
 
-  /** What follows a sign that reaches over so many operators. */
+  /**
+   * The product after a minus. Its first {@code operators} operators are written without
+   * parentheses.
+   */
   private static String factors(Syntax node, int operators, boolean last) {
     return operators == 0
         ? at(Level.FACTOR, node)
@@ -230,7 +237,9 @@ public final class Printer {
             + (top.withTies() ? "WITH TIES " : "");
   }
 
-  /** Without parentheses, a comparison such as {@code a = b} would give b the name a. */
+  /**
+   * A comparison gets parentheses, since in a select list {@code a = b} would give b the name a.
+   */
   private static String item(Item item) {
     return at(Level.SUM, item.value())
         + alias(item.name(), item.value().is(Kind.NAME) ? item.value().text() : "");

@@ -73,7 +73,10 @@ public record Query(
   public record Ordered(
       Body body, List<Syntax> keys, @Nullable Syntax offset, @Nullable Syntax fetch, Place place)
       implements Body {
-    /** Whether the order picks rows. Otherwise it changes nothing, since a fact has none. */
+    /**
+     * Whether a TOP or an OFFSET depends on the order. Otherwise it can be ignored, since a fact
+     * has no order.
+     */
     public boolean limits() {
       return offset != null || (body instanceof Select select && select.top() != null);
     }
@@ -171,7 +174,7 @@ public record Query(
     return part instanceof Cte cte ? List.of(cte.body) : List.of();
   }
 
-  /** The parts among these, which are parts, lists of them or null. */
+  /** Flattens the arguments, each of which is a part, a list of parts, or null. */
   private static List<Placed> listOf(@Nullable Object... parts) {
     List<Placed> all = new ArrayList<>();
     for (Object part : parts) {

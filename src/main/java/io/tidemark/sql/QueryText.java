@@ -11,7 +11,8 @@ import java.util.Map;
  * @param origin what messages call it
  * @param entries for a {@link Shorthand}, the origin of each line; otherwise none
  * @param session what the pipeline file states
- * @param facts the query of each fact of the file that it names, or that those name, by its view
+ * @param facts the queries of the other facts that it names, directly or not, by the names of their
+ *     views
  */
 public record QueryText(
     String text,
@@ -49,12 +50,12 @@ public record QueryText(
     return !entries.isEmpty();
   }
 
-  /** Such a fault leaves nothing else to report. */
+  /** The message for a fault of syntax, after which nothing else can be checked. */
   public String explain(Refused syntax) {
     return explain(syntax.at(), String.valueOf(syntax.getMessage()));
   }
 
-  /** The message under its line and column, and over that line with a pointer. */
+  /** The message with its line and column, followed by that line and a pointer to the place. */
   public String explain(int at, String message) {
     List<String> above = (text.substring(0, at) + "^").lines().toList();
     if (isShorthand()) {

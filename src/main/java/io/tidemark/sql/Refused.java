@@ -6,7 +6,7 @@ public class Refused extends IllegalArgumentException {
 
   private final int at;
 
-  /** Takes an offset in the SQL. */
+  /** {@code at} is an offset in the SQL. */
   public Refused(int at, String message) {
     super(message);
     this.at = at;

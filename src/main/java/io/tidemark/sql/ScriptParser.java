@@ -15,7 +15,7 @@ import java.util.Set;
  * table or a row, if it cannot follow that.
  */
 public final class ScriptParser {
-  /** These make nothing, and are not worth naming. */
+  /** Statements that change no table or row, and are skipped without being reported. */
   private static final Set<String> SILENT =
       words("CHECKPOINT COMMIT DBCC DECLARE PRINT RAISERROR SELECT THROW USE WAITFOR");
 
@@ -75,7 +75,7 @@ public final class ScriptParser {
       }
     }
     pieces.remove();
-    // An error ends the script, so this never runs.
+    // An error ends the whole load, so a CATCH block never runs.
     if (begin.word(1).equals("CATCH")) {
       steps.subList(before, steps.size()).clear();
     }
@@ -85,7 +85,7 @@ public final class ScriptParser {
     return script.substring(piece.start(), piece.end());
   }
 
-  /** Its offsets count from the piece's start. */
+  /** Reads one statement. The offsets of its refusals count from the piece's start. */
   private List<Step> read(Piece piece, Guard guard) {
     String head = piece.word(0);
     if (piece.tokens().stream().anyMatch(token -> token.is("INTO")) && head.equals("SELECT")) {
@@ -165,7 +165,7 @@ public final class ScriptParser {
     return List.of(new Step.LeftOut("call", procedure));
   }
 
-  /** A fault in it is placed at the statement that has the text. */
+  /** Reads dynamic SQL. A fault in it is reported at the statement that runs it. */
   private static List<Step> nested(String script, Guard guard) {
     try {
       return parse(script, guard).stream().map(Placed::step).toList();

@@ -18,7 +18,7 @@ final class ScriptPieces {
           USE WAITFOR WHILE
           """);
 
-  /** The definition of one of these is all of its batch. */
+  /** The definition of such an object runs to the end of its batch. */
   private static final Set<String> MODULES = words("FUNCTION PROC PROCEDURE TRIGGER VIEW");
 
   private static final Set<String> BEFORE_SELECT = words("ALL EXCEPT FOR INTERSECT UNION");
@@ -39,7 +39,7 @@ final class ScriptPieces {
       return last.at() + last.text().length();
     }
 
-    /** In upper case; empty beyond its end. */
+    /** The token at this place in upper case, or an empty text beyond the end. */
     String word(int place) {
       return place < tokens.size() ? tokens.get(place).upper() : "";
     }

@@ -29,7 +29,7 @@ final class SelectParser {
   private static final Set<String> JOINING = words("JOIN INNER LEFT RIGHT FULL");
   private static final Set<String> JOIN_HINTS = words("LOOP HASH MERGE REMOTE");
 
-  /** Those that may stand in parentheses without WITH. */
+  /** The hints that may stand in parentheses without WITH. */
   private static final Set<String> TABLE_HINTS =
       words(
           """
@@ -49,12 +49,12 @@ final class SelectParser {
     this.values = new ValueParser(in);
   }
 
-  /** The query's own, whose last ORDER BY is for the whole result. */
+  /** Reads the outermost query, whose last ORDER BY is for the whole result. */
   Body outermost() {
     return body(true);
   }
 
-  /** One in parentheses, where an ORDER BY belongs to the TOP of its own SELECT. */
+  /** Reads a query in parentheses, where an ORDER BY belongs to the TOP of its own SELECT. */
   Body body() {
     return body(false);
   }
@@ -178,7 +178,10 @@ final class SelectParser {
     return in.peek().kind() == SqlToken.Kind.STRING;
   }
 
-  /** Whether an alias without AS comes next. Some words are names unless what follows says not. */
+  /**
+   * Whether an alias without AS comes next. A word such as LIMIT is an alias unless a value follows
+   * it.
+   */
   private boolean atAlias() {
     boolean beforeValue = in.peek(1).is("(") || in.peek(1).kind() == SqlToken.Kind.NUMBER;
     return in.atName()

@@ -6,9 +6,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a query's author has stated of the session that it is meant for.
+ * The session settings that a query is meant for, as far as its author has stated them.
  *
- * @param firstDay of the week, as SET DATEFIRST numbers it; 0 if it is not stated
+ * @param firstDay the first day of the week, as SET DATEFIRST numbers it; 0 if it is not stated
  * @param zone the source's time zone, as the warehouse names it
  */
 public record Session(@Nullable Language language, int firstDay, @Nullable String zone)
@@ -26,7 +26,7 @@ public record Session(@Nullable Language language, int firstDay, @Nullable Strin
     return new Session(language, firstDay, other);
   }
 
-  /** The SET statements that give it, each with a space after it. */
+  /** The SET statements for these settings, each followed by a space. */
   public String statements() {
     return (language == null ? "" : "SET LANGUAGE " + language.serverName() + "; ")
         + (firstDay == 0 ? "" : "SET DATEFIRST " + firstDay + "; ");
@@ -61,7 +61,10 @@ public record Session(@Nullable Language language, int firstDay, @Nullable Strin
         : "";
   }
 
-  /** The call in a form that gives this session's value in any other. It changes the top node. */
+  /**
+   * Rewrites a call that depends on the session, so that it gives this session's value in any
+   * other.
+   */
   public Syntax spelledOut(Syntax call) {
     if (language != null && needsLanguage(call)) {
       if (call.text().equals("FORMAT")) {
@@ -88,7 +91,10 @@ public record Session(@Nullable Language language, int firstDay, @Nullable Strin
         call);
   }
 
-  /** From 1. The first day of the year 1 was a Monday. */
+  /**
+   * SQL for the day of the week, counting from 1 on the day {@code first}. It relies on 0001-01-01
+   * being a Monday.
+   */
   private static String weekday(String date, int first) {
     return "((DATEDIFF(day, CAST('00010101' AS date), CAST(%s AS date)) + %s) %% 7 + 1)"
         .formatted(date, 8 - first);

@@ -69,7 +69,8 @@ public record Shorthand(List<Table> tables, List<Entry> measures) {
     return new QueryText(
         lines.stream().map(Line::text).collect(joining("\n")),
         tables.get(0).origin(),
-        // A string literal may have line breaks.
+        // One origin for each line of the text. An entry has several if a string in it has a line
+        // break.
         lines.stream().flatMap(line -> line.text().lines().map(any -> line.origin())).toList(),
         Session.UNSTATED,
         Map.of());

@@ -128,7 +128,10 @@ public final class SqlFunctions {
     return function.matches("GROUPING(_ID)?");
   }
 
-  /** Whether it is refused, and its arguments are apt to have keywords between them. */
+  /**
+   * Whether it is a refused function that may have keywords between its arguments, as EXTRACT has
+   * FROM.
+   */
   static boolean takesOtherSyntax(String function) {
     return function.matches("EXTRACT|POSITION|OVERLAY|(TRY_)?PARSE|STRING_AGG|STDEVP?|VARP?");
   }

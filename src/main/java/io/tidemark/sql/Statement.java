@@ -14,10 +14,10 @@ public final class Statement {
   private Statement() {}
 
   /**
-   * The source can run most queries as they are. But it has no facts, a view would read the real
-   * clock and keep its hints, and a star may stand for more than it did.
+   * Most queries run as they are. One is written out if it names a fact, which the source does not
+   * have, or a view that reads the clock or has hints, or if a star now stands for more columns.
    *
-   * @param narrowed the columns that a star stood for, of each table that has more by now
+   * @param narrowed for each table that has gained columns, those that its star stood for at first
    */
   public static String of(WholeQuery whole, Map<TableName, List<String>> narrowed) {
     if (!narrowed.isEmpty() || whole.named().stream().anyMatch(Statement::needsWritingOut)) {
@@ -58,7 +58,7 @@ public final class Statement {
             function.startsWith("SYS") ? "datetime2" : "datetime");
   }
 
-  /** Replaces each run of so many tokens for which the change gives a text. */
+  /** Replaces each run of {@code length} tokens for which the change returns a text. */
   private static String replaced(
       String sql, int length, Function<List<SqlToken>, @Nullable String> change) {
     List<SqlToken> tokens = SqlToken.split(sql);

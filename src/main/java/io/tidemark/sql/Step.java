@@ -27,10 +27,13 @@ public sealed interface Step {
 
   record CreateView(TableName view, String text, boolean unlessThere) implements Step {}
 
-  /** Of a TABLE or a VIEW. */
+  /** {@code kind} is TABLE or VIEW. */
   record Drop(String kind, List<TableName> names, boolean ifThere) implements Step {}
 
-  /** Without columns, the rows have all that are neither an identity nor computed. */
+  /**
+   * If no columns are listed, the rows have a value for each that is neither an identity nor
+   * computed.
+   */
   record Insert(TableName table, List<String> columns, List<List<Syntax>> rows) implements Step {}
 
   record InsertQuery(TableName table, List<String> columns, String query) implements Step {}

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * An expression, with its names as they were typed. Short forms are written out: {@code x BETWEEN 1
  * AND 2} is two comparisons, IIF is a CASE, and CONVERT is a cast.
  *
- * @param text what {@link Kind} says; otherwise empty
- * @param type of a cast or a string; otherwise unknown
- * @param query only of a {@link Kind#SUBQUERY}
+ * @param text its meaning depends on the {@link Kind}, where it is described
+ * @param type that of a cast or a string; otherwise unknown
+ * @param query null except in a {@link Kind#SUBQUERY}
  */
 public record Syntax(
     Kind kind,

@@ -101,7 +101,10 @@ final class TableParser {
     return new Step.Type(name, sizes);
   }
 
-  /** Takes the column that it is written after, if any. */
+  /**
+   * {@code own} has the column in whose definition the constraint stands, and is empty for one of
+   * the table.
+   */
   private void constraint(List<String> own) {
     String name = in.accept("CONSTRAINT") ? in.name() : "";
     if (in.accept("PRIMARY", "KEY") || in.accept("UNIQUE")) {

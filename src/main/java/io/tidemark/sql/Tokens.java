@@ -22,7 +22,10 @@ final class Tokens {
   /** For the index of each opening parenthesis, that of its closing one. */
   private final int[] closers;
 
-  /** Whether it is in an expression by itself, where fewer words are keywords than in a query. */
+  /**
+   * Whether this is a single expression of a {@code from} fact, where fewer words are keywords than
+   * in a query.
+   */
   private boolean entry;
 
   private int position;
@@ -105,7 +108,7 @@ final class Tokens {
     }
   }
 
-  /** Skips the words, of which the last is a (, and all up to its ). */
+  /** If these words come next, skips them and the parentheses that the last of them opens. */
   boolean skipGroup(String... words) {
     int from = peek().at();
     if (!accept(words)) {
@@ -195,7 +198,7 @@ final class Tokens {
 
   <T> T parenthesized(Supplier<T> inside) {
     expect("(");
-    // Not through nested, whose frame each pair of parentheses would add to the stack.
+    // This repeats nested(), to save a stack frame for each pair of parentheses.
     requireNesting(++nesting);
     T result = inside.get();
     nesting--;

@@ -23,7 +23,10 @@ public final class Unsupported {
     return "T-SQL has no %s. Write %s.".formatted(what, instead);
   }
 
-  /** A better reason than wrong syntax, if there is one, for a token that the parser stops at. */
+  /**
+   * For a token that the parser stops at, a more helpful message than "wrong syntax", if there is
+   * one.
+   */
   static Optional<String> token(SqlToken previous, SqlToken token, SqlToken next) {
     if (token.kind() == SqlToken.Kind.STRAY) {
       return Optional.of(SqlToken.explain(token.text().codePointAt(0)));

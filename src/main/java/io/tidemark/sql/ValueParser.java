@@ -23,7 +23,7 @@ record ValueParser(Tokens in) {
   private static final Set<String> TYPED_LITERALS =
       words("DATE TIME TIMESTAMP TIMESTAMPTZ DECIMAL NUMERIC INTERVAL");
 
-  /** One method for OR and AND, since each level of nesting has it on the stack. */
+  /** OR and AND share one method, to save a stack frame for each level of nesting. */
   Syntax expression() {
     List<Syntax> alternatives = new ArrayList<>();
     do {
@@ -40,7 +40,10 @@ record ValueParser(Tokens in) {
     return in.list(this::expression);
   }
 
-  /** The entries of ORDER BY. Tokens.list would add its frames to each nested window. */
+  /**
+   * The entries of ORDER BY. A plain loop, since Tokens.list would add stack frames for each nested
+   * window.
+   */
   List<Syntax> sorts() {
     List<Syntax> sorts = new ArrayList<>();
     do {
@@ -208,7 +211,7 @@ record ValueParser(Tokens in) {
     if (in.at("NEXT", "VALUE", "FOR")) {
       throw in.refuse(SqlFunctions.changes("A sequence"));
     } else if (first.isAny(TYPED_LITERALS) && second.text().matches("(?s)'[-+.]?\\d.*")) {
-      // Before any other string this is a column with its alias, as in SELECT Date 'Day'.
+      // Only a string that starts like a number counts. In SELECT Date 'Day', it is an alias.
       throw in.refuse(
           Unsupported.foreign(
               first.upper() + " before a string",

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query, with the queries of the views and facts that it names. Each of those texts has a range
- * of places of its own, so a place also tells which text it is in.
+ * A query, with the queries of the views and facts that it names. The texts are numbered as if they
+ * stood one after another, so an offset also tells which text it is in.
  */
 public final class WholeQuery {
-  /** As SQL Server nests views. */
+  /** SQL Server's own limit for nested views. */
   private static final int MAX_DEPTH = 32;
 
   private final QueryText text;
@@ -50,7 +50,8 @@ public final class WholeQuery {
   /**
    * A view of the source, or the {@code _Current} of a fact.
    *
-   * @param text with blanks before it, so that the places of its tree are in it
+   * @param text its SQL after enough blanks for the offsets in {@code query} to be offsets in this
+   *     text
    */
   public record Named(TableName name, String text, Query query, boolean isFact) {}
 
@@ -95,12 +96,12 @@ public final class WholeQuery {
     return query;
   }
 
-  /** Those that show without the tables' columns. */
+  /** The obstacles that can be seen without the tables' columns. */
   public List<Refused> obstacles() {
     return List.copyOf(obstacles);
   }
 
-  /** Each once, and after all that it names. */
+  /** The views and facts that it names, each once, and each after those that it names itself. */
   public List<Named> named() {
     return List.copyOf(inOrder);
   }
@@ -110,7 +111,7 @@ public final class WholeQuery {
     return List.copyOf(factsReached);
   }
 
-  /** Empty for a table. */
+  /** The view or fact that a name in FROM stands for. Empty for a table. */
   public Optional<Named> named(Query.Table table) {
     return Optional.ofNullable(byPlace.get(table.at()));
   }

@@ -13,8 +13,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * A query as one statement, with a CTE for each view and fact that it names, and for each table
- * that is narrowed. Every CTE gets a new name, so that none can hide a table of another text.
+ * Writes a query as one statement, with a CTE for each view and fact that it names, and for each
+ * table that must show fewer columns than it has. Every CTE gets a new name, so that none can hide
+ * a table of another text.
  */
 final class WrittenOut {
   private final WholeQuery whole;
@@ -54,7 +55,10 @@ final class WrittenOut {
     return "Tidemark_" + ++count;
   }
 
-  /** Adds the text's own CTEs, and returns the rest, without an order that picks no rows. */
+  /**
+   * Adds the text's own CTEs to the WITH, and returns the rest. An ORDER BY without TOP or OFFSET
+   * is dropped, since a CTE cannot have one.
+   */
   private String bodyOf(String text, Query query) {
     Parser.Words words = Parser.wordsOf(text);
     List<SqlToken> tokens = SqlToken.split(words.text());
@@ -102,7 +106,7 @@ final class WrittenOut {
     replaced.put(table.at(), hasAlias ? other : other + " AS " + Names.inSql(table.alias()));
   }
 
-  /** A column of a CTE cannot start with a schema. */
+  /** Turns dbo.T.Col into T.Col where T has become a CTE, which has no schema. */
   private void dropSchemasOfColumns(List<SqlToken> tokens, Map<Integer, String> replaced) {
     for (int first = 0; first < tokens.size(); first = endOfName(tokens, first) + 1) {
       int table = endOfName(tokens, first) - 2;

@@ -6,7 +6,10 @@ import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 import io.tidemark.sql.Refused;
 
-/** The arguments and types of T-SQL's functions. Those of any other are left to the source. */
+/**
+ * The argument counts and result types of T-SQL's functions. For a function that is not listed, the
+ * source decides.
+ */
 final class FunctionTypes {
   private static final int MAX_ARGUMENTS = 254;
   private static final SqlType NAME_OF_PART = SqlType.text(30);

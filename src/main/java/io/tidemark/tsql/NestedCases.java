@@ -12,7 +12,9 @@ final class NestedCases {
 
   private NestedCases() {}
 
-  /** The same value. If it is too deep, the CASEs below the top one have become its arms. */
+  /**
+   * If the CASE is nested too deep, merges the inner CASEs into its arms. Its value stays the same.
+   */
   static Expr flattened(Expr choice) {
     if (depth(choice) <= SAFE_DEPTH) {
       return choice;
@@ -33,7 +35,9 @@ final class NestedCases {
     return choice.withArgs(arms);
   }
 
-  /** The one CASE converts each exact number to its own type, with the same result. */
+  /**
+   * Drops an implicit cast between exact numbers, since the merged CASE makes the same conversion.
+   */
   private static Expr unconverted(Expr value) {
     boolean harmless =
         value.castsImplicitly() && value.type().exactNumber();

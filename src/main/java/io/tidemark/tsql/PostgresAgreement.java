@@ -10,10 +10,13 @@ import java.util.stream.IntStream;
 
 /**
  * Whether PostgreSQL, given an expression as it was typed, gives T-SQL's value for every row. It
- * rounds {@code CAST(1.75 AS int)} up, for one. A "no" is always safe.
+ * does not for {@code CAST(1.75 AS int)}, which it rounds up. A false "no" is safe.
  */
 public final class PostgresAgreement {
-  /** Alike on both, or else unknown to PostgreSQL, so that they were always translated. */
+  /**
+   * Functions that are alike on both servers, or that PostgreSQL lacks, so that they were always
+   * translated.
+   */
   private static final Set<String> FUNCTIONS =
       Set.of(
           "COALESCE",
@@ -37,15 +40,16 @@ public final class PostgresAgreement {
   private PostgresAgreement() {}
 
   /**
-   * It takes the text too, since the tree has neither plus signs nor the sizes that were left out.
+   * It needs the typed text too, since the tree shows neither unary plus signs nor which sizes were
+   * left out.
    */
   public static boolean holdsFor(String typed, Expr value) {
     List<SqlToken> tokens = SqlToken.split(typed);
-    // T-SQL's decimal has no decimals unless it says so, and PostgreSQL's keeps them all.
+    // Without a size, T-SQL's decimal has no fraction, and PostgreSQL's keeps all of it.
     if (follows(tokens, UNSIZED, Set.of(")")) || follows(tokens, MULTIPLYING, Set.of("+"))) {
       return false;
     }
-    // In T-SQL, a sign inside a product takes in all that follows it.
+    // In T-SQL, a / -b * c means a / -(b * c).
     boolean regrouped =
         follows(tokens, MULTIPLYING, Set.of("-"))
             && value
@@ -86,7 +90,7 @@ public final class PostgresAgreement {
     };
   }
 
-  /** PostgreSQL's ^ is a power, and it adds before it works on bits. */
+  /** In PostgreSQL ^ is a power, and + binds tighter than the operators on bits. */
   private static boolean isRankedAlike(Expr arithmetic) {
     Expr left = arithmetic.arg(0);
     boolean afterBits = left.is(Expr.Op.ARITHMETIC) && left.text().matches("[&|]");

@@ -56,7 +56,7 @@ record PostgresCasts(Expr cast, String value) {
   String sql() {
     SqlType from = from();
     SqlType to = to();
-    // Even where a style is ignored, one that is NULL makes the result NULL.
+    // The style is checked even where it is ignored, since a NULL style would make the result NULL.
     boolean styled = style().isPresent();
     if (from.equals(SqlType.NULL) || (from.equals(to) && !to.is(Family.TEXT))) {
       return as(value, to);
@@ -67,7 +67,7 @@ record PostgresCasts(Expr cast, String value) {
     } else if (from.binary() || to.binary()) {
       throw untranslated();
     } else if (from.valueType().isEmpty() && !from.number()) {
-      // Only PostgreSQL has this type, so its own cast is meant.
+      // T-SQL has no such type, so PostgreSQL's own cast must be meant.
       if (styled || tries()) {
         throw untranslated();
       }
@@ -97,12 +97,13 @@ record PostgresCasts(Expr cast, String value) {
       return as(number, to);
     }
     String exact = from.is(Family.FLOAT) ? digitsOf(number) : number;
-    // Only money is rounded to an integer.
+    // T-SQL truncates a decimal or a float to an integer, and rounds only money.
     String cut =
         to.is(Family.INTEGER) && (from.is(Family.DECIMAL) || from.is(Family.FLOAT))
             ? "trunc(" + exact + ")"
             : exact;
-    // A publish also meets pairs of rows that never existed together, so it gets no more checks.
+    // PostgreSQL's types for tinyint and money are wider, so their range needs a check. A publish
+    // gets none: it must not fail on pairs of rows that never existed together.
     boolean widerHere = to.name().matches("tinyint|.*money") && !cast.contains(Op.STORED);
     if (!tries() && !widerHere) {
       return as(cut, to);
@@ -120,7 +121,7 @@ record PostgresCasts(Expr cast, String value) {
         to);
   }
 
-  /** What stands for a value that T-SQL cannot convert. */
+  /** The SQL for a value that T-SQL cannot convert: NULL under TRY_CAST, and otherwise an error. */
   String rejected(String reason, String cause, SqlType type) {
     return tries() ? "NULL" : Template.failure(reason, cause, type);
   }
@@ -163,7 +164,7 @@ record PostgresCasts(Expr cast, String value) {
       throw impossible();
     } else if (tries()
         || (from().is(Family.FLOAT) && !cast.arg(0).text().matches("FLOOR|CEILING"))) {
-      // The docs do not say how a float's fraction becomes 1/300 s.
+      // Microsoft's documentation does not say how a float's fraction is rounded to 1/300 s.
       throw untranslated();
     }
     String timestamp = "(%s + %s * INTERVAL '1 day')".formatted(PostgresTimes.DAY_ZERO, days);

@@ -8,10 +8,10 @@ import io.tidemark.model.SqlType;
 import java.util.stream.IntStream;
 
 /**
- * A collation of SQL Server, for PostgreSQL, which has none with the same rules. So a text gets two
- * keys. Texts with one {@link #surely} key are equal on SQL Server, and texts that are equal there
- * have one {@link #perhaps} key. Between the two lies doubt, as of two emoji, which many collations
- * take for equal.
+ * Imitates a collation of SQL Server on PostgreSQL, which has none with the same rules. A text gets
+ * two keys. Texts with the same {@link #surely} key are certainly equal on SQL Server, and texts
+ * with different {@link #perhaps} keys are certainly not. Any other pair is <i>in doubt</i>, such
+ * as two emoji, which many collations take for equal.
  *
  * <p>Indexes are built on the second key, so a change to it needs a rebuild of each join.
  *
@@ -21,7 +21,10 @@ record PostgresCollation(Collation collation, boolean simple) {
   /** The characters whose rules are known, as a class of a regular expression. */
   private static final String KNOWN = "\\u0001-~À-įĴ-ķĹ-ľŁ-ňŊ-žΆ-ώЁ-џ–—‘’“”€ぁ-ゖァ-ヶー一-龥가-힣！-～ｦ-ﾟ";
 
-  /** Those that no collation leaves out. The older ones lack the letters of later Unicode. */
+  /**
+   * The characters that no collation ignores. Older collations ignore letters that Unicode added
+   * later.
+   */
   private static final String WEIGHED =
       KNOWN
           + "\\u00a0-\\u00ac®-¿ƠơƯưḀ-ỹ、-〕"
@@ -34,7 +37,7 @@ record PostgresCollation(Collation collation, boolean simple) {
       "Latin1_General(?!_CP1254)|Unicode|French|Spanish|Swedish|Norwegian|Polish|Czech|Slovak"
           + "|Cyrillic|Ukrainian|Greek|Hebrew|Arabic|Japanese|Chinese|Korean";
 
-  /** Their order is the same under every collation of Latin1_General. */
+  /** Characters whose order is the same under every collation of Latin1_General. */
   private static final String PLAIN = " 0-9a-z";
 
   /** These come after a space and before a digit, in an order that varies. */
@@ -73,7 +76,7 @@ record PostgresCollation(Collation collation, boolean simple) {
     if (collation.ignoresAccents()) {
       key = translated("normalize(" + key + ", NFD)", "øđðłħŧØĐÐŁĦŦ", "oddlhtODDLHT");
     }
-    // Taking accents off takes Hangul apart too.
+    // NFD splits Hangul syllables into their letters, so that range is kept too.
     return unlessAscii(text, "", without(key, "[^" + WEIGHED + "\\u1100-\\u11ff]"));
   }
 
@@ -109,7 +112,10 @@ record PostgresCollation(Collation collation, boolean simple) {
     return collation.has("Latin1_General(?!_CP125[^2])|Unicode");
   }
 
-  /** Of {@code @0}, without the width, the kana type and the case that the collation ignores. */
+  /**
+   * A template that removes from {@code @0} the width, kana type and case that the collation
+   * ignores.
+   */
   private String folded() {
     String key = "normalize(@0, %s)".formatted(collation.ignoresWidth() ? "NFKC" : "NFC");
     if (collation.ignoresKana()) {
@@ -118,7 +124,7 @@ record PostgresCollation(Collation collation, boolean simple) {
     return collation.ignoresCase() ? lower(key) : key;
   }
 
-  /** Most texts are ASCII, whose key costs far less. */
+  /** Uses a far cheaper key for a text that is all ASCII, as most are. */
   private String unlessAscii(String text, String orIf, String key) {
     return Template.fill(
         "(CASE WHEN octet_length(@0) = length(@0)%s THEN %s ELSE %s END COLLATE \"C\")"

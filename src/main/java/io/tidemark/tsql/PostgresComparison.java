@@ -9,10 +9,11 @@ import io.tidemark.model.SqlType.Family;
 import java.util.Optional;
 
 /**
- * One node that follows the collation of its texts, for PostgreSQL.
+ * The SQL of one node that compares texts under their collation, for PostgreSQL.
  *
- * <p>The sandbox stands in for SQL Server, and takes texts for equal only if they surely are. A
- * warehouse does so if they perhaps are, and fails where that is in doubt.
+ * <p>The sandbox stands in for SQL Server, and takes texts for equal only if they {@linkplain
+ * PostgresCollation#surely surely} are. A warehouse takes them for equal if they {@linkplain
+ * PostgresCollation#perhaps perhaps} are, and its views fail where that is in doubt.
  */
 record PostgresComparison(Expr node, PostgresWriter writer) {
 
@@ -21,7 +22,7 @@ record PostgresComparison(Expr node, PostgresWriter writer) {
     return "rtrim(" + (inWarehouse ? collation.perhaps(text) : collation.surely(text)) + ")";
   }
 
-  /** Of a comparison. */
+  /** The SQL of a comparison. */
   String sql() {
     return "(%s %s %s)".formatted(side(0), node.text(), side(1));
   }
@@ -30,7 +31,7 @@ record PostgresComparison(Expr node, PostgresWriter writer) {
     return isEquality() ? key(text(index), type(), inWarehouse()) : inOrder(text(index));
   }
 
-  /** NULL for NULL, since a row with one compares as unknown. */
+  /** A row of two sort keys. Both are NULL for a NULL text, so the comparison is then unknown. */
   private String inOrder(String text) {
     return "(%s, %s)".formatted(collation().order(text), key(text, type(), false));
   }
@@ -47,7 +48,7 @@ record PostgresComparison(Expr node, PostgresWriter writer) {
         .formatted(text(0), anyCase ? "~*" : "~", regex);
   }
 
-  /** Of MIN or MAX. */
+  /** The SQL of MIN or MAX. */
   String extreme() {
     String direction = node.text().equals("MAX") ? " DESC" : "";
     return "(array_agg(%s ORDER BY %s%s, %s%3$s, %1$s) FILTER (WHERE %1$s IS NOT NULL))[1]"
@@ -77,7 +78,9 @@ record PostgresComparison(Expr node, PostgresWriter writer) {
         : "(MIN(%1$s) <> MAX(%1$s))".formatted(key(value, type(), false));
   }
 
-  /** What PostgreSQL, as a warehouse, cannot even be in doubt of. */
+  /**
+   * What PostgreSQL must refuse as a warehouse, because it could not even detect a wrong result.
+   */
   Optional<String> obstacle() {
     boolean losesCharacters =
         node.is(Op.CAST)

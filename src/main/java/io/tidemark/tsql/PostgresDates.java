@@ -37,7 +37,8 @@ record PostgresDates(Expr call, PostgresWriter writer) {
           case "dayofyear" -> "EXTRACT(doy FROM @0)";
           case "iso_week" -> "EXTRACT(week FROM @0)";
           case "second" -> "floor(EXTRACT(second FROM @0))";
-          // A datetime shows its 1/300 s rounded, and a datetime2 is cut.
+          // The milliseconds of a datetime are rounded from its 1/300 s. Those of a datetime2 are
+          // truncated.
           case "millisecond" ->
               (call.arg(1).type().equals(SqlType.DATETIME) ? "round" : "floor")
                   + "(EXTRACT(milliseconds FROM @0)) % 1000";
@@ -84,7 +85,7 @@ record PostgresDates(Expr call, PostgresWriter writer) {
           case "year" -> "EXTRACT(year FROM @0)";
           case "quarter" -> "(EXTRACT(year FROM @0) * 4 + EXTRACT(quarter FROM @0))";
           case "month" -> "(EXTRACT(year FROM @0) * 12 + EXTRACT(month FROM @0))";
-          // Its weeks start on Sunday, whatever the session says.
+          // DATEDIFF's weeks start on Sunday, whatever the session says.
           case "week" -> "floor((CAST(@0 AS date) - DATE '1899-12-31') / 7.0)";
           case "day", "dayofyear", "weekday" -> "(CAST(@0 AS date) - DATE '1900-01-01')";
           case "hour" -> "(EXTRACT(epoch FROM date_trunc('hour', @0)) / 3600)";
@@ -102,7 +103,7 @@ record PostgresDates(Expr call, PostgresWriter writer) {
     return timestamp(call.arg(index));
   }
 
-  /** A number counts days, as it does for a datetime. */
+  /** The value as a timestamp. A number is read as a count of days, as for a datetime. */
   private String timestamp(Expr value) {
     SqlType type = value.type();
     if (type.number() || type.is(Family.BIT)) {

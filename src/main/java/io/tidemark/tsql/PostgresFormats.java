@@ -7,7 +7,7 @@ import java.util.Map;
 record PostgresFormats(PostgresCasts cast) {
   private static final int CANONICAL = 121;
 
-  /** By the style with the century. The same less 100 has two digits for the year. */
+  /** The patterns by CONVERT's style. A style that is 100 less has a year of two digits. */
   private static final Map<Integer, String> DATES =
       Map.of(
           101,
@@ -46,7 +46,10 @@ record PostgresFormats(PostgresCasts cast) {
         Types.isPadded(to) ? "rpad(%s, %s)".formatted(text, to.size()) : text, to);
   }
 
-  /** T-SQL cuts text and dates to fit, and never a number. */
+  /**
+   * Rejects a text that is too long for the type. T-SQL cuts texts and dates to fit, but never a
+   * number.
+   */
   private String whole(String text) {
     SqlType to = cast.to();
     if (to.size() == 0) {

@@ -84,7 +84,10 @@ final class PostgresFunctions {
     return call.text() + "(" + writer.list(call.args(), ", ") + ")";
   }
 
-  /** PostgreSQL would take the wider type of the two arguments. */
+  /**
+   * Casts the result to its T-SQL type, since PostgreSQL would take the wider type of the two
+   * arguments.
+   */
   private static String inItsType(String sql, Expr call) {
     return call.type().number() && !call.contains(Op.STORED)
         ? PostgresCasts.as(sql, call.type())

@@ -6,9 +6,9 @@ import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
 
 /**
- * A conversion from text, for PostgreSQL, whose own casts accept other texts than T-SQL's. A text
- * that T-SQL may read in a form that is not known here fails even in TRY_CAST, where NULL could be
- * wrong.
+ * A conversion from text, for PostgreSQL, whose own casts accept other texts than T-SQL's. If T-SQL
+ * might accept a text in a form that is not known here, even TRY_CAST fails, since NULL could be
+ * the wrong result.
  */
 record PostgresParsing(PostgresCasts cast) {
   private static final String UNKNOWN_FORM =
@@ -16,7 +16,9 @@ record PostgresParsing(PostgresCasts cast) {
   private static final String DECIMAL = "([0-9]+[.]?[0-9]*|[.][0-9]+)";
   private static final String GUID = "^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$";
 
-  /** Has a digit, and no word that a date could not have. */
+  /**
+   * Matches a text that T-SQL might read as a date: it has a digit, and only words that dates have.
+   */
   private static final String PERHAPS_A_DATE =
       "(?i)^(?=.*[0-9])([^a-z]|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|[ap]m|ts|[dtz])*$";
 
@@ -34,7 +36,7 @@ record PostgresParsing(PostgresCasts cast) {
       FROM (SELECT btrim(%s) COLLATE "C" AS t) AS given, regexp_match(t, %s) AS p OFFSET 0) AS parts)\
       """;
 
-  /** A pattern with three groups, and which of them is which. */
+  /** A pattern with three groups, and the numbers of the groups for year, month and day. */
   private record DateForm(String pattern, int year, int month, int day) {
     static DateForm yearFirst(String separator) {
       return new DateForm(

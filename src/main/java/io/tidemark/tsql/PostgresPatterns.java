@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** One call of FORMAT with a common pattern of .NET, for PostgreSQL. */
 record PostgresPatterns(Expr call, PostgresWriter writer) {
-  /** By culture: the signs between a date's parts, between thousands, and before decimals. */
+  /** For each culture, the separators of a date's parts, of thousands, and of decimals. */
   private static final Map<String, String> SIGNS =
       Map.of(
           "en-us", "/,.", "en-gb", "/,.", "de-de", "..,", "es-es", "/.,", "it-it", "/.,", "nl-nl",
@@ -26,7 +26,10 @@ record PostgresPatterns(Expr call, PostgresWriter writer) {
           "yyyy", "YYYY", "yy", "YY", "MM", "MM", "M", "FMMM", "dd", "DD", "d", "FMDD", "HH",
           "HH24", "H", "FMHH24", "mm", "MI", "ss", "SS");
 
-  /** Those with English names. In other cultures they vary with the version of Windows. */
+  /**
+   * The patterns for names of months and days. Only English is translated, since other cultures'
+   * names vary with the version of Windows.
+   */
   private static final Map<String, String> NAMES =
       Map.of("MMMM", "FMMonth", "MMM", "Mon", "dddd", "FMDay", "ddd", "Dy");
 
@@ -62,7 +65,7 @@ record PostgresPatterns(Expr call, PostgresWriter writer) {
             PostgresTimes.widened(writer.sql(call.arg(0)), type, false), Template.quoted(parts));
   }
 
-  /** The empty quotes keep two parts from being read as a third. */
+  /** The empty quotes keep to_char from reading two adjacent parts as another pattern. */
   private String partOfDate(String part) {
     String known = DIGITS.getOrDefault(part, culture().startsWith("en") ? NAMES.get(part) : null);
     if (known != null) {

@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 /** One call of a function of text, for PostgreSQL. */
 record PostgresText(Expr call, PostgresWriter writer) {
   /**
-   * The sandbox's own locale knows only ASCII. Letter by letter, since T-SQL never makes two
-   * letters of one, and does not look at a letter's neighbours.
+   * UPPER or LOWER through ICU, since the sandbox's own locale knows only ASCII. It goes letter by
+   * letter, because T-SQL never turns one letter into two, and ignores a letter's neighbours.
    */
   private static final String CHANGED_CASE =
       """
@@ -85,7 +85,7 @@ record PostgresText(Expr call, PostgresWriter writer) {
         : text(index);
   }
 
-  /** The prefix makes the regular expression a plain text. */
+  /** The prefix {@code ***=} makes PostgreSQL read the pattern as plain text. */
   private String replacedInAnyCase() {
     return Template.fill(
         "CASE WHEN @1 = '' THEN @0 ELSE regexp_replace(@0 COLLATE \"und-x-icu\", '***=' || @1"

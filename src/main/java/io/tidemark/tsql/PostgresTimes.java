@@ -29,7 +29,7 @@ final class PostgresTimes {
   }
 
   /**
-   * A datetimeoffset comes in UTC.
+   * Converts a value to a timestamp. A datetimeoffset gives its time in UTC.
    *
    * @param fine whether a datetime's .997 must become .996667
    */
@@ -52,14 +52,14 @@ final class PostgresTimes {
     return exactly(to.name().equals("time") ? rounded : inRange(rounded, to), to);
   }
 
-  /** For a timestamp that the type holds as it is. */
+  /** Like {@link #narrowed}, for a timestamp that needs neither rounding nor a check. */
   static String exactly(String timestamp, SqlType to) {
     return PostgresCasts.as(
         to.name().equals("datetimeoffset") ? "(" + timestamp + " AT TIME ZONE 'UTC')" : timestamp,
         to);
   }
 
-  /** PostgreSQL's own cast rounds a half down before the year 2000. */
+  /** Rounds a half up, as T-SQL does. PostgreSQL's own cast rounds it down before the year 2000. */
   private static String rounded(String timestamp, SqlType to) {
     return switch (to.name()) {
       case "date" -> timestamp;

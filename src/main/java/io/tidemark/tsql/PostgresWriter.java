@@ -19,7 +19,10 @@ public final class PostgresWriter extends SqlWriter {
     super(column);
   }
 
-  /** The cast gives the result its length, or a type at all. */
+  /**
+   * A text or a time is cast to its type, since PostgreSQL would otherwise lose its length or leave
+   * it untyped.
+   */
   @Override
   public String write(Expr expr) {
     boolean plain = expr.is(Op.COLUMN) || expr.is(Op.STORED) || expr.is(Op.REF);
@@ -41,7 +44,8 @@ public final class PostgresWriter extends SqlWriter {
   }
 
   /**
-   * T-SQL ignores trailing spaces. Stored keys have none, and as they are they can use an index.
+   * T-SQL ignores trailing spaces, so texts are trimmed. Stored keys have none and are left bare,
+   * so that an index can be used.
    */
   @Override
   String compared(Expr value, SqlType as) {
@@ -163,7 +167,10 @@ public final class PostgresWriter extends SqlWriter {
     };
   }
 
-  /** The writer applies a collation itself, since PostgreSQL's that ignore case have no LIKE. */
+  /**
+   * Resets a column's collation. The writer imitates it instead, since PostgreSQL has no LIKE under
+   * a collation that ignores case.
+   */
   private String sourceColumn(Expr column) {
     SqlType type = column.type();
     String name =
@@ -174,13 +181,17 @@ public final class PostgresWriter extends SqlWriter {
   private String negation(Expr expr) {
     return switch (expr.type().name()) {
       case "bit" -> "(NOT " + sql(expr.arg(0)) + ")";
-      // Only ~ gives a tinyint, which has no sign to flip.
+      // A minus makes a tinyint a smallint, so this is ~. A tinyint has no sign, so only its eight
+      // bits flip.
       case "tinyint" -> PostgresCasts.as("(255 - " + sql(expr.arg(0)) + ")", expr.type());
       default -> super.sql(expr);
     };
   }
 
-  /** PostgreSQL would widen a real, use the session's zone, and take a datetime's .997 as exact. */
+  /**
+   * Converts the sides of a comparison as T-SQL does. Left alone, PostgreSQL would widen a real,
+   * use the session's zone, and take a datetime's .997 as exact.
+   */
   private static Expr inOneType(Expr comparison) {
     SqlType top = Types.highest(comparison.args().stream().map(Expr::type).toList());
     return comparison.mapArgs(

@@ -9,9 +9,9 @@ import java.util.List;
 
 /**
  * Places a minus that was typed before a product. T-SQL negates the whole product: {@code x * -1 *
- * y} is {@code x * -(1 * y)}. Plans that releases have stored negate only the first factor, and
- * multiply from the left. So that such a fact is not rebuilt, that form is kept wherever the types
- * show that it has the same value.
+ * y} is {@code x * -(1 * y)}. Earlier releases stored plans that negate only the first factor, and
+ * multiply from the left. That form is kept wherever the types show that it has the same value, so
+ * that those facts need no rebuild.
  */
 public final class Signs {
   private Signs() {}
@@ -42,7 +42,7 @@ public final class Signs {
             ? Typing.typed(Expr.of(Op.NUMBER, "-" + first.text()).placed(first.at()))
             : Typing.of(Op.NEGATE, "-", first);
     Expr moved = continued(Typing.of(Op.ARITHMETIC, "*", left, negated), steps);
-    // The order is free only if no step rounds, as one of two amounts of money would.
+    // The factors can be regrouped only if no step rounds. A product of two amounts of money would.
     int decimals =
         left.type().scale()
             + first.type().scale()
@@ -51,7 +51,10 @@ public final class Signs {
     return exact && !left.type().is(Family.TEXT) ? moved : whole;
   }
 
-  /** Such a minus gets its place and its type only with the product around it. */
+  /**
+   * Whether it is a minus as in {@code x * -a * b}, which is placed and typed only with the product
+   * around it.
+   */
   public static boolean isInsideProduct(Expr node) {
     return node.is(Op.NEGATE) && node.text().startsWith("*");
   }

@@ -18,8 +18,8 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
   private final Function<Expr, String> column;
 
   /**
-   * {@code column} writes each column, of a source table or stored, and each subquery. For the
-   * clock it writes a moment with its offset.
+   * {@code column} writes the leaves: each column, each subquery, and the clock. For the clock it
+   * must give a moment with its offset.
    */
   SqlWriter(Function<Expr, String> column) {
     this.column = column;
@@ -30,7 +30,7 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
     return (column.input() == Expr.NO_INPUT ? "" : "i" + column.input() + ".") + column.text();
   }
 
-  /** Throws {@link io.tidemark.sql.Refused} for what it cannot give T-SQL's value for. */
+  /** Throws {@link io.tidemark.sql.Refused} if this server cannot compute T-SQL's value. */
   public String write(Expr expr) {
     return sql(expr);
   }
@@ -40,7 +40,10 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
     return compared(key, key.type());
   }
 
-  /** What keeps this server, as a warehouse, from SQL Server's result for the top node. */
+  /**
+   * Why this server, as a warehouse, cannot match SQL Server's result for the top node, if it
+   * cannot.
+   */
   public abstract Optional<String> obstacle(Expr node);
 
   /**
@@ -96,7 +99,7 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
   private String aggregate(Expr call) {
     Expr value = call.arg(0);
     if (call.args().size() == 2) {
-      // A booking can leave a sum with no count.
+      // The sum is checked too, since a booked late correction can leave a sum whose count is zero.
       return "CASE WHEN SUM(%s) <> 0 OR SUM(%s) <> 0 THEN SUM(%2$s) END"
           .formatted(column(call.arg(1)), column(value));
     } else if (call.picksAny()) {
@@ -120,7 +123,7 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
         .map(this::grouped)
         .distinct()
         .forEach(partition::add);
-    // SQL Server takes a key only once.
+    // SQL Server refuses an ORDER BY that has the same key twice.
     Map<String, Boolean> descending = new LinkedHashMap<>();
     keys.stream()
         .filter(key -> key.is(Op.SORT))
@@ -143,7 +146,7 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
   /** The terms that put a value in T-SQL's order. */
   abstract List<String> sortKeys(Expr value);
 
-  /** What follows such a term. T-SQL has NULL below every value. */
+  /** The words after a sort term. They must put NULL below every value, as T-SQL does. */
   abstract String direction(boolean descending);
 
   abstract String windowFunction(String name);
@@ -160,7 +163,9 @@ public abstract sealed class SqlWriter permits TsqlWriter, PostgresWriter {
     return Types.common(comparison.args().stream().map(Expr::type).toList());
   }
 
-  /** One side of a comparison that is made in a type, and for a text in its collation. */
+  /**
+   * One side of a comparison that is made in the type {@code as}, and under that type's collation.
+   */
   abstract String compared(Expr value, SqlType as);
 
   String column(Expr leaf) {

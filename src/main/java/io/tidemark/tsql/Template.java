@@ -11,12 +11,18 @@ import java.util.stream.IntStream;
 final class Template {
   private static final Pattern PLACE = Pattern.compile("@(\\d)");
 
-  /** Copies of longer values would multiply with each level of nesting. */
+  /**
+   * A longer value is computed once in a subquery, since its copies would multiply with each level
+   * of nesting.
+   */
   private static final int MAX_COPIED = 150;
 
   private Template() {}
 
-  /** Users' text belongs in the values, which are not searched for places. */
+  /**
+   * Fills the places. Pass a user's text only as a value: in the template, an @1 in it would be
+   * replaced.
+   */
   static String fill(String template, String... values) {
     boolean copiesMuch =
         IntStream.range(0, values.length)
@@ -42,7 +48,10 @@ final class Template {
     return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 
-  /** Stands for a value of the type, and fails if it is reached, unless {@code cause} is NULL. */
+  /**
+   * SQL of the given type that raises an error when it is evaluated. It gives NULL if {@code cause}
+   * is NULL.
+   */
   static String failure(String reason, String cause, SqlType type) {
     // Plain SQL raises an error only by a cast that cannot succeed.
     return PostgresCasts.as(

@@ -14,8 +14,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * For SQL Server, which computes by its own rules. Over source columns this is the user's
- * expression. Stored columns have wider types than the source's, and so are cast back.
+ * Writes for SQL Server, which needs no translation. Over source columns the result is the user's
+ * expression. Stored columns have wider types than the source's, so they are cast back.
  */
 public final class TsqlWriter extends SqlWriter {
   public TsqlWriter(Function<Expr, String> column) {
@@ -47,7 +47,10 @@ public final class TsqlWriter extends SqlWriter {
     return value.is(Op.STORED) && !value.type().folds() ? column(value) : asStored(value);
   }
 
-  /** A datetime's .003 is stored as just that, although it stands for .00333. */
+  /**
+   * Rounds a datetime back to milliseconds. Its .003 stands for .00333, but is stored and compared
+   * as .003.
+   */
   private String asStored(Expr value) {
     return value.type().equals(SqlType.DATETIME) && value.contains(Op.STORED)
         ? "CAST(" + sql(value) + " AS datetime2(3))"
@@ -122,7 +125,8 @@ public final class TsqlWriter extends SqlWriter {
   private String inItsType(Expr stored) {
     SqlType type = stored.type();
     if (type.is(Family.TEXT)) {
-      // With the room of its staging column, which outlives a widening in the source.
+      // As long as its staging column, so that the view still fits when the source's column is
+      // widened.
       int size = type.valueType().orElseThrow().roomy().size();
       String name = Types.isUnicode(type) ? "nvarchar" : "varchar";
       return type.collation() == null
@@ -172,7 +176,10 @@ public final class TsqlWriter extends SqlWriter {
                 cast.text().replace("CAST", "CONVERT"), cast.type(), list(cast.args(), ", "));
   }
 
-  /** States the scale, so that a fact does not depend on a warehouse's own rules for it. */
+  /**
+   * Casts the result to its scale, so that a fact does not depend on the warehouse's own rules for
+   * that.
+   */
   private String decimalArithmetic(Expr expr) {
     String result =
         expr.args().stream().map(this::withItsDigits).collect(joining(" " + expr.text() + " "));

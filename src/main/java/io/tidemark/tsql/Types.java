@@ -43,7 +43,10 @@ public final class Types {
     return type.name().matches("n?char") && type.size() > 0;
   }
 
-  /** An integer's size is the digits that it has, which is all that arithmetic makes room for. */
+  /**
+   * An integer literal gets its number of digits as its size, since T-SQL counts only those in
+   * decimal arithmetic.
+   */
   static SqlType ofNumber(String literal) {
     if (literal.matches("0[xX].*")) {
       return new SqlType("varbinary", Math.max(1, (literal.length() - 1) / 2), 0);
@@ -60,7 +63,7 @@ public final class Types {
         : SqlType.decimal(Math.max(value.precision(), value.scale()), value.scale());
   }
 
-  /** Of CASE, COALESCE and UNION ALL. */
+  /** The type of values that meet in one column, as in CASE, COALESCE and UNION ALL. */
   public static SqlType common(List<SqlType> all) {
     List<SqlType> types =
         all.stream().filter(type -> !type.equals(SqlType.NULL)).map(Types::ofColumn).toList();
@@ -95,7 +98,7 @@ public final class Types {
     };
   }
 
-  /** The one that texts of these types have where they meet. */
+  /** The collation that wins where texts of these types meet. */
   static @Nullable Collation collationOf(List<SqlType> types) {
     Collation common = null;
     for (SqlType type : types) {
@@ -104,7 +107,7 @@ public final class Types {
     return common;
   }
 
-  /** Outside arithmetic an integer literal is a whole int, and so is NULL. */
+  /** The type outside arithmetic, where an integer literal and NULL are both a full int. */
   public static SqlType ofColumn(SqlType type) {
     return type.name().equals("int") || type.equals(SqlType.NULL) ? SqlType.INT : type;
   }
@@ -149,7 +152,8 @@ public final class Types {
   }
 
   /**
-   * A sum of ints is kept in a bigint, which does not overflow, yet computes with an int's digits.
+   * The type of a SUM. That of ints is a bigint, so that it cannot overflow, but it keeps an int's
+   * digits for arithmetic.
    */
   public static SqlType ofSum(SqlType type) {
     return switch (type.family()) {

@@ -180,7 +180,7 @@ public final class Typing {
     return node.withArgs(args).typed(type);
   }
 
-  /** The value in the type, without a cast if it would be the same. */
+  /** Adds an implicit cast to the type, unless that would change nothing. */
   static Expr converted(Expr value, SqlType to) {
     SqlType from = value.type();
     boolean same =
@@ -199,11 +199,14 @@ public final class Typing {
         : Expr.of(Op.CAST, Expr.IMPLICIT, value).typed(to);
   }
 
-  /** Numbers compare with each other as they are, and so do dates. */
+  /**
+   * Converts the sides of a comparison to one type. Numbers need no cast among themselves, and nor
+   * do dates.
+   */
   private static Expr compared(Expr node) {
     SqlType top = Types.ofColumn(Types.highest(node.args().stream().map(Expr::type).toList()));
     for (Expr arg : node.args()) {
-      // Only the two older types of time take a number, as a count of days.
+      // Only datetime and smalldatetime can be compared with a number, which counts days.
       if (arg.type().number() && Types.isTemporal(top) && !Types.isOldDatetime(top)) {
         throw new Refused(
             arg.at(),

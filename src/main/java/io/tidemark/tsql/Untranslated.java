@@ -3,7 +3,7 @@ package io.tidemark.tsql;
 import io.tidemark.ir.Expr;
 import io.tidemark.sql.Refused;
 
-/** Sound T-SQL that the sandbox cannot run. */
+/** Valid T-SQL that has no translation for PostgreSQL. */
 public final class Untranslated extends Refused {
   private static final long serialVersionUID = 1L;
 
