@@ -21,7 +21,10 @@ final class Columns {
   private static final Pattern LINES =
       Pattern.compile("(?i)(line|detail|item|position|row|entry|entrie)s?$");
 
-  /** Of each parent. All columns of 23 wide tables would not fit in a pipeline file. */
+  /**
+   * The most columns offered for each parent. All columns of 23 wide tables would not fit in a
+   * pipeline file.
+   */
   private static final int MAX_OFFERS = 50;
 
   private static final String GROSS_AMOUNT = "GrossAmount";
@@ -68,7 +71,10 @@ final class Columns {
     return candidates(parent.use(), parent.key().parentColumns());
   }
 
-  /** One date: the table's first, or else that of the parent most likely to be its header. */
+  /**
+   * Chooses one date to group by: the table's first, or else one of the parent that is most likely
+   * its header, as an order is of its lines.
+   */
   private void chooseDay() throws SQLException {
     List<Candidate> all = new ArrayList<>(candidates(root, List.of()));
     joins.parents().stream()
@@ -90,7 +96,10 @@ final class Columns {
     }
   }
 
-  /** In steps of three letters, so that a chance first letter does not count. */
+  /**
+   * How long a start the two table names share, in steps of three letters, so that a chance first
+   * letter does not count.
+   */
   private int sharedStart(Parent parent) {
     String own = root.table().name().name().toLowerCase(Locale.ROOT);
     String other = parent.use().table().name().name().toLowerCase(Locale.ROOT);
@@ -179,7 +188,10 @@ final class Columns {
             && !isKeyOfHeader(each));
   }
 
-  /** Lines that are grouped by their order, say, are hardly summed at all. */
+  /**
+   * Whether it is the key from lines to their header. Grouping lines by their order would sum
+   * almost nothing.
+   */
   private boolean isKeyOfHeader(Candidate each) {
     Use dated = day == null ? root : day.use();
     return each.use().equals(root)
@@ -219,7 +231,10 @@ final class Columns {
     return "CAST(" + value + " AS " + type + ")";
   }
 
-  /** Asking the planner costs several round trips, so it is spared the plain offers. */
+  /**
+   * Why the column cannot be used. Asking the planner costs several round trips, so callers skip
+   * that for a plain column that is only offered.
+   */
   private Optional<String> obstacle(Candidate each, boolean askPlanner) throws SQLException {
     if (!Quoting.isWritable(each.column().name())) {
       return Optional.of("its name is blank or has a control character.");

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 
 /** Drafts a fact with a key for each of some tables, with all the columns that it can carry. */
 final class DimensionDrafts {
-  /** The warehouse has more readers than the source, and history keeps a value for good. */
+  /**
+   * Columns that look secret are left out. The warehouse has more readers than the source, and
+   * history keeps a value for good.
+   */
   private static final Pattern SECRET =
       Pattern.compile("(?i)passw|pwd|secret|token|salt|ssn$|nationalid|cardnumber|cvv");
 
@@ -32,7 +35,7 @@ final class DimensionDrafts {
   private final List<String> leftOut = new ArrayList<>();
   private final Set<List<Object>> seen = new HashSet<>();
 
-  /** The audit table has this name unless the file says otherwise. */
+  /** The names that are taken. The first is Audit, the default name of the audit table. */
   private final Set<String> tableNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   DimensionDrafts(QueryTrial trial) {
@@ -48,7 +51,7 @@ final class DimensionDrafts {
     return leftOut;
   }
 
-  /** Takes the ids of the key's columns. */
+  /** Drafts a dimension for the table. {@code key} has the ids of the key's columns. */
   void add(SourceTable table, List<Integer> key) throws SQLException {
     if (!seen.add(List.of(table.objectId(), key))) {
       return;

@@ -28,7 +28,9 @@ public record FactDraft(
     List<String> key,
     @Nullable TableName view) {
 
-  /** With the longest suffix, _AfterClose, and an index's own, it fits PostgreSQL's 63. */
+  /**
+   * Leaves room in PostgreSQL's 63 bytes for the longest suffix, _AfterClose, and that of an index.
+   */
   private static final int NAME_BYTES = 44;
 
   static FactDraft of(QueryTrial trial, Joins joins, SelectList columns) throws SQLException {

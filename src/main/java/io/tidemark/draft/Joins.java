@@ -136,7 +136,7 @@ final class Joins {
             new Use(table.get(), DeclaredKeys.of(sql, table.get()), aliasFor(table.get())));
   }
 
-  /** No keyword is a letter, or a letter and a number. */
+  /** An alias is a letter, perhaps with a number, so it is never a keyword. */
   private String aliasFor(SourceTable table) {
     String letter =
         (table.name().name().replaceAll("[^A-Za-z]", "") + "t")

@@ -96,7 +96,7 @@ public record PipelineDraft(String name, Endpoint source, Endpoint warehouse) {
     }
   }
 
-  /** Names the section in place of a line that the user has never seen. */
+  /** Rewords a refusal to name the file's section, since the user has never seen its lines. */
   private static TidemarkException placed(TidemarkException refusal, List<String> lines) {
     Matcher place = PLACE.matcher(refusal.detail());
     if (!place.matches()) {

@@ -8,7 +8,10 @@ import java.util.regex.Pattern;
 
 /** Writes names and values so that SQL and YAML read them as text, and quotes only if need be. */
 final class Quoting {
-  /** What YAML refuses or takes for a line break. A block of text has no escapes. */
+  /**
+   * The characters that YAML refuses or takes for a line break. The query is a block of text, which
+   * cannot escape them.
+   */
   private static final Pattern UNWRITABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\p{Cs}\\x{FFFE}\\x{FFFF}]");
 
@@ -36,7 +39,7 @@ final class Quoting {
         : '"' + escaped(value.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
   }
 
-  /** The start of a name that has at most so many bytes of UTF-8. */
+  /** Cuts a name to at most this many bytes of UTF-8. */
   static String shortened(String name, int bytes) {
     String start = name;
     while (start.getBytes(UTF_8).length > bytes) {

@@ -45,7 +45,7 @@ enum Role {
     }
     List<Integer> primary = keys.primary();
     if (primary.contains(column.id())) {
-      // The last part numbers the rows, so a fact that has it would sum nothing.
+      // The key's last column numbers the rows, so grouping by it would sum nothing.
       return primary.indexOf(column.id()) == primary.size() - 1 ? ATTRIBUTE : KEY;
     }
     boolean whole = column.scale() == 0;

@@ -11,7 +11,7 @@ import java.util.TreeSet;
 final class SelectList {
   private static final String COUNT = "NumRows";
 
-  /** PostgreSQL takes 63, and a clash adds a number. */
+  /** Leaves room in PostgreSQL's 63 bytes for the number that a clash adds. */
   private static final int NAME_BYTES = 58;
 
   /** Tidemark's own columns of a fact, and those that PostgreSQL gives every table. */
@@ -36,7 +36,6 @@ final class SelectList {
 
   private boolean dated;
 
-  /** An expression and its name. */
   record Item(String value, String name, boolean summed) {
     String sql() {
       String spelled = Names.inSql(name);
@@ -82,7 +81,7 @@ final class SelectList {
     dated = true;
   }
 
-  /** Whether it has a day. */
+  /** Whether a date is among its dimensions. */
   boolean isDated() {
     return dated;
   }

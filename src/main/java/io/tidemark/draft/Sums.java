@@ -19,7 +19,7 @@ record Sums(List<SourceColumn> numbers) {
   private static final Pattern PRICE = Pattern.compile("(?i)price");
   private static final Pattern LIST_PRICE = Pattern.compile("(?i)list|retail|recommended");
 
-  /** It can be a share or an amount. */
+  /** A discount can be a share or an amount. */
   private static final Pattern DISCOUNT = Pattern.compile("(?i)discount");
 
   private static final Pattern RELATIVE =
@@ -33,15 +33,18 @@ record Sums(List<SourceColumn> numbers) {
   }
 
   /**
-   * Priced lines have many numbers that describe one unit, so there a name must show that it adds
-   * up.
+   * Whether the draft sums it. In a table with a quantity and a price, most numbers describe one
+   * unit, so there the name must show that it adds up.
    */
   boolean isSummed(SourceColumn number) {
     return !isRelative(number)
         && (quantityAndPrice().isEmpty() || has(number, QUANTITY) || has(number, AMOUNT));
   }
 
-  /** Both, or none. The price is the one that was charged, if there is a list price too. */
+  /**
+   * The quantity and the price, or an empty list if either is missing. A charged price is preferred
+   * to a list price.
+   */
   List<SourceColumn> quantityAndPrice() {
     Optional<SourceColumn> quantity =
         numbers.stream().filter(number -> has(number, QUANTITY) && !isRelative(number)).findFirst();

@@ -61,7 +61,10 @@ public record DbtSources(Sql sql, FeedConfig config) {
     return text.toString();
   }
 
-  /** The facts are as current as the pipeline's slowest source, even while no row changes. */
+  /**
+   * Freshness is that of the pipeline's slowest source. The rows' own times would look stale while
+   * nothing changes.
+   */
   private String source(String schema) {
     String asOf =
         "SELECT MIN(CurrentAsOf) FROM tidemark.Freshness WHERE Pipeline = %s AND Verdict <> 'removed'"
@@ -86,7 +89,7 @@ public record DbtSources(Sql sql, FeedConfig config) {
   private List<String> table(
       TableName table, String description, Descriptions words, List<String> key)
       throws SQLException {
-    // From the catalog, since a view fails until its first load.
+    // The columns come from the catalog, since querying a view fails until its first load.
     List<String> columns = ViewDialect.of(sql.dialect()).columns(sql, table).orElseThrow();
     List<String> keyColumns =
         columns.stream().filter(column -> key.stream().anyMatch(column::equalsIgnoreCase)).toList();
@@ -115,7 +118,10 @@ public record DbtSources(Sql sql, FeedConfig config) {
     return lines;
   }
 
-  /** A string of JSON is one of YAML too. dbt would run what follows a brace as a template. */
+  /**
+   * Quotes as JSON, which is valid YAML too. Braces are escaped, since dbt would run them as a
+   * template.
+   */
   private static String quoted(String text) {
     return Definitions.toJson(text.replaceAll("\\{(?=[{%#])", "{{ '{' }}"));
   }

@@ -32,8 +32,8 @@ public record Explanation(Sql source, FeedConfig config, PipelineState state) {
   }
 
   /**
-   * Indented as a fact's keys usually are, and with its tabs, so that it can be pasted into the
-   * file.
+   * The query as an entry of the pipeline file. It keeps its tabs, and has the usual indent, so
+   * that it can be pasted there.
    */
   private static String asEntry(String query) {
     return query

@@ -58,7 +58,7 @@ public record FactRows(TableName fact, @Nullable OffsetDateTime asOf, @Nullable 
             }
           });
     } catch (SQLException e) {
-      // That is also how a view says that it has no totals, and why.
+      // A view raises its own failures as conversion errors, whose text has the reason.
       if (Faults.isValueError(e)) {
         throw new TidemarkException(
             ErrorCode.CHECK_FAILED, Faults.verbatim(e).replaceAll("^ERROR: | Where: .*", ""));

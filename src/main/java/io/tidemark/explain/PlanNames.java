@@ -61,7 +61,7 @@ record PlanNames(FactDefinition fact, Function<Expr, String> ofTotals) {
     return table + (input(input).equals(table.name()) ? "" : " as " + input(input));
   }
 
-  /** What the source evaluates, with its name if that says something else. */
+  /** The expression that the source evaluates, after its name unless the two are the same. */
   static String definition(Field field) {
     String name = unwrapped(field.name());
     return letters(name).equalsIgnoreCase(letters(field.expression()))
@@ -70,8 +70,8 @@ record PlanNames(FactDefinition fact, Function<Expr, String> ofTotals) {
   }
 
   /**
-   * The expressions of older plans have spaces around their tokens. Those in texts and quoted names
-   * stay.
+   * Removes the spaces that older plans have inside parentheses and before commas, except in texts
+   * and quoted names.
    */
   static String tidy(String canonical) {
     return unwrapped(canonical.strip().replaceAll("(" + QUOTED + ")|(?<=\\() | (?=[),])", "$1"));
@@ -88,7 +88,10 @@ record PlanNames(FactDefinition fact, Function<Expr, String> ofTotals) {
     return unwrapped(new TsqlWriter(Expr::text).write(named(expr)));
   }
 
-  /** As source columns, stored ones are written without the casts that their wider types need. */
+  /**
+   * Turns stored columns into source columns with the user's names, so that the writer adds no
+   * casts to them.
+   */
   private Expr named(Expr expr) {
     return switch (expr.op()) {
       case STORED -> Expr.of(Op.COLUMN, stored(expr));
@@ -133,7 +136,7 @@ record PlanNames(FactDefinition fact, Function<Expr, String> ofTotals) {
     }
     String name = unwrapped(field(column.input(), column.text()).name());
     if (name.equals("1")) {
-      // The count of an input's rows. It is the same whichever input gives it.
+      // The count of an input's rows is shown as 1, without the input's name.
       return name;
     }
     return input(column.input())

@@ -17,15 +17,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A value as SQL Server would store it in a column.
+ * Writes the SQL for a value that a script stores in a column, converted as SQL Server would.
  *
- * @param dateOrder that of the numbers in a date, such as {@code mdy}
+ * @param dateOrder the order of the numbers in a date, such as {@code mdy}
  */
 record Assignment(Translation translation, SourceSchema.Table table, String dateOrder) {
   private static final Pattern NUMERIC_DATE =
       Pattern.compile(" *(\\d{1,4})[-/.](\\d{1,2})[-/.](\\d{1,4})((?: +\\d.*)?)");
 
-  /** SQL Server reads a year of two digits as the last that is not after this. */
+  /** SQL Server reads a year of two digits as one from 1950 to this. */
   private static final int LAST_SHORT_YEAR = 2049;
 
   SourceSchema.Column column(String name) {
@@ -45,19 +45,19 @@ record Assignment(Translation translation, SourceSchema.Table table, String date
       String digits = value.text().substring(2);
       return Dialect.POSTGRES.binaryOf("'" + "0".repeat(digits.length() % 2) + digits + "'");
     } else if (value.is(Kind.STRING) && (type.is(Family.TEXT) || type.name().equals("xml"))) {
-      // A cast would cut it short, where an assignment fails.
+      // No cast: it would cut a text that is too long, where SQL Server fails.
       return Dialect.POSTGRES.literal(value.text());
     }
     return converted(bind(inIso(value, type)), type);
   }
 
-  /** The same for a value that is already bound. */
+  /** Converts a value that is already bound. */
   String converted(Expr value, SqlType type) {
     if (type.is(Family.TEXT)) {
       return translation.write(
           value.type().is(Family.TEXT) ? value : Typing.cast(value, SqlType.text(0)));
     }
-    // The sandbox's clock is finer than a datetime.
+    // The sandbox's clock has microseconds. As a datetime2 it is rounded to a datetime's precision.
     Expr fine =
         value.contains(Expr.Op.NOW) && type.equals(SqlType.DATETIME)
             ? Typing.cast(value, new SqlType("datetime2", 0, 6))
@@ -82,7 +82,10 @@ record Assignment(Translation translation, SourceSchema.Table table, String date
     return compared.map(type -> below.mapArgs(arg -> inIso(arg, type))).orElse(below);
   }
 
-  /** A date in numbers, in the one form that the translation reads. Any other value stays. */
+  /**
+   * Rewrites a date in numbers as yyyy-mm-dd, which the translation can read. Other values are
+   * unchanged.
+   */
   private Syntax inIso(Syntax value, SqlType wanted) {
     Matcher date = NUMERIC_DATE.matcher(value.text());
     if (!value.is(Kind.STRING) || !wanted.is(Family.MOMENT) || !date.matches()) {
@@ -90,7 +93,7 @@ record Assignment(Translation translation, SourceSchema.Table table, String date
     }
     String order = dateOrder;
     if (date.group(1).length() == 4) {
-      // The older types keep the order of day and month even after a year.
+      // Under dmy, datetime and smalldatetime read 2024-03-04 as the 3rd of April.
       order = dateOrder.equals("dmy") && Types.isOldDatetime(wanted) ? "ydm" : "ymd";
     } else if (date.group(3).length() == 4 && dateOrder.equals("ymd")) {
       order = "mdy";

@@ -23,7 +23,7 @@ record ColumnTypes(Sql sql) {
           "Latin1_General_CI_AI",
           "Latin1_General_CS_AS");
 
-  /** A later script may use them too. */
+  /** Alias types are kept in a table, since a later script may use them. */
   static final String ALIASES =
       "CREATE TABLE IF NOT EXISTS sys.alias_types (name text PRIMARY KEY, base text, is_text"
           + " boolean, not_null boolean, fitting text)";
@@ -34,7 +34,7 @@ record ColumnTypes(Sql sql) {
   /**
    * A type in the sandbox's SQL.
    *
-   * @param notNull whether its columns are, unless they say otherwise
+   * @param notNull whether a column of this type is NOT NULL by default
    */
   private record Resolved(String sql, boolean isText, boolean notNull, String fitting) {
     Resolved(String sql, boolean isText, boolean notNull) {
@@ -46,7 +46,7 @@ record ColumnTypes(Sql sql) {
     }
   }
 
-  /** As a script would declare it. */
+  /** The type as a script would declare it. */
   static Step.Type of(SqlType type) {
     return new Step.Type(
         type.name(),
@@ -76,7 +76,10 @@ record ColumnTypes(Sql sql) {
     return column.nullable() == null ? resolve(column.type()).notNull() : !column.nullable();
   }
 
-  /** What rounds or pads a value as SQL Server's type would. Empty if the sandbox's does that. */
+  /**
+   * An expression that rounds or pads a value as SQL Server's type would. Empty if the sandbox's
+   * type does that itself.
+   */
   String fitting(Step.Column column) throws SQLException {
     return resolve(column.type()).fitting();
   }
@@ -101,7 +104,7 @@ record ColumnTypes(Sql sql) {
       text.append(" DEFAULT int8send(txid_current())");
     }
     if (column.type().name().equals("tinyint")) {
-      // The error shows only the constraint's name.
+      // PostgreSQL's error shows only the constraint's name, so that name explains it.
       String constraint = Dialect.POSTGRES.quote("range of the tinyint " + column.name());
       text.append(" CONSTRAINT %s CHECK (%s BETWEEN 0 AND 255)".formatted(constraint, name));
     }

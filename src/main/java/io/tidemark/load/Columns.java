@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds columns to a table, with their defaults and formulas. */
 record Columns(Loading loading, TableName table) {
-  /** PostgreSQL's defaults have no names. A row must not get NULL for one that was left out. */
+  /**
+   * A table for the names of defaults, which have none in PostgreSQL. And a function that stands
+   * for a default that was left out, so that a row fails and does not get NULL.
+   */
   static final String HELPERS =
       """
       CREATE TABLE IF NOT EXISTS sys.default_names (owner oid, name text, column_name text);
@@ -83,7 +86,10 @@ record Columns(Loading loading, TableName table) {
     return !columns.isEmpty();
   }
 
-  /** Has each new value of a column pass through an expression, unless that is empty. */
+  /**
+   * Adds a trigger that passes each new value of the column through the expression, unless that is
+   * empty.
+   */
   private void fit(String column, String expression) throws SQLException {
     if (!expression.isEmpty()) {
       String function = nextFunction();

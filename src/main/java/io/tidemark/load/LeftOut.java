@@ -16,7 +16,7 @@ public final class LeftOut {
     byKind.computeIfAbsent(kind, any -> new ArrayList<>()).add(name);
   }
 
-  /** One for each kind, with its count and its names. */
+  /** One line for each kind, with its count and its names. */
   public List<String> lines() {
     List<String> lines = new ArrayList<>();
     byKind.forEach(

@@ -25,7 +25,7 @@ final class Loading {
     return new Assignment(translation, translation.table(table), dateOrder);
   }
 
-  /** Takes a table's SQL. */
+  /** {@code table} is a quoted name, as {@link SandboxNames#table} gives it. */
   boolean exists(String table) throws SQLException {
     return sql.number("SELECT COUNT(to_regclass(?))", table) > 0;
   }

@@ -24,7 +24,7 @@ final class RowChanges {
   private final Loading loading;
   private long inserted;
 
-  /** By the table's SQL: the identity columns that a script has filled itself. */
+  /** For each table, the identity column to which the script has given values of its own. */
   private final Map<String, String> filledIdentities = new HashMap<>();
 
   /** A column, and whether the server fills it. */
@@ -146,7 +146,7 @@ final class RowChanges {
             .formatted(SandboxNames.table(step.table()), values, where(to, step.where())));
   }
 
-  /** As a delete, since a captured table refuses TRUNCATE. */
+  /** Runs it as a DELETE, since a captured table refuses TRUNCATE. */
   void truncate(TableName table) throws SQLException {
     delete(new Step.Delete(table, null));
     for (Target column : targets(table)) {

@@ -34,7 +34,7 @@ public final class ScriptLoad {
     this.rows = new RowChanges(loading);
   }
 
-  /** Empty if the same text has run before. {@code name} is what an error calls it. */
+  /** Empty if the same text has run before. {@code name} is what an error calls the script. */
   public static Optional<Loaded> run(Database source, String script, String name) {
     QueryText text = new QueryText(script, name);
     try {

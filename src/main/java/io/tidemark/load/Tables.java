@@ -93,7 +93,7 @@ record Tables(Loading loading) {
     }
   }
 
-  /** A foreign key works through triggers on both of its tables. */
+  /** Turns foreign keys on or off. PostgreSQL enforces one by triggers on both of its tables. */
   void check(Step.CheckKeys step) throws SQLException {
     loading.to(step.table());
     for (String name : step.names().isEmpty() ? List.of("") : step.names()) {

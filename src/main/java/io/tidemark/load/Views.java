@@ -9,13 +9,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Keeps a script's views. */
+/** Creates and drops a script's views. */
 record Views(Loading loading) {
   boolean has(TableName name) throws SQLException {
     return SourceDialect.of(loading.sql.dialect()).isView(loading.sql, name);
   }
 
-  /** A fact that names the view reads its T-SQL from the comment. */
+  /** The view's T-SQL is stored as its comment, where a fact that names the view finds it. */
   void create(Step.CreateView step) throws SQLException {
     if (step.unlessThere() && has(step.view())) {
       return;
@@ -43,7 +43,10 @@ record Views(Loading loading) {
             .formatted(view, SandboxNames.list(columns), query, Dialect.POSTGRES.literal(step.text())));
   }
 
-  /** SQL Server lets a view outlive what it reads, and PostgreSQL does not. */
+  /**
+   * Drops a table or a view, and reports the views that go with it. SQL Server would leave those in
+   * place, but PostgreSQL cannot.
+   */
   void dropWithDependents(String kind, TableName name) throws SQLException {
     List<TableName> lost = new ArrayList<>(all());
     loading.define("DROP %s %s CASCADE".formatted(kind, SandboxNames.table(name)));

@@ -21,7 +21,7 @@ import java.util.List;
  * The archived tables, bound to the source as it is now.
  *
  * @param staging the staging table that they all share
- * @param withAuthors whether the source notes who makes its changes, where this login may read it
+ * @param withAuthors whether the source records who makes its changes, and this login may read that
  */
 public record Archive(
     int staging, List<SourceTable> tables, List<ArchivedTable> entries, boolean withAuthors) {
@@ -45,7 +45,7 @@ public record Archive(
   }
 
   boolean hasSameAuthors(Sql source, LowMarks marks) throws SQLException {
-    // A right that is taken away makes the read fail, so it is not asked for each time.
+    // Losing the right to read authors makes the read itself fail, so that is not checked here.
     return tables.isEmpty()
         || (withAuthors
             ? ChangeContext.isAmong(marks.instances())
@@ -70,7 +70,7 @@ public record Archive(
     return new ChangeQuery(table, ranges, withAuthors, columnsOf(table).entry()::includes);
   }
 
-  /** None of a table that is not archived. */
+  /** Empty for a table that is not archived. */
   List<SourceColumn> columnsRead(int objectId) {
     return tables.stream()
         .filter(table -> table.objectId() == objectId)

@@ -25,14 +25,17 @@ record ArchivedColumns(SourceTable table, ArchivedTable entry) {
         .toList();
   }
 
-  /** Whether the table has the columns that the file lists. Otherwise it adds why not. */
+  /**
+   * Whether the table has the columns that the file lists. If not, it adds the reasons to the
+   * findings.
+   */
   boolean fit(Findings findings) {
     if (entry.columns() == null) {
       return true;
     }
     List<String> problems = new ArrayList<>();
     entry.columns().forEach(name -> whyUnusable(name).ifPresent(problems::add));
-    // RowKey holds these, so they cannot be left out in silence.
+    // The key is archived in RowKey in any case, so a list that leaves it out would mislead.
     table.columns().stream()
         .filter(column -> table.isKey(column) && !entry.includes(column.name()))
         .forEach(

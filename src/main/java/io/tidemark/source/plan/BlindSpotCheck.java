@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 record BlindSpotCheck(SourceTable table, Assumed assumed, Findings findings) {
 
-  /** Takes the columns that are read. A scan reads the key too. */
+  /** Checks the columns that facts use. The key's columns count too, since a scan reads them. */
   void run(Collection<SourceColumn> used) {
     BlindSpots spots = table.blindSpots();
     rowFilter(spots.rowFilter());
@@ -49,7 +49,10 @@ record BlindSpotCheck(SourceTable table, Assumed assumed, Findings findings) {
         Changelog.step("Row-level security is refused"));
   }
 
-  /** In a NOT NULL column such a NULL gives itself away, and the job stops at the first. */
+  /**
+   * Refuses columns for which CDC records NULL in place of a default. Only nullable ones get here:
+   * in a NOT NULL column the job recognizes such a NULL, and stops.
+   */
   private void unfilled(List<String> columns, boolean isGuess) {
     if (columns.isEmpty()) {
       return;

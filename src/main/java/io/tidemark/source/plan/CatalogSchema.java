@@ -161,7 +161,7 @@ final class CatalogSchema implements SourceSchema {
             .orElse(SqlType.named(name));
   }
 
-  /** A float or a binary counts as unbounded text. */
+  /** The column's exact type. A float or a binary has none, and counts as unbounded text. */
   static ValueType valueType(Sql sql, SourceTable table, SourceColumn column) throws SQLException {
     return sql.describe(
         "SELECT %s FROM %s WHERE 1 = 0"

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 record FactPlanner(
     Sql sql, CatalogSchema schema, Dialect warehouse, TableName table, List<String> key) {
   /**
-   * Empty if the query has obstacles, which it adds to the list.
+   * The plan to run. Empty if the query has obstacles, which are added to the list.
    *
    * @param mayUpgrade whether a stored plan that gives other results than its query may be replaced
    */
@@ -155,14 +155,15 @@ record FactPlanner(
       WholeQuery query, FactDefinition stored, PlannedFact fresh) throws SQLException {
     FactDefinition now = fresh.definition();
     FactDefinition before = compileAgain(query, stored.identity().text()).orElse(null);
-    // The old text itself means something else once a view has changed, or a star's table has
-    // grown.
+    // The old text cannot be compared if its own meaning has changed since it was stored, as when a
+    // view was altered, or a table under a star got a column.
     if (before == null
         || !stored.identity().hasFormulasAndCollationsOf(before.identity())
         || !before.identity().withColumnsOf(stored.identity()).equals(before.identity())) {
       return Optional.empty();
     }
-    // Whether a column with a new name keeps its history is for `renamed` to say.
+    // A new name for a column is no new plan. The file's `renamed` decides what becomes of its
+    // history.
     Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     pair(before.fields(), now.fields(), names);
     pair(before.finishColumns(), now.finishColumns(), names);

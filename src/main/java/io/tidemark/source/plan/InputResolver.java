@@ -38,7 +38,7 @@ final class InputResolver {
 
   private record Resolved(String sql, Field field) {}
 
-  /** Adds what it finds wrong to {@code obstacles}, and its result is then of no use. */
+  /** Adds what it finds wrong to {@code obstacles}. If it adds any, its result must not be used. */
   InputResolver(
       Sql sql,
       CatalogSchema schema,
@@ -89,7 +89,8 @@ final class InputResolver {
         String text =
             "(" + sql.dialect().writer(column -> read(column, value, tsql)).write(value) + ")";
         ValueType type = typeOf(text, value, prefix.equals("m"));
-        // For messages to quote, it is named after the fact's column, or the source's, or its SQL.
+        // Messages show this name: that of the fact's column, or else the source's, or else the
+        // SQL.
         String name =
             input.names().getOrDefault(prefix + i, value.is(Expr.Op.COLUMN) ? value.text() : tsql);
         resolved.add(new Resolved(text, new Field(name, tsql, type)));
@@ -116,7 +117,7 @@ final class InputResolver {
                             + " CAST(value AS nvarchar(100))."));
   }
 
-  /** The SQL of a column, which is noted as used by the whole expression. */
+  /** The SQL that reads a column. It also notes which expression uses that column. */
   private String read(Expr named, Expr whole, String tsql) {
     SourceColumn column = table.column(named.text()).orElseThrow();
     try {

@@ -27,11 +27,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fact's query, with no plan made of it. SQL Server gets the user's own words. The sandbox gets
- * them translated.
+ * A fact's query for the source to answer by itself, so that the result can check the plan. SQL
+ * Server gets the user's own words, and the sandbox a translation.
  *
- * @param settings the statements that must run before it in its session, or none
- * @param now the moment that stands for the clock in its text, if it has that
+ * @param settings the statements that must run before it in its session, or an empty text
+ * @param now the moment that has replaced the clock in its text; null if it reads no clock
  */
 public record OwnQuery(String settings, String text, @Nullable OffsetDateTime now) {
   static OwnQuery of(WholeQuery query, Identity known, CatalogSchema schema, Dialect dialect) {
@@ -50,7 +50,7 @@ public record OwnQuery(String settings, String text, @Nullable OffsetDateTime no
         "", new Compiler(schema.narrowedTo(narrowed), dialect).translate(query, spelling), now);
   }
 
-  /** Takes the SQL of the moment that stands for the clock. */
+  /** {@code now} gives the SQL of the moment that stands for the clock. */
   static PlainQuery.Spelling spelling(CatalogSchema schema, Dialect dialect, Supplier<String> now) {
     return new PlainQuery.Spelling() {
       @Override
@@ -75,7 +75,10 @@ public record OwnQuery(String settings, String text, @Nullable OffsetDateTime no
     };
   }
 
-  /** The columns that a star stands for, of each table that has got more since {@code init}. */
+  /**
+   * For each table under a star that has gained columns since {@code init}, the columns that it had
+   * then.
+   */
   private static Map<TableName, List<String>> starsOutgrown(
       WholeQuery query, Identity known, CatalogSchema schema) {
     Map<TableName, List<String>> all = new LinkedHashMap<>();
@@ -105,7 +108,7 @@ public record OwnQuery(String settings, String text, @Nullable OffsetDateTime no
             now == null ? "NULL" : Values.literal(dialect, now, type), dialect.typeName(type));
   }
 
-  /** It leaves its settings in the session. */
+  /** The settings stay in force in the session afterwards. */
   public void run(Sql sql, Sql.RowHandler rows) throws SQLException {
     if (!settings.isEmpty()) {
       sql.execute(settings);

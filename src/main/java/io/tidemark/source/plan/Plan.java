@@ -75,7 +75,8 @@ public record Plan(List<PlannedInput> inputs, Archive archive, Map<TableName, St
     DefinitionChanges changes = DefinitionChanges.between(stored.definition(), now);
     List<String> redeclared = stored.definition().identity().redeclaredIn(now.identity());
     if (!changes.edits().isEmpty() && !redeclared.isEmpty()) {
-      // The file is as it was, so the difference of the plans would only mislead.
+      // A column has changed in the source. Listing how the plans differ would suggest an edit of
+      // the file.
       changes = new DefinitionChanges(List.of(), redeclared);
     }
     if (!changes.edits().isEmpty()) {
@@ -116,7 +117,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive, Map<TableName, St
     return new Plan(inputs.stream().filter(input -> facts.contains(input.fact())).toList());
   }
 
-  /** The facts that have an input in common with one of these. A shared layer has such inputs. */
+  /** The facts that share an input with one of these. That includes facts that share a layer. */
   public Set<Integer> sharingWith(Set<Integer> facts) {
     List<Integer> used = of(facts).inputs.stream().map(PlannedInput::staging).toList();
     return new Plan(inputs.stream().filter(input -> used.contains(input.staging())).toList())
@@ -141,7 +142,7 @@ public record Plan(List<PlannedInput> inputs, Archive archive, Map<TableName, St
     return List.copyOf(byId.values());
   }
 
-  /** Those that the facts use, and for an archived table all that its changes are read with. */
+  /** The columns that the facts use, plus those that the archive reads. */
   public List<SourceColumn> columnsRead(SourceTable table) {
     List<SourceColumn> read = new ArrayList<>(columnsUsed(table));
     read.addAll(archive.columnsRead(table.objectId()));

@@ -57,7 +57,7 @@ public final class Planner {
     this(source, config, state, any -> false);
   }
 
-  /** Takes the facts whose plan may be replaced, if it is an earlier release's and not exact. */
+  /** {@code mayUpgrade} says for which facts an outdated plan may be replaced. */
   public Planner(
       Sql source, FeedConfig config, PipelineState state, Predicate<TableName> mayUpgrade) {
     this.mayUpgrade = mayUpgrade;
@@ -76,7 +76,7 @@ public final class Planner {
     return facts;
   }
 
-  /** The plan that the fact would run, whatever is captured so far. Fails on any other problem. */
+  /** The plan that the fact would run, even if CDC is not on yet. Fails on any other problem. */
   public PlannedFact preview(FactConfig fact) throws SQLException {
     Findings findings = new Findings();
     Optional<PlannedFact> planned = plan(fact, findings);
@@ -272,7 +272,10 @@ public final class Planner {
     return planned.filter(any -> obstacles.isEmpty());
   }
 
-  /** A name stands for its fact's query, which does not have the totals of a close. */
+  /**
+   * Refuses to name a closed fact. The name would stand for that fact's query, which lacks the
+   * totals that the close has kept.
+   */
   private Stream<Refused> closedFactsIn(WholeQuery query) {
     return state.facts().stream()
         .filter(
@@ -289,8 +292,8 @@ public final class Planner {
   }
 
   /**
-   * A fact's query or one that names it, for the source to answer by itself. Throws {@link
-   * Refused}.
+   * The query for the source to answer by itself: the fact's own, or one that names the fact.
+   * Throws {@link Refused}.
    */
   public OwnQuery ownQuery(TableName fact, QueryText query) {
     Identity known =
@@ -318,7 +321,10 @@ public final class Planner {
     return table.get();
   }
 
-  /** Also for a fact with mistakes, so that one run finds every problem. */
+  /**
+   * Checks that CDC captures what the fact uses. It also runs for a fact with mistakes, so that one
+   * run finds every problem.
+   */
   private void requireCapture(FactConfig fact, Optional<PlannedFact> planned, Findings findings)
       throws SQLException {
     for (TableUse use : TableUse.in(fact, views).toList()) {

@@ -20,12 +20,14 @@ import java.util.Optional;
 public record QueryTrial(Sql source, Dialect warehouse) {
   private static final TableName FACT = new TableName("fact", "Trial");
 
-  /** The first reason against it, on one line. The query must spell its tables as they do. */
+  /**
+   * The first obstacle, on one line. The query must spell table names exactly as {@code tables} do.
+   */
   public Optional<String> obstacle(String query, List<SourceTable> tables) throws SQLException {
     return obstacle(query, tables, List.of());
   }
 
-  /** The same for a fact with this key. */
+  /** The first obstacle for a fact with this key. */
   public Optional<String> obstacle(String query, List<SourceTable> tables, List<String> key)
       throws SQLException {
     Map<TableName, SourceTable> byName = new HashMap<>();

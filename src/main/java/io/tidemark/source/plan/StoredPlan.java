@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 
 /** Makes a stored plan runnable, by binding its inputs' T-SQL to the source as it is now. */
 record StoredPlan(FactPlanner planner, FactDefinition stored) {
-  /** Empty if the plan can no longer run, or would compute other values than it has. */
+  /** Empty if the plan can no longer run, or would now compute other values than it did. */
   Optional<PlannedFact> bind() throws SQLException {
     List<TableTotals> trees;
     try {
@@ -96,7 +96,7 @@ record StoredPlan(FactPlanner planner, FactDefinition stored) {
     return input.columns().stream().map(UsedColumn::name).toList();
   }
 
-  /** With the stored names and texts, and today's types. */
+  /** The input with its stored names and expressions, and today's types. */
   private InputDefinition spelledAs(InputDefinition input, InputDefinition now) {
     BinaryOperator<List<Field>> retyped =
         (before, after) ->
@@ -111,7 +111,10 @@ record StoredPlan(FactPlanner planner, FactDefinition stored) {
         now.columns());
   }
 
-  /** PostgreSQL gave an untranslated expression a type without a limit, which still holds it. */
+  /**
+   * An untranslated expression may be stored with an unbounded type of PostgreSQL. That holds
+   * today's values too, so it is kept.
+   */
   private Field retyped(Field field, ValueType now) {
     ValueType was = field.type();
     boolean unlimited =

@@ -18,8 +18,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Writes T-SQL that is no fact in the source's own SQL, for a script. It keeps what it has read of
- * the catalog. Each method throws {@link Refused} for what it cannot write.
+ * Translates the T-SQL of a script to the source's own SQL. It caches the catalog, so make a new
+ * one after a table changes. Each method throws {@link Refused} for what it cannot translate.
  */
 public final class Translation {
   private final Sql sql;
@@ -47,14 +47,14 @@ public final class Translation {
     return new Compiler(schema, dialect).bindAsTyped(expression, table);
   }
 
-  /** Its columns are written by their bare names. */
+  /** The expression's SQL, with unqualified column names. */
   public String write(Expr bound) {
     return dialect
         .writer(leaf -> leaf.is(Expr.Op.NOW) ? dialect.now() : dialect.quote(leaf.text()))
         .write(bound);
   }
 
-  /** A SELECT, or the definition of a view. */
+  /** Translates a SELECT, or the definition of a view. */
   public String query(String text) {
     WholeQuery whole = WholeQuery.of(new QueryText(text, "").in(Session.OWN), new SourceViews(sql));
     return new Compiler(schema, dialect)
