@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * this for each operation that a publish computes.
  */
 final class OperandLimits {
-  /** The functions that take any argument of their types, or that {@link #failsWhen} knows. */
+  /** The functions that never fail, or for which {@link #failsWhen} knows when they do. */
   private static final Set<String> KNOWN =
       Set.of(
           ("COALESCE NULLIF CHOOSE GREATEST LEAST ABS SIGN ROUND FLOOR CEILING SQRT SQUARE LOG"
