@@ -7,25 +7,31 @@ import io.tidemark.model.SqlType.Family;
 import io.tidemark.sql.Language;
 import io.tidemark.sql.Refused;
 import io.tidemark.sql.Session;
+import io.tidemark.tsql.Types;
 import java.util.stream.Stream;
 
 /** Refuses a conversion between text and time whose result follows the session's language. */
 record DateTexts(Session session) {
   private static final String TIME = "\\d{1,2}:\\d\\d[-+:.\\dZ ]*(?i:[AP]M)?";
 
-  /** The digits alone, or a time of day, or ISO 8601 with its T. */
+  /** Dates that every language reads alike: digits alone, a time of day, or ISO 8601 with its T. */
   private static final String IN_ANY_LANGUAGE =
       "(\\d{4}|\\d{6}|\\d{8})? *(%s)?|\\d{4}-\\d\\d-\\d\\dT.*".formatted(TIME);
 
-  /** Only datetime and smalldatetime read this as year, day and month, if the language says so. */
+  /**
+   * Like 2024-03-04. In some languages, datetime and smalldatetime read that as the 3rd of April.
+   */
   private static final String YEAR_FIRST =
       "\\d{4}[-/.]\\d{1,2}[-/.]\\d{1,2}( +%s)?".formatted(TIME);
 
-  /** Both of its last two numbers could be a month, and they differ. */
+  /** A date whose day and month could be swapped to give another valid date. */
   private static final String SWAPPABLE =
       "\\d{4}\\D0?([1-9]|1[0-2])\\D(?!0?\\1\\b)(0?[1-9]|1[0-2])\\b.*";
 
-  /** Takes a typed node. Its arguments have been through here, other than for its conversions. */
+  /**
+   * Checks a typed node. Its arguments have been checked already, but the implicit casts that
+   * typing has just put around them have not.
+   */
   void require(Expr node) {
     Stream.concat(
             Stream.of(node), node.args().stream().filter(arg -> arg.text().equals(Expr.IMPLICIT)))
@@ -41,7 +47,7 @@ record DateTexts(Session session) {
   private void requireCast(Expr cast) {
     Language language = session.language();
     if (readsTime(cast)) {
-      requireText(cast.arg(0), cast.type().name().endsWith("datetime"));
+      requireText(cast.arg(0), Types.isOldDatetime(cast.type()));
     } else if (namesAMonth(cast)
         && language != null
         && !language.months().equals(Language.US_ENGLISH.months())) {
@@ -76,7 +82,10 @@ record DateTexts(Session session) {
     }
   }
 
-  /** With no language stated, a text that other languages cannot read at all has one reading. */
+  /**
+   * If no language is stated, 2024-03-31 passes too: another language would fail on it, and not
+   * give another date.
+   */
   private boolean hasOneReading(String text, boolean toDatetime) {
     if (text.matches(YEAR_FIRST)) {
       return !toDatetime || (session.language() == null && !text.matches(SWAPPABLE));
@@ -93,7 +102,7 @@ record DateTexts(Session session) {
     String text = cast.arg(0).text().strip();
     return cast.arg(0).is(Op.STRING)
         && (text.matches(IN_ANY_LANGUAGE)
-            || (text.matches(YEAR_FIRST) && !cast.type().name().endsWith("datetime")));
+            || (text.matches(YEAR_FIRST) && !Types.isOldDatetime(cast.type())));
   }
 
   private static boolean readsTime(Expr cast) {
@@ -107,7 +116,7 @@ record DateTexts(Session session) {
     return from.is(Family.MOMENT)
         && cast.type().is(Family.TEXT)
         && (cast.args().size() == 1
-            ? from.name().endsWith("datetime")
+            ? Types.isOldDatetime(from)
             : cast.arg(1).text().matches("0|6|7|9|13|100|106|107|109|113"));
   }
 }

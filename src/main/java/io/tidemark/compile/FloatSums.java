@@ -6,7 +6,8 @@ import io.tidemark.model.SqlType;
 import io.tidemark.tsql.Typing;
 
 /**
- * A sum of floats depends on their order. So each is summed in fixed point, and a delete cancels.
+ * Sums floats in fixed point. A sum of floats depends on their order, so a delete would not take
+ * out exactly what its insert added.
  */
 final class FloatSums {
   static final SqlType FIXED_POINT = SqlType.decimal(38, 20);
@@ -30,7 +31,7 @@ final class FloatSums {
         Op.OR,
         "",
         Typing.of(Op.COMPARE, ">=", size(value), TOO_LARGE),
-        Hazards.all(
+        Conditions.all(
             Typing.of(Op.COMPARE, ">", size(value), Typing.number(0)),
             Typing.of(Op.COMPARE, "<", size(value), LEAST)));
   }

@@ -32,17 +32,17 @@ final class SubqueryJoins {
     this.rows = outer;
   }
 
-  /** With every join so far. */
+  /** The outer rows, joined to every subquery so far. */
   Rel rows() {
     return rows;
   }
 
-  /** The expression over {@link #rows}. */
+  /** Joins the expression's subqueries, and returns it as it reads {@link #rows}. */
   Expr in(Expr expr) {
     return in(expr, false);
   }
 
-  /** The same for a condition of which it only matters whether it is true. */
+  /** Like {@link #in(Expr)}, for a condition in which false and unknown need not be told apart. */
   Expr inFilter(Expr condition) {
     return in(condition, true);
   }
@@ -118,7 +118,7 @@ final class SubqueryJoins {
       if (byRange.isEmpty()) {
         return isTrue(isPositive(totals(some, Aggregates.countRows()).get(0)));
       }
-      // Some value is above another exactly if the highest is.
+      // Some value is above x exactly if the highest is, so MAX or MIN can stand for all rows.
       Expr test = byRange.get();
       Stream<String> ends =
           test.text().equals("<>")
@@ -132,7 +132,7 @@ final class SubqueryJoins {
       Expr other = decorrelation.outside(test.arg(1));
       return isTrue(
           requireNonNull(
-              Hazards.any(
+              Conditions.any(
                   extremes.stream().map(end -> Typing.of(Op.COMPARE, test.text(), end, other)))));
     }
 
@@ -145,7 +145,7 @@ final class SubqueryJoins {
       Expr test = compilation.typer.inlined(requireNonNull(subquery.test()), body.columns());
       Expr matches =
           exists(body.where(Stream.concat(body.conditions().stream(), Stream.of(test)).toList()));
-      Expr left = decorrelation.outside(Typer.asTyped(test.arg(0)));
+      Expr left = decorrelation.outside(test.arg(0).withoutImplicitCast());
       Expr right = body.columns().get(0).value();
       if (onlyIfTrue
           || (Origins.isNeverNull(compilation, outer, left)
@@ -159,7 +159,7 @@ final class SubqueryJoins {
               Op.OR,
               "",
               Typing.of(Op.COMPARE, ">", counts.get(0), counts.get(1)),
-              Hazards.all(isPositive(counts.get(0)), Typing.of(Op.IS_NULL, "", left)));
+              Conditions.all(isPositive(counts.get(0)), Typing.of(Op.IS_NULL, "", left)));
       return Portable.isSet(
           Typing.of(
               Op.CASE,
@@ -171,7 +171,10 @@ final class SubqueryJoins {
               Typing.number(0)));
     }
 
-    /** These aggregates of the rows. A count is NULL if there are none. */
+    /**
+     * Joins these aggregates of the rows, and returns references to them. Where there are no rows,
+     * even a count is NULL.
+     */
     private List<Expr> totals(Selection some, Expr... aggregates) {
       List<Rel.Column> columns =
           Stream.of(aggregates)
@@ -195,8 +198,8 @@ final class SubqueryJoins {
     return Typing.of(Op.COMPARE, ">", count, Typing.number(0));
   }
 
-  /** It is never unknown. */
+  /** The condition, with false in place of unknown. */
   private static Expr isTrue(Expr condition) {
-    return Hazards.isThere(Typing.onlyIf(condition, Typing.number(1)));
+    return Conditions.isNotNull(Typing.onlyIf(condition, Typing.number(1)));
   }
 }

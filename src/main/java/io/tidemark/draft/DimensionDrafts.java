@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 
 /** Drafts a fact with a key for each of some tables, with all the columns that it can carry. */
 final class DimensionDrafts {
-  /** The warehouse has more readers than the source, and history keeps a value for good. */
+  /**
+   * Columns that look secret are left out. The warehouse has more readers than the source, and
+   * history keeps a value for good.
+   */
   private static final Pattern SECRET =
       Pattern.compile("(?i)passw|pwd|secret|token|salt|ssn$|nationalid|cardnumber|cvv");
 
@@ -32,7 +35,7 @@ final class DimensionDrafts {
   private final List<String> leftOut = new ArrayList<>();
   private final Set<List<Object>> seen = new HashSet<>();
 
-  /** The audit table has this name unless the file says otherwise. */
+  /** The names that are taken. The first is Audit, the default name of the audit table. */
   private final Set<String> tableNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   DimensionDrafts(QueryTrial trial) {
@@ -48,7 +51,7 @@ final class DimensionDrafts {
     return leftOut;
   }
 
-  /** Takes the ids of the key's columns. */
+  /** Drafts a dimension for the table. {@code key} has the ids of the key's columns. */
   void add(SourceTable table, List<Integer> key) throws SQLException {
     if (!seen.add(List.of(table.objectId(), key))) {
       return;
@@ -71,8 +74,8 @@ final class DimensionDrafts {
     Sql sql = trial.source();
     if (key.isEmpty()) {
       return Optional.of("it has no primary key.");
-    } else if (!Spelling.isWritable(use.table().name())
-        || !key.stream().allMatch(each -> Spelling.isWritable(each.name()))) {
+    } else if (!Quoting.isWritable(use.table().name())
+        || !key.stream().allMatch(each -> Quoting.isWritable(each.name()))) {
       return Optional.of("a name has a control character.");
     } else if (key.stream().anyMatch(SourceColumn::masked)) {
       return Optional.of("its key is masked, so the login would need UNMASK.");
@@ -96,7 +99,7 @@ final class DimensionDrafts {
       Optional<String> why =
           key.contains(column) ? Optional.empty() : whyNot(use, column, items.size());
       if (why.isPresent()) {
-        others.add(Spelling.comment("Left out " + use.sql(column) + ": " + why.get()));
+        others.add(Quoting.comment("Left out " + use.sql(column) + ": " + why.get()));
       } else {
         String name = names.claim(column.name(), use.table().name().name() + "_" + column.name());
         items.add(new SelectList.Item(use.sql(column), name, false));
@@ -126,7 +129,7 @@ final class DimensionDrafts {
   }
 
   private Optional<String> whyNot(Use use, SourceColumn column, int taken) throws SQLException {
-    if (!Spelling.isWritable(column.name())) {
+    if (!Quoting.isWritable(column.name())) {
       return Optional.of("its name is blank or has a control character.");
     } else if (column.type().endsWith("binary")) {
       return Optional.of("it is binary, and may be large.");

@@ -11,7 +11,7 @@ import java.util.TreeSet;
 final class SelectList {
   private static final String COUNT = "NumRows";
 
-  /** PostgreSQL takes 63, and a clash adds a number. */
+  /** Leaves room in PostgreSQL's 63 bytes for the number that a clash adds. */
   private static final int NAME_BYTES = 58;
 
   /** Tidemark's own columns of a fact, and those that PostgreSQL gives every table. */
@@ -36,7 +36,6 @@ final class SelectList {
 
   private boolean dated;
 
-  /** An expression and its name. */
   record Item(String value, String name, boolean summed) {
     String sql() {
       String spelled = Names.inSql(name);
@@ -52,8 +51,8 @@ final class SelectList {
 
   /** The name if it is free, or else the qualified one, with a number if need be. */
   String claim(String wanted, String qualified) {
-    String name = Spelling.shortened(wanted.strip(), NAME_BYTES);
-    String stem = Spelling.shortened(qualified.strip(), NAME_BYTES);
+    String name = Quoting.shortened(wanted.strip(), NAME_BYTES);
+    String stem = Quoting.shortened(qualified.strip(), NAME_BYTES);
     for (int number = 1; !names.add(name); number++) {
       name = number == 1 ? stem : stem + "_" + number;
     }
@@ -71,18 +70,18 @@ final class SelectList {
 
   /** The remark may be empty. */
   void offer(Item item, String remark) {
-    offers.add(Spelling.comment(", " + item.sql() + (remark.isEmpty() ? "" : "  -- " + remark)));
+    offers.add(Quoting.comment(", " + item.sql() + (remark.isEmpty() ? "" : "  -- " + remark)));
   }
 
   void omit(String what, String reason) {
-    omissions.add(Spelling.comment("Left out " + what + ": " + reason));
+    omissions.add(Quoting.comment("Left out " + what + ": " + reason));
   }
 
   void setDated() {
     dated = true;
   }
 
-  /** Whether it has a day. */
+  /** Whether a date is among its dimensions. */
   boolean isDated() {
     return dated;
   }
@@ -104,15 +103,15 @@ final class SelectList {
   List<String> query(List<String> from) {
     List<String> items = new ArrayList<>();
     if (!dimensions.isEmpty()) {
-      items.add(Spelling.comment("Dimensions. Each is also in GROUP BY."));
+      items.add(Quoting.comment("Dimensions. Each is also in GROUP BY."));
     }
     dimensions.forEach(item -> items.add(item.sql() + ","));
     items.add(
-        Spelling.comment("Measures, chosen by their names. Remove any sum that means nothing."));
+        Quoting.comment("Measures, chosen by their names. Remove any sum that means nothing."));
     measures.forEach(item -> items.add(item.sql() + ","));
     items.add("COUNT_BIG(*) AS " + COUNT);
     if (!offers.isEmpty()) {
-      items.add(Spelling.comment("More columns. Add each that is no SUM to GROUP BY too."));
+      items.add(Quoting.comment("More columns. Add each that is no SUM to GROUP BY too."));
     }
     items.addAll(offers);
     items.addAll(omissions);

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A T-SQL expression with its names bound and its types known.
  *
- * @param text what {@link Op} says
- * @param input the table that a column is of; otherwise {@link #NO_INPUT}
+ * @param text its meaning depends on the {@link Op}, where it is described
+ * @param input the table that a column belongs to; otherwise {@link #NO_INPUT}
  * @param at its offset in the query's text, for messages. It is neither stored nor compared.
  */
 public record Expr(
@@ -32,11 +32,16 @@ public record Expr(
   /** The text of a cast that T-SQL makes by itself. */
   public static final String IMPLICIT = "IMPLICIT";
 
-  /** The aggregate that picks one of the values which a group's spellings give. */
+  /**
+   * An aggregate that picks any one of a group's values, as when its key is spelled both 'a' and
+   * 'A'.
+   */
   public static final String ANY = "ANY";
 
   /** The text of a sort key that only decides among rows whose order SQL leaves open. */
   public static final String TIE = "TIE";
+
+  private static final Set<Op> VARYING = Set.of(Op.COLUMN, Op.REF, Op.SUBQUERY, Op.OVER, Op.NOW);
 
   public enum Op {
     /** A column that a {@link Rel} below has computed, by its id. */
@@ -88,7 +93,9 @@ public record Expr(
      * texts, an aggregate of them, or a text that is grouped by.
      */
     IN_DOUBT,
-    /** The number of a {@link Subquery}, with the value of each of its parameters. */
+    /**
+     * Its text is the number of a {@link Subquery}, and its arguments are the parameters' values.
+     */
     SUBQUERY,
     /**
      * A {@link #WINDOW}, its partition's keys, and then its {@link #SORT}s. The text is the frame.
@@ -138,6 +145,21 @@ public record Expr(
     return op == Op.AGGREGATE && text.equals(ANY);
   }
 
+  /** Whether it has the same value in every row, and at every time. */
+  @JsonIgnore
+  public boolean isConstant() {
+    return nodes().noneMatch(node -> VARYING.contains(node.op));
+  }
+
+  /** Whether it is a conversion that T-SQL makes by itself, and the user did not write. */
+  public boolean castsImplicitly() {
+    return op == Op.CAST && text.equals(IMPLICIT);
+  }
+
+  public Expr withoutImplicitCast() {
+    return castsImplicitly() ? arg(0) : this;
+  }
+
   public Expr typed(SqlType other) {
     return new Expr(op, text, args, other, input, at);
   }
@@ -164,7 +186,7 @@ public record Expr(
     return withArgs(args.stream().map(change).toList());
   }
 
-  /** With each outermost part that the change gives a value for replaced, and no type changed. */
+  /** Replaces each outermost node for which the change returns a value. No node is typed again. */
   public Expr replaced(Function<Expr, @Nullable Expr> change) {
     Expr other = change.apply(this);
     return other != null ? other : mapArgs(arg -> arg.replaced(change));
@@ -182,12 +204,14 @@ public record Expr(
     args.forEach(arg -> arg.addTo(all));
   }
 
-  /** Call it on each new node. It is quick while no argument is too large itself. */
+  /**
+   * Check each new node with this. It is quick as long as the arguments have passed the same check.
+   */
   public boolean tooLarge() {
     return sizeWrittenOut() > MAX_NODES || depth() > MAX_DEPTH;
   }
 
-  /** As comparisons and CASE, these two repeat their first argument. */
+  /** The size once IN and NULLIF have been rewritten, which repeats their first argument. */
   private long sizeWrittenOut() {
     long size = 1;
     for (int i = 0; i < args.size(); i++) {

@@ -23,7 +23,7 @@ final class PlanChanges {
                     "%s of %s, on %s"
                         .formatted(part.required(), part.inputs(), part.conditions().size()));
     Stream<String> clauses =
-        selects(plan)
+        plan.allSelects().stream()
             .map(
                 select ->
                     "%s %s %s %s"
@@ -78,8 +78,8 @@ final class PlanChanges {
   }
 
   /**
-   * The types of the numbers that the warehouse computes with. Even a wider one can round
-   * otherwise.
+   * The types of the operands that the warehouse computes with. They are compared exactly, since
+   * even a wider type can round differently.
    */
   static List<SqlType> operands(Node plan) {
     return expressions(plan)
@@ -90,7 +90,7 @@ final class PlanChanges {
         .toList();
   }
 
-  /** The result of such a node has a length that follows from those of its arguments. */
+  /** Whether the node cuts its text to a length that follows from its arguments' lengths. */
   private static boolean cutsText(Expr node) {
     return node.type().is(SqlType.Family.TEXT)
         && (node.is(Op.ARITHMETIC) || (node.is(Op.CALL) && !node.calls("COALESCE")));
@@ -99,21 +99,18 @@ final class PlanChanges {
   private static Stream<Expr> expressions(Node plan) {
     Stream<Expr> ofBranches = branches(plan).flatMap(Node.Branch::expressions);
     Stream<Expr> ofView =
-        selects(plan)
+        plan.allSelects().stream()
             .flatMap(
                 select ->
                     Stream.of(
                             select.expressions(),
-                            // A total that has no such check is still right, so needs no rebuild.
+                            // Checks for overflow are ignored. A plan that lacks one has the same
+                            // totals, and needs no rebuild.
                             select.failures().stream()
                                 .filter(failure -> !failure.ofRange())
                                 .map(Node.Failure::condition))
                         .flatMap(each -> each));
     return Stream.concat(ofBranches, ofView);
-  }
-
-  private static Stream<Node.Part> selects(Node plan) {
-    return plan.allSelects().stream();
   }
 
   private static Stream<Node.Branch> branches(Node plan) {

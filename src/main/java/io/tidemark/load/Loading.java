@@ -25,13 +25,13 @@ final class Loading {
     return new Assignment(translation, translation.table(table), dateOrder);
   }
 
-  /** Takes a table's SQL. */
+  /** {@code table} is a quoted name, as {@link SandboxNames#table} gives it. */
   boolean exists(String table) throws SQLException {
     return sql.number("SELECT COUNT(to_regclass(?))", table) > 0;
   }
 
   void alter(TableName table, String change) throws SQLException {
-    define("ALTER TABLE " + Spelled.table(table) + " " + change);
+    define("ALTER TABLE " + SandboxNames.table(table) + " " + change);
   }
 
   /** Runs a statement that changes the catalog. */

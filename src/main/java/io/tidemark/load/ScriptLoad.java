@@ -34,7 +34,7 @@ public final class ScriptLoad {
     this.rows = new RowChanges(loading);
   }
 
-  /** Empty if the same text has run before. {@code name} is what an error calls it. */
+  /** Empty if the same text has run before. {@code name} is what an error calls the script. */
   public static Optional<Loaded> run(Database source, String script, String name) {
     QueryText text = new QueryText(script, name);
     try {
@@ -47,6 +47,7 @@ public final class ScriptLoad {
                     RECORD,
                     ColumnTypes.ALIASES,
                     Columns.HELPERS,
+                    Tables.CHECKS,
                     "CREATE SCHEMA IF NOT EXISTS dbo"));
             String record =
                 "INSERT INTO sys.loaded_scripts VALUES (sha256(convert_to(?, 'UTF8'))) ON CONFLICT"
@@ -109,7 +110,7 @@ public final class ScriptLoad {
 
   private void define(Step step) throws SQLException {
     if (step instanceof Step.CreateSchema schema) {
-      loading.define("CREATE SCHEMA IF NOT EXISTS " + Spelled.name(schema.name()));
+      loading.define("CREATE SCHEMA IF NOT EXISTS " + SandboxNames.name(schema.name()));
     } else if (step instanceof Step.CreateType type) {
       new ColumnTypes(loading.sql).define(type);
     } else if (step instanceof Step.CreateTable table) {

@@ -8,8 +8,11 @@ import java.util.List;
 
 /** Runs the statements that define a script's tables and their keys. */
 record Tables(Loading loading) {
+  /** Checks are left out, but their names are noted, so that a script can still drop them. */
+  static final String CHECKS = "CREATE TABLE IF NOT EXISTS sys.check_names (owner oid, name text)";
+
   void create(Step.CreateTable step) throws SQLException {
-    String table = Spelled.table(step.table());
+    String table = SandboxNames.table(step.table());
     if (!step.unlessThere() || !loading.exists(table)) {
       // Part by part, since a default or a formula is bound to the columns before it.
       loading.define("CREATE TABLE " + table + " ()");
@@ -31,9 +34,15 @@ record Tables(Loading loading) {
             table,
             named(key.name())
                 + (key.primary() ? "PRIMARY KEY " : "UNIQUE ")
-                + Spelled.list(key.columns()));
+                + SandboxNames.list(key.columns()));
       } else if (part instanceof Step.LeftOutPart other) {
         loading.leftOut.add(other.kind(), other.name());
+        if (other.kind().equals("check")) {
+          loading.sql.update(
+              "INSERT INTO sys.check_names VALUES (to_regclass(?), lower(?))",
+              SandboxNames.table(table),
+              other.name());
+        }
       }
     }
     // Last, since a table may refer to its own key.
@@ -44,9 +53,9 @@ record Tables(Loading loading) {
             "%sFOREIGN KEY %s REFERENCES %s %s%s%s"
                 .formatted(
                     named(key.name()),
-                    Spelled.list(key.columns()),
-                    Spelled.table(key.parent()),
-                    key.parentColumns().isEmpty() ? "" : Spelled.list(key.parentColumns()),
+                    SandboxNames.list(key.columns()),
+                    SandboxNames.table(key.parent()),
+                    key.parentColumns().isEmpty() ? "" : SandboxNames.list(key.parentColumns()),
                     key.actions(),
                     step.checksRows() ? "" : " NOT VALID"));
       }
@@ -56,18 +65,25 @@ record Tables(Loading loading) {
   private static String named(String constraint) {
     return constraint.isEmpty() || !Dialect.POSTGRES.takesName(constraint)
         ? "ADD "
-        : "ADD CONSTRAINT " + Spelled.name(constraint) + " ";
+        : "ADD CONSTRAINT " + SandboxNames.name(constraint) + " ";
   }
 
   void drop(Step.DropFromTable step) throws SQLException {
-    String name = Spelled.name(step.name());
+    String name = (step.ifThere() ? "IF EXISTS " : "") + SandboxNames.name(step.name());
     if (step.isColumn()) {
-      loading.alter(step.table(), "DROP COLUMN IF EXISTS " + name);
-    } else {
-      new Columns(loading, step.table()).dropDefault(step.name());
-      // A check that was left out is not there to drop.
-      loading.alter(step.table(), "DROP CONSTRAINT IF EXISTS " + name);
+      loading.alter(step.table(), "DROP COLUMN " + name);
+    } else if (!new Columns(loading, step.table()).dropDefault(step.name()) && !dropCheck(step)) {
+      loading.alter(step.table(), "DROP CONSTRAINT " + name);
     }
+  }
+
+  /** Returns whether the table had a check of this name. */
+  private boolean dropCheck(Step.DropFromTable step) throws SQLException {
+    return loading.sql.update(
+            "DELETE FROM sys.check_names WHERE owner = to_regclass(?) AND name = lower(?)",
+            SandboxNames.table(step.table()),
+            step.name())
+        > 0;
   }
 
   void drop(Step.Drop step) throws SQLException {
@@ -77,7 +93,7 @@ record Tables(Loading loading) {
     }
   }
 
-  /** A foreign key works through triggers on both of its tables. */
+  /** Turns foreign keys on or off. PostgreSQL enforces one by triggers on both of its tables. */
   void check(Step.CheckKeys step) throws SQLException {
     loading.to(step.table());
     for (String name : step.names().isEmpty() ? List.of("") : step.names()) {
@@ -88,7 +104,7 @@ record Tables(Loading loading) {
                   + " 'f' AND conrelid = to_regclass(?) AND lower(?) IN ('', conname)",
               row -> row.getString(1),
               step.on() ? "ENABLE" : "DISABLE",
-              Spelled.table(step.table()),
+              SandboxNames.table(step.table()),
               name)) {
         loading.sql.execute(statement);
       }

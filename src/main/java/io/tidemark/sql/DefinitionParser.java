@@ -18,7 +18,7 @@ final class DefinitionParser {
   private final boolean guarded;
   private final Tokens in;
 
-  /** Takes whether the script has asked the catalog if the statement is needed. */
+  /** {@code guarded} says that the statement stands under an IF that asks the catalog. */
   DefinitionParser(String text, boolean guarded) {
     this.text = text;
     this.guarded = guarded;
@@ -47,7 +47,7 @@ final class DefinitionParser {
   private List<Step> drop() {
     String kind = in.next().upper();
     if (!kind.matches("TABLE|VIEW")) {
-      // The sandbox has none of the others.
+      // The sandbox creates no other kinds of object, so there is nothing to drop.
       return List.of();
     }
     boolean ifThere = in.accept("IF", "EXISTS") || guarded;
@@ -79,8 +79,8 @@ final class DefinitionParser {
       return new Step.CheckKeys(table, in.accept("ALL") ? List.of() : in.list(in::name), on);
     } else if (in.accept("DROP")) {
       boolean column = in.next().is("COLUMN");
-      in.accept("IF", "EXISTS");
-      Step step = new Step.DropFromTable(table, column, in.name());
+      boolean ifThere = in.accept("IF", "EXISTS") || guarded;
+      Step step = new Step.DropFromTable(table, column, in.name(), ifThere);
       if (in.at(",")) {
         throw in.refuse(
             "The sandbox drops one column or constraint at a time. Write a statement for each.");

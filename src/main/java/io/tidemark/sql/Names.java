@@ -68,7 +68,7 @@ public final class Names {
         .or(() -> known.stream().filter(name -> extend(wanted, letters(name))).findFirst());
   }
 
-  /** A sentence that asks about the nearest known name, or else the other one. */
+  /** A sentence that suggests the nearest known name, or {@code otherwise} if none is near. */
   public static String didYouMean(Object typed, Collection<?> known, String otherwise) {
     return suggest(typed.toString(), known.stream().map(Object::toString).toList())
         .map(nearest -> "Did you mean " + nearest + "?")
@@ -94,6 +94,10 @@ public final class Names {
     boolean bare =
         name.matches("[A-Za-z_]\\w*") && !Keywords.isReserved(name.toUpperCase(Locale.ROOT));
     return bare ? name : bracket(name);
+  }
+
+  public static String tableInSql(TableName table) {
+    return inSql(table.schema()) + "." + inSql(table.name());
   }
 
   public static String bracket(String name) {

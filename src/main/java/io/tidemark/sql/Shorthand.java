@@ -69,7 +69,8 @@ public record Shorthand(List<Table> tables, List<Entry> measures) {
     return new QueryText(
         lines.stream().map(Line::text).collect(joining("\n")),
         tables.get(0).origin(),
-        // A string literal may have line breaks.
+        // One origin for each line of the text. An entry has several if a string in it has a line
+        // break.
         lines.stream().flatMap(line -> line.text().lines().map(any -> line.origin())).toList(),
         Session.UNSTATED,
         Map.of());
@@ -77,11 +78,7 @@ public record Shorthand(List<Table> tables, List<Entry> measures) {
 
   private List<Line> from(int index) {
     Table table = tables.get(index);
-    String name =
-        Names.inSql(table.name().schema())
-            + "."
-            + Names.inSql(table.name().name())
-            + (tables.size() == 1 ? "" : " AS " + alias(index));
+    String name = Names.tableInSql(table.name()) + (tables.size() == 1 ? "" : " AS " + alias(index));
     if (index == 0) {
       return List.of(new Line("FROM " + name, table.origin()));
     }

@@ -9,7 +9,7 @@ public final class Unsupported {
   static final String ONE_SELECT =
       "A query is one SELECT statement, perhaps after WITH. Remove all else.";
 
-  public static final String WINDOW =
+  static final String WINDOW =
       "A window is written OVER (PARTITION BY ... ORDER BY ... ROWS ...), with no name of a window"
           + " and no IGNORE NULLS. Write it in that form.";
 
@@ -23,7 +23,10 @@ public final class Unsupported {
     return "T-SQL has no %s. Write %s.".formatted(what, instead);
   }
 
-  /** A better reason than wrong syntax, if there is one, for a token that the parser stops at. */
+  /**
+   * For a token that the parser stops at, a more helpful message than "wrong syntax", if there is
+   * one.
+   */
   static Optional<String> token(SqlToken previous, SqlToken token, SqlToken next) {
     if (token.kind() == SqlToken.Kind.STRAY) {
       return Optional.of(SqlToken.explain(token.text().codePointAt(0)));

@@ -7,7 +7,7 @@ import java.util.Map;
 record PostgresFormats(PostgresCasts cast) {
   private static final int CANONICAL = 121;
 
-  /** By the style with the century. The same less 100 has two digits for the year. */
+  /** The patterns by CONVERT's style. A style that is 100 less has a year of two digits. */
   private static final Map<Integer, String> DATES =
       Map.of(
           101,
@@ -46,7 +46,10 @@ record PostgresFormats(PostgresCasts cast) {
         Types.isPadded(to) ? "rpad(%s, %s)".formatted(text, to.size()) : text, to);
   }
 
-  /** T-SQL cuts text and dates to fit, and never a number. */
+  /**
+   * Rejects a text that is too long for the type. T-SQL cuts texts and dates to fit, but never a
+   * number.
+   */
   private String whole(String text) {
     SqlType to = cast.to();
     if (to.size() == 0) {
@@ -71,8 +74,8 @@ record PostgresFormats(PostgresCasts cast) {
   private String moment() {
     SqlType from = cast.from();
     PostgresTimes.requireNoOffset(cast.cast(), from);
-    int style = cast.style().orElse(PostgresCasts.isDatetime(from) ? 0 : CANONICAL);
-    int digits = PostgresCasts.isDatetime(from) ? 3 : from.scale();
+    int style = cast.style().orElse(Types.isOldDatetime(from) ? 0 : CANONICAL);
+    int digits = Types.isOldDatetime(from) ? 3 : from.scale();
     String date = from.name().equals("time") ? "" : "YYYY-MM-DD";
     String time = from.equals(SqlType.DATE) ? "" : "HH24:MI:SS";
     String fraction =

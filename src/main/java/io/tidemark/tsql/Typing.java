@@ -180,7 +180,7 @@ public final class Typing {
     return node.withArgs(args).typed(type);
   }
 
-  /** The value in the type, without a cast if it would be the same. */
+  /** Adds an implicit cast to the type, unless that would change nothing. */
   static Expr converted(Expr value, SqlType to) {
     SqlType from = value.type();
     boolean same =
@@ -199,12 +199,15 @@ public final class Typing {
         : Expr.of(Op.CAST, Expr.IMPLICIT, value).typed(to);
   }
 
-  /** Numbers compare with each other as they are, and so do dates. */
+  /**
+   * Converts the sides of a comparison to one type. Numbers need no cast among themselves, and nor
+   * do dates.
+   */
   private static Expr compared(Expr node) {
     SqlType top = Types.ofColumn(Types.highest(node.args().stream().map(Expr::type).toList()));
     for (Expr arg : node.args()) {
-      // Only the two older types of time take a number, as a count of days.
-      if (arg.type().number() && Types.isTemporal(top) && !top.name().endsWith("datetime")) {
+      // Only datetime and smalldatetime can be compared with a number, which counts days.
+      if (arg.type().number() && Types.isTemporal(top) && !Types.isOldDatetime(top)) {
         throw new Refused(
             arg.at(),
             "T-SQL cannot compare %s with %s. Compare or join on columns of one kind of type."
@@ -230,7 +233,7 @@ public final class Typing {
               ? 0
               : Math.min(a.size() + b.size(), top.name().startsWith("n") ? 4000 : 8000);
       return written.typed(new SqlType(top.name(), size, 0));
-    } else if (top.name().matches("(small)?datetime") && written.text().matches("[-+]")) {
+    } else if (Types.isOldDatetime(top) && written.text().matches("[-+]")) {
       return written.mapArgs(arg -> converted(arg, top)).typed(top);
     } else if (top.is(Family.BIT) && written.text().matches("[&|^]")) {
       return written.typed(top);

@@ -4,6 +4,7 @@ import io.tidemark.ir.Expr;
 import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import io.tidemark.tsql.Types;
 import io.tidemark.tsql.Typing;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,9 +12,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments that each operation across tables can take without failing. */
-final class Domains {
-  /** The functions that take any argument of their types, or that {@link #isLeftBy} knows. */
+/**
+ * For which operands an operation fails, such as SQRT for a negative number. {@link Hazards} needs
+ * this for each operation that a publish computes.
+ */
+final class OperandLimits {
+  /** The functions that never fail, or for which {@link #failsWhen} knows when they do. */
   private static final Set<String> KNOWN =
       Set.of(
           ("COALESCE NULLIF CHOOSE GREATEST LEAST ABS SIGN ROUND FLOOR CEILING SQRT SQUARE LOG"
@@ -23,7 +27,7 @@ final class Domains {
                   + " PATINDEX STUFF CONCAT CONCAT_WS SPACE ASCII CHAR UNICODE NCHAR STR")
               .split(" "));
 
-  private Domains() {}
+  private OperandLimits() {}
 
   /** Whether a publish can tell when the top node would fail. */
   static boolean isKnown(Expr node) {
@@ -35,7 +39,7 @@ final class Domains {
         && !(node.calls("DATEADD") && node.arg(0).text().matches(".+second"));
   }
 
-  /** The top node, such that it gives NULL or a wider number where it would fail. */
+  /** Rewrites the top node to give NULL, or a number of a wider type, where it would fail. */
   static Expr harmless(Expr node) {
     if (isNarrowOperation(node)) {
       SqlType wide = node.type().is(Family.MONEY) ? SqlType.MONEY : SqlType.BIGINT;
@@ -56,7 +60,10 @@ final class Domains {
     return node.withArgs(args);
   }
 
-  /** A stored integer is a bigint, and so is what is computed from one. */
+  /**
+   * Whether the operand needs no cast to the wide type. A stored integer is already a bigint, and
+   * so is what is computed from one.
+   */
   private static boolean isWide(Expr operand, SqlType wide) {
     return wide.is(Family.MONEY)
         ? !operand.type().equals(SqlType.SMALLMONEY)
@@ -67,9 +74,9 @@ final class Domains {
   }
 
   /** The condition under which the top node fails, other than by overflow or by a zero divisor. */
-  static @Nullable Expr isLeftBy(Expr node) {
+  static @Nullable Expr failsWhen(Expr node) {
     if (isTried(node)) {
-      return Hazards.all(Hazards.isThere(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
+      return Conditions.all(Conditions.isNotNull(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
     } else if (isLongSpan(node)) {
       return isBeyond(asBig(node), SqlType.INT);
     }
@@ -79,12 +86,15 @@ final class Domains {
     }
     // A function gives NULL for a NULL before it looks at its other arguments.
     Stream<Expr> given =
-        node.args().stream().filter(arg -> arg.contains(Op.STORED)).map(Hazards::isThere);
+        node.args().stream().filter(arg -> arg.contains(Op.STORED)).map(Conditions::isNotNull);
     return Conditions.all(
         Stream.concat(given, Stream.of(Typing.of(Op.NOT, "", limit.holds()))).toList());
   }
 
-  /** Whether the warehouse has room for results of the top node that its type has not. */
+  /**
+   * Whether the top node can overflow its T-SQL type, while the warehouse has a wider one to
+   * compute it in.
+   */
   static boolean isNarrowOperation(Expr node) {
     boolean grows =
         (node.is(Op.ARITHMETIC) && node.text().matches("[-+*]"))
@@ -100,7 +110,10 @@ final class Domains {
     return type.is(Family.MONEY) || (type.is(Family.INTEGER) && type.size() <= SqlType.INT.size());
   }
 
-  /** A sum of ints is kept as a bigint, with an int's digits. */
+  /**
+   * The condition that the value is outside the type's range. The default case is int, and also a
+   * sum of ints, whose type is a bigint with an int's digits.
+   */
   static Expr isBeyond(Expr value, SqlType type) {
     List<String> range =
         switch (type.name()) {
@@ -122,7 +135,8 @@ final class Domains {
     if (from.is(Family.TEXT)) {
       return !to.is(Family.TEXT);
     } else if (to.is(Family.TEXT)) {
-      // With room for a sign, a point and a leading zero.
+      // A number can be too long for the text. It needs room for a sign, a point and a leading
+      // zero.
       return from.exactNumber()
           && to.size() != 0
           && to.size() < from.size() + (from.scale() == 0 ? 1 : 3);
@@ -137,7 +151,8 @@ final class Domains {
     if (to.family() == from.family() && !to.is(Family.DECIMAL)) {
       return to.size() >= from.size();
     }
-    // Only a decimal has every number of its first digit. Rounding can carry into another.
+    // An int has ten digits, but not every number of ten, so all types but decimal count one less.
+    // Rounding away decimals can add a digit, as from 9.9 to 10.
     int room = to.size() - to.scale() - (to.is(Family.DECIMAL) ? 0 : 1);
     return from.exactNumber()
         && !to.equals(SqlType.TINYINT)
@@ -152,7 +167,10 @@ final class Domains {
     return Typing.typed(Expr.of(Op.CALL, "DATEDIFF_BIG", span.args()));
   }
 
-  /** What must hold for a node not to fail, and the argument whose NULL makes it NULL. */
+  /**
+   * The condition that a node needs in order not to fail, and the argument to set to NULL
+   * otherwise.
+   */
   private record Limit(int argument, Expr holds) {}
 
   private static @Nullable Limit limitOf(Expr node) {
@@ -190,7 +208,7 @@ final class Domains {
 
   private static boolean narrowsTime(Expr cast) {
     SqlType from = cast.arg(0).type();
-    return cast.type().name().endsWith("datetime")
+    return Types.isOldDatetime(cast.type())
         && from.is(Family.MOMENT)
         && !from.name().equals("smalldatetime")
         && !from.equals(cast.type());
@@ -211,12 +229,12 @@ final class Domains {
 
   private static Expr isDate(Expr year, Expr month, Expr day) {
     Expr isMonth =
-        Hazards.all(
+        Conditions.all(
             between(year, number("1"), number("9999")), between(month, number("1"), number("12")));
     Expr first =
         Typing.of(Op.CALL, "DATEFROMPARTS", year, month, Typing.onlyIf(isMonth, number("1")));
     Expr days = Typing.of(Op.CALL, "DAY", Typing.of(Op.CALL, "EOMONTH", first));
-    return Hazards.all(isMonth, between(day, number("1"), days));
+    return Conditions.all(isMonth, between(day, number("1"), days));
   }
 
   private static Expr firstDay(SqlType type) {
@@ -238,7 +256,7 @@ final class Domains {
   }
 
   private static Expr between(Expr value, Expr least, Expr most) {
-    return Hazards.all(
+    return Conditions.all(
         Typing.of(Op.COMPARE, ">=", value, least), Typing.of(Op.COMPARE, "<=", value, most));
   }
 

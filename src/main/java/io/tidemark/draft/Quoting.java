@@ -4,19 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
-import io.tidemark.sql.Names;
 import java.util.regex.Pattern;
 
 /** Writes names and values so that SQL and YAML read them as text, and quotes only if need be. */
-final class Spelling {
-  /** What YAML refuses or takes for a line break. A block of text has no escapes. */
+final class Quoting {
+  /**
+   * The characters that YAML refuses or takes for a line break. The query is a block of text, which
+   * cannot escape them.
+   */
   private static final Pattern UNWRITABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\p{Cs}\\x{FFFE}\\x{FFFF}]");
 
   private static final Pattern PLAIN_VALUE =
       Pattern.compile("(?!(?i:null)$)[A-Za-z/][\\w.:/;=?&-]*+(?<!:)");
 
-  private Spelling() {}
+  private Quoting() {}
 
   static boolean isWritable(String name) {
     return !name.isBlank() && !UNWRITABLE.matcher(name).find();
@@ -24,10 +26,6 @@ final class Spelling {
 
   static boolean isWritable(TableName table) {
     return isWritable(table.schema()) && isWritable(table.name());
-  }
-
-  static String table(TableName table) {
-    return Names.inSql(table.schema()) + "." + Names.inSql(table.name());
   }
 
   /** A line of SQL that does nothing, whatever the text has. */
@@ -41,7 +39,7 @@ final class Spelling {
         : '"' + escaped(value.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
   }
 
-  /** The start of a name that has at most so many bytes of UTF-8. */
+  /** Cuts a name to at most this many bytes of UTF-8. */
   static String shortened(String name, int bytes) {
     String start = name;
     while (start.getBytes(UTF_8).length > bytes) {
