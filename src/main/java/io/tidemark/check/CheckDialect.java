@@ -16,7 +16,10 @@ interface CheckDialect {
     };
   }
 
-  /** What the driver's settings leave open to someone on the network, as the end of a sentence. */
+  /**
+   * How the driver's settings expose the connection to someone on the network. The text continues a
+   * sentence that starts with "source.url".
+   */
   Optional<String> exposure(Properties settings);
 
   /** What a URL needs so that a certificate is trusted. */

@@ -76,7 +76,7 @@ public final class Checkup {
       checkup.findings.problem(
           ErrorCode.UNREACHABLE, e.getMessage() + "\nThe checks ended here. Run them again.");
     }
-    // These show even where the source is away.
+    // These need no database, so they are listed even if the source cannot be reached.
     checkup.findings.addAll(QueryObstacles.of(config));
     across.add(config, checkup.soundDefinitions(), checkup.tables);
     return checkup.findings;
@@ -184,7 +184,7 @@ public final class Checkup {
     return new Checkup(config, source, warehouse).requireFit(true, warnings);
   }
 
-  /** It leaves out the mark, which the job tests at every read. */
+  /** The checks before a start. They leave out the gap test, which the job makes at every read. */
   private Plan requireFit(boolean resyncing, Consumer<String> warnings) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     checkSource(state, !resyncing && isScanDue(state));
@@ -276,7 +276,10 @@ public final class Checkup {
     fileFitsSource = unreadable.isEmpty() && !ofFile.hasProblems();
   }
 
-  /** A job starts beside a column that the source has outgrown, since it may never be too small. */
+  /**
+   * {@code ofOutgrown} is the level to report for a column that is narrower than the source's. A
+   * job's start only warns, since no value may ever need the room.
+   */
   private void checkWarehouse(PipelineState state, Finding.Level ofOutgrown) {
     attempt(
         warehouse,

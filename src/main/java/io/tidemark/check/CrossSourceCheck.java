@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What only shows across a pipeline's sources: one database listed twice, and other schemas. */
+/**
+ * Finds what only shows across a pipeline's sources: a database that is listed twice, and schemas
+ * that differ.
+ */
 public final class CrossSourceCheck {
   private final Map<String, List<Capture>> instances = new LinkedHashMap<>();
   private final Map<TableName, List<Map.Entry<String, FactDefinition>>> definitions =
@@ -91,7 +94,7 @@ public final class CrossSourceCheck {
     }
   }
 
-  /** Only a narrowing counts as a change, so it is asked both ways. */
+  /** It compares in both directions, because {@link DefinitionChanges} reports only a narrowing. */
   private static Optional<String> difference(FactDefinition usual, FactDefinition other) {
     DefinitionChanges narrowed = DefinitionChanges.ofMeaning(usual, other);
     DefinitionChanges widened = DefinitionChanges.ofMeaning(other, usual);

@@ -58,8 +58,9 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
   }
 
   /**
-   * Nothing is multiplied if a row of one table leads to at most one row of each other. Judging
-   * each pair alone would miss two children of one parent, and fault the last edge of a cycle.
+   * Warns of joins that can multiply rows. None do if a row of some table leads to at most one row
+   * of every other. Judging each pair of tables alone would miss two children of one parent, and
+   * would wrongly blame the last join of a cycle.
    */
   private void multipliedRows() {
     int root = farthestReaching(join.inputs().stream(), Set.of());
@@ -85,7 +86,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
     }
   }
 
-  /** The first of the candidates from which the most inputs follow. */
+  /** The first candidate that {@linkplain #determined determines} the most inputs. */
   private int farthestReaching(Stream<Integer> candidates, Set<Integer> known) {
     return candidates
         .min(Comparator.comparingInt(input -> -determined(known, input).size()))
@@ -120,7 +121,10 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
     return single;
   }
 
-  /** A row that is looked up by a unique key is no loss if that key is NULL. */
+  /**
+   * Warns of inner joins that drop rows whose key is NULL. A parent row that is only looked up by
+   * its unique key is not missed, so it gets no warning.
+   */
   private void droppedRows() {
     for (JoinBlock part : join.parts().toList()) {
       List<Expr> inner =

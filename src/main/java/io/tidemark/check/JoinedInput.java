@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * What the catalog and an input's own conditions say about the columns that it is joined on.
  *
- * @param uniqueKeys the column ids of each
+ * @param uniqueKeys the column ids of each unique key of its table
  */
 record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
 
@@ -82,7 +82,10 @@ record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
     return query.trees().keys().get(Integer.parseInt(key.text().substring(1)));
   }
 
-  /** The compiler wraps a column in these so that it can be compared with another table's. */
+  /**
+   * The column inside any CAST and UPPER, which the compiler adds so that it can be compared with
+   * another table's.
+   */
   private Optional<SourceColumn> columnUnder(Expr value) {
     if (value.is(Op.CAST) || value.calls("UPPER")) {
       return columnUnder(value.arg(0));

@@ -31,7 +31,10 @@ import java.util.Objects;
 record KeyFindings(Sql sql, Findings findings) {
   private static final int MOST_SHOWN = 10;
 
-  /** From the catalog, which can tell only for plain columns of one table without a filter. */
+  /**
+   * Judges by the catalog. That works only if the key is plain columns of one table, and the query
+   * has no filter.
+   */
   void inCatalog(PlannedFact fact) throws SQLException {
     FactDefinition definition = fact.definition();
     InputQuery input = fact.inputs().get(0);
@@ -72,7 +75,7 @@ record KeyFindings(Sql sql, Findings findings) {
     return ofMany && DeclaredKeys.unique(sql, table).stream().noneMatch(ids::containsAll);
   }
 
-  /** From the query's rows, of which it shows the keys. */
+  /** Judges by the query's rows, and lists the offending keys. */
   void inRows(Planner planner, FactConfig fact) throws SQLException {
     List<String> key = fact.options().key().stream().map(Names::inSql).toList();
     TableName view = fact.table().withSuffix("_Current");

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks what the login may do without doing it, and words the grants that it lacks. */
 record Rights(Sql sql) {
   /**
-   * One server's queries for rights, and its grants up to where a schema's name follows.
+   * One server's queries for rights, and the text of its schema grants up to the schema's name.
    *
    * @param closedSchemas lists the schemas in which the login may not create tables
    * @param useSchema null if rights on tables need no right on their schema

@@ -48,7 +48,7 @@ public record ShapeCheck(Sql sql, Findings findings) {
 
   /**
    * Finds the dimensions that the source has widened since {@code init}. The job can go on, but
-   * only until a value uses the room.
+   * stops at the first value that does not fit.
    */
   public void outgrown(FactDefinition fact, PipelineState state, Finding.Level level)
       throws SQLException {

@@ -91,7 +91,7 @@ public record SourceCheck(Sql sql, Findings findings) {
   /**
    * What a load, a resync and verify need beyond following changes.
    *
-   * @param due whether the job must load or resync now, so that it cannot run without
+   * @param due whether a load or a resync is due now, so that a lack is a problem and not a warning
    */
   public void scanning(Cdc cdc, boolean due) throws SQLException {
     Level level = due ? Level.PROBLEM : Level.WARNING;

@@ -39,7 +39,10 @@ import java.util.List;
 public final class StateCheck {
   private StateCheck() {}
 
-  /** Fails unless the file means what the warehouse's tables and rows mean. */
+  /**
+   * Binds the pipeline file to the source, and fails unless it matches the warehouse's tables and
+   * stored state.
+   */
   static Plan bind(
       Database source,
       Database warehouse,
@@ -108,7 +111,10 @@ public final class StateCheck {
     }
   }
 
-  /** Under another source's name, or as no source at all, its rows would count twice. */
+  /**
+   * Fails unless the warehouse knows this source under this name. Under another name, or in a file
+   * without {@code sources}, its rows would count twice.
+   */
   private static void requireOwnFeed(Sql sql, FeedConfig config, PipelineState state, Plan plan)
       throws SQLException {
     String source = config.sourceName();

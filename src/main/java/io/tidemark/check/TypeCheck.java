@@ -16,7 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** Holds the types of a fact's columns against those that SQL Server gives its query. */
+/** Compares the types of a fact's columns with those that SQL Server gives its query. */
 record TypeCheck(Sql sql, Findings findings) {
 
   void run(FactConfig config, FactDefinition fact) throws SQLException {
@@ -30,7 +30,8 @@ record TypeCheck(Sql sql, Findings findings) {
             row -> row.getString("system_type_name"),
             Statement.of(WholeQuery.of(config.query(), WholeQuery.Views.NONE), Map.of()));
     List<Field> columns = fact.shownColumns();
-    // A star has more columns once its table does.
+    // The counts differ if the query has a star and its table has gained columns. Nothing is
+    // compared then.
     for (int i = 0; columns.size() == described.size() && i < columns.size(); i++) {
       Field column = columns.get(i);
       if (!agrees(column.type(), described.get(i))) {

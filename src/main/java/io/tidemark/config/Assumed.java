@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An entry of {@code assume}: the user's word on what the source cannot tell about a table. Without
- * it Tidemark refuses the table, since its totals could be wrong.
+ * An entry of {@code assume}, in which the user vouches for something that the source cannot tell
+ * about a table. Without it Tidemark refuses the table, since its totals could be wrong.
  *
  * @param exempt whether row-level security lets the login see every row
  * @param realNulls columns in which every NULL that CDC records is a real one

@@ -20,7 +20,7 @@ public enum ConfigDialect {
   private static final String HOST = "[^\\s;:/?,&=\\\\]*+";
   private static final String POSTGRES_HOST = "(?:\\[[^\\]/]++]|" + HOST + ")(?::\\d{1,5})?";
 
-  /** To both drivers, no host means this one. */
+  /** Also matches an empty host, which both drivers take for this machine. */
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)|localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[?::1]?");
 
@@ -88,7 +88,10 @@ public enum ConfigDialect {
     return hosts.allMatch(LOOPBACK.asMatchPredicate());
   }
 
-  /** The URL for a login with a password, where its own mode of authentication takes none. */
+  /**
+   * The URL to use for a login with a password. If it asks for a mode of authentication that takes
+   * no password, that mode is overridden.
+   */
   public String forPassword(String url) {
     try {
       boolean takesNone =
@@ -104,7 +107,8 @@ public enum ConfigDialect {
   }
 
   void requireReadableProperties(String url) {
-    // PostgreSQL's driver would log what it cannot read, and it is left to refuse that at login.
+    // PostgreSQL's driver would log the part of the URL that it cannot read, so its URLs are only
+    // checked at login.
     if (this != POSTGRES) {
       try {
         settings(url, new Properties());

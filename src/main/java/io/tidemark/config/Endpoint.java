@@ -4,7 +4,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a database is. It names the password's place and never holds the password.
+ * Where a database is, and where to find its password. It never holds the password itself.
  *
  * @param role {@code source} or {@code warehouse}, for messages
  */

@@ -11,12 +11,12 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * The keys of a fact beside its table and its query.
+ * A fact's settings in the pipeline file, other than its table and its query.
  *
  * @param key the columns that tell its rows apart, or none
  * @param totalsTable whether it has {@code current: table}
- * @param renamed old names of columns, and new ones
- * @param dropped columns that have left, and have not become another
+ * @param renamed the new name of each renamed column, by its old name
+ * @param dropped columns that were removed from the query, as opposed to renamed
  */
 public record FactOptions(
     List<String> key, boolean totalsTable, Map<String, String> renamed, List<String> dropped)

@@ -52,7 +52,10 @@ final class FactReader {
   private final Findings refused;
   private final Session session;
 
-  /** It notes each expression that it refuses and reads on, so that all can be listed at once. */
+  /**
+   * A refused expression is added to {@code refused} and reading goes on, so that the user sees all
+   * of them at once.
+   */
   FactReader(Findings refused, Session session) {
     this.session = session;
     this.refused = refused;
@@ -182,7 +185,7 @@ final class FactReader {
   }
 
   private Entry entry(String name, YamlValue value) {
-    // A -- that is in no token starts a comment.
+    // A -- outside every token starts a comment. One inside a string or a quoted name does not.
     int inTokens = value.as(SqlToken::split).stream().mapToInt(token -> dashes(token.text())).sum();
     if (value.isFolded() && dashes(value.text()) > inTokens) {
       throw value.refuse(

@@ -30,7 +30,10 @@ public record FeedConfig(
     Tuning tuning)
     implements Serializable {
 
-  /** Its place among the file's feeds, counted from 0, by which they spread their upkeep. */
+  /**
+   * Its place among the file's feeds, counted from 0. It spreads their scheduled verifies over
+   * time, and the feeds over the source's tasks.
+   */
   public record Position(int index, int count) implements Serializable {}
 
   /** The name by which Tidemark's own tables know it. */
@@ -39,14 +42,16 @@ public record FeedConfig(
   }
 
   /**
-   * How output for people says which source it is about, as in {@code label("%s: ")}. It is empty
-   * for a file with {@code source}.
+   * Formats the source's name for a message, as in {@code label("%s: ")}. The result is empty if
+   * the file has {@code source} and not {@code sources}.
    */
   public String label(String format) {
     return sourceName == null ? "" : format.formatted(sourceName);
   }
 
-  /** The same for programs: the fields that JSON output gets. */
+  /**
+   * The fields that name the source in JSON output. There are none for a file with {@code source}.
+   */
   public Map<String, String> tags() {
     return sourceName == null ? Map.of() : Map.of("source", sourceName);
   }

@@ -4,7 +4,9 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks a URL's form, and that it holds no secret. So later messages may show it. */
+/**
+ * Checks that a URL is well formed and holds no secret, so that later messages can safely show it.
+ */
 final class JdbcUrl {
   private static final int MAX_LENGTH = 2000;
   private static final int MAX_PORT = 65_535;
@@ -14,8 +16,9 @@ final class JdbcUrl {
   private static final Pattern ESCAPE = Pattern.compile("%(?:25)*(\\p{XDigit}{2})");
 
   /**
-   * The endings of the drivers' properties that hold secrets, such as trustStorePassword; or the
-   * plain word where a property starts, whatever was typed in place of its equals sign.
+   * Matches a property whose name ends like that of a secret, such as trustStorePassword. It also
+   * matches a bare word such as "password" at the start of a property, in case its equals sign was
+   * mistyped.
    */
   private static final Pattern SECRET_PROPERTY =
       Pattern.compile(
@@ -50,7 +53,7 @@ final class JdbcUrl {
                 escape ->
                     Matcher.quoteReplacement(
                         Character.toString(Integer.parseInt(escape.group(1), 16))));
-    // A host may be called "secret", and have a colon after it.
+    // The hosts are left out, because secret:1433 would look like a property.
     Matcher secret = SECRET_PROPERTY.matcher(HOSTS.matcher(decoded).replaceFirst(""));
     if (secret.find()) {
       throw refuse(

@@ -12,7 +12,9 @@ import java.util.Map;
 final class NamedFacts {
   private NamedFacts() {}
 
-  /** Gives each query those of the facts that it names, and of those that these name. */
+  /**
+   * Attaches to each query the queries of the facts that it names, directly or through other facts.
+   */
   static List<FactConfig> linked(List<FactConfig> facts) {
     Map<TableName, QueryText> all = new HashMap<>();
     facts.forEach(fact -> all.put(fact.table().withSuffix("_Current"), fact.query()));

@@ -21,7 +21,7 @@ public record PipelineConfig(List<FeedConfig> feeds) implements Serializable {
     return new PipelineConfig(List.of(feed.alone()));
   }
 
-  /** It also answers for what all feeds share, such as the facts. */
+  /** The first feed. Use it for the settings that all feeds share, such as the facts. */
   public FeedConfig first() {
     return feeds.get(0);
   }

@@ -72,17 +72,26 @@ public final class PipelineFile {
     return read(file, file);
   }
 
-  /** Reads a copy, and any {@link QueryCopies}. Messages and relative paths refer to the file. */
+  /**
+   * Reads {@code copy} and its {@link QueryCopies} in place of {@code file}. Messages and relative
+   * paths still refer to {@code file}.
+   */
   public static PipelineConfig read(Path file, Path copy) {
     return read(file, copy, System.getenv());
   }
 
-  /** The same, but it leaves the {@link QueryObstacles} for the caller to list among others. */
+  /**
+   * The same, but does not fail on {@link QueryObstacles}, so that the caller can list them with
+   * its other findings.
+   */
   public static PipelineConfig readWithObstacles(Path file, Path copy) {
     return readWithObstacles(file, copy, System.getenv());
   }
 
-  /** The same for text that is not in the file yet, and may hold a secret that must never be. */
+  /**
+   * Checks text before it is written to the file, so that a secret in it is refused without ever
+   * being saved.
+   */
   public static PipelineConfig parse(Path file, String text) {
     return QueryObstacles.requireNone(
         new PipelineFile(null, new Variables(System.getenv()))

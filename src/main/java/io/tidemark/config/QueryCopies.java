@@ -12,7 +12,10 @@ import java.util.List;
 public final class QueryCopies {
   private QueryCopies() {}
 
-  /** Takes what was read from the copy. */
+  /**
+   * Saves each query beside the copy, unless it is there already. {@code config} must have been
+   * read from that copy.
+   */
   public static void keep(PipelineConfig config, Path copy) throws IOException {
     List<FactConfig> facts = config.first().facts();
     for (int i = 0; i < facts.size(); i++) {

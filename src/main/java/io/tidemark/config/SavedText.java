@@ -17,7 +17,7 @@ public final class SavedText {
   private static final Logger LOG = LoggerFactory.getLogger(SavedText.class);
   private static final Charset WINDOWS = Charset.forName("windows-1252");
 
-  /** The library does not look at so many bytes at the end of its buffer. */
+  /** The library ignores this many bytes at the end of its buffer, so the buffer is padded. */
   private static final int UNSEEN_BYTES = 6;
 
   private SavedText() {}

@@ -14,7 +14,10 @@ final class Section {
   private static final Pattern PASSWORD =
       Pattern.compile("(?is)pwd|pass|passwd|secret|password(?:\\s*[:=].*|\\s.*)?");
 
-  /** Anything else may be a line that lost its colon, and so may hold a secret. */
+  /**
+   * An unknown key is quoted in a message only if it matches this. Anything else may be a whole
+   * line that lost its colon, and so may hold a secret.
+   */
   private static final Pattern SAFE_TO_SHOW = Pattern.compile("[\\p{L}_.-]{1,40}");
 
   private final YamlValue whole;

@@ -9,19 +9,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The databases of a file, which it has under {@code source} or {@code sources}. */
 public final class Sources {
-  /** The column that says whose a fact's row is. */
+  /** The column that names the source from which a fact's row came. */
   public static final String COLUMN = "Source";
 
   public static final int LONGEST_NAME = 40;
 
-  /** Every collation and every metrics reporter tells these apart. */
+  /**
+   * Names are limited to characters that every collation and every metrics reporter can tell apart.
+   */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]*");
 
   record Named(@Nullable String name, Endpoint endpoint) {}
 
   private Sources() {}
 
-  /** What a fact's tables and views have beside its own columns: {@link #COLUMN}, or nothing. */
+  /**
+   * The extra columns of a fact's tables and views: {@link #COLUMN} if the file has {@code
+   * sources}, and otherwise none.
+   */
   public static List<String> columns(boolean bySource) {
     return bySource ? List.of(COLUMN) : List.of();
   }
@@ -59,7 +64,8 @@ public final class Sources {
         if (name.equalsIgnoreCase(earlier.name())) {
           throw key.refuse("The source `%s` is given twice. Rename or remove one.".formatted(name));
         }
-        // Without a database in the URL, each login has its own default.
+        // The logins are compared too: if the URL names no database, each login gets its own
+        // default one.
         if (earlier.endpoint().equals(endpoint)) {
           throw key.refuse(
               "`%s` is the same database as `%s`, which would count twice. Correct its `url`, or remove it."

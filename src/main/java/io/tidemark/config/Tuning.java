@@ -19,7 +19,7 @@ import java.time.Duration;
  * @param retryFor how long a transient fault is retried before Flink restarts the job
  * @param writerTimeout how old a heartbeat must be for another job to become the writer
  * @param loadsAtOnce how many of the {@code sources} may be in a load or a resync
- * @param warehouseConnections how many the {@code sources} share
+ * @param warehouseConnections how many connections to the warehouse the {@code sources} share
  */
 public record Tuning(
     Publish publish,
@@ -79,7 +79,7 @@ public record Tuning(
     WHEN_STAGED
   }
 
-  /** When a way of working is taken that gives the same result as another. */
+  /** When to use an optimization. The result is the same either way. */
   public enum Policy {
     /** Where it seems cheaper. */
     AUTO,

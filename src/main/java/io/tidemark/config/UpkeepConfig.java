@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the running job does on a schedule. A null length of time turns that work off. */
+/** What the running job does on a schedule. A null duration turns that work off. */
 public record UpkeepConfig(
     @Nullable Duration verifyEvery, @Nullable Hour verifyAt, @Nullable Duration compactAfter)
     implements Serializable {

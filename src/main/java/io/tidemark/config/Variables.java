@@ -11,10 +11,16 @@ record Variables(Map<String, String> environment) {
 
   private static final Pattern USE = Pattern.compile("\\$\\$\\{|\\$\\{(?:(" + NAME + ")})?");
 
-  /** How variables are usually named, and passwords are not. */
+  /**
+   * A name is shown in a message only if it looks like a variable's. Any other may be a password
+   * that was typed there by mistake.
+   */
   private static final Pattern NO_PASSWORD = Pattern.compile("[A-Z_]+|[A-Z0-9]+(_[A-Z0-9]+)+");
 
-  /** Throws IllegalArgumentException. What a variable brings is not searched again. */
+  /**
+   * Throws IllegalArgumentException if a variable is malformed or not set. Variables within a
+   * variable's value are not expanded.
+   */
   String fill(String text) {
     String filled = USE.matcher(text).replaceAll(use -> Matcher.quoteReplacement(valueOf(use)));
     if (filled.isBlank()) {

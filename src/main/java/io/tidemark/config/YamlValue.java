@@ -25,7 +25,7 @@ record YamlValue(Path file, Node node, String label) {
     return YamlFile.refusal(file, line(), message);
   }
 
-  /** As a message starts. */
+  /** The file and line, for the start of a message. */
   String place() {
     return file + ", line " + line();
   }
@@ -79,7 +79,10 @@ record YamlValue(Path file, Node node, String label) {
     return text;
   }
 
-  /** Converts the text, and places the parser's IllegalArgumentException at this line. */
+  /**
+   * Converts the text. An IllegalArgumentException from the parser becomes an error that names this
+   * line.
+   */
   <T> T as(Function<String, T> parser) {
     try {
       return parser.apply(text());

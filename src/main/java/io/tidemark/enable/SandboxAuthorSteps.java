@@ -4,7 +4,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.changes.ChangeContext;
 
-/** Who and why, on the sandbox. */
+/** The sandbox's form of the steps that note who makes each transaction. */
 final class SandboxAuthorSteps implements AuthorSteps {
   private static final String ROUTINE = ChangeContext.TABLE.schema() + ".NoteAuthor";
 

@@ -16,7 +16,10 @@ final class SqlServerAgent {
 
   private SqlServerAgent() {}
 
-  /** Tries for two minutes while Agent is in the way. A batch can have this only once. */
+  /**
+   * Retries the statements for two minutes while Agent is starting or deadlocks with them. It
+   * declares a variable, so a batch can use it only once.
+   */
   static String patiently(String statements) {
     return """
     DECLARE @tries int = 24;

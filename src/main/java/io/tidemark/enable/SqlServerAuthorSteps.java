@@ -4,7 +4,7 @@ import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.changes.ChangeContext;
 
-/** Who and why, in T-SQL. */
+/** SQL Server's form of the steps that note who makes each transaction. */
 final class SqlServerAuthorSteps implements AuthorSteps {
   private static final Dialect SQL = Dialect.SQL_SERVER;
   private static final String CONTEXT = SQL.quote(ChangeContext.TABLE);
@@ -66,7 +66,8 @@ final class SqlServerAuthorSteps implements AuthorSteps {
         and later writes such statements unless its model declares the trigger.\
         """
             .formatted(SQL.quote(table)),
-        // A table that was renamed away keeps its trigger, and the trigger its name.
+        // The trigger's name may be taken, because a table that was renamed keeps its trigger under
+        // the old name.
         """
         DECLARE @table int = %s;
         DECLARE @schema nvarchar(300) = %s;

@@ -92,8 +92,9 @@ record SqlServerCapture(EnableOptions options) {
   }
 
   /**
-   * Which columns must be captured. An archived table needs all, unless it has an instance already:
-   * then it keeps the large columns that an administrator chose.
+   * A condition for the columns that must be captured. If all are wanted and the table already has
+   * an instance, only the used ones are required: an administrator has chosen which other large
+   * columns to capture.
    */
   private static String isNeeded(WantedTable table) {
     return "c.object_id = %s AND (%s%s)"

@@ -17,8 +17,8 @@ final class SqlServerChangeGrants {
   private SqlServerChangeGrants() {}
 
   /**
-   * An earlier role is narrowed too if it has the schema: the shared one, or a gating role of the
-   * login.
+   * Earlier releases granted the whole schema cdc. If the shared role, or a gating role of this
+   * role's members, still has that grant, it is replaced in the same way.
    */
   static String of(String role) {
     String records =

@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one kind of server spells each part of the script, with its own comment where that differs
- * too. Names are as its catalog has them.
+ * The SQL of each part of the script, for one kind of server. A method returns a {@link Step} if
+ * the step's comment also depends on the server. Names must be spelled as in the catalog.
  */
 interface Steps {
   static Steps of(EnableOptions options) {
@@ -41,7 +41,7 @@ interface Steps {
   /** Adds a capture instance, unless the table has one that serves. */
   Step capture(WantedTable table);
 
-  /** The marker or the context table, whose instance has the default name. */
+  /** Captures the marker or the context table, under the default instance name. */
   Step captureOwn(TableName table);
 
   /** The schema of the marker and context tables. */
@@ -51,12 +51,14 @@ interface Steps {
 
   AuthorSteps authors();
 
-  /** The tables, what the catalog says about them, and the views that a fact's own query reads. */
+  /**
+   * Lets the role read the tables, their definitions, and the views that a fact's own query reads.
+   */
   List<Step> grantReading(List<TableName> tables, List<TableName> views);
 
   /**
-   * The change tables of the tables that the role may read, and no other. The notes on authors are
-   * among them if one of those tables has the trigger.
+   * Grants the role the change tables of the tables that it may read, and no others. That includes
+   * the notes on authors if one of those tables has the trigger.
    */
   String grantChanges();
 

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param columns those that its facts and its archive name, as typed. The script adds those of
  *     their formulas.
- * @param archived whether all other columns are wanted too
+ * @param archived whether all other columns are wanted too, as for the archive or {@code SELECT *}
  */
 public record WantedTable(TableName name, List<String> columns, boolean archived) {
   /** What SQL Server would call its capture instance. */
@@ -56,7 +56,10 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
     return tables;
   }
 
-  /** As the catalog spells them. One that it lacks stays as typed, and is a problem. */
+  /**
+   * The same, spelled as in the catalog. A table that the catalog lacks stays as typed, and is
+   * added to the findings as a problem.
+   */
   public static List<WantedTable> spelled(FeedConfig config, Catalog catalog, Findings findings)
       throws SQLException {
     List<TableName> known = catalog.tableNames();

@@ -24,7 +24,8 @@ final class BundledDrivers {
     if (!(job instanceof FlinkUserCodeClassLoader)) {
       return;
     }
-    // Listing the drivers loads our copy of any that another job has registered, hence twice.
+    // Two passes, because listing the drivers can register more: it loads our copy of any driver
+    // that another job has registered.
     for (int pass = 0; pass < 2; pass++) {
       DriverManager.drivers()
           .filter(driver -> driver.getClass().getClassLoader() == job)

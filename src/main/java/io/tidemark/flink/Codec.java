@@ -9,7 +9,9 @@ import java.util.List;
 
 /** The stored form of one kind of value. A change needs a new version and a reader for the old. */
 record Codec<T>(Writer<T> writer, Reader<T> reader) {
-  /** The version that is written. It is shared, since the forms nest. */
+  /**
+   * The version that is written. All codecs share it, since one value's form can contain another's.
+   */
   static final int VERSION = 2;
 
   void write(T value, DataOutput out) throws IOException {

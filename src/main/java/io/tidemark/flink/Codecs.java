@@ -110,7 +110,7 @@ final class Codecs {
     Lsn from = readLsn(in);
     Lsn to = readLsn(in);
     String commit = in.readUTF();
-    // An interval as in ISO 8601, or its end alone, which is all that version 1 has.
+    // Either "since/time", or the mark's time alone. Format 1 always has only the latter.
     List<OffsetDateTime> times =
         Stream.of(in.readUTF().split("/")).map(OffsetDateTime::parse).toList();
     return new Increment(

@@ -50,7 +50,10 @@ final class CollectOperator extends AbstractStreamOperator<CommittableMessage<Co
     output.collect(new StreamRecord<>(new CommittableWithLineage<>(committable, checkpoint, 0)));
   }
 
-  /** Flink commits only ids up to a completed checkpoint, so the last one cannot be "infinite". */
+  /**
+   * Emits what is left under the next checkpoint's id. Flink commits only ids up to a completed
+   * checkpoint, so a special id for the end of input would never be committed.
+   */
   @Override
   public void finish() throws Exception {
     drainGuard.inputHasEnded();

@@ -15,7 +15,10 @@ record JobAge(Instant submitted) implements Serializable {
     return new JobAge(Instant.now());
   }
 
-  /** A JobManager that takes over counts attempts from 0 again, so the job's age counts too. */
+  /**
+   * The job's age is checked too, because a JobManager that takes over counts attempts from 0
+   * again.
+   */
   boolean hasRunBefore(int attempt) {
     return attempt > 0 || Instant.now().isAfter(submitted.plus(LONGEST_START));
   }

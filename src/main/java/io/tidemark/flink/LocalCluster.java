@@ -29,7 +29,7 @@ import org.apache.flink.runtime.webmonitor.retriever.MetricQueryServiceRetriever
 import org.apache.flink.shaded.netty4.io.netty.channel.ChannelInboundHandler;
 
 /**
- * A Flink in this process that listens on no port, or on one for a web UI that only shows.
+ * A Flink in this process that listens on no port, except optionally for a read-only web UI.
  *
  * <p>With one TaskManager, its RPC, metrics and shuffle need no socket. But Flink has no setting
  * that turns off its blob server or its REST API, neither of which has a login, and the latter runs
@@ -55,7 +55,8 @@ final class LocalCluster extends MiniCluster {
           MetricQueryServiceRetriever metricQueries,
           FatalErrorHandler onFatalError)
           throws Exception {
-    // Its store goes on working, in a folder that the TaskManager reads directly.
+    // This closes only the socket. The blob store still works, since the TaskManager reads its
+    // folder directly.
     blobs.close();
     return super.createDispatcherResourceManagerComponents(
         configuration, rpc, blobs, heartbeats, tokens, metrics, metricQueries, onFatalError);
@@ -106,7 +107,10 @@ final class LocalCluster extends MiniCluster {
     };
   }
 
-  /** For the sake of YARN's proxy, Flink also cancels and stops a job on a GET. */
+  /**
+   * Whether a request changes nothing. Not every GET qualifies: for YARN's proxy, Flink also has
+   * GETs that cancel and stop a job.
+   */
   private static boolean onlyShows(RestHandlerSpecification request) {
     return request.getHttpMethod() == HttpMethodWrapper.GET
         && !request.getTargetRestEndpointURL().contains("/yarn-");

@@ -40,7 +40,7 @@ public final class LocalJob implements AutoCloseable {
           Map.entry("restart-strategy.type", "exponential-delay"),
           Map.entry("restart-strategy.exponential-delay.max-backoff", "30s"),
           Map.entry("rest.bind-address", LOOPBACK),
-          // The port to bind falls back on this one, so a user may set either.
+          // rest.bind-port defaults to rest.port, so setting only this lets a user override either.
           Map.entry("rest.port", "0"),
           Map.entry("jobmanager.bind-host", LOOPBACK),
           Map.entry("taskmanager.bind-host", LOOPBACK),
@@ -131,7 +131,7 @@ public final class LocalJob implements AutoCloseable {
     }
   }
 
-  /** Only for a job that was started with it. */
+  /** The web UI's address. The job must have been started with {@code webUi}. */
   public URI webUi() {
     return cluster.getRestAddress().join();
   }

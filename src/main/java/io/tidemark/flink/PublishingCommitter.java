@@ -18,7 +18,8 @@ final class PublishingCommitter implements Committer<Committable> {
 
   PublishingCommitter(FeedConfig config, CommitterInitContext context, JobAge age) {
     long restored = context.getRestoredCheckpointId().orElse(-1);
-    // From a savepoint this can be the first to connect, and must not wait out a wrong password.
+    // After a restore this can be the job's first connection. A wrong password must then fail at
+    // once, and not be retried as an outage.
     boolean reached = restored < 0 || age.hasRunBefore(context.getTaskInfo().getAttemptNumber());
     this.connection = new SinkConnection(config, context.metricGroup(), reached);
     this.publisher =

@@ -44,7 +44,10 @@ final class SinkConnection implements AutoCloseable {
         new Database(config.warehouse(), config.tuning(), retries, new ConnectorOpener());
   }
 
-  /** A provider for each connection: one that is asked twice would reconnect in silence. */
+  /**
+   * Opens each connection through a new provider. A reused provider would reconnect without telling
+   * us.
+   */
   private final class ConnectorOpener implements Database.Opener {
     @Override
     public Class<?> driverFinder() {

@@ -39,7 +39,10 @@ final class SourceMetrics implements SourceKeeper.Listener {
   private volatile @Nullable Read lastRead;
   private @Nullable Long firstRowsArrived;
 
-  /** An increment's last commit, and the timer when its rows began to arrive and had all left. */
+  /**
+   * The time of an increment's last commit, and {@link System#nanoTime} when its first rows arrived
+   * and when it was closed.
+   */
   private record Read(OffsetDateTime commitTime, long fetched, long emitted) {}
 
   /** Takes the counter of staged rows, which the task's sources share. */
@@ -54,7 +57,7 @@ final class SourceMetrics implements SourceKeeper.Listener {
       own = own.addGroup("source", source);
       group = own;
     }
-    // Otherwise the sink counts them.
+    // Without lanes, the sink counts the fact rows.
     if (job.usesLanes()) {
       own.counter("factRows", factRows);
     }

@@ -23,7 +23,8 @@ public final class TidemarkJob {
   private Path pipeline = Path.of("pipeline.yaml");
 
   /**
-   * A copy to read in the file's place, which keeps its queries. deploy/upgrade falls back to one.
+   * A copy of the pipeline file to read in its place. The queries are saved beside the copy, so
+   * that deploy/upgrade can fall back to it.
    */
   @Option(names = "--read-from", paramLabel = "COPY")
   private @Nullable Path copy;

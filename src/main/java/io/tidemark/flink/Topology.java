@@ -68,7 +68,10 @@ final class Topology {
     return "tidemark " + config.name();
   }
 
-  /** Under any other setting a barrier can overtake rows, and writers would stand apart. */
+  /**
+   * Under any other setting a barrier can overtake rows, and the staging tasks would report
+   * different parts of an increment.
+   */
   private static void requireAlignedExactlyOnce(StreamExecutionEnvironment env) {
     CheckpointConfig checkpoints = env.getCheckpointConfig();
     List<String> fixes = new ArrayList<>();

@@ -20,9 +20,10 @@ import javax.net.ssl.SSLException;
 @SuppressWarnings("ImmutableEnumChecker") // The collections are unmodifiable.
 enum Cause {
   /**
-   * Deadlocks, locks, snapshots that lost their versions, recovery, failover and Azure's
-   * throttling. The states are: connection, rollback, resources, locks, shutdown, I/O, a standby,
-   * an ended idle session.
+   * The error numbers are for deadlocks, lock timeouts, snapshots that lost their row versions,
+   * recovery, failover and Azure's throttling. The SQLSTATEs are, in order: a connection fault, a
+   * rollback, a lack of resources, a lock timeout, a shutdown, an I/O error, a read-only standby,
+   * and an idle session that was ended.
    */
   UNAVAILABLE(
       Set.of(
@@ -42,7 +43,10 @@ enum Cause {
   /** A full log, data file or disk, or a quota on one of them. */
   NO_ROOM(Set.of(1101, 1105, 9002, 40544, 40551, 40552), List.of("53100", "53400")),
 
-  /** Every session of the instance fails meanwhile, so a retry would harm others too. */
+  /**
+   * SQL Server has no memory for more locks. That makes all its sessions fail, so a retry would
+   * harm others too.
+   */
   OUT_OF_LOCKS(Set.of(1204), List.of()),
 
   REFUSED_LOGIN(Set.of(18456), List.of("28", "08004")),
@@ -73,7 +77,10 @@ enum Cause {
 
   CONSTRAINT(Set.of(515, 547, 2601, 2627), List.of("23")),
 
-  /** PostgreSQL gives the key apart from its message, where the driver is told to leave it. */
+  /**
+   * A duplicate key whose value is quoted in the message. Only SQL Server does that: PostgreSQL
+   * sends the value in a separate field, which {@link Login} has the driver leave out.
+   */
   QUOTED_DUPLICATE(Set.of(1505, 2601, 2627), List.of());
 
   private final Set<Integer> numbers;
@@ -99,7 +106,10 @@ enum Cause {
     return StreamSupport.stream(fault.spliterator(), false).anyMatch(test);
   }
 
-  /** Babelfish has one number for all errors that it does not translate, a refusal among them. */
+  /**
+   * Babelfish uses one number for all errors that it does not translate. A refused permission among
+   * them is mapped to SQL Server's 229.
+   */
   private static int numberOf(SQLServerError error) {
     boolean refusal =
         error.getErrorNumber() == 33557097
@@ -111,7 +121,8 @@ enum Cause {
     if (fault instanceof Withheld withheld) {
       return withheld.isExplainedBy(this);
     }
-    // The state that this driver makes up for a server's error says less than the number.
+    // For an error from the server, this driver makes up an SQLSTATE that says less than the
+    // error's number.
     if (fault instanceof SQLServerException driver && driver.getSQLServerError() != null) {
       return numbers.contains(numberOf(driver.getSQLServerError()));
     }

@@ -57,7 +57,10 @@ public final class Database implements AutoCloseable {
   public interface Opener {
     Connection open(String url, Properties properties) throws SQLException, ClassNotFoundException;
 
-    /** The class that picks the driver. A cluster's own copy of it picks the cluster's driver. */
+    /**
+     * The class through which the driver is loaded. If the cluster has its own copy of that class,
+     * the cluster's driver is used and not the job's.
+     */
     default Class<?> driverFinder() {
       return Database.class;
     }
@@ -98,8 +101,8 @@ public final class Database implements AutoCloseable {
   }
 
   /**
-   * From now on it holds a session only during a call, so nothing that one call leaves in its
-   * session is there for the next. Without a pool, nothing changes.
+   * Makes it borrow a session from the pool for each call, so a call cannot rely on session state
+   * that an earlier one left. With a null pool, nothing changes.
    *
    * @param isUrgent whether its calls are all short, and must not wait for long ones
    */
@@ -171,7 +174,8 @@ public final class Database implements AutoCloseable {
         retries.reached(endpoint);
       }
       T result = attempt(work);
-      // One that an impatient caller has opened has settings of its own.
+      // A session that an impatient caller opened has shorter timeouts, so it is not given to the
+      // pool.
       kept = impatient && borrowed == null ? null : swap(null, new Wire());
       return result;
     } finally {
@@ -180,7 +184,10 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Returns the session before, unless {@link #close} may have cut it. */
+  /**
+   * Replaces the current session, and returns the previous one. Returns null if {@link #close} may
+   * have cut that one.
+   */
   private synchronized @Nullable Session swap(@Nullable Connection next, Wire itsWire) {
     if (closed && next == null) {
       return null;
@@ -199,7 +206,8 @@ public final class Database implements AutoCloseable {
       succeeded = true;
       return result;
     } catch (RuntimeException e) {
-      // A driver whose socket was closed under it fails in any way.
+      // If close() has cut the socket, the driver can throw anything. Report that as a
+      // cancellation.
       failIfClosed();
       throw e;
     } finally {
@@ -230,7 +238,10 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** If so, the fault was in the old session's setting, and a new session can do the work. */
+  /**
+   * Reconnects to find out whether snapshot isolation has been turned off. If so, only the old
+   * session's isolation level was at fault, and the work can be retried.
+   */
   private boolean snapshotsWereTurnedOff() {
     if (!readsSnapshots) {
       return false;
@@ -287,8 +298,8 @@ public final class Database implements AutoCloseable {
   }
 
   /**
-   * mssql-jdbc lets the faults of Entra ID's libraries out unchecked, as when no token is to be
-   * had.
+   * Opens the connection, and wraps unchecked exceptions. mssql-jdbc lets those of Entra ID's
+   * libraries through, as when no token can be had.
    */
   private Connection open(Login login) throws SQLException, ClassNotFoundException {
     String url = login.url();
@@ -345,11 +356,13 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     synchronized (this) {
-      // So that it cannot cut a session that has gone back to the pool.
+      // Under the same lock as swap(), so that the abort below cannot cut a session that has gone
+      // back to the pool.
       closed = true;
     }
     abort(current.get(), wire);
-    // A call closes it as it ends. Its next statement could otherwise start that timer anew.
+    // If a call is under way, it disconnects when it ends. Closing here would let its next
+    // statement start the PostgreSQL driver's timer thread again.
     if (callsUnderWay.get() == 0) {
       disconnect();
     }

@@ -290,7 +290,10 @@ public enum Dialect implements WarehouseLimits {
     };
   }
 
-  /** Hexadecimal ones. SQL Server would take two binaries for equal if one only has more zeros. */
+  /**
+   * SQL for a binary's hexadecimal digits. Binaries are grouped by these, because SQL Server
+   * ignores trailing zero bytes when it compares them.
+   */
   abstract String digitsOf(String binary);
 
   public abstract String binaryOf(String digits);
@@ -318,11 +321,14 @@ public enum Dialect implements WarehouseLimits {
    * allows it, each statement reads a snapshot of its own and so neither takes nor awaits row
    * locks.
    *
-   * @return whether it does allow that
+   * @return whether the session now reads snapshots
    */
   abstract boolean giveWay(Sql session) throws SQLException;
 
-  /** They also keep an expression's value from depending on the login or the JVM. */
+  /**
+   * SQL that sets the lock timeout, and fixes the settings that could make an expression's value
+   * depend on the login or the JVM.
+   */
   abstract String sessionSettings(Duration lockTimeout);
 
   abstract void prepare(Login login) throws SQLException;

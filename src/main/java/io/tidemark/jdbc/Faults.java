@@ -55,7 +55,8 @@ public final class Faults {
       return TransientFault.forLackOfRoom(
           "The " + role + " has no room in its log or on its disk: " + said, fault);
     }
-    // On the source Tidemark takes no locks, so there the cause is another session's.
+    // Only in the warehouse: Tidemark takes no locks on the source, so there another session is the
+    // cause.
     if (role.equals("warehouse") && Cause.OUT_OF_LOCKS.explains(fault)) {
       return new TidemarkException(
           ErrorCode.DATABASE_ERROR,
@@ -125,7 +126,10 @@ public final class Faults {
     return "Remove the cause that the server names, and try again. Its own log may say more.";
   }
 
-  /** Or a missing object, as which a server may show one that the login has no right to. */
+  /**
+   * Also true for a missing object, since a server may report an object that the login has no right
+   * to as missing.
+   */
   public static boolean isMissingRight(SQLException fault) {
     return Cause.MISSING_RIGHT_OR_OBJECT.explains(fault);
   }

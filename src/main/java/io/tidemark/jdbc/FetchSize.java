@@ -13,12 +13,15 @@ import java.util.Set;
  * A column with a declared length is taken to be full. The others are measured as rows arrive.
  */
 final class FetchSize {
-  /** Before any row has been seen. */
+  /** The size of the first fetch, before any row has been measured. */
   static final int FIRST_ROWS = 8;
 
   private static final int BYTES = 8 << 20;
 
-  /** Long values can follow short ones without warning, and one fetch of them must fit too. */
+  /**
+   * The largest fetch if a column has no declared length. Long values can follow short ones without
+   * warning, and a whole fetch of them must fit in memory.
+   */
   private static final int MOST_MEASURED_ROWS = 256;
 
   private static final int BYTES_PER_VALUE = 48;

@@ -4,7 +4,10 @@ import io.tidemark.model.ValueType;
 import java.util.List;
 import java.util.Optional;
 
-/** How each server spells the arithmetic by which two databases weigh their rows alike. */
+/**
+ * Each server's SQL for hashing a key into a weight. {@code verify --quick} compares the weighted
+ * sums of two databases.
+ */
 public interface HashDialect {
   static HashDialect of(Dialect dialect) {
     return switch (dialect) {
@@ -27,6 +30,9 @@ public interface HashDialect {
   /** A bigint from the SHA-256 of a value's text. The two servers give different ones. */
   String digest(String value, ValueType type);
 
-  /** A type that has so many decimals, and keeps them when multiplied by whole numbers. */
+  /**
+   * A type with this many decimals that keeps them all when multiplied by whole numbers. Empty if
+   * the server has none.
+   */
   Optional<String> exactNumber(int decimals);
 }

@@ -34,7 +34,10 @@ final class Login {
   private final Class<?> driverFinder;
   private String url;
 
-  /** An impatient login keeps to {@code timeout} even if SQL Server's URL asks for more. */
+  /**
+   * An {@code impatient} login keeps to {@code timeout} even if a SQL Server URL has a longer
+   * loginTimeout.
+   */
   Login(Endpoint endpoint, Duration timeout, boolean impatient, Wire wire, Class<?> driverFinder) {
     this.driverFinder = driverFinder;
     this.url = endpoint.url();
@@ -144,7 +147,10 @@ final class Login {
     return WireFactory.isVisibleTo(driver) && WireFactory.isVisibleTo(driverFinder);
   }
 
-  /** It is read where the connection is made, so that it is in no job graph. */
+  /**
+   * Reads the password. That happens only where the connection is made, so that it is never in the
+   * job graph.
+   */
   private static Optional<String> password(Endpoint endpoint) {
     String variable = endpoint.passwordEnv();
     if (variable != null) {
@@ -172,7 +178,10 @@ final class Login {
     }
   }
 
-  /** It does not repeat the name, which may be the password itself, typed in its place. */
+  /**
+   * The message leaves out the variable's or file's name, in case the user typed the password
+   * there.
+   */
   private static TidemarkException noPassword(Endpoint endpoint, String key, String place) {
     return new TidemarkException(
         ErrorCode.BAD_PIPELINE,

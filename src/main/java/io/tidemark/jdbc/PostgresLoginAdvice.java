@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 import org.postgresql.Driver;
 
 /**
- * Explains a login that fails on what nobody wrote: the default of TLS, or a sandbox's password.
+ * Explains a login that fails because of a default that the pipeline file does not show: verified
+ * TLS, or the sandbox's password.
  */
 final class PostgresLoginAdvice {
   private static final Pattern TLS_REFUSED =

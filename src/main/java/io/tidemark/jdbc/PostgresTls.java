@@ -16,7 +16,10 @@ final class PostgresTls {
 
   private PostgresTls() {}
 
-  /** Takes the URL's settings, as the driver reads them. */
+  /**
+   * Whether Tidemark's default applies. {@code asked} has the URL's settings, as the driver reads
+   * them.
+   */
   static boolean isImposedOn(Properties asked) {
     return !ConfigDialect.POSTGRES.staysOnThisMachine(asked)
         && Stream.of("sslmode", "ssl").noneMatch(asked::containsKey);
@@ -28,7 +31,7 @@ final class PostgresTls {
     }
     if (VERIFIED.equals(asked.getProperty("sslmode", defaults.getProperty("sslmode")))
         && !hasOwnCertificates(asked)) {
-      // As for SQL Server, the issuers that Java trusts.
+      // Trust the issuers that Java trusts, as SQL Server's driver does.
       defaults.setProperty("sslfactory", DefaultJavaSSLFactory.class.getName());
     }
   }

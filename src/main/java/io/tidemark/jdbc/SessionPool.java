@@ -17,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  * at a time. A quarter is kept for urgent calls, so that long work cannot hold up a heartbeat.
  */
 public final class SessionPool implements AutoCloseable {
-  /** A firewall may have dropped one that has been idle for longer. */
+  /** A session that has been idle for longer is discarded, since a firewall may have dropped it. */
   private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
 
   private final Semaphore sessions;
   private final Semaphore forLongWork;
 
-  /** The one that was used last is first, so that those which are not needed grow old. */
+  /**
+   * The most recently used session is first, so that surplus sessions stay idle and are discarded.
+   */
   private final Deque<Idle> idle = new ArrayDeque<>();
 
   private boolean closed;
@@ -33,7 +35,7 @@ public final class SessionPool implements AutoCloseable {
 
   private record Idle(Session session, long since) {}
 
-  /** Takes at least 2. */
+  /** {@code size} must be at least 2, since one session is kept for urgent calls. */
   public SessionPool(int size) {
     this.sessions = new Semaphore(size, true);
     this.forLongWork = new Semaphore(size - Math.max(1, size / 4), true);
@@ -42,7 +44,8 @@ public final class SessionPool implements AutoCloseable {
   /**
    * Waits for room. The caller must {@link #leave} afterwards.
    *
-   * @param patience of an urgent call; null for other work, which waits as long as it takes
+   * @param patience how long an urgent call may wait; null for other work, which waits as long as
+   *     it takes
    * @return null if the caller must open a session
    */
   @Nullable Session enter(@Nullable Duration patience) {
@@ -68,7 +71,10 @@ public final class SessionPool implements AutoCloseable {
     }
   }
 
-  /** Takes the session, unless it has been ended. */
+  /**
+   * Frees the caller's place, and takes its session back. {@code session} is null if it has been
+   * ended.
+   */
   void leave(boolean urgent, @Nullable Session session) {
     boolean late;
     synchronized (this) {

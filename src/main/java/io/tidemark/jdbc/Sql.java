@@ -61,7 +61,9 @@ public final class Sql {
     return new Sql(connection, dialect, other);
   }
 
-  /** For a driver's own interfaces. Calls on it have this object's network timeout. */
+  /**
+   * The connection, for calls that this class does not offer. It has this object's network timeout.
+   */
   public Connection connection() throws SQLException {
     long millis = Math.min(Integer.MAX_VALUE, timeout.plus(NETWORK_SLACK).toMillis());
     connection.setNetworkTimeout(Runnable::run, (int) millis);
@@ -212,7 +214,10 @@ public final class Sql {
     return (int) Math.max(1, Math.min(Integer.MAX_VALUE / 1000, timeout.toSeconds()));
   }
 
-  /** For work behind an interface that knows no JDBC. {@link Database} unwraps its fault. */
+  /**
+   * Runs work for a caller that cannot throw SQLException, and wraps that exception. {@link
+   * #checked} unwraps it, and so does every call of {@link Database}.
+   */
   public <T> T unchecked(Database.Work<T> work) {
     try {
       return work.on(this);
@@ -221,7 +226,7 @@ public final class Sql {
     }
   }
 
-  /** Runs work that may use {@link #unchecked}, and throws its fault as it was. */
+  /** Runs work that may use {@link #unchecked}, and throws the original SQLException. */
   public void checked(Database.Action work) throws SQLException {
     try {
       work.on(this);

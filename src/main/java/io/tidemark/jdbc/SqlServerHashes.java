@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 final class SqlServerHashes implements HashDialect {
-  /** The decimals that a product keeps however long its factors are. */
+  /** SQL Server may cut the decimals of a long product, but never to fewer than this. */
   private static final int SAFE_DECIMALS = 6;
 
   @Override
@@ -35,7 +35,7 @@ final class SqlServerHashes implements HashDialect {
   public String digest(String value, ValueType type) {
     return "CAST(SUBSTRING(HASHBYTES('SHA2_256', RTRIM(CAST(%s AS nvarchar(max)))), 1, 8) AS bigint)"
         .formatted(
-            // The text of money has only two decimals.
+            // Cast to decimal first, because money is rounded to two decimals when it becomes text.
             type.kind() == ValueType.Kind.DECIMAL
                 ? "CAST(%s AS decimal(38,%s))".formatted(value, type.scale())
                 : value);

@@ -20,10 +20,16 @@ import org.slf4j.LoggerFactory;
 final class TimedSocket extends Socket {
   private static final Logger LOG = LoggerFactory.getLogger(TimedSocket.class);
 
-  /** Also the shortest limit, since drivers set a read timeout of a millisecond to poll. */
+  /**
+   * How often the deadline is checked. It is also the shortest limit on a write, because drivers
+   * poll with a read timeout of one millisecond.
+   */
   private static final int CHECK_MILLIS = 1000;
 
-  /** The limit is on silence, so each piece of a long write gets the whole of it. */
+  /**
+   * A long write is split into pieces that each get the whole timeout, since the limit is on
+   * silence and not on total time.
+   */
   private static final int PIECE_BYTES = 64 * 1024;
 
   private static final ScheduledThreadPoolExecutor TIMER = timer();

@@ -93,7 +93,7 @@ public final class Values {
     return row(result, keyTypes, measureCount, key -> "A key");
   }
 
-  /** The same, where an error calls a key what {@code names} gives for its place. */
+  /** The same. {@code names} gives the name of the key at each position, for error messages. */
   public static Row row(
       ResultSet result, List<ValueType> keyTypes, int measureCount, IntFunction<String> names)
       throws SQLException {
@@ -141,7 +141,8 @@ public final class Values {
           case BOOLEAN -> result.getBoolean(column);
           case INTEGER -> result.getLong(column);
           case DECIMAL -> result.getBigDecimal(column);
-          // As text, a real would be read as another double than the one that it widens to.
+          // Read as an object: parsing a real's text as a double would give another value than
+          // widening it does.
           case FLOAT ->
               result.getObject(column) instanceof Number number ? number.doubleValue() : 0;
           case TEXT -> result.getString(column);
@@ -158,7 +159,10 @@ public final class Values {
     return result.wasNull() ? null : value;
   }
 
-  /** Like the driver at a Julian leap day, it throws {@link DateTimeException} if in doubt. */
+  /**
+   * Throws {@link DateTimeException} for a date that the driver may have misread. The driver throws
+   * the same for a Julian leap day.
+   */
   private static @Nullable OffsetDateTime moment(ResultSet result, int column) throws SQLException {
     OffsetDateTime time = result.getObject(column, OffsetDateTime.class);
     if (time != null
@@ -169,7 +173,7 @@ public final class Values {
     return time;
   }
 
-  /** Without the driver's exception, which quotes the value. */
+  /** The driver's exception is not kept as the cause, because it quotes the value. */
   private static TidemarkException unreadable(String place) {
     return new TidemarkException(
         ErrorCode.VALUE_OVERFLOW,

@@ -18,7 +18,7 @@ import org.postgresql.util.ServerErrorMessage;
 final class Withheld extends SQLException {
   private static final long serialVersionUID = 1L;
 
-  /** SQL Server's own errors have lower numbers. */
+  /** Error numbers from here on are raised by users' code. SQL Server's own are lower. */
   private static final int FIRST_OF_USERS = 50_000;
 
   private final EnumSet<Cause> causes = EnumSet.noneOf(Cause.class);
@@ -28,7 +28,7 @@ final class Withheld extends SQLException {
     Stream.of(Cause.values()).filter(cause -> cause.explains(fault)).forEach(causes::add);
   }
 
-  /** The fault itself, if it is of a kind that quotes no value. */
+  /** A stand-in for the fault if it can quote a value, and otherwise the fault itself. */
   static SQLException ifItQuotesValues(SQLException fault) {
     return fault instanceof Withheld
         ? fault

@@ -9,7 +9,10 @@ public record Batch(IncrementId increment, int staging, int shard, PackedRows ro
     implements StreamItem {
   private static final int BYTES_PER_ROW = 128;
 
-  /** Its rows, or more if they are long, so that a limit on rows also limits memory. */
+  /**
+   * The number of rows, with long rows counted as several, so that a limit on weight also limits
+   * memory.
+   */
   public long weight() {
     return Math.max(rows.size(), rows.sizeInBytes() / BYTES_PER_ROW);
   }

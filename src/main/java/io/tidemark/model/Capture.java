@@ -1,7 +1,8 @@
 package io.tidemark.model;
 
 /**
- * The identity of a capture instance. One that is disabled and enabled again keeps only its name.
+ * The identity of a capture instance. An instance that is disabled and enabled again keeps its
+ * name, so only its object id and creation time tell it from the earlier one.
  *
  * @param table the table as the pipeline file names it
  */

@@ -1,10 +1,13 @@
 package io.tidemark.model;
 
-/** Leads from a refusal that an earlier release did not make to the step that deals with it. */
+/**
+ * Points an error message to an upgrade step in CHANGELOG.md, for cases that an earlier release
+ * accepted.
+ */
 public final class Changelog {
   private Changelog() {}
 
-  /** A sentence to end the refusal with. A test holds each heading against CHANGELOG.md. */
+  /** The last sentence of such a message. A test checks that CHANGELOG.md has each heading. */
   public static String step(String heading) {
     return "If you have upgraded, see \"" + heading + "\" in CHANGELOG.md.";
   }

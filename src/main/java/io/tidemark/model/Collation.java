@@ -11,19 +11,25 @@ import org.jspecify.annotations.Nullable;
  * How SQL Server compares a text, as far as its collation's name says. The warehouse stores this as
  * JSON.
  *
- * @param rank where two texts meet, the higher decides
+ * @param rank when an operation combines two texts, the collation of higher rank is used
  */
 public record Collation(String name, Rank rank) {
   /** T-SQL's collation labels, from the weakest. */
   public enum Rank {
     DATABASE,
     COLUMN,
-    /** Two columns' collations have met. Such a text can be neither compared nor grouped. */
+    /**
+     * The result of combining columns of different collations. It can be neither compared nor
+     * grouped.
+     */
     CONFLICT,
     NAMED
   }
 
-  /** Null unless SQL Server could have that name. The sandbox's others compare by character. */
+  /**
+   * Null if the name is not of SQL Server's form. The sandbox has such collations, and they compare
+   * character by character.
+   */
   public static @Nullable Collation of(@Nullable String name, Rank rank) {
     return name != null && name.matches("(?i)\\w+_(C[IS]_A[IS]|BIN2?)(_\\w+)?")
         ? new Collation(name, rank)
@@ -39,7 +45,10 @@ public record Collation(String name, Rank rank) {
     return one.name.equalsIgnoreCase(other.name) ? one : new Collation(one.name, Rank.CONFLICT);
   }
 
-  /** One for all texts that a collation may take for equal, and for some others. */
+  /**
+   * A key that is the same for any two texts that some collation treats as equal. Texts that no
+   * collation treats as equal may also share a key.
+   */
   public static String coarsestKey(String text) {
     String letters =
         Normalizer.normalize(text, Normalizer.Form.NFKD)
@@ -76,12 +85,17 @@ public record Collation(String name, Rank rank) {
     return folds() && !has("WS");
   }
 
-  /** Such a collation has simpler rules for varchar than for nvarchar. */
+  /**
+   * Whether its name starts with {@code SQL_}. Such a collation has simpler rules for varchar than
+   * for nvarchar.
+   */
   public boolean predatesWindows() {
     return has("SQL");
   }
 
-  /** What it ignores, which is all that collations of one language mostly differ in. */
+  /**
+   * The flags of its name, such as {@code CI_AI}. Collations of one language differ in little else.
+   */
   public String sensitivity() {
     return Stream.of("CI", "CS", "AI", "KS", "WS").filter(this::has).collect(joining("_"));
   }

@@ -12,7 +12,10 @@ public record Commit(Lsn lsn, LocalDateTime localTime, String transactionId) {
     return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(localTime) + " " + transactionId;
   }
 
-  /** Takes the time of the mark before it, or of a commit in between. */
+  /**
+   * The mark at this commit. {@code previous} is the time of the previous mark, or of a commit
+   * since then.
+   */
   public Mark asMark(SourceClock clock, @Nullable OffsetDateTime previous) {
     return asMark(clock.place(localTime, previous).latest());
   }

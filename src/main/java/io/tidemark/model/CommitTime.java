@@ -3,11 +3,12 @@ package io.tidemark.model;
 import java.time.OffsetDateTime;
 
 /**
- * When a commit was made. Its local time can leave that in doubt, as in the hour that the clocks
- * repeat.
+ * The earliest and latest moments at which a commit can have been made. They differ if its local
+ * time is ambiguous, or <i>in doubt</i>, as in the hour that repeats when the clocks go back.
  *
- * @param latest for a commit in doubt, the end of all that doubt, which may lie up to an hour
- *     ahead. A mark with that time is safe, since no later commit is then placed by a guess.
+ * @param latest for a commit in doubt, the end of the whole ambiguous period, which may be up to an
+ *     hour in the future. A mark can safely take this time, because the times of later commits then
+ *     do not depend on a guess.
  */
 public record CommitTime(OffsetDateTime earliest, OffsetDateTime latest) {
 

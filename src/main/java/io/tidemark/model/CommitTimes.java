@@ -8,7 +8,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the source's local commit times, which name no zone, into moments that follow the log. */
+/**
+ * The source records commit times in local time, without a zone. This gives them an offset, and
+ * keeps them in the order of the log.
+ */
 public final class CommitTimes {
   /** Every zone's offset is a multiple of this. */
   public static final Duration QUARTER = Duration.ofMinutes(15);
@@ -16,7 +19,7 @@ public final class CommitTimes {
   private CommitTimes() {}
 
   public static OffsetDateTime now(LocalDateTime local, LocalDateTime utc) {
-    // The two clocks are read a moment apart.
+    // The two clocks are read a moment apart, so their difference is rounded to a real offset.
     long steps =
         Math.round(Duration.between(utc, local).toSeconds() / (double) QUARTER.toSeconds());
     return utc.atOffset(ZoneOffset.UTC)
@@ -24,9 +27,10 @@ public final class CommitTimes {
   }
 
   /**
-   * For want of the server's zone. If its offset has changed since the previous commit, this one
-   * may have either. The later reading that is not in the future wins, so that totals as of a time
-   * never hold a commit made after it.
+   * Gives a commit its offset when the server's zone is unknown. If the offset has changed since
+   * the previous commit, this commit may have the old or the new one. The later of the two times is
+   * chosen unless it is in the future, so that the totals as of a time never include a commit made
+   * after it.
    */
   public static OffsetDateTime resolve(
       LocalDateTime local, OffsetDateTime now, @Nullable OffsetDateTime previous) {
@@ -52,7 +56,10 @@ public final class CommitTimes {
         : time;
   }
 
-  /** A quarter of an hour includes its end, as the totals as of a time include that time. */
+  /**
+   * The end of the quarter of an hour that contains the time. 10:15:00 belongs to the quarter that
+   * ends then, because the totals as of 10:15:00 include a commit at that moment.
+   */
   public static OffsetDateTime endOfQuarter(OffsetDateTime time) {
     OffsetDateTime within = time.minusNanos(1).truncatedTo(ChronoUnit.MINUTES);
     return within.minusMinutes(within.getMinute() % QUARTER.toMinutes()).plus(QUARTER);

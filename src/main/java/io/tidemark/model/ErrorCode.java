@@ -1,6 +1,6 @@
 package io.tidemark.model;
 
-/** Why Tidemark stopped. The names are stable, and each has an entry in docs/runbook.md. */
+/** Why Tidemark stopped. The names are stable, and each has an entry in docs/errors.md. */
 public enum ErrorCode {
   BAD_PIPELINE(2),
   BAD_FLINK_SETTINGS(2),

@@ -38,7 +38,7 @@ public final class Findings {
     found.add(new Finding(level, ErrorCode.CHECK_FAILED, message));
   }
 
-  /** A fault in the work that needs a person becomes a problem. */
+  /** Runs the work, and records a {@link TidemarkException} from it as a problem. */
   public void attempt(Runnable work) {
     attemptFor(
         () -> {
@@ -73,7 +73,10 @@ public final class Findings {
     return !of(Level.PROBLEM).isEmpty();
   }
 
-  /** Throws all problems, under the first code that says more than that a check failed. */
+  /**
+   * Throws one exception that lists all problems. Its code is the first that is more specific than
+   * CHECK_FAILED.
+   */
   public void throwIfProblems() {
     List<Finding> problems =
         of(Level.PROBLEM).stream()

@@ -9,7 +9,9 @@ import java.time.ZonedDateTime;
 
 /** A time of day. It needs its zone, since the job and each database may be in another. */
 public record Hour(LocalTime time, ZoneId zone) implements Serializable {
-  /** It comes once a day, also when the clocks skip it or show it twice. */
+  /**
+   * Its next occurrence. There is one each day, even if the clocks skip that time or show it twice.
+   */
   public Instant firstAfter(Instant moment) {
     LocalDate day = LocalDate.ofInstant(moment, zone);
     return on(day).isAfter(moment) ? on(day) : on(day.plusDays(1));

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The end of an increment: all of its rows were emitted before it.
  *
  * @param from the mark that it starts at, or {@link Lsn#ZERO} before the first load
- * @param since none of its changes is older; null if its range has none
+ * @param since a time that none of its changes precedes; null if its range has no changes
  * @param captures the capture instances in use at {@code to}
  * @param rebuiltFacts facts whose rows are the source's totals at {@code to}, and not changes
  * @param request the resync request that it answers, or 0
@@ -28,7 +28,7 @@ public record Increment(
     List<Long> abandoned)
     implements StreamItem {
 
-  /** Ends share a shard so that they stay in order. */
+  /** All increments' ends go to the same shard, so that they stay in order. */
   @Override
   public int shard() {
     return 0;

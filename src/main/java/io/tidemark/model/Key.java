@@ -64,7 +64,7 @@ public final class Key {
       } else if (value instanceof BigDecimal number) {
         out = putText(out, DECIMAL, number.stripTrailingZeros().toPlainString());
       } else if (value instanceof Double number) {
-        // The addition turns a negative zero into the zero that it equals.
+        // Adding 0.0 turns -0.0 into 0.0, so that the two are one key.
         out.put(FLOAT).putLong(Double.doubleToLongBits(number + 0.0));
       } else if (value instanceof Boolean flag) {
         out.put(BOOLEAN).put((byte) (flag ? 1 : 0));

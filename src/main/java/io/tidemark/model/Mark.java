@@ -10,16 +10,20 @@ import java.time.temporal.ChronoUnit;
  *
  * @param commit the commit's recorded time and transaction id. A restored source reuses LSNs, but
  *     not these.
- * @param time when it was committed, at the source's offset. It never falls as marks advance, and
- *     is {@linkplain CommitTime#latest too late} rather than too early.
+ * @param time when it was committed, at the source's offset. It never decreases from one mark to
+ *     the next. If the local time is ambiguous, it is {@linkplain CommitTime#latest too late}
+ *     rather than too early.
  */
 public record Mark(Lsn lsn, String commit, OffsetDateTime time) {
-  /** For adopted tables whose last commit cleanup has removed. The first publish replaces it. */
+  /**
+   * A mark that names no commit, for adopted tables whose last commit CDC's cleanup has removed.
+   * The first publish replaces it.
+   */
   public static Mark betweenCommits(Lsn lsn, OffsetDateTime time) {
     return new Mark(lsn, "", time);
   }
 
-  /** The next time that both warehouses can tell from its own. */
+  /** One microsecond after its time, the smallest step that both kinds of warehouse can store. */
   public OffsetDateTime justAfter() {
     return time.plus(1, ChronoUnit.MICROS);
   }
@@ -29,13 +33,17 @@ public record Mark(Lsn lsn, String commit, OffsetDateTime time) {
     return isCommit() ? LocalDateTime.parse(commit.split(" ", 2)[0]) : time.toLocalDateTime();
   }
 
-  /** Whether its time is only {@linkplain CommitTime#latest the end of a doubt}. */
+  /**
+   * Whether the commit's local time was ambiguous, so that {@code time} is {@linkplain
+   * CommitTime#latest the end of the ambiguous period}. Such a time ends in .999 and is later than
+   * the commit's own.
+   */
   public boolean isInDoubt() {
     return time.get(ChronoField.MILLI_OF_SECOND) == 999
         && localTime().isBefore(time.toLocalDateTime());
   }
 
-  /** Every commit up to this time lies at or before the mark. */
+  /** The latest time for which every commit is known to lie at or before the mark. */
   public OffsetDateTime reached() {
     return isInDoubt() ? time.minus(1, ChronoUnit.MICROS) : time;
   }

@@ -9,8 +9,9 @@ import java.util.Collection;
 import java.util.function.Consumer;
 
 /**
- * Rows in their stored form, in one immutable array. To send or checkpoint them is a copy, and
- * while they wait in a window the garbage collector has one object to move, not five for each row.
+ * Rows in their stored form, in one immutable array. Sending or checkpointing them only copies
+ * bytes, and while they wait in a window the garbage collector has one object to move instead of
+ * five for each row.
  */
 public final class PackedRows {
   public static final PackedRows NONE = new PackedRows(new byte[0], 0);
@@ -56,7 +57,6 @@ public final class PackedRows {
     return new PackedRows(bytes, size);
   }
 
-  /** Packs rows as they come. */
   public static final class Builder {
     private ByteBuffer out = ByteBuffer.allocate(0);
     private int size;

@@ -3,7 +3,7 @@ package io.tidemark.model;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 
-/** A sleep that an interrupt turns into the end of the work. */
+/** Sleeps, and throws {@link CancellationException} if the thread is interrupted. */
 public final class Pause {
   private Pause() {}
 

@@ -19,7 +19,7 @@ public final class Printable {
             found -> found.group().chars().mapToObj("\\\\u%04X"::formatted).collect(joining()));
   }
 
-  /** For a message whose line breaks are our own. */
+  /** The same, but keeps line breaks. For a message that Tidemark has laid out itself. */
   public static String lines(String text) {
     return Stream.of(text.split("\n", -1)).map(Printable::of).collect(joining("\n"));
   }

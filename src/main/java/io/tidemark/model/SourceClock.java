@@ -24,22 +24,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The source's clock, with the offsets that it has had.
  *
- * @param histories each way in which they may have followed one another, as the offsets by the
- *     moments at which they began; empty if they are unknown or of no use
+ * @param histories the possible histories of the server's offset, each a map from the moment of a
+ *     change to the new offset. There are several if the zone has to be guessed, and none if the
+ *     offset has not changed or nothing is known.
  */
 public record SourceClock(OffsetDateTime now, Set<NavigableMap<Instant, ZoneOffset>> histories) {
 
   /** No zone changes its offset and changes it back within this time. */
   private static final Duration SHORTEST_SEASON = Duration.ofDays(20);
 
-  /** Commit times are not quite in the order of the log. */
+  /** How far a commit's time may lie before that of an earlier commit in the log. */
   public static final Duration JITTER = Duration.ofMinutes(1);
 
-  /** Well over the five minutes between an idle server's entries, and well under an hour. */
+  /**
+   * A longer gap between two entries of the log suggests that an hour has passed unseen. An idle
+   * server writes an entry every five minutes.
+   */
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(30);
 
   /**
-   * Looks up what it takes to place the commits since one.
+   * Finds the offsets that are needed to {@link #place} every commit from a given one on.
    *
    * @param oldest that commit's local time
    * @param previous the time of a commit before it, if one is known
@@ -116,7 +120,7 @@ public record SourceClock(OffsetDateTime now, Set<NavigableMap<Instant, ZoneOffs
     return histories;
   }
 
-  /** When a commit that follows another was made, as far as its local time tells. */
+  /** When a commit was made, judged by its local time and by the time of an earlier commit. */
   public CommitTime place(LocalDateTime local, @Nullable OffsetDateTime previous) {
     List<OffsetDateTime> readings = readings(local);
     if (readings.isEmpty()) {
@@ -132,8 +136,8 @@ public record SourceClock(OffsetDateTime now, Set<NavigableMap<Instant, ZoneOffs
   }
 
   /**
-   * The likeliest time of a commit, for a record that cannot say that it is in doubt. That is the
-   * reading that follows closely on the previous commit, or else the later.
+   * The likeliest time of a commit, for a record that can hold only one time. Of two possible times
+   * it takes the earlier if that follows closely on the previous commit, and otherwise the later.
    */
   public OffsetDateTime guess(LocalDateTime local, @Nullable OffsetDateTime previous) {
     CommitTime time = place(local, previous);
@@ -166,7 +170,10 @@ public record SourceClock(OffsetDateTime now, Set<NavigableMap<Instant, ZoneOffs
     return previous == null || !time.isBefore(previous.minus(JITTER));
   }
 
-  /** The last moment whose local time that change of the clocks leaves in doubt. */
+  /**
+   * The end of the ambiguous period: the last millisecond of the hour that is repeated after the
+   * clocks go back.
+   */
   private OffsetDateTime endOfDoubt(OffsetDateTime reading, Duration step) {
     Map.Entry<Instant, ZoneOffset> change =
         histories.stream()

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * since they compute differently. The warehouse stores this as JSON.
  *
  * @param size digits or characters; 0 for {@code (max)}, and for PostgreSQL's unbounded decimal
- * @param collation of a text; null if it is compared by its characters
+ * @param collation the collation of a text; null if it is compared character by character
  */
 public record SqlType(
     String name,
@@ -28,13 +28,13 @@ public record SqlType(
   public static final SqlType DATE = named("date");
   public static final SqlType DATETIME = new SqlType("datetime", 0, 3);
 
-  /** Of the literal NULL, which takes the type of what it meets. */
+  /** The type of the literal NULL, which takes on the type of the other operand. */
   public static final SqlType NULL = named("null");
 
-  /** Of what is true, false or unknown. In T-SQL that is not a value. */
+  /** The type of a condition, which is true, false or unknown. In T-SQL that is not a value. */
   public static final SqlType CONDITION = named("condition");
 
-  /** Of an expression whose type only the source can tell. */
+  /** The type of an expression that only the source can type. */
   public static final SqlType UNKNOWN = named("unknown");
 
   public enum Family {
@@ -57,7 +57,9 @@ public record SqlType(
     return new SqlType(name, size, scale, other);
   }
 
-  /** Whether it is a text of which one value can have several spellings. */
+  /**
+   * Whether it is a text whose collation treats different spellings as equal, such as 'a' and 'A'.
+   */
   public boolean folds() {
     return collation != null && collation.folds();
   }

@@ -9,7 +9,11 @@ package io.tidemark.model;
  */
 public record StagedRows(
     IncrementId increment, int staging, long rows, long rowsRead, long shards, boolean onePerKey) {
-  /** The id under which a staging table holds the part of its rows that a purge accounts for. */
+  /**
+   * The staging id for purges. For a closed fact, deletes that count as a purge are staged a second
+   * time, in the same table but under this id, so that the publish can tell them from late
+   * corrections.
+   */
   public static int purgesOf(int staging) {
     return -staging;
   }

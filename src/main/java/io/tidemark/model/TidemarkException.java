@@ -22,7 +22,10 @@ public final class TidemarkException extends RuntimeException {
     this.detail = Printable.lines(detail);
   }
 
-  /** Takes one of these or a {@link TransientFault}, which a command does not wait out. */
+  /**
+   * Returns a TidemarkException as it is, and turns a {@link TransientFault} into UNREACHABLE. For
+   * commands, which do not retry.
+   */
   public static TidemarkException orUnreachable(RuntimeException fault) {
     return fault instanceof TidemarkException error
         ? error
@@ -38,7 +41,7 @@ public final class TidemarkException extends RuntimeException {
     return detail;
   }
 
-  /** For a login that may publish, but not create or alter tables. */
+  /** Advice to add to a message, for a login that may publish but not create or alter tables. */
   public static final String BY_ADMINISTRATOR =
       "If this login may not alter the warehouse, an administrator runs that command, or the SQL"
           + " that it prints with --print.";

@@ -24,7 +24,10 @@ public class TransientFault extends RuntimeException {
     this.lackOfRoom = lackOfRoom;
   }
 
-  /** It gets only a few tries, because the work itself may be what fills the room. */
+  /**
+   * A full log or disk. It is retried only a few times, because the work itself may be what fills
+   * the space.
+   */
   public static TransientFault forLackOfRoom(String message, Throwable cause) {
     return new TransientFault(message, cause, false, true);
   }
@@ -33,7 +36,7 @@ public class TransientFault extends RuntimeException {
     return lackOfRoom;
   }
 
-  /** Whether the server was silent for too long, which more patience could cure. */
+  /** Whether the server was silent for too long, so that a longer timeout could help. */
   public boolean isTimeout() {
     return timeout;
   }

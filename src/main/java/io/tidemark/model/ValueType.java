@@ -15,14 +15,17 @@ public record ValueType(Kind kind, int size, int scale) {
   public static final ValueType INT = new ValueType(Kind.INTEGER, 10, 0);
   public static final ValueType BIGINT = new ValueType(Kind.INTEGER, 19, 0);
 
-  /** Their size is the bits of the mantissa. */
+  /** The size of a floating-point type is the number of bits in its mantissa. */
   public static final ValueType REAL = new ValueType(Kind.FLOAT, 24, 0);
 
   public static final ValueType FLOAT = new ValueType(Kind.FLOAT, 53, 0);
 
   public static final ValueType BINARY = new ValueType(Kind.BINARY, 0, 0);
 
-  /** SQL Server's older times, which round to 1/300 s and to a minute. Only they have a size. */
+  /**
+   * SQL Server's older types, which round to 1/300 s and to a minute. No other timestamp has a
+   * size.
+   */
   public static final ValueType DATETIME = new ValueType(Kind.TIMESTAMP, 23, 3);
 
   public static final ValueType SMALLDATETIME = new ValueType(Kind.TIMESTAMP, 16, 0);
@@ -54,7 +57,10 @@ public record ValueType(Kind kind, int size, int scale) {
     TIMESTAMP,
     /** OffsetDateTime. Two that name the same moment are the same key. */
     INSTANT,
-    /** String, of hexadecimal digits. Only a keyed fact shows one, and it stores those digits. */
+    /**
+     * A String of hexadecimal digits. Only a fact with a key can have such a column, and it stores
+     * the digits.
+     */
     BINARY
   }
 
@@ -128,7 +134,8 @@ public record ValueType(Kind kind, int size, int scale) {
         .findFirst()
         .or(
             () ->
-                // No decimal has more digits, and an overflow is loud where rounding is not.
+                // Nothing holds both, so take the widest decimal. It keeps the larger scale,
+                // because an overflow raises an error and rounding would not.
                 Optional.of(decimal(MAX_DIGITS, unionScale))
                     .filter(any -> summable() && other.summable()));
   }

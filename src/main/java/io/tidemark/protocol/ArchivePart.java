@@ -12,7 +12,10 @@ public record ArchivePart(FollowedTable table, List<InstanceRange> ranges) {
     return ranges.isEmpty() ? Optional.empty() : Optional.of(new ArchivePart(table, ranges));
   }
 
-  /** It lies beyond the mark where the table's history starts, or starts again, after it. */
+  /**
+   * The first position to archive. It directly follows the mark, unless the table's capture began
+   * later or has a gap.
+   */
   Lsn first() {
     return ranges.get(0).first();
   }

@@ -18,10 +18,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What one increment reads for the archive. A table is followed once it has a capture at the mark.
- * Until then nothing of it can have been lost, and it starts where CDC's changes do.
+ * What one increment reads for the archive. A table counts as followed once a capture instance is
+ * recorded for it at the mark. Before that no change of it counts as lost, and its archive starts
+ * with the oldest change that CDC has.
  *
- * @param version of the binding when the parts were chosen
+ * @param version the {@linkplain Source#bindingVersion binding's version} when the parts were
+ *     chosen
  */
 public record Archiving(List<ArchivePart> parts, long version) {
   private static final Logger LOG = LoggerFactory.getLogger(Archiving.class);
@@ -69,7 +71,8 @@ public record Archiving(List<ArchivePart> parts, long version) {
       return new Archiving(List.of(), source.bindingVersion());
     }
     Mark mark = chain.mark();
-    // Capture may have found the mark's commit again since the rebuild chose to go back before it.
+    // The mark can also lie beyond `to` and look valid: the rebuild chose to go back after a
+    // restore, and capture has since found the mark's commit again.
     boolean restored =
         mark != null && (LowMarks.isRestored(source, mark) || mark.lsn().isAfter(to));
     Lsn from = mark == null ? Lsn.ZERO : restored ? lastShared(source, mark) : mark.lsn();
@@ -103,12 +106,18 @@ public record Archiving(List<ArchivePart> parts, long version) {
     return archiving;
   }
 
-  /** Whatever a restored source has committed since, it did so later than the mark's commit. */
+  /**
+   * The last commit from before the restore. Everything that the source has committed since then
+   * has a later time than the mark's commit.
+   */
   private static Lsn lastShared(SourceLog log, Mark mark) {
     return log.lastBy(mark.localTime(), mark.lsn()).map(Commit::lsn).orElse(Lsn.ZERO);
   }
 
-  /** Call it after the read and a check of the catalog, since a dropped column reads as NULL. */
+  /**
+   * Fails if the read may be incomplete. Check the catalog between the read and this call, because
+   * a dropped column silently reads as NULL.
+   */
   void confirm(Source source, LowMarks after) {
     boolean altered = version != source.bindingVersion() && !source.archivedTables().isEmpty();
     if (altered || !parts.stream().allMatch(part -> part.isWhole(after))) {

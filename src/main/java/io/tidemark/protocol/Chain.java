@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A run's increments: each that closes follows the one that closed before it. */
+/** Numbers a run's increments, and links each one that closes to the one that closed before it. */
 public final class Chain {
   private final long run;
   private final Output output;
@@ -43,7 +43,10 @@ public final class Chain {
     return new OpenIncrement(new IncrementId(run, ++opened), output::emit);
   }
 
-  /** Its rows are never published. No thread may still be emitting them. */
+  /**
+   * Gives the increment up, so that its rows are never published. No thread may still be emitting
+   * them.
+   */
   synchronized void abandon(OpenIncrement increment) {
     if (increment.rowsRead() > 0) {
       abandoned.add(increment.id().number());

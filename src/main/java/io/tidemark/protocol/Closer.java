@@ -24,9 +24,11 @@ public final class Closer {
   public record Standing(Published published, boolean live, boolean resyncDue, boolean jobAlive) {}
 
   /**
-   * Returns false while the mark has yet to reach the fence. Ask again under the pipeline's lock.
+   * Returns false while the mark has yet to reach the fence. A caller that gets true must ask again
+   * under the pipeline's lock before it closes.
    *
-   * @param fence a captured position behind every commit made before the call, once there is one
+   * @param fence a captured position that follows every commit made before the call; empty until
+   *     capture gets there
    */
   public static boolean mayClose(TableName fact, Standing now, Optional<Lsn> fence) {
     requireLoaded(fact, now.live() && !now.resyncDue());
@@ -52,7 +54,8 @@ public final class Closer {
   }
 
   /**
-   * A mark from before a restore can lie beyond any fence, and only the gap test tells.
+   * Fails if the source no longer has the changes after the mark. After a restore of the source,
+   * the old mark can lie beyond any fence, so {@link #mayClose} alone would pass.
    *
    * @param captures those in use at the mark
    */

@@ -34,7 +34,8 @@ public final class Collector {
   }
 
   /**
-   * For a {@link Lane}, which has no barriers. Call it once all rows of what has closed are added.
+   * As {@link #atBarrier}, for a {@link Lane}, which has no barriers. The rows of every closed
+   * increment must have been added.
    */
   public Optional<Committable> take() {
     return atBarrier(0);

@@ -11,12 +11,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which publishes compaction keeps: the last of each day on the source's clock, each that
- * is no plain increment, and the one before each of those. The rows of the others are netted under
- * the next that is kept.
+ * Decides which publishes compaction keeps: the last of each day on the source's clock, every load,
+ * resync, close and reopening, and the publish just before each of those. The rows of any other
+ * publish are netted into the next one that is kept.
  *
- * <p>It works back from that publish, so every audit id that is left keeps its totals after each
- * step.
+ * <p>It works backwards from the publish that it keeps, so that after each step every remaining
+ * audit id still has its totals.
  *
  * @param before only days that have ended by then are compacted
  */
@@ -43,10 +43,13 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
 
     Optional<Entry> firstAfter(long auditId);
 
-    /** The last of the unbroken run of increments that starts with one and ends by a time. */
+    /**
+     * The last of the consecutive plain increments that begin with {@code first} and are committed
+     * by {@code end}.
+     */
     Entry lastOfRun(Entry first, OffsetDateTime end);
 
-    /** So many publishes up to and including one, newest first, and none before {@code first}. */
+    /** At most {@code limit} publishes from {@code last} back to {@code first}, newest first. */
     List<Entry> backFrom(Entry last, Entry first, int limit);
   }
 
@@ -55,14 +58,16 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
     /**
      * Removes the publishes from {@code first} up to the kept one, and nets their rows under it.
      *
-     * @param withOwn whether its own rows are netted with them
+     * @param withOwn whether the kept publish's own rows are netted with them
      */
     void merge(Entry first, Entry kept, boolean withOwn);
 
     /** Removes the publish just before the kept one, and leaves its rows to {@link #moveSome}. */
     void retire(Entry large, Entry kept);
 
-    /** Returns false if no retired publish was left. */
+    /**
+     * Moves some rows of a retired publish to the kept one. Returns false if there were none left.
+     */
     boolean moveSome(long rows);
 
     void finish(Entry kept);
@@ -107,7 +112,10 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
     }
   }
 
-  /** Empty until the day is old enough, and the mark has left it so that it gets no more. */
+  /**
+   * The publish into which {@code first} is netted. Empty until its day is old enough, and the mark
+   * has left that day so that it gets no more publishes.
+   */
   private Optional<Entry> keptFor(History history, Entry first) {
     OffsetDateTime end = endOfDay(first.commitTime());
     Mark mark = history.mark();
@@ -118,8 +126,9 @@ public record Compaction(Instant before, int publishesPerStep, long rowsPerStep)
       return Optional.of(first);
     }
     Entry last = history.lastOfRun(first, end);
-    // When the clocks go forward, the next day begins before that end. Only each publish's own date
-    // tells them apart, since one that was read late can still have the old offset.
+    // When the clocks go forward, the next day begins before `end`. So each publish's own date is
+    // checked. Moving `end` would not do, because a publish that was read late can still have the
+    // old offset.
     Predicate<Entry> ofTheDay =
         each -> !dayOf(each.commitTime()).isAfter(dayOf(first.commitTime()));
     while (!ofTheDay.test(last)) {

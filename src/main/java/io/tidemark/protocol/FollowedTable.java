@@ -12,7 +12,10 @@ import java.util.Optional;
  * @param instances those that have the columns needed, best first
  */
 public record FollowedTable(int objectId, TableName name, List<Capture> instances) {
-  /** The capture in use for its name; failing that, its own under an earlier name. */
+  /**
+   * Finds this table's capture among those in use: by the table's name, or by its object id if it
+   * has been renamed.
+   */
   public Optional<Capture> among(List<Capture> used) {
     return used.stream()
         .filter(capture -> capture.table().matches(name))

@@ -11,8 +11,9 @@ public record InstanceRange(Capture instance, Lsn first, Lsn last) {
   private static final Lsn END_OF_LOG = Lsn.ZERO.previous();
 
   /**
-   * All that a table's instances have and will have after the marks' position, in the order of the
-   * log. The better one is read from its very start, since it may have more columns.
+   * Splits the log after the marks' position among a table's instances, in the order of the log.
+   * The last range has no end. The better instance takes over as soon as it starts, since it may
+   * have more columns.
    */
   public static List<InstanceRange> of(FollowedTable table, LowMarks marks) {
     List<InstanceRange> ranges = new ArrayList<>();

@@ -52,7 +52,7 @@ public final class Lane implements Slicer.Downstream {
   private long waitingRows;
   private long unpublishedRows;
 
-  /** Some shards of a slice, which one worker nets and stages. */
+  /** The rows of some of a slice's shards. One worker nets and stages them. */
   private static final class Part {
     final long slice;
     final Netting rows = new Netting();
@@ -130,7 +130,10 @@ public final class Lane implements Slicer.Downstream {
             && closed.element().slice() <= lastSliceToPublish);
   }
 
-  /** An increment's rows are all in its last slice or in earlier ones. */
+  /**
+   * Whether the oldest closed increment may be published. All its rows are staged once the slice
+   * that closed it and all earlier slices are.
+   */
   private synchronized boolean mayPublishNext() {
     Closed next = closed.peek();
     return next != null
@@ -159,7 +162,9 @@ public final class Lane implements Slicer.Downstream {
     notifyAll();
   }
 
-  /** All that is ready, so that a slow warehouse gets fewer and larger publishes. */
+  /**
+   * Takes every increment that is ready, so that a slow warehouse gets fewer and larger publishes.
+   */
   private synchronized Optional<Committable> takeIncrements() {
     while (mayPublishNext()) {
       collector.add(new Committable(0, List.of(closed.remove().increment()), List.of()));
@@ -193,7 +198,8 @@ public final class Lane implements Slicer.Downstream {
     /** Stages what is waiting, and then publishes what is ready. */
     public Work step() {
       long staged = 0;
-      // No more than were waiting at first, or a fast reader would put the publish off.
+      // Stage only the parts that were waiting at the start. Otherwise a fast reader could delay
+      // the publish for ever.
       for (int parts = stages ? waitingParts() : 0; parts > 0; parts--) {
         staged += stageNextPart();
       }

@@ -25,7 +25,7 @@ public final class Lease {
   private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
   private static final Duration LONGEST_BEAT = Duration.ofSeconds(2);
 
-  /** A job that is being stopped can beat once or twice more. */
+  /** A rival that is being stopped can beat once or twice more, which is no reason to give up. */
   private static final int BEATS_BEFORE_GIVING_UP = 3;
 
   private final String feed;
@@ -61,14 +61,16 @@ public final class Lease {
     if (!isFree(warehouse.writers(submission.id()))) {
       return Optional.empty();
     }
-    // A fact whose own resync waits may have changes that cannot be followed, so it stays behind.
+    // A fact with a pending resync may have changes that cannot be followed, so it is not followed
+    // until that resync is done.
     Set<Integer> followed = new TreeSet<>(facts);
     warehouse.pendingResyncs().stream()
         .flatMap(request -> Stream.ofNullable(request.fact()))
         .forEach(followed::remove);
     Optional<Start> start = warehouse.transaction(locked -> take(locked, description, followed));
     if (start.isPresent()) {
-      // Before anything is staged, so that loads which keep failing do not pile up.
+      // Sweep before this run stages anything, so that the rows of repeatedly failing loads do not
+      // pile up.
       Sweep.run(warehouse, () -> beat(warehouse));
     }
     return start;
@@ -80,7 +82,8 @@ public final class Lease {
     }
     held = true;
     Start start = locked.handTo(run, submission, description, facts);
-    // A resync of all facts settles whatever moved the marks.
+    // A resync of all facts repairs the totals, even if something else has written to the
+    // high-water mark table.
     if (start.resyncs().stream().noneMatch(PendingResync::isWhole)) {
       locked.requireMarksUnmoved();
     }
@@ -94,7 +97,8 @@ public final class Lease {
             .filter(writer -> !isOwn(writer) && writer.isAlive(writerTimeout))
             .findFirst()
             .orElse(null);
-    // A former writer that now has a rival was displaced, so no restart takes over twice.
+    // A restart cannot take over a second time: if this job was the writer and now has a rival, it
+    // was displaced and has failed above.
     if (rival == null || submission.takeOver()) {
       return true;
     }
@@ -133,7 +137,7 @@ public final class Lease {
     return writer.id().equals(submission.id());
   }
 
-  /** Spares the next job the wait. */
+  /** Gives the lease up, so that the next job need not wait for the heartbeat to go stale. */
   public void release(Warehouse warehouse) {
     if (held) {
       warehouse.release(run);

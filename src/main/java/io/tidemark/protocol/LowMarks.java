@@ -41,7 +41,10 @@ public record LowMarks(Lsn from, List<InstanceRow> instances) {
     return after(log, mark.lsn()).showRestore(log, mark, found);
   }
 
-  /** A replica that has not reached the mark is waited for. Once it has, it can be judged. */
+  /**
+   * Whether the source has been restored. A read-only replica may only be behind, so that is a
+   * transient fault until it reaches the mark.
+   */
   private boolean showRestore(SourceLog log, Mark mark, Optional<Commit> found) {
     if (!contradict(mark, found)) {
       return false;
@@ -62,7 +65,8 @@ public record LowMarks(Lsn from, List<InstanceRow> instances) {
     if (found.isPresent() && found.get().lsn().equals(mark.lsn())) {
       return !found.get().identity().equals(mark.commit());
     }
-    // Cleanup deletes commits in any order, but only those below every low mark.
+    // The mark's commit is missing. Cleanup deletes only commits below every low mark, so if any
+    // low mark is at or before it, cleanup is not the cause.
     return instances.stream()
         .anyMatch(row -> row.lowMark() != null && !row.lowMark().isAfter(from));
   }
@@ -107,7 +111,10 @@ public record LowMarks(Lsn from, List<InstanceRow> instances) {
         .orElseThrow(() -> same.map(row -> unusable(row, used)).orElseGet(() -> missing(used)));
   }
 
-  /** Both instances get each change, so reading moves to a new one on reaching its start. */
+  /**
+   * The best instance that has every change after the position. Both of a table's instances get
+   * each change, so reading moves to a new one as soon as it reaches that one's start.
+   */
   private Optional<Capture> best(FollowedTable table) {
     return table.instances().stream().filter(this::pass).findFirst();
   }

@@ -33,7 +33,10 @@ public final class Netting {
     long rows;
     long rowsAfterFold;
 
-    /** Rows in which no key has repeated are probably netted already, as a rebuild's are. */
+    /**
+     * False once a fold has removed no row. The rows are then probably netted already, as a
+     * rebuild's are, so folding stops until the end.
+     */
     boolean shrinks = true;
 
     void add(Batch batch) {
@@ -80,7 +83,10 @@ public final class Netting {
     }
   }
 
-  /** What it holds, as it is. It only reads, since a checkpoint calls it from another thread. */
+  /**
+   * Its items without further netting. This must not change anything, since a checkpoint calls it
+   * from another thread.
+   */
   public List<StreamItem> contents() {
     return withClosed(sums.values().stream().flatMap(own -> own.batches.stream()));
   }

@@ -13,7 +13,10 @@ public final class OpenIncrement {
   /** A batch is sent at this size: some hundreds of usual rows, or fewer with long keys. */
   private static final int BATCH_BYTES = 16 * 1024;
 
-  /** Each takes up to two megabytes. */
+  /**
+   * So many packers may use full-sized batches at once, at up to two megabytes each. More packers
+   * get smaller batches.
+   */
   private static final int FULL_PACKERS = 8;
 
   private final IncrementId id;
@@ -41,7 +44,10 @@ public final class OpenIncrement {
     return packer(staging, 1);
   }
 
-  /** One of so many that are filled at the same time, and share a bound on their memory. */
+  /**
+   * A packer that is one of {@code together} filled at the same time. They share one bound on
+   * memory.
+   */
   public Packer packer(int staging, int together) {
     return new Packer(staging, Math.min(BATCH_BYTES, FULL_PACKERS * BATCH_BYTES / together));
   }
@@ -81,7 +87,7 @@ public final class OpenIncrement {
     }
 
     private void send(int shard, PackedRows rows) {
-      // The builder goes, so that no shard keeps the buffer of one very long row.
+      // Drop the builder, so that no shard keeps a large buffer after one very long row.
       shards[shard] = null;
       output.accept(new Batch(id, staging, shard, rows, rows.size()));
       count(rows.size());

@@ -5,13 +5,19 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
-/** Learns from each read how to make the next: how far, summed or not, and how patiently. */
+/**
+ * Adapts each read to the previous ones: how many commits it covers, whether the source sums it,
+ * and its timeout.
+ */
 final class Pacing {
   private static final int FIRST_COMMITS = 50;
   private static final int MAX_GROWTH = 16;
   private static final int MAX_COMMITS = 1_000_000;
 
-  /** Rows that the source sums away still take it time, and a read must end within its timeout. */
+  /**
+   * So many examined rows count as one sent row. Rows that the source sums away still take time,
+   * and a read must end within its timeout.
+   */
   private static final int EXAMINED_PER_SENT = 25;
 
   /** A smaller read says too little about how often keys repeat. */
@@ -52,7 +58,10 @@ final class Pacing {
     return timeout;
   }
 
-  /** A hung connection and a huge transaction look alike at first, so patience grows by steps. */
+  /**
+   * Raises the timeout in steps, because a hung connection and a huge transaction look alike at
+   * first.
+   */
   void timedOut() {
     timeout =
         Collections.min(

@@ -9,9 +9,9 @@ import java.util.function.Supplier;
  * All that a run reads from and writes to.
  *
  * @param sources opens a connection to the source, which its user closes
- * @param nettings opens one for the first load, which closes it
- * @param exactAmong those of some live facts that a quick comparison shows to equal the source, at
- *     a mark that has reached the position
+ * @param nettings opens a netting for the first load, which must close it
+ * @param exactAmong compares live facts with the source by sums, at a mark that has reached the
+ *     given position, and returns those that are exact
  */
 public record Ports(
     Supplier<Source> sources,

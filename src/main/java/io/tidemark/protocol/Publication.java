@@ -22,14 +22,17 @@ import java.util.stream.Stream;
 public record Publication(List<Increment> increments, List<StagedRows> staged) {
   private static final long ROWS_TO_GO_ALONE = 50_000;
 
-  /** A time within a shorter publish is given the totals before that publish. */
+  /**
+   * If a publish spans no more than this, {@code _AsOf} answers for a time within it with the
+   * totals from before it.
+   */
   private static final Duration FEW_SECONDS = Duration.ofSeconds(5);
 
   /**
-   * A rebuild is published by itself, since it has an audit row of its own. So is a large
-   * increment, which alone may need no second netting. A gap in the numbers also ends a
-   * publication, so that one range picks its staged rows. So does the end of a {@linkplain TimeCut
-   * quarter of an hour}.
+   * Splits increments into publications. A rebuild goes alone, since it has its own audit row. A
+   * large increment goes alone, since its rows may then need no second netting. A gap in the
+   * numbers ends a publication, so that one range of numbers selects its staged rows. The end of a
+   * {@linkplain TimeCut quarter of an hour} also ends one.
    */
   public static List<Publication> split(List<Increment> increments, List<StagedRows> staged) {
     Map<IncrementId, Long> rowsOf =
@@ -67,8 +70,8 @@ public record Publication(List<Increment> increments, List<StagedRows> staged) {
   }
 
   /**
-   * If its changes span more than a few seconds, the time from which the totals are unknown until
-   * its end. It then needs an audit row, even if those changes cancel out.
+   * The time of its first change, if its changes span more than a few seconds. The totals are
+   * unknown from then until its end. An audit row must record that, even if the changes cancel out.
    */
   public Optional<OffsetDateTime> unknownFrom() {
     return increments.stream()
@@ -97,7 +100,7 @@ public record Publication(List<Increment> increments, List<StagedRows> staged) {
     return last().isRebuild() || rows() >= ROWS_TO_GO_ALONE;
   }
 
-  /** Those that have rows of it. */
+  /** The staging tables that hold any of its rows. */
   public List<Integer> stagingTables() {
     return staged.stream()
         .filter(rows -> rows.rows() > 0)

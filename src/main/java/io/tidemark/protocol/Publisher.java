@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class Publisher {
   private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
 
-  /** Errors that come of what was to be published, and not of the server's condition. */
+  /** Errors that are caused by what was to be published, and not by an outage of the server. */
   private static final Set<ErrorCode> REJECTIONS =
       Set.of(
           ErrorCode.DATABASE_ERROR,
@@ -54,7 +54,7 @@ public final class Publisher {
       if (!maySkip(committable.checkpoint(), restoredCheckpoint, e)) {
         throw e instanceof Refusal ? new RestartNeeded(requireNonNull(e.getMessage())) : e;
       }
-      // Safe: the source has not begun, and will read on from wherever the warehouse then stands.
+      // Skipping is safe: the source has not begun, and will read on from the warehouse's mark.
       LOG.info(
           "Restored checkpoint {} is not published again. {}",
           committable.checkpoint(),
@@ -64,8 +64,9 @@ public final class Publisher {
   }
 
   /**
-   * A restored checkpoint that the warehouse rejects would stop every start, also the one that
-   * brings the repair. After an outage or a full log it is kept: it may hold hours of reading.
+   * Whether to skip a restored checkpoint that failed to publish. If the warehouse rejects it,
+   * keeping it would stop every start, including the one that brings the repair. After an outage or
+   * a full log it is kept, since it may hold hours of reading.
    */
   static boolean maySkip(long checkpoint, long restoredCheckpoint, RuntimeException failure) {
     return checkpoint <= restoredCheckpoint
@@ -84,7 +85,8 @@ public final class Publisher {
       }
       // After the commit, since on SQL Server a large delete would lock the staging tasks out.
       warehouse.unstage(remaining.get(0));
-      // A replaced job can stage for a moment after the sweep at its successor's start.
+      // Sweep again now and then, because a replaced job can still stage rows just after the sweep
+      // at this run's start.
       if (sweep.isDue()) {
         Sweep.run(warehouse, () -> {});
         sweep.restart();
@@ -109,7 +111,7 @@ public final class Publisher {
     return records;
   }
 
-  /** The fence. */
+  /** The fence: only the run that is the writer may publish. */
   private static void requireWriter(Increment first, Published published) {
     if (first.id().run() != published.run()) {
       throw new Refusal("Increment " + first.id() + " is from a run that is no longer the writer.");

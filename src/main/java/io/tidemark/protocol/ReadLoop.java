@@ -39,7 +39,10 @@ public final class ReadLoop {
   /** The facts that are exact at the mark, and so can follow changes. */
   private final Set<Integer> live = new TreeSet<>();
 
-  /** A request is pending in the warehouse until its resync is published, well after it is read. */
+  /**
+   * The requests whose resync has been read. The warehouse lists them as pending until they are
+   * published, and they must not be started again.
+   */
   private final Set<Long> requestsDone = new HashSet<>();
 
   private List<PendingResync> requests;
@@ -52,7 +55,8 @@ public final class ReadLoop {
   private record Running(Rebuild rebuild, Tasks.Task<Scanned> scan) {}
 
   /**
-   * A rebuild has its number from the start of its scan, so the tail can close higher ones first.
+   * A rebuild that has been read. Its own number cannot tell whether it is published: it got that
+   * when its scan began, and the tail may have closed higher numbers first.
    *
    * @param later only increments that follow the rebuild have a higher number than this
    */
@@ -108,13 +112,15 @@ public final class ReadLoop {
       requests = ports.warehouse().pendingResyncs();
       requestPoll.restart();
     }
-    // One for all facts goes first: until it is done, none of them may be following the mark.
+    // A resync of all facts goes first, because until it is done it may be that no fact follows the
+    // mark.
     PendingResync request =
         requests.stream()
             .filter(each -> !requestsDone.contains(each.id()))
             .min(Comparator.comparing(each -> !each.isWhole()))
             .orElse(null);
-    // A replaced run can give that one up. The mark must not move on without the other facts.
+    // The run that this one replaced may have given up the resync of all facts. A resync of one
+    // fact would then move the mark without the others, so start again.
     if (wholeResyncAtStart && !tailing && request != null && !request.isWhole()) {
       throw new RestartNeeded("The resync that was waiting at the start is no longer pending.");
     }
@@ -144,12 +150,14 @@ public final class ReadLoop {
     if (unpublished != null && unpublished.isCoveredBy(ports.warehouse().published().last())) {
       unpublished = null;
     }
-    // A rebuild's publish ends the run's claim, even one made since. So until then there is no room
-    // for another, except with one source, which needs no claim.
+    // Publishing a rebuild ends the run's claim, even a claim made for the next rebuild. So while
+    // one is unpublished, ask with a limit of 0. That succeeds only with a single source, which
+    // needs no claim.
     if (ports.warehouse().claimLoad(run, unpublished == null ? tuning.loadsAtOnce() : 0)) {
       return true;
     }
-    // `init` fences a frozen job off without ending its heartbeat. Such a run would wait for ever.
+    // `init` can fence off a frozen job without ending its heartbeat. Such a run gets no claim, and
+    // would wait here for ever.
     if (ports.warehouse().published().run() != run) {
       throw new RestartNeeded("This run is no longer the writer, and so cannot load.");
     }
@@ -201,7 +209,8 @@ public final class ReadLoop {
     LOG.error("Resync {} is given up. {}", request, cause.getMessage());
     ports.warehouse().giveUp(request, requireNonNull(cause.getMessage()));
     ports.watcher().givenUp();
-    // Not among those done: a restored warehouse can have it pending again, under this same run.
+    // It is not added to requestsDone, because a warehouse that is restored from a backup can have
+    // it pending again during this run.
     requests = requests.stream().filter(each -> each.id() != request).toList();
     running = null;
     if (!tailing) {

@@ -66,7 +66,11 @@ final class Readers {
     return extraConnections.get(index);
   }
 
-  /** A listener can route this connection to another replica, so it must vouch for itself. */
+  /**
+   * Reads a part on an extra connection, with a gap test of its own. An availability group's
+   * listener can route that connection to another replica, about which the caller's test says
+   * nothing.
+   */
   private Counts readElsewhere(
       Source other, Source.Selection selection, Lsn from, Lsn to, OpenIncrement increment) {
     if (to.isAfter(other.capturedMax())) {

@@ -79,7 +79,8 @@ record Rebuild(
     Set<Integer> exact =
         comparable.isEmpty() || (request != null && request.dbSnapshot() != null)
             ? Set.of()
-            // A comparison at an earlier mark would not see that the source has lost later rows.
+            // Compare at the captured maximum. At an earlier mark, rows that the source has lost
+            // since would go unnoticed.
             : ports.exactAmong().apply(comparable, source.capturedMax());
     Set<Integer> asked = new TreeSet<>(facts);
     asked.removeAll(exact);
@@ -199,7 +200,8 @@ record Rebuild(
     scanned.netting().ifPresent(netting -> emit(netting, scanned.increment()));
     chain.close(
         scanned.increment(),
-        // Totals tell nothing of the commits that the mark has jumped over.
+        // The mark jumps over commits whose times are not known, so the totals are unknown from
+        // just after the old mark.
         mark == null || mark.equals(to) ? null : mark.justAfter(),
         to,
         archiving.capturesWith(captures, to.lsn()),
@@ -232,7 +234,11 @@ record Rebuild(
     }
   }
 
-  /** Returns what to throw. An instance that the tail has left may be dropped under a scan. */
+  /**
+   * Gives the increment up, and returns what to throw. A database error becomes a retry if the
+   * catalog has changed, since a user may drop an old capture instance while the scan still reads
+   * it.
+   */
   private RuntimeException abandon(Source source, Scanned scanned, RuntimeException failure) {
     scanned.netting().ifPresent(WholeNetting::close);
     chain.abandon(scanned.increment());

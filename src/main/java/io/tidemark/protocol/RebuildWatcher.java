@@ -14,7 +14,10 @@ public interface RebuildWatcher {
 
   void waitingForCapture();
 
-  /** Too many other sources are rebuilding. It is begun again when its turn comes. */
+  /**
+   * Too many other sources are rebuilding. {@link #begun} is called again when this one's turn
+   * comes.
+   */
   void waitingForOthers();
 
   /** It has been read in full, and waits to be published. */

@@ -80,8 +80,8 @@ public final class Restarts {
   }
 
   /**
-   * A take-over lasts until it has happened. After that, the job must not take back what someone
-   * has started in a stopped source's place.
+   * The submission for the next run, without {@code --take-over} once the job has been the writer.
+   * Otherwise it would displace a job that someone has started for a stopped source.
    */
   public Submission ofNextRun() {
     return wasWriter ? new Submission(submission.id(), false) : submission;
@@ -112,8 +112,9 @@ public final class Restarts {
   }
 
   /**
-   * Another job may have picked up just this source, which is no reason to end the rest. But a job
-   * that has none of them would run and write nothing.
+   * Whether the failure ends the whole job. A rival that has picked up only this source is no
+   * reason to end the others. But if this job writes none of the sources it ends, since it would
+   * run and do nothing.
    */
   private boolean endsAllSources(RuntimeException failure, Failed run) {
     if (failure instanceof TidemarkException error) {
@@ -124,7 +125,9 @@ public final class Restarts {
     return jvmErrorBehind(failure).isPresent();
   }
 
-  /** In doubt it is, since the source's next run asks again. */
+  /**
+   * True if the warehouse cannot be asked. That is safe, since the source's next run asks again.
+   */
   private boolean isWriterOfAnother(Failed run) {
     try {
       return run.writersOfAllSources().stream().anyMatch(each -> each.id().equals(submission.id()));
@@ -144,8 +147,9 @@ public final class Restarts {
   }
 
   /**
-   * Waits for a resync to be asked for. The checks before a start only read, so if they failed they
-   * are also repeated now and then, and the same error is not reported again.
+   * Waits until someone asks for a resync. If it was the checks before the start that failed, they
+   * are also repeated now and then, since they only read. The same error is then not reported
+   * again.
    */
   private Wait stop(TidemarkException error, Failed run) {
     if (run.wasWriter() || !reported.equals(error.getMessage())) {
@@ -174,7 +178,7 @@ public final class Restarts {
     return false;
   }
 
-  /** Such as a missing class. */
+  /** The {@link Error} among the fault's causes, such as a missing class, if there is one. */
   public static Optional<Error> jvmErrorBehind(RuntimeException fault) {
     return Stream.iterate((Throwable) fault, Objects::nonNull, Throwable::getCause)
         .filter(Error.class::isInstance)

@@ -7,9 +7,9 @@ import io.tidemark.model.StreamItem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a source may begin, where its slices end, and what a checkpoint stores of it. The caller
- * keeps checkpoints out during each call, so that no barrier parts an increment's end from its
- * watermark.
+ * Decides when a source may begin, where its slices end, and what a checkpoint stores of it. The
+ * caller keeps checkpoints out during each call, so that no barrier comes between an increment's
+ * end and its watermark.
  */
 public final class Slicer {
   /** Bounds one publish, which must end well within the checkpoint timeout. */
@@ -31,14 +31,15 @@ public final class Slicer {
   /** Takes null for a job that starts without state. */
   public Slicer(Tuning tuning, @Nullable SourceState restored) {
     this.tuning = tuning;
-    // The open slice's windows hold rows of an increment that is now abandoned.
+    // Skip the restored slice, because its windows hold rows of an increment that is now abandoned.
     this.state = restored == null ? SourceState.INITIAL : restored.nextSlice();
     this.settled = restored == null;
   }
 
   /**
-   * Whether a source that feeds the sink may start its run, which makes restored committables void.
-   * They are published while the tasks start, and so before any checkpoint completes.
+   * Whether a source that feeds the sink may start its run. A new run fences off the restored
+   * committables, so it waits for the first completed checkpoint. Flink has published them by then,
+   * because it does so while the tasks start.
    */
   public boolean mayBegin() {
     return settled;

@@ -16,12 +16,16 @@ public interface Source extends SourceLog, AutoCloseable {
    * What to read of a range.
    *
    * @param through the capture instance for each table of the facts
-   * @param mark where the increment starts, which places the archive's local times
+   * @param mark where the increment starts. Its time helps to give the archive's commit times their
+   *     offsets.
    */
   record Selection(
       Set<Integer> facts, List<Capture> through, List<ArchivePart> archived, @Nullable Mark mark) {}
 
-  /** The work sees one server throughout. After it fails, the next may reach another. */
+  /**
+   * Runs the work on one connection, and so on one server. After a failure the next session may
+   * reach another server.
+   */
   <T> T session(Supplier<T> work);
 
   /** The facts of the pipeline file. */
@@ -37,13 +41,16 @@ public interface Source extends SourceLog, AutoCloseable {
   /** It rises whenever any of the run's connections finds that the tables have changed. */
   long bindingVersion();
 
-  /** Binds the facts anew. Fails as {@link #checkCatalog}. */
+  /** Reads the catalog again and binds the facts to it. Fails as {@link #checkCatalog} does. */
   void rebind();
 
   /** Fails if the catalog has changed in a way that alters what the facts mean. */
   void checkCatalog(LowMarks marks);
 
-  /** The same, also for changes to these facts' columns since the mark that no longer show. */
+  /**
+   * The same, and also checks CDC's DDL history since the mark. That finds changes to these facts'
+   * columns which the catalog no longer shows, such as a type that was changed and changed back.
+   */
   void checkCatalogHistory(LowMarks marks, Set<Integer> facts, Lsn mark);
 
   /** Emits the changes in {@code (from, to]}, or what cleanup has left of them. */
@@ -57,8 +64,9 @@ public interface Source extends SourceLog, AutoCloseable {
   void readPurges(Selection selection, Lsn from, Lsn to, Duration timeout, OpenIncrement into);
 
   /**
-   * For a rebuild up to a position. Emits one row as a {@linkplain StagedRows#purgesOf purge} of
-   * each edited fact whose closed keys may have had a late correction while it stood still.
+   * Tells a rebuild's publish which edited facts may have had a late correction to their closed
+   * keys, between the edit and {@code to}. The signal is one row, staged as a {@linkplain
+   * StagedRows#purgesOf purge} of that fact.
    */
   void reportLateChanges(Set<Integer> facts, Lsn to, OpenIncrement into);
 

@@ -25,7 +25,10 @@ public interface SourceLog {
   /** The last commit up to {@code max} that was made by a local time. */
   Optional<Commit> lastBy(LocalDateTime time, Lsn max);
 
-  /** The commit before the first in {@code (from, to]} whose local time lies outside two others. */
+  /**
+   * Finds the first commit in {@code (from, to]} whose local time is not between {@code earliest}
+   * and {@code latest}, and returns the commit before it.
+   */
   Optional<Commit> beforeLeaving(Lsn from, Lsn to, LocalDateTime earliest, LocalDateTime latest);
 
   /** How many commits lie in {@code (from, max]}, counted no further than {@code limit}. */
@@ -34,10 +37,12 @@ public interface SourceLog {
   /** The server's clock, at the offset of its local time. */
   OffsetDateTime now();
 
-  /** What the server's zone gives for a moment. Empty if the server does not name its zone. */
+  /** The server's offset at a moment. Empty if the server does not name its zone. */
   Optional<ZoneOffset> offsetAt(Instant moment);
 
-  /** The clock, for the commits since a local time that follow a mark. */
+  /**
+   * A clock that can place every commit after the mark whose local time is {@code oldest} or later.
+   */
   default SourceClock clockSince(LocalDateTime oldest, @Nullable Mark mark) {
     return SourceClock.since(oldest, mark == null ? null : mark.time(), now(), this::offsetAt);
   }

@@ -70,7 +70,8 @@ public final class Stager {
   }
 
   /**
-   * Restored windows hold rows of a replaced run, which may have the shape of an older definition.
+   * Whether the run is the writer. Restored windows hold rows of a replaced run. Those are not
+   * staged, since they may have the columns of an older definition.
    */
   private boolean mayPublish(long run) {
     return wasWriter.computeIfAbsent(run, any -> warehouse.published().run() == run);

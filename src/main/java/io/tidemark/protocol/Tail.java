@@ -27,7 +27,10 @@ final class Tail {
   /** An idle source is still checked, so that a dropped instance or a restore is found soon. */
   private static final Duration IDLE_CHECK_INTERVAL = Duration.ofSeconds(5);
 
-  /** Well over the pause between capture's scans, in which a busy source looks idle. */
+  /**
+   * How long the tables must go without a change to count as quiet. It is well over the pause
+   * between capture's scans, during which even a busy source looks idle.
+   */
   private static final Duration QUIET_AFTER = Duration.ofSeconds(30);
 
   private final Source source;
@@ -124,7 +127,8 @@ final class Tail {
     }
     List<Capture> captures = archiving.capturesWith(through, to.lsn());
     reportSwitches(captures);
-    // The changes that follow a mark in doubt may be older than its time.
+    // A mark in doubt has a time that may be too late, and later changes may be older than it. So
+    // the start is recorded even if this range has no changes.
     OffsetDateTime since = counts.examined() > 0 || cut.inDoubt() ? cut.since() : null;
     chain.close(increment, since, to, captures, List.of(), 0);
 
@@ -140,8 +144,9 @@ final class Tail {
   }
 
   /**
-   * It asks only once the range is fixed. A close announces itself and then waits for the mark to
-   * pass a fence, so every range that is published after a close has its purges told apart.
+   * Reads the purges of the facts that are closed or closing. It asks which those are only after
+   * the range is fixed. A close announces itself and then waits for the mark to pass a fence, so
+   * the purges are read for every range that is published after it.
    */
   private void readPurges(
       Set<Integer> facts, List<Capture> through, Mark from, Mark to, OpenIncrement increment) {

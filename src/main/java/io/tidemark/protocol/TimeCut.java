@@ -14,15 +14,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Ends an increment where its quarter of an hour of commit time ends. Every zone's midnight is the
- * end of one, so each has totals, even in a backlog.
+ * Ends an increment at the end of its quarter of an hour of commit time. Midnight in every zone is
+ * the end of a quarter, so there are totals for each midnight even when the job reads a backlog.
  *
  * @param end the increment's last commit
- * @param since none of its commits is older
+ * @param since a time that none of its commits precedes
  * @param inDoubt whether the time of {@code to} may be too late
  */
 record TimeCut(Commit end, Mark to, OffsetDateTime since, boolean inDoubt) {
-  /** Takes the last commit that the increment may have. */
+  /** {@code last} is the furthest commit that the increment may include. */
   static TimeCut of(SourceLog log, Mark from, Commit last, Lsn capturedMax) {
     SourceClock clock = log.clockSince(oldest(from, last), from);
     Mark whole = last.asMark(clock, from.time());
@@ -42,9 +42,10 @@ record TimeCut(Commit end, Mark to, OffsetDateTime since, boolean inDoubt) {
         log.beforeLeaving(
                 first.lsn(),
                 last.lsn(),
-                // A step back is the repeated hour, or a clock that was set.
+                // Cut where the time steps back, as at the repeated hour or when the clock is set.
                 first.localTime().minus(SourceClock.JITTER).withNano(0),
-                // After such a step, commits can bear a time that has not come yet.
+                // After such a step a commit's local time can be in the future, and so beyond the
+                // quarter that it was placed in.
                 first.localTime().isAfter(endOfQuarter)
                     ? first.localTime().plus(CommitTimes.QUARTER).withNano(0)
                     : endOfQuarter)
@@ -56,8 +57,9 @@ record TimeCut(Commit end, Mark to, OffsetDateTime since, boolean inDoubt) {
   }
 
   /**
-   * Whether the log goes back in time after a commit, which was then made before the clocks were
-   * put back. A quiet source or an outage can hide that step.
+   * Whether local time steps back somewhere after the commit. If so, the commit was made before the
+   * clocks were put back. False proves nothing, since a quiet source or an outage can hide the
+   * step.
    */
   private static boolean stepsBack(SourceLog log, Commit commit, LocalDateTime until, Lsn max) {
     for (Commit at = commit; !at.localTime().isAfter(until); ) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * When the job compares one source with the facts. It goes by what the warehouse has stored, and by
  * the warehouse's clock, so a restart brings no scan forward.
  *
- * @param place of this source among the file's, from 0
+ * @param place this source's position in the file, counted from 0
  */
 public record VerifySchedule(Duration every, @Nullable Hour at, int place, int sources) {
   private static final Duration DAY = Duration.ofDays(1);
@@ -67,8 +67,9 @@ public record VerifySchedule(Duration every, @Nullable Hour at, int place, int s
   }
 
   /**
-   * The sources have evenly spaced slots in each period. One gets to its own by coming early, by
-   * half a period at most, so that it is never late and never scans twice in quick succession.
+   * Each source has its own slot in the period, so that they do not all scan at once. A source
+   * moves towards its slot by verifying early, by half a period at most. So it is never late, and
+   * never scans twice in quick succession.
    */
   private Instant towardOwnSlot(Instant last) {
     long period = every.toMillis();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param error why the last of them to fail did so
  */
 public record VerifyTry(long run, Instant time, int count, @Nullable String error) {
-  /** So many may follow each other closely. After them there is one a day. */
+  /** So many tries may follow each other closely. After that there is one a day. */
   private static final int QUICK_TRIES = 3;
 
   public static VerifyTry after(@Nullable VerifyTry last, long run, Instant now) {
@@ -32,7 +32,7 @@ public record VerifyTry(long run, Instant time, int count, @Nullable String erro
     return run != 0 && run == liveRun;
   }
 
-  /** Whether trying again soon has not helped, or would not. It stays so during later tries. */
+  /** Whether the quick tries are used up. A try that is still under way does not count. */
   public boolean needsPerson(long liveRun) {
     return (isUnderWay(liveRun) ? count - 1 : count) >= QUICK_TRIES;
   }

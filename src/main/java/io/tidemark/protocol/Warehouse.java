@@ -37,9 +37,10 @@ public interface Warehouse {
     long countStaged(Publication publication, int staging);
 
     /**
-     * With several sources, gives what was appended its place among all their publishes, which
-     * audit ids cannot: they commit out of order. The others wait from here to the commit, so it
-     * comes last. It also ends a rebuild's {@linkplain Warehouse#claimLoad claim}.
+     * With several sources, numbers this publish in the order in which they all commit. Audit ids
+     * cannot serve, because they can commit out of order. Call it last, since the other sources
+     * wait from here until the commit. It also ends a rebuild's {@linkplain Warehouse#claimLoad
+     * claim}.
      */
     void takeTurn(Publication publication);
   }
@@ -67,9 +68,9 @@ public interface Warehouse {
   void giveUp(long request, String error);
 
   /**
-   * Counts the run among the pipeline's sources that are rebuilding, unless {@code limit} others
-   * are. A claim lapses with its run's lease, and does not count while the run is stalled. With one
-   * source it always succeeds.
+   * Claims a turn to load or resync. Returns false if {@code limit} other sources of the pipeline
+   * are already rebuilding. A claim lapses with its run's lease, and does not count while the run
+   * is stalled. With one source it always succeeds.
    */
   boolean claimLoad(long run, int limit);
 

@@ -21,7 +21,10 @@ public final class FatalErrors {
 
   private FatalErrors() {}
 
-  /** A fault that nothing foresaw is a bug, and only its stack trace says where. */
+  /**
+   * Logs a restart. Only an unexpected fault gets a stack trace, since it is a bug that someone
+   * must find.
+   */
   public static void logRestart(String what, RuntimeException fault) {
     String line = "The " + what + " restarts from the warehouse's mark. {}";
     if (fault instanceof RestartNeeded) {
@@ -40,7 +43,7 @@ public final class FatalErrors {
 
   static void record(
       FeedConfig config, TidemarkException error, Function<Duration, Database> warehouses) {
-    // These say that another job is in charge, whose pipeline is well.
+    // With these codes another job is the writer, and the pipeline itself has not failed.
     if (error.code() == ErrorCode.WRITER_ACTIVE || error.code() == ErrorCode.WRITER_DISPLACED) {
       return;
     }

@@ -65,7 +65,10 @@ public final class PipelineRun {
   private final List<Consumer<Warehouse>> alongside = new ArrayList<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-  /** Takes the pool of connections to the warehouse that several sources share, if they do. */
+  /**
+   * {@code pool} has the warehouse connections that several sources share. It is null for a file
+   * with {@code source}.
+   */
   public PipelineRun(
       FeedConfig config,
       Submission submission,
@@ -101,7 +104,10 @@ public final class PipelineRun {
     }
   }
 
-  /** Before {@link #run}: work on its own thread and connection. Its failure ends the run. */
+  /**
+   * Adds work that gets its own thread and connection, and whose failure ends the run. Call it
+   * before {@link #run}.
+   */
   void alongside(Consumer<Warehouse> work) {
     alongside.add(work);
   }
@@ -124,7 +130,10 @@ public final class PipelineRun {
     leave(warehouse -> lease.release(new JdbcWarehouse(warehouse, config)));
   }
 
-  /** The same for one source of a job that goes on, and that the next writer must not displace. */
+  /**
+   * Gives up the lease of one source while the job goes on. The next writer of that source then
+   * does not displace this job.
+   */
   void standAside() {
     if (lease.wasHeld()) {
       leave(

@@ -66,7 +66,9 @@ final class Resources implements Tasks, AutoCloseable {
     return ownWarehouse().borrowingFrom(pool, true);
   }
 
-  /** Outside the pool, for a comparison, which can take hours. It does not retry. */
+  /**
+   * A connection outside the pool, because a comparison can hold it for hours. It does not retry.
+   */
   Database ownWarehouse() {
     return track(new Database(config.warehouse(), config.tuning(), retries.leftToCaller()));
   }

@@ -18,7 +18,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one source run after run, for as long as its task lives and {@link Restarts} allows. */
+/**
+ * Starts one run after another for a source, for as long as its task lives and {@link Restarts}
+ * allows.
+ */
 public final class SourceKeeper {
   /** Hears what the source's runs do, on their threads. */
   public interface Listener {
@@ -46,7 +49,7 @@ public final class SourceKeeper {
    *
    * @param restored null for a job that starts without state
    * @param hasRunBefore whether the job had earlier tasks
-   * @param pool that of its task
+   * @param pool the warehouse connections that its task's sources share, if any
    */
   public SourceKeeper(
       SubmittedJob job,
@@ -71,7 +74,7 @@ public final class SourceKeeper {
     return config;
   }
 
-  /** Of the present run. */
+  /** The status of the present run. */
   public RunStatus status() {
     return run.status();
   }

@@ -11,8 +11,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sources that one of the job's tasks reads. Each starts and ends on its own thread, so that a
- * silent warehouse costs one wait and not many.
+ * The sources that one of the job's tasks reads. Each starts and ends on its own thread, so that if
+ * the warehouse is silent they all wait for it at the same time.
  */
 public final class SourceTask implements AutoCloseable {
   private static final int SECONDS_TO_END = 15;

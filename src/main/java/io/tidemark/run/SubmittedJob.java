@@ -19,16 +19,23 @@ public record SubmittedJob(PipelineConfig pipeline, Submission submission, int p
     return pipeline.hasSources() || pipeline.tuning().publish() == Tuning.Publish.WHEN_STAGED;
   }
 
-  /** For a task that reads so many of several sources. Null for a job with one source. */
+  /**
+   * The pool for a task that reads this many sources, with their share of {@code
+   * warehouse-connections}. Null for a file with {@code source}.
+   */
   public @Nullable SessionPool newPool(int sources) {
     long share =
         (long) pipeline.tuning().warehouseConnections() * sources / pipeline.feeds().size();
-    // One for heartbeats, and one that a slow source leaves to the others.
+    // At least one for heartbeats and one for work. Several sources get a third, so that a slow one
+    // cannot block the others.
     int least = sources > 1 ? 3 : 2;
     return pipeline.hasSources() ? new SessionPool((int) Math.max(least, share)) : null;
   }
 
-  /** Each of several sources gets only one, so that it takes at most one connection for long. */
+  /**
+   * With {@code sources}, each lane has one worker, so that no source holds more than one
+   * connection for long.
+   */
   int workersPerLane() {
     return pipeline.hasSources() ? 1 : parallelism + 1;
   }

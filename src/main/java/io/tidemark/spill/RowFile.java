@@ -30,7 +30,9 @@ final class RowFile {
     }
   }
 
-  /** Writes them at once, so that a great many files need no buffers. */
+  /**
+   * Writes the rows without buffering them, so that memory does not grow with the number of files.
+   */
   void add(PackedRows rows) {
     try (DataOutputStream file =
         new DataOutputStream(

@@ -19,7 +19,7 @@ public final class SpillingNetting implements WholeNetting {
   /** Small, since several sources may load at once. */
   private static final long BYTES_FOR_A_SHARD = 32L << 20;
 
-  /** Once netting in memory has found no key twice. */
+  /** When netting in memory has not reduced the rows, it is skipped for this many slices. */
   private static final int SLICES_BETWEEN_TRIALS = 7;
 
   private final Workspace workspace = new Workspace(BYTES_FOR_A_SHARD);
@@ -32,7 +32,10 @@ public final class SpillingNetting implements WholeNetting {
 
   private record Part(int staging, int shard) {}
 
-  /** Whoever keeps it in order to close it must let go then, since it holds rows. */
+  /**
+   * {@code onClose} tells the owner to drop its reference, which would otherwise keep the rows in
+   * memory.
+   */
   public SpillingNetting(long rowsInMemory, Consumer<WholeNetting> onClose) {
     this.onClose = onClose;
     this.rowsInMemory = rowsInMemory;

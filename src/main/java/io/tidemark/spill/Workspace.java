@@ -70,7 +70,8 @@ public final class Workspace implements AutoCloseable {
       try {
         Runtime.getRuntime().removeShutdownHook(onInterrupt);
       } catch (IllegalStateException exiting) {
-        // A job is stopped by a hook too.
+        // The JVM is already shutting down. That is usual, since a shutdown hook also stops the
+        // job.
       }
     }
   }

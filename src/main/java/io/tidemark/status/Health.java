@@ -18,7 +18,7 @@ public record Health(Verdict verdict, String reason, Lags lags) {
     return new Health(other, why, lags);
   }
 
-  /** For a fact that has stood still for so long. */
+  /** This health, adjusted for a fact that has been waiting for its rebuild for so long. */
   Health waitingFor(TableName fact, Duration still) {
     boolean seemsCurrent = verdict == Verdict.CURRENT || verdict == Verdict.SOURCE_IDLE;
     Duration total = lags.total();

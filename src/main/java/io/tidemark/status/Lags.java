@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far the facts are behind the source, and whose delay it is. Null stands for unknown.
  *
- * @param total the facts hold every commit that is older than this
- * @param capture the change tables hold every commit that is older than this
+ * @param total the facts hold every commit that is at least this old
+ * @param capture the change tables hold every commit that is at least this old
  * @param job how far the facts are behind the change tables
  * @param untilCleanup the least time before the cleanup job may purge unpublished changes
  */

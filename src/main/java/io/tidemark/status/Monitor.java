@@ -72,7 +72,10 @@ public final class Monitor {
     this.upkeep = new UpkeepWatch(config);
   }
 
-  /** Returns only when the run ends. It only notes a fault, since the read loop meets it too. */
+  /**
+   * Samples the source until the run ends. A fault is only noted, since the read loop will meet it
+   * too and deal with it.
+   */
   public void watch(Database source, Supplier<Plan> plan) {
     SourceProbe probe = new SourceProbe();
     while (true) {
@@ -162,7 +165,8 @@ public final class Monitor {
     if (!waiting || moved || status.isTailPaused()) {
       lastNotStuck = System.nanoTime();
     }
-    // An idle source can go five minutes without a commit to publish.
+    // Being caught up counts as publishing, because an idle source can go five minutes without a
+    // commit.
     boolean caughtUp = sampled != null && sampled.sample().max().equals(published.lsn());
     if ((moved || caughtUp) && !status.isTailPaused()) {
       publishing = true;

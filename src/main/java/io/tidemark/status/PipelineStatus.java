@@ -37,10 +37,10 @@ import org.jspecify.annotations.Nullable;
  * Where a pipeline stands, from its two databases alone.
  *
  * @param warehouse null if it could not be read
- * @param source the same
+ * @param source null if it could not be read
  * @param schema null unless both could be read
  * @param setAside the net of each closed fact's {@code _AfterClose}, where it could be read
- * @param errors why not
+ * @param errors why a database could not be read, and which facts have an outdated plan
  */
 public record PipelineStatus(
     String pipeline,
@@ -106,7 +106,10 @@ public record PipelineStatus(
         config.name(), health, stored, seen, schema, setAside(warehouse, state), errors);
   }
 
-  /** It takes a scan and a right on the table, which are not worth failing the command for. */
+  /**
+   * Failures are ignored. This needs a scan and a right on the table, and is not worth failing the
+   * command for.
+   */
   private static Map<TableName, SetAside> setAside(Database warehouse, PipelineState state) {
     Map<TableName, SetAside> all = new HashMap<>();
     for (StoredFact fact : state.facts()) {
@@ -239,7 +242,10 @@ public record PipelineStatus(
         + " ago.";
   }
 
-  /** The mark moves on without a fact that waits for its rebuild. */
+  /**
+   * Counts the lag of facts that wait for a rebuild. The mark moves on without them, so it does not
+   * show that lag.
+   */
   private static Health standingStill(Health health, @Nullable InWarehouse stored) {
     Health worst = health;
     for (StoredFact fact : stored == null ? List.<StoredFact>of() : stored.state().facts()) {
@@ -251,7 +257,10 @@ public record PipelineStatus(
     return worst;
   }
 
-  /** Changes that were purged by hand leave no time until cleanup, whatever the retention is. */
+  /**
+   * If changes have been purged already, as by hand, no time is left until cleanup whatever the
+   * retention is.
+   */
   private static Health purged(Health health, @Nullable SchemaReport schema) {
     TidemarkException problem = schema == null ? null : schema.problem();
     if (problem == null || problem.code() != ErrorCode.CHANGES_PURGED) {

@@ -41,7 +41,10 @@ public final class RunStatus implements Progress, RebuildWatcher {
   private record Underway(
       long request, Set<Integer> facts, boolean tailPaused, long began, boolean read) {}
 
-  /** For the run that follows in the same task, whose count of retries must not fall. */
+  /**
+   * A fresh status for the task's next run. It keeps the count of retries, since that metric must
+   * not fall.
+   */
   public RunStatus ofNextRun() {
     RunStatus next = new RunStatus();
     next.retries.set(retries.get());

@@ -38,7 +38,8 @@ public final class UpkeepWatch {
     job = present;
     UpkeepRow.Outcome outcome = UpkeepStatus.rowOf(warehouse, config);
     if (verifies && outcome.verifiedAt() == null && outcome.notes().waitingSince() == null) {
-      // Otherwise a job that is never up at its hour would start to wait anew each time.
+      // Store when the wait for the first verify began. Otherwise a job that is never up at its
+      // hour would start the wait again with each run, and never be reported as overdue.
       new UpkeepRow(warehouse, config.name())
           .note(notes -> notes.withWaitingSince(present.started()));
     }

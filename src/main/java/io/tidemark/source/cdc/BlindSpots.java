@@ -9,11 +9,12 @@ import java.util.Optional;
  * The ways in which a table's change rows differ from what a SELECT shows, with no error from the
  * server. Columns are given by their ids.
  *
- * @param unfilled columns whose default is not stored in the rows that are older than they. A
- *     SELECT shows the default there, and CDC records NULL.
- * @param unfilledIsGuess whether the login cannot see that, so that all with a default are listed
- * @param foreignText columns in another code page than the database's, through which CDC passes
- *     them
+ * @param unfilled columns that were added with a default, which older rows do not store. For those
+ *     rows a SELECT shows the default, and CDC records NULL.
+ * @param unfilledIsGuess whether the login may not see which columns those are, so that {@code
+ *     unfilled} lists every column with a default
+ * @param foreignText text columns whose code page differs from the database's. CDC converts their
+ *     values through the database's code page, which can lose characters.
  */
 public record BlindSpots(
     RowFilter rowFilter,

@@ -29,7 +29,7 @@ public interface CaptureFence {
   /** A captured position at or after the fence, once there is one. */
   Optional<Lsn> reached(Sql sql) throws SQLException;
 
-  /** A fence behind every commit that is visible now. */
+  /** Sets a fence that follows every commit which is visible now. */
   static CaptureFence setNow(Sql sql) throws SQLException {
     Optional<CaptureInstance> marker = marker(sql);
     if (marker.isPresent()) {

@@ -11,7 +11,8 @@ import java.util.Optional;
  *
  * @param columns in the order of the update mask
  * @param rowKey the columns that identify a row; empty if there is no key, or none that it records
- * @param unrecordedKey the columns of its key that it records as NULL, and that rows differ by
+ * @param unrecordedKey the key's columns that CDC records as NULL and that are needed to tell rows
+ *     apart
  */
 public record CaptureInstance(
     Capture identity,
@@ -20,7 +21,9 @@ public record CaptureInstance(
     List<String> rowKey,
     List<String> unrecordedKey) {
 
-  /** The id is the source column's, which a dropped and re-added column does not keep. */
+  /**
+   * The id is that of the source column. A column that is dropped and added again gets a new one.
+   */
   public record CapturedColumn(String name, int id, int ordinal) {}
 
   public String name() {

@@ -20,7 +20,10 @@ public record CaptureJobs(Duration pollInterval, Duration retention, boolean ret
 
   private record Job(String type, long pollSeconds, long retentionMinutes) {}
 
-  /** Without {@code pollsAsListed}, the server ignores the interval that it lists. */
+  /**
+   * {@code pollsAsListed} is false for a server that ignores the interval which it lists, as Azure
+   * SQL Database does.
+   */
   static CaptureJobs read(Sql sql, String from, boolean pollsAsListed) throws SQLException {
     String query = "SELECT job_type, pollinginterval, retention FROM " + from;
     List<Job> jobs =

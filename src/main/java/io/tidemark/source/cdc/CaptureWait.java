@@ -9,7 +9,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A scan's questions to the source. Each is repeated after a fault, so that the scan is kept. */
+/**
+ * Runs the small queries that a scan needs beside its snapshot, and waits for capture. Each query
+ * is retried after a fault, so that a long scan is not lost to one.
+ */
 public final class CaptureWait {
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final int ATTEMPTS = 5;
@@ -52,7 +55,10 @@ public final class CaptureWait {
     }
   }
 
-  /** Empty after {@code limit}, or once capture has stood still for longer than when it is idle. */
+  /**
+   * Waits for capture to pass the fence. Empty after {@code limit}, or once capture has stood still
+   * for longer than an idle server would explain.
+   */
   Optional<Lsn> forFence(CaptureFence fence, Duration limit) {
     CaptureJobs jobs = ask(sql -> SourceDialect.of(sql.dialect()).jobs(sql));
     Duration idle = SourceSample.ENTRY_OVERDUE.plus(jobs.pollInterval()).multipliedBy(patience);

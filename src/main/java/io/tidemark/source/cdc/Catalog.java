@@ -57,7 +57,8 @@ public record Catalog(Sql sql) {
     }
 
     public boolean isOf(SourceTable table, SourceColumn column) {
-      // Unless a type has changed, the statement may only add a column that has a collation.
+      // If a type has changed, any mention of the column counts. Otherwise it must follow ALTER,
+      // since the statement may only be adding a column with a collation.
       String before = changesAType ? "(?<!\\w)" : "\\bALTER\\s+(?:COLUMN\\s+)?[\\[\"]?";
       String after = changesAType ? "(?!\\w)" : "(?!\\w)[\\]\"]?+\\s*+(?!(?:ADD|DROP|SET)\\b)";
       return sourceObjectId == table.objectId()
@@ -78,7 +79,10 @@ public record Catalog(Sql sql) {
     return sql.number("SELECT is_cdc_enabled FROM sys.databases WHERE name = DB_NAME()") == 1;
   }
 
-  /** On SQL Server it waits for anyone's open CREATE TABLE, so the job asks only after a miss. */
+  /**
+   * On SQL Server this waits for anyone's uncommitted CREATE TABLE, so the job calls it only after
+   * a lookup by name has failed.
+   */
   public List<TableName> tableNames() throws SQLException {
     return sql.list(TABLES, row -> TableRow.read(row).name());
   }
@@ -106,7 +110,10 @@ public record Catalog(Sql sql) {
             });
   }
 
-  /** A name without a schema is in dbo, so the same name in another is the best guess. */
+  /**
+   * Suggests a table for a name that was not found. A name without a schema is taken to be in dbo,
+   * so the same name in another schema is the best guess.
+   */
   public Optional<String> didYouMean(TableName typed) throws SQLException {
     List<TableName> known = tableNames();
     return known.stream()
@@ -141,7 +148,10 @@ public record Catalog(Sql sql) {
     return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), capture.table()));
   }
 
-  /** Whether captured tables are as described, with the same ones among {@code instances}. */
+  /**
+   * Whether the catalog still matches these descriptions, and {@code instances} has the same
+   * capture instances for each table.
+   */
   public boolean areUnchanged(List<SourceTable> tables, List<InstanceRow> instances)
       throws SQLException {
     Map<TableRow, List<SourceColumn>> declared =
@@ -325,7 +335,10 @@ public record Catalog(Sql sql) {
         key.missing());
   }
 
-  /** The right to unmask is asked for each time, since it can be revoked under a running job. */
+  /**
+   * The columns as this login sees them, masked or not. The right to unmask is checked each time,
+   * since it can be revoked while the job runs.
+   */
   private List<SourceColumn> asSeen(int objectId, TableName name, List<SourceColumn> columns)
       throws SQLException {
     if (columns.stream().noneMatch(SourceColumn::masked)) {

@@ -16,7 +16,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 
-/** SQL over one change table. It is read directly, since the query functions read it dirty. */
+/**
+ * SQL over one change table. The table is read directly, because CDC's query functions use NOLOCK
+ * and so can miss or repeat rows.
+ */
 public final class ChangeTable {
   /** The order in which changes were made. {@code __$seqval} alone does not give it. */
   public static final String ORDER = "__$start_lsn, __$command_id, __$seqval, __$operation";
@@ -45,7 +48,10 @@ public final class ChangeTable {
         .formatted(select, dialect.quote(instance.changeTable()));
   }
 
-  /** Those of the rows whose transaction deleted them, and inserted into none of these tables. */
+  /**
+   * A query for the deletes in {@code (?, ?]} that count as a purge: their transaction inserted
+   * nothing into this table or the {@code others}.
+   */
   static String purged(
       Dialect dialect,
       CaptureInstance instance,
@@ -107,7 +113,10 @@ public final class ChangeTable {
     return changed;
   }
 
-  /** An unchanged (max) value is NULL in the before-image, and present in the row that follows. */
+  /**
+   * SQL that fills in a (max) column's before-image. If an update leaves the value unchanged, CDC
+   * records NULL there, so it is taken from the after-image in the next row.
+   */
   private static String restored(String name, int ordinal) {
     return ("CASE WHEN __$operation = 3 AND CAST(sys.fn_cdc_is_bit_set(%s, __$update_mask) AS int)"
             + " = 0 THEN LEAD(%s) OVER (ORDER BY %s) ELSE %s END AS %s")

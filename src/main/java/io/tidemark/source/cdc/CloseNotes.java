@@ -30,7 +30,10 @@ public record CloseNotes(List<Long> tokens) {
             : List.of());
   }
 
-  /** Takes a text that only this fact has, and that a backup of its warehouse has too. */
+  /**
+   * How often the fact has been closed. {@code fact} is a text that identifies it, and that stays
+   * the same in a backup of the warehouse.
+   */
   public int closes(String fact) {
     return tokens.stream()
         .filter(token -> (token & ~COUNT_MASK) == hash(fact))
@@ -55,7 +58,7 @@ public record CloseNotes(List<Long> tokens) {
     return true;
   }
 
-  /** Stored notes depend on it. */
+  /** This must never change, because stored notes are found by it. */
   private static long hash(String fact) {
     return UUID.nameUUIDFromBytes(fact.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits()
         & ~COUNT_MASK;

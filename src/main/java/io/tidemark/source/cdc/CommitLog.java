@@ -75,7 +75,10 @@ public record CommitLog(Sql sql) {
         count - 1);
   }
 
-  /** The commit before the first in {@code (from, to]} whose local time lies outside two others. */
+  /**
+   * Finds the first commit in {@code (from, to]} whose local time is not between {@code earliest}
+   * and {@code latest}, and returns the commit before it.
+   */
   Optional<Commit> beforeLeaving(Lsn from, Lsn to, LocalDateTime earliest, LocalDateTime latest)
       throws SQLException {
     String query =

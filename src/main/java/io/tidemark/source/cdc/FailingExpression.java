@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
  * names neither, so each expression is tried alone, and then on ever fewer rows.
  */
 public final class FailingExpression {
-  /** Each try reads all the rows again, which a job should not make a busy source do for long. */
+  /**
+   * The job does not search for the row among more rows than this. Each try reads them all again,
+   * which is too much for a busy source unless a person has asked for it.
+   */
   private static final long MOST_ROWS_UNASKED = 1_000_000;
 
   private static final String STAYS =
@@ -110,7 +113,8 @@ public final class FailingExpression {
   /**
    * An expression that the source cannot evaluate.
    *
-   * @param commit of the change that it fails for; null for a row of the table, or if not found
+   * @param commit the commit of the change that it fails for; null for a row of the table, or if
+   *     none was found
    * @param row that row's key and the values in use, if it was found
    */
   public record Failure(
@@ -222,7 +226,8 @@ public final class FailingExpression {
   private @Nullable SQLException faultOf(Suspect suspect, Numbered rows, long upToRow)
       throws SQLException {
     try {
-      // No optimizer can count distinct values without working them out.
+      // COUNT(DISTINCT) makes the server evaluate the expression, which it could skip for a plain
+      // COUNT.
       sql.number(
           "SELECT COUNT(DISTINCT CASE WHEN __$nth <= %s THEN %s END) FROM (%s) n"
               .formatted(upToRow, suspect.sql(), rows.query()),

@@ -13,7 +13,9 @@ import java.util.Optional;
  * @param columns those that it reads
  */
 public record Formula(String text, List<SourceColumn> columns) {
-  /** Throws {@link Refused} if this login may not see it, or it could give a row another value. */
+  /**
+   * Throws {@link Refused} if this login may not see the formula, or if it is not deterministic.
+   */
   public static Formula of(Sql sql, SourceTable table, SourceColumn column) throws SQLException {
     String because = column.name() + " is a computed column, which CDC records as NULL, and ";
     String text =
@@ -36,7 +38,7 @@ public record Formula(String text, List<SourceColumn> columns) {
     }
   }
 
-  /** Empty for one that cannot stand in. The planner says why. */
+  /** Empty if the formula cannot be used. The planner reports the reason. */
   public static Optional<Formula> usable(Sql sql, SourceTable table, SourceColumn column)
       throws SQLException {
     try {

@@ -26,8 +26,9 @@ final class KeyRepeats {
     String sample =
         sql.dialect().quote(query.table().name()) + SourceDialect.of(sql.dialect()).sample(percent);
     Counts counts = query.count(sql, new Rows(sample, Rows.NEVER, List.of()));
-    // Both rows of a pair with one key are in the sample with the square of its share. Rows that
-    // lie together count for too much, and lead to summing, which is never far wrong.
+    // Two rows with the same key are both sampled with a probability of share squared, so the
+    // repeats are scaled up by 1 / share. Pages are sampled whole, which overestimates the repeats
+    // of neighbouring rows. That errs towards summing, which never costs much more.
     double rowsPerKey = 1 + 2.0 * (counts.examined() - counts.sent()) / (counts.examined() * share);
     return counts.examined() < SAMPLE_ROWS / 10 || rowsPerKey >= ROWS_PER_KEY_WORTH_SUMMING;
   }

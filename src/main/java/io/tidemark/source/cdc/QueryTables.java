@@ -14,8 +14,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds the columns that a query reads of each table, without their catalog. A name without a table
- * goes to every table of its SELECT and of those around it, since only one of them can have it.
+ * Finds the columns that a query reads of each table, without the catalog. An unqualified name is
+ * listed for every table of its SELECT and of the enclosing ones. That is harmless, since only one
+ * of them can have the column.
  */
 final class QueryTables {
   /** Among the names of columns, it stands for all. */
@@ -27,7 +28,7 @@ final class QueryTables {
   /** The CTEs, views and facts that are used, each with the columns that are read of it. */
   private final IdentityHashMap<Query.Body, Set<String>> read = new IdentityHashMap<>();
 
-  /** With an empty table if none is named. */
+  /** A column's name. {@code table} is empty if the name is unqualified. */
   private record Name(String table, String column) {}
 
   private QueryTables(WholeQuery whole) {
@@ -38,7 +39,8 @@ final class QueryTables {
     QueryTables tables = new QueryTables(whole);
     tables.note(whole.query().body(), List.of(ALL), List.of());
     tables.add(whole.query());
-    // Each can name only those before it, so from the last to the first each is visited once.
+    // A view or fact can name only those before it in the list. Going backwards, all readers of
+    // each are known by the time it is visited.
     for (int i = whole.named().size() - 1; i >= 0; i--) {
       tables.add(whole.named().get(i).query());
     }
@@ -59,7 +61,10 @@ final class QueryTables {
     read.computeIfAbsent(body, any -> new LinkedHashSet<>()).addAll(passed(columns, renamedAs));
   }
 
-  /** Under other names, a star's columns cannot be told apart. */
+  /**
+   * If a column list renames the columns, the outer names say nothing about the inner ones, so all
+   * count as read.
+   */
   private static List<String> passed(List<String> columns, List<String> renamedAs) {
     return renamedAs.isEmpty() ? columns : List.of(ALL);
   }
@@ -75,7 +80,7 @@ final class QueryTables {
           ordered.limits() ? List.of(ALL) : outer,
           ordered.limits() ? ordered.keys() : List.of());
     } else if (body instanceof Query.SetOperation set) {
-      // Columns meet by their places, so a star needs them all.
+      // A set operation matches columns by position, so a star in an operand needs them all.
       set.operands().forEach(operand -> add(operand, ctes, List.of(ALL), List.of()));
     } else {
       addSubqueries(Query.children(body), ctes);

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The part of a capture instance's key that its change rows hold. A computed column is NULL there.
- * One that only repeats other parts of the key, as a hash partition's does, can be left out.
+ * The columns of a capture instance's key that its change rows hold. CDC records a computed column
+ * as NULL. If it is computed only from other columns of the key, as for hash partitioning, the key
+ * is still unique without it.
  *
- * @param missing the other columns that are not recorded; with any, nothing identifies a row
+ * @param missing the key's columns that are needed but not recorded. If there are any, {@code
+ *     columns} is empty.
  */
 record RecordedKey(List<String> columns, List<String> missing) {
   private record Part(String name, int id) {}

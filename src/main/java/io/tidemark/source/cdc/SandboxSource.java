@@ -61,7 +61,10 @@ final class SandboxSource implements SourceDialect {
         row -> new TableName(row.getString(1), row.getString(2)));
   }
 
-  /** A view that is not plain enough to read as T-SQL can have its T-SQL in its comment. */
+  /**
+   * If the view's comment holds a query, that is taken as its T-SQL. This serves views whose
+   * PostgreSQL definition does not read as T-SQL.
+   */
   @Override
   public Optional<String> textOfView(Sql sql, TableName typed) throws SQLException {
     return sql.first(

@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The SQL that evaluates several inputs of one table in one pass. Each expression that any of them
- * has is a column once. If their conditions differ, each condition is a key too, which says whose
- * row it is.
+ * The SQL that evaluates several inputs of one table in one pass. Each distinct expression is
+ * selected once. If the inputs' conditions differ, each condition also becomes a key of 0 or 1,
+ * which tells the inputs to which a row belongs.
  */
 final class SharedSelect {
   /** Well within what either server groups by: SQL Server takes 8,060 bytes. */
@@ -28,7 +28,7 @@ final class SharedSelect {
   /** SQL Server nests CASE only ten deep, and a guard adds a level. */
   private static final int MOST_CASES = 9;
 
-  /** Of the widest key that is no text. */
+  /** The size of the widest key that is not a text. */
   private static final int FIXED_BYTES = 17;
 
   private final Dialect dialect;
@@ -46,7 +46,8 @@ final class SharedSelect {
   /**
    * Where an input's values are among the columns, counted from 0.
    *
-   * @param condition the place of the key that is 1 in its rows, or -1 if all are its
+   * @param condition the position of the key that is 1 in this input's rows, or -1 if every row
+   *     belongs to it
    */
   @SuppressWarnings("ArrayRecordComponent") // Read for each row, and never compared.
   record Places(int[] keys, int[] measures, int condition) {}
@@ -105,7 +106,10 @@ final class SharedSelect {
     return keys.size() + flags().size();
   }
 
-  /** After the measures comes the number of a false NULL, and in sums then the count of rows. */
+  /**
+   * How many measures there are. In the result they are followed by the number for {@link
+   * #unexpectedNull}, and in a summed read by the count of rows.
+   */
   int measures() {
     return measures.size();
   }
@@ -132,7 +136,10 @@ final class SharedSelect {
     return input.fact() + ": " + input.definition().keys().get(keysOf(input).indexOf(key)).name();
   }
 
-  /** The error for a row with this number, which is not 0, after its measures. */
+  /**
+   * The error for a NULL in a NOT NULL column. {@code number} is that column's, counted from 1, as
+   * the result gives it after the measures.
+   */
   TidemarkException falseNull(int number) {
     Map.Entry<SourceColumn, InputQuery> column = List.copyOf(notNull.entrySet()).get(number - 1);
     return column.getValue().unexpectedNull(column.getKey());
@@ -169,8 +176,9 @@ final class SharedSelect {
   }
 
   /**
-   * An expression may fail on the rows that its inputs leave out, which another input brings in.
-   * Empty if it needs no guard.
+   * The condition under which to evaluate an expression, or empty if it needs none. It may fail on
+   * rows that its own inputs filter out, and another input can bring those rows into the shared
+   * pass.
    */
   private String guardOf(Value value, Function<InputQuery, List<Value>> among) {
     List<String> own =
@@ -179,7 +187,7 @@ final class SharedSelect {
             .map(InputQuery::where)
             .distinct()
             .toList();
-    // Only the driver can fail on a plain column, at a datetimeoffset of 1582.
+    // A plain column cannot fail, except a datetimeoffset: the driver cannot read one from 1582.
     boolean isColumn =
         value.type().kind() != ValueType.Kind.INSTANT
             && inputs.get(0).table().columns().stream()

@@ -32,12 +32,15 @@ public interface SourceDialect {
 
   CaptureJobs jobs(Sql sql) throws SQLException;
 
-  /** Narrows {@code sys.tables t} to a few that include each with this name in any letter case. */
+  /**
+   * A condition on {@code sys.tables t} that finds every table with this name in any letter case.
+   * It may find others too.
+   */
   Condition tablesLike(Sql sql, TableName typed) throws SQLException;
 
   boolean isView(Sql sql, TableName typed) throws SQLException;
 
-  /** The users' own that this login can see. */
+  /** The views that this login can see, without the system's. */
   List<TableName> views(Sql sql) throws SQLException;
 
   /** A view's definition in T-SQL. Empty if this login may not read it. */
@@ -64,7 +67,10 @@ public interface SourceDialect {
   /** A parameter for a time given as text, typed so that it can equal a stored commit time. */
   String commitTimeParameter();
 
-  /** What the server's zone gives for a whole second. Empty if it does not name its zone. */
+  /**
+   * The server's offset at a moment, which must be a whole second. Empty if the server does not
+   * name its zone.
+   */
   Optional<ZoneOffset> offsetAt(Sql sql, Instant moment) throws SQLException;
 
   /** The names in a computed column's formula. Throws {@link Refused} if its value can change. */
@@ -123,10 +129,13 @@ public interface SourceDialect {
   /** Whether the login reads the real values of masked columns in all these tables. */
   boolean mayUnmask(Sql sql, List<TableName> tables) throws SQLException;
 
-  /** In their order. */
+  /** The names of a view's columns, in order. */
   List<String> columnsOfView(Sql sql, TableName typed) throws SQLException;
 
-  /** Takes a table's id, and gives each index's id with that of each of its columns. */
+  /**
+   * Takes a table's object id. Lists index id and column id for each key column of its unique
+   * indexes that have no filter.
+   */
   String uniqueIndexesQuery();
 
   /** Takes a table's id, and counts the foreign keys that other tables have to it. */

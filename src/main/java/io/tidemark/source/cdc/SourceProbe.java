@@ -43,7 +43,8 @@ public final class SourceProbe {
       scansRefused = false;
       nextSettings = Instant.now().plus(SETTINGS_INTERVAL);
     }
-    // Scans first: whatever was committed before an empty one is then at or below the maximum.
+    // Read the scans before the maximum. Whatever was committed before an empty scan is then at or
+    // below that maximum.
     Optional<List<Session>> sessions = sessions(sql);
     CommitLog log = new CommitLog(sql);
     Lsn max = log.capturedMax();
@@ -172,7 +173,8 @@ public final class SourceProbe {
     }
 
     OffsetDateTime resolve(LocalDateTime local) {
-      // Times before the mark are valid here, so it is moved far back and gives only its offset.
+      // resolve() never returns a time before `previous`, but here such times are valid. So the
+      // mark's time is moved far back, and supplies only its offset.
       return CommitTimes.resolve(local, now, mark == null ? null : mark.time().minusYears(100));
     }
   }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * A source table as the catalog had it at one moment.
  *
  * @param name as the catalog spells it
- * @param typedName as the pipeline file does, which a table that has been renamed keeps
+ * @param typedName as the pipeline file spells it. This stays the same if the table is renamed.
  * @param instances newest first
  * @param unreadable further instances, whose change tables the login may not read. If it may read
  *     none, all are among {@code instances}, so that a read says which right it lacks.
@@ -46,7 +46,10 @@ public record SourceTable(
         objectId, typedName, bestFirst.stream().map(CaptureInstance::identity).toList());
   }
 
-  /** Its own among the instances that were chosen for a read, perhaps from an older catalog. */
+  /**
+   * This table's instance among those chosen for a read. They may have been chosen from an older
+   * catalog, so it can be gone.
+   */
   public CaptureInstance instanceAmong(List<Capture> chosen) {
     return instances.stream()
         .filter(instance -> chosen.stream().anyMatch(instance.identity()::isSameInstance))

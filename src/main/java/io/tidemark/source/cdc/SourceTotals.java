@@ -43,9 +43,10 @@ import org.jspecify.annotations.Nullable;
 public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning) {
 
   /**
-   * An input, the instance that has its changes, who receives its rows, and which of them.
+   * One input to scan. Its changes are in {@code instance}, and {@code out} receives those of its
+   * rows that meet {@code only}.
    *
-   * @param seen also gets those that the snapshot shows, and none of the winding back
+   * @param seen also receives the rows that the snapshot shows, but not those that wind it back
    */
   public record Scan(
       InputQuery query,
@@ -72,7 +73,7 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
           .toList();
     }
 
-    /** For what they have in common. */
+    /** One of the scans, for the table, instance and condition that they all share. */
     Scan any() {
       return scans.get(0);
     }
@@ -107,13 +108,14 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
   /**
    * Reads the totals at {@code position}, which capture must have reached.
    *
-   * @throws TransientFault if the rows sent are void; a {@link ScanVoid} if the source is well
+   * @throws TransientFault if the rows already sent must be discarded. It is a {@link ScanVoid} if
+   *     nothing is wrong with the source.
    */
   public void at(Lsn position, List<Scan> scans) {
     at(position, scans, snapshot -> {});
   }
 
-  /** The same, and last runs further statements in the snapshot that it has scanned. */
+  /** The same, and then runs {@code last} in the snapshot that was scanned. */
   public void at(Lsn position, List<Scan> scans, Database.Action last) {
     try {
       unexplained(position, scans, last);
@@ -148,7 +150,10 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
     }
   }
 
-  /** Returns the fence if capture did not reach it in time. An open snapshot costs the source. */
+  /**
+   * Scans and winds back. If capture does not reach the fence in time, it gives up and returns that
+   * fence, because an open snapshot makes the source keep row versions.
+   */
   private Optional<CaptureFence> scan(
       Sql snapshot, Lsn position, List<Scan> scans, Database.Action last) throws SQLException {
     List<Pass> passes = Pass.of(dialect(), scans);
@@ -243,7 +248,8 @@ public record SourceTotals(Database scanning, CaptureWait capture, Tuning tuning
     if (tuning.sumInSource() == Tuning.Policy.ALWAYS) {
       return true;
     }
-    // Outside the snapshot, which a refused question would end.
+    // Ask on the other connection. If the server refused this query inside the snapshot, that would
+    // end the transaction.
     List<Integer> table = List.of(pass.any().query().table().objectId());
     long rows = capture.ask(other -> SourceProbe.estimateRows(other, table));
     return KeyRepeats.areWorthSumming(sql, pass.into(Scan::out), rows);

@@ -49,7 +49,8 @@ final class SqlServerSource implements SourceDialect {
   @Override
   public Condition tablesLike(Sql sql, TableName typed) throws SQLException {
     long id = sql.number("SELECT OBJECT_ID(?, N'U')", SQL.quote(typed));
-    // Where case matters, only a listing finds a name that was typed in another.
+    // In a case-sensitive database, only a listing finds a name that was typed in another letter
+    // case.
     return id != 0 || sql.number("SELECT CASE WHEN N'i' = N'I' THEN 1 ELSE 0 END") == 1
         ? new Condition("t.object_id = ?", List.of((int) id))
         : Condition.ALWAYS;
@@ -185,7 +186,10 @@ final class SqlServerSource implements SourceDialect {
     return " TABLESAMPLE SYSTEM (" + percent + " PERCENT)";
   }
 
-  /** The name came with SQL Server 2022 and Managed Instance. Azure SQL Database logs in UTC. */
+  /**
+   * Only SQL Server 2022 and later, and Managed Instance, name their zone. Azure SQL Database need
+   * not, since it logs in UTC.
+   */
   @Override
   public Optional<ZoneOffset> offsetAt(Sql sql, Instant moment) throws SQLException {
     // AT TIME ZONE fails on a name that the server does not list.
@@ -198,7 +202,10 @@ final class SqlServerSource implements SourceDialect {
             offset, row -> ZoneOffset.ofTotalSeconds(60 * row.getInt(1)), moment.toString());
   }
 
-  /** Only as a datetime does a time that was read from the table equal itself. */
+  /**
+   * Commit times are stored as datetime. One that was read from the table equals the stored value
+   * again only when it is cast back to that type.
+   */
   @Override
   public String commitTimeParameter() {
     return "CAST(CAST(? AS datetime2) AS datetime)";
@@ -278,7 +285,10 @@ final class SqlServerSource implements SourceDialect {
         : BlindSpots.RowFilter.UNSEEN;
   }
 
-  /** No documented view tells. In a heap or a clustered index, a column has its table's id. */
+  /**
+   * This uses an undocumented view, since no documented one has the answer. In a heap or a
+   * clustered index, partition_column_id is the table's column id.
+   */
   @Override
   public String unfilledColumnsQuery() {
     return """

@@ -34,7 +34,7 @@ public final class TableRead {
   /** An input, and who gets its signed rows. */
   public record Receiver(InputQuery query, Consumer<Row> out) {}
 
-  /** Of inputs that {@link #bundles} has put together. */
+  /** The inputs must fit in one statement, as {@link #bundles} ensures. */
   TableRead(Dialect dialect, List<Receiver> receivers) {
     this.dialect = dialect;
     this.receivers = receivers;
@@ -45,7 +45,7 @@ public final class TableRead {
     return new TableRead(dialect, List.of(new Receiver(query, out)));
   }
 
-  /** As few as it takes for some inputs of one table. */
+  /** The fewest reads that serve these inputs of one table. */
   public static List<TableRead> of(Dialect dialect, List<Receiver> receivers) {
     return bundles(dialect, receivers, Receiver::query).stream()
         .map(bundle -> new TableRead(dialect, bundle))
@@ -118,7 +118,7 @@ public final class TableRead {
    * Hands over signed rows: one for each source row or, if {@code summed}, for each combination of
    * all the inputs' keys. The {@code tag} is a comment that names the statement.
    *
-   * @return the sum of what each input has had
+   * @return the rows examined and sent, added up over the inputs
    */
   Counts read(Sql sql, String tag, Rows rows, boolean summed, LongConsumer examined)
       throws SQLException {

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A place where the pipeline file reads a source table. It is known even for a fact with mistakes.
  *
- * @param columns as typed; null for all of them. A query may also list some of other tables.
+ * @param columns as typed; null for all of them. It may include unqualified names that belong to
+ *     other tables of the query.
  * @param at its offset in a query
  */
 public record TableUse(TableName table, @Nullable List<String> columns, int at) {

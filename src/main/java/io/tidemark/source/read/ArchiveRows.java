@@ -39,7 +39,7 @@ final class ArchiveRows {
           // A commit has no time only if cleanup has passed it, and then the read is given up.
           OffsetDateTime time = local == null ? clock.now() : clock.guess(local, previous.get());
           if (!clock.histories().isEmpty()) {
-            // Their order tells the two passes of a repeated hour apart.
+            // In the hour that repeats, the previous commit's time tells which pass this one is in.
             previous.set(time);
           }
           out.accept(

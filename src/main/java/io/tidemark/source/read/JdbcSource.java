@@ -46,7 +46,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The protocol's source, over one JDBC connection. All of a run's share a {@link SchemaWatch}. */
+/**
+ * The protocol's source, over one JDBC connection. All those of a run share one {@link
+ * SchemaWatch}.
+ */
 public final class JdbcSource extends JdbcSourceLog implements Source {
   private final Supplier<Database> connections;
   private final SchemaWatch schema;

@@ -25,15 +25,18 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the change tables whether some keys of a fact have had anything but a purge. Totals cannot
- * tell: a sale that is re-dated out of a period looks like a deleted one.
+ * Asks the change tables whether a range of a fact's keys has had any change other than a purge.
+ * Totals cannot tell: a sale whose date is moved out of a period looks like a deleted one.
  *
- * @param plan of that fact alone
+ * @param plan the plan of that fact alone
  * @param from null for all keys below {@code before}
  */
 public record LateChanges(
     Plan plan, FactDefinition fact, @Nullable ClosedKeys from, ClosedKeys before) {
-  /** In {@code (after, through]}. True too if that cannot be known, as once cleanup has passed. */
+  /**
+   * Whether there is such a change in {@code (after, through]}. Also true if that cannot be known,
+   * as when cleanup has removed the changes.
+   */
   public boolean mayExist(Sql sql, SourceLog log, Lsn after, Lsn through) throws SQLException {
     if (!through.isAfter(after)) {
       return false;
@@ -52,8 +55,8 @@ public record LateChanges(
           return true;
         }
         CaptureInstance capture = input.table().instanceAmong(instance);
-        // Another table's rows do not say their period. One that has left its key may have left
-        // that.
+        // Only the dated input shows a row's period. For any other input, a row that has left its
+        // key may have left the period, so every such loss counts.
         Net net = new Net(dated ? row -> isAmong(row, keys) : row -> row.measure(0).signum() < 0);
         TableRead.of(sql.dialect(), input.query(), net::add)
             .readChanges(sql, capture, after, through, true);

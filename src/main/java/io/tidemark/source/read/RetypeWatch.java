@@ -19,8 +19,9 @@ import java.util.regex.Pattern;
 
 /**
  * Finds changes to a column's declaration that give old rows new values without a change row. The
- * stored definition has only the kind and size of each type, so this judges the rest: by the two
- * declarations where the run saw both, and otherwise by the worst that the earlier can have been.
+ * stored definition has only the kind and size of each type, and this judges all else. If the run
+ * has seen the column before and after the change, it compares the two declarations. Otherwise it
+ * assumes the worst about the earlier one.
  */
 final class RetypeWatch {
   private static final Set<String> INTEGERS = Set.of("tinyint", "smallint", "int", "bigint");
@@ -31,8 +32,9 @@ final class RetypeWatch {
   private static final Pattern CUTS_TO_THE_COLUMN = Pattern.compile("(?i)\\bisnull\\s*\\(");
 
   /**
-   * The scale of a quotient, and of any result that nears 38 digits, depends on its operands'
-   * precision. Without a cast around it, the stored type of the result shows the latter.
+   * Expressions whose rounding can depend on a column's precision: a division, or arithmetic whose
+   * result nears 38 digits. The latter is matched only inside a cast, because without one the
+   * change shows in the result's stored type.
    */
   private static final Pattern ROUNDS_BY_PRECISION =
       Pattern.compile("(?is)/|(?:cast|convert)\\s*\\(.*[-+*]");
@@ -100,7 +102,11 @@ final class RetypeWatch {
     }
   }
 
-  /** A reset leaves a column's own values alone, since one in another code page is refused. */
+  /**
+   * Whether a reset to the database's collation can change the input's results. It can only affect
+   * expressions: the column's own values stay the same, because a column in another code page is
+   * refused earlier.
+   */
   private static boolean dependsOnCollation(InputQuery query, SourceColumn column) {
     return column.collation() != null && !query.expressionsOver(column).isEmpty();
   }

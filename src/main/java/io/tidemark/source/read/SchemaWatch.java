@@ -18,7 +18,10 @@ import java.util.function.IntConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a run's plan in step with the source's catalog, and reports what SQL Server does not. */
+/**
+ * Keeps a run's plan in step with the source's catalog. It also warns of columns that CDC does not
+ * capture, which SQL Server never mentions.
+ */
 public final class SchemaWatch {
   private static final Logger LOG = LoggerFactory.getLogger(SchemaWatch.class);
 

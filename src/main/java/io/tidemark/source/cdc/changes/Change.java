@@ -40,7 +40,10 @@ public record Change(
   /** What the {@link ChangeContext} has for the commit, if anything. */
   public record Author(@Nullable String login, @Nullable String user, @Nullable String reason) {}
 
-  /** The changed columns where they tell something, which is for an update. */
+  /**
+   * The changed columns of an update. Null for an insert or a delete, where they would be all
+   * columns.
+   */
   public @Nullable List<String> updatedColumns() {
     return operation == Operation.UPDATE ? changed : null;
   }

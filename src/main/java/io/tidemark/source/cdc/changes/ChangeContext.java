@@ -33,7 +33,10 @@ public final class ChangeContext {
 
   private ChangeContext() {}
 
-  /** Another team's pipeline may have made it, for notes that this login has no right to. */
+  /**
+   * Whether the table is captured and this login may read its changes. It may have been set up for
+   * another pipeline's login.
+   */
   public static boolean isReadable(Sql sql, List<InstanceRow> instances) throws SQLException {
     SourceDialect server = SourceDialect.of(sql.dialect());
     return isAmong(instances)

@@ -134,8 +134,9 @@ final class ChangeDecoder implements Sql.RowHandler {
   }
 
   /**
-   * CDC also writes NULL for a dropped column, for the old value of a legacy large object, and in
-   * rows that are older than a column with a default.
+   * Whether a NULL in a change row is one that the source row had. CDC also writes NULL for a
+   * dropped column, for the old value of a legacy large object, and in rows that are older than a
+   * column with a default.
    */
   private static boolean isTrueNull(Column captured, int operation) {
     SourceColumn column = captured.source();
@@ -151,7 +152,11 @@ final class ChangeDecoder implements Sql.RowHandler {
     return index >= 0 && ((mask[index] >> ((ordinal - 1) % Byte.SIZE)) & 1) == 1;
   }
 
-  /** CDC leaves an unchanged large value out of the before-image, whatever its type is by now. */
+  /**
+   * The before-image, with unchanged values taken from the after-image. CDC leaves an unchanged
+   * large value out of the former, and the column's present type does not tell whether it was large
+   * then.
+   */
   private Map<String, @Nullable Object> whole(Half before, Half after) {
     Map<String, @Nullable Object> image = new LinkedHashMap<>();
     for (Column column : columns) {

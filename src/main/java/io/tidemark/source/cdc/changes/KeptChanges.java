@@ -28,7 +28,7 @@ public record KeptChanges(
     Commit newest,
     boolean withAuthors) {
 
-  /** Both ends are included. It is empty if they have crossed. */
+  /** Both ends are included. It is empty if {@code first} is after {@code last}. */
   public record Range(Lsn first, Lsn last) {}
 
   /** The message gives the range that is available. */
@@ -78,8 +78,8 @@ public record KeptChanges(
   }
 
   /**
-   * A bound that is left out stands for that end of what is kept. A time that the clock has shown
-   * twice is taken the first time for {@code from}, and the second time for {@code to}.
+   * A null bound stands for the oldest or newest change that is kept. A time in the hour that
+   * repeats means its first occurrence for {@code from}, and its second for {@code to}.
    */
   public Range range(@Nullable Bound from, @Nullable Bound to) throws SQLException {
     return new Range(from == null ? oldest() : first(from), to == null ? newest.lsn() : last(to));
