@@ -221,11 +221,7 @@ public final class Database implements AutoCloseable {
 
   private <T> T onSession(Connection connection, Work<T> work) {
     try {
-      try {
-        return work.on(new Sql(connection, dialect(), queryTimeout));
-      } catch (Sql.Unchecked wrapped) {
-        throw wrapped.fault;
-      }
+      return new Sql(connection, dialect(), queryTimeout).callChecked(work);
     } catch (SQLException e) {
       boolean sessionAtFault =
           hasEnded(connection)

@@ -53,10 +53,6 @@ public final class Sql {
     return dialect;
   }
 
-  public Duration timeout() {
-    return timeout;
-  }
-
   public Sql withTimeout(Duration other) {
     return new Sql(connection, dialect, other);
   }
@@ -228,14 +224,23 @@ public final class Sql {
 
   /** Runs work that may use {@link #unchecked}, and throws the original SQLException. */
   public void checked(Database.Action work) throws SQLException {
+    callChecked(
+        same -> {
+          work.on(same);
+          return true;
+        });
+  }
+
+  /** The same for work with a result. */
+  <T> T callChecked(Database.Work<T> work) throws SQLException {
     try {
-      work.on(this);
+      return work.on(this);
     } catch (Unchecked wrapped) {
       throw wrapped.fault;
     }
   }
 
-  static final class Unchecked extends RuntimeException {
+  private static final class Unchecked extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     final SQLException fault;

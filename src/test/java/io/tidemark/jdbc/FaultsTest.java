@@ -201,7 +201,7 @@ class FaultsTest {
       TransientFault fault =
           assertTimeoutPreemptively(
               TestPipeline.PATIENCE,
-              () -> assertThrows(TransientFault.class, () -> database.call(Sql::timeout)));
+              () -> assertThrows(TransientFault.class, () -> database.call(Sql::dialect)));
 
       assertThat(fault).hasMessageContaining("Cannot connect to the source");
     }
@@ -217,7 +217,7 @@ class FaultsTest {
 
   private static void connect(Endpoint endpoint, Retries retries) {
     try (Database database = new Database(endpoint, Tuning.DEFAULTS, retries)) {
-      database.call(Sql::timeout);
+      database.call(Sql::dialect);
     }
   }
 

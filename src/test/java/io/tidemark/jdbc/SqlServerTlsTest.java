@@ -174,7 +174,7 @@ class SqlServerTlsTest {
   void theUrlMayNameTheApplication(String setting, String name) {
     open(setting, Tuning.DEFAULTS);
 
-    database.call(Sql::timeout);
+    database.call(Sql::dialect);
 
     assertThat(server.applications).containsExactly(name);
   }
@@ -212,9 +212,9 @@ class SqlServerTlsTest {
     server.on("snapshot_isolation_state", TdsServer.number(snapshotState));
     database = new Database(server.endpoint(role, ""), Tuning.DEFAULTS);
 
-    database.call(Sql::timeout);
+    database.call(Sql::dialect);
     assertThat(lastIsolation()).isEqualTo(level);
-    database.snapshot(Sql::timeout);
+    database.snapshot(Sql::dialect);
     assertThat(lastIsolation()).isEqualTo(level);
     assertThat(received(server, "SET DEADLOCK_PRIORITY LOW")).isEqualTo(low);
   }
@@ -222,7 +222,7 @@ class SqlServerTlsTest {
   @Test
   void aJobGoesOnWithLocksWhenSnapshotsAreTurnedOff() {
     database = new Database(server.endpoint("source", ""), Tuning.DEFAULTS, retries);
-    database.call(Sql::timeout);
+    database.call(Sql::dialect);
 
     server.on("snapshot_isolation_state", TdsServer.number(0));
     TdsServer.Reply refusal = error(3952, 16, "snapshots are not allowed");
