@@ -103,7 +103,7 @@ public final class Checkup {
     }
     for (PlannedFact fact : soundFacts) {
       if (fact.definition().plan().hasKey()) {
-        attempt(source, sql -> new KeyFindings(sql, findings).inCatalog(fact));
+        attempt(source, sql -> new KeyCheck(sql, findings).inCatalog(fact));
       }
     }
     if (rows) {
@@ -150,7 +150,7 @@ public final class Checkup {
           attempt(
               own,
               sql ->
-                  new KeyFindings(sql.withTimeout(config.tuning().scanTimeout()), findings)
+                  new KeyCheck(sql.withTimeout(config.tuning().scanTimeout()), findings)
                       .inRows(new Planner(sql, config, state), typed));
         }
       }

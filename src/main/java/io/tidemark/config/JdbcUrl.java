@@ -64,14 +64,14 @@ final class JdbcUrl {
       throw refuse(
           "has a login before an @, and the URL travels in the job graph. Move the user to"
               + " `username`. "
-              + Endpoints.PASSWORD_FIX);
+              + EndpointReader.PASSWORD_FIX);
     }
   }
 
   private static String fixFor(String property) {
     return switch (property.toLowerCase(Locale.ROOT)) {
       case "password", "passwd", "pwd", "pass", "aadsecureprincipalsecret" ->
-          Endpoints.PASSWORD_FIX;
+          EndpointReader.PASSWORD_FIX;
       case "truststorepassword" ->
           "Use the JVM's trust store, or a trust store that needs no password.";
       default ->

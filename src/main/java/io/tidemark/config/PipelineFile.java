@@ -39,7 +39,7 @@ public final class PipelineFile {
           "upkeep",
           "tuning");
   private static final List<String> WAREHOUSE_KEYS =
-      Stream.concat(Endpoints.KEYS.stream(), Stream.of("audit-table", "hwm-table")).toList();
+      Stream.concat(EndpointReader.KEYS.stream(), Stream.of("audit-table", "hwm-table")).toList();
 
   /** The view and the functions that each fact gets. */
   private static final List<String> VIEW_SUFFIXES = List.of("_Current", "_AsOf", "_AsOfAudit");
@@ -111,8 +111,8 @@ public final class PipelineFile {
   private PipelineConfig pipeline(YamlValue document) {
     Section root = new Section(document, KEYS);
     String name = root.required("name").as(text -> name(variables.fill(text)));
-    Endpoints endpoints = new Endpoints(variables);
-    List<Sources.Named> sources = Sources.read(root, endpoints);
+    EndpointReader endpoints = new EndpointReader(variables);
+    List<SourcesReader.Named> sources = SourcesReader.read(root, endpoints);
     Section target = new Section(root.required("warehouse"), WAREHOUSE_KEYS);
     Endpoint warehouse = endpoints.read("warehouse", target);
     TableName audit = target.parsed("audit-table", Names::table, AUDIT);
@@ -142,12 +142,12 @@ public final class PipelineFile {
               "The pipeline has nothing to do. Add an entry under `facts`, or a table under"
                   + " `archive`.");
     }
-    Tuning tuning = root.optional("tuning").map(Tunings::read).orElse(Tuning.DEFAULTS);
+    Tuning tuning = root.optional("tuning").map(TuningReader::read).orElse(Tuning.DEFAULTS);
     UpkeepConfig upkeep =
         root.optional("upkeep").map(UpkeepConfig::read).orElse(UpkeepConfig.DEFAULT);
     List<Assumed> assumed = root.optional("assume").map(Assumed::read).orElse(List.of());
     List<FeedConfig> feeds = new ArrayList<>();
-    for (Sources.Named each : sources) {
+    for (SourcesReader.Named each : sources) {
       feeds.add(
           new FeedConfig(
               name,
@@ -180,10 +180,11 @@ public final class PipelineFile {
     TableName table = typed.as(Names::table);
     claim(table, "the fact table on line " + typed.line(), typed);
     List<String> suffixes = new ArrayList<>(VIEW_SUFFIXES);
-    if (FactOptions.read(fact).totalsTable()) {
+    FactOptions options = FactOptions.read(fact);
+    if (options.totalsTable()) {
       suffixes.add("_Totals");
     }
-    if (!FactOptions.read(fact).key().isEmpty()) {
+    if (!options.key().isEmpty()) {
       suffixes.add("_History");
     }
     for (String suffix : suffixes) {

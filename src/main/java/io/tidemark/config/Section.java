@@ -69,7 +69,7 @@ final class Section {
     if (PASSWORD.matcher(name).matches()) {
       return key.refuse(
           "A password cannot be in this file, which travels in the job graph. "
-              + Endpoints.PASSWORD_FIX);
+              + EndpointReader.PASSWORD_FIX);
     }
     if (name.equals("<<")) {
       return key.refuse("YAML's merge key << is not supported. Write the keys out.");

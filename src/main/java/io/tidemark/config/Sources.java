@@ -1,25 +1,13 @@
 package io.tidemark.config;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** The databases of a file, which it has under {@code source} or {@code sources}. */
+/** How the warehouse names the databases of a file with {@code sources}. */
 public final class Sources {
   /** The column that names the source from which a fact's row came. */
   public static final String COLUMN = "Source";
 
   public static final int LONGEST_NAME = 40;
-
-  /**
-   * Names are limited to characters that every collation and every metrics reporter can tell apart.
-   */
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]*");
-
-  record Named(@Nullable String name, Endpoint endpoint) {}
 
   private Sources() {}
 
@@ -31,67 +19,8 @@ public final class Sources {
     return bySource ? List.of(COLUMN) : List.of();
   }
 
+  /** The pipeline's part of the {@linkplain FeedConfig#name name} of one of its sources' feeds. */
   public static String pipelineOf(String feed) {
     return feed.substring(0, feed.lastIndexOf('/'));
-  }
-
-  /** In the file's order, and never empty. */
-  static List<Named> read(Section root, Endpoints endpoints) {
-    Optional<YamlValue> several = root.optional("sources");
-    if (several.isEmpty()) {
-      Section only = new Section(root.required("source"), Endpoints.KEYS);
-      return List.of(new Named(null, endpoints.read("source", only)));
-    }
-    if (root.optional("source").isPresent()) {
-      throw several.get().refuse("The file has both `source` and `sources`. Keep one.");
-    }
-    return listed(several.get(), endpoints);
-  }
-
-  private static List<Named> listed(YamlValue section, Endpoints endpoints) {
-    List<Named> all = new ArrayList<>();
-    for (Map.Entry<YamlValue, YamlValue> pair : section.pairs()) {
-      YamlValue key = pair.getKey();
-      if (Endpoints.KEYS.contains(key.text()) && !pair.getValue().isMapping()) {
-        throw key.refuse(
-            "Each entry of `sources` needs a name, with its `url` indented below. For one database,"
-                + " write `source`.");
-      }
-      String name = name(key);
-      Endpoint endpoint =
-          endpoints.read("source", new Section(pair.getValue().called(name), Endpoints.KEYS));
-      for (Named earlier : all) {
-        if (name.equalsIgnoreCase(earlier.name())) {
-          throw key.refuse("The source `%s` is given twice. Rename or remove one.".formatted(name));
-        }
-        // The logins are compared too: if the URL names no database, each login gets its own
-        // default one.
-        if (earlier.endpoint().equals(endpoint)) {
-          throw key.refuse(
-              "`%s` is the same database as `%s`, which would count twice. Correct its `url`, or remove it."
-                  .formatted(name, earlier.name()));
-        }
-      }
-      if (!all.isEmpty() && all.get(0).endpoint().dialect() != endpoint.dialect()) {
-        throw key.refuse(
-            "`%s` is another kind of server than `%s`. All sources need one schema."
-                .formatted(name, all.get(0).name()));
-      }
-      all.add(new Named(name, endpoint));
-    }
-    if (all.isEmpty()) {
-      throw section.refuse("`sources` is empty. Add a name for each database, with its `url`.");
-    }
-    return all;
-  }
-
-  private static String name(YamlValue key) {
-    String name = key.text();
-    if (!NAME.matcher(name).matches() || name.length() > LONGEST_NAME) {
-      throw key.refuse(
-          "A source's name has at most %s characters: a letter from A to Z or a digit, and then also _ . or -."
-              .formatted(LONGEST_NAME));
-    }
-    return name;
   }
 }

@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Finds out whether a fact's key can be NULL or repeat. */
-record KeyFindings(Sql sql, Findings findings) {
+record KeyCheck(Sql sql, Findings findings) {
   private static final int MOST_SHOWN = 10;
 
   /**

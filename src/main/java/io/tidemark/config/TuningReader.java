@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Reads {@code tuning}. */
-final class Tunings {
+final class TuningReader {
   private static final List<String> KEYS =
       List.of(
           "publish",
@@ -29,12 +29,12 @@ final class Tunings {
 
   private final Section section;
 
-  private Tunings(Section section) {
+  private TuningReader(Section section) {
     this.section = section;
   }
 
   static Tuning read(YamlValue value) {
-    return new Tunings(new Section(value, KEYS)).tuning();
+    return new TuningReader(new Section(value, KEYS)).tuning();
   }
 
   private Tuning tuning() {

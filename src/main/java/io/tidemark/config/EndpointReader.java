@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  * Reads {@code source} and {@code warehouse}. Any value may be a misplaced secret, so none is
  * shown.
  */
-final class Endpoints {
+final class EndpointReader {
   static final List<String> KEYS = List.of("url", "username", "password-env", "password-file");
   static final String PASSWORD_FIX =
       "Name an environment variable with `password-env`, or a file with `password-file`.";
@@ -18,7 +18,7 @@ final class Endpoints {
 
   private final Variables variables;
 
-  Endpoints(Variables variables) {
+  EndpointReader(Variables variables) {
     this.variables = variables;
   }
 
@@ -33,8 +33,8 @@ final class Endpoints {
         role,
         section.required("url").as(text -> JdbcUrl.check(variables.fill(text))),
         section.optional("username").map(this::username).orElse(null),
-        variable.map(Endpoints::variable).orElse(null),
-        file.map(Endpoints::path).orElse(null));
+        variable.map(EndpointReader::variable).orElse(null),
+        file.map(EndpointReader::path).orElse(null));
   }
 
   private String username(YamlValue value) {
