@@ -131,7 +131,7 @@ final class SandboxSteps implements Steps {
             .formatted(
                 find(name),
                 table.columns().stream().map(SQL::literal).collect(joining(", ")),
-                table.archived()
+                table.allColumns()
                     ? "ARRAY(SELECT column_id FROM sys.columns WHERE object_id = source::int)"
                     : "used",
                 SQL.literal(table.defaultInstance()),

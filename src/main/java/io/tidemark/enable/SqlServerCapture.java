@@ -101,7 +101,7 @@ record SqlServerCapture(EnableOptions options) {
         .formatted(
             id(table.name()),
             isUsed(table),
-            table.archived()
+            table.allColumns()
                 ? " OR NOT EXISTS (SELECT 1 FROM @captured WHERE table_id = c.object_id)"
                 : "");
   }
@@ -148,7 +148,7 @@ record SqlServerCapture(EnableOptions options) {
   }
 
   private static String chooseColumns(WantedTable table) {
-    String inArchive =
+    String capturedAlready =
         """
          OR EXISTS (
             SELECT 1 FROM cdc.change_tables t JOIN cdc.captured_columns k ON k.object_id = t.object_id
@@ -168,7 +168,7 @@ record SqlServerCapture(EnableOptions options) {
             DECLARE_LIMIT,
             isUsed(table),
             LIMITED,
-            table.archived() ? inArchive : "");
+            table.allColumns() ? capturedAlready : "");
   }
 
   private static String returnUnlessNeeded(WantedTable table) {
@@ -194,7 +194,7 @@ record SqlServerCapture(EnableOptions options) {
     END;\
     """
         .formatted(
-            table.archived()
+            table.allColumns()
                 ? "(SELECT COUNT(*) FROM @columns\n"
                     + "   WHERE id NOT IN (SELECT column_id FROM cdc.captured_columns WHERE"
                     + " object_id = t.object_id))"

@@ -22,9 +22,9 @@ import java.util.stream.Stream;
  *
  * @param columns those that its facts and its archive name, as typed. The script adds those of
  *     their formulas.
- * @param archived whether all other columns are wanted too, as for the archive or {@code SELECT *}
+ * @param allColumns whether all other columns are wanted too, as for the archive or {@code SELECT *}
  */
-public record WantedTable(TableName name, List<String> columns, boolean archived) {
+public record WantedTable(TableName name, List<String> columns, boolean allColumns) {
   /** What SQL Server would call its capture instance. */
   String defaultInstance() {
     return name.schema() + "_" + name.name();
@@ -79,7 +79,7 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
                         .formatted(typed, Names.didYouMean(typed, known, otherwise)));
         findings.problem(ErrorCode.BAD_PIPELINE, placed(config, views, typed, reason));
       }
-      tables.add(new WantedTable(found.orElse(typed), table.columns(), table.archived()));
+      tables.add(new WantedTable(found.orElse(typed), table.columns(), table.allColumns()));
     }
     return tables;
   }

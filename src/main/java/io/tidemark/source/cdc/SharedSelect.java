@@ -140,7 +140,7 @@ final class SharedSelect {
    * The error for a NULL in a NOT NULL column. {@code number} is that column's, counted from 1, as
    * the result gives it after the measures.
    */
-  TidemarkException falseNull(int number) {
+  TidemarkException unexpectedNull(int number) {
     Map.Entry<SourceColumn, InputQuery> column = List.copyOf(notNull.entrySet()).get(number - 1);
     return column.getValue().unexpectedNull(column.getKey());
   }
@@ -167,11 +167,11 @@ final class SharedSelect {
                   : "CASE WHEN (%1$s) AND %2$s THEN -%3$s WHEN %1$s THEN %3$s END AS m%4$s")
               .formatted(guard, rows.negatedWhen(), value, i));
     }
-    String falseNull = firstFalseNull();
-    select.add(falseNull + " AS n");
+    String unexpectedNull = firstUnexpectedNull();
+    select.add(unexpectedNull + " AS n");
     // A NULL in a NOT NULL column stops the job, so the conditions must not filter its row out.
     String filter =
-        conditions.contains("") ? "" : " WHERE %s OR %s > 0".formatted(any(conditions), falseNull);
+        conditions.contains("") ? "" : " WHERE %s OR %s > 0".formatted(any(conditions), unexpectedNull);
     return "SELECT " + select + " FROM " + rows.from() + filter;
   }
 
@@ -200,7 +200,7 @@ final class SharedSelect {
   }
 
   /** SQL for the number, from 1, of a NOT NULL column that holds NULL; otherwise 0. */
-  private String firstFalseNull() {
+  private String firstUnexpectedNull() {
     StringBuilder cases = new StringBuilder();
     int number = 0;
     for (SourceColumn column : notNull.keySet()) {

@@ -58,7 +58,7 @@ public final class SourceProbe {
         published != null && hasMark && max.isAfter(published.lsn())
             ? log.after(published.lsn(), 1, max)
             : Optional.empty();
-    Clock clock = new Clock(log.now(), published);
+    LocalTimes clock = new LocalTimes(log.now(), published);
     if (earlierMax != null && max.isAfter(earlierMax)) {
       maxRose = clock.now();
     }
@@ -130,7 +130,7 @@ public final class SourceProbe {
     return secondary ? Optional.empty() : sessions;
   }
 
-  private static Scans scans(List<Session> sessions, Clock clock) {
+  private static Scans scans(List<Session> sessions, LocalTimes clock) {
     return new Scans(
         lastEnd(sessions, true, clock),
         lastEnd(sessions, false, clock),
@@ -138,7 +138,7 @@ public final class SourceProbe {
   }
 
   private static @Nullable OffsetDateTime lastEnd(
-      List<Session> sessions, boolean empty, Clock clock) {
+      List<Session> sessions, boolean empty, LocalTimes clock) {
     return sessions.stream()
         .filter(session -> !session.failed() && session.empty() == empty)
         .flatMap(session -> Stream.ofNullable(session.end()))
@@ -155,7 +155,7 @@ public final class SourceProbe {
    * Gives the source's local times their offset. The mark's own offset shows whether the clocks
    * have changed since it was published.
    */
-  private record Clock(OffsetDateTime now, @Nullable Mark mark) {
+  private record LocalTimes(OffsetDateTime now, @Nullable Mark mark) {
     OffsetDateTime timeOf(Commit commit) {
       return mark != null && isAt(commit, mark) && !mark.isInDoubt()
           ? mark.time()

@@ -175,9 +175,9 @@ public final class TableRead {
         measures[i] = Values.measure(result, groups.length + i);
       }
       int nullColumn = groups.length + measures.length + 1;
-      int falseNull = result.getInt(nullColumn);
-      if (falseNull != 0) {
-        throw select.falseNull(falseNull);
+      int unexpectedNull = result.getInt(nullColumn);
+      if (unexpectedNull != 0) {
+        throw select.unexpectedNull(unexpectedNull);
       }
       long count = summed ? result.getLong(nullColumn + 1) : 1;
       progress.accept(count);
