@@ -128,7 +128,8 @@ public final class Checkup {
             source,
             sql -> {
               findings.ok(HiddenSizes.describe(sql, fact));
-              JoinCheck.run(sql, findings, fact, Dialect.of(config.warehouse()));
+              JoinCheck.run(sql, findings, fact);
+              new CostCheck(findings, fact.definition(), Dialect.of(config.warehouse())).run();
             });
       }
     }

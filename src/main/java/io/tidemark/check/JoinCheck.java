@@ -11,7 +11,6 @@ import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.JoinBlock;
 import io.tidemark.ir.Layer;
 import io.tidemark.ir.Node;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
@@ -28,8 +27,7 @@ import java.util.stream.Stream;
 
 /** Warns of joins that are kept exactly as written, and may not be what their author meant. */
 record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, JoinBlock join) {
-  static void run(Sql sql, Findings findings, PlannedFact fact, Dialect warehouse)
-      throws SQLException {
+  static void run(Sql sql, Findings findings, PlannedFact fact) throws SQLException {
     List<JoinedInput> inputs = new ArrayList<>();
     for (InputQuery input : fact.inputs()) {
       inputs.add(new JoinedInput(input, uniqueKeys(sql, input.table().objectId())));
@@ -42,7 +40,6 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
         check.droppedRows();
       }
     }
-    new CostCheck(findings, fact.definition(), warehouse).run();
   }
 
   private static List<Set<Integer>> uniqueKeys(Sql sql, int objectId) throws SQLException {

@@ -92,12 +92,10 @@ final class SqlServerChecks implements CheckDialect {
         null);
   }
 
+  /** Warns that CDC limits how much the application can write to a large column. */
   @Override
   public void moreChecks(TableCheck check) throws SQLException {
-    largeObjectLimit(check, check.findings());
-  }
-
-  private static void largeObjectLimit(TableCheck check, Findings findings) throws SQLException {
+    Findings findings = check.findings();
     SourceTable table = check.table();
     String large =
         TableCheck.names(
