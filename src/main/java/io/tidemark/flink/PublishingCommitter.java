@@ -17,10 +17,12 @@ final class PublishingCommitter implements Committer<Committable> {
   private final Counter factRows;
 
   PublishingCommitter(FeedConfig config, CommitterInitContext context, JobAge age) {
-    long restored = context.getRestoredCheckpointId().orElse(-1);
+    long restored = context.getRestoredCheckpointId().orElse(Publisher.NOT_RESTORED);
     // After a restore this can be the job's first connection. A wrong password must then fail at
     // once, and not be retried as an outage.
-    boolean reached = restored < 0 || age.hasRunBefore(context.getTaskInfo().getAttemptNumber());
+    boolean reached =
+        restored == Publisher.NOT_RESTORED
+            || age.hasRunBefore(context.getTaskInfo().getAttemptNumber());
     this.connection = new SinkConnection(config, context.metricGroup(), reached);
     this.publisher =
         new Publisher(connection.warehouse(), config.tuning(), SystemClock.INSTANCE, restored);

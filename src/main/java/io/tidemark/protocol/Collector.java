@@ -38,7 +38,7 @@ public final class Collector {
    * increment must have been added.
    */
   public Optional<Committable> take() {
-    return atBarrier(0);
+    return atBarrier(Committable.NO_CHECKPOINT);
   }
 
   /** Empty if no increment has closed since the last barrier. */

@@ -167,7 +167,8 @@ public final class Lane implements Slicer.Downstream {
    */
   private synchronized Optional<Committable> takeIncrements() {
     while (mayPublishNext()) {
-      collector.add(new Committable(0, List.of(closed.remove().increment()), List.of()));
+      Increment next = closed.remove().increment();
+      collector.add(new Committable(Committable.NO_CHECKPOINT, List.of(next), List.of()));
     }
     return collector.take();
   }
@@ -188,7 +189,7 @@ public final class Lane implements Slicer.Downstream {
       this.stages = number > 0 || workers == 1;
       this.publishes = number == 0;
       this.stager = new Stager(warehouse);
-      this.publisher = new Publisher(warehouse, tuning, clock, -1);
+      this.publisher = new Publisher(warehouse, tuning, clock, Publisher.NOT_RESTORED);
     }
 
     public boolean hasWork() {

@@ -20,6 +20,9 @@ import org.slf4j.LoggerFactory;
  * an old savepoint or a second job can at worst be refused.
  */
 public final class Publisher {
+  /** In place of the restored checkpoint's id, where no committable can have been restored. */
+  public static final long NOT_RESTORED = -1;
+
   private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
 
   /** Errors that are caused by what was to be published, and not by an outage of the server. */
@@ -35,7 +38,6 @@ public final class Publisher {
   private final long restoredCheckpoint;
   private final Interval sweep;
 
-  /** Takes -1 as {@code restoredCheckpoint} for a job that starts without state. */
   public Publisher(Warehouse warehouse, Tuning tuning, Clock clock, long restoredCheckpoint) {
     this.warehouse = warehouse;
     this.restoredCheckpoint = restoredCheckpoint;

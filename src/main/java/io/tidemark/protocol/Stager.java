@@ -82,7 +82,8 @@ public final class Stager {
     if (closed.isEmpty() && staged.isEmpty()) {
       return Optional.empty();
     }
-    Committable report = new Committable(0, List.copyOf(closed), List.copyOf(staged));
+    Committable report =
+        new Committable(Committable.NO_CHECKPOINT, List.copyOf(closed), List.copyOf(staged));
     closed.clear();
     staged.clear();
     return Optional.of(report);
