@@ -36,9 +36,6 @@ interface CheckDialect {
   /** Checks a source table for the hazards that only this server has. */
   void moreChecks(TableCheck check) throws SQLException;
 
-  /** Takes a table's object id. Lists index id and column id for its unfiltered unique keys. */
-  String uniqueKeys();
-
   /** The queries and the grants' words for one server's rights. */
   Rights.Spelling rights();
 }

@@ -1,9 +1,6 @@
 package io.tidemark.check;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toSet;
 
 import io.tidemark.delta.Equality;
 import io.tidemark.ir.Expr;
@@ -14,6 +11,7 @@ import io.tidemark.ir.Node;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.DeclaredKeys;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.plan.PlannedFact;
 import java.sql.SQLException;
@@ -21,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -30,7 +27,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
   static void run(Sql sql, Findings findings, PlannedFact fact) throws SQLException {
     List<JoinedInput> inputs = new ArrayList<>();
     for (InputQuery input : fact.inputs()) {
-      inputs.add(new JoinedInput(input, uniqueKeys(sql, input.table().objectId())));
+      inputs.add(new JoinedInput(input, DeclaredKeys.unique(sql, input.table())));
     }
     for (Node.Branch branch : fact.definition().plan().allJoins()) {
       // The catalog says nothing of a layer's keys.
@@ -40,18 +37,6 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
         check.droppedRows();
       }
     }
-  }
-
-  private static List<Set<Integer>> uniqueKeys(Sql sql, int objectId) throws SQLException {
-    return List.copyOf(
-        sql
-            .list(
-                CheckDialect.of(sql.dialect()).uniqueKeys(),
-                row -> Map.entry(row.getLong(1), row.getInt(2)),
-                objectId)
-            .stream()
-            .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toSet())))
-            .values());
   }
 
   /**

@@ -7,10 +7,10 @@ import io.tidemark.model.SqlType.Family;
 import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.SourceColumn;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  *
  * @param uniqueKeys the column ids of each unique key of its table
  */
-record JoinedInput(InputQuery query, List<Set<Integer>> uniqueKeys) {
+record JoinedInput(InputQuery query, Collection<List<Integer>> uniqueKeys) {
 
   TableName name() {
     return query.definition().source();

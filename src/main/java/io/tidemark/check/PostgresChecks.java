@@ -47,14 +47,6 @@ final class PostgresChecks implements CheckDialect {
   }
 
   @Override
-  public String uniqueKeys() {
-    return """
-    SELECT i.indexrelid::bigint, k.id FROM pg_index i, unnest(i.indkey::int2[]) WITH ORDINALITY k (id, place)
-    WHERE i.indrelid::int = ? AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND k.place <= i.indnkeyatts\
-    """;
-  }
-
-  @Override
   public Rights.Spelling rights() {
     return new Rights.Spelling(
         "SELECT has_table_privilege(?, ?)::int",

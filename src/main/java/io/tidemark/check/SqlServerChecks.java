@@ -70,15 +70,6 @@ final class SqlServerChecks implements CheckDialect {
   }
 
   @Override
-  public String uniqueKeys() {
-    return """
-    SELECT k.index_id, k.column_id FROM sys.indexes i
-    JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
-    WHERE i.object_id = ? AND i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND k.key_ordinal > 0\
-    """;
-  }
-
-  @Override
   public Rights.Spelling rights() {
     return new Rights.Spelling(
         "SELECT HAS_PERMS_BY_NAME(?, N'OBJECT', ?)",

@@ -50,7 +50,7 @@ public record DeclaredKeys(List<Integer> primary, List<ForeignKey> foreign) {
             .toList());
   }
 
-  /** The columns of each unique index that has no filter. */
+  /** The columns of each unique index that is enforced and has no filter. */
   public static Collection<List<Integer>> unique(Sql sql, SourceTable table) throws SQLException {
     return sql
         .list(

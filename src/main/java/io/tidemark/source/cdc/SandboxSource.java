@@ -116,7 +116,8 @@ final class SandboxSource implements SourceDialect {
   public String uniqueIndexesQuery() {
     return """
     SELECT i.indexrelid::int, k.id FROM pg_index i, unnest(i.indkey::int2[]) WITH ORDINALITY k (id, place)
-    WHERE i.indrelid::int = ? AND i.indisunique AND i.indpred IS NULL AND k.place <= i.indnkeyatts\
+    WHERE i.indrelid::int = ? AND i.indisunique AND i.indisvalid AND i.indpred IS NULL
+      AND k.place <= i.indnkeyatts\
     """;
   }
 

@@ -134,7 +134,7 @@ public interface SourceDialect {
 
   /**
    * Takes a table's object id. Lists index id and column id for each key column of its unique
-   * indexes that have no filter.
+   * indexes that are enforced and have no filter.
    */
   String uniqueIndexesQuery();
 

@@ -141,7 +141,8 @@ final class SqlServerSource implements SourceDialect {
     return """
     SELECT i.index_id, k.column_id FROM sys.indexes i
     JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
-    WHERE i.object_id = ? AND i.is_unique = 1 AND i.has_filter = 0 AND k.key_ordinal > 0\
+    WHERE i.object_id = ? AND i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0
+      AND k.key_ordinal > 0\
     """;
   }
 
