@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param columns those that its facts and its archive name, as typed. The script adds those of
  *     their formulas.
- * @param allColumns whether all other columns are wanted too, as for the archive or {@code SELECT *}
+ * @param allColumns whether all other columns are wanted too, as for the archive or a star
  */
 public record WantedTable(TableName name, List<String> columns, boolean allColumns) {
   /** What SQL Server would call its capture instance. */

@@ -21,7 +21,7 @@ public record SubmittedJob(PipelineConfig pipeline, Submission submission, int p
 
   /**
    * The pool for a task that reads this many sources, with their share of {@code
-   * warehouse-connections}. Null for a file with {@code source}.
+   * warehouse-connections}. Null unless the file lists its sources by name.
    */
   public @Nullable SessionPool newPool(int sources) {
     long share =

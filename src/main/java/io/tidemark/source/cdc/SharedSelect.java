@@ -171,7 +171,9 @@ final class SharedSelect {
     select.add(unexpectedNull + " AS n");
     // A NULL in a NOT NULL column stops the job, so the conditions must not filter its row out.
     String filter =
-        conditions.contains("") ? "" : " WHERE %s OR %s > 0".formatted(any(conditions), unexpectedNull);
+        conditions.contains("")
+            ? ""
+            : " WHERE %s OR %s > 0".formatted(any(conditions), unexpectedNull);
     return "SELECT " + select + " FROM " + rows.from() + filter;
   }
 
