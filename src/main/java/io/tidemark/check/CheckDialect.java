@@ -16,7 +16,10 @@ interface CheckDialect {
     };
   }
 
-  /** What the driver's settings leave open to someone on the network, as the end of a sentence. */
+  /**
+   * How the driver's settings expose the connection to someone on the network. The text continues a
+   * sentence that starts with "source.url".
+   */
   Optional<String> exposure(Properties settings);
 
   /** What a URL needs so that a certificate is trusted. */
@@ -32,9 +35,6 @@ interface CheckDialect {
 
   /** Checks a source table for the hazards that only this server has. */
   void moreChecks(TableCheck check) throws SQLException;
-
-  /** Takes a table's object id. Lists index id and column id for its unfiltered unique keys. */
-  String uniqueKeys();
 
   /** The queries and the grants' words for one server's rights. */
   Rights.Spelling rights();

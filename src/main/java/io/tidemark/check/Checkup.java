@@ -76,7 +76,7 @@ public final class Checkup {
       checkup.findings.problem(
           ErrorCode.UNREACHABLE, e.getMessage() + "\nThe checks ended here. Run them again.");
     }
-    // These show even where the source is away.
+    // These need no database, so they are listed even if the source cannot be reached.
     checkup.findings.addAll(QueryObstacles.of(config));
     across.add(config, checkup.soundDefinitions(), checkup.tables);
     return checkup.findings;
@@ -103,7 +103,7 @@ public final class Checkup {
     }
     for (PlannedFact fact : soundFacts) {
       if (fact.definition().plan().hasKey()) {
-        attempt(source, sql -> new KeyFindings(sql, findings).inCatalog(fact));
+        attempt(source, sql -> new KeyCheck(sql, findings).inCatalog(fact));
       }
     }
     if (rows) {
@@ -128,7 +128,8 @@ public final class Checkup {
             source,
             sql -> {
               findings.ok(HiddenSizes.describe(sql, fact));
-              JoinCheck.run(sql, findings, fact, Dialect.of(config.warehouse()));
+              JoinCheck.run(sql, findings, fact);
+              new CostCheck(findings, fact.definition(), Dialect.of(config.warehouse())).run();
             });
       }
     }
@@ -150,7 +151,7 @@ public final class Checkup {
           attempt(
               own,
               sql ->
-                  new KeyFindings(sql.withTimeout(config.tuning().scanTimeout()), findings)
+                  new KeyCheck(sql.withTimeout(config.tuning().scanTimeout()), findings)
                       .inRows(new Planner(sql, config, state), typed));
         }
       }
@@ -184,7 +185,7 @@ public final class Checkup {
     return new Checkup(config, source, warehouse).requireFit(true, warnings);
   }
 
-  /** It leaves out the mark, which the job tests at every read. */
+  /** The checks before a start. They leave out the gap test, which the job makes at every read. */
   private Plan requireFit(boolean resyncing, Consumer<String> warnings) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     checkSource(state, !resyncing && isScanDue(state));
@@ -276,7 +277,10 @@ public final class Checkup {
     fileFitsSource = unreadable.isEmpty() && !ofFile.hasProblems();
   }
 
-  /** A job starts beside a column that the source has outgrown, since it may never be too small. */
+  /**
+   * {@code ofOutgrown} is the level to report for a column that is narrower than the source's. A
+   * job's start only warns, since no value may ever need the room.
+   */
   private void checkWarehouse(PipelineState state, Finding.Level ofOutgrown) {
     attempt(
         warehouse,

@@ -1,9 +1,6 @@
 package io.tidemark.check;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toSet;
 
 import io.tidemark.delta.Equality;
 import io.tidemark.ir.Expr;
@@ -11,10 +8,10 @@ import io.tidemark.ir.Expr.Op;
 import io.tidemark.ir.JoinBlock;
 import io.tidemark.ir.Layer;
 import io.tidemark.ir.Node;
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Findings;
 import io.tidemark.model.TableName;
+import io.tidemark.source.cdc.DeclaredKeys;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.plan.PlannedFact;
 import java.sql.SQLException;
@@ -22,17 +19,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Warns of joins that are kept exactly as written, and may not be what their author meant. */
 record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, JoinBlock join) {
-  static void run(Sql sql, Findings findings, PlannedFact fact, Dialect warehouse)
-      throws SQLException {
+  static void run(Sql sql, Findings findings, PlannedFact fact) throws SQLException {
     List<JoinedInput> inputs = new ArrayList<>();
     for (InputQuery input : fact.inputs()) {
-      inputs.add(new JoinedInput(input, uniqueKeys(sql, input.table().objectId())));
+      inputs.add(new JoinedInput(input, DeclaredKeys.unique(sql, input.table())));
     }
     for (Node.Branch branch : fact.definition().plan().allJoins()) {
       // The catalog says nothing of a layer's keys.
@@ -42,24 +37,12 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
         check.droppedRows();
       }
     }
-    new CostCheck(findings, fact.definition(), warehouse).run();
-  }
-
-  private static List<Set<Integer>> uniqueKeys(Sql sql, int objectId) throws SQLException {
-    return List.copyOf(
-        sql
-            .list(
-                CheckDialect.of(sql.dialect()).uniqueKeys(),
-                row -> Map.entry(row.getLong(1), row.getInt(2)),
-                objectId)
-            .stream()
-            .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toSet())))
-            .values());
   }
 
   /**
-   * Nothing is multiplied if a row of one table leads to at most one row of each other. Judging
-   * each pair alone would miss two children of one parent, and fault the last edge of a cycle.
+   * Warns of joins that can multiply rows. None do if a row of some table leads to at most one row
+   * of every other. Judging each pair of tables alone would miss two children of one parent, and
+   * would wrongly blame the last join of a cycle.
    */
   private void multipliedRows() {
     int root = farthestReaching(join.inputs().stream(), Set.of());
@@ -85,7 +68,7 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
     }
   }
 
-  /** The first of the candidates from which the most inputs follow. */
+  /** The first candidate that {@linkplain #determined determines} the most inputs. */
   private int farthestReaching(Stream<Integer> candidates, Set<Integer> known) {
     return candidates
         .min(Comparator.comparingInt(input -> -determined(known, input).size()))
@@ -120,7 +103,10 @@ record JoinCheck(Findings findings, TableName fact, List<JoinedInput> inputs, Jo
     return single;
   }
 
-  /** A row that is looked up by a unique key is no loss if that key is NULL. */
+  /**
+   * Warns of inner joins that drop rows whose key is NULL. A parent row that is only looked up by
+   * its unique key is not missed, so it gets no warning.
+   */
   private void droppedRows() {
     for (JoinBlock part : join.parts().toList()) {
       List<Expr> inner =

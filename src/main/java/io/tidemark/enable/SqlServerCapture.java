@@ -92,15 +92,16 @@ record SqlServerCapture(EnableOptions options) {
   }
 
   /**
-   * Which columns must be captured. An archived table needs all, unless it has an instance already:
-   * then it keeps the large columns that an administrator chose.
+   * A condition for the columns that must be captured. If all are wanted and the table already has
+   * an instance, only the used ones are required: an administrator has chosen which other large
+   * columns to capture.
    */
   private static String isNeeded(WantedTable table) {
     return "c.object_id = %s AND (%s%s)"
         .formatted(
             id(table.name()),
             isUsed(table),
-            table.archived()
+            table.allColumns()
                 ? " OR NOT EXISTS (SELECT 1 FROM @captured WHERE table_id = c.object_id)"
                 : "");
   }
@@ -147,7 +148,7 @@ record SqlServerCapture(EnableOptions options) {
   }
 
   private static String chooseColumns(WantedTable table) {
-    String inArchive =
+    String capturedAlready =
         """
          OR EXISTS (
             SELECT 1 FROM cdc.change_tables t JOIN cdc.captured_columns k ON k.object_id = t.object_id
@@ -167,7 +168,7 @@ record SqlServerCapture(EnableOptions options) {
             DECLARE_LIMIT,
             isUsed(table),
             LIMITED,
-            table.archived() ? inArchive : "");
+            table.allColumns() ? capturedAlready : "");
   }
 
   private static String returnUnlessNeeded(WantedTable table) {
@@ -193,7 +194,7 @@ record SqlServerCapture(EnableOptions options) {
     END;\
     """
         .formatted(
-            table.archived()
+            table.allColumns()
                 ? "(SELECT COUNT(*) FROM @columns\n"
                     + "   WHERE id NOT IN (SELECT column_id FROM cdc.captured_columns WHERE"
                     + " object_id = t.object_id))"

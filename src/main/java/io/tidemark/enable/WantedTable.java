@@ -22,9 +22,9 @@ import java.util.stream.Stream;
  *
  * @param columns those that its facts and its archive name, as typed. The script adds those of
  *     their formulas.
- * @param archived whether all other columns are wanted too
+ * @param allColumns whether all other columns are wanted too, as for the archive or a star
  */
-public record WantedTable(TableName name, List<String> columns, boolean archived) {
+public record WantedTable(TableName name, List<String> columns, boolean allColumns) {
   /** What SQL Server would call its capture instance. */
   String defaultInstance() {
     return name.schema() + "_" + name.name();
@@ -56,7 +56,10 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
     return tables;
   }
 
-  /** As the catalog spells them. One that it lacks stays as typed, and is a problem. */
+  /**
+   * The same, spelled as in the catalog. A table that the catalog lacks stays as typed, and is
+   * added to the findings as a problem.
+   */
   public static List<WantedTable> spelled(FeedConfig config, Catalog catalog, Findings findings)
       throws SQLException {
     List<TableName> known = catalog.tableNames();
@@ -76,7 +79,7 @@ public record WantedTable(TableName name, List<String> columns, boolean archived
                         .formatted(typed, Names.didYouMean(typed, known, otherwise)));
         findings.problem(ErrorCode.BAD_PIPELINE, placed(config, views, typed, reason));
       }
-      tables.add(new WantedTable(found.orElse(typed), table.columns(), table.archived()));
+      tables.add(new WantedTable(found.orElse(typed), table.columns(), table.allColumns()));
     }
     return tables;
   }

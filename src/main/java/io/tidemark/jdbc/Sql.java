@@ -53,15 +53,13 @@ public final class Sql {
     return dialect;
   }
 
-  public Duration timeout() {
-    return timeout;
-  }
-
   public Sql withTimeout(Duration other) {
     return new Sql(connection, dialect, other);
   }
 
-  /** For a driver's own interfaces. Calls on it have this object's network timeout. */
+  /**
+   * The connection, for calls that this class does not offer. It has this object's network timeout.
+   */
   public Connection connection() throws SQLException {
     long millis = Math.min(Integer.MAX_VALUE, timeout.plus(NETWORK_SLACK).toMillis());
     connection.setNetworkTimeout(Runnable::run, (int) millis);
@@ -212,7 +210,10 @@ public final class Sql {
     return (int) Math.max(1, Math.min(Integer.MAX_VALUE / 1000, timeout.toSeconds()));
   }
 
-  /** For work behind an interface that knows no JDBC. {@link Database} unwraps its fault. */
+  /**
+   * Runs work for a caller that cannot throw SQLException, and wraps that exception. {@link
+   * #checked} unwraps it, and so does every call of {@link Database}.
+   */
   public <T> T unchecked(Database.Work<T> work) {
     try {
       return work.on(this);
@@ -221,16 +222,25 @@ public final class Sql {
     }
   }
 
-  /** Runs work that may use {@link #unchecked}, and throws its fault as it was. */
+  /** Runs work that may use {@link #unchecked}, and throws the original SQLException. */
   public void checked(Database.Action work) throws SQLException {
+    callChecked(
+        same -> {
+          work.on(same);
+          return true;
+        });
+  }
+
+  /** The same for work with a result. */
+  <T> T callChecked(Database.Work<T> work) throws SQLException {
     try {
-      work.on(this);
+      return work.on(this);
     } catch (Unchecked wrapped) {
       throw wrapped.fault;
     }
   }
 
-  static final class Unchecked extends RuntimeException {
+  private static final class Unchecked extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     final SQLException fault;

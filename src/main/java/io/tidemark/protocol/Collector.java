@@ -34,10 +34,11 @@ public final class Collector {
   }
 
   /**
-   * For a {@link Lane}, which has no barriers. Call it once all rows of what has closed are added.
+   * As {@link #atBarrier}, for a {@link Lane}, which has no barriers. The rows of every closed
+   * increment must have been added.
    */
   public Optional<Committable> take() {
-    return atBarrier(0);
+    return atBarrier(Committable.NO_CHECKPOINT);
   }
 
   /** Empty if no increment has closed since the last barrier. */

@@ -70,7 +70,8 @@ public final class Stager {
   }
 
   /**
-   * Restored windows hold rows of a replaced run, which may have the shape of an older definition.
+   * Whether the run is the writer. Restored windows hold rows of a replaced run. Those are not
+   * staged, since they may have the columns of an older definition.
    */
   private boolean mayPublish(long run) {
     return wasWriter.computeIfAbsent(run, any -> warehouse.published().run() == run);
@@ -81,7 +82,8 @@ public final class Stager {
     if (closed.isEmpty() && staged.isEmpty()) {
       return Optional.empty();
     }
-    Committable report = new Committable(0, List.copyOf(closed), List.copyOf(staged));
+    Committable report =
+        new Committable(Committable.NO_CHECKPOINT, List.copyOf(closed), List.copyOf(staged));
     closed.clear();
     staged.clear();
     return Optional.of(report);

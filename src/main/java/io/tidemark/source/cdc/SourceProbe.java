@@ -43,7 +43,8 @@ public final class SourceProbe {
       scansRefused = false;
       nextSettings = Instant.now().plus(SETTINGS_INTERVAL);
     }
-    // Scans first: whatever was committed before an empty one is then at or below the maximum.
+    // Read the scans before the maximum. Whatever was committed before an empty scan is then at or
+    // below that maximum.
     Optional<List<Session>> sessions = sessions(sql);
     CommitLog log = new CommitLog(sql);
     Lsn max = log.capturedMax();
@@ -57,7 +58,7 @@ public final class SourceProbe {
         published != null && hasMark && max.isAfter(published.lsn())
             ? log.after(published.lsn(), 1, max)
             : Optional.empty();
-    Clock clock = new Clock(log.now(), published);
+    LocalTimes clock = new LocalTimes(log.now(), published);
     if (earlierMax != null && max.isAfter(earlierMax)) {
       maxRose = clock.now();
     }
@@ -129,7 +130,7 @@ public final class SourceProbe {
     return secondary ? Optional.empty() : sessions;
   }
 
-  private static Scans scans(List<Session> sessions, Clock clock) {
+  private static Scans scans(List<Session> sessions, LocalTimes clock) {
     return new Scans(
         lastEnd(sessions, true, clock),
         lastEnd(sessions, false, clock),
@@ -137,7 +138,7 @@ public final class SourceProbe {
   }
 
   private static @Nullable OffsetDateTime lastEnd(
-      List<Session> sessions, boolean empty, Clock clock) {
+      List<Session> sessions, boolean empty, LocalTimes clock) {
     return sessions.stream()
         .filter(session -> !session.failed() && session.empty() == empty)
         .flatMap(session -> Stream.ofNullable(session.end()))
@@ -154,7 +155,7 @@ public final class SourceProbe {
    * Gives the source's local times their offset. The mark's own offset shows whether the clocks
    * have changed since it was published.
    */
-  private record Clock(OffsetDateTime now, @Nullable Mark mark) {
+  private record LocalTimes(OffsetDateTime now, @Nullable Mark mark) {
     OffsetDateTime timeOf(Commit commit) {
       return mark != null && isAt(commit, mark) && !mark.isInDoubt()
           ? mark.time()
@@ -172,7 +173,8 @@ public final class SourceProbe {
     }
 
     OffsetDateTime resolve(LocalDateTime local) {
-      // Times before the mark are valid here, so it is moved far back and gives only its offset.
+      // resolve() never returns a time before `previous`, but here such times are valid. So the
+      // mark's time is moved far back, and supplies only its offset.
       return CommitTimes.resolve(local, now, mark == null ? null : mark.time().minusYears(100));
     }
   }
