@@ -20,9 +20,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Chooses where a job goes on from a stored procedure. The procedure's mark is its table's last
- * change, so on a quiet table cleanup passes it and nothing is lost. The position then is the last
- * one before the changes that are still unread. Only a comparison of totals can tell if that is so.
+ * Chooses the mark from which the job takes over from a stored procedure.
+ *
+ * <p>The procedure's mark is its table's last change. On a quiet table cleanup passes that mark
+ * although nothing is lost, so the mark is then moved to just before the first unread change. The
+ * comparison of totals that follows shows whether anything was lost after all.
  */
 final class AdoptedMark {
   private AdoptedMark() {}
@@ -59,7 +61,7 @@ final class AdoptedMark {
     if (commit.isPresent() && !readable.isAfter(commit.get().lsn())) {
       return markOf(source, commit.get());
     }
-    // The oldest commit that CDC has kept is itself unread.
+    // The oldest commit that CDC has kept is still unread, so the mark cannot be on a commit.
     Commit next = log.after(position, 1, max).orElseThrow();
     return Mark.betweenCommits(position, markOf(source, next).time());
   }

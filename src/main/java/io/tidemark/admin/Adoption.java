@@ -54,7 +54,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
   public record Outcome(List<TableName> adopted, boolean matches, List<String> notes) {}
 
   /**
-   * The report hears of each fact and its differences.
+   * Adopts the filled tables. {@code report} gets each fact and its differences.
    *
    * @param leaveOut the tables' columns that the file is meant to lack
    */
@@ -188,7 +188,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
             comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report);
         report.endFact(outcome);
         boolean matches = outcome.drift() == 0;
-        // A join needs the totals of each side, which the job's load fills in.
+        // Even a join that matches needs a load, to fill its hidden tables.
         State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
         states.put(subject.fact().table(), matches ? ifEqual : State.CHANGED);
       }

@@ -48,7 +48,7 @@ record BoundCheck(
     StoredFact fact,
     ClosedKeys keys,
     boolean allowsFuture) {
-  /** Every part of a date but its year has come round again by then. */
+  /** Within this many days, every part of a date but its year comes round again. */
   private static final int DAYS_AHEAD = 370;
 
   void run() {
@@ -79,8 +79,8 @@ record BoundCheck(
   }
 
   /**
-   * Whether a row's key is closed, for the present moment and then for each day. None unless the
-   * bound's columns follow from one date of the source.
+   * For today and each following day, whether a row with that date would be closed. Empty unless
+   * the bound's dimensions are all computed from one date column of the source.
    */
   private List<Boolean> closedFrom(
       Sql sql, OffsetDateTime now, Node.Branch branch, List<InputQuery> inputs)
@@ -136,7 +136,9 @@ record BoundCheck(
     };
   }
 
-  /** For columns that do not say how they follow from the time, such as a stored year. */
+  /**
+   * Guesses from the values, for a bound that is not computed from a date, such as a stored year.
+   */
   private void requireLikelyPast(OffsetDateTime now) {
     ClosedKeys.Limit first = keys.limits().get(0);
     if (first.dimension().type().hasDate()) {
@@ -178,7 +180,10 @@ record BoundCheck(
     }
   }
 
-  /** As 2031, 203105 and 2031-05-17 do. A placeholder such as 9999 is open under those too. */
+  /**
+   * Whether the bound looks like a future period, such as 2031, 203105 or 2031-05-17. The test for
+   * open keys would miss that if the fact has a placeholder such as 9999.
+   */
   private boolean readsAsLaterThan(OffsetDateTime now) {
     String digits = keys.limits().get(0).value().toString().replaceAll("[-/. ]", "");
     return digits.matches("2\\d{3}(\\d\\d){0,2}")

@@ -86,7 +86,7 @@ public final class Cleanup {
     return steps;
   }
 
-  /** The marker and context tables, which all pipelines of the source share. */
+  /** The steps for the marker and context tables, which all pipelines of the source share. */
   private static List<Step> ofOwnTables(
       Sql source, LowMarks gap, Lsn published, Duration keep, List<Step> planned)
       throws SQLException {
@@ -97,7 +97,8 @@ public final class Cleanup {
       steps.add(
           new Step(marker.name(), purge(source, marker, gap, published, keep).orElse(null), null));
     }
-    // A note stays for as long as any change table may have the change that it explains.
+    // A row of the context table says who made a change. It stays for as long as any change table
+    // may have that change.
     Lsn oldestChange = published;
     for (InstanceRow row : gap.instances()) {
       Lsn low = lowMarkAfter(planned, row);
@@ -114,7 +115,9 @@ public final class Cleanup {
     return steps;
   }
 
-  /** The instance that {@code enable} makes, if it is there. Any other is another tool's. */
+  /**
+   * The instance that {@code enable} has made for the table, if any. Others belong to other tools.
+   */
   private static List<CaptureInstance> ownInstance(Sql source, TableName table)
       throws SQLException {
     return new Catalog(source)

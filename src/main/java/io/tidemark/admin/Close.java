@@ -53,7 +53,7 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
     FUTURE,
     DRIFT,
     OTHER_FACTS,
-    /** Closed totals that have been altered, and late changes that count in no total. */
+    /** To accept closed totals that have been altered, or that lack a late change. */
     RESEAL
   }
 
@@ -73,7 +73,8 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
   /**
    * What was done.
    *
-   * @param auditIds of each fact's close; none for one that was closed up to there already
+   * @param auditIds the audit id of each fact's close; none for a fact that was already closed up
+   *     to the bound
    * @param closings what each fact has now
    * @param exposed the facts that a purge would still reduce
    * @param noted whether the source has a note of each close
@@ -127,7 +128,8 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
       }
       auditIds.putAll(SetupLock.alone(warehouse, sql -> close(sql, due, request, fence, earlier)));
     }
-    // Also for a close that was interrupted before its note.
+    // The note is written for every fact, since an earlier close may have been interrupted before
+    // it.
     boolean noted = true;
     List<Closing> closings = new ArrayList<>();
     for (TableName table : tables) {
@@ -284,7 +286,10 @@ public record Close(Database source, Database warehouse, FeedConfig config, Prog
     }
   }
 
-  /** Once its rows are purged, nothing could cure a closed group that fails. */
+  /**
+   * Refuses to close a group on which the view fails. Once its rows are purged, nothing could
+   * correct it.
+   */
   private void requireReadable(StoredFact fact, ClosedKeys keys, @Nullable Long asOf) {
     if (fact.definition().plan().parts().stream().allMatch(part -> part.failures().isEmpty())) {
       return;

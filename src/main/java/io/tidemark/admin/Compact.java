@@ -27,24 +27,22 @@ import java.util.List;
 
 /** Runs {@link Compaction} on a warehouse, a step in each transaction, beside the job. */
 public record Compact(Database warehouse, FeedConfig config, Duration olderThan) {
-  /**
-   * Lets a publish that waits have the lock, also on a server that does not queue for it fairly.
-   */
+  /** A pause in which a waiting publish gets the lock, even if the server's queue is not fair. */
   private static final Duration BETWEEN_STEPS = Duration.ofMillis(10);
 
-  /** Of the publishes that are old enough and not compacted yet. */
+  /** How many publishes are due for compaction, and how many of them it keeps. */
   public record Counts(long publishes, long kept) {}
 
-  /** Reads only. */
+  /** Counts what {@link #apply} would do, and changes nothing. */
   public Counts preview() {
     return warehouse.call(sql -> counts(sql, compaction(sql)));
   }
 
-  /** Returns what there was to do. */
+  /** Compacts, and returns the counts from before it began. */
   public Counts apply(Progress progress) {
     Compaction compaction = warehouse.call(this::compaction);
     Counts counts = warehouse.call(sql -> counts(sql, compaction));
-    // Without the lock if there is nothing to do, since the job asks often.
+    // The job calls this often, so the lock is taken only if there is work.
     if (counts.publishes() > 0
         || warehouse.call(sql -> new UpkeepRow(sql, config.name()).moving()) != 0) {
       warehouse.runTransaction(this::requireVisible);
@@ -75,7 +73,8 @@ public record Compact(Database warehouse, FeedConfig config, Duration olderThan)
   }
 
   /**
-   * Netting through a mask would store the mask, and rows that a policy hides would stay behind.
+   * Fails unless this login sees every row unmasked. Compaction would otherwise store the masked
+   * values, and leave the hidden rows behind.
    */
   private void requireVisible(Sql sql) throws SQLException {
     for (FactTable table : tables(sql)) {

@@ -42,7 +42,7 @@ public record Drop(
     @Nullable String source,
     boolean withFacts) {
 
-  /** Of every source of a pipeline. */
+  /** The facts of all of a pipeline's sources. */
   public static List<StoredFact> factsOf(Sql sql, String pipeline) throws SQLException {
     List<StoredFact> facts = new ArrayList<>();
     for (Captures captures : DropPlanner.feedsOf(sql, pipeline)) {
@@ -51,12 +51,12 @@ public record Drop(
     return facts;
   }
 
-  /** Reads only. */
+  /** Works out the script, and changes nothing. */
   public Script plan() {
     return warehouse.call(this::plan);
   }
 
-  /** All or nothing. */
+  /** Works out the script and runs it, in one transaction. */
   public Script apply() {
     return SetupLock.alone(
         warehouse,
@@ -67,7 +67,8 @@ public record Drop(
           }
           Script script = plan(sql);
           for (Captures captures : feeds) {
-            // A job that is only frozen, or a savepoint, must not publish to what is gone.
+            // Ends the run, so that a frozen job or an old savepoint cannot publish to what is
+            // gone.
             if (writer(sql, captures).isEmpty()) {
               new PipelineRow(sql, captures.feed()).handTo(0);
             }
@@ -118,7 +119,8 @@ public record Drop(
                 "Take it out of the pipeline file, and restart the job.");
       }
     }
-    // Another pipeline's audit table is not known, and ids of two tables could coincide.
+    // Another pipeline's audit rows stay. Its audit table is not known, and the same ids may mean
+    // other rows in this file's.
     return source == null
         ? uninstaller.ofPipeline(pipeline.equals(config.pipeline()) ? config.auditTable() : null)
         : uninstaller.ofSource(feeds.get(0), config.auditTable());

@@ -33,12 +33,15 @@ public record ExactFacts(
     Progress progress) {
   private static final Logger LOG = LoggerFactory.getLogger(ExactFacts.class);
 
-  /** A job that is further behind gains little from a comparison. */
+  /** How long to wait for the job to catch up. One that is further behind is simply rebuilt. */
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private static final Duration POLL = Duration.ofMillis(50);
 
-  /** Takes and returns the facts' ids. If anything is amiss it returns none, so all are rebuilt. */
+  /**
+   * The ids of those among the facts whose sums equal the source's. After any failure it returns
+   * none, so that all are rebuilt.
+   */
   public Set<Integer> among(Set<Integer> facts, Lsn reached) {
     try (Database source = sources.get();
         Database warehouse = warehouses.get()) {

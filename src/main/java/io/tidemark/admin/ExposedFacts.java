@@ -20,7 +20,9 @@ import java.util.Map;
  * @param closing the facts that are being closed, and the keys of each that will then be closed
  */
 record ExposedFacts(Sql sql, FeedConfig config, Map<StoredFact, ClosedKeys> closing) {
-  /** Each with what is closed of it, if anything. It looks in every pipeline of the warehouse. */
+  /**
+   * Names each such fact with its closed keys, if any. It searches every pipeline of the warehouse.
+   */
   List<String> find() throws SQLException {
     List<String> exposed = new ArrayList<>();
     List<String> otherSources = new Siblings(sql, config).feeds();

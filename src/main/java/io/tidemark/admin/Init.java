@@ -144,7 +144,8 @@ public record Init(
     newSources.compareLeftOut(warehouse, across, (other, state) -> see(other, state).tables());
     across.findings().throwIfProblems();
     return sql -> {
-      // First, so that the user is not asked about a database that is known to be listed twice.
+      // Checked first, so that the user is not asked to vouch for a database that is known to be
+      // listed twice.
       if (!new FeedTable(sql, pipeline.name()).all().isEmpty()) {
         for (Seen seen : all) {
           new Siblings(sql, seen.config()).requireSoleReader(seen.instances());
@@ -164,7 +165,10 @@ public record Init(
     };
   }
 
-  /** A pipeline that gets {@code sources} hands its rows and its mark to the first. */
+  /**
+   * When a pipeline changes from {@code source} to {@code sources}, the first of them inherits its
+   * rows and its mark. This fails unless that is the database which they came from.
+   */
   private static Seen requireHeir(Seen first, PipelineState inherited) {
     List<Capture> instances = first.instances();
     if (!inherited.captures().isEmpty()

@@ -32,7 +32,7 @@ import java.util.Optional;
 record MarkWait(Database source, Database warehouse, FeedConfig config, Progress progress) {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  /** Returns the fence that the mark has passed. */
+  /** Returns the LSN that the mark had to pass. */
   Optional<Lsn> await(TableName fact, Duration patience) {
     Instant deadline = Instant.now().plus(patience);
     CaptureFence fence = source.call(CaptureFence::setNow);

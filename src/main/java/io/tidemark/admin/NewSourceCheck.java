@@ -21,10 +21,11 @@ import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
- * Keeps a new source from being a database whose rows the facts already have under another name.
+ * Refuses a new source whose database the facts already have under another name, since its rows
+ * would count twice.
  *
- * <p>The capture instances that the warehouse has recorded do not tell, since they may have been
- * made anew. So the other sources themselves are asked, and where one cannot be, the user is.
+ * <p>The capture instances that the warehouse has recorded are no proof, since they may have been
+ * made anew. So the other sources are read too, and if one cannot be, the user must confirm.
  */
 final class NewSourceCheck {
   private final List<FeedConfig> chosen;
@@ -39,7 +40,9 @@ final class NewSourceCheck {
     this.vouchedFor = vouchedFor;
   }
 
-  /** Adds the listed sources that have rows, but that {@code --source} has left out. */
+  /**
+   * Adds to {@code across} the file's sources that have rows, but that {@code --source} leaves out.
+   */
   void compareLeftOut(
       Database warehouse,
       CrossSourceCheck across,

@@ -22,9 +22,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Whether {@code init} may have a fact rebuilt by itself, because this release computes it
- * otherwise. A rebuild would take in any drift, which may be a purge that CDC has not seen. And a
- * secondary cannot be scanned without a snapshot. So those wait until the user asks for a resync.
+ * Decides whether {@code init} may start the rebuild of a fact for which this release gives other
+ * results.
+ *
+ * <p>It may not if the fact has drift, since that may be a purge that CDC has not seen, which a
+ * rebuild would take out of the totals. Nor may it on a secondary, which cannot be scanned without
+ * a database snapshot. Such facts wait until the user asks for a resync.
  */
 final class PlanUpgrades {
   private PlanUpgrades() {}
@@ -51,7 +54,7 @@ final class PlanUpgrades {
     return fact -> !held.contains(fact);
   }
 
-  /** For a fact whose earlier plan can neither run on nor be replaced. */
+  /** Fails for a fact whose stored plan cannot run on, but which may not be rebuilt yet either. */
   static void requireNoRebuild(
       FactDefinition now, PipelineState state, Predicate<TableName> allowed) {
     FactDefinition stored = state.fact(now.table()).map(StoredFact::definition).orElse(null);
@@ -66,7 +69,7 @@ final class PlanUpgrades {
     }
   }
 
-  /** Whether the last comparison has listed it, and it has had no resync since. */
+  /** Whether the last verify found drift in the fact, and it has had no resync since. */
   private static boolean hasDrift(Sql sql, FeedConfig config, StoredFact fact) throws SQLException {
     if (Format.of(sql) < 2) {
       return false;

@@ -15,17 +15,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the keys between two bounds of a fact against the source. */
+/** Compares the keys between two bounds of a fact with the source. */
 record RangeCheck(Database source, Database warehouse, FeedConfig config, Progress progress) {
   /**
    * How many keys differ.
    *
-   * @param drift open ones, and those of a join's hidden tables
-   * @param unseen closed ones, and hidden rows that only closed ones use
+   * @param drift open keys, and keys of a join's hidden tables
+   * @param unseen closed keys, and hidden rows that only closed keys use
    */
   record Found(long drift, long unseen) {}
 
-  /** Takes null as {@code from} for all keys below {@code before}. */
+  /** With null as {@code from}, it compares all keys below {@code before}. */
   Found between(TableName fact, @Nullable ClosedKeys from, ClosedKeys before) {
     Predicate<Key> within = key -> before.covers(key) && (from == null || !from.covers(key));
     AtomicLong drift = new AtomicLong();

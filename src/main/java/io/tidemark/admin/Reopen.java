@@ -29,14 +29,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a fact follow closed keys again.
+ * Reopens closed keys, so that the fact follows their changes again.
  *
  * @param from the lowest key to reopen, as values of the bound's columns; none for all
  */
 public record Reopen(
     Database source, Database warehouse, FeedConfig config, TableName table, List<String> from) {
   /**
-   * What it would append.
+   * What a reopening would append.
    *
    * @param mayHavePurge whether some of that is a purge, or cannot be told from one
    */
@@ -60,7 +60,7 @@ public record Reopen(
   public void requireNoPurge(Duration patience, Progress progress) {
     StoredFact fact = warehouse.call(this::stored);
     warehouse.run(sql -> requireNoPurgeSetAside(sql, fact));
-    // A purge that the job has yet to publish would be taken in just after.
+    // Waits for the job, since a purge that it has yet to publish would reach the reopened keys.
     new MarkWait(source, warehouse, config, progress).await(table, patience);
     ClosedKeys closed = fact.closedKeys().orElse(null);
     if (closed != null
@@ -118,7 +118,10 @@ public record Reopen(
         });
   }
 
-  /** How many closes the source knows of and the warehouse does not. It can forget them. */
+  /**
+   * Counts the closes that the source has a note of and the warehouse lacks, as after a restore.
+   * With {@code forget}, the warehouse is made to go on without them.
+   */
   public int lostCloses(boolean forget) {
     StoredFact fact = warehouse.call(this::stored);
     int noted = source.call(CloseNotes::read).closes(fact.identityIn(config.pipeline()));

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A resync that the job has been asked for.
  *
- * @param repeated whether an equal request was already pending, which this one is
+ * @param repeated whether an equal request was already pending. The id is then that one's.
  */
 public record ResyncRequest(long id, boolean repeated) {
   /** Refuses what the job could not do, so that the user hears of it at once. */

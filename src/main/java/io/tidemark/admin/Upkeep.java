@@ -38,7 +38,8 @@ public final class Upkeep {
   /**
    * The suppliers open connections that do not retry.
    *
-   * @param forComparing opens one to the warehouse that no other source needs meanwhile
+   * @param forComparing opens a connection to the warehouse that a long verify can keep, without
+   *     holding up other sources
    */
   public Upkeep(
       FeedConfig config,

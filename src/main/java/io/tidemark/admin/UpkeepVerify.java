@@ -26,12 +26,18 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The job's comparison with one source. No scan begins before the warehouse has noted it. */
+/**
+ * The job's scheduled verify of one source. Each try is recorded before its scan begins, so that
+ * even one that brings the job down counts.
+ */
 record UpkeepVerify(
     FeedConfig config, Monitor monitor, Supplier<Database> sources, Supplier<Database> warehouses) {
   private static final Logger LOG = LoggerFactory.getLogger(UpkeepVerify.class);
 
-  /** A scan waits for capture with a snapshot open, so none begins while anything is stalled. */
+  /**
+   * Judges from the last status, without a query. No verify is due while anything is stalled, since
+   * its scan would wait for capture with a snapshot open.
+   */
   boolean seemsDue() {
     return monitor.upkeep().status().filter(UpkeepStatus::isDue).isPresent()
         && monitor.isPublishing()
@@ -40,7 +46,7 @@ record UpkeepVerify(
   }
 
   void runIfDue(Database warehouse) {
-    // Looking first keeps the sources that wait out of the way of those that publish.
+    // Asked first without the lock, so that sources that wait do not hold up those that publish.
     if (seemsDue() && warehouse.call(sql -> nextTry(sql).isPresent() && areFactsAtRest(sql))) {
       List<String> revision = warehouse.call(this::revision);
       warehouse.transaction(this::claim).ifPresent(tried -> compare(warehouse, tried, revision));
@@ -56,7 +62,7 @@ record UpkeepVerify(
     return tried;
   }
 
-  /** Empty unless one is due, and no other source is being scanned. */
+  /** Empty if no verify is due, or if another source is being scanned. */
   private Optional<VerifyTry> nextTry(Sql sql) throws SQLException {
     UpkeepRow.Outcome last = row(sql).read();
     Instant now = now(sql);
@@ -97,7 +103,10 @@ record UpkeepVerify(
     }
   }
 
-  /** Insists, since the other sources wait for as long as the try seems to be under way. */
+  /**
+   * Retries until the failure is recorded, since the other sources wait for as long as this try
+   * seems to be under way.
+   */
   private void noteFailure(
       Database warehouse, VerifyTry tried, List<String> revision, RuntimeException fault) {
     boolean expected = fault instanceof TransientFault || fault instanceof TidemarkException;
@@ -109,7 +118,8 @@ record UpkeepVerify(
       try {
         warehouse.run(
             sql -> {
-              // A close or a reopening during the comparison spoils only this one.
+              // If a close or a reopening has spoiled this comparison, the next one may well
+              // succeed.
               boolean wouldRecur = !mayPass(fault) && revision(sql).equals(revision);
               VerifyTry failed = tried.failed(now(sql), error, wouldRecur);
               row(sql).note(notes -> notes.withTry(failed));
@@ -122,7 +132,7 @@ record UpkeepVerify(
     }
   }
 
-  /** A scan that ran out of time or of room would do so again. */
+  /** Whether the fault may be gone by the next try. A timeout or a lack of room would recur. */
   private static boolean mayPass(RuntimeException fault) {
     return fault instanceof TransientFault passing
         ? !passing.isTimeout() && !passing.isLackOfRoom()

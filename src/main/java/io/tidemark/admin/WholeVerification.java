@@ -15,14 +15,15 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * A comparison of all of a file's facts, by the job or by a person, whose result the monitors show.
+ * Verifies all of a file's facts, for the job or for a person, and records the result for
+ * {@code status} and the metrics.
  */
 public final class WholeVerification {
   private WholeVerification() {}
 
   /**
-   * A load makes the facts equal to the source. Call this before it begins, so that no restart
-   * after its publish can lose the record.
+   * Records the first load as a verify without drift, since it makes the facts equal the source.
+   * Call this before the load, or a restart just after its publish could lose the record.
    */
   public static void countFirstLoad(Sql sql, FeedConfig config) throws SQLException {
     if (UpkeepStatus.scheduleOf(config).isPresent()) {
@@ -32,8 +33,8 @@ public final class WholeVerification {
   }
 
   /**
-   * Records nothing if it compares only the totals, if the login may only read, or if the file
-   * lacks one of the job's facts.
+   * Verifies, and records the result. It records nothing if only the totals were compared, if the
+   * login may only read, or if the file lacks one of the job's facts.
    */
   public static Verification.Drift run(
       Verification verification,

@@ -26,7 +26,7 @@ final class AdminOptions {
       description = "The file that holds its password.")
   private @Nullable String adminPasswordFile;
 
-  /** As the pipeline's own login, unless another is named. */
+  /** Connects to the source as the administrator, or as the pipeline's login if none is named. */
   Database source(FeedConfig config) {
     Endpoint source = config.source();
     if (adminPasswordEnv != null && adminPasswordFile != null) {

@@ -145,7 +145,7 @@ final class ChangesCommand extends PerSourceCommand {
     Bound first = from == null ? null : from.at(now);
     Bound last = to == null ? null : to.at(now);
     KeptChanges.Range range = kept.range(first, last);
-    // Two times in the right order also cross as LSNs, when no commit lies between them.
+    // The LSNs also cross if the times are in order but no commit lies between them.
     if (range.first().isAfter(range.last()) && areReversed(first, last)) {
       throw badArgument("--from is after --to.");
     }

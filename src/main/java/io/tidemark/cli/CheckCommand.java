@@ -64,7 +64,8 @@ final class CheckCommand extends PipelineCommand {
       out().println("== across the sources");
       exitCode = Math.max(exitCode, report(across.findings()));
     }
-    // As for every command, such a file is invalid whatever the databases hold.
+    // A query that no fact can follow makes the file invalid, with the same exit code as in every
+    // other command.
     return QueryObstacles.of(config.first()).hasProblems()
         ? ErrorCode.BAD_PIPELINE.exitCode()
         : exitCode;

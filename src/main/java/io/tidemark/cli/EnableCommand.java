@@ -129,7 +129,10 @@ final class EnableCommand extends PerSourceCommand {
     out().println("The source is ready. Next: `tidemark check`, then `tidemark init`.");
   }
 
-  /** The pipeline's login often cannot connect, or see the tables, until the script has run. */
+  /**
+   * Prints the script, from the pipeline file alone if need be. The pipeline's login often cannot
+   * connect, or see the tables, until the script has run.
+   */
   private void print(FeedConfig config, Database admin) {
     try {
       admin.call(sql -> sql.number("SELECT 1"));

@@ -84,7 +84,7 @@ final class Errors {
   }
 
   private static String nearest(String typed, Collection<String> names) {
-    // Any one-letter option is a single edit from any other.
+    // One-letter options are left out, since each is a single edit away from every other.
     return Names.suggest(typed, names.stream().filter(name -> name.length() > 2).sorted().toList())
         .map(name -> " Did you mean '" + name + "'?")
         .orElse("");

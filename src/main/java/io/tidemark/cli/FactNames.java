@@ -14,11 +14,14 @@ final class FactNames {
 
   private FactNames() {}
 
-  /** Fails if there is none. {@code where} starts that sentence. */
+  /**
+   * The facts that the name can mean. Fails if there is none, in a message that starts with
+   * {@code where}.
+   */
   static List<TableName> matching(String fact, List<TableName> all, String where) {
     List<TableName> named = asInSql(fact, all);
     if (named.isEmpty()) {
-      // As messages print it, without quotes.
+      // Also accepts the name as messages print it, without quotes.
       named =
           all.stream()
               .filter(

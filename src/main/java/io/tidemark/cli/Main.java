@@ -91,7 +91,10 @@ public final class Main {
             (error, command, parsed) -> Errors.report(error, command.getErr(), verbose));
   }
 
-  /** Only the named one, since picocli is slow to read them. Completion needs them all. */
+  /**
+   * Only the command that the arguments name, since picocli is slow to load them all. Help and
+   * completion do need them all.
+   */
   private static List<Class<?>> commandsFor(String... args) {
     return COMMANDS.stream()
         .filter(type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
@@ -101,7 +104,10 @@ public final class Main {
         .orElse(COMMANDS);
   }
 
-  /** The log and standard output belong to the process, so other callers leave them alone. */
+  /**
+   * Runs a command for {@link #main}. Only that sets the log's level and handles a failed standard
+   * output, since both belong to the whole process.
+   */
   private int runAsProcess(ParseResult parsed) {
     // log4j2.properties reads these when the first class logs.
     if (verbose) {

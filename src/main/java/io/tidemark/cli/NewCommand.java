@@ -139,7 +139,10 @@ final class NewCommand extends Subcommand {
     return 0;
   }
 
-  /** A place must exist, or a password that was typed for its name would go into the file. */
+  /**
+   * The password's variable or file must exist. Otherwise a password that was typed by mistake for
+   * its name would be written into the pipeline file.
+   */
   private static Endpoint endpoint(
       String role,
       String url,
@@ -238,7 +241,7 @@ final class NewCommand extends Subcommand {
     say("  tidemark enable --marker --apply" + sharedOptions());
   }
 
-  /** Those that were given here, and that the next command takes too. */
+  /** The options that were given to this command, and that {@code enable} takes too. */
   private String sharedOptions() {
     return spec.commandLine().getParseResult().matchedOptions().stream()
         .filter(option -> option.longestName().matches("--pipeline|--admin-.*"))

@@ -77,8 +77,9 @@ final class RunCommand extends PipelineCommand {
   }
 
   /**
-   * The job would wait for a server that is down, and record a mistake in the file as the
-   * pipeline's failure. Whoever has just typed the command should hear of both at once.
+   * Fails unless at least one source passes the checks. The job itself would wait for a server that
+   * is down, and record a mistake in the file as the pipeline's failure. Whoever has just typed the
+   * command should hear of both at once.
    */
   private void requireAnyFit(List<FeedConfig> sources, Database warehouse) {
     for (FeedConfig config : sources) {

@@ -107,7 +107,8 @@ final class SandboxCommand extends Subcommand {
           sandbox.createSource(name);
         }
       }
-      // Their reports go beside the output, whose first line says that the sandbox is ready.
+      // The reports go to standard error, since the output's first line must say that the sandbox
+      // is ready.
       files.forEach(file -> file.load(sandbox.jdbcUrl(Sandbox.SOURCE), sandbox.password(), err()));
       // In one piece, since a script may stop reading once it has seen the first line.
       out()
@@ -125,7 +126,7 @@ final class SandboxCommand extends Subcommand {
     return 0;
   }
 
-  /** Any option of a start would go unheeded by a sandbox that is running. */
+  /** Whether the command only loads scripts. A running sandbox could not obey the other options. */
   private boolean onlyLoads() {
     return !scripts.isEmpty()
         && Stream.of("--port", "--awkward", "--sources", "--pg-bin")

@@ -53,7 +53,7 @@ final class ShowCommand extends PipelineCommand {
   @Option(names = "--json", description = "Print JSON Lines.")
   private boolean json;
 
-  /** A time without an offset could be on the clock of the source, the warehouse or the user. */
+  /** Requires an offset, since a bare time could be the source's, the warehouse's or the user's. */
   static final class Moment implements ITypeConverter<OffsetDateTime> {
     @Override
     public OffsetDateTime convert(String typed) {

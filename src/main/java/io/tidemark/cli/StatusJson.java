@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code status --json}. Scripts rely on the names. Each is always there, null when unknown. */
 final class StatusJson {
-  /** The warehouse has the id only within the writer's description, whatever its wording. */
+  /** Finds the job's id in the writer's description, the only place where the warehouse has it. */
   private static final Pattern FLINK_JOB_ID = Pattern.compile("\\b[0-9a-f]{32}\\b");
 
   private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();

@@ -18,14 +18,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query's result, as how often it has each row. It need not fit in memory.
+ * A query's result, as a count for each distinct row. It need not fit in memory.
  *
- * @param testsFloats whether its HAVING does, so that noise can keep a row whose floats cancel
+ * @param testsFloats whether a filter of the query tests floats. Rounding noise can then keep a row
+ *     on one side only, where its floats should have cancelled out.
  */
 record Answer(List<ResultColumn> columns, boolean testsFloats, Totals rows) {
   private static final int MOST_LISTED = 50;
 
-  /** What stands in a row's key for a number that is compared by size. */
+  /** Stands in a row's key for a number that is only compared approximately. */
   private static final String ABOUT = "~";
 
   Answer(Node plan, Workspace workspace) {
@@ -57,7 +58,7 @@ record Answer(List<ResultColumn> columns, boolean testsFloats, Totals rows) {
     rows.accept(new Row(Key.of(key), measures.toArray(BigDecimal[]::new)));
   }
 
-  /** Takes what the fact shows, and empties both. */
+  /** Compares this result with what the fact shows, and empties both. */
   AnswerOutcome compare(Answer shown, Progress progress) {
     List<AnswerOutcome.Stray> strays = new ArrayList<>();
     long[] differing = {0};

@@ -34,13 +34,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a fact's view against its own query, which the source runs in the snapshot of the totals.
- * So it shares no mistake with the plan.
+ * Compares a fact's view with the user's own query, which the source runs in the snapshot that it
+ * scans for the totals. That result does not come from the plan, so it shows the plan's mistakes.
  *
- * <p>If neither side has moved since the mark, the two results must be equal. Otherwise there is no
- * moment at which both are known, and three comparisons link them: the query with the plan and the
- * view's SQL over the snapshot's totals; those totals with the fact's, which {@link Comparison}
- * does; and that SQL over the fact's totals with the view itself.
+ * <p>If neither side has moved since the mark, the two results must be equal. Otherwise they are of
+ * different moments, and three comparisons link them: first the query with the plan and the view's
+ * SQL over the snapshot's totals; then those totals with the fact's, which {@link Comparison} does;
+ * and last the view's SQL over the fact's totals with the view itself.
  */
 final class AnswerCheck {
   private final Workspace workspace;
@@ -50,7 +50,7 @@ final class AnswerCheck {
   private final Answer ofQuery;
   private final SourceJoin snapshot;
 
-  /** How many more rows the scan has given than the snapshot shows. */
+  /** How many rows the scan has sent to undo changes after the mark. With 0, there were none. */
   private long woundBack;
 
   /** The source has refused one fact's query, which has ended the snapshot. */
@@ -75,7 +75,7 @@ final class AnswerCheck {
     this.snapshot = new SourceJoin(workspace, fact);
   }
 
-  /** The same scan, which this watches. */
+  /** Wraps an input's scan, so that this check also gets the rows that the snapshot shows. */
   Scan watching(int input, Scan scan) {
     return new Scan(
         scan.query(),
@@ -90,7 +90,7 @@ final class AnswerCheck {
       query.run(source, ofQuery::add);
     } catch (SQLException e) {
       Faults.throwIfTransient(e);
-      // A fact of plain sums has room for totals that overflow their type in its query.
+      // A fact of plain sums has wider totals than its query, so an overflow there is no drift.
       boolean roomier = fact.plan().computesNothing() && Faults.isOverflow(e);
       throw new QueryFails(
           fact.table(),
@@ -100,7 +100,7 @@ final class AnswerCheck {
     }
   }
 
-  /** Takes the last audit id at the mark. */
+  /** {@code auditId} is the last audit id at the mark. */
   AnswerOutcome compare(Database warehouse, FeedConfig config, long auditId, Progress progress) {
     progress.step("holding " + fact.table() + " against its query");
     Duration patience = config.tuning().scanTimeout();
@@ -124,7 +124,8 @@ final class AnswerCheck {
   private AnswerOutcome compare(
       Sql sql, StoredFact now, String feed, long auditId, Progress progress) throws SQLException {
     String current = current(sql, now);
-    // The source lacks closed keys, and the view the grand total of a source that has no rows.
+    // The results cannot be compared directly if the fact is closed, or the query reads the clock.
+    // Nor can a grand total of one of several sources: without rows, the view has none for it.
     boolean sameRows =
         now.closing() == null
             && query.now() == null
@@ -135,7 +136,7 @@ final class AnswerCheck {
       boolean tied = hasTies(sql, now.hiddenTables(), FactTable.of(sql, now).totals("1 = 1"));
       if (!hasMoved(sql, feed, auditId)) {
         AnswerOutcome outcome = againstQuery(shown, tied, progress);
-        // A tie excuses nothing that the view's own SQL would not give.
+        // A tie can explain a difference from the query, but none from the view's own SQL.
         AnswerOutcome ofView =
             outcome.tied() ? viewAgainstItsSql(sql, now, current, progress) : outcome;
         return ofView.differing() > 0 ? ofView : outcome;
@@ -193,7 +194,10 @@ final class AnswerCheck {
     return answer;
   }
 
-  /** In one statement, which sees one publish. */
+  /**
+   * Compares the view with the SQL that it should run. It is one statement, so no publish can come
+   * between the two.
+   */
   private AnswerOutcome viewAgainstItsSql(
       Sql sql, StoredFact now, String current, Progress progress) throws SQLException {
     Answer meant = new Answer(fact.plan(), workspace);

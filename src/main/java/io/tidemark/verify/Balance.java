@@ -24,7 +24,7 @@ final class Balance {
   private final Weights weights;
   private final boolean byBucket;
 
-  /** The expected side less the found. Two threads may add to it. */
+  /** For each bucket, the expected sum minus the one that was found. Two threads add to it. */
   private final Map<Key, BigDecimal> differences = new ConcurrentHashMap<>();
 
   Balance(Weights weights, boolean byBucket) {
@@ -50,7 +50,7 @@ final class Balance {
         byBucket ? List.of(ValueType.BIGINT) : List.of(), List.of(weights.sumType()), false);
   }
 
-  /** An input whose totals are the sums of another's. */
+  /** Rewrites an input so that scanning it gives the weighted sums instead of its totals. */
   InputQuery sumsOf(InputQuery input, Dialect dialect) {
     InputDefinition definition = input.definition();
     List<Value> keys = values(input.keys(), definition.keys());
@@ -71,7 +71,9 @@ final class Balance {
         input.computedFrom());
   }
 
-  /** A query for the sums of what follows FROM, which has signed rows. */
+  /**
+   * A query for the weighted sums of the signed rows in {@code from}, a table for a FROM clause.
+   */
   String sumsOf(String from, List<ValueType> keyTypes, int measures, Dialect dialect) {
     List<Value> keys =
         Column.numbered("k", keyTypes).stream()

@@ -50,7 +50,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The source's totals at one LSN against those of some facts, in bounded memory. It changes
+ * Compares the source's totals at one LSN with those of some facts, in bounded memory. It changes
  * nothing. A join is compared in two steps: each hidden table with its source table, and the fact
  * with the plain join of the hidden tables.
  */
@@ -63,14 +63,14 @@ public final class Comparison implements AutoCloseable {
   private final Map<Subject, AnswerCheck> answers = new LinkedHashMap<>();
   private final SumComparison sums;
 
-  /** By the number of the input. */
+  /** For each fact, the comparison of each hidden table by the number of its input. */
   private final Map<Subject, Map<Integer, HiddenComparison>> hidden = new LinkedHashMap<>();
 
   /**
    * A fact to compare.
    *
-   * @param inputs in the order of the definition's
-   * @param stored null if the warehouse has no hidden tables for it yet
+   * @param inputs in the same order as the definition's
+   * @param stored null if the warehouse does not know the fact yet, as during {@code adopt}
    * @param query null unless the source is to answer the fact's own query too
    */
   public record Subject(
@@ -79,7 +79,7 @@ public final class Comparison implements AutoCloseable {
       @Nullable DimensionRange range,
       @Nullable StoredFact stored,
       @Nullable OwnQuery query) {
-    /** Its name tells it from the others, and is far quicker to hash than its plan. */
+    /** Only the fact's name counts. It is unique, and far quicker to hash than the plan. */
     @Override
     public int hashCode() {
       return fact.table().hashCode();
@@ -99,14 +99,15 @@ public final class Comparison implements AutoCloseable {
     }
 
     /**
-     * Whether the source's totals may have to be joined: for want of hidden tables, or to name the
-     * wrong keys of a fact without a finish when its hidden tables differ from the source.
+     * Whether the source's totals may have to be joined in temporary tables. That is needed if
+     * there are no hidden tables yet. For a fact without a finish it also serves to name the wrong
+     * keys, if the hidden tables turn out to be wrong.
      */
     boolean mayJoinSource() {
       return fact.joins() && (stored == null || fact.plan().finish() == null);
     }
 
-    /** What follows FROM to give the totals that its hidden tables join to. */
+    /** The totals that its hidden tables join to, as a table for a FROM clause. */
     String joinOfHidden(Dialect dialect) {
       StoredFact own = requireNonNull(stored);
       return "(" + JoinQuery.totals(dialect, own.definition().plan(), own.hiddenTables()) + ") j";
@@ -157,7 +158,8 @@ public final class Comparison implements AutoCloseable {
   }
 
   /**
-   * Of the facts that the sums cover, it lists only the buckets that differ, and no hidden table.
+   * For a fact that {@code sums} covers, it lists only the keys in buckets that differ, and
+   * compares no hidden table.
    */
   Comparison(List<Subject> subjects, SumComparison sums, FeedConfig config, Progress progress) {
     this.sums = sums;
@@ -194,7 +196,7 @@ public final class Comparison implements AutoCloseable {
 
   /** Reads the hidden tables, and returns the position that everything must be compared at. */
   Published readHidden(Database warehouse) {
-    // One statement reads them all, so its error can be about any.
+    // One statement reads them all, so an error can be about any of these facts.
     String facts =
         expected.keySet().stream()
             .filter(subject -> !subject.hidden().isEmpty())
@@ -258,7 +260,10 @@ public final class Comparison implements AutoCloseable {
         });
   }
 
-  /** Null if the source has not answered the fact's own query. Takes the mark's audit id. */
+  /**
+   * Compares the fact's view with its own query, or returns null if the source has not run that.
+   * {@code auditId} is the last audit id at the mark.
+   */
   @Nullable AnswerOutcome answerOf(Subject subject, Database warehouse, long auditId) {
     AnswerCheck answer = answers.get(subject);
     return answer == null
@@ -353,7 +358,8 @@ public final class Comparison implements AutoCloseable {
             wanted,
             progress,
             difference -> {
-              // The checksum answers for a closed key, since the source may have lost it unseen.
+              // A closed key is judged by the checksum. The source may rightly lack it, after a
+              // purge that CDC has not seen.
               if (closed != null && found.closedIntact() && closed.covers(difference.key())) {
                 unseen[0]++;
                 report.unseen(difference);

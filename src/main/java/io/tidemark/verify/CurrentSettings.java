@@ -7,10 +7,13 @@ import io.tidemark.warehouse.control.StoredFact;
 import java.util.function.Function;
 
 /**
- * {@code init} can give a fact a table of totals, or take it away, at any moment of a comparison.
+ * Reads a fact whose settings may change meanwhile. {@code init} can give a fact a table of totals,
+ * or take it away, at any moment of a comparison.
  */
 record CurrentSettings(Database warehouse, String feed) {
-  /** Reads the fact with the settings that it has now, and again if they change under a failure. */
+  /**
+   * Reads the fact with its present settings. If that fails and they have changed, it tries again.
+   */
   <T> T read(StoredFact fact, Function<StoredFact, T> reader) {
     StoredFact now = refreshed(fact);
     while (true) {
@@ -26,7 +29,7 @@ record CurrentSettings(Database warehouse, String feed) {
     }
   }
 
-  /** The rest stays as it was at the position that is compared. */
+  /** Takes only the new settings. All else must stay as it was at the position that is compared. */
   private StoredFact refreshed(StoredFact fact) {
     return fact.withSettings(
         warehouse.call(sql -> new Definitions(sql, feed).fact(fact.table())).settings());

@@ -19,7 +19,7 @@ final class Derivation {
     this.plan = plan;
   }
 
-  /** Every node of the expressions over totals that have a part in its value. */
+  /** Every node of every expression that the column's value is computed from. */
   static List<Expr> of(Node plan, int column) {
     Derivation derivation = new Derivation(plan);
     Node.Finish finish = plan.finish();
@@ -71,7 +71,10 @@ final class Derivation {
     }
   }
 
-  /** Returns the stored columns that it reads. A window's keys only say which rows count. */
+  /**
+   * Records an expression's nodes, and returns the stored columns that it reads. A window's
+   * PARTITION BY and ORDER BY are left out, since they only choose the rows.
+   */
   private List<Expr> noted(Expr value) {
     List<Expr> own = (value.is(Op.OVER) ? value.arg(0) : value).nodes().toList();
     nodes.addAll(own);

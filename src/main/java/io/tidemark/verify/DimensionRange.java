@@ -62,7 +62,10 @@ public final class DimensionRange {
         && (highest == null || Key.compareValues(value, highest) <= 0);
   }
 
-  /** Holds for every key in the range, given the SQL of the dimension as it is grouped. */
+  /**
+   * A condition for the server that is true for every key in the range, and perhaps for others.
+   * {@code key} is the SQL of the dimension as it is grouped.
+   */
   Condition covering(String key) {
     return bounded(bounded(Condition.ALWAYS, key, lowest, -1), key, highest, 1);
   }

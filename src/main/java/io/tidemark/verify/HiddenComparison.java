@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One hidden table against the source table whose totals it holds. */
+/** Compares one hidden table with the source table whose totals it holds. */
 final class HiddenComparison {
   private final Workspace workspace;
   private final StoredFact fact;
@@ -29,7 +29,9 @@ final class HiddenComparison {
   private final Totals source;
   private final Totals warehouse;
 
-  /** For a fact with closed periods, how many open and closed keys each row goes into. */
+  /**
+   * For a closed fact, how many joined rows of open keys and of closed keys use each hidden row.
+   */
   private final Totals uses;
 
   private boolean exact;
@@ -76,7 +78,10 @@ final class HiddenComparison {
     return join.uses(input, FactTable.isBelow(dialect, join::dimension, closed));
   }
 
-  /** Counts the keys that differ. A purge that CDC has not seen leaves rows, which are no drift. */
+  /**
+   * Counts the keys that differ. Rows that are left over from a purge that CDC has not seen are
+   * counted apart, since they are no drift.
+   */
   Verification.HiddenTable compare(Predicate<Key> wanted, Progress progress) {
     Optional<ClosedKeys> closed = fact.closedKeys();
     Totals leftOver = new Totals(workspace);
@@ -119,7 +124,8 @@ final class HiddenComparison {
     if (use != null && use.measure(0).signum() != 0) {
       return false;
     }
-    // Without an optional row its partners are unmatched, which must leave them closed.
+    // If an optional row went, its partners would be unmatched. That is harmless only if their keys
+    // would stay closed, so the bound's dimensions must come from required inputs.
     List<Integer> required = branch().join().required();
     return required.contains(input)
         || (use != null

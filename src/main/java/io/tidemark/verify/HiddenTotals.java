@@ -28,9 +28,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads hidden tables together with the mark that they stand at. They keep no history, so it must
- * be one statement: that sees each publish whole or not at all, even where snapshot transactions
- * are not allowed.
+ * Reads hidden tables together with the mark that they stand at. They keep no history, so this must
+ * be one statement. A statement sees each publish whole or not at all, even where snapshot
+ * transactions are not allowed.
  */
 record HiddenTotals(List<Reader> readers) {
   private static final List<String> PIPELINE_COLUMNS =
@@ -52,9 +52,10 @@ record HiddenTotals(List<Reader> readers) {
   record Reader(String from, StagingTable.Layout layout, Consumer<Row> out) {}
 
   /**
-   * A column of the statement. The readers share them, or it would be as wide as all together.
+   * A column of the statement. The readers share the columns of each type, since the statement
+   * would otherwise be as wide as all their tables together.
    *
-   * @param number among a reader's columns of that type
+   * @param number its place among a reader's columns of that type
    */
   private record Slot(String type, long number) {}
 
@@ -91,7 +92,7 @@ record HiddenTotals(List<Reader> readers) {
     return found.stream().findFirst().orElseThrow(() -> notInitialized("the pipeline " + feed));
   }
 
-  /** Its keys and then its measures. */
+  /** Gives each of a reader's columns a slot: first its keys, and then its measures. */
   private static Map<Slot, String> columnsOf(Reader reader, Dialect dialect) {
     Map<Slot, String> columns = new LinkedHashMap<>();
     Stream.concat(
@@ -107,7 +108,10 @@ record HiddenTotals(List<Reader> readers) {
     return columns;
   }
 
-  /** Babelfish crashes if it must work a decimal's digits out from a union with a derived table. */
+  /**
+   * The outer select list, with a cast for each slot. Babelfish crashes if it has to infer a
+   * decimal's digits from a union with a derived table.
+   */
   private static String typed(List<Slot> slots) {
     StringJoiner select = new StringJoiner(", ").add("Branch");
     PIPELINE_COLUMNS.forEach(select::add);

@@ -13,11 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Holds each table of a fact's layers against the tables that it is made from. */
+/** Compares each table of a fact's layers with what the tables beneath it give. */
 final class LayerComparison {
   private LayerComparison() {}
 
-  /** One statement reads each table with its inputs, so it sees them at one publish. */
+  /** One statement compares each table, so no publish can come between it and its inputs. */
   static List<Verification.HiddenTable> of(Sql sql, StoredFact fact) throws SQLException {
     List<Verification.HiddenTable> all = new ArrayList<>();
     for (Layer layer : fact.definition().plan().layers()) {

@@ -21,9 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a query's result, with what SQL leaves open in it.
+ * One column of a query's result, and the ways in which two correct results may differ in it.
  *
- * @param latitude how far two right values can differ if it is computed from floats; otherwise null
+ * @param latitude how far apart they can be, if it is computed from floats; otherwise null
  */
 record ResultColumn(ValueType type, Spelling spelling, @Nullable BigDecimal latitude) {
   /** A sum of floats has about 15 digits, and loses some with each row. */
@@ -33,15 +33,16 @@ record ResultColumn(ValueType type, Spelling spelling, @Nullable BigDecimal lati
   private static final BigDecimal ABSOLUTE_NOISE = new BigDecimal("1e-4");
 
   /**
-   * COALESCE with 0 leaves a query's sum no more decimals, while a fact of plain sums keeps all.
+   * Decimals beyond these are not compared. In the query, {@code COALESCE(SUM(x), 0)} rounds to
+   * this many, while a fact of plain sums keeps them all.
    */
   private static final int MOST_DECIMALS = 28;
 
   enum Spelling {
     FIXED,
-    /** One of a group's. */
+    /** The server may show any of the spellings that its collation puts in one group. */
     ANY,
-    /** Made from one of a group's, whose trailing spaces can end up anywhere in it. */
+    /** Computed from such a spelling, whose trailing spaces can end up anywhere in the text. */
     ANY_WITH_SPACES
   }
 
@@ -88,7 +89,9 @@ record ResultColumn(ValueType type, Spelling spelling, @Nullable BigDecimal lati
         : Spelling.FIXED;
   }
 
-  /** Noise can tip a rounding, by one in the last place that it keeps. */
+  /**
+   * The latitude of a column. Noise can tip each rounding by one in the last place that it keeps.
+   */
   private static BigDecimal lastPlace(ValueType type, List<Expr> parts) {
     Stream<Integer> ofRoundings =
         parts.stream()
@@ -104,7 +107,7 @@ record ResultColumn(ValueType type, Spelling spelling, @Nullable BigDecimal lati
         .reduce(ABSOLUTE_NOISE, BigDecimal::add);
   }
 
-  /** Whether it is held against the other side by size, and not as a part of a row's key. */
+  /** Whether its values are compared as numbers within the latitude, instead of exactly. */
   boolean isApproximate() {
     return latitude != null && (type.summable() || type.kind() == Kind.FLOAT);
   }
@@ -127,7 +130,7 @@ record ResultColumn(ValueType type, Spelling spelling, @Nullable BigDecimal lati
     };
   }
 
-  /** Takes two sums of its values, over so many rows. */
+  /** Whether two sums of its values, each over this many rows, are within the latitude. */
   boolean agrees(BigDecimal one, BigDecimal other, BigDecimal rows) {
     BigDecimal allowed =
         requireNonNull(latitude).multiply(rows).add(one.abs().multiply(RELATIVE_NOISE));

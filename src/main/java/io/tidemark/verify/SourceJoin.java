@@ -31,7 +31,7 @@ final class SourceJoin {
   private final Totals result;
   private final List<Totals> inputs;
 
-  /** What is done while the temporary tables are there. */
+  /** Work that needs the temporary tables, which are dropped afterwards. */
   interface Use<T> {
     T of(Totals ofFact, Map<Integer, HiddenTable> tables) throws SQLException;
   }

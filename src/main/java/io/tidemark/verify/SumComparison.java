@@ -51,7 +51,7 @@ final class SumComparison {
 
   private SumComparison() {}
 
-  /** Of those among some facts whose rows the two servers can weigh. */
+  /** Covers those of the facts for whose keys both servers compute the same {@link Weights}. */
   SumComparison(List<Subject> large, Dialect source, Dialect warehouse) {
     List<Integer> tables =
         large.stream()
@@ -70,7 +70,8 @@ final class SumComparison {
       if (own.isPresent()
           && hidden.keySet().containsAll(subject.hidden())
           && hasKindsOfItsInputs(subject)) {
-        // A scan that serves several inputs would have to group by the buckets of them all.
+        // No buckets if inputs share a table: their one scan would have to group by all their
+        // buckets.
         boolean byBucket =
             !fact.joins()
                 && own.get().spreadOverBuckets()
@@ -108,7 +109,7 @@ final class SumComparison {
             .allMatch(staging -> requireNonNull(ofHidden.get(staging)).isEven());
   }
 
-  /** For the statement that reads the hidden tables with the mark. */
+  /** The readers that add the hidden tables' sums to the statement of {@link HiddenTotals}. */
   List<HiddenTotals.Reader> readers(Dialect dialect) {
     List<HiddenTotals.Reader> readers = new ArrayList<>();
     ofHidden.forEach(
@@ -154,7 +155,7 @@ final class SumComparison {
     try {
       source.unexplained(mark, scans(source.dialect(), through), snapshot -> {});
     } finally {
-      // Even after a failure, since the caller goes on with that connection.
+      // Waits even after a failure, since the caller goes on to use that thread's connection.
       facts.exceptionally(failure -> null).join();
     }
     try {
@@ -205,7 +206,7 @@ final class SumComparison {
     position.confirm(sql);
   }
 
-  /** The SQL of the condition that a key of a fact that it covers must be listed. */
+  /** The SQL of the condition that a key is in a bucket that differs, and so must be listed. */
   String differsAt(Subject subject, Dialect dialect, List<Weights.Value> keys) {
     return balance(subject).differsAt(dialect, keys);
   }

@@ -24,7 +24,7 @@ final class TemporaryTotals {
 
   private TemporaryTotals() {}
 
-  /** It has the columns and the number of a staging table. The caller drops it. */
+  /** Creates and fills a table with the columns of {@code like}. The caller drops it. */
   static TableName create(Sql sql, StagingTable like, Totals totals) throws SQLException {
     WarehouseDialect warehouse = WarehouseDialect.of(sql.dialect());
     TableName table = warehouse.temporary("Totals_" + like.id());
@@ -52,7 +52,7 @@ final class TemporaryTotals {
         .collect(joining(", ", "(", ")"));
   }
 
-  /** SQL Server rounds the numbers of a VALUES to one type, unless each has the column's. */
+  /** Numbers are cast, since SQL Server would round those of a VALUES list to one common type. */
   private static String literal(Dialect dialect, @Nullable Object value, ValueType type) {
     String literal = value == null ? "NULL" : Values.literal(dialect, value, type);
     return type.summable() || type.kind() == ValueType.Kind.FLOAT

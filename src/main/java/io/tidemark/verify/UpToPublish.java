@@ -10,10 +10,14 @@ import java.sql.SQLException;
 /**
  * The rows of the facts as one publish left them.
  *
- * @param since the last audit id before the facts' closed periods were read
+ * @param since the last audit id at the time when the facts' closed periods were read. A close
+ *     after it spoils the comparison.
  */
 record UpToPublish(String feed, long since, long auditId) implements Comparison.Position {
-  /** Leaves out only later publishes, so that a row made by hand counts whatever its AuditID. */
+  /**
+   * Leaves out only the rows of later publishes. A row that was inserted by hand therefore counts,
+   * whatever its AuditID.
+   */
   @Override
   public Condition narrow(FactTable table, Condition rows) {
     return rows.and(

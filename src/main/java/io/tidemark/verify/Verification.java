@@ -52,7 +52,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares source and facts at the published mark, while both move on. */
 public final class Verification {
-  /** Each starts from a newer mark, after cleanup has passed the one before. */
+  /**
+   * How often a scan is tried. Cleanup may pass the mark during one, so each takes the newest mark.
+   */
   private static final int ATTEMPTS = 5;
 
   private final Database source;
@@ -65,18 +67,22 @@ public final class Verification {
 
   /** How much a comparison does. */
   public enum Depth {
-    /** It reports only the facts whose sums agree, and lists no keys. */
+    /** Compares only by sums. It reports the facts whose sums agree, and lists no keys. */
     SUMS,
-    /** It compares a large fact by sums first, unless it is of a range or closed. */
+    /**
+     * Lists the keys that differ. A large fact is summed first, unless it is closed or has a range.
+     */
     TOTALS,
-    /** It also has the source run each fact's own query, unless it is of a range. */
+    /**
+     * Lists the keys, and also has the source run each fact's own query, unless there is a range.
+     */
     OWN_QUERY
   }
 
-  /** The keys that differ in any table of these facts. */
+  /** How many keys differ in all, and the facts that have any. */
   public record Drift(long keys, List<TableName> facts) {}
 
-  /** Hears the outcome, fact by fact. */
+  /** Receives the outcome of a comparison, fact by fact. */
   public interface Report {
     Report NONE = new Report() {};
 
@@ -98,10 +104,10 @@ public final class Verification {
   }
 
   /**
-   * How one of a join's hidden tables compares with the source table whose totals it holds.
+   * How one hidden table compares with the source table whose totals it holds.
    *
    * @param source null for a layer's table, which is compared with the hidden tables below it
-   * @param purged how many further keys differ, which no open key uses
+   * @param purged how many further keys differ but are no drift, since no open key uses them
    */
   public record HiddenTable(
       String name, @Nullable TableName source, Difference.Counts counts, long purged) {}
@@ -114,7 +120,7 @@ public final class Verification {
    * @param unsettled how many of them have a late correction that may count twice, or not at all
    */
   public record Closed(Closing closing, boolean intact, long unseen, long unsettled) {
-    /** Whether no correction counts twice, or not at all. */
+    /** Whether every late correction is known to count exactly once. */
     public boolean isSettled() {
       return unsettled == 0 && closing.doubtedAt().isEmpty();
     }
@@ -124,8 +130,8 @@ public final class Verification {
    * How one fact compares.
    *
    * @param totalsDiffering how many keys of its table of totals are wrong, if it has one
-   * @param historyDiffering the same for its present versions, if it has a key
-   * @param answer null if the fact was not held against its own query
+   * @param historyDiffering how many present versions in its history are wrong, if it has a key
+   * @param answer null if the fact was not compared with its own query
    * @param bySums whether the counts are only of the keys in buckets whose sums differ
    */
   public record Outcome(
@@ -142,8 +148,8 @@ public final class Verification {
     }
 
     /**
-     * The keys that are wrong in any of its tables. A wrong checksum or a doubt counts for one at
-     * least.
+     * How many keys are wrong in any of the fact's tables. A wrong checksum or a doubted close
+     * makes it at least one.
      */
     public long drift() {
       long keys =
@@ -153,7 +159,7 @@ public final class Verification {
       return closed == null || (closed.intact() && closed.isSettled()) ? keys : Math.max(1, keys);
     }
 
-    /** Those of them that a resync corrects. */
+    /** How many of the wrong keys a resync would correct. */
     public long forResync() {
       return counts.differing()
           + hidden.stream().mapToLong(table -> table.counts().differing()).sum()
@@ -162,7 +168,7 @@ public final class Verification {
     }
   }
 
-  /** {@code scanning} opens a further connection to the source. Neither may retry. */
+  /** {@code scanning} opens a second connection to the source. Neither connection may retry. */
   public Verification(
       Database source,
       Supplier<Database> scanning,
@@ -180,15 +186,16 @@ public final class Verification {
   /**
    * Compares these facts.
    *
-   * @param range also leaves out the facts that lack its dimension
+   * @param range limits the keys, and leaves out the facts that lack its dimension
    */
   public Drift run(
       List<TableName> tables, DimensionRange.@Nullable Typed range, Depth depth, Report report) {
-    // A query that fails ends the snapshot, so the scan starts over without it.
+    // A query that fails ends the source's snapshot, so the scan starts over without that query.
     Map<TableName, Optional<AnswerOutcome>> failing = new HashMap<>();
     Predicate<TableName> asks =
         table -> depth == Depth.OWN_QUERY && range == null && !failing.containsKey(table);
-    // Hidden tables have no history, so to list a join's keys the comparison starts over too.
+    // It also starts over to list the keys of a join whose sums differ. By then the hidden tables,
+    // which keep no history, may have moved past the mark.
     Set<TableName> toList = new HashSet<>();
     while (true) {
       try {
@@ -210,7 +217,7 @@ public final class Verification {
       Map<TableName, Optional<AnswerOutcome>> failing,
       Set<TableName> toList) {}
 
-  /** Sums cannot settle these facts. */
+  /** Starts the comparison over, to list the keys of facts that sums cannot settle. */
   private static final class MustList extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -299,7 +306,10 @@ public final class Verification {
     return source.call(sql -> SourceProbe.estimateRows(sql, tables)) >= SumComparison.FEWEST_ROWS;
   }
 
-  /** The sums would round away what an adopted table has beyond the source's decimals. */
+  /**
+   * Whether the table has more decimals than the source gives, as an adopted one may. The sums
+   * would round a difference in those away.
+   */
   private boolean hasFinerColumns(Subject subject) {
     FactTable table = warehouse.call(sql -> FactTable.of(sql, subject.fact()));
     return subject.fact().fields().stream()
@@ -307,7 +317,10 @@ public final class Verification {
             each -> each.type().summable() && table.storedType(each).scale() > each.type().scale());
   }
 
-  /** A weighed sum can outgrow its type where no total does. A true fault fails a listing too. */
+  /**
+   * Falls back to listing keys if the sums fail, since a weighted sum can overflow where no total
+   * does. That hides no real fault, which would fail the listing too.
+   */
   private static <T> T orList(List<Subject> all, SumComparison sums, Supplier<T> work) {
     try {
       return work.get();
@@ -344,7 +357,7 @@ public final class Verification {
     List<TableName> drifted = new ArrayList<>();
     for (Subject subject : all) {
       Outcome outcome = comparison.report(subject, warehouse, position, report);
-      // Totals that differ would only differ again.
+      // If the totals are wrong the view is too, and comparing it would add nothing.
       if (outcome.forResync() == 0) {
         Optional<AnswerOutcome> failed = request.failing().get(subject.fact().table());
         outcome =
@@ -442,7 +455,7 @@ public final class Verification {
     return true;
   }
 
-  /** Returns false if cleanup has passed this mark, but perhaps not a newer one. */
+  /** Runs the scan. Returns false if it is void, but may succeed from a newer mark. */
   private boolean readSource(
       BiConsumer<SourceTotals, List<Capture>> scan, Plan plan, List<Capture> captures, Mark mark) {
     SourceLog log = new JdbcSourceLog(source);

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  * The SQL by which a database reduces any number of signed rows to a few sums, which are equal in
  * two databases if their totals are.
  *
- * <p>Each key gets a weight of about 30 bits from a hash, and each further measure a factor of as
- * many. A bucket's sum is that of weight times factor times measure. That is linear, so the rows
- * need not be netted first. The hash and the factors are drawn anew for each comparison, and a
- * difference leaves a sum unchanged about once in a billion.
+ * <p>Each key gets a weight of about 30 bits from a hash, and each measure after the first gets a
+ * factor of that size. A bucket's sum is that of weight times factor times measure. That is linear,
+ * so the rows need not be netted first. The hash and the factors are drawn anew for each
+ * comparison, and a difference leaves a sum unchanged about once in a billion.
  *
- * @param keys the types that the definition gives them
- * @param decimals the most that a measure has
+ * @param keys the types of the keys in the fact's definition
+ * @param decimals the most that any measure has
  */
 public record Weights(long seed, List<ValueType> keys, int decimals) {
   /** Buckets are numbered from minus this to this, since a remainder keeps its sign. */
@@ -33,10 +33,10 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
 
   private static final int BITS = 31;
 
-  /** After these, keys that lie in a pattern have weights that do not. */
+  /** Rounds of mixing, so that regular keys such as 1, 2, 3 do not get regular weights. */
   private static final int FINAL_ROUNDS = 2;
 
-  /** Every server gives these the same numbers. */
+  /** The kinds of keys that every server turns into the same numbers. */
   private static final Set<Kind> ARITHMETIC =
       EnumSet.of(Kind.BOOLEAN, Kind.INTEGER, Kind.DATE, Kind.TIMESTAMP);
 
@@ -66,7 +66,10 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
     return ValueType.decimal(38, decimals);
   }
 
-  /** What one row adds to its bucket's sum. No step passes 63 bits, or repeats the one before. */
+  /**
+   * What one row adds to its bucket's sum. No step of the hash exceeds 63 bits. Each uses the step
+   * before only once, so that the SQL does not double in length.
+   */
   public String weighed(Dialect dialect, List<Value> values, List<String> measures) {
     HashDialect server = HashDialect.of(dialect);
     Random random = new Random(seed);
@@ -99,8 +102,8 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
   }
 
   /**
-   * A key's bucket. It comes only from what both servers surely compute alike, since a key that was
-   * listed on one side alone would seem to differ.
+   * A key's bucket. Only the {@link #ARITHMETIC} keys decide it. If the servers put a key in
+   * different buckets, it could be listed on one side alone, and would seem to differ.
    */
   String bucket(Dialect dialect, List<Value> values) {
     Random random = new Random(~seed);
@@ -122,7 +125,7 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
     return keys.stream().map(ValueType::kind).anyMatch(ARITHMETIC::contains);
   }
 
-  /** Whole numbers of up to 32 bits that tell a key from others. */
+  /** The SQL of whole numbers of up to 32 bits that stand for a key's value in the hash. */
   private List<String> partsOf(Dialect dialect, int place, Value key, long modulus) {
     HashDialect server = HashDialect.of(dialect);
     String value = "(" + key.sql() + ")";
@@ -135,7 +138,8 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
                   : "(CAST(%s AS bigint) %% %s)".formatted(value, modulus));
       case DATE -> List.of(server.days(value));
       case TIMESTAMP -> {
-        // A datetime counts in 300ths of a second, and its key in thousandths.
+        // Cast to the key's type first: a datetime counts 300ths of a second, but its key
+        // thousandths.
         String time = "CAST(%s AS %s)".formatted(value, dialect.typeName(key.type()));
         yield Stream.concat(
                 Stream.of(server.days("CAST(" + time + " AS date)")),

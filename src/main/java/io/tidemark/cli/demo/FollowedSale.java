@@ -16,7 +16,7 @@ final class FollowedSale {
   private static final Duration BETWEEN_CHANGES = Duration.ofMillis(1500);
   private static final int PRODUCT = 1001;
 
-  /** The shop counts its ids from 1. */
+  /** The followed sale has the id 0, which is free since the shop counts from 1. */
   private static final String THE_SALE = " WHERE ID = 0";
 
   private static final List<Change> CHANGES =

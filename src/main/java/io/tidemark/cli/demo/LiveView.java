@@ -12,7 +12,9 @@ import picocli.CommandLine.Help.Ansi;
 
 /** Draws each frame over the last. It leaves the terminal in no mode that would need undoing. */
 final class LiveView extends View {
-  /** One life of the followed sale. With it, a frame fits a terminal of 24 lines. */
+  /**
+   * Enough for one sale from its insert to its delete. A frame then fits a terminal of 24 lines.
+   */
   private static final int CHANGE_LINES = 5;
 
   private static final String LINES_UP = "\033[%sF";

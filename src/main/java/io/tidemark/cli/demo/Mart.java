@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the layered query and the dimension show at one moment.
  *
- * @param versions the latest of the product that moves, the newest first
+ * @param versions the latest versions of the moving product, newest first
  */
 record Mart(List<BestSeller> bestSellers, List<Version> versions) {
-  /** It is T-SQL, and PostgreSQL's SQL too. */
+  /** Valid both as T-SQL and on PostgreSQL, so the demo can also run it on the source. */
   static final String BEST_SELLERS =
       """
       WITH Sold AS (

@@ -14,7 +14,7 @@ final class Shop {
   static final List<String> CATEGORIES = List.of("Bikes", "Clothing", "Parts");
   private static final int PRODUCTS = 40;
 
-  /** The dearest, so that it is the best seller of whichever category it is in. */
+  /** The most expensive product, so that it is the best seller of whichever category it is in. */
   static final int MOVING_PRODUCT = PRODUCTS;
 
   private static final int SALESPEOPLE = 8;

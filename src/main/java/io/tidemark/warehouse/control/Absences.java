@@ -20,7 +20,7 @@ record Absences(Sql sql, String feed) {
 
   private record Archived(TableName table, @Nullable Lsn leftAt) {}
 
-  /** Takes what a starting run's file lists. The caller holds the pipeline's lock. */
+  /** Records what a starting run's file lists and lacks. The caller holds the pipeline's lock. */
   void note(Set<Integer> facts, List<TableName> archivedTables) throws SQLException {
     Mark mark = new PipelineRow(sql, feed).read().mark();
     Definitions definitions = new Definitions(sql, feed);

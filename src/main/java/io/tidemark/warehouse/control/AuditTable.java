@@ -29,7 +29,10 @@ public record AuditTable(TableShape shape, FeedConfig config) {
     return config.name();
   }
 
-  /** Adds a row before its facts, which may refer to it by a foreign key. */
+  /**
+   * Adds an audit row and returns its id. It comes before the facts' rows, which may have a foreign
+   * key to it.
+   */
   public long open(Sql sql, long lastAuditId) throws SQLException {
     long id =
         WarehouseDialect.of(sql.dialect())
@@ -50,7 +53,9 @@ public record AuditTable(TableShape shape, FeedConfig config) {
     return sql.number("SELECT MAX(" + shape.quoted(ID) + ") FROM " + shape.quoted());
   }
 
-  /** Only looks the next id up, without using it. Where that is impossible, the table passes. */
+  /**
+   * Fails if the next id would be too low. It uses up no id, and passes if the next is not known.
+   */
   public void requireRisingIds(Sql sql, long lastAuditId) throws SQLException {
     if (hasFallenBack(sql, lastAuditId)) {
       throw fallenBack(lastAuditId);
@@ -119,7 +124,7 @@ public record AuditTable(TableShape shape, FeedConfig config) {
         new Span(from, last.to(), publication.unknownFrom().orElse(null), afterItsTime));
   }
 
-  /** The same for a close or a reopening, which leaves the mark where it is. */
+  /** Completes the audit row of a close or a reopening, which leaves the mark where it is. */
   public void closeAt(Sql sql, Mark mark, long auditId, long records, String kind, String reason)
       throws SQLException {
     record(sql, auditId, records, kind, reason, new Span(mark, mark, null, true));
@@ -136,7 +141,7 @@ public record AuditTable(TableShape shape, FeedConfig config) {
   private record Span(
       @Nullable Mark from, Mark to, @Nullable OffsetDateTime unknownFrom, boolean afterItsTime) {
     Span {
-      // Commits that follow the restatement can still get that very time.
+      // Later commits may still get this very time, so the totals as of it are not known.
       if (afterItsTime && unknownFrom == null && to.isInDoubt()) {
         unknownFrom = to.time();
       }

@@ -34,13 +34,17 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
   }
 
   /**
-   * Until {@code init}'s script has run, the warehouse may know the pipeline without its sources.
+   * This feed as the warehouse knows it before {@code init}'s script runs. If the file has only
+   * just got {@code sources}, that is under the pipeline's own name.
    */
   public Captures beforeInit(String pipeline) throws SQLException {
     return new FeedTable(sql, pipeline).all().isEmpty() ? new Captures(sql, pipeline, null) : this;
   }
 
-  /** What the high-water mark table calls an instance, whose name every source has. */
+  /**
+   * An instance's name in the high-water mark table. Sources use the same names, so each has a
+   * prefix.
+   */
   public String keyOf(String instance) {
     return source == null ? instance : source + "/" + instance;
   }
@@ -79,7 +83,7 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
     return new TableName(parts[0], parts[1]);
   }
 
-  /** The table's text for an instance's mark. */
+  /** The instance's mark as the table has it, which need not be a valid LSN. */
   public Optional<String> highWaterMark(TableShape hwm, String instance) throws SQLException {
     return highWaterMarks(hwm, instance).stream().findFirst();
   }
@@ -175,7 +179,9 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
         hwmTable.toString());
   }
 
-  /** Fails on a {@linkplain #rivalFor rival}, since each would take the other's mark for damage. */
+  /**
+   * Fails if there is a {@linkplain #rivalFor rival}. Each would find its mark moved by the other.
+   */
   public void requireSoleUser(List<Capture> captures, TableName hwmTable) throws SQLException {
     for (Capture capture : captures) {
       Optional<String> rival = rivalFor(capture.instance(), hwmTable);
@@ -226,7 +232,10 @@ public record Captures(Sql sql, String feed, @Nullable String source) {
         .min(Map.Entry.comparingByValue());
   }
 
-  /** A pipeline's other sources are other databases, and have rows of their own in the table. */
+  /**
+   * A condition that leaves out this pipeline's other sources. They are no rivals, since they read
+   * other databases and have rows of their own in the table.
+   */
   private String notOfSamePipeline(String name) {
     return source == null
         ? ""

@@ -65,7 +65,7 @@ public final class ChangeArchive {
   }
 
   /**
-   * The row that stands for changes that cannot be had.
+   * The row that marks a gap in the archive.
    *
    * @param until the first position that is archived again, if it is known
    * @param restored whether the source will use LSNs again that the archive already has
@@ -91,7 +91,10 @@ public final class ChangeArchive {
     return new Row(Key.of(values), BigDecimal.ONE);
   }
 
-  /** PostgreSQL has no text with a NUL, and any application could stop the job with one. */
+  /**
+   * Replaces NUL, which PostgreSQL cannot store. Otherwise any application could stop the job by
+   * putting one in its name or its reason.
+   */
   private static @Nullable String storable(@Nullable String text) {
     return text == null ? null : text.replace('\0', ' ');
   }
@@ -104,7 +107,10 @@ public final class ChangeArchive {
         feed);
   }
 
-  /** The newest. A restore of the source starts another, since LSNs are then used again. */
+  /**
+   * The number of the newest timeline. A restore of the source starts another, since LSNs are then
+   * used again.
+   */
   public static long timeline(Sql sql, String feed) throws SQLException {
     return Math.max(
         1, sql.number("SELECT MAX(Timeline) FROM tidemark.ChangeArchive WHERE Pipeline = ?", feed));

@@ -43,11 +43,11 @@ public record Definitions(Sql sql, String feed) {
       new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
   /**
-   * A row of {@code tidemark.Input}, which says that a fact uses a table. The table has the id of
-   * the row that it was made for.
+   * A row of {@code tidemark.Input}, which says that a fact uses a table.
    *
    * @param fact 0 for the archive
    * @param ofLayer the number that a layer's table has in the plan; null for an input's
+   * @param id the table's id. For a shared table, it is that of the row which first used it.
    */
   private record Use(int fact, @Nullable Integer ofLayer, int id, String layout) {
     KeptTable table() {
@@ -59,7 +59,7 @@ public record Definitions(Sql sql, String feed) {
     return facts(any -> true);
   }
 
-  /** A definition takes a while to parse, so the others are left alone. */
+  /** Parses only the wanted facts, since a definition takes a while to parse. */
   private List<StoredFact> facts(Predicate<TableName> wanted) throws SQLException {
     List<Use> all = uses();
     List<StoredFact> facts = new ArrayList<>();
@@ -137,7 +137,7 @@ public record Definitions(Sql sql, String feed) {
         fact.name());
   }
 
-  /** It differs after any change that can be made while a job runs. */
+  /** A value that changes whenever a fact is changed in a way that a running job must notice. */
   public List<String> revision() throws SQLException {
     return sql.list(
         "SELECT FactID, Settings, Closing, State FROM tidemark.Fact WHERE Pipeline = ? ORDER BY"
@@ -146,7 +146,7 @@ public record Definitions(Sql sql, String feed) {
         feed);
   }
 
-  /** The facts whose views the first release made. */
+  /** The facts whose views are still those of format 1. */
   public List<TableName> withOlderViews() throws SQLException {
     return sql.list(
         "SELECT TableSchema, TableName FROM tidemark.Fact WHERE Pipeline = ? AND Settings IS NULL",
@@ -182,8 +182,11 @@ public record Definitions(Sql sql, String feed) {
   }
 
   /**
-   * Kept beside each fact, since readers of its history have no right to the pipeline's row. It
-   * goes by the facts' ids, or SQL Server would wait for the rows that other sources have locked.
+   * Records that the live ones among these facts have reached the mark.
+   *
+   * <p>That is kept in each fact's row, since readers of its history have no right to the
+   * pipeline's. The rows are picked by id, or SQL Server would wait for those that other sources
+   * have locked.
    */
   public void reach(Collection<Integer> facts, Mark mark) throws SQLException {
     if (!facts.isEmpty()) {
@@ -200,7 +203,7 @@ public record Definitions(Sql sql, String feed) {
         "UPDATE tidemark.Fact SET SetAsideRows = SetAsideRows + ? WHERE FactID = ?", rows, fact);
   }
 
-  /** Of all facts. */
+  /** How many rows have been set aside, for all facts together. */
   public long setAsideRows() throws SQLException {
     return sql.number("SELECT SUM(SetAsideRows) FROM tidemark.Fact WHERE Pipeline = ?", feed);
   }
@@ -227,7 +230,7 @@ public record Definitions(Sql sql, String feed) {
     sql.update("UPDATE tidemark.Fact SET State = ? WHERE FactID = ?", state.name(), fact);
   }
 
-  /** The first load is remembered, since the fact has no history before it. */
+  /** Makes the fact live. Its first load is recorded, since the fact has no history before that. */
   public void setLoaded(int fact, Mark mark, long lastAuditId) throws SQLException {
     sql.update(
         "UPDATE tidemark.Fact SET State = 'LIVE', AwaitsRebuild = NULL WHERE FactID = ?", fact);

@@ -16,7 +16,7 @@ public record FeedTable(Sql sql, String pipeline) {
   public static final TableName TABLE = new TableName("tidemark", "Source");
 
   /**
-   * One of them.
+   * One source.
    *
    * @param feed its name in Tidemark's other tables
    * @param address its URL and login at the last {@code init}
@@ -30,7 +30,7 @@ public record FeedTable(Sql sql, String pipeline) {
         + Objects.requireNonNullElse(source.source().username(), "the default login");
   }
 
-  /** None for a pipeline with {@code source}, whose login may not see the table. */
+  /** Empty for a pipeline with {@code source}, whose login may not even see the table. */
   public List<Known> all() throws SQLException {
     return TableShape.locate(sql, TABLE).isEmpty()
         ? List.of()
@@ -42,7 +42,7 @@ public record FeedTable(Sql sql, String pipeline) {
             pipeline);
   }
 
-  /** Of all pipelines in the warehouse, as their files name them. */
+  /** The names of all pipelines in the warehouse, as their files have them. */
   public static List<String> pipelines(Sql sql) throws SQLException {
     return TableShape.locate(sql, TABLE).isEmpty()
         ? PipelineRow.names(sql)

@@ -81,8 +81,9 @@ public final class Format {
   }
 
   /**
-   * A column of {@code SELECT *} that an older format lacks. {@code init} reads such a warehouse as
-   * it is, since it works out its whole script before anything is migrated.
+   * Reads a column that a later format has added, or returns null if the row lacks it. {@code init}
+   * reads an older warehouse as it is, since it works out its whole script before anything is
+   * migrated.
    */
   static <T> @Nullable T added(ResultSet row, String column, Class<T> type) throws SQLException {
     for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {

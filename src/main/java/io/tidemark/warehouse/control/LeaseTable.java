@@ -25,14 +25,12 @@ public record LeaseTable(Sql sql, String feed) {
     return read("State <> ?", Writer.State.DISPLACED.name()).stream().findFirst();
   }
 
-  /** That job, if its heartbeat goes on. */
+  /** The last writer, if its heartbeat is fresh. */
   public Optional<Writer> alive(Duration writerTimeout) throws SQLException {
     return current().filter(writer -> writer.isAlive(writerTimeout));
   }
 
-  /**
-   * The same by the timeout that the job has recorded, for a pipeline whose file is not at hand.
-   */
+  /** The same, judged by the timeout that the job has recorded. That works without its file. */
   public Optional<Writer> aliveByOwnTimeout() throws SQLException {
     String timeout =
         "SELECT MAX(TimeoutSeconds) FROM tidemark.Writer WHERE Pipeline = ? AND State = ?";
@@ -65,8 +63,8 @@ public record LeaseTable(Sql sql, String feed) {
   /**
    * Makes {@code run} the only one that may publish. The caller holds the pipeline's lock.
    *
-   * @param facts those in the job's pipeline file. The mark is about to leave any others behind.
-   * @param archivedTables the same for the archive
+   * @param facts those in the job's pipeline file. Any others are recorded as absent from now on.
+   * @param archivedTables those that the file archives. Any others are recorded as absent too.
    */
   public void begin(
       String id, String description, long run, Set<Integer> facts, List<TableName> archivedTables)

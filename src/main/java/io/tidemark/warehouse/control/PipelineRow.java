@@ -24,7 +24,7 @@ public record PipelineRow(Sql sql, String feed) {
     return sql.first("SELECT * FROM tidemark.Pipeline WHERE Name = ?", PipelineRow::state, feed);
   }
 
-  /** Of all pipelines in the warehouse. */
+  /** The names of all feeds in the warehouse. */
   public static List<String> names(Sql sql) throws SQLException {
     return sql.list("SELECT Name FROM tidemark.Pipeline ORDER BY Name", row -> row.getString(1));
   }
@@ -94,7 +94,10 @@ public record PipelineRow(Sql sql, String feed) {
         feed);
   }
 
-  /** For a publish that has used further versions of the hidden tables, which follow this count. */
+  /**
+   * Raises the count of publishes after one that ran several rounds. The hidden tables' versions
+   * follow from that count, and none may be used twice.
+   */
   public void skipVersions(int publishes) throws SQLException {
     sql.update(
         "UPDATE tidemark.Pipeline SET Publishes = Publishes + ? WHERE Name = ?", publishes, feed);

@@ -26,7 +26,7 @@ public record PipelineState(
     List<Resyncs.Request> resyncs,
     @Nullable Integer archiveStaging) {
 
-  /** Of a pipeline that the warehouse does not know. */
+  /** The state of a pipeline that the warehouse does not know. */
   public static final PipelineState EMPTY =
       new PipelineState(
           new Published(0, new IncrementId(0, 0), null, 0, 0),
@@ -35,7 +35,9 @@ public record PipelineState(
           List.of(),
           null);
 
-  /** Its parts agree with each other only under the pipeline's lock. */
+  /**
+   * Reads in several statements, so the parts agree only if the caller holds the pipeline's lock.
+   */
   public static PipelineState read(Sql sql, String feed) throws SQLException {
     return Format.isInstalled(sql) ? readInstalled(sql, feed) : EMPTY;
   }

@@ -19,7 +19,7 @@ import java.util.Map;
  * tables. For it no statement runs: each query finds nobody, and each claim is granted.
  */
 public record Siblings(Sql sql, FeedConfig config) {
-  /** Their names in Tidemark's own tables. Those that have left the file are among them. */
+  /** The other feeds' names in Tidemark's own tables, including those that have left the file. */
   public List<String> feeds() throws SQLException {
     return isAlone()
         ? List.of()
@@ -30,7 +30,7 @@ public record Siblings(Sql sql, FeedConfig config) {
                 .toList();
   }
 
-  /** Has the siblings wait until the open transaction ends. */
+  /** Locks the counter that the feeds share, so the others wait until this transaction ends. */
   public void takeTurn() throws SQLException {
     if (!update(
         "UPDATE tidemark.Turn SET LastTurn = LastTurn + 1 WHERE Pipeline = ?", config.pipeline())) {
@@ -39,9 +39,9 @@ public record Siblings(Sql sql, FeedConfig config) {
   }
 
   /**
-   * The same, as the last step of a transaction that has recorded a publish. Turns are the order in
-   * which publishes commit. A reader that sees one turn sees every earlier one, which is what keeps
-   * {@code _AsOfAudit} repeatable.
+   * Takes a turn and gives its number to a publish, as the transaction's last step. Turns are the
+   * order in which publishes commit. A reader that sees one turn sees every earlier one, which
+   * keeps {@code _AsOfAudit} repeatable.
    */
   public void takeTurnFor(long auditId) throws SQLException {
     takeTurn();
@@ -54,8 +54,9 @@ public record Siblings(Sql sql, FeedConfig config) {
   }
 
   /**
-   * Fails if a sibling, even a removed one, has read through one of these. An instance's id and
-   * time of creation tell a database by any address or replica, and after a restore.
+   * Fails if a sibling, even a removed one, has read through one of these instances. An instance's
+   * id and time of creation identify its database under any address, on a replica, and after a
+   * restore.
    */
   public void requireSoleReader(List<Capture> instances) throws SQLException {
     for (Map.Entry<String, Capture> other :
@@ -71,7 +72,7 @@ public record Siblings(Sql sql, FeedConfig config) {
   }
 
   /**
-   * Whether fewer than {@code limit} of them are at work on a rebuild. A feed alone never waits.
+   * Whether fewer than {@code limit} siblings are rebuilding. A feed without siblings never waits.
    */
   public boolean hasRoomToLoad(int limit) throws SQLException {
     return isAlone()
@@ -100,7 +101,7 @@ public record Siblings(Sql sql, FeedConfig config) {
     update("UPDATE tidemark.Source SET LoadingRun = 0 WHERE Feed = ?", config.name());
   }
 
-  /** Whether one of them is at work on a comparison. */
+  /** Whether a sibling is running its scheduled verify. */
   public boolean isAnyScanning() throws SQLException {
     return list(
             "SELECT u.Error, w.Run FROM tidemark.Source s JOIN tidemark.Upkeep u ON u.Pipeline = s.Feed JOIN tidemark.Writer w ON w.Pipeline = s.Feed WHERE s.Pipeline = ? AND s.Feed <> ? AND %s"

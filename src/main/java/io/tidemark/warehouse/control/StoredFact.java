@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * A fact as the warehouse knows it.
  *
  * @param closing null unless it has a closed period
- * @param setAsideRows how many publishes have set aside; null if it has no {@code _AfterClose}
+ * @param setAsideRows how many rows have been set aside; null if it has no {@code _AfterClose}
  * @param source whose rows these are, in a table that several share
  * @param past its earlier versions, oldest first
  */
@@ -53,11 +53,11 @@ public record StoredFact(
   public record Past(Version version, @Nullable Long replaced, @Nullable Long emptied) {}
 
   /**
-   * How far it has come.
+   * How far a fact has come.
    *
    * @param loaded the commit time of its first load
-   * @param reached that of the mark, when it last followed it; null for a removed source
-   * @param position that mark's
+   * @param reached the time of the last mark that it has followed; null for a removed source
+   * @param position the LSN of that mark
    * @param awaitsRebuild whether an edit has made it stand still
    * @param closes how often it has been closed
    */
@@ -77,7 +77,10 @@ public record StoredFact(
     LIVE
   }
 
-  /** Whether its staging tables hold each single value. A sum that overflows fails the publish. */
+  /**
+   * Whether its staging tables can hold every single value of the other definition. Sums may still
+   * overflow, which fails the publish.
+   */
   public boolean canStage(FactDefinition other) {
     List<StagingTable> stagingTables = stagingTables();
     return other.inputs().size() == stagingTables.size()
@@ -92,12 +95,10 @@ public record StoredFact(
     return layouts.equals(StagingTable.Layout.ofAll(other));
   }
 
-  /** One for each input. */
   public List<StagingTable> stagingTables() {
     return workTables.staging();
   }
 
-  /** By their numbers in the plan. */
   public Map<Integer, HiddenTable> hiddenTables() {
     return workTables.hidden();
   }
@@ -116,7 +117,10 @@ public record StoredFact(
     return past.stream().filter(each -> each.replaced() == null).map(Past::version).toList();
   }
 
-  /** Fails unless the closed keys of earlier versions can be held against this bound too. */
+  /**
+   * Fails if the bound adds a dimension that an earlier version with closed keys lacks, or computes
+   * otherwise.
+   */
   public void requireEveryVersionHas(ClosedKeys keys) {
     int known = closing == null ? keys.limits().size() : closing.bound().size();
     for (ClosedKeys.Limit added : keys.limits().stream().skip(known).toList()) {
@@ -139,7 +143,10 @@ public record StoredFact(
     }
   }
 
-  /** Tells it from the same fact in another warehouse, and is the same in a backup of this one. */
+  /**
+   * A name for the fact that differs from the same fact's in another warehouse, but stays the same
+   * in a backup of this one.
+   */
   public String identityIn(String pipeline) {
     return "%s %s %s".formatted(pipeline, table(), standing.loaded()).toLowerCase(Locale.ROOT);
   }

@@ -46,7 +46,7 @@ public record UpkeepNotes(
     try {
       notes = JSON.readTree(stored);
     } catch (JsonProcessingException e) {
-      // An earlier release left a sentence, about a failure that it would have tried again by now.
+      // An earlier release stored a failure here as plain text. It is old, so it is ignored.
       return NONE;
     }
     JsonNode tried = notes.path("verify");

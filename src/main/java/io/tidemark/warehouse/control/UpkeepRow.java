@@ -48,7 +48,10 @@ public record UpkeepRow(Sql sql, String feed) {
         .orElseThrow(() -> notInitialized("the pipeline " + feed));
   }
 
-  /** Whether the login may write to the row. Not within a transaction. */
+  /**
+   * Whether the login may write to the row. Call it outside a transaction, which a refusal would
+   * end.
+   */
   public boolean isWritable() throws SQLException {
     try {
       sql.update("UPDATE tidemark.Upkeep SET Error = Error WHERE 1 = 0");
@@ -61,7 +64,7 @@ public record UpkeepRow(Sql sql, String feed) {
     }
   }
 
-  /** A result also ends the tries that had none. */
+  /** Records a verify's result, and clears the record of earlier tries. */
   public void verified(Instant began, long driftKeys, List<TableName> drifted) throws SQLException {
     set(
         "VerifiedAt = ?, DriftKeys = ?, DriftedFacts = ?, Error = ?",
@@ -80,7 +83,7 @@ public record UpkeepRow(Sql sql, String feed) {
     return resyncedAt("");
   }
 
-  /** Of a resync that took in this fact. */
+  /** When a resync that covered this fact was last published. */
   public Optional<Instant> resyncedAt(int fact) throws SQLException {
     return resyncedAt(" AND (FactID IS NULL OR FactID = " + fact + ")");
   }

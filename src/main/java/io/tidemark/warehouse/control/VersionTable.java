@@ -23,7 +23,7 @@ public record VersionTable(Sql sql, int fact) {
         fact);
   }
 
-  /** For a script. */
+  /** The statement that stores a version, for {@code init}'s script. */
   public String insert(Version version) {
     return "INSERT INTO tidemark.FactVersion (FactID, Version, Definition, ColumnNames) VALUES (%s, %s, %s, %s)"
         .formatted(
@@ -33,7 +33,7 @@ public record VersionTable(Sql sql, int fact) {
             names(version));
   }
 
-  /** For a script. */
+  /** The statement that stores a version's column names, for {@code init}'s script. */
   public String updateNames(Version version) {
     return "UPDATE tidemark.FactVersion SET ColumnNames = %s WHERE FactID = %s AND Version = %s"
         .formatted(names(version), fact, version.number());
@@ -43,7 +43,7 @@ public record VersionTable(Sql sql, int fact) {
     return sql.dialect().literal(Definitions.toJson(version.names()));
   }
 
-  /** All those that have been waiting for a rebuild. */
+  /** Marks all versions that have been waiting for a rebuild as replaced by this one. */
   public void replace(long auditId) throws SQLException {
     sql.update(
         "UPDATE tidemark.FactVersion SET ReplacedAuditID = ? WHERE FactID = ? AND ReplacedAuditID"

@@ -56,7 +56,7 @@ public record WriterReports(Sql sql, String feed) {
         feed);
   }
 
-  /** The writer timeout goes along so that the view can tell a stale heartbeat. */
+  /** Stores the writer timeout too, by which the freshness view tells a stale heartbeat. */
   public void write(long run, Report report, Duration writerTimeout) throws SQLException {
     Rebuilding rebuilding = report.rebuilding();
     Duration timeLeft = rebuilding == null ? null : rebuilding.timeLeft();
@@ -93,7 +93,10 @@ public record WriterReports(Sql sql, String feed) {
         writerId);
   }
 
-  /** What earlier runs knew, which a run that fails at once would otherwise erase. */
+  /**
+   * The last value that any run has reported. A new run starts with it, so that one that fails at
+   * once does not erase it.
+   */
   @Nullable OffsetDateTime currentAsOf() throws SQLException {
     return sql.first(
             "SELECT CurrentAsOf FROM tidemark.Writer WHERE Pipeline = ? AND CurrentAsOf IS NOT NULL"

@@ -29,16 +29,19 @@ public interface AccessSetupDialect {
   List<String> protectLike(Sql sql, TableShape fact, TableShape copy) throws SQLException;
 
   /**
-   * The statements that take one of Tidemark's own tables, which need not exist, from those who may
-   * only read it, and from whom the fact keeps values. No policy of the fact fits such a table's
-   * columns.
+   * The statements that keep readers out of one of Tidemark's own tables, if the fact hides values
+   * from them. The fact's policies cannot be copied to it, since it has other columns. The table
+   * need not exist yet.
    */
   List<String> closeToReaders(Sql sql, TableShape fact, TableName own) throws SQLException;
 
-  /** What keeps a new table from the readers that get every new one, but were denied the fact. */
+  /**
+   * The statements that withhold a new table from readers who would get it by default, but have
+   * been denied the fact.
+   */
   List<String> withholdLike(Sql sql, TableShape fact, TableShape copy) throws SQLException;
 
-  /** Those who may read the table, but not this column. They could read a new one of its name. */
+  /** The readers who are denied this column. They could read a new column that took its name. */
   List<String> deniedReaders(Sql sql, TableShape table, String column) throws SQLException;
 
   /**

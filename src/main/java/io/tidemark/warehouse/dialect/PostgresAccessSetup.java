@@ -91,7 +91,9 @@ final class PostgresAccessSetup implements AccessSetupDialect {
     return "DROP POLICY %s ON %s".formatted(DIALECT.quote(policy.name()), table.quoted());
   }
 
-  /** As they would be written for {@code target}: a subquery names the policy's table. */
+  /**
+   * A table's policies, reworded for {@code target}. A subquery in a policy names its own table.
+   */
   private static List<Policy> policies(Sql sql, TableShape table, TableShape target)
       throws SQLException {
     Pattern own = Pattern.compile("(?<![\\w.\"'])" + Pattern.quote(qualifier(sql, table)));
@@ -145,7 +147,8 @@ final class PostgresAccessSetup implements AccessSetupDialect {
 
   private static List<String> revocations(Sql sql, TableShape fact, TableName own)
       throws SQLException {
-    // A login that only verifies reads these too, and has a policy that shows it every row.
+    // A login that only verifies must keep its right. It is known by a policy that shows it every
+    // row.
     return sql.list(
         """
         WITH own (oid) AS (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = 'tidemark' AND c.relname = lower(?)),
@@ -169,7 +172,7 @@ final class PostgresAccessSetup implements AccessSetupDialect {
         fact.quoted());
   }
 
-  /** A column is withheld by granting the others, and no such grant covers a new one. */
+  /** None: PostgreSQL withholds a column by granting the others, and that covers no new column. */
   @Override
   public List<String> deniedReaders(Sql sql, TableShape table, String column) {
     return List.of();

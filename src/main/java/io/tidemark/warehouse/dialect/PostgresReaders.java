@@ -19,7 +19,7 @@ final class PostgresReaders implements ReaderDialect {
   /** Roles belong to the server, and another of its databases may have a pipeline of this name. */
   @Override
   public String roleFor(Sql sql, String pipeline) throws SQLException {
-    // With an underscore, it would be open where the database's name ends.
+    // The database's underscores are replaced, or a_b with c and a with b_c would share a role.
     return "%s_%s_readers".formatted(sql.connection().getCatalog().replace('_', '/'), pipeline);
   }
 

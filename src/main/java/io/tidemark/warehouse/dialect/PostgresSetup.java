@@ -155,7 +155,7 @@ final class PostgresSetup implements SetupDialect {
 
   @Override
   public List<Hold> holds(Sql sql) throws SQLException {
-    // Only a login's own sessions show it when their transactions began.
+    // The start of a transaction is NULL for another login's sessions, so those are all listed.
     return sql.list(
         """
         SELECT DISTINCT n.nspname, c.relname, format('session %s (%s)', a.pid, concat_ws(', ', a.usename, NULLIF(a.application_name, '')))

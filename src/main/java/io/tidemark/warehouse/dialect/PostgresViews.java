@@ -24,8 +24,8 @@ final class PostgresViews implements ViewDialect {
       """;
 
   /**
-   * Takes a condition on {@code d}, which can use the oids in {@code own}. A dependent that is a
-   * column is a generated one.
+   * A query for dependent objects. Its {@code %s} is a condition on {@code d}, which can use the
+   * oids in {@code own}. A column among the results is a generated column.
    */
   private static final String DEPENDENTS =
       """
@@ -38,7 +38,9 @@ final class PostgresViews implements ViewDialect {
         AND (%s) ORDER BY 1\
       """;
 
-  /** Takes the object's kind, and a query for its lists of rights. */
+  /**
+   * A query for GRANT statements. It is formatted with the object's kind, and a query for its ACLs.
+   */
   private static final String GRANTS =
       """
       SELECT format('GRANT %%s%%s ON %1$s %%s TO %%s%%s', g.privilege_type, o.part, ?,
@@ -94,9 +96,11 @@ final class PostgresViews implements ViewDialect {
   }
 
   /**
-   * A view reads with its owner's rights, which no policy binds, but a function in it reads with
-   * the caller's. A policy can come at any time, so the view fails for a reader who would get past
-   * one. A failed cast needs no right, as a call of {@code tidemark.Refuse} would.
+   * The view's query, made to fail for a reader who would get past a policy through it.
+   *
+   * <p>A view reads with its owner's rights, which no policy binds. So with {@code asReader} it
+   * reads through a function, which has the caller's. A policy can be added at any time, hence the
+   * guard. It fails by a cast, since a call of {@code tidemark.Refuse} would need a right.
    */
   private static String guarded(View view, boolean asReader) {
     String table = view.read().quoted();
@@ -145,7 +149,10 @@ final class PostgresViews implements ViewDialect {
     return "CREATE OR REPLACE VIEW " + view + " AS " + query;
   }
 
-  /** A new definition would lose those that a user has set, such as {@code security_invoker}. */
+  /**
+   * The statements that restore a view's options, such as {@code security_invoker}. A new
+   * definition loses them.
+   */
   private static List<String> options(Sql sql, String view) throws SQLException {
     return sql.list(
         "SELECT array_to_string(reloptions, ', ') FROM pg_class WHERE oid = to_regclass(?) AND"
@@ -154,7 +161,10 @@ final class PostgresViews implements ViewDialect {
         view);
   }
 
-  /** The server rewords a view's text, so the plans of the two queries are compared. */
+  /**
+   * Whether the view already has this query. The server rewords a view's text, so the two plans are
+   * compared, or else the record of the last {@code init} is trusted.
+   */
   private static boolean hasView(Sql sql, View view, String query, boolean asReader)
       throws SQLException {
     String mayRead =
@@ -281,7 +291,7 @@ final class PostgresViews implements ViewDialect {
     for (String function : signatures(views)) {
       String own = " FROM pg_proc WHERE oid = to_regprocedure(?)";
       after.addAll(owner(sql, "FUNCTION", function, "proowner" + own));
-      // Without a list of its own, anyone may call it.
+      // A function without an ACL may be called by anyone, as a new one may, so it needs nothing.
       if (sql.number("SELECT COUNT(proacl)" + own, function) == 1) {
         after.add("REVOKE ALL ON FUNCTION " + function + " FROM PUBLIC");
         after.addAll(grants(sql, "FUNCTION", function, "SELECT proacl AS acl, '' AS part" + own));

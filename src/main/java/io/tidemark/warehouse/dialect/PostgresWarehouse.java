@@ -37,8 +37,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostgresWarehouse implements WarehouseDialect {
   /**
-   * A format that takes a table's name as SQL. Permissive policies are ORed, so a plainly true one
-   * shows all rows, unless one restricts.
+   * The condition that a policy hides rows from this login. It is formatted with the SQL of the
+   * table's name. Permissive policies are ORed, so one that is plainly true shows all rows, unless
+   * there is a restrictive one.
    */
   static final String HIDES_ROWS =
       """
@@ -287,7 +288,10 @@ final class PostgresWarehouse implements WarehouseDialect {
     sql.execute("VACUUM (SKIP_LOCKED, TRUNCATE false) " + table);
   }
 
-  /** It can be indexed, which {@link #hash} cannot. An array's hash takes any type, and NULL. */
+  /**
+   * An index can cover this hash, unlike {@link #hash}. Each key is put in an array, whose hash
+   * function takes any type, and NULL.
+   */
   @Override
   public String keyHash(List<Hashed> keys) {
     StringJoiner hash = new StringJoiner(" # ", "(", ")");
@@ -317,13 +321,13 @@ final class PostgresWarehouse implements WarehouseDialect {
 
   @Override
   public String hash(List<Hashed> values) {
-    // Not the server's own hashes, which a dump may carry to a machine that has others.
+    // The server's own hash functions can differ between machines, and these hashes are stored.
     return values.stream()
         .map(
             value ->
                 switch (value.type().kind()) {
                   case DECIMAL -> "trim_scale(" + value.sql() + ")";
-                  // It makes 0 of -0.
+                  // Adding 0 turns -0 into 0.
                   case FLOAT -> value.sql() + " + 0";
                   default -> value.sql();
                 })

@@ -11,14 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What differs between warehouses in opening a fact to its readers. Each statement does nothing if
- * the login that runs it lacks the right, since that need not be the login that printed it.
+ * the login that runs it lacks the right. That cannot be checked beforehand, since another login
+ * may run a printed script.
  */
 public interface ReaderDialect {
-  /** It starts each description that Tidemark has written, and so may replace. */
+  /** Starts each description that Tidemark writes. It replaces only those that start with this. */
   String OWN_DESCRIPTION = "Tidemark: ";
 
   /**
-   * The columns of Tidemark's own tables that the views read. Others have queries and addresses.
+   * The columns of Tidemark's own tables that the views read. Readers get only these, since other
+   * columns have queries and addresses.
    */
   Map<String, String> READ_BY_VIEWS =
       new TreeMap<>(
@@ -59,7 +61,7 @@ public interface ReaderDialect {
 
   boolean mayCreateRoles(Sql sql) throws SQLException;
 
-  /** Whether this login can open a schema's objects to others. It can if it is to create it. */
+  /** Whether this login can grant rights in a schema. True for one that it has yet to create. */
   boolean mayGrantIn(Sql sql, String schema) throws SQLException;
 
   /** Whether the role, which exists, has no right to the fact's view yet. */

@@ -33,7 +33,7 @@ public interface SetupDialect {
   /** The names are not quoted. */
   String renameColumn(TableShape table, String old, String name);
 
-  /** The same for an index that may not exist. */
+  /** Drops an index if it exists. The name is not quoted. */
   String dropIndex(TableShape table, String index);
 
   /** Whether an index finds the rows with one value of a column, however large the table is. */
@@ -49,15 +49,15 @@ public interface SetupDialect {
   String seekingIndex(String table, String column);
 
   /**
-   * What keeps an update by this text column from locking the other rows of a table that is older
-   * than Tidemark.
+   * The statements that index a text column of an adopted table, if an update by that column would
+   * otherwise lock the other rows.
    */
   List<String> indexForUpdates(Sql sql, TableShape table, String column) throws SQLException;
 
-  /** What lets several sources write to a table, and each rebuild its rows, without the others. */
+  /** The statements that let several sources write to a table without waiting for each other. */
   List<String> shareAmongSources(String table, String column, boolean indexed);
 
-  /** Whether {@link #indexByAudit} is such an index. */
+  /** Whether {@link #indexByAudit} makes an index that {@link #seeksBy} the audit id. */
   boolean indexByAuditSeeks();
 
   /** What follows {@code CREATE} for the main index of a table whose rows come and go. */
@@ -73,10 +73,10 @@ public interface SetupDialect {
   boolean indexesLongText();
 
   /**
-   * What an index lists to cover an expression of a table's columns.
+   * The term by which an index covers an expression of a table's columns.
    *
-   * @param name is free for a column
-   * @param first takes any statement that must run before
+   * @param name an unused name, in case the server needs a computed column
+   * @param first takes any statement that must run before the index is created
    */
   String indexable(TableName table, String expression, String name, Consumer<String> first);
 
@@ -103,7 +103,7 @@ public interface SetupDialect {
     }
   }
 
-  /** Those that may have outlasted this session's lock timeout, as far as the login can see. */
+  /** The locks that may have outlasted this session's lock timeout, as far as the login can see. */
   List<Hold> holds(Sql sql) throws SQLException;
 
   /**

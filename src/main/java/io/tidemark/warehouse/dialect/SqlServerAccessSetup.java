@@ -103,8 +103,8 @@ final class SqlServerAccessSetup implements AccessSetupDialect {
     if (!canProtect(sql) || (filter(sql, fact).isEmpty() && masks(sql, fact).isEmpty())) {
       return List.of();
     }
-    // One that may write or unmask is no mere reader. A denial beats every grant, so a role that
-    // has such a member is not denied, and its other members are.
+    // A user who may write or unmask is not denied. A denial beats every grant, so neither is a
+    // role with such a member. That role's other members are denied one by one.
     return sql.list(
         """
         WITH rights AS (

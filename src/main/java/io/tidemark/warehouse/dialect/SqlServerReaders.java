@@ -92,7 +92,9 @@ final class SqlServerReaders implements ReaderDialect {
     return statements;
   }
 
-  /** A grant would replace what an administrator has denied the role. */
+  /**
+   * Grants the right unless an administrator has denied it, since a grant would replace the denial.
+   */
   private static String grant(String role, String right, String object, String andIf) {
     return "IF %s AND %s AND NOT EXISTS (%s AND state = 'D')%s %s"
         .formatted(

@@ -17,8 +17,9 @@ import java.util.function.UnaryOperator;
 /** Views on SQL Server, which alters them in place and so keeps their grants. */
 final class SqlServerViews implements ViewDialect {
   /**
-   * A column as {@code c}. Takes its new type without a length or precision, where {@code (max)}
-   * makes a type of its own, and then its table and its name.
+   * Defines {@code c} as one column of a table. The parameters are its new type, its table and its
+   * name. The type has no length or precision, but {@code (max)} stays, as it counts as another
+   * type.
    */
   private static final String COLUMN =
       """
@@ -28,7 +29,10 @@ final class SqlServerViews implements ViewDialect {
       c AS (SELECT k.*, same_type * is_text AS only_longer FROM k)
       """;
 
-  /** What makes {@code ALTER COLUMN} fail, and a mask, which the new definition would lack. */
+  /**
+   * A query for the objects that make {@code ALTER COLUMN} fail. It also lists a mask, which the
+   * altered column would lose.
+   */
   private static final String HOLDERS =
       COLUMN
           + """
@@ -127,7 +131,10 @@ final class SqlServerViews implements ViewDialect {
     return same && !view.stale() ? List.of() : define(sql, kind, name, body);
   }
 
-  /** Otherwise, an object on which the login has no right looks like one that is missing. */
+  /**
+   * Whether the login sees every object in the schema. If not, an object on which it has no right
+   * looks like one that is missing.
+   */
   private static boolean seesAllIn(Sql sql, String schema) throws SQLException {
     return sql.number(
             isBabelfish(sql)
@@ -176,7 +183,9 @@ final class SqlServerViews implements ViewDialect {
                 SqlServerSetup.exec("ALTER " + definition)));
   }
 
-  /** It can alter neither a view nor a function. */
+  /**
+   * Babelfish needs other statements in places. For one, it can alter neither views nor functions.
+   */
   static boolean isBabelfish(Sql sql) throws SQLException {
     return sql.number("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)") == 1;
   }
@@ -235,7 +244,9 @@ final class SqlServerViews implements ViewDialect {
     return holders;
   }
 
-  /** None for a login that may not ask, and none of another database. */
+  /**
+   * The objects that refer to ours. It finds none in other databases, or if the login may not ask.
+   */
   private static List<String> referring(Sql sql, String condition, Object... values)
       throws SQLException {
     if (isBabelfish(sql)

@@ -26,7 +26,10 @@ import java.util.stream.IntStream;
 
 /** SQL Server as a warehouse. Rows are staged by bulk copy. */
 final class SqlServerWarehouse implements WarehouseDialect {
-  /** Even with a page lock for each row, below the 5,000 locks that escalate to the table. */
+  /**
+   * Few enough that even with a page lock for each row, a delete stays below the 5,000 locks at
+   * which the server locks the table.
+   */
   private static final int ROWS_PER_DELETE = 2000;
 
   /** A product keeps all its decimals if its factors have no more digits than this between them. */
@@ -38,7 +41,8 @@ final class SqlServerWarehouse implements WarehouseDialect {
   private static final int HASHED_VALUES = 100;
 
   /**
-   * Microsoft documents that it does. A server on which it does not gets one hash for all texts.
+   * Microsoft documents that CHECKSUM follows the collation. On a server where this test fails, all
+   * such texts get the same hash, which is slow but correct.
    */
   private static final String CHECKSUM_FOLLOWS_COLLATION =
       "CHECKSUM(N'a' COLLATE Latin1_General_CI_AS) = CHECKSUM(NCHAR(65313) COLLATE"
@@ -212,7 +216,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
     // A clustered index frees it by itself.
   }
 
-  /** It gives a hash join an equality, where no index has all the keys. */
+  /** It gives the server an equality for a hash join, in case no index has all the keys. */
   @Override
   public String keyHash(List<Hashed> keys) {
     return hash(
@@ -265,7 +269,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
 
   @Override
   public String hash(List<Hashed> values) {
-    // CONCAT takes at most 254 values, and the rest need not count.
+    // CONCAT takes at most 254 values. Leaving some out only makes collisions more likely.
     return values.stream()
         .limit(HASHED_VALUES)
         .map(SqlServerWarehouse::hashed)
@@ -330,15 +334,16 @@ final class SqlServerWarehouse implements WarehouseDialect {
 
   @Override
   public String isBeyondCodePage(String key, String collation) {
-    // There and back, which also shows a letter that is replaced by a similar one.
+    // Converts the text to the code page and back. That also catches a letter that the server
+    // replaces by a similar one.
     return "CAST(CAST(%1$s COLLATE %2$s AS varchar(max)) AS nvarchar(max))%3$s <> %1$s%3$s"
         .formatted(key, collation, Dialect.SQL_SERVER.exactCollation());
   }
 
   @Override
   public Optional<String> lockWhole(String table) {
-    // To give up behind another source's load would mean to scan the source again. The setting ends
-    // with its EXEC.
+    // It waits without limit, since giving up behind another source's load would mean scanning the
+    // source again. The setting ends with the EXEC.
     return Optional.of(
         "EXEC (%s)"
             .formatted(
@@ -360,7 +365,7 @@ final class SqlServerWarehouse implements WarehouseDialect {
       return List.of();
     }
 
-    // Where case matters, only a listing finds a name that was typed in another.
+    // In a case-sensitive database, only a listing finds a name that was typed in another case.
     return sql.list(
         "SELECT s.name, o.name FROM sys.objects o WITH (NOLOCK) JOIN sys.schemas s WITH (NOLOCK)"
             + " ON s.schema_id = o.schema_id WHERE o.type IN ('U', 'V')",

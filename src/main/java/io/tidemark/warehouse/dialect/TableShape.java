@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableShape(
     Dialect dialect, TableName name, List<Column> columns, Map<String, String> codePages) {
-  /** As Tidemark creates it. */
+  /** For a table that Tidemark creates, which has no column that is limited to a code page. */
   public TableShape(Dialect dialect, TableName name, List<Column> columns) {
     this(dialect, name, columns, Map.of());
   }
@@ -106,7 +106,10 @@ public record TableShape(
         == 1;
   }
 
-  /** PostgreSQL has one set of index names for a whole schema. */
+  /**
+   * A name for an index of this table. It includes a hash of the table's name, since on PostgreSQL
+   * it must be unique in the whole schema.
+   */
   public String indexName(String prefix) {
     return prefix + Integer.toHexString(name.name().toLowerCase(Locale.ROOT).hashCode());
   }

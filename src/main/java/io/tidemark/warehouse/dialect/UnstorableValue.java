@@ -7,7 +7,9 @@ import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.StagingTable;
 import java.util.List;
 
-/** A value that the warehouse would refuse or change when it is staged. It is never quoted. */
+/**
+ * A value that the warehouse would refuse or change when it is staged. The message never quotes it.
+ */
 public final class UnstorableValue extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -19,7 +21,7 @@ public final class UnstorableValue extends RuntimeException {
     this.column = column.name();
   }
 
-  /** Names the entry that the staging table's column holds. */
+  /** The error for the user, which names the column as the pipeline file does. */
   public TidemarkException in(InputDefinition input) {
     List<InputDefinition.Field> fields = column.startsWith("k") ? input.keys() : input.measures();
     String entry = fields.get(Integer.parseInt(column.substring(1))).name();

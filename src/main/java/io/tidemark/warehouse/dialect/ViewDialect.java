@@ -41,7 +41,10 @@ public interface ViewDialect {
       boolean stale,
       boolean asRecorded) {}
 
-  /** A view's columns in their order, or none if it is missing. Empty if this login cannot tell. */
+  /**
+   * A view's columns in their order. The list is empty if the view is missing, and the Optional is
+   * empty if this login cannot tell.
+   */
   Optional<List<String>> columns(Sql sql, TableName view) throws SQLException;
 
   /**
@@ -72,7 +75,7 @@ public interface ViewDialect {
   /** A query for the rows, which fails with the message {@code refusal} unless that is NULL. */
   String unlessRefused(String rows, List<ValueType> columns, String refusal);
 
-  /** The same for a view, whose readers have no right to anything else. */
+  /** The same for a view. It must call no function, since its readers may have no right to one. */
   default String viewUnlessRefused(String rows, List<ValueType> columns, String refusal) {
     return unlessRefused(rows, columns, refusal);
   }
@@ -83,11 +86,11 @@ public interface ViewDialect {
   /** The users' objects that are built on the views. */
   List<String> dependents(Sql sql, Views views) throws SQLException;
 
-  /** Those that keep a table's column from getting another type, other than these views. */
+  /** The objects, other than these views, that keep a table's column from getting another type. */
   List<String> holders(Sql sql, TableShape table, String column, ValueType wider, Views views)
       throws SQLException;
 
-  /** Whether {@link #dependents} forbid {@link #remake} and {@link #drop}. */
+  /** Whether the server refuses to {@link #remake} or {@link #drop} views that have dependents. */
   boolean dependentsBlock();
 
   /** What lets a new definition of the view give a column another name. */

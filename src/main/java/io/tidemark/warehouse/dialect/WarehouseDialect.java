@@ -28,7 +28,7 @@ public interface WarehouseDialect {
     };
   }
 
-  /** The name under which an object that the user named is created. Fails if there is none. */
+  /** The name under which an object that the user named is created. Fails if it is too long. */
   String nameFor(String typed);
 
   /** The name under which CREATE TABLE makes a table that only this session sees. */
@@ -98,12 +98,12 @@ public interface WarehouseDialect {
   Fragment deleteJoined(String table, Fragment derived, String condition);
 
   /**
-   * The statements that insert rows which are made of some of a table's, and then delete some of
-   * those. The last one counts what it deletes.
+   * The statements that pick some of a table's rows, insert rows that are computed from them, and
+   * then delete some of the picked rows. The last statement's count is that of the deleted rows.
    *
-   * @param picked no inserted row may meet this condition
-   * @param inserts takes a query for the picked rows
-   * @param deleted a condition on those
+   * @param picked the condition that picks the rows. No inserted row may meet it.
+   * @param inserts gives the INSERT statements, from a query for the picked rows
+   * @param deleted the condition on the picked rows that are deleted
    */
   List<Fragment> rewrite(
       TableName table,
@@ -152,7 +152,7 @@ public interface WarehouseDialect {
   /**
    * A value that goes into a hash.
    *
-   * @param folds whether it is a text with a collation that has several spellings for it
+   * @param folds whether it is a text whose collation takes several spellings for equal
    */
   record Hashed(String sql, ValueType type, boolean folds) {}
 
@@ -168,7 +168,7 @@ public interface WarehouseDialect {
   /** The collation of each of a table's columns that holds only the characters of one code page. */
   Map<String, String> codePages(Sql sql, String table) throws SQLException;
 
-  /** The condition that a column of such a collation would store another text than this key. */
+  /** The condition that a column with this collation would change the key when storing it. */
   String isBeyondCodePage(String key, String collation);
 
   /**

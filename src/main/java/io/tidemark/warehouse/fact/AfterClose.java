@@ -15,25 +15,27 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * One version's rows in {@code <fact>_AfterClose}.
+ * One version's rows in {@code <fact>_AfterClose}, where changes to closed keys are set aside.
  *
- * <p>A late correction is set aside under its own key, like a purge. It is then booked: the fact
- * gets it at the bound, which is the first open key, and this table gets the opposite there. So it
- * counts once, and both tables together still equal the source for every key.
+ * <p>A late correction is set aside under its own key, like a purge. It is then <em>booked</em>:
+ * the fact gets it under the first open key, and this table gets the opposite under that key. So it
+ * counts once in the fact, and both tables together still equal the source for every key.
  */
 public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
   /** Holds a row's {@link Kind}. */
   public static final String COLUMN = "Tidemark_Late";
 
   public enum Kind {
-    /** Or whatever cannot be told from one. */
+    /** A purge, or a change that cannot be told from one. */
     PURGE("NULL"),
     CORRECTION("1"),
     /** The opposite of what the fact got for corrections. */
     BOOKING("2"),
-    /** The source's totals of keys that have stayed in an earlier version, at this one's start. */
+    /**
+     * The source's totals of closed keys when this version began, if they stayed in an earlier one.
+     */
     BEGUN("3"),
-    /** The opposite of those totals, at this version's end. */
+    /** The opposite of those totals, written when this version is replaced in turn. */
     ENDED("4");
 
     final String stored;
@@ -57,13 +59,13 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
     return shape.quoted(COLUMN) + (kind == Kind.PURGE ? " IS " : " = ") + kind.stored;
   }
 
-  /** The same for a row that is no booking, and has a closed key. */
+  /** The condition on {@code f} that a row has a closed key and is no booking. */
   public String isSetAside() {
     return "%s AND COALESCE(%s, 0) <> %s"
         .formatted(table().has(keys), shape.quoted(COLUMN), Kind.BOOKING.stored);
   }
 
-  /** The same for all that Tidemark has put there. */
+  /** The condition on {@code f} that a row is one of Tidemark's: closed, or a late correction's. */
   public String counts() {
     return "(%s OR %s)".formatted(table().has(keys), isLate());
   }
@@ -93,7 +95,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
     return book(sql, Fragment.of("%s = %s", table().auditId(), auditId), auditId);
   }
 
-  /** Books whatever has no booking, as after the bound has moved. */
+  /** Books every correction that lacks a booking, which is needed after the bound has moved. */
   public FactStore.Appended bookAll(PublishSql sql, long auditId) throws SQLException {
     return book(sql, Fragment.of("1 = 1"), auditId);
   }
@@ -131,7 +133,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
 
   /** The signed rows of the fact's closed keys that meet a condition, without the bookings. */
   Fragment closedTotals(Function<FactTable, String> only) {
-    // A booking is in the fact, and its opposite here.
+    // A booking under a key that has closed since is cancelled by its opposite in this table.
     return Fragment.of(
         "%s WHERE %s AND %s UNION ALL %s WHERE %s AND %s AND NOT (%s)",
         fact.rows(""),

@@ -26,10 +26,10 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Holds a fact's closed keys against what its newest version makes of the source, before that
- * version has any rows.
+ * Decides what an edit does to closed keys. It compares their stored totals with those that the
+ * newest version computes from the source, before that version has any rows.
  *
- * @param sourceTotals queries for signed rows
+ * @param sourceTotals queries for the signed rows of the newest version
  */
 public record ClosedComparison(
     PublishSql sql, StoredFact stored, FactStore newest, List<Fragment> sourceTotals) {
@@ -46,7 +46,7 @@ public record ClosedComparison(
         return false;
       }
     }
-    // A source that has missed several edits has rows of only the first of those versions.
+    // If several edits came without a rebuild between them, only the oldest version has rows.
     Version old = stored.held().get(0).version();
     List<String> added = old.lacking(stored.definition());
     List<Field> columns = stored.definition().shownColumns();
@@ -75,7 +75,10 @@ public record ClosedComparison(
         summed ? sums : 1);
   }
 
-  /** Such rows can be added up, so a dimension may come or go without changing a total. */
+  /**
+   * Whether both versions show only plain sums, and no column has changed between key and measure.
+   * Their rows can then be added up, so a dimension may come or go without changing a total.
+   */
   private boolean hasOnlySumsLikeTheNewest(Version version) {
     FactDefinition now = stored.definition();
     int keys = version.definition().dimensions().size();
@@ -91,7 +94,10 @@ public record ClosedComparison(
     return !summed || column < stored.definition().dimensions().size();
   }
 
-  /** Signed rows. Unless they are summed, their one measure counts them. */
+  /**
+   * One side of the comparison, as signed rows. Unless they are summed, every column is a key and
+   * the one measure counts the rows.
+   */
   private Fragment side(
       ShownRows shown,
       Version version,
@@ -111,7 +117,7 @@ public record ClosedComparison(
       }
     }
     Node.Finish finish = version.definition().plan().finish();
-    // Each SELECT of a UNION ALL reads the totals.
+    // Each part of the finish repeats the query for the totals, and so its parameters.
     List<Object> parameters =
         Collections.nCopies(finish == null ? 1 : finish.parts().size(), totals.parameters())
             .stream()
@@ -125,8 +131,8 @@ public record ClosedComparison(
   }
 
   /**
-   * Whether the source has changed closed keys while the fact stood still. Empty if the edit has
-   * changed too much for the two versions to tell.
+   * Whether the source has changed closed keys between the edit and this rebuild. Empty if the two
+   * versions have too little in common to tell.
    */
   public Optional<Boolean> showsChangesSince(Version replaced) throws SQLException {
     Meanings before = new Meanings(replaced.definition());
@@ -153,7 +159,9 @@ public record ClosedComparison(
         .filter(any -> keys.size() + measures.size() == replaced.definition().fields().size());
   }
 
-  /** The two versions' names for each column of the table that both fill with the same values. */
+  /**
+   * Pairs the columns that mean the same in both versions, as old name to new, such as k0 to k1.
+   */
   private Map<String, String> alike(
       Meanings before,
       Meanings now,

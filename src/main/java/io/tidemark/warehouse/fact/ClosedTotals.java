@@ -22,13 +22,16 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The checksum of a fact's closed totals. Each key adds its hash times each of its totals. */
+/**
+ * The checksum of a fact's closed totals: for each measure, the sum over all closed keys of the
+ * key's hash times its total.
+ */
 public final class ClosedTotals {
   private static final int HASH_BYTES = 16;
 
   private ClosedTotals() {}
 
-  /** One for each of these versions, over the columns that it has. */
+  /** Computes a checksum for each version, over the columns that this version has. */
   public static List<Closing.Checksum> checksums(Sql sql, List<FactStore> versions)
       throws SQLException {
     List<Closing.Checksum> all = new ArrayList<>();
@@ -39,7 +42,7 @@ public final class ClosedTotals {
     return all;
   }
 
-  /** Whether those of all these versions are as they were when the period was closed. */
+  /** Whether the closed totals of every version still match the checksums of the close. */
   public static boolean areIntact(Sql sql, List<FactStore> versions, Closing closing)
       throws SQLException {
     for (FactStore version : versions) {
@@ -55,7 +58,7 @@ public final class ClosedTotals {
     return true;
   }
 
-  /** A version that began after the close, and that the closed keys have not moved to. */
+  /** Whether the version has no closed totals, as is right for one that began after the close. */
   private static boolean hasNone(Sql sql, FactStore version) throws SQLException {
     return checksums(sql, List.of(version)).get(0).sums().stream().allMatch("0"::equals);
   }
@@ -107,7 +110,10 @@ public final class ClosedTotals {
         .toList();
   }
 
-  /** Stored checksums depend on it. A whole number is the same in a column that was widened. */
+  /**
+   * Must never change, since stored checksums depend on it. An integer is hashed as a decimal, so
+   * that widening its column does not change the hash.
+   */
   private static BigDecimal hash(Key key) {
     List<@Nullable Object> values = key.values();
     values.replaceAll(value -> value instanceof Long whole ? BigDecimal.valueOf(whole) : value);

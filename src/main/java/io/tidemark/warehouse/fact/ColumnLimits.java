@@ -16,9 +16,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Holds rows against the columns that they are about to go into. What the server would change in
- * silence is always looked for. What it refuses is looked for once it has, since its own words may
- * name no column.
+ * Checks that rows fit the columns that they are about to go into.
+ *
+ * <p>It always looks for values that the server would change silently. It looks for those that the
+ * server refuses only after a refusal, to name the column, which the server's error may not.
  */
 record ColumnLimits(FactTable table, PublishSql sql) {
   /** {@code broken} is a condition on one row. */

@@ -13,15 +13,18 @@ import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Holds the late corrections of each closed key against the purges of that key. */
+/**
+ * Compares the late corrections of each closed key with the purges of that key. A correction beside
+ * a purge may be one change in two halves, as when rows are deleted and loaded again.
+ */
 public record Corrections(AfterClose aside) {
-  /** What a query puts before a measure's name for its corrections, its purges, and a third sum. */
+  /**
+   * The prefixes of the three sums that {@link #asPart} gives each measure: none for corrections,
+   * {@code p} for purges, and {@code c} for whatever the caller compares them with.
+   */
   private static final List<String> PARTS = List.of("", "p", "c");
 
-  /**
-   * Whether a publish has corrected a period that has had a purge, in any version. The two may be
-   * halves of one change, as when rows are loaded again, and totals cannot tell.
-   */
+  /** Whether a publish has corrected a period that has had a purge, in any version. */
   public boolean meetAPurge(PublishSql sql, long auditId) throws SQLException {
     if (!hasAny(sql, Kind.CORRECTION, auditId)) {
       return false;
@@ -42,11 +45,12 @@ public record Corrections(AfterClose aside) {
   }
 
   /**
-   * Takes back the corrections of each key that a publish has corrected to what it was before a
-   * purge, since those are most likely the same rows. Returns how many rows that made.
+   * Finds the keys in which a publish's corrections have exactly undone a purge, and makes those
+   * corrections cancel the purge instead of being booked. Most likely the purged rows were loaded
+   * again. Returns how many rows it has appended.
    */
   long cancelUndone(PublishSql sql, long auditId) throws SQLException {
-    // Rows that have moved among closed keys and were then purged have not been loaded again.
+    // If this publish has only moved rows among closed keys and purged some, nothing was loaded.
     if (!hasAny(sql, Kind.CORRECTION, auditId)
         || (hasAny(sql, Kind.PURGE, auditId) && !changeTheGrandTotal(sql, auditId))) {
       return 0;
@@ -67,7 +71,7 @@ public record Corrections(AfterClose aside) {
             aside.table().rows(""), isCorrectionOf(auditId), anyOf("SUM(%s) <> 0")));
   }
 
-  /** Whether a publish's corrections are others than the closed keys among some signed rows. */
+  /** Whether a publish's corrections differ from the given signed rows, in the closed keys. */
   public boolean differFrom(PublishSql sql, Fragment rows, long auditId) throws SQLException {
     FactTable table = aside.table();
     return sql.exists(
@@ -91,7 +95,10 @@ public record Corrections(AfterClose aside) {
     return "%s = %s AND %s".formatted(aside.table().auditId(), auditId, aside.is(kind));
   }
 
-  /** The range of periods that a publish has corrected, which spares most of the grouping. */
+  /**
+   * The condition that a row lies between the lowest and the highest period that a publish has
+   * corrected. It keeps most rows out of the grouping.
+   */
   private String isNear(long auditId) {
     FactTable table = aside.table();
     return "%s BETWEEN (SELECT MIN(%1$s) FROM %2$s f WHERE %3$s) AND (SELECT MAX(%1$s) FROM %2$s f WHERE %3$s)"
@@ -102,15 +109,15 @@ public record Corrections(AfterClose aside) {
   }
 
   /**
-   * How many keys have a correction that may count twice or not at all. That is any if the fact
-   * cannot book them. Otherwise it is one beside a purge that has left some of the key, since the
-   * two may be halves of one change.
+   * Counts the keys with a correction that may count twice or not at all. If the fact cannot book
+   * corrections, that is every corrected key. Otherwise it is a key that has also had a purge, and
+   * of which the source still has some rows.
    */
   public long countUnsettled(Sql sql) throws SQLException {
     return sql.number("SELECT %s FROM (%s) t".formatted(sql.dialect().countRows(), unsettled("")));
   }
 
-  /** Has those count as a purge from now on. Returns how many rows that made. */
+  /** Reclassifies the unsettled corrections as purges. Returns how many rows it has appended. */
   public long acceptUnsettled(PublishSql sql, long auditId) throws SQLException {
     return leaveOut(sql, this::unsettled, auditId);
   }
@@ -130,7 +137,7 @@ public record Corrections(AfterClose aside) {
         anyOf("SUM(p%s) <> 0") + " AND " + anyOf("SUM(%1$s + p%1$s + c%1$s) <> 0"));
   }
 
-  /** Turns corrections into purges. It takes a query for them, given a sign. */
+  /** Turns corrections into purges. {@code corrections} gives a query for them, with a sign. */
   private long leaveOut(PublishSql sql, UnaryOperator<String> corrections, long auditId)
       throws SQLException {
     Fragment both =
@@ -173,7 +180,7 @@ public record Corrections(AfterClose aside) {
   private String asPart(String own, String rows) {
     StringJoiner select = new StringJoiner(", ").add(Column.names(aside.fact().keys()));
     for (String part : PARTS) {
-      // The difference has the measure's own type, which a plain 0 would not on SQL Server.
+      // "m - m" is a zero of the measure's own type. SQL Server would take a plain 0 for an int.
       measures()
           .forEach(
               name ->

@@ -8,11 +8,11 @@ import java.sql.SQLException;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Has an error say which fact it is about. */
+/** Adds a fact's name to the errors that are about it. */
 public final class FactErrors {
   private FactErrors() {}
 
-  /** For work that is all about {@code fact}, which may be any name for it. */
+  /** Runs work that is all about one fact. {@code fact} is only printed, so it may be any name. */
   public static <T> T naming(Object fact, Supplier<T> work) {
     try {
       return work.get();
@@ -21,7 +21,7 @@ public final class FactErrors {
     }
   }
 
-  /** The same kind of error, so that it is retried or reported as it would have been. */
+  /** Keeps the error's class and code, so that it is still retried or reported as before. */
   public static RuntimeException named(Object fact, RuntimeException error) {
     String name = fact + ": ";
     if (error instanceof TidemarkException stop && !names(stop.detail(), fact)) {
@@ -42,7 +42,9 @@ public final class FactErrors {
         && (Faults.isValueError(fault) || Faults.isOverflow(fault));
   }
 
-  /** As a whole name, and not as the start of {@code <fact>_Totals} or of another fact's. */
+  /**
+   * Whether the message has the whole name, and not just a longer one like {@code <fact>_Totals}.
+   */
   private static boolean names(String message, Object fact) {
     return Pattern.compile(Pattern.quote(fact.toString()) + "[ ,.:]").matcher(message).find();
   }

@@ -55,7 +55,7 @@ public record FactStore(
     }
   }
 
-  /** Of its newest version. */
+  /** The tables of the fact's newest version. */
   public static FactStore of(Sql sql, StoredFact stored) throws SQLException {
     return of(sql, stored, stored.definition());
   }
@@ -94,7 +94,7 @@ public record FactStore(
             : null);
   }
 
-  /** Of a table that the warehouse does not know as a fact yet. */
+  /** For a table that the warehouse does not know as a fact yet, such as one being adopted. */
   public static FactStore of(FactTable fact) {
     return new FactStore(fact, FactSettings.NONE, null, null, null);
   }
@@ -113,13 +113,13 @@ public record FactStore(
         null);
   }
 
-  /** Those of each version that may have totals, and last these. */
+  /** The tables of each earlier version that may still have totals, followed by this one. */
   public List<FactStore> withHeld(StoredFact stored) {
     return Stream.concat(stored.held().stream().map(each -> of(each.version())), Stream.of(this))
         .toList();
   }
 
-  /** With another bound, or none. It must have had one. */
+  /** The same tables with another bound, or none. Only a closed fact can be given another. */
   public FactStore closedAt(@Nullable ClosedKeys keys) {
     return new FactStore(
         fact,
@@ -135,7 +135,7 @@ public record FactStore(
    * Appends signed rows. A publish calls {@link #endChanges} after the last.
    *
    * @param netted whether they are known to be one for each key, and not all zero
-   * @param kind what those of closed keys are
+   * @param kind what to record for those of closed keys
    */
   public Appended append(
       PublishSql sql, Fragment rows, boolean netted, AfterClose.Kind kind, long auditId)
@@ -149,7 +149,7 @@ public record FactStore(
         closed.append(sql, closed.closedAmong(rows), kind, auditId));
   }
 
-  /** Books late corrections, and brings the table of totals up. Returns all that was appended. */
+  /** Books late corrections, and updates the table of totals. Returns all that was appended. */
   public Appended endChanges(PublishSql sql, Appended appended, long auditId) throws SQLException {
     Appended all =
         closed != null && appended.setAside() > 0
@@ -163,7 +163,9 @@ public record FactStore(
     return all;
   }
 
-  /** If it has a key: begins and ends the versions of the rows that a publish has appended. */
+  /**
+   * For a fact with a key, brings {@code _History} and the totals in line with a publish's rows.
+   */
   public void followByKey(PublishSql sql, long auditId, OffsetDateTime time) throws SQLException {
     if (history == null) {
       return;
@@ -172,8 +174,8 @@ public record FactStore(
     history.asFact().boundLocks(sql, changes);
     sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
     new KeyCheck(fact, sql).requireSound(changes);
-    // First, since it finds a repeated key before the unique index does, whose error would quote
-    // it.
+    // The history comes before the totals, so that a repeated key is reported here. The error of
+    // their unique index would quote the key's value.
     history.follow(sql, changes, time);
     if (totals != null) {
       totals.asFact().boundLocks(sql, changes);
@@ -191,7 +193,10 @@ public record FactStore(
     public static final SourceRows NONE = new SourceRows(List.of(), false);
   }
 
-  /** The source's totals less the facts', taken under the lock: nothing in flight counts twice. */
+  /**
+   * Appends the source's totals minus the fact's. The caller holds the pipeline's lock, so no other
+   * publish can change the fact's totals meanwhile.
+   */
   public Appended rebuild(PublishSql sql, SourceRows source, AfterClose.Kind kind, long auditId)
       throws SQLException {
     boolean copies =
@@ -219,8 +224,9 @@ public record FactStore(
   }
 
   /**
-   * Gives a late measure its 0 in each open key that has had no correction, and makes the table of
-   * totals anew. Returns how many rows that has appended.
+   * Finishes a rebuild. A measure that was added later is NULL in older rows, so each open key that
+   * has no value for it gets a row of zeros. Then the keys are checked, and the table of totals is
+   * refilled. Returns how many rows it has appended.
    */
   public long complete(PublishSql sql, long auditId) throws SQLException {
     List<Field> measures = fact.definition().measures();
@@ -276,10 +282,11 @@ public record FactStore(
   }
 
   /**
-   * Reads those of some rows of each table, in one statement, as rows that the receiver must net.
+   * Reads what the source's totals should be, in one statement. The receiver must net the rows.
    *
-   * @param keys about how many there are. With little more than a row for each, the server need not
-   *     group them.
+   * @param only picks the rows of each table
+   * @param keys about how many keys there are. If the fact has fewer than two rows for each, the
+   *     server is spared the grouping.
    */
   public void readSourceTotals(
       Sql sql, Function<FactTable, Condition> only, long keys, Consumer<Row> out)
@@ -291,7 +298,7 @@ public record FactStore(
     fact.read(sql, few ? rows("", only) : fact.netted(rows("", only)), out);
   }
 
-  /** Whether the version has nothing left to show, and nothing that a reopening could bring. */
+  /** Whether the version has no totals, and nothing set aside that a reopening could bring back. */
   public boolean isEmpty(PublishSql sql) throws SQLException {
     return !sql.exists(Fragment.of("%s", fact.totals("1 = 1")))
         && (closed == null
@@ -306,7 +313,10 @@ public record FactStore(
         fact.netted(aside.closedTotals(table -> "%s > %s".formatted(table.auditId(), auditId))));
   }
 
-  /** Whether the source still has some of a key that an audit id has set aside, unlike a purged. */
+  /**
+   * Whether the source still has rows of a key for which this audit id has set something aside.
+   * After a true purge it would have none.
+   */
   public boolean hasRemainsOfSetAside(PublishSql sql, long auditId) throws SQLException {
     FactTable aside = requireNonNull(closed).table();
     String keys = Column.names(fact.keys());

@@ -36,11 +36,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL over one table with a fact's columns. Signed rows have the columns {@code k0..} and
+ * The SQL over one table that has a fact's columns. Signed rows have the columns {@code k0..} and
  * {@code m0..}.
  *
- * @param source the one of several sources whose rows it reads and writes; null for all rows
- * @param version the same for the fact's versions; null while it has had only one
+ * @param source with several sources, the one whose rows it reads and writes; null for all rows
+ * @param version the version whose rows it reads and writes; null for all rows, or while the fact
+ *     has had only one
  */
 public record FactTable(
     FactDefinition definition,
@@ -65,7 +66,7 @@ public record FactTable(
     return of(stored, TableShape.of(sql, stored.table()));
   }
 
-  /** The rows of its newest version, in any of its tables. */
+  /** The rows of the fact's newest version, in the given one of its tables. */
   public static FactTable of(StoredFact stored, TableShape shape) {
     return new FactTable(
         stored.definition(), shape, stored.source(), stored.settings().rowVersion());
@@ -80,7 +81,7 @@ public record FactTable(
     return new FactTable(definition, other, source, version);
   }
 
-  /** The same rows, by other columns or types. */
+  /** The same rows, read with the columns and types of another definition. */
   public FactTable with(FactDefinition other) {
     return new FactTable(other, shape, source, version);
   }
@@ -95,7 +96,7 @@ public record FactTable(
     return written().stream().allMatch(column -> shape.find(column).isPresent());
   }
 
-  /** What its rows have in the columns for the source and the version, as SQL. */
+  /** The SQL of the values that mark a row as this source's and this version's, by column. */
   Map<String, String> owner() {
     Map<String, String> values = new LinkedHashMap<>();
     if (source != null) {
@@ -113,10 +114,11 @@ public record FactTable(
         .collect(joining(" AND "));
   }
 
-  /** What follows FROM to read them. It needs an alias. */
+  /** The rows of this source and version, as a table for a FROM clause. It needs an alias. */
   public String ownRows() {
     List<String> conditions = isOwn("f");
-    // A view with a star would keep users from dropping or altering their own columns.
+    // Named one by one, since a view with * would keep users from dropping or altering the columns
+    // that they have added.
     String columns =
         Stream.concat(written().stream(), Stream.of(Sources.COLUMN, AfterClose.COLUMN))
             .distinct()
@@ -146,7 +148,7 @@ public record FactTable(
     return append(sql, rows, auditId, Map.of());
   }
 
-  /** The same, with the SQL of a value for each of some further columns. */
+  /** The same, and fills further columns. {@code more} has the SQL of each one's value. */
   long append(PublishSql sql, Fragment rows, long auditId, Map<String, String> more)
       throws SQLException {
     return insert(sql, Netted.select(keys(), measures(), auditId, rows), List.of(), more);
@@ -162,9 +164,10 @@ public record FactTable(
   }
 
   /**
-   * Each of the query's columns needs a name.
+   * Inserts a query's rows, after checking that they fit. Each of its columns needs a name.
    *
    * @param further the columns that the query fills after the audit id
+   * @param more the SQL of a constant value for other columns
    */
   long insert(PublishSql sql, Fragment select, List<String> further, Map<String, String> more)
       throws SQLException {
@@ -186,9 +189,10 @@ public record FactTable(
   }
 
   /**
-   * Call it before writing a row for each of a query's. A table that sources share does not
-   * escalate its locks, so that they can publish side by side. But the locks of a great many rows
-   * would take the server's memory.
+   * Locks the whole table if the query has a great many rows. Call it before writing one for each.
+   *
+   * <p>A table that sources share does not escalate its locks, so that they can publish side by
+   * side. Without this, the locks on all those rows could use up the server's memory.
    */
   public void boundLocks(PublishSql sql, Fragment rows) throws SQLException {
     Optional<String> lock = sql.bulk() || sql.fansOut() ? lockFor(sql, rows) : Optional.empty();
@@ -207,7 +211,7 @@ public record FactTable(
     return sql.number(count) > MOST_LOCKED_ROWS ? lock : Optional.empty();
   }
 
-  /** A query with a row for each of this source's that meets a condition. */
+  /** A query with one row for each row of this source and version that meets the condition. */
   public Fragment ownWhere(String condition) {
     return Fragment.of("SELECT 1 AS one FROM %s WHERE %s", shape.quoted(), own(condition));
   }
@@ -222,8 +226,8 @@ public record FactTable(
   }
 
   /**
-   * Signed rows with the decimals of this table's columns, which may be more. SQL Server would
-   * round a union of two 38-digit types to the lesser scale.
+   * Casts signed rows to the scale of this table's columns, which may have more decimals. Otherwise
+   * SQL Server would round a union of the two 38-digit types to the lesser scale.
    */
   Fragment atOwnScale(Fragment rows) {
     Dialect dialect = shape.dialect();
@@ -268,14 +272,14 @@ public record FactTable(
   }
 
   /**
-   * The same, where a late measure is NULL for a key that has no value of it. If the table has
-   * sources, {@link #SOURCE} follows the keys.
+   * The totals per key, where a measure that was added later is NULL for a key that has no value of
+   * it. If the table has sources, {@link #SOURCE} follows the keys.
    */
   String totals(String condition, FactSettings settings) {
     return totals(condition, settings, Map.of());
   }
 
-  /** The same, also grouped by some texts, which are given as SQL by their names. */
+  /** The same, also grouped by further texts. {@code texts} has the SQL of each by its name. */
   public String totals(String condition, FactSettings settings, Map<String, String> texts) {
     Map<String, String> more = withSource(texts, settings);
     List<Column> groups = new ArrayList<>(keys());
@@ -285,7 +289,7 @@ public record FactTable(
         .text();
   }
 
-  /** The same columns from a table that has one row for each key. */
+  /** The columns of {@link #totals}, without summing, for a table that has one row for each key. */
   public String storedTotals(FactSettings settings, Map<String, String> texts) {
     StringJoiner select = selectGroups(withSource(texts, settings));
     for (int i = 0; i < definition.measures().size(); i++) {
@@ -313,7 +317,10 @@ public record FactTable(
     return storedType(dimension).kind() == ValueType.Kind.TEXT;
   }
 
-  /** Nets the rows that meet a condition under an audit id. A sum of only NULLs stays NULL. */
+  /**
+   * Nets the rows that meet a condition, and appends the result under the audit id. A sum of only
+   * NULLs stays NULL.
+   */
   public long appendOwn(PublishSql sql, Fragment condition, long auditId) throws SQLException {
     return append(
         sql, Fragment.of("%s WHERE %s", rows("", Map.of(), any -> true), condition), auditId);
@@ -324,7 +331,10 @@ public record FactTable(
     return isBelow(shape.dialect(), index -> key(definition.dimensions().get(index)), keys);
   }
 
-  /** The same, given the SQL of each dimension as it is grouped. It is never unknown. */
+  /**
+   * The condition that a key is closed, given the SQL of each dimension as it is grouped. It is
+   * false for NULL, and never unknown, so it can be negated.
+   */
   public static String isBelow(Dialect dialect, IntFunction<String> dimension, ClosedKeys keys) {
     String below = "";
     for (int i = keys.limits().size() - 1; i >= 0; i--) {
@@ -356,7 +366,7 @@ public record FactTable(
     return shape.quoted(AuditTable.ID);
   }
 
-  /** Reads such totals in one statement, which sees each publish whole or not at all. */
+  /** Reads the totals per key in one statement, which sees each publish whole or not at all. */
   public void readTotals(Sql sql, Condition condition, Consumer<Row> out) throws SQLException {
     read(sql, new Fragment(totals(condition.sql()), condition.parameters()), out);
   }
@@ -377,7 +387,7 @@ public record FactTable(
     return shape.dialect().asKey(shape.quoted(dimension.name()), storedType(dimension));
   }
 
-  /** The columns that could not take the source's values unchanged. */
+  /** The columns that are missing, or would change the source's values silently. */
   public List<String> misfits() {
     return Stream.concat(
             definition.dimensions().stream()
@@ -387,7 +397,7 @@ public record FactTable(
         .toList();
   }
 
-  /** Too long a text or too large a number fails loudly, so only a silent change is a misfit. */
+  /** A column that is merely too small passes, since a write to it fails with an error. */
   private boolean fits(Field field, Predicate<ValueType> ofRightKind) {
     return columnType(field)
         .filter(ofRightKind)

@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The versions of a keyed fact's rows. A row that the fact's table gains begins one, and a row that
- * it loses ends one. The table's identity column numbers them, and no statement changes or deletes
- * a version once it has ended.
+ * The table {@code _History} of a fact with a key. A row that the fact's table gains begins a
+ * version, and a row that it loses ends one. An identity column numbers the versions, and no
+ * statement changes or deletes one once it has ended.
  *
- * @param factId of its source's row in {@code tidemark.Fact}, which has the last id that it gave
+ * @param factId this source's row in {@code tidemark.Fact}, which records the last id given out
  */
 public record HistoryTable(FactTable fact, TableShape shape, int factId) {
   public static final String FROM = "ValidFrom";
@@ -32,17 +32,19 @@ public record HistoryTable(FactTable fact, TableShape shape, int factId) {
 
   public static final List<String> OWN_COLUMNS = List.of(FROM, TO, ID);
 
-  /** Rows of the first load are valid from then, so that every older sale finds them. */
+  /**
+   * Rows of the first load are valid from this time, so that a join from any older sale finds them.
+   */
   private static final OffsetDateTime EARLIEST = OffsetDateTime.parse("0001-01-01T00:00:00Z");
 
   private static final ValueType MOMENT = new ValueType(ValueType.Kind.INSTANT, 0, 7);
 
-  /** The same columns, as a table of the fact. */
+  /** This table as a {@link FactTable}, to use its SQL. */
   public FactTable asFact() {
     return fact.ofAnyVersion().with(fact.definition().asRows()).in(shape);
   }
 
-  /** Takes a publish's netted rows, and its commit time. */
+  /** Ends and begins versions for a publish's netted rows, at its commit time. */
   void follow(PublishSql sql, Fragment changes, OffsetDateTime time) throws SQLException {
     Fragment lost = KeyMatch.lost(changes);
     Fragment gained = KeyMatch.gained(changes);
@@ -64,7 +66,9 @@ public record HistoryTable(FactTable fact, TableShape shape, int factId) {
     }
   }
 
-  /** After a rebuild. A row that it has left as it was keeps its version. */
+  /**
+   * Makes the present versions equal the fact after a rebuild. An unchanged row keeps its version.
+   */
   public void reconcile(PublishSql sql, OffsetDateTime time) throws SQLException {
     String rows = "(" + fact.totals("1 = 1") + ") d";
     asFact().boundLocks(sql, Fragment.of("SELECT 1 AS one FROM %s", rows));
@@ -87,7 +91,9 @@ public record HistoryTable(FactTable fact, TableShape shape, int factId) {
     sql.warehouse().refreshStatistics(sql.sql(), shape.quoted());
   }
 
-  /** Only someone else's insert gives a key two present versions. The older one stays. */
+  /**
+   * Where a key has two present versions, ends the newer. Only someone else's insert causes that.
+   */
   private void endRepeated(PublishSql sql, OffsetDateTime time) throws SQLException {
     String key =
         fact.definition().plan().key().stream()
@@ -102,7 +108,8 @@ public record HistoryTable(FactTable fact, TableShape shape, int factId) {
   }
 
   /**
-   * How many rows are in only one of the fact and the present versions. One statement sees both.
+   * Counts the rows that are in the fact or among the present versions, but not in both. It is one
+   * statement, so no publish can come between the two.
    */
   public long countDiffering(Sql sql) throws SQLException {
     FactTable own = asFact();
@@ -123,7 +130,7 @@ public record HistoryTable(FactTable fact, TableShape shape, int factId) {
     return "UPDATE %s SET %s = %s".formatted(shape.quoted(), shape.quoted(TO), literal(time));
   }
 
-  /** Takes what follows FROM to give the rows {@code d}. */
+  /** Begins a version for each row of {@code rows}, a FROM clause that calls them {@code d}. */
   private long begin(PublishSql sql, Fragment rows, OffsetDateTime time) throws SQLException {
     Map<String, String> values = new LinkedHashMap<>();
     for (Field column : asFact().definition().dimensions()) {
@@ -148,7 +155,7 @@ public record HistoryTable(FactTable fact, TableShape shape, int factId) {
     return begun;
   }
 
-  /** A table that has been restored or truncated numbers from further back. */
+  /** Fails if the new ids have been given out before, as after a restore or a TRUNCATE. */
   private void requireNewIds(PublishSql sql, long begun) throws SQLException {
     long last = lastId(sql);
     long highest =

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Refuses rows that a fact with a key cannot have. A version is kept for good, so unlike other
- * facts this one cannot take a failing row and let its views fail.
+ * Refuses rows that a fact with a key cannot have. Other facts store a failing row, and their views
+ * fail until it is corrected. This kind cannot, since a version stays in its history for good.
  */
 record KeyCheck(FactTable fact, PublishSql sql) {
   /** Takes netted rows, with the columns {@code k0..} and {@code m0..}. */

@@ -6,9 +6,9 @@ import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Fragment;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 
-/** The conditions under which a row of a keyed fact's table meets a signed row {@code d}. */
+/** The conditions that match a row of a keyed fact's table with a signed row {@code d}. */
 record KeyMatch(FactTable table) {
-  /** What follows FROM to give the rows that a publish has added. */
+  /** The rows that a publish has added, as the table {@code d} for a FROM clause. */
   static Fragment gained(Fragment changes) {
     return Fragment.of("(SELECT * FROM (%s) c WHERE m0 > 0) d", changes);
   }
@@ -25,14 +25,17 @@ record KeyMatch(FactTable table) {
             .collect(joining(" AND ")));
   }
 
-  /** As the warehouse's readers compare keys, so that their joins find one row. */
+  /**
+   * The key of {@code d} in the table's collation. Keys must be unique as the warehouse's readers
+   * compare them, or their joins would find several rows.
+   */
   String compared(Field key) {
     return table.isText(key)
         ? WarehouseDialect.of(table.shape().dialect()).inTableCollation(signed(key))
         : signed(key);
   }
 
-  /** The key, and every other column to the last character. */
+  /** The condition that the keys match, and that every other column is exactly the same. */
   String sameRow() {
     return table.definition().dimensions().stream()
         .map(

@@ -65,11 +65,12 @@ public record ShownRows(FactTable today, List<Version> past) {
   }
 
   /**
-   * The query that a version's views ran over its totals, with the columns {@code c0..}, and {@link
-   * FactTable#SOURCE} if it is by source.
+   * The query that a version's views ran over its totals, with the columns {@code c0..}, and
+   * {@link FactTable#SOURCE} if it is by source.
    *
-   * @param plainKeys as {@link FinishQuery} has them
-   * @param fails whether it fails for a group as the views do. Otherwise it leaves that group out.
+   * @param fails whether a group on which the query fails is an error, as in the views. Otherwise
+   *     that group is left out.
+   * @param plainKeys see {@link FinishQuery}
    */
   public FinishQuery finish(
       Version version, boolean fails, Set<String> plainKeys, boolean bySource) {
@@ -88,7 +89,7 @@ public record ShownRows(FactTable today, List<Version> past) {
         names);
   }
 
-  /** Those of {@link #finish}. */
+  /** The names of the columns of {@link #finish}. */
   public static List<String> names(Version version, boolean bySource) {
     List<String> names = new ArrayList<>();
     version.names().shown().forEach(any -> names.add("c" + names.size()));

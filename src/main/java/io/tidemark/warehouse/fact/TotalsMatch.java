@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * How a row of a table of totals is found for a signed row {@code d}, however long its key is and
- * whatever NULLs that has.
+ * Finds the row of a table of totals that has the key of a signed row {@code d}. It works for keys
+ * of any length, and for keys with NULLs.
  */
 public record TotalsMatch(FactTable table) {
   private static final ValueType SOURCE = ValueType.text(Sources.LONGEST_NAME);
@@ -58,7 +58,8 @@ public record TotalsMatch(FactTable table) {
     for (Field dimension : table.definition().dimensions()) {
       same.add(warehouse().isSame(own(dimension), signed(dimension)));
       if (table.isText(dimension)) {
-        // The one before tells letter case apart, and this one can use an index on the column.
+        // The test above is exact. This one is redundant, but lets the server use the column's
+        // index.
         same.add(
             warehouse()
                 .isSame(column(dimension.name()), warehouse().inTableCollation(signed(dimension))));

@@ -18,7 +18,7 @@ import java.util.StringJoiner;
 
 /** A fact's table with one row for each key, which {@code _Current} reads. */
 public record TotalsTable(FactTable fact, TableShape shape, FactSettings settings) {
-  /** The same columns, as a table of the fact. */
+  /** This table as a {@link FactTable}, to use its SQL. */
   public FactTable asFact() {
     return fact.in(shape);
   }
@@ -57,7 +57,8 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
         Fragment.of(
             "INSERT INTO %s (%s) SELECT %s FROM %s WHERE NOT EXISTS (SELECT 1 FROM %s WHERE %s)",
             table, columns(), String.join(", ", select), gained, table, match.sameKey()));
-    // The others that it has lost have been overwritten.
+    // Deletes the rows whose keys are gone. A row that has only changed was overwritten above, and
+    // so no longer matches.
     sql.update(sql.warehouse().deleteJoined(table, KeyMatch.lost(changes), match.sameRow()));
   }
 

@@ -14,8 +14,8 @@ import java.sql.SQLException;
 import java.util.List;
 
 /**
- * Whether this login sees a fact's rows as they are. A rebuild subtracts what it sees, so each one
- * would append hidden totals once more.
+ * Checks that this login sees all of a fact's rows, unmasked. A rebuild subtracts the totals that
+ * it sees, so every rebuild would append the hidden ones again.
  */
 public record Visibility(Sql sql, FactTable fact) {
   /**
@@ -32,15 +32,15 @@ public record Visibility(Sql sql, FactTable fact) {
                 .formatted(fact.shape().name()));
   }
 
-  /** Checks this login in an open transaction, which then holds a table that has a policy. */
+  /** Checks this login. If the table has a policy, it stays locked until the transaction ends. */
   public void requireWholeAndHold() throws SQLException {
     AccessSetupDialect.of(sql.dialect()).holdForCounting(sql, fact.shape());
     requireWhole(WorkTables.NONE, true);
   }
 
   /**
-   * Checks this login under the pipeline's lock, which does not keep another source from
-   * publishing.
+   * The check for a caller that holds the pipeline's lock. Other sources can still publish then, so
+   * a table that they share is locked too.
    */
   public void requireWholeUnderLock(WorkTables tables) throws SQLException {
     if (fact.source() != null) {

@@ -20,12 +20,15 @@ import java.util.function.BiFunction;
 
 /** Gives the keys that are about to close the totals that they had at an earlier publish. */
 public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored, long auditId) {
-  /** Fails unless the fact can be given those totals, in the keys that are closed already too. */
+  /**
+   * Fails unless the fact's totals at that audit id are known, and the keys that are already closed
+   * have not changed since.
+   */
   public void requireKnown() throws SQLException {
     long own = lastOwnId();
     Closing closing = stored.closing();
     FactStore tables = FactStore.of(sql.sql(), stored);
-    // A close as of some id has chosen other totals on purpose.
+    // An earlier close with --as-of has chosen its totals on purpose, so it is not checked.
     if (closing != null && closing.asOf() == null && tables.closedKeysChangedAfter(sql, own)) {
       throw new TidemarkException(
           ErrorCode.BAD_PIPELINE,
@@ -34,7 +37,10 @@ public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored
     }
   }
 
-  /** What a reopening has taken in is older than the changes that the source can tell of. */
+  /**
+   * Whether a reopening has appended rows since the audit id. Those come from older changes, which
+   * a search of the source's changes since then would miss.
+   */
   boolean hasReopenedSince(FactTable fact) throws SQLException {
     return sql.exists(
         fact.ownWhere(
@@ -42,7 +48,9 @@ public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored
                 .formatted(fact.auditId(), lastOwnId())));
   }
 
-  /** The last of this source's audit ids by then. Fails if the fact's totals then are unknown. */
+  /**
+   * This source's last audit id up to the chosen one. Fails if the fact's totals then are unknown.
+   */
   private long lastOwnId() throws SQLException {
     long own = config.sourceName() == null ? requirePublish() : lastOwnInTurn();
     long unknown =
@@ -68,7 +76,7 @@ public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored
     return own;
   }
 
-  /** This source's position by then, or an earlier one after which the facts did not change. */
+  /** The LSN of this source's last publish up to the chosen audit id. */
   public Lsn position() throws SQLException {
     return sql.sql()
         .first(
@@ -109,7 +117,10 @@ public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored
     return sql.sql().number("SELECT MAX(AuditID)" + own + "Turn <= ?", config.name(), turn);
   }
 
-  /** Sets aside what the newly closed keys have got since, apart from booked corrections. */
+  /**
+   * Moves what the newly closed keys have received since the audit id to {@code _AfterClose}.
+   * Bookings of corrections stay in the fact.
+   */
   Appended restore(FactStore closed, long closeId) throws SQLException {
     long since = lastOwnId();
     AfterClose aside = requireNonNull(closed.closed());

@@ -25,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compacts a pipeline's publishes, in a transaction that holds its lock.
  *
- * @param tables each version in every table that has rows of those publishes
+ * @param tables one for each version in each table that may have rows of those publishes
  */
 public record LockedHistory(PublishHistory history, List<FactTable> tables)
     implements Compaction.Locked {
 
-  /** With the tables of all facts, also those that the pipeline file has left out. */
+  /**
+   * The {@link #tables} for these facts. Pass all of them, also those that the file has left out.
+   */
   public static List<FactTable> tablesOf(Sql sql, List<StoredFact> facts) throws SQLException {
     List<FactTable> tables = new ArrayList<>();
     for (StoredFact fact : facts) {
@@ -91,7 +93,8 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
     if (!table.isReadable() || table.definition().plan().hasKey()) {
       return sql.update(Fragment.of("UPDATE %s SET %s = %s WHERE %s", name, id, kept, own));
     }
-    // A column outside the definition may mark a correction, or be the user's own. Its rows stay.
+    // Netting would lose a value in a column outside the definition, such as the mark of a
+    // correction or a column of the user's own. So rows that have one only get the new audit id.
     List<String> written = table.written();
     String hasMore =
         table.shape().columns().stream()
@@ -121,7 +124,8 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
   }
 
   /**
-   * The kept publish now starts where the first did, so their ids and their times have no totals.
+   * Deletes the merged publishes, and lets the kept one start where the first did. The views then
+   * refuse the audit ids and the times in between.
    */
   private void removePublishes(Sql sql, Entry first, Entry kept) throws SQLException {
     String ofFirst = "(SELECT %s FROM tidemark.Publish o WHERE o.Pipeline = ? AND o.AuditID = ?)";

@@ -152,7 +152,10 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     return records;
   }
 
-  /** Bookings of reopened keys go too, so those of the keys that stay closed are made again. */
+  /**
+   * Moves the rows of reopened keys from {@code _AfterClose} to the fact. That takes back all
+   * bookings, so the corrections of keys that stay closed are booked again.
+   */
   private static long takeIn(PublishSql sql, FactStore before, FactStore after, long auditId)
       throws SQLException {
     AfterClose closed = requireNonNull(before.closed());
@@ -170,7 +173,10 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     return records + after.complete(sql, auditId);
   }
 
-  /** A doubt is settled once the last of its rows is taken in. One without rows names no keys. */
+  /**
+   * The doubted audit ids that have rows in {@code _AfterClose}. A reopening settles a doubt by
+   * taking in the last of its rows. One that never had rows stays, since its keys are not known.
+   */
   private List<Long> doubtedWithRows(PublishSql bulk, FactTable aside) throws SQLException {
     List<Long> ids = new ArrayList<>();
     for (long id : requireNonNull(stored.closing()).doubtedAt()) {
@@ -200,7 +206,7 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     return newest.withHeld(stored);
   }
 
-  /** A new checksum would hide the damage. */
+  /** Fails if the closed totals have been altered, which the new checksum would otherwise hide. */
   private void requireIntact() throws SQLException {
     Closing closing = stored.closing();
     if (closing != null

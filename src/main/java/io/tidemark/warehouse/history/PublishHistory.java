@@ -53,7 +53,8 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
   }
 
   /**
-   * Another source's load, resync or close ends a run too, so that its audit id keeps its totals.
+   * Ends a run of publishes before another source's load, resync or close, so that the totals as of
+   * that audit id can still be read.
    */
   private Entry beforeOtherSources(Entry first, Entry last, String pipeline) {
     Fragment turn =
@@ -80,7 +81,7 @@ public record PublishHistory(Sql sql, AuditTable audit, @Nullable Mark mark)
     return entries(between(first, last), "p.AuditID DESC", limit);
   }
 
-  /** How many publishes there are after those that are done, up to one. */
+  /** How many publishes are not compacted yet, up to and including {@code last}. */
   public long countThrough(Entry last) throws SQLException {
     return sql.number(
         "SELECT %s FROM tidemark.Publish WHERE Pipeline = ? AND AuditID > ? AND AuditID <= ?"

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param sums by the names of the measures, in their order
  */
 public record SetAside(long keys, Map<String, BigDecimal> sums) {
-  /** For the keys from a bound on, or with null for all. It needs no lock. */
+  /** Sums the closed keys from a bound on, or with null all of them. It needs no lock. */
   public static SetAside of(Sql sql, StoredFact stored, @Nullable ClosedKeys from)
       throws SQLException {
     AfterClose closed = requireNonNull(FactStore.of(sql, stored).closed());

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Tells a person whose open transaction a command has waited for in vain. */
+/** Turns a lock timeout into an error that names the session which holds the lock. */
 public record Blockers(Database warehouse) {
   private static final int QUOTED_CHARACTERS = 100;
 
@@ -34,7 +34,7 @@ public record Blockers(Database warehouse) {
     }
   }
 
-  /** The work uses no database but the warehouse. */
+  /** Runs the work. It must use only the warehouse, since any lock timeout is blamed on that. */
   public <T> T named(Supplier<T> work) {
     try {
       return work.get();
@@ -73,7 +73,10 @@ public record Blockers(Database warehouse) {
     return lines.stream().map(line -> "  " + Printable.of(line)).collect(joining("\n"));
   }
 
-  /** A statement names what it changes before what it reads. If it names none of them, all. */
+  /**
+   * The locks on the object that the statement names first, which is the one that it changes. If it
+   * names none of the locked objects, all the locks.
+   */
   private static List<SetupDialect.Hold> onTarget(List<SetupDialect.Hold> holds, String statement) {
     int first = holds.stream().mapToInt(hold -> position(hold, statement)).min().orElse(0);
     return holds.stream().filter(hold -> position(hold, statement) == first).toList();

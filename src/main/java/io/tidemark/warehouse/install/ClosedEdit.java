@@ -100,7 +100,10 @@ record ClosedEdit(
     return all.stream().filter(each -> versions.heldBy(source).contains(each.number())).toList();
   }
 
-  /** With another meaning, a row of a closed key could belong to an open one too. */
+  /**
+   * Fails if the edit changes how a row gets the bound's dimensions. A row of a closed key could
+   * then count in an open key too.
+   */
   private void requireSameBound(Closing after, List<Version> held) {
     for (Closing.Limit limit : after.bound()) {
       if (edit.now().groupingDimensions().stream()
@@ -129,12 +132,18 @@ record ClosedEdit(
     }
   }
 
-  /** A join may come or go. */
+  /**
+   * Whether one set contains the other. That allows adding or removing a join, but not changing
+   * one.
+   */
   private static boolean areNested(Set<String> one, Set<String> other) {
     return one.containsAll(other) || other.containsAll(one);
   }
 
-  /** Empty if the rebuild will find the same closed totals, as far as the warehouse knows. */
+  /**
+   * Why the rebuild could not fill a new column for the closed keys. Empty if the warehouse knows
+   * of no reason.
+   */
   private Optional<String> whyNotFilled(TableShape table) throws SQLException {
     if (source.held().stream().anyMatch(each -> each.replaced() != null)) {
       return Optional.of("they have kept an earlier definition");

@@ -21,10 +21,11 @@ import java.util.stream.Stream;
 
 /**
  * Works out which columns of a fact's tables get another name. Summing the table must still give
- * the present totals, so a column whose values are of another kind makes way for a new one.
+ * the present totals, so a column whose old values do not suit the new definition is renamed, and a
+ * new column takes its name.
  *
  * @param renames present names and new ones, in the order in which they can be applied
- * @param displaced the present names of those that make way
+ * @param displaced the present names of the columns that make way for a new one
  */
 record ColumnPlan(Map<String, String> renames, List<String> displaced) {
   static final ColumnPlan NONE = new ColumnPlan(Map.of(), List.of());
@@ -94,7 +95,7 @@ record ColumnPlan(Map<String, String> renames, List<String> displaced) {
                             && !hasLost(user, field.name())));
   }
 
-  /** Whether it showed a column of this name, which is not today's. */
+  /** Whether the version showed a column of this name that has since been dropped. */
   private static boolean hasLost(Version version, String name) {
     return version.names().shown().stream()
         .anyMatch(each -> each.name().equalsIgnoreCase(name) && each.leftAfter() != null);

@@ -36,7 +36,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
       List.of(
           "ArchivedTable", "Input", "Capture", "Publish", "Resync", "Writer", "Failure", "Upkeep");
 
-  /** A pipeline's name in Tidemark's own tables, or each of its sources'. */
+  /** One for each of a pipeline's sources, or just one if it has {@code source}. */
   public static List<Captures> feedsOf(Sql sql, String pipeline) throws SQLException {
     List<FeedTable.Known> sources = new FeedTable(sql, pipeline).all();
     return sources.isEmpty()
@@ -44,7 +44,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
         : sources.stream().map(source -> new Captures(sql, source.feed(), source.name())).toList();
   }
 
-  /** Takes what each feed stores of it. */
+  /** Drops a fact. The list has what each feed stores of it. */
   public Script ofFact(List<StoredFact> fact) throws SQLException {
     Script script = new Script(sql);
     drop(script, fact, /* alone= */ true);
@@ -59,7 +59,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
     return script;
   }
 
-  /** Its audit rows stay if their table is null. */
+  /** Drops the pipeline. With null as the audit table, its audit rows stay. */
   public Script ofPipeline(@Nullable TableName auditTable) throws SQLException {
     Script script = new Script(sql);
     List<Captures> feeds = feedsOf(sql, pipeline);
@@ -85,7 +85,10 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
     return script;
   }
 
-  /** With its rows in the facts, which the views could not place in time without its publishes. */
+  /**
+   * Drops a source. Its rows in the facts must go too, since the views could not place them in time
+   * without its publishes.
+   */
   public Script ofSource(Captures captures, TableName auditTable) throws SQLException {
     Script script = new Script(sql);
     for (StoredFact fact : new Definitions(sql, captures.feed()).facts()) {
@@ -105,7 +108,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
         Optional<TableShape> shape = TableShape.find(sql, table);
         if (shape.isPresent()) {
           FactTable rows = FactTable.of(fact, shape.get()).ofAnyVersion();
-          // Hidden rows would stay in the totals, with no source to answer for them.
+          // Rows that a policy hides from the DELETE would stay in the totals, without a source.
           script.addAll(new Visibility(sql, rows).guardOfScript());
           rows.lockFor(new PublishSql(sql, true), rows.ownWhere("1 = 1")).ifPresent(script::add);
           script.add("DELETE FROM %s WHERE %s".formatted(rows.shape().quoted(), rows.own("1 = 1")));
@@ -165,7 +168,7 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
     }
   }
 
-  /** If the fact goes alone, the tables that others share with it stay. */
+  /** Drops a fact's own tables and rows. With {@code alone}, tables that other facts use stay. */
   private void forget(Script script, StoredFact fact, boolean alone) throws SQLException {
     Set<Integer> shared = alone ? Definitions.usedBesides(sql, fact.id()) : Set.of();
     fact.workTables()

@@ -57,7 +57,7 @@ record FactDdl(
       Map<String, ValueType> retyped,
       List<String> displaced) {}
 
-  /** For a table that also holds totals of earlier versions. */
+  /** Adds the columns of earlier versions, for a table that also holds their totals. */
   FactDdl withColumnsOf(List<Version> held) {
     return new FactDdl(
         script, dialect, Version.allColumns(fact, held), columnPlan, firstSource, versioned);
@@ -84,7 +84,10 @@ record FactDdl(
         true);
   }
 
-  /** For {@code _AfterClose}. A purge may take more from a key than its fact's column can hold. */
+  /**
+   * For {@code _AfterClose}. Its measures have the widest type, since one row of a purge may cancel
+   * many rows of the fact.
+   */
   Change ofAfterClose(Optional<TableShape> existing, FactTable of) {
     Function<Field, ValueType> type =
         field -> isMeasure(field) ? of.storedType(field).sum() : of.storedType(field);

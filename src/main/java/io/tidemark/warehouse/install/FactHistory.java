@@ -11,17 +11,19 @@ import io.tidemark.warehouse.fact.FactTable;
 
 /**
  * The queries for a fact's past totals. Commit times in {@code tidemark.Publish} never fall as
- * audit ids rise, so any time cuts the audit ids, and with them the log, in one place.
+ * audit ids rise, so the totals at any time are those of the rows below one audit id.
  *
  * <p>Where the totals are not known the query fails, since an empty result would read as zero.
  */
 record FactHistory(FactTable fact, TotalsView view, String pipeline) {
   private static final String FIRST = " OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY";
 
-  /** The rows before the first publish after the time, which include an adopted table's. */
+  /**
+   * Sums the rows below the first publish after the time. That includes an adopted table's rows.
+   */
   String asOf(String time) {
-    // A restatement takes effect just after its time, unless the fact had no totals then without
-    // it.
+    // A publish that restates totals counts only for times after its own. The exception is a load,
+    // since without it the fact would have no totals at that time.
     String lastLoad =
         "COALESCE((SELECT MAX(b.ToAuditID) FROM tidemark.FactAbsence b WHERE b.FactID = x.FactID AND b.FromTime < %s), x.LoadedAuditID)"
             .formatted(time);
@@ -49,7 +51,10 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
         .formatted(time, say("has not reached that time. The latest with totals is "));
   }
 
-  /** A message if the time lies within the next publish, and that does not say what held then. */
+  /**
+   * A message if the time lies inside a publish whose totals in between are unknown; otherwise
+   * NULL.
+   */
   private String within(String time, String next) {
     return """
     SELECT CONCAT(%1$s, p.FromTime, ' and ', p.CommitTime, CASE WHEN p.Kind = 'resync' THEN ': a resync corrected that span'
@@ -61,13 +66,16 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
         .formatted(say("has no totals between "), next, time, fact.shape().quoted(), auditId());
   }
 
-  /** Rows that compaction has yet to move still have the id of a publish that it has removed. */
+  /**
+   * The lowest audit id that a publish's rows may have. During compaction, some still have the id
+   * of a publish that has been merged into it.
+   */
   private static String firstIdOf(String publish) {
     return "COALESCE((SELECT COALESCE(p.CompactedFrom, p.AuditID)%s), %s)"
         .formatted(publish, Long.MAX_VALUE);
   }
 
-  /** An adopted table has rows from before its load, and so can answer for their ids. */
+  /** Sums the rows up to an audit id. An adopted table can also answer for ids before its load. */
   String asOfAudit(String id) {
     if (view.settings().bySource()) {
       return asOfTurn(id);
@@ -99,13 +107,16 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
                 compacted(id)));
   }
 
-  /** That of the last commit of the publishes {@code p} that meet the condition. */
+  /** The last commit time among the publishes {@code p} that meet the condition. */
   private String timeOf(String condition) {
     return "(SELECT MAX(p.CommitTime) FROM tidemark.Publish p WHERE %s AND p.Pipeline IN (SELECT x.Pipeline %s))"
         .formatted(condition, ownRows());
   }
 
-  /** Several sources' ids commit out of order, so an id stands for its turn, and all before it. */
+  /**
+   * The form for several sources. Their ids commit out of order, so this sums the publishes up to
+   * the id's turn.
+   */
   private String asOfTurn(String id) {
     String turn =
         "(SELECT MAX(t.Turn) FROM tidemark.Publish t JOIN tidemark.Source s ON s.Feed = t.Pipeline WHERE s.Pipeline = %s AND t.AuditID = %s)"
@@ -130,12 +141,12 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
 
   /**
    * The totals of each source's rows before one of its publishes. A source counts from its load. In
-   * the last three, {@code x} is a source's row in {@code tidemark.Fact}.
+   * the last three parameters, {@code x} is a source's row in {@code tidemark.Fact}.
    *
    * @param refusals further branches of a CASE that gives a reason to refuse
-   * @param next what follows a select list to find that publish, as {@code p}
-   * @param loaded whether the source had been loaded by then
-   * @param unknown if so, why its totals are not known, or NULL
+   * @param next the query, from FROM on, that finds that publish as {@code p}
+   * @param loaded the condition that the source had been loaded by then
+   * @param unknown for a loaded source, why its totals are not known, or NULL
    */
   private String ofSources(
       String argument, String now, String refusals, String next, String loaded, String unknown) {
@@ -168,7 +179,7 @@ record FactHistory(FactTable fact, TotalsView view, String pipeline) {
                 loaded,
                 say("has no history before its first load."),
                 reasons);
-    // DISTINCT has each source's bound found once, and not for every row.
+    // With DISTINCT, the server finds each source's bound once, and not for every row.
     return unlessRefused(
         "EXISTS (SELECT 1 FROM (SELECT DISTINCT x.Source, %s AS Bound %s) b WHERE b.Source = f.%s AND f.%s < b.Bound)"
             .formatted(firstIdOf(next), ownRows(), source, auditId()),

@@ -37,8 +37,8 @@ final class FactRegistration {
   private final @Nullable Closing closing;
 
   /**
-   * Takes the edit that the script makes to the tables that all feeds share. Fails if this feed's
-   * closed keys do not allow it.
+   * {@code shared} is the edit of the tables that all feeds share. Fails if this feed's closed keys
+   * do not allow it.
    */
   FactRegistration(
       FeedRegistration feed, FactEdit shared, VersionPlan versions, Optional<TableShape> table)
@@ -55,7 +55,7 @@ final class FactRegistration {
         before == null || before.closing() == null
             ? null
             : new ClosedEdit(context.sql, script, shared, versions, before, before.closing())
-                // No rebuild fills a removed source's rows, closed or not.
+                // A removed source gets no rebuild, so its new columns are NULL in any case.
                 .plan(table, context.options.contains(Option.KEEP_CLOSED_ROWS) || !feed.isListed());
   }
 
@@ -103,7 +103,10 @@ final class FactRegistration {
     feed.lockIfChangedSince(start);
   }
 
-  /** The rows of a source that was not asked stay in their version, until it is listed again. */
+  /**
+   * Handles a source that this {@code init} has not read. Its rows keep their version until it is
+   * listed and rebuilt.
+   */
   private void leaveBehind(StoredFact before) throws SQLException {
     if (shared.changesMeaning() && !feed.isListed() && !tableLost) {
       if (new PipelineRow(context.sql, feed.identity().name()).mayHaveRows()
@@ -148,7 +151,7 @@ final class FactRegistration {
 
   private void update(StoredFact stored, FactEdit edit, boolean tableLost) throws SQLException {
     FactDefinition fact = edit.now();
-    // Its own staging and hidden tables go on only with the very same plan.
+    // The staging and hidden tables are kept only if the plan is exactly the same.
     boolean samePlan = DefinitionChanges.between(edit.before(), fact).isEmpty();
     String set = "Definition = " + dialect.literal(StoredForm.write(fact));
     edit.renames()
@@ -180,7 +183,7 @@ final class FactRegistration {
       List<String> protecting =
           new Protection(context.sql, new FactTable(fact, table.get())).closeToReaders(tables);
       if (!protecting.isEmpty() && feed.tables().hasOlder(tables)) {
-        // A job checks only at its start that it sees all their rows.
+        // The job must restart, since only then does it check that it still sees all their rows.
         feed.endRun(
             fact.table() + " is protected and shares tables, but a job still writes to them");
       }

@@ -45,10 +45,10 @@ final class FactTablesAndViews {
   private final FactSettings before;
 
   /**
-   * Takes the definition that holds the values of every source.
+   * {@code fact} has types that are wide enough for every source.
    *
-   * @param ofEachSource what the warehouse stores of the fact, first what its tables were last set
-   *     up for
+   * @param ofEachSource what each source stores of the fact. The first has the definition that the
+   *     tables were last set up for.
    */
   FactTablesAndViews(
       Sql sql,
@@ -119,7 +119,7 @@ final class FactTablesAndViews {
     Optional<TableShape> historyNow = historyDdl.kept();
     FactDdl.Change history = fact.plan().hasKey() ? ddl.ofHistory(historyNow, table) : null;
     if (history != null && existing.isPresent()) {
-      // Each time, since the script may grant it to readers.
+      // Checked at every init, since the script may grant the table to readers.
       history = protection.firstOf(history, historyNow.isPresent());
     }
 
@@ -270,7 +270,10 @@ final class FactTablesAndViews {
     return table;
   }
 
-  /** Empty unless it is Tidemark's own, or has been made to become so. */
+  /**
+   * The table of totals, if it exists. Fails if another table has its name, unless the user has
+   * prepared that one as {@link Protection} asks.
+   */
   private Optional<TableShape> findTotals(Protection protection) throws SQLException {
     if (!before.totalsTable() && !options.totalsTable()) {
       return Optional.empty();
@@ -295,7 +298,7 @@ final class FactTablesAndViews {
               .sorted()
               .toList();
     }
-    // Rows that something else has put there are totals too.
+    // A table with adopted rows is not new, even before its first load.
     boolean isNew =
         ofEachSource.stream().allMatch(each -> each.standing().loaded() == null)
             && (existing.isEmpty() || !existing.get().hasRows(sql));
@@ -314,7 +317,11 @@ final class FactTablesAndViews {
                 && ofEachSource.stream().anyMatch(each -> each.standing().loaded() != null)));
   }
 
-  /** A procedure's rows may have padded texts, and older views have another collation. */
+  /**
+   * Whether the views may show text keys as they are stored, so that filters can use an index. They
+   * may not if adopted rows have trailing spaces, or if that would change the collation of a view
+   * that cannot be made anew.
+   */
   private boolean mayShowPlainText(FactViews views) throws SQLException {
     if (before.plainText()) {
       return true;

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What analysts read beside a fact table. Grants and users' own views hang on these, so they are
- * changed in place wherever the server allows it.
+ * The view and the two functions that analysts read. Grants and users' own views depend on them, so
+ * they are changed in place wherever the server allows it.
  */
 final class FactViews {
   private final Sql sql;
@@ -33,12 +33,17 @@ final class FactViews {
 
   private final @Nullable ViewShape recorded;
 
-  /** The columns that the view has now, or none. Null if neither the login nor the record tells. */
+  /**
+   * The view's present columns, which are none if it is missing. Null if the login cannot see the
+   * view, and the warehouse has no record of them.
+   */
   private final @Nullable List<String> columnsNow;
 
   private final List<String> dependents;
 
-  /** Takes what each source stores of the fact, where that is of use. */
+  /**
+   * {@code stored} is what each source stores of the fact. It is empty for a new fact or a drop.
+   */
   FactViews(Sql sql, Script script, TableName table, List<StoredFact> stored) throws SQLException {
     this.sql = sql;
     this.script = script;
@@ -59,7 +64,10 @@ final class FactViews {
         columnsNow == null || columnsNow.isEmpty() ? List.of() : dialect.dependents(sql, names);
   }
 
-  /** A guess could put the columns in another order under the views that are built on this one. */
+  /**
+   * The view's present columns. Fails if they are unknown, since a guess could reorder them under
+   * the views that are built on this one.
+   */
   private List<String> present() {
     if (columnsNow == null) {
       throw new TidemarkException(
@@ -75,7 +83,8 @@ final class FactViews {
    * What a script has yet to do for the views.
    *
    * @param order their columns
-   * @param stale whether they need new definitions for certain
+   * @param stale whether they must be defined anew, whatever their present text
+   * @param after the statements that follow their definitions
    */
   record Pending(List<String> order, boolean stale, List<String> after) {}
 
@@ -109,8 +118,8 @@ final class FactViews {
         present.stream()
             .map(old -> renames.containsKey(old) ? script.nameFor(renames.get(old)) : old)
             .toList();
-    // With new columns last, whatever is built on the view goes on as it is. A server that lets the
-    // view change under others does not list them all, and binds their `SELECT *` by position.
+    // New columns go last, so that whatever is built on the view keeps working. SQL Server cannot
+    // list all such objects, and binds their `SELECT *` by position, so there we assume some.
     List<String> extended = Stream.concat(kept.stream(), columns.stream()).distinct().toList();
     boolean mayHaveUsers = !dependents.isEmpty() || !dialect.dependentsBlock();
     boolean extend =

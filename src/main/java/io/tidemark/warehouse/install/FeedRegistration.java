@@ -83,7 +83,7 @@ final class FeedRegistration {
   private final FeedTables tables;
   private boolean newToHwm;
 
-  /** Takes null as {@code planned} for a source that was not asked. */
+  /** {@code planned} is null for a source that this {@code init} has not read. */
   FeedRegistration(
       Context context, FeedConfig file, Identity identity, @Nullable List<FactDefinition> planned)
       throws SQLException {
@@ -105,7 +105,7 @@ final class FeedRegistration {
     return tables;
   }
 
-  /** For messages. */
+  /** The feed's name in messages. */
   String source() {
     return Objects.requireNonNullElse(identity.source(), identity.name());
   }
@@ -126,7 +126,10 @@ final class FeedRegistration {
     return identity.wasRemoved();
   }
 
-  /** Only for what the script changes, so that adding a source waits for no other's publish. */
+  /**
+   * Has the script lock this feed's row. Only feeds that it changes are locked, so that adding a
+   * source does not wait for the others' publishes.
+   */
   void lock() {
     if (row.isPresent()) {
       script.lockWith(
@@ -150,7 +153,7 @@ final class FeedRegistration {
     return stored.stream().filter(fact -> fact.table().matches(table)).findFirst();
   }
 
-  /** All that is not of one fact. */
+  /** Plans everything that belongs to the feed as a whole, and not to one of its facts. */
   void planRows(SharedTablesDdl shared, TableShape hwm) throws SQLException {
     int start = script.size();
     if (row.isPresent()) {
@@ -221,7 +224,10 @@ final class FeedRegistration {
     }
   }
 
-  /** Nothing read under the old definition may be published, not even from a savepoint. */
+  /**
+   * Ends the feed's run, so that nothing read under the old definition can be published, not even
+   * from a savepoint. Fails with {@code conflict} if its job is running.
+   */
   void endRun(String conflict) throws SQLException {
     Optional<Writer> writer =
         new LeaseTable(sql, identity.storedAs()).alive(file.tuning().writerTimeout());

@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out which feeds a pipeline has, and records them. */
 record FeedRoster(FeedRegistration.Context context, FeedConfig config, List<FeedConfig> listed) {
-  /** Those that the warehouse knows, and those that the script adds. In the file's order. */
+  /**
+   * The feeds that the script adds or the warehouse knows: in the file's order, and then the
+   * removed.
+   */
   List<FeedRegistration> plan(List<InitPlanner.Bound> bound) throws SQLException {
     List<FeedTable.Known> known = new FeedTable(context.sql, config.pipeline()).all();
     if (config.sourceName() == null) {
@@ -82,7 +85,7 @@ record FeedRoster(FeedRegistration.Context context, FeedConfig config, List<Feed
     for (FeedTable.Known gone : removed) {
       if (!gone.removed()) {
         add("UPDATE tidemark.Source SET Removed = 1 WHERE Feed = %s", gone.feed());
-        // Its mark no longer moves, and must hold no time back.
+        // Its mark no longer moves, and would keep _AsOf from answering for any later time.
         add("UPDATE tidemark.Fact SET ReachedTime = NULL WHERE Pipeline = %s", gone.feed());
         context.script.note(
             "The source %s has left the file. Its rows stay.".formatted(gone.name()));

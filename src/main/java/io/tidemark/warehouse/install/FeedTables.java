@@ -36,7 +36,7 @@ final class FeedTables {
   private final Dialect dialect;
   private final String feed;
 
-  /** By the fact's id, as the script so far leaves them. */
+  /** Each fact's tables by the fact's id, as they will be after the script's statements so far. */
   private final Map<Integer, User> users = new TreeMap<>();
 
   /** The ids of the tables that the script creates. */
@@ -57,7 +57,10 @@ final class FeedTables {
       this.shares = !closed && TableContents.canBeShared(fact);
     }
 
-    /** The numbers of each unit of its tables that has these contents. */
+    /**
+     * The table numbers of each of its {@linkplain TableContents#unitsOf units} with these
+     * contents.
+     */
     List<List<Integer>> holding(TableContents wanted) {
       return TableContents.unitsOf(fact).stream()
           .filter(unit -> shares && tables.keySet().containsAll(unit))
@@ -140,7 +143,7 @@ final class FeedTables {
     return List.of();
   }
 
-  /** It may then keep purged rows, which a new fact must not have. */
+  /** Such a table may still have purged rows, which a new fact must not get. */
   private boolean servesAClosedFact(KeptTable table) {
     return users.values().stream()
         .anyMatch(user -> user.closed && user.tables.containsValue(table));

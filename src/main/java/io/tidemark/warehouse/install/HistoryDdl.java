@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 record HistoryDdl(
     Sql sql, Script script, FactEdit edit, ColumnPlan columns, @Nullable StoredFact stored) {
-  /** The table that goes on, if there is one. Adds the removal of an empty one for another key. */
+  /**
+   * The history table, if it exists and stays. If the key has changed and the table is empty, this
+   * adds its removal to the script.
+   */
   Optional<TableShape> kept() throws SQLException {
     boolean hadKey = stored != null && edit.before().plan().hasKey();
     if (!hadKey && !edit.now().plan().hasKey()) {
@@ -46,7 +49,7 @@ record HistoryDdl(
       }
       return Optional.empty();
     } else if (!hadKey) {
-      // A user may have made it as a refusal asked, to give it the fact's policies first.
+      // An empty table is accepted: a refusal may have asked the user to create and protect it.
       if (table.find(HistoryTable.ID).isEmpty() || table.hasRows(sql)) {
         throw new TidemarkException(
             ErrorCode.CHECK_FAILED,
@@ -57,7 +60,10 @@ record HistoryDdl(
     return hasSameKey() ? Optional.of(table) : without(table);
   }
 
-  /** A column that makes way for one of another type would take the old versions' keys along. */
+  /**
+   * A key column that is displaced by one of another type counts as a new key, since the old
+   * versions' values would move to the renamed column.
+   */
   private boolean hasSameKey() {
     return stored != null
         && edit.now().plan().hasKey(edit.before().plan().keyNames())
@@ -79,7 +85,7 @@ record HistoryDdl(
     return Optional.empty();
   }
 
-  /** Adds a change, and the index that finds a key's versions, its present one among them. */
+  /** Adds the change to the script, with the index by which a publish finds a key's versions. */
   void apply(FactDdl.Change change, boolean exists, boolean bySource) {
     TableShape shape = change.shape();
     String index = shape.indexName("Tidemark_Key_");

@@ -52,7 +52,7 @@ public final class InitPlanner {
     this.format = Format.of(sql);
   }
 
-  /** For some or all of one file's sources. Reads only. */
+  /** Plans for some or all of one file's sources, and changes nothing. */
   public static Script plan(
       Sql sql, PipelineConfig pipeline, List<Bound> sources, Set<Option> options)
       throws SQLException {

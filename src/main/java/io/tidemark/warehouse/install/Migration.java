@@ -46,7 +46,8 @@ public record Migration(Sql sql, int from) {
   }
 
   /**
-   * A job that is locked out stays down until someone notices, and CDC's cleanup does not wait.
+   * Fails while a job is running. The migration would lock it out until someone noticed, and CDC's
+   * cleanup might pass its mark meanwhile.
    *
    * @param toBeStopped a pipeline whose job does not count
    */

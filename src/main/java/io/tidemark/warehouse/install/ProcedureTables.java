@@ -47,8 +47,8 @@ public record ProcedureTables(Sql sql, FeedConfig config) {
   }
 
   /**
-   * The columns of a fact's table that the job would leave to their defaults, but for an identity.
-   * A report on one would go wrong in silence, so each must be among {@code meant}.
+   * The table's columns that the job would not fill, apart from an identity. Fails unless each is
+   * among {@code meant}, since a report that uses one would silently go wrong.
    */
   public List<String> columnsLeftOut(FactDefinition fact, List<String> meant) throws SQLException {
     List<String> leftOut =

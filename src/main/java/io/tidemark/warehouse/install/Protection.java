@@ -22,8 +22,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Holds what Tidemark makes of a fact's values against the row-level security and the masks that
- * users have given the fact.
+ * Keeps Tidemark's other tables from showing values that the user has hidden in the fact, by
+ * row-level security or masks.
  */
 public record Protection(Sql sql, FactTable fact) {
   private static final String STEP = Changelog.step("Protect a fact's other tables like the fact");
@@ -74,7 +74,10 @@ public record Protection(Sql sql, FactTable fact) {
     }
   }
 
-  /** The statements that keep mere readers out of these, if the fact is protected. */
+  /**
+   * If the fact is protected, the statements that keep readers out of its staging and hidden
+   * tables.
+   */
   List<String> closeToReaders(WorkTables tables) throws SQLException {
     List<String> statements = new ArrayList<>();
     for (TableName own : tables.names()) {
@@ -84,7 +87,10 @@ public record Protection(Sql sql, FactTable fact) {
     return statements;
   }
 
-  /** Whether a table that is not Tidemark's yet may be one that {@link #firstOf} has asked for. */
+  /**
+   * Whether an existing table looks like one that the user has created because {@link #firstOf}
+   * asked for it: empty, and with the fact's columns.
+   */
   boolean isPrepared(TableShape table) throws SQLException {
     List<String> columns =
         fact.written().stream().filter(column -> !column.equalsIgnoreCase(AuditTable.ID)).toList();
@@ -118,8 +124,8 @@ public record Protection(Sql sql, FactTable fact) {
   }
 
   /**
-   * The change that first gives a table the fact's values, if that keeps them from the same
-   * readers.
+   * Checks the change that first puts the fact's values into another table. Fails, with the
+   * statements to run, if that table would not be protected like the fact.
    *
    * @param exists whether the user has made the table
    */

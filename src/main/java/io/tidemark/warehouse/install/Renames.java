@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds what the file says of a fact's former columns against the stored fact.
+ * Checks the file's {@code renamed} and {@code dropped} against the stored fact.
  *
  * @param stored null for a new fact
  */
@@ -29,7 +29,7 @@ record Renames(FactDefinition fact, FactOptions options, @Nullable StoredFact st
       return FactEdit.between(fact, fact, options.renamed());
     }
     Map<String, String> renames = new HashMap<>(options.renamed());
-    // An upgrade falls back to a file that knows nothing of the rename.
+    // Undoes the last rename if the file has the old name again, as when an upgrade is rolled back.
     stored
         .settings()
         .renamed()
@@ -42,7 +42,10 @@ record Renames(FactDefinition fact, FactOptions options, @Nullable StoredFact st
     return FactEdit.between(stored.definition(), fact, renames);
   }
 
-  /** Whether the file's column means what a renamed one does, or did before the same edit. */
+  /**
+   * Whether the file's column {@code old} means what the column now called {@code name} means, or
+   * meant in an earlier version.
+   */
   private boolean had(StoredFact renamed, String old, String name) {
     Optional<Set<String>> meaning = meaning(fact, old);
     return meaning.equals(meaning(renamed.definition(), name))

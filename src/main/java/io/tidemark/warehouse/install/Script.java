@@ -59,7 +59,9 @@ public final class Script {
     return isEmpty() ? List.of() : Stream.concat(locks.stream(), statements.stream()).toList();
   }
 
-  /** Fills in the dialect's {@code ${...}} types. Not for a user's text, which may have one. */
+  /**
+   * Fills in the dialect's {@code ${...}} types. Never pass a user's text, which may look like one.
+   */
   String withTypes(String text) {
     String filled = text;
     for (Map.Entry<String, String> type : setup.ddlTypes().entrySet()) {
@@ -68,7 +70,7 @@ public final class Script {
     return filled;
   }
 
-  /** Once, however many sources it is true of. */
+  /** Adds a note. One that several sources give is shown once. */
   void note(String note) {
     notes.add(note);
   }

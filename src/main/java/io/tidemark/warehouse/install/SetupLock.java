@@ -9,10 +9,13 @@ import io.tidemark.warehouse.dialect.SetupDialect;
 public final class SetupLock {
   private SetupLock() {}
 
-  /** Does the work while no other session sets the warehouse up. The database must not retry. */
+  /**
+   * Runs the transaction while no other session sets the warehouse up. The database must not retry,
+   * since a new connection would not have the lock.
+   */
   public static <T> T alone(Database warehouse, Database.Work<T> transaction) {
     SetupDialect dialect = SetupDialect.of(warehouse.dialect());
-    // The lock is the session's, which any failure ends.
+    // No finally is needed: any failure ends the session, and with it the lock.
     if (!warehouse.call(dialect::lockSetup)) {
       throw new TidemarkException(
           ErrorCode.CHECK_FAILED,

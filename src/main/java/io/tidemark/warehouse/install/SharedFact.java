@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** One fact across a pipeline's feeds, which share its tables and views. */
 record SharedFact(TableName table, List<FeedRegistration> feeds) {
   /**
-   * The definition that holds the values of every source, also of one whose rows merely stay.
+   * The definition whose types are wide enough for every source, including removed ones.
    *
    * @param partly whether an edit may leave sources out, since the script will not be run
    */
@@ -55,8 +55,9 @@ record SharedFact(TableName table, List<FeedRegistration> feeds) {
   }
 
   /**
-   * What each source stores of it, first the definition that the shared tables were last set up
-   * for. A source that was out of the file may have an older one, and any may have narrower types.
+   * What each source stores of the fact. The first has the definition that the shared tables were
+   * last set up for. A removed source may have an older one, and any source may have narrower
+   * types.
    */
   List<StoredFact> stored() {
     List<StoredFact> all =

@@ -21,9 +21,9 @@ import java.util.stream.Stream;
  */
 record SharedTablesDdl(Sql sql, Script script, FeedConfig config) {
   /**
-   * It only ages what the job last recorded, so the lag goes on growing when the job is down. A
-   * first load counts as a verify only once it has left a mark. A fact that waits for its rebuild
-   * holds the whole pipeline back.
+   * Defines {@code tidemark.Freshness}. The view computes the lag from what the job last recorded,
+   * so the lag goes on growing when the job is down. A fact that waits for its rebuild counts in it
+   * too. A first load is recorded as a verify in advance, so that shows only once there is a mark.
    */
   void defineFreshness() throws SQLException {
     SetupDialect setup = script.setup();
@@ -79,8 +79,8 @@ record SharedTablesDdl(Sql sql, Script script, FeedConfig config) {
   }
 
   /**
-   * Copies what the former table says, so that a mark which something else has moved is still
-   * noticed.
+   * Copies the marks from the former table as they are, so that one which something else has moved
+   * is still noticed.
    */
   void carryMarks(Captures captures, TableName formerName, TableShape hwm, Lsn published)
       throws SQLException {

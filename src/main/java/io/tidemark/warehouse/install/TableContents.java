@@ -17,13 +17,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What decides the rows and the indexes of an input's hidden table, or of a layer's. Where it is
- * equal, facts share the tables.
+ * Everything that decides the rows and the indexes of an input's hidden table, or of a layer's
+ * tables. Facts for which this is equal share those tables.
  *
  * @param input null for a layer
  * @param layer null for an input
  * @param reads the ids of the tables that a layer is made from
- * @param tables one for an input
+ * @param tables one for an input, and several for a layer
  */
 record TableContents(
     int revision,
@@ -32,10 +32,15 @@ record TableContents(
     List<Integer> reads,
     List<Table> tables) {
 
-  /** A publish keeps an optional input's table in its own way. */
+  /**
+   * {@code optional} counts too, since a publish writes an outer join's optional side differently.
+   */
   record Table(StagingTable.Layout layout, List<Index> indexes, boolean optional) {}
 
-  /** The numbers of the tables that are kept together, each after those that it is made from. */
+  /**
+   * The table numbers of each unit, which is an input or a layer and is shared only as a whole.
+   * Each unit comes after those that it reads.
+   */
   static List<List<Integer>> unitsOf(FactDefinition fact) {
     return Stream.concat(
             IntStream.range(0, fact.inputs().size()).mapToObj(List::of),
@@ -43,12 +48,17 @@ record TableContents(
         .toList();
   }
 
-  /** In a fact that can be closed, what counts as a purge of one branch depends on the others. */
+  /**
+   * Whether the fact may share hidden tables. A UNION ALL that can be closed may not, since what
+   * counts as a purge in one of its branches depends on the others.
+   */
   static boolean canBeShared(FactDefinition fact) {
     return fact.joins() && (fact.plan().branches().size() == 1 || !fact.plan().hasOneLevel());
   }
 
-  /** Of one of {@link #unitsOf}, given the layouts of its tables and the ids of those before it. */
+  /**
+   * The contents of one of {@link #unitsOf}. {@code layouts} and {@code ids} take a table's number.
+   */
   static TableContents of(
       Dialect dialect,
       FactDefinition fact,

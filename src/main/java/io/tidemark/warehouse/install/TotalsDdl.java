@@ -26,7 +26,7 @@ record TotalsDdl(Sql sql, Script script) {
 
   private static final int INDEXED_COLUMNS = 16;
 
-  /** What the widest other type takes, as characters of two bytes. */
+  /** The room that any other type takes at most, in characters of two bytes. */
   private static final int FIXED_CHARACTERS = 9;
 
   /**
@@ -70,7 +70,7 @@ record TotalsDdl(Sql sql, Script script) {
     }
   }
 
-  /** For a table that stays as it is. */
+  /** Adds the index on the hash if it is missing, for a table that needs no other change. */
   void restoreIndex(FactTable totals, FactSettings settings) throws SQLException {
     TotalsMatch match = new TotalsMatch(totals);
     if (match.lacksIndex(sql)) {
@@ -87,7 +87,7 @@ record TotalsDdl(Sql sql, Script script) {
                 Sources.columns(settings.bySource()).stream())
             .map(shape::quoted)
             .collect(joining(", "));
-    // The rows of a version without this key stay until its rebuild.
+    // Rows of an earlier version without this key stay until the rebuild, so the index skips them.
     String only =
         held.stream()
             .filter(each -> !each.asStored().plan().hasKey(table.definition().plan().keyNames()))
@@ -98,7 +98,10 @@ record TotalsDdl(Sql sql, Script script) {
     return "CREATE UNIQUE INDEX %s ON %s (%s)%s".formatted(name, shape.quoted(), columns, only);
   }
 
-  /** Leaves out texts that could outgrow the index, since that would fail a publish. */
+  /**
+   * The columns of the main index. Texts that could outgrow it are left out, since that would fail
+   * a publish.
+   */
   private static List<String> indexed(FactTable table, boolean bySource) {
     List<String> keys = new ArrayList<>();
     int room = INDEXED_CHARACTERS;
@@ -118,7 +121,9 @@ record TotalsDdl(Sql sql, Script script) {
     return keys;
   }
 
-  /** Each publish reads its own rows back. */
+  /**
+   * Adds an index on the audit id if none can seek by it, since each publish reads its rows back.
+   */
   void indexByAudit(FactTable fact, boolean factExists) throws SQLException {
     boolean seeks =
         factExists

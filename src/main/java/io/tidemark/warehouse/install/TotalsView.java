@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fact the newest version's rows
  * @param totals the table of totals, if the fact has one
- * @param names of the columns that the definition asks for, as the warehouse has them
- * @param order the same, as the views have them
+ * @param names the definition's columns, as the warehouse spells them
+ * @param order the same names, in the order that the views have
  */
 public record TotalsView(
     FactTable fact,
@@ -56,7 +56,7 @@ public record TotalsView(
         .toList();
   }
 
-  /** What {@code init} has {@code _Current} run, with the columns {@code c0..} and its source. */
+  /** The query that {@code _Current} should have, with the columns {@code c0..} and the source. */
   public static String currentOf(Sql sql, StoredFact stored) throws SQLException {
     FactSettings settings = stored.settings();
     List<String> names = ShownRows.names(stored.newest(), settings.bySource());
@@ -108,7 +108,7 @@ public record TotalsView(
   }
 
   /**
-   * Over the fact's rows that meet a condition on {@code f}.
+   * The query over those of the fact's rows that meet a condition on {@code f}.
    *
    * @param bound for a source's row {@code x} in {@code tidemark.Fact}, the first audit id that the
    *     condition leaves out
@@ -161,8 +161,8 @@ public record TotalsView(
   }
 
   /**
-   * Whether a version has begun, and is not yet empty. That spares the others a scan, and a query
-   * without GROUP BY would give a row even of no rows.
+   * The condition that a version has begun, and is not yet empty. It spares the other versions a
+   * scan. It also keeps a version without GROUP BY from giving a row when it has no rows to sum.
    */
   String hasTotals(Version version, String bound) {
     String own = "SELECT 1 FROM tidemark.FactVersion e WHERE e.FactID = b.FactID AND e.Version ";
@@ -176,7 +176,7 @@ public record TotalsView(
         .formatted(bound, ownRows(), begun, version.number() < settings.version() ? notEmpty : "");
   }
 
-  /** What follows a select list to find each source's row {@code x} in {@code tidemark.Fact}. */
+  /** The FROM and WHERE that find each source's row {@code x} in {@code tidemark.Fact}. */
   String ownRows() {
     TableName table = fact.definition().table();
     return "FROM tidemark.Fact x WHERE LOWER(x.TableSchema) = LOWER(%s) AND LOWER(x.TableName) = LOWER(%s)"

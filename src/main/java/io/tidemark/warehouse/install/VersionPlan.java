@@ -18,14 +18,14 @@ import java.util.stream.Stream;
 /**
  * Works out the versions that a fact has after an edit.
  *
- * @param newest the number of the one that the file defines
- * @param before the earlier ones, with the names that their columns have before the script runs
- * @param past the same afterwards
- * @param begins whether the script adds the last of those
+ * @param newest the number of the version that the file defines
+ * @param before the earlier versions, with the names that their columns have before the script runs
+ * @param past the same versions, with the names that they have afterwards
+ * @param begins whether the edit begins a new version, so that the script adds the last of those
  */
 record VersionPlan(
     int newest, List<Version> before, List<Version> past, boolean begins, ColumnPlan columns) {
-  /** Takes what each source stores of the fact, first what its tables were last set up for. */
+  /** The first of {@code ofEachSource} has the definition that the tables were last set up for. */
   static VersionPlan of(
       Sql sql, FactEdit edit, List<StoredFact> ofEachSource, Optional<TableShape> table)
       throws SQLException {
@@ -52,7 +52,10 @@ record VersionPlan(
         columns);
   }
 
-  /** Whether the stored definition has ever been in force. If not, an edit takes its place. */
+  /**
+   * Whether the stored definition has ever been in force. If not, an edit replaces it and begins no
+   * new version.
+   */
   private static boolean hasBeenRead(Sql sql, List<StoredFact> ofEachSource, TableShape table)
       throws SQLException {
     for (StoredFact each : ofEachSource) {

@@ -5,8 +5,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers what a call to the warehouse is working on. Its error is only classified once the
- * connection has been given up, far from the statement that failed.
+ * Remembers which fact a call to the warehouse is working on, so that its error can name the fact.
+ * A catch around the statement could not do that, since the error is only classified later, once
+ * the connection has been given up.
  */
 final class Attempt {
   static final String ARCHIVE = "The archive";
@@ -14,7 +15,7 @@ final class Attempt {
   private final boolean seeksMisfit;
   private @Nullable Object subject;
 
-  /** As {@link io.tidemark.warehouse.fact.PublishSql#seeksMisfit}. */
+  /** See {@link io.tidemark.warehouse.fact.PublishSql#seeksMisfit}. */
   Attempt(boolean seeksMisfit) {
     this.seeksMisfit = seeksMisfit;
   }
@@ -23,12 +24,12 @@ final class Attempt {
     return seeksMisfit;
   }
 
-  /** Takes the name of a fact, or {@link #ARCHIVE}. */
+  /** Notes that the next statements are about this fact, or about the {@link #ARCHIVE}. */
   void turnTo(Object name) {
     subject = name;
   }
 
-  /** What follows is about the whole pipeline. */
+  /** Notes that the next statements are about the whole pipeline. */
   void leave() {
     subject = null;
   }
@@ -37,7 +38,7 @@ final class Attempt {
     return subject != null;
   }
 
-  /** An error names what was being worked on. */
+  /** Runs the call. If it fails, the error names what was being worked on. */
   <T> T run(Supplier<T> call) {
     try {
       return call.get();

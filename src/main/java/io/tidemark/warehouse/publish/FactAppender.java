@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Moves staged rows to the facts and the archive of one run.
  *
- * @param revision of the facts when it was read
+ * @param revision the {@link Definitions#revision} at the time when the facts were read
  * @param lost the facts whose table has been dropped
  */
 record FactAppender(
@@ -54,13 +54,14 @@ record FactAppender(
   static FactAppender read(
       Sql sql, FeedConfig config, long run, HiddenState hidden, Attempt attempt)
       throws SQLException {
-    // A restored job publishes what its savepoint holds before it checks anything else.
+    // Checked here, since a restored job publishes what its savepoint holds before it runs any
+    // other check.
     Format.require(sql, config.name());
     Definitions definitions = new Definitions(sql, config.name());
     List<Target> facts = new ArrayList<>();
     List<StoredFact> lost = new ArrayList<>();
     for (StoredFact fact : definitions.facts()) {
-      // A fact that has left the pipeline file may have been dropped.
+      // A fact that has left the pipeline file is skipped, since it may have been dropped.
       if (config.fact(fact.table()).isPresent() || fact.state() == StoredFact.State.LIVE) {
         attempt.turnTo(fact.table());
         if (TableShape.locate(sql, fact.table()).isPresent()) {
@@ -84,12 +85,15 @@ record FactAppender(
         hidden);
   }
 
-  /** The caller holds the pipeline's lock. */
+  /**
+   * Whether the run and its facts are still as they were read. The caller holds the pipeline's
+   * lock.
+   */
   boolean isCurrent(Sql sql, long ofRun) throws SQLException {
     return run == ofRun && revision.equals(new Definitions(sql, audit.feed()).revision());
   }
 
-  /** Whether one changed row may have any number of others joined to it. */
+  /** Whether an input of a join has changed. One such row can have any number of matches. */
   boolean mayFanOut(Publication publication) {
     return stagingTables.stream()
         .anyMatch(
@@ -150,7 +154,7 @@ record FactAppender(
     return outcome;
   }
 
-  /** Fails if a fact would miss its rows. */
+  /** Fails if staged rows are meant for a fact whose table has been dropped. */
   private void requireTablesFor(Publication publication, Set<StagingTable> staged) {
     List<Integer> rebuilt = publication.last().rebuiltFacts();
     for (StoredFact fact : lost) {
@@ -205,7 +209,7 @@ record FactAppender(
           new FactStore.SourceRows(
               refill.totalsOf(fact),
               rebuild.isFirst() && !fact.definition().joins() && fact.stagingTables().size() == 1);
-      // Read anew, since an earlier rebuild of this run may have replaced its versions.
+      // Read again, since an earlier rebuild in this run may have replaced the fact's versions.
       StoredFact now = definitions.fact(fact.table());
       beginsVersion |= !now.waiting().isEmpty();
       boolean late = publication.rows(StagedRows.purgesOf(fact.stagingTables().get(0).id())) > 0;

@@ -24,10 +24,12 @@ import java.util.Set;
 import java.util.function.ToIntFunction;
 
 /**
- * Publishes the staged changes of the live facts. They share one {@link Round}, except that a
- * closed fact with a purge takes its own. The purge then comes last and by itself, so that it can
- * be told from a late correction. In any other order, a row that was given another parent before
- * its old one was deleted would be both purged and new.
+ * Publishes the staged changes of the live facts.
+ *
+ * <p>They share one {@link Round}, but a closed fact with a purge gets two of its own: first the
+ * other changes, and then the purge. That tells the purge from a late correction. The order matters
+ * if a line is moved to another order, and its old order is then deleted: with the purge first, the
+ * line would count as both purged and new.
  */
 final class FactChanges {
   private final PublishSql sql;
@@ -37,7 +39,7 @@ final class FactChanges {
   private final long publishes;
   private final long auditId;
 
-  /** The staging tables whose rows are in their hidden tables. */
+  /** The staging tables whose rows have already been added to their hidden tables. */
   private final Set<StagingTable> applied = new HashSet<>();
 
   private int rounds;
@@ -49,7 +51,7 @@ final class FactChanges {
    */
   record Outcome(Target target, Appended appended, boolean inDoubt) {}
 
-  /** Takes how many publishes there have been. */
+  /** {@code publishes} is the pipeline's count so far, from which the rounds' versions follow. */
   FactChanges(
       PublishSql sql,
       Publication publication,
@@ -65,12 +67,12 @@ final class FactChanges {
     this.auditId = auditId;
   }
 
-  /** How many versions of the hidden tables it has taken. */
+  /** How many rounds it has run. Each has used up one version of the hidden tables. */
   int rounds() {
     return rounds;
   }
 
-  /** Leaves out the facts that have no staged rows. */
+  /** Returns an outcome for each of the facts that has staged rows. */
   List<Outcome> append(List<Target> facts) throws SQLException {
     List<Target> together =
         facts.stream().filter(each -> purges(each).isEmpty() && !changes(each).isEmpty()).toList();
@@ -121,9 +123,9 @@ final class FactChanges {
   }
 
   /**
-   * Whether the corrections would have been others after the purge, as when an order is re-dated
-   * and its lines are deleted. Staged rows do not say which came first. It takes the changes out of
-   * the hidden tables, and sees what they give when they go in again.
+   * Whether the corrections would differ if the purge had come first, as when an order is re-dated
+   * and its lines are deleted. Staged rows do not say which came first. To find out, this takes the
+   * changes out of the hidden tables, and applies them again after the purge.
    */
   private boolean dependsOnOrder(Target target, Map<StagingTable, Fragment> changes)
       throws SQLException {
@@ -152,7 +154,7 @@ final class FactChanges {
     }
   }
 
-  /** Returns what each fact has got. */
+  /** Runs one round, and returns what it has appended to each fact. */
   private List<Appended> append(List<Target> facts, Map<StagingTable, Fragment> staged, Kind kind)
       throws SQLException {
     Round round = nextRound(staged);
@@ -185,7 +187,10 @@ final class FactChanges {
     return !target.fact().definition().joins() && inputs.size() == 1 && isNetted(inputs.get(0));
   }
 
-  /** Whether any round has one row for each key from it. Purges are rows to take away. */
+  /**
+   * Whether the table gives each round one row for each key. With purges it does not, since they
+   * are subtracted from the other changes as further rows.
+   */
   private boolean isNetted(StagingTable staging) {
     return publication.hasOneRowPerKey(staging.id())
         && publication.rows(StagedRows.purgesOf(staging.id())) == 0;

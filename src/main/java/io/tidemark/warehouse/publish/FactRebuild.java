@@ -24,12 +24,12 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Publishes the source's totals of one fact. After an edit, that also takes the totals out of the
+ * Publishes the source's totals of one fact. After an edit it also cancels the totals of the
  * version before, so that readers go from one whole version to the next.
  *
  * @param fact as it is stored now
- * @param totals the source's
- * @param mayHaveLateChanges whether the change tables have some of closed keys since an edit
+ * @param totals the source's totals
+ * @param mayHaveLateChanges whether the change tables have changes to closed keys since the edit
  */
 record FactRebuild(
     PublishSql sql,
@@ -58,8 +58,11 @@ record FactRebuild(
   }
 
   /**
-   * Totals do not say what has happened. A closed key that has only vanished is taken for a purge.
-   * Beside any other difference it may as well be a sale that now counts in an open period too.
+   * Rebuilds a fact that has not been edited.
+   *
+   * <p>Totals do not show why a closed key differs, so one that has simply vanished is taken for a
+   * purge. If anything else differs too, the close is marked as doubted: the rows may have moved to
+   * an open period, where they would count a second time.
    */
   private Appended correct() throws SQLException {
     Appended appended = tables.rebuild(sql, totals, Kind.PURGE, auditId);
@@ -126,7 +129,7 @@ record FactRebuild(
         .toList();
   }
 
-  /** As if no key were closed. */
+  /** Moves all totals to the new version, those of closed keys too, and stores their checksums. */
   private Appended moveClosed(Closing closing) throws SQLException {
     Appended appended = Appended.NONE;
     for (Version version : fact.waiting()) {

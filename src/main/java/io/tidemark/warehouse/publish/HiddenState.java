@@ -16,13 +16,16 @@ import java.util.Map;
 final class HiddenState {
   private static final long FEWEST_ROWS_TO_RECLAIM = 10_000;
 
-  /** The next publish waits meanwhile. The server's own upkeep keeps pace with a larger table. */
+  /**
+   * Larger tables are left to the server's own upkeep, which keeps pace with them. Reclaiming one
+   * here would hold up the next publish for too long.
+   */
   private static final long LARGEST_TABLE_TO_RECLAIM = 5_000_000;
 
   private final HiddenTableGuard guard;
   private final Recomputing recomputing;
 
-  /** Since each table was last looked at. */
+  /** How many rows each table has lost since its room was last reclaimed. */
   private final Map<TableName, Long> deleted = new HashMap<>();
 
   HiddenState(Tuning tuning) {
@@ -38,7 +41,7 @@ final class HiddenState {
     return recomputing;
   }
 
-  /** Runs some statements of {@link HiddenRows}, of which the last deletes. */
+  /** Runs statements of {@link HiddenRows}, and notes how many rows the last one has deleted. */
   void write(PublishSql sql, HiddenTable table, List<Fragment> statements) throws SQLException {
     long rows = 0;
     for (Fragment statement : statements) {

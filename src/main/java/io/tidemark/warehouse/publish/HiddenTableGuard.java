@@ -25,11 +25,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices the damage to a join's hidden tables that costs only an index seek to see. {@code verify}
+ * Notices damage to a join's hidden tables, as far as an index seek can show it. {@code verify}
  * finds the rest.
  */
 public final class HiddenTableGuard {
-  /** An empty hidden table is right if the fact has no totals. These need not scan it again. */
+  /**
+   * The empty hidden tables that are known to be rightly so. Otherwise each publish would scan the
+   * fact to see that it has no totals.
+   */
   private final Set<Use> rightlyEmpty = new HashSet<>();
 
   private final Duration scanTimeout;
@@ -42,18 +45,18 @@ public final class HiddenTableGuard {
   private record Use(int fact, HiddenTable table) {}
 
   /**
-   * What a table's indexes show at once.
+   * What a table's indexes show without a scan.
    *
-   * @param newest version; 0 for an empty table
+   * @param newest the highest version; 0 for an empty table
    * @param overdrawn whether a row of the version that was asked about has a negative count
    */
   record Glance(HiddenTable table, long newest, boolean overdrawn) {}
 
-  /** Takes no lock, and is right while a job publishes. The fact must be loaded. */
+  /** Checks a loaded fact. It takes no lock, and works while a job publishes. */
   public static void check(Sql sql, String feed, StoredFact fact) throws SQLException {
     FactStore table = FactStore.of(sql, fact);
     List<Glance> glances = glanceAt(new PublishSql(sql, false), joined(fact), null);
-    // Read second, so that it covers every version that was seen.
+    // Read after the tables, so that a publish in between cannot make their rows look foreign.
     long publishes = new PipelineRow(sql, feed).read().publishes();
     for (Glance glance : glances) {
       requirePublished(glance, fact, HiddenRows.versionAfter(publishes));
@@ -63,7 +66,7 @@ public final class HiddenTableGuard {
     }
   }
 
-  /** Looks only at the tables that {@code seen} lacks, and adds them to it. */
+  /** Checks a fact's tables before a round. {@code seen} spares a second look at a shared one. */
   void beforeChanges(PublishSql sql, Target target, long version, Map<HiddenTable, Glance> seen)
       throws SQLException {
     StoredFact fact = target.fact();
@@ -80,7 +83,7 @@ public final class HiddenTableGuard {
     }
   }
 
-  /** The same for the tables that a round has changed. */
+  /** Checks the tables that a round has changed, with {@code seen} as before the round. */
   void afterChanges(PublishSql sql, StoredFact fact, Round round, Map<HiddenTable, Glance> seen)
       throws SQLException {
     List<HiddenTable> changed = joined(fact).stream().filter(round::hasChanged).toList();
@@ -103,7 +106,7 @@ public final class HiddenTableGuard {
     rightlyEmpty.removeIf(use -> use.fact() == fact.id());
   }
 
-  /** Whether the fact has no rows without rows of this input. */
+  /** Whether every branch requires this input, so that the fact is empty if the input is. */
   private static boolean isIndispensable(StoredFact fact, HiddenTable hidden) {
     int input = inputOf(fact, hidden);
     return fact.definition().plan().branches().stream()
@@ -117,7 +120,7 @@ public final class HiddenTableGuard {
         .indexOf(Optional.of(hidden));
   }
 
-  /** The tables of its inputs. What layers make of those is left to {@code verify}. */
+  /** The hidden tables of the fact's inputs. Those of its layers are left to {@code verify}. */
   private static List<HiddenTable> joined(StoredFact fact) {
     return fact.stagingTables().stream()
         .flatMap(staging -> staging.hidden().stream())
@@ -136,7 +139,7 @@ public final class HiddenTableGuard {
     return tables.stream().map(table -> requireNonNull(seen.get(table))).toList();
   }
 
-  /** In one statement. */
+  /** Looks at all the tables in one statement. */
   private static List<Glance> glanceAt(
       PublishSql sql, List<HiddenTable> tables, @Nullable Long version) throws SQLException {
     List<Fragment> selects = new ArrayList<>();
@@ -166,7 +169,10 @@ public final class HiddenTableGuard {
     }
   }
 
-  /** A join with an empty side is empty. One statement sees both tables at one publish. */
+  /**
+   * Fails if the hidden table is empty and the fact is not, since a join with an empty side is
+   * empty. It is one statement, so that no publish can come between the two.
+   */
   private static void requireNoTotals(Sql sql, HiddenTable hidden, FactStore table)
       throws SQLException {
     String contradiction =

@@ -52,7 +52,8 @@ public final class JdbcWarehouse implements Warehouse {
       if (!first.hasSubject() || !isRefusedRow(e)) {
         throw e;
       }
-      // The failed transaction is gone, and with it the rows that a join has derived.
+      // The server's error may name no column, and the rows that a join has derived were rolled
+      // back with the transaction. So the publish is repeated, and this time looks for the column.
       return transaction(work, new Attempt(true));
     }
   }
@@ -114,7 +115,7 @@ public final class JdbcWarehouse implements Warehouse {
   @Override
   public boolean claimLoad(long run, int limit) {
     Database.Work<Boolean> hasRoom = sql -> new Siblings(sql, config).hasRoomToLoad(limit);
-    // Looking first keeps the sources that wait out of the way of those that publish.
+    // Asked first without the lock, so that sources that wait do not hold up those that publish.
     return database.call(hasRoom)
         && database.transaction(
             sql -> {
@@ -135,7 +136,7 @@ public final class JdbcWarehouse implements Warehouse {
         tables.ownerOf(table), () -> stage(increment, table, StagingTable.newBatch(staging), rows));
   }
 
-  /** Sent again under the same number, a batch counts once. */
+  /** Every retry uses the same batch number, so that the rows count once. */
   private boolean stage(IncrementId increment, StagingTable table, long batch, List<Row> rows) {
     AtomicBoolean tried = new AtomicBoolean();
     try {
@@ -166,7 +167,7 @@ public final class JdbcWarehouse implements Warehouse {
     }
     attempt.leave();
     for (long number : publication.abandoned()) {
-      // Listed anew, since a fact that the job does not have may have been dropped.
+      // Read again, since a fact that is not in the job's file may have been dropped meanwhile.
       for (StagingTable table : new Definitions(sql, config.name()).stagingTables().values()) {
         deleteAll(sql, table, StagingTable.rowsOf(new IncrementId(run, number), number));
       }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An open transaction that holds the pipeline's lock. */
 final class LockedPipeline implements Warehouse.Locked {
-  /** A publish gets a second more than a routine call for each so many rows. */
+  /** A publish's timeout grows by one second for each so many rows. */
   private static final long ROWS_PER_SECOND_AT_WORST = 5000;
 
   private final Sql sql;
@@ -169,7 +169,8 @@ final class LockedPipeline implements Warehouse.Locked {
             siblings.takeTurn();
           }
           if (capturesReplaced) {
-            // In its turn, so that of two first loads of one database the second sees the first.
+            // Checked while this source has the turn. If two sources load one database at once, the
+            // second then sees the first.
             siblings.requireSoleReader(publication.last().captures());
           }
           if (publication.last().isRebuild()) {
@@ -179,7 +180,7 @@ final class LockedPipeline implements Warehouse.Locked {
         });
   }
 
-  /** With a timeout that suits the publication. */
+  /** Gives the publish's statements a timeout that suits its size. */
   private PublishSql patient(Publication publication, FactAppender appender) {
     // A rebuild reads the whole fact, and one changed row can have any number of matches.
     boolean fansOut = appender.mayFanOut(publication);
@@ -197,7 +198,8 @@ final class LockedPipeline implements Warehouse.Locked {
     Captures captures = new Captures(sql, config);
     Increment last = publication.last();
     List<Capture> stored = captures.stored();
-    // A resync of all facts does not ask where the marks stood: it is the cure for one that moved.
+    // A resync of all facts overwrites the marks unchecked, since it is the cure for a mark that
+    // something else has moved.
     boolean resync =
         last.request() != 0
             && new Resyncs(sql, config.name())

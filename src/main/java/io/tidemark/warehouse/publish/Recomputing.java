@@ -15,13 +15,17 @@ import org.slf4j.LoggerFactory;
 record Recomputing(Tuning.Policy policy) {
   private static final Logger LOG = LoggerFactory.getLogger(Recomputing.class);
 
-  /** Fewer are not worth the questions about the tables' sizes. */
+  /** For fewer changed rows, it is not worth asking how large the tables are. */
   private static final long FEWEST_CHANGED_ROWS = 10_000;
 
-  /** As measured, a changed row costs about twice what a kept one costs in both whole joins. */
+  /**
+   * The ratio of changed rows to kept rows from which recomputing is cheaper. Following a changed
+   * row was measured to cost about twice as much as scanning a kept one for the old join and the
+   * new.
+   */
   private static final double SHARE_WORTH_SCANNING = 0.5;
 
-  /** Takes how many signed rows each changed table has been given. */
+  /** Whether to compute the join again. {@code added} counts the changes of each table. */
   boolean suits(PublishSql sql, TableName fact, JoinQuery join, Map<HiddenTable, Long> added)
       throws SQLException {
     List<HiddenTable> tables = join.branch().join().inputs().stream().map(join::table).toList();
@@ -36,7 +40,7 @@ record Recomputing(Tuning.Policy policy) {
     for (HiddenTable table : tables) {
       kept += Math.max(0, sql.warehouse().estimateRows(sql.sql(), table.name()));
     }
-    // A catalog that has not counted them yet says nothing.
+    // With 0, the catalog may just not have counted the rows yet.
     if (kept == 0 || rows < SHARE_WORTH_SCANNING * kept) {
       return false;
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes hidden tables equal to the source's totals during a rebuild. It writes only the difference,
- * and looks at a table that several facts share once.
+ * and refills a table that several facts share only once.
  */
 final class Refill {
   private final PublishSql sql;
@@ -31,7 +31,7 @@ final class Refill {
   private final Set<HiddenTable> done = new HashSet<>();
   private final boolean netted;
 
-  /** Takes whether the staged rows are one for each key. */
+  /** {@code netted} says whether the staged rows are one for each key. */
   Refill(
       PublishSql sql,
       HiddenState state,

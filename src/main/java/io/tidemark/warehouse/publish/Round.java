@@ -24,21 +24,27 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * One version of the hidden tables: it adds some staged changes, gives what they do to each fact,
- * and folds them in. A table that several facts share gets them once.
+ * Takes staged changes through the hidden tables, under one version number.
+ *
+ * <p>It first adds the changes to the inputs' tables, as signed rows beside the old ones. Each
+ * layer that reads a changed table then adds its own changes to its tables, and last the fact's
+ * joins give the fact's changes. {@link #fold} nets the new rows with the old. A table that several
+ * facts share gets its changes only once.
  */
 final class Round {
   private final PublishSql sql;
   private final HiddenState state;
   private final long version;
 
-  /** Signed rows for the tables that have not had them yet. */
+  /**
+   * The changes that have yet to be added to each table. The first join that reads it adds them.
+   */
   private final Map<HiddenTable, Fragment> waiting = new HashMap<>();
 
   /** How many rows each changed table has been given. */
   private final Map<HiddenTable, Long> added = new HashMap<>();
 
-  /** The tables of totals of the layers that have been followed. */
+  /** The layers that have been followed, by their tables of totals. Facts may share a layer. */
   private final Set<HiddenTable> layersDone = new HashSet<>();
 
   private final Map<HiddenTable, List<Fragment>> folds = new LinkedHashMap<>();
@@ -46,7 +52,7 @@ final class Round {
   private final Set<HiddenTable> netted = new HashSet<>();
   private boolean seeks;
 
-  /** Takes the test of whether a table's staged rows are one for each key. */
+  /** {@code isNetted} says whether a table's staged rows are one for each key. */
   Round(
       PublishSql sql,
       HiddenState state,
@@ -75,7 +81,10 @@ final class Round {
         .toList();
   }
 
-  /** Hands over a query for what the changes do to a fact, unless they do nothing. */
+  /**
+   * Follows the changes through the fact's layers and joins, and gives {@code use} a query for the
+   * fact's own signed rows. Empty if no change reaches the fact.
+   */
   <T> Optional<T> changesOf(StoredFact fact, Terms.Use<T> use) throws SQLException {
     Node plan = fact.definition().plan();
     for (Layer layer : plan.layers()) {
@@ -139,7 +148,9 @@ final class Round {
     return changed;
   }
 
-  /** Only changes the tables, of a fact that has no layers. */
+  /**
+   * Adds the changes to a fact's hidden tables, and joins nothing. The fact must have no layers.
+   */
   void addTo(StoredFact fact) throws SQLException {
     Node plan = fact.definition().plan();
     for (Node.Branch branch : plan.joiningBranches()) {
@@ -158,7 +169,7 @@ final class Round {
     return count > 0;
   }
 
-  /** Ends the round. */
+  /** Ends the round, and leaves each changed table with one row for each key. */
   void fold() throws SQLException {
     for (Map.Entry<HiddenTable, List<Fragment>> each : folds.entrySet()) {
       preferIndexes(true);

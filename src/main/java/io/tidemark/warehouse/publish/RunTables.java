@@ -12,8 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables of the latest run. {@code init} ends any run whose facts it redefines, so they are
- * read again only after a close, a drop or a change of settings.
+ * Caches the tables of the latest run. {@code init} ends any run whose facts it redefines, so
+ * within a run they are read again only after a close, a drop or a change of settings.
  */
 final class RunTables {
   private final FeedConfig config;
@@ -42,12 +42,12 @@ final class RunTables {
     return staging;
   }
 
-  /** For a table that {@link #staging} has given. Empty for the archive's. */
+  /** The first fact that uses a table from {@link #staging}. Empty for the archive's table. */
   Optional<StoredFact> factOf(StagingTable table) {
     return facts.stream().filter(fact -> fact.stagingTables().contains(table)).findFirst();
   }
 
-  /** What an error about such a table names. */
+  /** The name that an error about a staging table starts with. */
   String ownerOf(StagingTable table) {
     return factOf(table).map(fact -> fact.table().toString()).orElse(Attempt.ARCHIVE);
   }
@@ -55,7 +55,7 @@ final class RunTables {
   FactAppender appender(Sql sql, long ofRun, Attempt attempt) throws SQLException {
     if (appender == null || !appender.isCurrent(sql, ofRun)) {
       if (appender != null && appender.run() != ofRun) {
-        // Its tables may be gone.
+        // The hidden tables that the last run has noted may have been dropped since.
         hidden = new HiddenState(config.tuning());
       }
       appender = FactAppender.read(sql, config, ofRun, hidden, attempt);

@@ -5,7 +5,7 @@ import io.tidemark.warehouse.fact.FactStore;
 
 /** A fact of the run, and the tables that its rows go to. */
 record Target(StoredFact fact, FactStore tables) {
-  /** Otherwise the changes of a table that it shares are not meant for it. */
+  /** A fact that is not live takes no changes, even those of a staging table that it shares. */
   boolean isLive() {
     return fact.state() == StoredFact.State.LIVE;
   }

@@ -17,7 +17,10 @@ record Terms(PublishSql sql, Node node, List<Fragment> all) {
     T of(Fragment rows) throws SQLException;
   }
 
-  /** One statement with too many joins is more than SQL Server's optimizer can plan. */
+  /**
+   * Gives {@code use} one query for all the terms. If that would have more joins than SQL Server's
+   * optimizer can plan, the terms are first gathered in a temporary table.
+   */
   <T> T use(Use<T> use) throws SQLException {
     int widest =
         node.branches().stream().mapToInt(branch -> branch.join().inputs().size()).max().orElse(0);

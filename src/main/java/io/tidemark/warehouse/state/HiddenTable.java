@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The table that holds the totals of one input of a join. Besides its {@link #columns}, each row
- * has a {@code Version}, which says what publish wrote it.
+ * A table in which a join keeps the totals of one input, or a layer keeps its totals or its output.
+ * Besides its {@link #columns}, each row has a {@code Version}, which says what publish wrote it.
  */
 public record HiddenTable(TableName name, List<Column> keys, List<Column> measures) {
   /** A row is found by the hash of its key, since a key may have a NULL, which equals nothing. */
   public static final Column HASH = new Column("KeyHash", ValueType.BIGINT);
 
-  /** Of a layer's table: the key that has the hash of a row's partition. */
+  /** For a layer's table, the name of the column that has the hash of a row's partition. */
   public String partition() {
     return keys.get(keys.size() - 1).name();
   }
@@ -36,7 +36,7 @@ public record HiddenTable(TableName name, List<Column> keys, List<Column> measur
         .collect(joining(", "));
   }
 
-  /** A query for signed rows that take all of its own away. */
+  /** A query for all of the table's rows, with their measures negated. */
   public String negated() {
     return "SELECT %s, %s FROM %s"
         .formatted(

@@ -2,14 +2,17 @@ package io.tidemark.warehouse.state;
 
 import io.tidemark.model.TableName;
 
-/** What the warehouse keeps under one id, for an input or for a layer. Several facts may use it. */
+/**
+ * The tables that the warehouse keeps under one id: an input's staging table and perhaps its hidden
+ * table, or one hidden table of a layer. Several facts may use them.
+ */
 public record KeptTable(int id, StagingTable.Layout layout) {
-  /** Only an input has one. */
+  /** Call it only for an input. A layer has no staging table. */
   public StagingTable staging() {
     return new StagingTable(id, layout);
   }
 
-  /** Only if the layout has one. */
+  /** Call it only if the layout is {@linkplain StagingTable.Layout#hidden hidden}. */
   public HiddenTable hidden() {
     return layout.named(new TableName("tidemark", "Hidden_" + id));
   }

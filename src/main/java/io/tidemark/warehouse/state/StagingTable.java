@@ -26,17 +26,17 @@ import org.jspecify.annotations.Nullable;
  * {@code m0..} for measures, so that it needs none of the user's names.
  */
 public record StagingTable(int id, Layout layout) {
-  /** The batches of purges have the lowest numbers, so that the table needs no column for that. */
+  /** Batch numbers below this hold purges. That saves the table a column to mark them. */
   private static final long LAST_PURGE_BATCH = 1L << 48;
 
   /**
-   * The warehouse stores this as JSON.
+   * The types of a table's columns. The warehouse stores this as JSON.
    *
-   * @param hidden whether the input has a hidden table, for which each row brings its key's hash
+   * @param hidden whether there is a hidden table. Each staged row then has its key's hash too.
    */
   public record Layout(
       List<ValueType> keys, List<ValueType> measures, @JsonProperty("hashed") boolean hidden) {
-    /** Of each input. */
+    /** The layout of each of the fact's inputs. */
     public static List<Layout> of(FactDefinition fact) {
       return IntStream.range(0, fact.inputs().size())
           .mapToObj(
@@ -48,7 +48,7 @@ public record StagingTable(int id, Layout layout) {
           .toList();
     }
 
-    /** Of its inputs and of its layers' tables, by their numbers. */
+    /** The layouts of the fact's inputs and of its layers' tables, by their numbers in the plan. */
     public static Map<Integer, Layout> ofAll(FactDefinition fact) {
       Map<Integer, Layout> all = ofLayers(fact.plan());
       List<Layout> inputs = of(fact);
@@ -56,7 +56,7 @@ public record StagingTable(int id, Layout layout) {
       return all;
     }
 
-    /** Of the hidden tables of a plan's layers, by their numbers. */
+    /** The layouts of the hidden tables of a plan's layers, by their numbers in the plan. */
     public static Map<Integer, Layout> ofLayers(Node plan) {
       InputDefinition.Field number = new InputDefinition.Field("", "", ValueType.INT);
       UnaryOperator<List<InputDefinition.Field>> withPartition =
@@ -82,7 +82,7 @@ public record StagingTable(int id, Layout layout) {
       return new HiddenTable(name, Column.numbered("k", keys), Column.numbered("m", measures));
     }
 
-    /** For rows of a fact itself, or of a layer. */
+    /** The layout of the signed rows of a fact itself, or of a layer. */
     public static Layout ofColumns(Node node) {
       return of(node.dimensions(), node.measures(), false);
     }
@@ -106,7 +106,7 @@ public record StagingTable(int id, Layout layout) {
     }
   }
 
-  /** Only an input of a join has one. */
+  /** Empty unless the input is joined, or read by a layer. */
   public Optional<HiddenTable> hidden() {
     return layout.hidden() ? Optional.of(new KeptTable(id, layout).hidden()) : Optional.empty();
   }
@@ -146,7 +146,10 @@ public record StagingTable(int id, Layout layout) {
     return rowsOf(publication.first().id(), publication.last().id().number());
   }
 
-  /** The same for those of one id, which may be that of {@linkplain StagedRows#purgesOf purges}. */
+  /**
+   * The same for one staging id. A negative id picks the table's {@linkplain StagedRows#purgesOf
+   * purges}.
+   */
   public static Fragment rowsOf(Publication publication, int staging) {
     return Fragment.of(
         "%s AND Batch %s 0 AND %s",
@@ -155,7 +158,7 @@ public record StagingTable(int id, Layout layout) {
         Long.toString(LAST_PURGE_BATCH));
   }
 
-  /** A new number for a batch of that id. */
+  /** A random number for a new batch, in the range for purges if the staging id is negative. */
   public static long newBatch(int staging) {
     return staging < 0
         ? ThreadLocalRandom.current().nextLong(LAST_PURGE_BATCH)

@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 public record WorkTables(SortedMap<Integer, KeptTable> byNumber) {
   public static final WorkTables NONE = new WorkTables(Collections.emptySortedMap());
 
-  /** One for each input. Equal inputs have the same. */
+  /** One for each input. Equal inputs share a table, which is then listed twice. */
   public List<StagingTable> staging() {
     return byNumber.headMap(Layer.FIRST_TABLE).values().stream().map(KeptTable::staging).toList();
   }
 
-  /** By their numbers in the plan. */
+  /** The hidden tables, by their numbers in the plan. */
   public Map<Integer, HiddenTable> hidden() {
     Map<Integer, HiddenTable> tables = new TreeMap<>();
     byNumber.forEach(
@@ -49,7 +49,6 @@ public record WorkTables(SortedMap<Integer, KeptTable> byNumber) {
         .toList();
   }
 
-  /** Those whose ids meet a condition. */
   public WorkTables only(IntPredicate wanted) {
     SortedMap<Integer, KeptTable> tables = new TreeMap<>(byNumber);
     tables.values().removeIf(table -> !wanted.test(table.id()));
