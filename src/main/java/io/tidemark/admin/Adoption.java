@@ -21,8 +21,10 @@ import io.tidemark.source.plan.PlannedFact;
 import io.tidemark.source.plan.PlannedInput;
 import io.tidemark.source.plan.Planner;
 import io.tidemark.verify.Comparison;
-import io.tidemark.verify.Comparison.Subject;
-import io.tidemark.verify.Verification;
+import io.tidemark.verify.FactOutcome;
+import io.tidemark.verify.Position;
+import io.tidemark.verify.Subject;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact.State;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -58,7 +60,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
    *
    * @param leaveOut the tables' columns that the file is meant to lack
    */
-  public Outcome run(List<String> leaveOut, Verification.Report report) {
+  public Outcome run(List<String> leaveOut, VerifyReport report) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     boolean underWay = state.row().mark() != null;
     List<String> notes = new ArrayList<>();
@@ -115,7 +117,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
   }
 
   private boolean takeOver(
-      List<PlannedFact> facts, Verification.Report report, List<String> notes) {
+      List<PlannedFact> facts, VerifyReport report, List<String> notes) {
     List<PlannedInput> inputs =
         facts.stream()
             .flatMap(fact -> fact.inputs().stream())
@@ -170,7 +172,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
   }
 
   private Map<TableName, State> compare(
-      List<PlannedFact> facts, List<Capture> through, Mark mark, Verification.Report report) {
+      List<PlannedFact> facts, List<Capture> through, Mark mark, VerifyReport report) {
     List<Subject> subjects =
         facts.stream()
             .map(fact -> new Subject(fact.definition(), fact.inputs(), null, null, null))
@@ -184,8 +186,8 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
           through);
       report.begin(mark);
       for (Subject subject : subjects) {
-        Verification.Outcome outcome =
-            comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report);
+        FactOutcome outcome =
+            comparison.report(subject, warehouse, Position.ALL_ROWS, report);
         report.endFact(outcome);
         boolean matches = outcome.drift() == 0;
         // Even a join that matches needs a load, to fill its hidden tables.

@@ -10,6 +10,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
@@ -55,8 +56,8 @@ public record ExactFacts(
         return Set.of();
       }
       List<TableName> exact = new ArrayList<>();
-      Verification.Report agreeing =
-          new Verification.Report() {
+      VerifyReport agreeing =
+          new VerifyReport() {
             @Override
             public void beginFact(FactDefinition fact) {
               exact.add(fact.table());

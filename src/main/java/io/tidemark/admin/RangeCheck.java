@@ -9,7 +9,10 @@ import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.verify.Difference;
 import io.tidemark.verify.DimensionRange;
+import io.tidemark.verify.FactOutcome;
+import io.tidemark.verify.HiddenOutcome;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -44,7 +47,7 @@ record RangeCheck(Database source, Database warehouse, FeedConfig config, Progre
                 from == null ? null : from.bound().get(0).before(),
                 last.before()),
             Verification.Depth.TOTALS,
-            new Verification.Report() {
+            new VerifyReport() {
               @Override
               public void difference(Difference difference) {
                 drift.addAndGet(within.test(difference.key()) ? 1 : 0);
@@ -56,8 +59,8 @@ record RangeCheck(Database source, Database warehouse, FeedConfig config, Progre
               }
 
               @Override
-              public void endFact(Verification.Outcome outcome) {
-                for (Verification.HiddenTable table : outcome.hidden()) {
+              public void endFact(FactOutcome outcome) {
+                for (HiddenOutcome table : outcome.hidden()) {
                   drift.addAndGet(table.counts().differing());
                   unseen.addAndGet(table.purged());
                 }

@@ -11,6 +11,7 @@ import io.tidemark.source.cdc.Progress;
 import io.tidemark.status.Monitor;
 import io.tidemark.status.UpkeepStatus;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.Siblings;
@@ -91,7 +92,7 @@ record UpkeepVerify(
               warehouse,
               config,
               Verification.Depth.OWN_QUERY,
-              Verification.Report.NONE);
+              VerifyReport.NONE);
       if (drift.keys() > 0) {
         LOG.error(
             "{} keys differ in {}. `tidemark verify` lists them.", drift.keys(), drift.facts());

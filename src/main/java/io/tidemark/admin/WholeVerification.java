@@ -6,6 +6,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.status.UpkeepStatus;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
@@ -41,7 +42,7 @@ public final class WholeVerification {
       Database warehouse,
       FeedConfig config,
       Verification.Depth depth,
-      Verification.Report report) {
+      VerifyReport report) {
     Instant began = warehouse.call(sql -> new WriterReports(sql, config.name()).now());
     Verification.Drift drift =
         verification.run(

@@ -10,8 +10,11 @@ import io.tidemark.jdbc.Values;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.verify.AnswerOutcome;
+import io.tidemark.verify.ClosedOutcome;
 import io.tidemark.verify.Difference;
-import io.tidemark.verify.Verification;
+import io.tidemark.verify.FactOutcome;
+import io.tidemark.verify.HiddenOutcome;
+import io.tidemark.verify.VerifyReport;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -21,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Streams every difference as one JSON document. A run that fails leaves it unfinished. */
-final class DifferenceJson implements Verification.Report {
+final class DifferenceJson implements VerifyReport {
   private final JsonGenerator json;
   private final FeedConfig config;
   private final List<TableName> skipped = new ArrayList<>();
@@ -80,8 +83,8 @@ final class DifferenceJson implements Verification.Report {
   }
 
   @Override
-  public void endFact(Verification.Outcome outcome) {
-    List<Verification.HiddenTable> hidden = outcome.hidden();
+  public void endFact(FactOutcome outcome) {
+    List<HiddenOutcome> hidden = outcome.hidden();
     write(
         () -> {
           json.writeEndArray();
@@ -89,7 +92,7 @@ final class DifferenceJson implements Verification.Report {
           if (outcome.bySums()) {
             json.writeBooleanField("bySums", true);
           }
-          Verification.Closed closed = outcome.closed();
+          ClosedOutcome closed = outcome.closed();
           if (closed != null) {
             json.writeObjectFieldStart("closed");
             json.writeStringField("dimension", closed.closing().dimensions());
@@ -112,7 +115,7 @@ final class DifferenceJson implements Verification.Report {
           }
           if (!hidden.isEmpty()) {
             json.writeArrayFieldStart("hiddenTables");
-            for (Verification.HiddenTable table : hidden) {
+            for (HiddenOutcome table : hidden) {
               json.writeStartObject();
               json.writeStringField("table", table.name());
               json.writeStringField(

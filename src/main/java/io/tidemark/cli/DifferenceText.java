@@ -10,8 +10,11 @@ import io.tidemark.model.Mark;
 import io.tidemark.model.Printable;
 import io.tidemark.model.TableName;
 import io.tidemark.verify.AnswerOutcome;
+import io.tidemark.verify.ClosedOutcome;
 import io.tidemark.verify.Difference;
-import io.tidemark.verify.Verification;
+import io.tidemark.verify.FactOutcome;
+import io.tidemark.verify.HiddenOutcome;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.StoredFact;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -22,7 +25,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, for people, the lowest keys that differ in each fact. */
-final class DifferenceText implements Verification.Report {
+final class DifferenceText implements VerifyReport {
   static final int DEFAULT_LIMIT = 50;
 
   private static final Comparator<Difference> BY_KEY =
@@ -59,7 +62,7 @@ final class DifferenceText implements Verification.Report {
   }
 
   @Override
-  public void endFact(Verification.Outcome outcome) {
+  public void endFact(FactOutcome outcome) {
     Difference.Counts counts = outcome.counts();
     FactDefinition done = requireNonNull(fact);
     AnswerOutcome answer = outcome.answer();
@@ -87,7 +90,7 @@ final class DifferenceText implements Verification.Report {
         out.printf("  and %s more.%n", counts.differing() - lowest.size());
       }
     }
-    for (Verification.HiddenTable table : outcome.hidden()) {
+    for (HiddenOutcome table : outcome.hidden()) {
       if (table.counts().differing() > 0) {
         out.printf(
             "%s, from which the join of %s is kept up, differs from %s in %s of %s keys.%n",
@@ -136,7 +139,7 @@ final class DifferenceText implements Verification.Report {
             + " Tidemark: please report it.");
   }
 
-  private void print(Verification.Closed closed) {
+  private void print(ClosedOutcome closed) {
     String keys = "the keys with " + Printable.of(closed.closing().toString());
     StatusText.unsettled(closed.closing(), closed.unsettled()).forEach(out::println);
     if (!closed.intact()) {

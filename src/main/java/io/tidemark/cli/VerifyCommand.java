@@ -7,6 +7,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.model.TableName;
 import io.tidemark.verify.DimensionRange;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,7 @@ final class VerifyCommand extends PerSourceCommand {
             warehouse,
             config,
             new ProgressLines(err()));
-    Verification.Report report =
+    VerifyReport report =
         json ? new DifferenceJson(out(), config) : new DifferenceText(out(), limit);
     DimensionRange.Typed range =
         dimension == null

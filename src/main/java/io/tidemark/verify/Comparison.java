@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.FeedConfig;
-import io.tidemark.delta.JoinQuery;
 import io.tidemark.ir.ClosedKeys;
 import io.tidemark.ir.Closing;
-import io.tidemark.ir.FactDefinition;
 import io.tidemark.ir.InputDefinition.Field;
+import io.tidemark.ir.InputDefinition;
 import io.tidemark.jdbc.Condition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Dialect;
@@ -17,7 +16,6 @@ import io.tidemark.model.Capture;
 import io.tidemark.model.Key;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Row;
-import io.tidemark.model.TableName;
 import io.tidemark.protocol.Published;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.Progress;
@@ -26,13 +24,9 @@ import io.tidemark.source.cdc.SourceTotals.Scan;
 import io.tidemark.source.plan.OwnQuery;
 import io.tidemark.spill.Totals;
 import io.tidemark.spill.Workspace;
-import io.tidemark.verify.Verification.HiddenTable;
 import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.fact.ClosedTotals;
 import io.tidemark.warehouse.fact.FactErrors;
-import io.tidemark.warehouse.fact.FactStore;
-import io.tidemark.warehouse.fact.FactTable;
-import io.tidemark.warehouse.history.SetAside;
+import io.tidemark.warehouse.state.HiddenTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -40,8 +34,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -65,93 +57,6 @@ public final class Comparison implements AutoCloseable {
 
   /** For each fact, the comparison of each hidden table by the number of its input. */
   private final Map<Subject, Map<Integer, HiddenComparison>> hidden = new LinkedHashMap<>();
-
-  /**
-   * A fact to compare.
-   *
-   * @param inputs in the same order as the definition's
-   * @param stored null if the warehouse does not know the fact yet, as during {@code adopt}
-   * @param query null unless the source is to answer the fact's own query too
-   */
-  public record Subject(
-      FactDefinition fact,
-      List<InputQuery> inputs,
-      @Nullable DimensionRange range,
-      @Nullable StoredFact stored,
-      @Nullable OwnQuery query) {
-    /** Only the fact's name counts. It is unique, and far quicker to hash than the plan. */
-    @Override
-    public int hashCode() {
-      return fact.table().hashCode();
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Subject subject && subject.fact.table().equals(fact.table());
-    }
-
-    List<StagingTable> hidden() {
-      return stored == null
-          ? List.of()
-          : stored.stagingTables().stream()
-              .filter(staging -> staging.hidden().isPresent())
-              .toList();
-    }
-
-    /**
-     * Whether the source's totals may have to be joined in temporary tables. That is needed if
-     * there are no hidden tables yet. For a fact without a finish it also serves to name the wrong
-     * keys, if the hidden tables turn out to be wrong.
-     */
-    boolean mayJoinSource() {
-      return fact.joins() && (stored == null || fact.plan().finish() == null);
-    }
-
-    /** The totals that its hidden tables join to, as a table for a FROM clause. */
-    String joinOfHidden(Dialect dialect) {
-      StoredFact own = requireNonNull(stored);
-      return "(" + JoinQuery.totals(dialect, own.definition().plan(), own.hiddenTables()) + ") j";
-    }
-
-    /** The range, if its dimension is one of the input's keys. */
-    @Nullable DimensionRange rangeOf(int input) {
-      return range != null
-              && fact.plan().finish() == null
-              && fact.inputs().get(input).keys().contains(range.dimension())
-          ? range
-          : null;
-    }
-
-    @Nullable Closing closing() {
-      return stored == null ? null : stored.closing();
-    }
-
-    /** Empty for an input without a hidden table. */
-    Optional<StagingTable> hiddenOf(int input) {
-      return Optional.ofNullable(stored)
-          .map(fact -> fact.stagingTables().get(input))
-          .filter(staging -> staging.hidden().isPresent());
-    }
-  }
-
-  /** Picks the rows of a fact's tables that belong to the position that is compared. */
-  public interface Position {
-    Position ALL_ROWS =
-        new Position() {
-          @Override
-          public Condition narrow(FactTable table, Condition rows) {
-            return rows;
-          }
-
-          @Override
-          public void confirm(Sql warehouse) {}
-        };
-
-    Condition narrow(FactTable table, Condition rows);
-
-    /** Fails if those rows have been moved while they were read. */
-    void confirm(Sql warehouse) throws SQLException;
-  }
 
   public Comparison(List<Subject> subjects, FeedConfig config, Progress progress) {
     this(subjects, SumComparison.NONE, config, progress);
@@ -305,34 +210,11 @@ public final class Comparison implements AutoCloseable {
   }
 
   /** Reads one fact and reports its differences. The caller ends that fact's report. */
-  public Verification.Outcome report(
-      Subject subject, Database warehouse, Position position, Verification.Report report) {
+  public FactOutcome report(
+      Subject subject, Database warehouse, Position position, VerifyReport report) {
     report.beginFact(subject.fact());
     progress.step("summing " + subject.fact().table());
-    List<HiddenTable> tables = new ArrayList<>();
-    for (int i = 0; i < subject.inputs().size(); i++) {
-      Predicate<Key> ofInput = inRange(subject.rangeOf(i), subject.fact().inputs().get(i).keys());
-      HiddenComparison sides = sides(subject).get(i);
-      TableName source = subject.fact().inputs().get(i).source();
-      subject
-          .hiddenOf(i)
-          .flatMap(StagingTable::hidden)
-          .map(
-              table ->
-                  sides == null
-                      ? new HiddenTable(
-                          table.name().toString(), source, new Difference.Counts(0, 0), 0)
-                      : sides.compare(ofInput, progress))
-          .ifPresent(tables::add);
-    }
-    Optional.ofNullable(subject.stored())
-        .filter(stored -> !stored.definition().plan().layers().isEmpty())
-        .ifPresent(
-            stored ->
-                tables.addAll(
-                    FactErrors.naming(
-                        stored.table(),
-                        () -> warehouse.call(sql -> LayerComparison.of(patient(sql), stored)))));
+    List<HiddenOutcome> tables = compareHidden(subject, warehouse);
     boolean hiddenAreRight =
         subject.stored() != null
             && sides(subject).values().stream().allMatch(HiddenComparison::isExact);
@@ -343,10 +225,10 @@ public final class Comparison implements AutoCloseable {
             : FactErrors.naming(
                 subject.fact().table(),
                 () -> warehouse.call(sql -> join.finish(patient(sql), (totals, any) -> totals)));
-    Found found =
+    FactReading reading = new FactReading(workspace, sums, position, config, progress);
+    FactReading.Found found =
         FactErrors.naming(
-            subject.fact().table(),
-            () -> readFact(warehouse, subject, position, source.received()));
+            subject.fact().table(), () -> reading.read(warehouse, subject, source.received()));
     Predicate<Key> wanted = inRange(subject.range(), subject.fact().dimensions());
     Closing closing = subject.closing();
     ClosedKeys closed = closing == null ? null : closing.keysIn(subject.fact());
@@ -367,81 +249,41 @@ public final class Comparison implements AutoCloseable {
                 report.difference(difference);
               }
             });
-    return new Verification.Outcome(
+    return new FactOutcome(
         new Difference.Counts(counts.compared(), counts.differing() - unseen[0]),
         tables,
         closing == null
             ? null
-            : new Verification.Closed(closing, found.closedIntact(), unseen[0], found.unbooked()),
+            : new ClosedOutcome(closing, found.closedIntact(), unseen[0], found.unsettled()),
         found.totalsDiffering(),
         found.historyDiffering(),
         null,
         sums.covers(subject));
   }
 
-  /** What the warehouse has of a fact. */
-  private record Found(
-      Totals totals,
-      boolean closedIntact,
-      long unbooked,
-      @Nullable Long totalsDiffering,
-      @Nullable Long historyDiffering) {}
-
-  private Found readFact(Database warehouse, Subject subject, Position position, long keys) {
-    StoredFact stored = subject.stored();
-    return stored == null
-        ? warehouse.call(sql -> readFact(patient(sql), subject, null, position, keys))
-        : new CurrentSettings(warehouse, config.name())
-            .read(
-                stored,
-                now -> warehouse.call(sql -> readFact(patient(sql), subject, now, position, keys)));
-  }
-
-  private Found readFact(
-      Sql sql, Subject subject, @Nullable StoredFact stored, Position position, long keys)
-      throws SQLException {
-    FactStore tables =
-        stored == null
-            ? FactStore.of(FactTable.of(sql, subject.fact()))
-            : FactStore.of(sql, stored, subject.fact());
-    Totals totals = new Totals(workspace);
-    if (!sums.agrees(subject)) {
-      tables.readSourceTotals(
-          sql,
-          table -> position.narrow(table, listed(subject, table)),
-          keys,
-          totals.andThen(row -> progress.summed(1)));
-    }
-    Closing closing = subject.closing();
-    List<FactStore> versions = stored == null ? List.of(tables) : tables.withHeld(stored);
-    Long totalsDiffering = null;
-    for (FactStore version : versions) {
-      if (version.totals() != null) {
-        totalsDiffering =
-            Objects.requireNonNullElse(totalsDiffering, 0L) + version.totals().countDiffering(sql);
+  /** Compares the hidden tables of a fact's inputs, and then those of its layers. */
+  private List<HiddenOutcome> compareHidden(Subject subject, Database warehouse) {
+    List<HiddenOutcome> tables = new ArrayList<>();
+    for (int i = 0; i < subject.inputs().size(); i++) {
+      InputDefinition input = subject.fact().inputs().get(i);
+      HiddenComparison sides = sides(subject).get(i);
+      HiddenTable table = subject.hiddenOf(i).flatMap(StagingTable::hidden).orElse(null);
+      if (sides != null) {
+        tables.add(sides.compare(inRange(subject.rangeOf(i), input.keys()), progress));
+      } else if (table != null) {
+        // Its sums have agreed, so no key of it was listed.
+        Difference.Counts none = new Difference.Counts(0, 0);
+        tables.add(new HiddenOutcome(table.name().toString(), input.source(), none, 0));
       }
     }
-    Found found =
-        new Found(
-            totals,
-            closing == null || ClosedTotals.areIntact(sql, versions, closing),
-            closing == null ? 0 : SetAside.countUnsettled(sql, versions),
-            totalsDiffering,
-            tables.history() == null ? null : tables.history().countDiffering(sql));
-    position.confirm(sql);
-    return found;
-  }
-
-  private Condition listed(Subject subject, FactTable table) {
-    DimensionRange range = subject.range();
-    if (!sums.covers(subject)) {
-      return range == null ? Condition.ALWAYS : range.covering(table.key(range.dimension()));
+    StoredFact stored = subject.stored();
+    if (stored != null && !stored.definition().plan().layers().isEmpty()) {
+      tables.addAll(
+          FactErrors.naming(
+              stored.table(),
+              () -> warehouse.call(sql -> LayerComparison.of(patient(sql), stored))));
     }
-    List<Weights.Value> keys =
-        subject.fact().dimensions().stream()
-            .map(each -> new Weights.Value(table.key(each), table.storedType(each)))
-            .toList();
-    return new Condition(sums.differsAt(subject, table.shape().dialect(), keys), List.of());
+    return tables;
   }
 
   private static Predicate<Key> inRange(@Nullable DimensionRange range, List<Field> keys) {

@@ -82,7 +82,7 @@ final class HiddenComparison {
    * Counts the keys that differ. Rows that are left over from a purge that CDC has not seen are
    * counted apart, since they are no drift.
    */
-  Verification.HiddenTable compare(Predicate<Key> wanted, Progress progress) {
+  HiddenOutcome compare(Predicate<Key> wanted, Progress progress) {
     Optional<ClosedKeys> closed = fact.closedKeys();
     Totals leftOver = new Totals(workspace);
     Difference.Counts counts =
@@ -107,7 +107,7 @@ final class HiddenComparison {
                 rows.keySet().stream()
                     .filter(key -> isHarmless(used.get(key), closed.orElseThrow()))
                     .count());
-    return new Verification.HiddenTable(
+    return new HiddenOutcome(
         table().name().toString(),
         fact.definition().inputs().get(input).source(),
         new Difference.Counts(counts.compared(), counts.differing() - harmless[0]),

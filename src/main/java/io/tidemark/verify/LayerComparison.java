@@ -18,8 +18,8 @@ final class LayerComparison {
   private LayerComparison() {}
 
   /** One statement compares each table, so no publish can come between it and its inputs. */
-  static List<Verification.HiddenTable> of(Sql sql, StoredFact fact) throws SQLException {
-    List<Verification.HiddenTable> all = new ArrayList<>();
+  static List<HiddenOutcome> of(Sql sql, StoredFact fact) throws SQLException {
+    List<HiddenOutcome> all = new ArrayList<>();
     for (Layer layer : fact.definition().plan().layers()) {
       for (Map.Entry<HiddenTable, Fragment> each :
           new LayerQuery(sql.dialect(), layer, fact.hiddenTables()).contents().entrySet()) {
@@ -33,7 +33,7 @@ final class LayerComparison {
         long differing = count(sql, "(" + differences.text() + ") d");
         long compared = Math.max(differing, count(sql, table.name().toString()));
         all.add(
-            new Verification.HiddenTable(
+            new HiddenOutcome(
                 table.name().toString(), null, new Difference.Counts(compared, differing), 0));
       }
     }

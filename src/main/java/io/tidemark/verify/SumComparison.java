@@ -16,8 +16,6 @@ import io.tidemark.model.ValueType;
 import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.SourceTotals;
 import io.tidemark.source.cdc.SourceTotals.Scan;
-import io.tidemark.verify.Comparison.Position;
-import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.warehouse.fact.FactTable;
 import io.tidemark.warehouse.state.StagingTable;
 import java.sql.SQLException;

@@ -13,7 +13,7 @@ import java.sql.SQLException;
  * @param since the last audit id at the time when the facts' closed periods were read. A close
  *     after it spoils the comparison.
  */
-record UpToPublish(String feed, long since, long auditId) implements Comparison.Position {
+record UpToPublish(String feed, long since, long auditId) implements Position {
   /**
    * Leaves out only the rows of later publishes. A row that was inserted by hand therefore counts,
    * whatever its AuditID.

@@ -2,14 +2,10 @@ package io.tidemark.verify;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.check.StateCheck;
 import io.tidemark.config.FeedConfig;
-import io.tidemark.ir.Closing;
-import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.Findings;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -19,27 +15,16 @@ import io.tidemark.protocol.Published;
 import io.tidemark.protocol.ScanVoid;
 import io.tidemark.protocol.SourceLog;
 import io.tidemark.source.cdc.CaptureWait;
-import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.JdbcSourceLog;
 import io.tidemark.source.cdc.Progress;
-import io.tidemark.source.cdc.SourceProbe;
 import io.tidemark.source.cdc.SourceTotals;
-import io.tidemark.source.plan.OwnQuery;
 import io.tidemark.source.plan.Plan;
-import io.tidemark.source.plan.PlannedInput;
-import io.tidemark.source.plan.Planner;
-import io.tidemark.sql.Refused;
-import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.fact.FactErrors;
-import io.tidemark.warehouse.fact.FactTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,6 +48,7 @@ public final class Verification {
   private final FeedConfig config;
   private final Progress progress;
   private final CaptureWait wait;
+  private final Subjects choice;
   private String lastSetback = "Cleanup passed the mark. Pause cleanup.";
 
   /** How much a comparison does. */
@@ -82,92 +68,6 @@ public final class Verification {
   /** How many keys differ in all, and the facts that have any. */
   public record Drift(long keys, List<TableName> facts) {}
 
-  /** Receives the outcome of a comparison, fact by fact. */
-  public interface Report {
-    Report NONE = new Report() {};
-
-    default void begin(Mark mark) {}
-
-    default void beginFact(FactDefinition fact) {}
-
-    default void difference(Difference difference) {}
-
-    /** A closed key that the source has lost or changed without CDC, which is no drift. */
-    default void unseen(Difference difference) {}
-
-    default void endFact(Outcome outcome) {}
-
-    /** A fact that is left out, since it lacks the range's dimension. */
-    default void skipped(TableName fact, String dimension) {}
-
-    default void end(boolean matches) {}
-  }
-
-  /**
-   * How one hidden table compares with the source table whose totals it holds.
-   *
-   * @param source null for a layer's table, which is compared with the hidden tables below it
-   * @param purged how many further keys differ but are no drift, since no open key uses them
-   */
-  public record HiddenTable(
-      String name, @Nullable TableName source, Difference.Counts counts, long purged) {}
-
-  /**
-   * How a fact's closed keys stand.
-   *
-   * @param intact whether their totals match the checksum
-   * @param unseen how many of them the source has lost or changed without CDC, which is no drift
-   * @param unsettled how many of them have a late correction that may count twice, or not at all
-   */
-  public record Closed(Closing closing, boolean intact, long unseen, long unsettled) {
-    /** Whether every late correction is known to count exactly once. */
-    public boolean isSettled() {
-      return unsettled == 0 && closing.doubtedAt().isEmpty();
-    }
-  }
-
-  /**
-   * How one fact compares.
-   *
-   * @param totalsDiffering how many keys of its table of totals are wrong, if it has one
-   * @param historyDiffering how many present versions in its history are wrong, if it has a key
-   * @param answer null if the fact was not compared with its own query
-   * @param bySums whether the counts are only of the keys in buckets whose sums differ
-   */
-  public record Outcome(
-      Difference.Counts counts,
-      List<HiddenTable> hidden,
-      @Nullable Closed closed,
-      @Nullable Long totalsDiffering,
-      @Nullable Long historyDiffering,
-      @Nullable AnswerOutcome answer,
-      boolean bySums) {
-
-    Outcome with(@Nullable AnswerOutcome other) {
-      return new Outcome(counts, hidden, closed, totalsDiffering, historyDiffering, other, bySums);
-    }
-
-    /**
-     * How many keys are wrong in any of the fact's tables. A wrong checksum or a doubted close
-     * makes it at least one.
-     */
-    public long drift() {
-      long keys =
-          forResync()
-              + (answer == null ? 0 : answer.differing())
-              + (closed == null ? 0 : closed.unsettled());
-      return closed == null || (closed.intact() && closed.isSettled()) ? keys : Math.max(1, keys);
-    }
-
-    /** How many of the wrong keys a resync would correct. */
-    public long forResync() {
-      return counts.differing()
-          + hidden.stream().mapToLong(table -> table.counts().differing()).sum()
-          + (totalsDiffering == null ? 0 : totalsDiffering)
-          + (historyDiffering == null ? 0 : historyDiffering);
-    }
-  }
-
   /** {@code scanning} opens a second connection to the source. Neither connection may retry. */
   public Verification(
       Database source,
@@ -181,6 +81,7 @@ public final class Verification {
     this.config = config;
     this.progress = progress;
     this.wait = new CaptureWait(source, progress);
+    this.choice = new Subjects(source, warehouse, config);
   }
 
   /**
@@ -189,7 +90,7 @@ public final class Verification {
    * @param range limits the keys, and leaves out the facts that lack its dimension
    */
   public Drift run(
-      List<TableName> tables, DimensionRange.@Nullable Typed range, Depth depth, Report report) {
+      List<TableName> tables, DimensionRange.@Nullable Typed range, Depth depth, VerifyReport report) {
     // A query that fails ends the source's snapshot, so the scan starts over without that query.
     Map<TableName, Optional<AnswerOutcome>> failing = new HashMap<>();
     Predicate<TableName> asks =
@@ -228,16 +129,16 @@ public final class Verification {
     }
   }
 
-  private Drift run(Request request, Report report) {
+  private Drift run(Request request, VerifyReport report) {
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
       PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
       Plan whole = source.call(sql -> Plan.bind(sql, config, state));
       Map<Integer, Subject> subjects =
-          subjects(state, whole, request.tables(), request.range(), request.asks());
+          choice.of(state, whole, request.tables(), request.range(), request.asks());
       SumComparison sums =
           request.depth() == Depth.OWN_QUERY || request.range() != null
               ? SumComparison.NONE
-              : sumsOf(
+              : choice.sumsOf(
                   subjects.values().stream()
                       .filter(each -> !request.toList().contains(each.fact().table())));
       if (request.depth() == Depth.SUMS) {
@@ -287,34 +188,8 @@ public final class Verification {
   public boolean hasAnyToSum(List<TableName> tables) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     Plan plan = source.call(sql -> Plan.bind(sql, config, state));
-    Collection<Subject> all = subjects(state, plan, tables, null, any -> false).values();
-    return all.stream().anyMatch(sumsOf(all.stream())::covers);
-  }
-
-  private SumComparison sumsOf(Stream<Subject> subjects) {
-    return new SumComparison(
-        subjects
-            .filter(each -> each.closing() == null && isLarge(each) && !hasFinerColumns(each))
-            .toList(),
-        source.dialect(),
-        warehouse.dialect());
-  }
-
-  private boolean isLarge(Subject subject) {
-    List<Integer> tables =
-        subject.inputs().stream().map(input -> input.table().objectId()).distinct().toList();
-    return source.call(sql -> SourceProbe.estimateRows(sql, tables)) >= SumComparison.FEWEST_ROWS;
-  }
-
-  /**
-   * Whether the table has more decimals than the source gives, as an adopted one may. The sums
-   * would round a difference in those away.
-   */
-  private boolean hasFinerColumns(Subject subject) {
-    FactTable table = warehouse.call(sql -> FactTable.of(sql, subject.fact()));
-    return subject.fact().fields().stream()
-        .anyMatch(
-            each -> each.type().summable() && table.storedType(each).scale() > each.type().scale());
+    Collection<Subject> all = choice.of(state, plan, tables, null, any -> false).values();
+    return all.stream().anyMatch(choice.sumsOf(all.stream())::covers);
   }
 
   /**
@@ -352,11 +227,11 @@ public final class Verification {
       List<Subject> all,
       Comparison comparison,
       UpToPublish position,
-      Report report) {
+      VerifyReport report) {
     long keys = 0;
     List<TableName> drifted = new ArrayList<>();
     for (Subject subject : all) {
-      Outcome outcome = comparison.report(subject, warehouse, position, report);
+      FactOutcome outcome = comparison.report(subject, warehouse, position, report);
       // If the totals are wrong the view is too, and comparing it would add nothing.
       if (outcome.forResync() == 0) {
         Optional<AnswerOutcome> failed = request.failing().get(subject.fact().table());
@@ -381,78 +256,6 @@ public final class Verification {
     }
     report.end(keys == 0);
     return new Drift(keys, drifted);
-  }
-
-  private Map<Integer, Subject> subjects(
-      PipelineState state,
-      Plan plan,
-      List<TableName> tables,
-      DimensionRange.@Nullable Typed typed,
-      Predicate<TableName> asks) {
-    Map<Integer, Subject> subjects = new LinkedHashMap<>();
-    List<String> dimensions = new ArrayList<>();
-    for (TableName table : tables) {
-      StoredFact fact = state.fact(table).orElseThrow();
-      List<InputQuery> inputs =
-          plan.inputs().stream()
-              .filter(planned -> planned.fact() == fact.id())
-              .map(PlannedInput::query)
-              .toList();
-      FactDefinition now =
-          fact.definition().withInputs(inputs.stream().map(InputQuery::definition).toList());
-      now.dimensions().forEach(field -> dimensions.add(field.name()));
-      DimensionRange range = typed == null ? null : typed.of(now).orElse(null);
-      if (typed == null || range != null) {
-        requireComparable(fact);
-        // An outdated plan is known to differ from its query, and that is no drift.
-        boolean asked = asks.test(now.table()) && !now.identity().outdated();
-        subjects.put(
-            fact.id(),
-            new Subject(now, inputs, range, fact, asked ? ownQuery(state, table) : null));
-      }
-    }
-    if (typed != null && subjects.isEmpty()) {
-      throw new TidemarkException(
-          ErrorCode.BAD_PIPELINE,
-          "There is no dimension %s. Choose one of %s."
-              .formatted(typed.dimension(), dimensions.stream().distinct().toList()));
-    }
-    return subjects;
-  }
-
-  private OwnQuery ownQuery(PipelineState state, TableName table) {
-    try {
-      return source.call(
-          sql ->
-              new Planner(sql, config, state)
-                  .ownQuery(table, config.fact(table).orElseThrow().query()));
-    } catch (Refused e) {
-      throw new TidemarkException(
-          ErrorCode.CHECK_FAILED,
-          "The source cannot run the query of %s. Mend it, or verify with --quick. %s"
-              .formatted(table, e.getMessage()),
-          e);
-    }
-  }
-
-  private void requireComparable(StoredFact fact) {
-    if (fact.state() == StoredFact.State.UNLOADED) {
-      throw new TidemarkException(
-          ErrorCode.CHECK_FAILED,
-          fact.table()
-              + " has not been loaded yet, or since it changed. Start the job, and wait for its"
-              + " load.");
-    }
-    FactErrors.naming(
-        fact.table(),
-        () -> new CurrentSettings(warehouse, config.name()).read(fact, this::requireSound));
-  }
-
-  private boolean requireSound(StoredFact fact) {
-    Findings findings = new Findings();
-    warehouse.run(sql -> StateCheck.checkFact(sql, config, fact, false, findings));
-    findings.throwIfProblems();
-    return true;
   }
 
   /** Runs the scan. Returns false if it is void, but may succeed from a newer mark. */
