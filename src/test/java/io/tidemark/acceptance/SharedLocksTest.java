@@ -9,7 +9,7 @@ import io.tidemark.testing.Regions;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.FactStore;
-import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactWriter;
 import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** The locks of one source's publish, in tables that do not escalate them. */
 @Tag("server")
 class SharedLocksTest {
-  private static final long LIMIT = FactTable.MOST_LOCKED_ROWS;
+  private static final long LIMIT = FactWriter.MOST_LOCKED_ROWS;
 
   @RegisterExtension final Site site = Mart.site();
   @RegisterExtension final Regions regions = new Regions(() -> site.pipeline);
@@ -42,10 +42,10 @@ class SharedLocksTest {
     try (Database warehouse = site.openWarehouse()) {
       warehouse.runTransaction(
           sql -> {
-            FactTable fact = tables(sql).fact();
+            FactWriter fact = new FactWriter(tables(sql).fact(), bulk(sql));
 
-            assertThat(fact.lockFor(bulk(sql), rows(LIMIT))).isEmpty();
-            sql.execute(fact.lockFor(bulk(sql), rows(LIMIT + 1)).orElseThrow());
+            assertThat(fact.lockFor(rows(LIMIT))).isEmpty();
+            sql.execute(fact.lockFor(rows(LIMIT + 1)).orElseThrow());
           });
     }
   }

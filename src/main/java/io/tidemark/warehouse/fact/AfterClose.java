@@ -83,8 +83,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
   }
 
   public long append(PublishSql sql, Fragment rows, Kind kind, long auditId) throws SQLException {
-    return table()
-        .append(sql, rows, auditId, kind == Kind.PURGE ? Map.of() : Map.of(COLUMN, kind.stored));
+    return new FactWriter(table(), sql).append(rows, auditId, kind == Kind.PURGE ? Map.of() : Map.of(COLUMN, kind.stored));
   }
 
   boolean canBook() {
@@ -105,7 +104,7 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
     if (!canBook()) {
       return FactStore.Appended.NONE;
     }
-    long booked = fact.append(sql, atBound("", among), auditId);
+    long booked = new FactWriter(fact, sql).append(atBound("", among), auditId);
     return new FactStore.Appended(
         booked, booked == 0 ? 0 : append(sql, atBound("-", among), Kind.BOOKING, auditId));
   }

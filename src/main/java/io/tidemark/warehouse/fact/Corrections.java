@@ -150,7 +150,7 @@ public record Corrections(AfterClose aside) {
             auditId,
             Kind.CORRECTION.stored,
             corrections.apply("-"));
-    return aside.table().insert(sql, both, List.of(AfterClose.COLUMN), Map.of());
+    return new FactWriter(aside.table(), sql).insert(both, List.of(AfterClose.COLUMN), Map.of());
   }
 
   /** The net corrections of each key that has any, and whose sums meet a condition. */

@@ -142,10 +142,10 @@ public record FactStore(
       throws SQLException {
     if (closed == null) {
       return new Appended(
-          netted ? fact.appendNetted(sql, rows, auditId) : fact.append(sql, rows, auditId), 0);
+          netted ? new FactWriter(fact, sql).appendNetted(rows, auditId) : new FactWriter(fact, sql).append(rows, auditId), 0);
     }
     return new Appended(
-        fact.append(sql, closed.openAmong(rows), auditId),
+        new FactWriter(fact, sql).append(closed.openAmong(rows), auditId),
         closed.append(sql, closed.closedAmong(rows), kind, auditId));
   }
 
@@ -171,14 +171,14 @@ public record FactStore(
       return;
     }
     Fragment changes = Fragment.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
-    history.asFact().boundLocks(sql, changes);
+    new FactWriter(history.asFact(), sql).boundLocks(changes);
     sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
     new KeyCheck(fact, sql).requireSound(changes);
     // The history comes before the totals, so that a repeated key is reported here. The error of
     // their unique index would quote the key's value.
     history.follow(sql, changes, time);
     if (totals != null) {
-      totals.asFact().boundLocks(sql, changes);
+      new FactWriter(totals.asFact(), sql).boundLocks(changes);
       totals.replace(sql, changes);
     }
     sql.warehouse().preferIndexes(sql.sql(), false);
@@ -244,9 +244,7 @@ public record FactStore(
               .collect(joining(", "));
       String open = closed == null ? "1 = 1" : "NOT " + fact.has(closed.keys());
       filled =
-          fact.insert(
-              sql,
-              Fragment.of(
+          new FactWriter(fact, sql).insert(Fragment.of(
                   "SELECT %s, %s AS Label FROM (%s) t WHERE %s",
                   zeros, auditId, fact.totals(open, settings), lacking),
               List.of(),

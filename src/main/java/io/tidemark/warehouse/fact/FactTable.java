@@ -19,11 +19,9 @@ import io.tidemark.model.ValueType;
 import io.tidemark.warehouse.control.AuditTable;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
-import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.state.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL over one table that has a fact's columns. Signed rows have the columns {@code k0..} and
+ * The SQL that reads one table that has a fact's columns. Signed rows have the columns {@code k0..} and
  * {@code m0..}.
  *
  * @param source with several sources, the one whose rows it reads and writes; null for all rows
@@ -50,9 +48,6 @@ public record FactTable(
     @Nullable Integer version) {
   /** What queries call the column that names a row's source. */
   public static final String SOURCE = "src";
-
-  /** A lock takes about 100 bytes, and a row has one for each index. */
-  public static final long MOST_LOCKED_ROWS = 500_000;
 
   public FactTable(FactDefinition definition, TableShape shape) {
     this(definition, shape, null, null);
@@ -143,74 +138,6 @@ public record FactTable(
     return conditions;
   }
 
-  /** Appends the signed rows that a query gives, netted, and returns how many that made. */
-  public long append(PublishSql sql, Fragment rows, long auditId) throws SQLException {
-    return append(sql, rows, auditId, Map.of());
-  }
-
-  /** The same, and fills further columns. {@code more} has the SQL of each one's value. */
-  long append(PublishSql sql, Fragment rows, long auditId, Map<String, String> more)
-      throws SQLException {
-    return insert(sql, Netted.select(keys(), measures(), auditId, rows), List.of(), more);
-  }
-
-  /** The same for rows that are known to be one for each key, and not all zero. */
-  long appendNetted(PublishSql sql, Fragment rows, long auditId) throws SQLException {
-    return insert(
-        sql,
-        Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows),
-        List.of(),
-        Map.of());
-  }
-
-  /**
-   * Inserts a query's rows, after checking that they fit. Each of its columns needs a name.
-   *
-   * @param further the columns that the query fills after the audit id
-   * @param more the SQL of a constant value for other columns
-   */
-  long insert(PublishSql sql, Fragment select, List<String> further, Map<String, String> more)
-      throws SQLException {
-    new ColumnLimits(this, sql).require(select);
-    boundLocks(sql, select);
-    Map<String, String> constants = owner();
-    constants.putAll(more);
-    String columns =
-        Stream.of(columnsOf(definition, false), further, constants.keySet())
-            .flatMap(Collection::stream)
-            .map(shape::quoted)
-            .collect(joining(", "));
-    Fragment rows =
-        constants.isEmpty()
-            ? select
-            : Fragment.of(
-                "SELECT w.*, %s FROM (%s) w", String.join(", ", constants.values()), select);
-    return sql.update(Fragment.of("INSERT INTO %s (%s) %s", shape.quoted(), columns, rows));
-  }
-
-  /**
-   * Locks the whole table if the query has a great many rows. Call it before writing one for each.
-   *
-   * <p>A table that sources share does not escalate its locks, so that they can publish side by
-   * side. Without this, the locks on all those rows could use up the server's memory.
-   */
-  public void boundLocks(PublishSql sql, Fragment rows) throws SQLException {
-    Optional<String> lock = sql.bulk() || sql.fansOut() ? lockFor(sql, rows) : Optional.empty();
-    if (lock.isPresent()) {
-      sql.sql().execute(lock.get());
-    }
-  }
-
-  /** The statement that {@link #boundLocks} runs, if it needs one. */
-  public Optional<String> lockFor(PublishSql sql, Fragment rows) throws SQLException {
-    Optional<String> lock = WarehouseDialect.of(shape.dialect()).lockWhole(shape.quoted());
-    if (source == null || lock.isEmpty()) {
-      return Optional.empty();
-    }
-    Fragment count = Fragment.of("SELECT %s FROM (%s) r", shape.dialect().countRows(), rows);
-    return sql.number(count) > MOST_LOCKED_ROWS ? lock : Optional.empty();
-  }
-
   /** A query with one row for each row of this source and version that meets the condition. */
   public Fragment ownWhere(String condition) {
     return Fragment.of("SELECT 1 AS one FROM %s WHERE %s", shape.quoted(), own(condition));
@@ -245,6 +172,11 @@ public record FactTable(
   /** A query for the table's own rows, as signed rows with the given sign. */
   public String rows(String sign) {
     return rows(sign, Map.of(), any -> false);
+  }
+
+  /** The same, unsigned, where a measure that is NULL stays NULL. */
+  String rowsWithNulls() {
+    return rows("", Map.of(), any -> true);
   }
 
   private String rows(String sign, Map<String, String> moreGroups, Predicate<Field> keepsNull) {
@@ -315,15 +247,6 @@ public record FactTable(
 
   public boolean isText(Field dimension) {
     return storedType(dimension).kind() == ValueType.Kind.TEXT;
-  }
-
-  /**
-   * Nets the rows that meet a condition, and appends the result under the audit id. A sum of only
-   * NULLs stays NULL.
-   */
-  public long appendOwn(PublishSql sql, Fragment condition, long auditId) throws SQLException {
-    return append(
-        sql, Fragment.of("%s WHERE %s", rows("", Map.of(), any -> true), condition), auditId);
   }
 
   /** The condition on {@code f} that a row's key is among these. */

@@ -71,7 +71,7 @@ public record HistoryTable(FactTable fact, TableShape shape, int factId) {
    */
   public void reconcile(PublishSql sql, OffsetDateTime time) throws SQLException {
     String rows = "(" + fact.totals("1 = 1") + ") d";
-    asFact().boundLocks(sql, Fragment.of("SELECT 1 AS one FROM %s", rows));
+    new FactWriter(asFact(), sql).boundLocks(Fragment.of("SELECT 1 AS one FROM %s", rows));
     if (!sql.exists(asFact().ownWhere("1 = 1")) && lastId(sql) == 0) {
       begin(sql, Fragment.of("%s", rows), EARLIEST);
     } else {

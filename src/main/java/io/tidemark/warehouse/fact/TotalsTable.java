@@ -31,7 +31,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   void add(PublishSql sql, long auditId, boolean netted) throws SQLException {
     Fragment rows = Fragment.of("%s WHERE %s = %s", fact.rows(""), fact.auditId(), auditId);
     Fragment changes = netted ? rows : fact.netted(rows);
-    asFact().boundLocks(sql, changes);
+    new FactWriter(asFact(), sql).boundLocks(changes);
     sql.warehouse().preferIndexes(sql.sql(), !sql.bulk());
     add(sql, changes);
     sql.warehouse().preferIndexes(sql.sql(), false);
@@ -95,10 +95,7 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   }
 
   void refill(PublishSql sql) throws SQLException {
-    asFact()
-        .boundLocks(
-            sql,
-            Fragment.of(
+    new FactWriter(asFact(), sql).boundLocks(Fragment.of(
                 "%s UNION ALL SELECT 1 FROM (%s) t",
                 asFact().ownWhere("1 = 1"), fact.totals("1 = 1", settings)));
     for (String statement : refill()) {

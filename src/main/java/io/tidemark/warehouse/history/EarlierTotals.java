@@ -13,6 +13,7 @@ import io.tidemark.warehouse.fact.AfterClose;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactWriter;
 import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -127,7 +128,7 @@ public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored
     long setAside =
         aside.append(sql, later(closed, "", since, closeId), AfterClose.Kind.PURGE, closeId);
     return new Appended(
-        closed.fact().append(sql, later(closed, "-", since, closeId), closeId), setAside);
+        new FactWriter(closed.fact(), sql).append(later(closed, "-", since, closeId), closeId), setAside);
   }
 
   private Fragment later(FactStore closed, String sign, long since, long closeId) {

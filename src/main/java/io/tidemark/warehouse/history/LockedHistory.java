@@ -14,6 +14,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactWriter;
 import io.tidemark.warehouse.fact.PublishSql;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -108,7 +109,7 @@ public record LockedHistory(PublishHistory history, List<FactTable> tables)
             : sql.update(
                 Fragment.of(
                     "UPDATE %s SET %s = %s WHERE %s AND (%s)", name, id, kept, own, hasMore));
-    records += table.appendOwn(sql, removed, kept);
+    records += new FactWriter(table, sql).appendOwn(removed, kept);
     sql.update(Fragment.of("DELETE FROM %s WHERE %s", name, own));
     return records;
   }

@@ -19,6 +19,7 @@ import io.tidemark.warehouse.fact.Corrections;
 import io.tidemark.warehouse.fact.FactStore;
 import io.tidemark.warehouse.fact.FactStore.Appended;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactWriter;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
 import io.tidemark.warehouse.state.WorkTables;
@@ -163,8 +164,8 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     AfterClose left = after.closed();
     String reopened = closed.counts() + (left == null ? "" : " AND NOT " + aside.has(left.keys()));
     long records =
-        before.fact().append(sql, Fragment.of("%s WHERE %s", aside.rows(""), reopened), auditId);
-    aside.boundLocks(sql, aside.ownWhere(reopened));
+        new FactWriter(before.fact(), sql).append(Fragment.of("%s WHERE %s", aside.rows(""), reopened), auditId);
+    new FactWriter(aside, sql).boundLocks(aside.ownWhere(reopened));
     sql.sql()
         .update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));
     if (left != null) {

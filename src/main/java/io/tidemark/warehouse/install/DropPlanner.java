@@ -12,6 +12,7 @@ import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.dialect.TableShape;
 import io.tidemark.warehouse.dialect.ViewDialect;
 import io.tidemark.warehouse.fact.FactTable;
+import io.tidemark.warehouse.fact.FactWriter;
 import io.tidemark.warehouse.fact.PublishSql;
 import io.tidemark.warehouse.fact.Visibility;
 import io.tidemark.warehouse.state.StagingTable;
@@ -110,7 +111,9 @@ public record DropPlanner(Sql sql, String pipeline, boolean withFacts) {
           FactTable rows = FactTable.of(fact, shape.get()).ofAnyVersion();
           // Rows that a policy hides from the DELETE would stay in the totals, without a source.
           script.addAll(new Visibility(sql, rows).guardOfScript());
-          rows.lockFor(new PublishSql(sql, true), rows.ownWhere("1 = 1")).ifPresent(script::add);
+          new FactWriter(rows, new PublishSql(sql, true))
+              .lockFor(rows.ownWhere("1 = 1"))
+              .ifPresent(script::add);
           script.add("DELETE FROM %s WHERE %s".formatted(rows.shape().quoted(), rows.own("1 = 1")));
         }
       }
