@@ -102,11 +102,11 @@ public record Drop(
   }
 
   private Script plan(Sql sql) throws SQLException {
-    DropPlanner uninstaller =
+    DropPlanner planner =
         new DropPlanner(sql.withTimeout(config.tuning().scanTimeout()), pipeline, withFacts);
     List<Captures> feeds = feeds(sql);
     if (fact != null) {
-      return uninstaller.ofFact(unusedFact(sql, feeds, fact));
+      return planner.ofFact(unusedFact(sql, feeds, fact));
     }
     for (Captures captures : feeds) {
       Writer writer = writer(sql, captures).orElse(null);
@@ -122,8 +122,8 @@ public record Drop(
     // Another pipeline's audit rows stay. Its audit table is not known, and the same ids may mean
     // other rows in this file's.
     return source == null
-        ? uninstaller.ofPipeline(pipeline.equals(config.pipeline()) ? config.auditTable() : null)
-        : uninstaller.ofSource(feeds.get(0), config.auditTable());
+        ? planner.ofPipeline(pipeline.equals(config.pipeline()) ? config.auditTable() : null)
+        : planner.ofSource(feeds.get(0), config.auditTable());
   }
 
   private List<StoredFact> unusedFact(Sql sql, List<Captures> feeds, TableName table)

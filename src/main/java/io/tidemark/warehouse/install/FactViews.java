@@ -190,10 +190,10 @@ final class FactViews {
    */
   ViewShape define(Pending pending, TotalsView totals, String pipeline, boolean stale)
       throws SQLException {
-    FactHistory history = new FactHistory(totals.fact(), totals, pipeline);
+    PastTotals past = new PastTotals(totals.fact(), totals, pipeline);
     ViewShape shape =
         ViewShape.of(
-            pending.order(), totals.current() + history.asOf("?") + history.asOfAudit("?"));
+            pending.order(), totals.current() + past.asOf("?") + past.asOfAudit("?"));
     ViewDialect.View view =
         new ViewDialect.View(
             names.current(),
@@ -205,9 +205,9 @@ final class FactViews {
             shape.equals(recorded));
     String moment = script.withTypes("${moment}");
     script.addAll(dialect.defineView(sql, view));
-    script.addAll(dialect.defineFunction(sql, view, names.asOf(), "time", moment, history::asOf));
+    script.addAll(dialect.defineFunction(sql, view, names.asOf(), "time", moment, past::asOf));
     script.addAll(
-        dialect.defineFunction(sql, view, names.asOfAudit(), "id", "bigint", history::asOfAudit));
+        dialect.defineFunction(sql, view, names.asOfAudit(), "id", "bigint", past::asOfAudit));
     script.addAll(pending.after());
     return shape;
   }

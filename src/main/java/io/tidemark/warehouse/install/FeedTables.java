@@ -188,7 +188,7 @@ final class FeedTables {
       script.addAll(WarehouseDialect.of(dialect).createStaging(table.staging()));
     }
     if (table.layout().hidden()) {
-      script.addAll(HiddenTables.create(dialect, table.hidden(), indexes, Layer.fills(number)));
+      script.addAll(HiddenTableDdl.create(dialect, table.hidden(), indexes, Layer.fills(number)));
     }
   }
 }

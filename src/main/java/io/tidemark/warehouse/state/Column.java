@@ -22,9 +22,14 @@ public record Column(String name, ValueType type) {
 
   /** The statement that makes a table of these. */
   public static String create(Dialect dialect, TableName table, List<Column> columns) {
+    return "CREATE TABLE %s (%s)".formatted(table, definitions(dialect, columns));
+  }
+
+  /** The columns as CREATE TABLE lists them. */
+  public static String definitions(Dialect dialect, List<Column> columns) {
     return columns.stream()
         .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
-        .collect(joining(", ", "CREATE TABLE " + table + " (", ")"));
+        .collect(joining(", "));
   }
 
   public String collation(Dialect dialect) {

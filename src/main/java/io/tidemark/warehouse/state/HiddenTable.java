@@ -2,7 +2,6 @@ package io.tidemark.warehouse.state;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.jdbc.Dialect;
 import io.tidemark.model.TableName;
 import io.tidemark.model.ValueType;
 import java.util.List;
@@ -28,12 +27,6 @@ public record HiddenTable(TableName name, List<Column> keys, List<Column> measur
 
   public List<Column> columns() {
     return Stream.concat(groups().stream(), measures.stream()).toList();
-  }
-
-  public String columnDefinitions(Dialect dialect) {
-    return columns().stream()
-        .map(column -> column.name() + " " + column.typeIn(dialect) + " NULL")
-        .collect(joining(", "));
   }
 
   /** A query for all of the table's rows, with their measures negated. */

@@ -15,7 +15,7 @@ import io.tidemark.warehouse.fact.FactTable;
  *
  * <p>Where the totals are not known the query fails, since an empty result would read as zero.
  */
-record FactHistory(FactTable fact, TotalsView view, String pipeline) {
+record PastTotals(FactTable fact, TotalsView view, String pipeline) {
   private static final String FIRST = " OFFSET 0 ROWS FETCH NEXT 1 ROWS ONLY";
 
   /**

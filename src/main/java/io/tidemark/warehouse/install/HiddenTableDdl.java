@@ -3,6 +3,7 @@ package io.tidemark.warehouse.install;
 import io.tidemark.delta.Index;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.warehouse.dialect.SetupDialect;
+import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.HiddenTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,10 +12,10 @@ import java.util.List;
  * The DDL of the tables in which a fact's joins keep their inputs' totals, and its layers their
  * rows.
  */
-record HiddenTables(Dialect dialect, List<String> statements) {
+record HiddenTableDdl(Dialect dialect, List<String> statements) {
   static List<String> create(
       Dialect dialect, HiddenTable table, List<Index> indexes, boolean ofLayer) {
-    HiddenTables ddl = new HiddenTables(dialect, new ArrayList<>());
+    HiddenTableDdl ddl = new HiddenTableDdl(dialect, new ArrayList<>());
     ddl.create(table, indexes);
     if (ofLayer) {
       ddl.index("INDEX", table, "(" + table.partition() + ")");
@@ -25,7 +26,7 @@ record HiddenTables(Dialect dialect, List<String> statements) {
   private void create(HiddenTable table, List<Index> indexes) {
     statements.add(
         "CREATE TABLE %s (%s, Version bigint NOT NULL)"
-            .formatted(table.name(), table.columnDefinitions(dialect)));
+            .formatted(table.name(), Column.definitions(dialect, table.columns())));
     index(SetupDialect.of(dialect).mainIndex(), table, "(KeyHash, Version)");
     index("INDEX", table, "(Version)");
     SetupDialect setup = SetupDialect.of(dialect);
