@@ -182,8 +182,9 @@ final class PostgresViews implements ViewDialect {
 
   private static List<String> plan(Sql sql, String rows) throws SQLException {
     String explain = "EXPLAIN (VERBOSE, COSTS OFF) SELECT * FROM " + rows + " v";
+    // With compute_query_id, as under pg_stat_statements, the last line has a hash of the query.
     return sql.list(explain, row -> row.getString(1)).stream()
-        .filter(line -> !line.startsWith("Fragment Identifier"))
+        .filter(line -> !line.startsWith("Query Identifier"))
         .toList();
   }
 

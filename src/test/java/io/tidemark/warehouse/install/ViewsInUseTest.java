@@ -40,6 +40,15 @@ class ViewsInUseTest {
   }
 
   @Test
+  void aServerThatComputesQueryIdsKeepsItsViews() {
+    String url = pipeline.warehouse.url();
+    String withIds = url + (url.contains("?") ? "&" : "?") + "options=-c%20compute_query_id=on";
+    pipeline.withNewSessions().connectThrough(pipeline.source.url(), withIds);
+
+    assertThat(pipeline.cli("init", "--print").out()).contains("needs no change");
+  }
+
+  @Test
   void grantsOutliveViewsThatAreMadeAnew() {
     pipeline.warehouse.execute(
         """
