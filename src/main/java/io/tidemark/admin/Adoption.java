@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
 import io.tidemark.source.cdc.CaptureInstance;
 import io.tidemark.source.cdc.CaptureWait;
 import io.tidemark.source.cdc.Progress;
@@ -69,7 +71,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
       FactDefinition definition = fact.definition();
       boolean ours = underWay && state.fact(definition.table()).isPresent();
       if (!ours && definition.plan().finish() != null) {
-        warehouse.run(sql -> requireNoRows(sql, definition.table()));
+        warehouse.run(sql -> requireNoRows(sql, definition));
       } else if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
         warehouse.run(
             sql ->
@@ -106,14 +108,30 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
     return new Outcome(names, takeOver(filled, report, notes), notes);
   }
 
-  private static void requireNoRows(Sql sql, TableName ofQuery) throws SQLException {
-    Optional<TableShape> table = TableShape.find(sql, ofQuery);
+  /** A fact with a finish stores columns that no procedure fills, so it must start empty. */
+  private void requireNoRows(Sql sql, FactDefinition fact) throws SQLException {
+    Optional<TableShape> table = TableShape.find(sql, fact.table());
     if (table.isPresent() && table.get().hasRows(sql)) {
-      throw ProcedureTables.refusal(
-          ofQuery
-              + " has rows, and is a query. A query's table has columns that no procedure fills,"
-              + " such as a count of rows. Adopt it with `from`, or give the query a new table.");
+      throw ProcedureTables.refusal(fact.table() + " has rows, and " + whyNotAdopted(fact));
     }
+  }
+
+  private String whyNotAdopted(FactDefinition fact) {
+    if (!config.fact(fact.table()).orElseThrow().query().isShorthand()) {
+      return "is a query. A query's table has columns that no procedure fills, such as a count of"
+          + " rows. Adopt it with `from`, or give the query a new table.";
+    }
+    List<String> keys = fact.dimensions().stream().map(Field::name).toList();
+    List<String> floats =
+        fact.shownColumns().stream()
+            .filter(column -> column.type().kind() == ValueType.Kind.FLOAT)
+            .map(Field::name)
+            .filter(name -> !keys.contains(name))
+            .toList();
+    return floats.isEmpty()
+        ? "needs columns that no procedure fills, such as a count of rows. Give it a new table."
+        : "sums floats in %s, which takes columns that no procedure fills. Make each a decimal, in the table and with a cast in the pipeline file, as in CAST(value AS decimal(19,4)). Or give the fact a new table."
+            .formatted(String.join(", ", floats));
   }
 
   private boolean takeOver(

@@ -44,6 +44,22 @@ class AdoptTest {
   }
 
   @Test
+  void aFloatMeasureIsRefusedWithAdviceThatWorks() {
+    pipeline.warehouse.execute("ALTER TABLE fact.SalesDetail ALTER Revenue TYPE float8");
+    pipeline.define(Sales.FACT.replace("Revenue]", "Revenue: 'CAST(Revenue AS float)']"));
+
+    assertThat(pipeline.cli("adopt").exitsWith(1).err())
+        .contains("fact.SalesDetail has rows, and sums floats in Revenue", "Make each a decimal")
+        .doesNotContain("`from`");
+
+    pipeline.warehouse.execute("ALTER TABLE fact.SalesDetail ALTER Revenue TYPE decimal(19,4)");
+    pipeline.define(
+        Sales.FACT.replace(
+            "Revenue]", "Revenue: 'CAST(CAST(Revenue AS float) AS decimal(19,4))']"));
+    pipeline.cli("adopt").exitsWith(0);
+  }
+
+  @Test
   void theJobGoesOnFromTheProceduresMark() {
     assertThat(pipeline.cli("init").exitsWith(1).err()).contains("tidemark adopt");
     assertRefused("maxLSN = NULL", "is not an LSN");
