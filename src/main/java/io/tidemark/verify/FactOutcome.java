@@ -21,7 +21,8 @@ public record FactOutcome(
     boolean bySums) {
 
   FactOutcome with(@Nullable AnswerOutcome other) {
-    return new FactOutcome(counts, hidden, closed, totalsDiffering, historyDiffering, other, bySums);
+    return new FactOutcome(
+        counts, hidden, closed, totalsDiffering, historyDiffering, other, bySums);
   }
 
   /**

@@ -90,7 +90,10 @@ public final class Verification {
    * @param range limits the keys, and leaves out the facts that lack its dimension
    */
   public Drift run(
-      List<TableName> tables, DimensionRange.@Nullable Typed range, Depth depth, VerifyReport report) {
+      List<TableName> tables,
+      DimensionRange.@Nullable Typed range,
+      Depth depth,
+      VerifyReport report) {
     // A query that fails ends the source's snapshot, so the scan starts over without that query.
     Map<TableName, Optional<AnswerOutcome>> failing = new HashMap<>();
     Predicate<TableName> asks =

@@ -83,7 +83,8 @@ public record AfterClose(ClosedKeys keys, FactTable fact, TableShape shape) {
   }
 
   public long append(PublishSql sql, Fragment rows, Kind kind, long auditId) throws SQLException {
-    return new FactWriter(table(), sql).append(rows, auditId, kind == Kind.PURGE ? Map.of() : Map.of(COLUMN, kind.stored));
+    return new FactWriter(table(), sql)
+        .append(rows, auditId, kind == Kind.PURGE ? Map.of() : Map.of(COLUMN, kind.stored));
   }
 
   boolean canBook() {

@@ -140,12 +140,13 @@ public record FactStore(
   public Appended append(
       PublishSql sql, Fragment rows, boolean netted, AfterClose.Kind kind, long auditId)
       throws SQLException {
+    FactWriter writer = new FactWriter(fact, sql);
     if (closed == null) {
       return new Appended(
-          netted ? new FactWriter(fact, sql).appendNetted(rows, auditId) : new FactWriter(fact, sql).append(rows, auditId), 0);
+          netted ? writer.appendNetted(rows, auditId) : writer.append(rows, auditId), 0);
     }
     return new Appended(
-        new FactWriter(fact, sql).append(closed.openAmong(rows), auditId),
+        writer.append(closed.openAmong(rows), auditId),
         closed.append(sql, closed.closedAmong(rows), kind, auditId));
   }
 

@@ -30,9 +30,8 @@ public record FactWriter(FactTable table, PublishSql sql) {
 
   /** The same for rows that are known to be one for each key, and not all zero. */
   long appendNetted(Fragment rows, long auditId) throws SQLException {
-    return insert(Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows),
-        List.of(),
-        Map.of());
+    return insert(
+        Fragment.of("SELECT s.*, %s AS Label FROM (%s) s", auditId, rows), List.of(), Map.of());
   }
 
   /**
@@ -83,11 +82,13 @@ public record FactWriter(FactTable table, PublishSql sql) {
 
   /** The statement that {@link #boundLocks} runs, if it needs one. */
   public Optional<String> lockFor(Fragment rows) throws SQLException {
-    Optional<String> lock = WarehouseDialect.of(table.shape().dialect()).lockWhole(table.shape().quoted());
+    Optional<String> lock =
+        WarehouseDialect.of(table.shape().dialect()).lockWhole(table.shape().quoted());
     if (table.source() == null || lock.isEmpty()) {
       return Optional.empty();
     }
-    Fragment count = Fragment.of("SELECT %s FROM (%s) r", table.shape().dialect().countRows(), rows);
+    Fragment count =
+        Fragment.of("SELECT %s FROM (%s) r", table.shape().dialect().countRows(), rows);
     return sql.number(count) > MOST_LOCKED_ROWS ? lock : Optional.empty();
   }
 }

@@ -128,7 +128,8 @@ public record EarlierTotals(PublishSql sql, FeedConfig config, StoredFact stored
     long setAside =
         aside.append(sql, later(closed, "", since, closeId), AfterClose.Kind.PURGE, closeId);
     return new Appended(
-        new FactWriter(closed.fact(), sql).append(later(closed, "-", since, closeId), closeId), setAside);
+        new FactWriter(closed.fact(), sql).append(later(closed, "-", since, closeId), closeId),
+        setAside);
   }
 
   private Fragment later(FactStore closed, String sign, long since, long closeId) {

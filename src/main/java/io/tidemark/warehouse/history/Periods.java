@@ -164,7 +164,8 @@ public record Periods(Sql sql, AuditTable audit, Published published, StoredFact
     AfterClose left = after.closed();
     String reopened = closed.counts() + (left == null ? "" : " AND NOT " + aside.has(left.keys()));
     long records =
-        new FactWriter(before.fact(), sql).append(Fragment.of("%s WHERE %s", aside.rows(""), reopened), auditId);
+        new FactWriter(before.fact(), sql)
+            .append(Fragment.of("%s WHERE %s", aside.rows(""), reopened), auditId);
     new FactWriter(aside, sql).boundLocks(aside.ownWhere(reopened));
     sql.sql()
         .update("DELETE FROM %s WHERE %s".formatted(aside.shape().quoted(), aside.own(reopened)));

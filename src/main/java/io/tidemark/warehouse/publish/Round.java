@@ -98,6 +98,10 @@ final class Round {
     return terms.isEmpty() ? Optional.empty() : Optional.of(new Terms(sql, plan, terms).use(use));
   }
 
+  /**
+   * Adds a layer's changes to its totals. What that changes in its outputs is left {@link #waiting}
+   * for their reader.
+   */
   private void follow(StoredFact fact, LayerQuery query) throws SQLException {
     Layer layer = query.layer();
     List<Fragment> terms = termsOf(fact, layer.node());
