@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.config.FeedConfig;
 import io.tidemark.ir.FactDefinition;
+import io.tidemark.ir.InputDefinition.Field;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.model.Capture;
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
+import io.tidemark.model.ValueType;
 import io.tidemark.source.cdc.CaptureInstance;
 import io.tidemark.source.cdc.CaptureWait;
 import io.tidemark.source.cdc.Progress;
@@ -21,8 +23,10 @@ import io.tidemark.source.plan.PlannedFact;
 import io.tidemark.source.plan.PlannedInput;
 import io.tidemark.source.plan.Planner;
 import io.tidemark.verify.Comparison;
-import io.tidemark.verify.Comparison.Subject;
-import io.tidemark.verify.Verification;
+import io.tidemark.verify.FactOutcome;
+import io.tidemark.verify.Position;
+import io.tidemark.verify.Subject;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.PipelineState;
 import io.tidemark.warehouse.control.StoredFact.State;
 import io.tidemark.warehouse.dialect.TableShape;
@@ -54,11 +58,11 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
   public record Outcome(List<TableName> adopted, boolean matches, List<String> notes) {}
 
   /**
-   * The report hears of each fact and its differences.
+   * Adopts the filled tables. {@code report} gets each fact and its differences.
    *
    * @param leaveOut the tables' columns that the file is meant to lack
    */
-  public Outcome run(List<String> leaveOut, Verification.Report report) {
+  public Outcome run(List<String> leaveOut, VerifyReport report) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     boolean underWay = state.row().mark() != null;
     List<String> notes = new ArrayList<>();
@@ -67,7 +71,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
       FactDefinition definition = fact.definition();
       boolean ours = underWay && state.fact(definition.table()).isPresent();
       if (!ours && definition.plan().finish() != null) {
-        warehouse.run(sql -> requireNoRows(sql, definition.table()));
+        warehouse.run(sql -> requireNoRows(sql, definition));
       } else if (!ours && warehouse.call(sql -> tables(sql).isFilled(definition))) {
         warehouse.run(
             sql ->
@@ -104,18 +108,34 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
     return new Outcome(names, takeOver(filled, report, notes), notes);
   }
 
-  private static void requireNoRows(Sql sql, TableName ofQuery) throws SQLException {
-    Optional<TableShape> table = TableShape.find(sql, ofQuery);
+  /** A fact with a finish stores columns that no procedure fills, so it must start empty. */
+  private void requireNoRows(Sql sql, FactDefinition fact) throws SQLException {
+    Optional<TableShape> table = TableShape.find(sql, fact.table());
     if (table.isPresent() && table.get().hasRows(sql)) {
-      throw ProcedureTables.refusal(
-          ofQuery
-              + " has rows, and is a query. A query's table has columns that no procedure fills,"
-              + " such as a count of rows. Adopt it with `from`, or give the query a new table.");
+      throw ProcedureTables.refusal(fact.table() + " has rows, and " + whyNotAdopted(fact));
     }
   }
 
+  private String whyNotAdopted(FactDefinition fact) {
+    if (!config.fact(fact.table()).orElseThrow().query().isShorthand()) {
+      return "is a query. A query's table has columns that no procedure fills, such as a count of"
+          + " rows. Adopt it with `from`, or give the query a new table.";
+    }
+    List<String> keys = fact.dimensions().stream().map(Field::name).toList();
+    List<String> floats =
+        fact.shownColumns().stream()
+            .filter(column -> column.type().kind() == ValueType.Kind.FLOAT)
+            .map(Field::name)
+            .filter(name -> !keys.contains(name))
+            .toList();
+    return floats.isEmpty()
+        ? "needs columns that no procedure fills, such as a count of rows. Give it a new table."
+        : "sums floats in %s, which takes columns that no procedure fills. Make each a decimal, in the table and with a cast in the pipeline file, as in CAST(value AS decimal(19,4)). Or give the fact a new table."
+            .formatted(String.join(", ", floats));
+  }
+
   private boolean takeOver(
-      List<PlannedFact> facts, Verification.Report report, List<String> notes) {
+      List<PlannedFact> facts, VerifyReport report, List<String> notes) {
     List<PlannedInput> inputs =
         facts.stream()
             .flatMap(fact -> fact.inputs().stream())
@@ -170,7 +190,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
   }
 
   private Map<TableName, State> compare(
-      List<PlannedFact> facts, List<Capture> through, Mark mark, Verification.Report report) {
+      List<PlannedFact> facts, List<Capture> through, Mark mark, VerifyReport report) {
     List<Subject> subjects =
         facts.stream()
             .map(fact -> new Subject(fact.definition(), fact.inputs(), null, null, null))
@@ -184,11 +204,11 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
           through);
       report.begin(mark);
       for (Subject subject : subjects) {
-        Verification.Outcome outcome =
-            comparison.report(subject, warehouse, Comparison.Position.ALL_ROWS, report);
+        FactOutcome outcome =
+            comparison.report(subject, warehouse, Position.ALL_ROWS, report);
         report.endFact(outcome);
         boolean matches = outcome.drift() == 0;
-        // A join needs the totals of each side, which the job's load fills in.
+        // Even a join that matches needs a load, to fill its hidden tables.
         State ifEqual = subject.fact().joins() ? State.UNLOADED : State.LIVE;
         states.put(subject.fact().table(), matches ? ifEqual : State.CHANGED);
       }

@@ -10,6 +10,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.TransientFault;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.PipelineRow;
 import io.tidemark.warehouse.control.StoredFact;
@@ -33,12 +34,15 @@ public record ExactFacts(
     Progress progress) {
   private static final Logger LOG = LoggerFactory.getLogger(ExactFacts.class);
 
-  /** A job that is further behind gains little from a comparison. */
+  /** How long to wait for the job to catch up. One that is further behind is simply rebuilt. */
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private static final Duration POLL = Duration.ofMillis(50);
 
-  /** Takes and returns the facts' ids. If anything is amiss it returns none, so all are rebuilt. */
+  /**
+   * The ids of those among the facts whose sums equal the source's. After any failure it returns
+   * none, so that all are rebuilt.
+   */
   public Set<Integer> among(Set<Integer> facts, Lsn reached) {
     try (Database source = sources.get();
         Database warehouse = warehouses.get()) {
@@ -52,8 +56,8 @@ public record ExactFacts(
         return Set.of();
       }
       List<TableName> exact = new ArrayList<>();
-      Verification.Report agreeing =
-          new Verification.Report() {
+      VerifyReport agreeing =
+          new VerifyReport() {
             @Override
             public void beginFact(FactDefinition fact) {
               exact.add(fact.table());

@@ -9,23 +9,26 @@ import io.tidemark.model.TableName;
 import io.tidemark.source.cdc.Progress;
 import io.tidemark.verify.Difference;
 import io.tidemark.verify.DimensionRange;
+import io.tidemark.verify.FactOutcome;
+import io.tidemark.verify.HiddenOutcome;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the keys between two bounds of a fact against the source. */
+/** Compares the keys between two bounds of a fact with the source. */
 record RangeCheck(Database source, Database warehouse, FeedConfig config, Progress progress) {
   /**
    * How many keys differ.
    *
-   * @param drift open ones, and those of a join's hidden tables
-   * @param unseen closed ones, and hidden rows that only closed ones use
+   * @param drift open keys, and keys of a join's hidden tables
+   * @param unseen closed keys, and hidden rows that only closed keys use
    */
   record Found(long drift, long unseen) {}
 
-  /** Takes null as {@code from} for all keys below {@code before}. */
+  /** With null as {@code from}, it compares all keys below {@code before}. */
   Found between(TableName fact, @Nullable ClosedKeys from, ClosedKeys before) {
     Predicate<Key> within = key -> before.covers(key) && (from == null || !from.covers(key));
     AtomicLong drift = new AtomicLong();
@@ -44,7 +47,7 @@ record RangeCheck(Database source, Database warehouse, FeedConfig config, Progre
                 from == null ? null : from.bound().get(0).before(),
                 last.before()),
             Verification.Depth.TOTALS,
-            new Verification.Report() {
+            new VerifyReport() {
               @Override
               public void difference(Difference difference) {
                 drift.addAndGet(within.test(difference.key()) ? 1 : 0);
@@ -56,8 +59,8 @@ record RangeCheck(Database source, Database warehouse, FeedConfig config, Progre
               }
 
               @Override
-              public void endFact(Verification.Outcome outcome) {
-                for (Verification.HiddenTable table : outcome.hidden()) {
+              public void endFact(FactOutcome outcome) {
+                for (HiddenOutcome table : outcome.hidden()) {
                   drift.addAndGet(table.counts().differing());
                   unseen.addAndGet(table.purged());
                 }

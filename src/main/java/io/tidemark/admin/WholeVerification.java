@@ -6,6 +6,7 @@ import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import io.tidemark.status.UpkeepStatus;
 import io.tidemark.verify.Verification;
+import io.tidemark.verify.VerifyReport;
 import io.tidemark.warehouse.control.Definitions;
 import io.tidemark.warehouse.control.StoredFact;
 import io.tidemark.warehouse.control.UpkeepRow;
@@ -15,14 +16,15 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * A comparison of all of a file's facts, by the job or by a person, whose result the monitors show.
+ * Verifies all of a file's facts, for the job or for a person, and records the result for
+ * {@code status} and the metrics.
  */
 public final class WholeVerification {
   private WholeVerification() {}
 
   /**
-   * A load makes the facts equal to the source. Call this before it begins, so that no restart
-   * after its publish can lose the record.
+   * Records the first load as a verify without drift, since it makes the facts equal the source.
+   * Call this before the load, or a restart just after its publish could lose the record.
    */
   public static void countFirstLoad(Sql sql, FeedConfig config) throws SQLException {
     if (UpkeepStatus.scheduleOf(config).isPresent()) {
@@ -32,15 +34,15 @@ public final class WholeVerification {
   }
 
   /**
-   * Records nothing if it compares only the totals, if the login may only read, or if the file
-   * lacks one of the job's facts.
+   * Verifies, and records the result. It records nothing if only the totals were compared, if the
+   * login may only read, or if the file lacks one of the job's facts.
    */
   public static Verification.Drift run(
       Verification verification,
       Database warehouse,
       FeedConfig config,
       Verification.Depth depth,
-      Verification.Report report) {
+      VerifyReport report) {
     Instant began = warehouse.call(sql -> new WriterReports(sql, config.name()).now());
     Verification.Drift drift =
         verification.run(

@@ -13,13 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Holds each table of a fact's layers against the tables that it is made from. */
+/** Compares each table of a fact's layers with what the tables beneath it give. */
 final class LayerComparison {
   private LayerComparison() {}
 
-  /** One statement reads each table with its inputs, so it sees them at one publish. */
-  static List<Verification.HiddenTable> of(Sql sql, StoredFact fact) throws SQLException {
-    List<Verification.HiddenTable> all = new ArrayList<>();
+  /** One statement compares each table, so no publish can come between it and its inputs. */
+  static List<HiddenOutcome> of(Sql sql, StoredFact fact) throws SQLException {
+    List<HiddenOutcome> all = new ArrayList<>();
     for (Layer layer : fact.definition().plan().layers()) {
       for (Map.Entry<HiddenTable, Fragment> each :
           new LayerQuery(sql.dialect(), layer, fact.hiddenTables()).contents().entrySet()) {
@@ -33,7 +33,7 @@ final class LayerComparison {
         long differing = count(sql, "(" + differences.text() + ") d");
         long compared = Math.max(differing, count(sql, table.name().toString()));
         all.add(
-            new Verification.HiddenTable(
+            new HiddenOutcome(
                 table.name().toString(), null, new Difference.Counts(compared, differing), 0));
       }
     }

@@ -2,14 +2,10 @@ package io.tidemark.verify;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.check.StateCheck;
 import io.tidemark.config.FeedConfig;
-import io.tidemark.ir.Closing;
-import io.tidemark.ir.FactDefinition;
 import io.tidemark.jdbc.Database;
 import io.tidemark.model.Capture;
 import io.tidemark.model.ErrorCode;
-import io.tidemark.model.Findings;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
 import io.tidemark.model.TidemarkException;
@@ -19,27 +15,16 @@ import io.tidemark.protocol.Published;
 import io.tidemark.protocol.ScanVoid;
 import io.tidemark.protocol.SourceLog;
 import io.tidemark.source.cdc.CaptureWait;
-import io.tidemark.source.cdc.InputQuery;
 import io.tidemark.source.cdc.JdbcSourceLog;
 import io.tidemark.source.cdc.Progress;
-import io.tidemark.source.cdc.SourceProbe;
 import io.tidemark.source.cdc.SourceTotals;
-import io.tidemark.source.plan.OwnQuery;
 import io.tidemark.source.plan.Plan;
-import io.tidemark.source.plan.PlannedInput;
-import io.tidemark.source.plan.Planner;
-import io.tidemark.sql.Refused;
-import io.tidemark.verify.Comparison.Subject;
 import io.tidemark.warehouse.control.Format;
 import io.tidemark.warehouse.control.PipelineState;
-import io.tidemark.warehouse.control.StoredFact;
-import io.tidemark.warehouse.fact.FactErrors;
-import io.tidemark.warehouse.fact.FactTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +37,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares source and facts at the published mark, while both move on. */
 public final class Verification {
-  /** Each starts from a newer mark, after cleanup has passed the one before. */
+  /**
+   * How often a scan is tried. Cleanup may pass the mark during one, so each takes the newest mark.
+   */
   private static final int ATTEMPTS = 5;
 
   private final Database source;
@@ -61,108 +48,27 @@ public final class Verification {
   private final FeedConfig config;
   private final Progress progress;
   private final CaptureWait wait;
+  private final Subjects choice;
   private String lastSetback = "Cleanup passed the mark. Pause cleanup.";
 
   /** How much a comparison does. */
   public enum Depth {
-    /** It reports only the facts whose sums agree, and lists no keys. */
+    /** Compares only by sums. It reports the facts whose sums agree, and lists no keys. */
     SUMS,
-    /** It compares a large fact by sums first, unless it is of a range or closed. */
+    /**
+     * Lists the keys that differ. A large fact is summed first, unless it is closed or has a range.
+     */
     TOTALS,
-    /** It also has the source run each fact's own query, unless it is of a range. */
+    /**
+     * Lists the keys, and also has the source run each fact's own query, unless there is a range.
+     */
     OWN_QUERY
   }
 
-  /** The keys that differ in any table of these facts. */
+  /** How many keys differ in all, and the facts that have any. */
   public record Drift(long keys, List<TableName> facts) {}
 
-  /** Hears the outcome, fact by fact. */
-  public interface Report {
-    Report NONE = new Report() {};
-
-    default void begin(Mark mark) {}
-
-    default void beginFact(FactDefinition fact) {}
-
-    default void difference(Difference difference) {}
-
-    /** A closed key that the source has lost or changed without CDC, which is no drift. */
-    default void unseen(Difference difference) {}
-
-    default void endFact(Outcome outcome) {}
-
-    /** A fact that is left out, since it lacks the range's dimension. */
-    default void skipped(TableName fact, String dimension) {}
-
-    default void end(boolean matches) {}
-  }
-
-  /**
-   * How one of a join's hidden tables compares with the source table whose totals it holds.
-   *
-   * @param source null for a layer's table, which is compared with the hidden tables below it
-   * @param purged how many further keys differ, which no open key uses
-   */
-  public record HiddenTable(
-      String name, @Nullable TableName source, Difference.Counts counts, long purged) {}
-
-  /**
-   * How a fact's closed keys stand.
-   *
-   * @param intact whether their totals match the checksum
-   * @param unseen how many of them the source has lost or changed without CDC, which is no drift
-   * @param unsettled how many of them have a late correction that may count twice, or not at all
-   */
-  public record Closed(Closing closing, boolean intact, long unseen, long unsettled) {
-    /** Whether no correction counts twice, or not at all. */
-    public boolean isSettled() {
-      return unsettled == 0 && closing.doubtedAt().isEmpty();
-    }
-  }
-
-  /**
-   * How one fact compares.
-   *
-   * @param totalsDiffering how many keys of its table of totals are wrong, if it has one
-   * @param historyDiffering the same for its present versions, if it has a key
-   * @param answer null if the fact was not held against its own query
-   * @param bySums whether the counts are only of the keys in buckets whose sums differ
-   */
-  public record Outcome(
-      Difference.Counts counts,
-      List<HiddenTable> hidden,
-      @Nullable Closed closed,
-      @Nullable Long totalsDiffering,
-      @Nullable Long historyDiffering,
-      @Nullable AnswerOutcome answer,
-      boolean bySums) {
-
-    Outcome with(@Nullable AnswerOutcome other) {
-      return new Outcome(counts, hidden, closed, totalsDiffering, historyDiffering, other, bySums);
-    }
-
-    /**
-     * The keys that are wrong in any of its tables. A wrong checksum or a doubt counts for one at
-     * least.
-     */
-    public long drift() {
-      long keys =
-          forResync()
-              + (answer == null ? 0 : answer.differing())
-              + (closed == null ? 0 : closed.unsettled());
-      return closed == null || (closed.intact() && closed.isSettled()) ? keys : Math.max(1, keys);
-    }
-
-    /** Those of them that a resync corrects. */
-    public long forResync() {
-      return counts.differing()
-          + hidden.stream().mapToLong(table -> table.counts().differing()).sum()
-          + (totalsDiffering == null ? 0 : totalsDiffering)
-          + (historyDiffering == null ? 0 : historyDiffering);
-    }
-  }
-
-  /** {@code scanning} opens a further connection to the source. Neither may retry. */
+  /** {@code scanning} opens a second connection to the source. Neither connection may retry. */
   public Verification(
       Database source,
       Supplier<Database> scanning,
@@ -175,20 +81,25 @@ public final class Verification {
     this.config = config;
     this.progress = progress;
     this.wait = new CaptureWait(source, progress);
+    this.choice = new Subjects(source, warehouse, config);
   }
 
   /**
    * Compares these facts.
    *
-   * @param range also leaves out the facts that lack its dimension
+   * @param range limits the keys, and leaves out the facts that lack its dimension
    */
   public Drift run(
-      List<TableName> tables, DimensionRange.@Nullable Typed range, Depth depth, Report report) {
-    // A query that fails ends the snapshot, so the scan starts over without it.
+      List<TableName> tables,
+      DimensionRange.@Nullable Typed range,
+      Depth depth,
+      VerifyReport report) {
+    // A query that fails ends the source's snapshot, so the scan starts over without that query.
     Map<TableName, Optional<AnswerOutcome>> failing = new HashMap<>();
     Predicate<TableName> asks =
         table -> depth == Depth.OWN_QUERY && range == null && !failing.containsKey(table);
-    // Hidden tables have no history, so to list a join's keys the comparison starts over too.
+    // It also starts over to list the keys of a join whose sums differ. By then the hidden tables,
+    // which keep no history, may have moved past the mark.
     Set<TableName> toList = new HashSet<>();
     while (true) {
       try {
@@ -210,7 +121,7 @@ public final class Verification {
       Map<TableName, Optional<AnswerOutcome>> failing,
       Set<TableName> toList) {}
 
-  /** Sums cannot settle these facts. */
+  /** Starts the comparison over, to list the keys of facts that sums cannot settle. */
   private static final class MustList extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -221,16 +132,16 @@ public final class Verification {
     }
   }
 
-  private Drift run(Request request, Report report) {
+  private Drift run(Request request, VerifyReport report) {
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
       PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
       Plan whole = source.call(sql -> Plan.bind(sql, config, state));
       Map<Integer, Subject> subjects =
-          subjects(state, whole, request.tables(), request.range(), request.asks());
+          choice.of(state, whole, request.tables(), request.range(), request.asks());
       SumComparison sums =
           request.depth() == Depth.OWN_QUERY || request.range() != null
               ? SumComparison.NONE
-              : sumsOf(
+              : choice.sumsOf(
                   subjects.values().stream()
                       .filter(each -> !request.toList().contains(each.fact().table())));
       if (request.depth() == Depth.SUMS) {
@@ -280,34 +191,14 @@ public final class Verification {
   public boolean hasAnyToSum(List<TableName> tables) {
     PipelineState state = warehouse.call(sql -> PipelineState.read(sql, config.name()));
     Plan plan = source.call(sql -> Plan.bind(sql, config, state));
-    Collection<Subject> all = subjects(state, plan, tables, null, any -> false).values();
-    return all.stream().anyMatch(sumsOf(all.stream())::covers);
+    Collection<Subject> all = choice.of(state, plan, tables, null, any -> false).values();
+    return all.stream().anyMatch(choice.sumsOf(all.stream())::covers);
   }
 
-  private SumComparison sumsOf(Stream<Subject> subjects) {
-    return new SumComparison(
-        subjects
-            .filter(each -> each.closing() == null && isLarge(each) && !hasFinerColumns(each))
-            .toList(),
-        source.dialect(),
-        warehouse.dialect());
-  }
-
-  private boolean isLarge(Subject subject) {
-    List<Integer> tables =
-        subject.inputs().stream().map(input -> input.table().objectId()).distinct().toList();
-    return source.call(sql -> SourceProbe.estimateRows(sql, tables)) >= SumComparison.FEWEST_ROWS;
-  }
-
-  /** The sums would round away what an adopted table has beyond the source's decimals. */
-  private boolean hasFinerColumns(Subject subject) {
-    FactTable table = warehouse.call(sql -> FactTable.of(sql, subject.fact()));
-    return subject.fact().fields().stream()
-        .anyMatch(
-            each -> each.type().summable() && table.storedType(each).scale() > each.type().scale());
-  }
-
-  /** A weighed sum can outgrow its type where no total does. A true fault fails a listing too. */
+  /**
+   * Falls back to listing keys if the sums fail, since a weighted sum can overflow where no total
+   * does. That hides no real fault, which would fail the listing too.
+   */
   private static <T> T orList(List<Subject> all, SumComparison sums, Supplier<T> work) {
     try {
       return work.get();
@@ -339,12 +230,12 @@ public final class Verification {
       List<Subject> all,
       Comparison comparison,
       UpToPublish position,
-      Report report) {
+      VerifyReport report) {
     long keys = 0;
     List<TableName> drifted = new ArrayList<>();
     for (Subject subject : all) {
-      Outcome outcome = comparison.report(subject, warehouse, position, report);
-      // Totals that differ would only differ again.
+      FactOutcome outcome = comparison.report(subject, warehouse, position, report);
+      // If the totals are wrong the view is too, and comparing it would add nothing.
       if (outcome.forResync() == 0) {
         Optional<AnswerOutcome> failed = request.failing().get(subject.fact().table());
         outcome =
@@ -370,79 +261,7 @@ public final class Verification {
     return new Drift(keys, drifted);
   }
 
-  private Map<Integer, Subject> subjects(
-      PipelineState state,
-      Plan plan,
-      List<TableName> tables,
-      DimensionRange.@Nullable Typed typed,
-      Predicate<TableName> asks) {
-    Map<Integer, Subject> subjects = new LinkedHashMap<>();
-    List<String> dimensions = new ArrayList<>();
-    for (TableName table : tables) {
-      StoredFact fact = state.fact(table).orElseThrow();
-      List<InputQuery> inputs =
-          plan.inputs().stream()
-              .filter(planned -> planned.fact() == fact.id())
-              .map(PlannedInput::query)
-              .toList();
-      FactDefinition now =
-          fact.definition().withInputs(inputs.stream().map(InputQuery::definition).toList());
-      now.dimensions().forEach(field -> dimensions.add(field.name()));
-      DimensionRange range = typed == null ? null : typed.of(now).orElse(null);
-      if (typed == null || range != null) {
-        requireComparable(fact);
-        // An outdated plan is known to differ from its query, and that is no drift.
-        boolean asked = asks.test(now.table()) && !now.identity().outdated();
-        subjects.put(
-            fact.id(),
-            new Subject(now, inputs, range, fact, asked ? ownQuery(state, table) : null));
-      }
-    }
-    if (typed != null && subjects.isEmpty()) {
-      throw new TidemarkException(
-          ErrorCode.BAD_PIPELINE,
-          "There is no dimension %s. Choose one of %s."
-              .formatted(typed.dimension(), dimensions.stream().distinct().toList()));
-    }
-    return subjects;
-  }
-
-  private OwnQuery ownQuery(PipelineState state, TableName table) {
-    try {
-      return source.call(
-          sql ->
-              new Planner(sql, config, state)
-                  .ownQuery(table, config.fact(table).orElseThrow().query()));
-    } catch (Refused e) {
-      throw new TidemarkException(
-          ErrorCode.CHECK_FAILED,
-          "The source cannot run the query of %s. Mend it, or verify with --quick. %s"
-              .formatted(table, e.getMessage()),
-          e);
-    }
-  }
-
-  private void requireComparable(StoredFact fact) {
-    if (fact.state() == StoredFact.State.UNLOADED) {
-      throw new TidemarkException(
-          ErrorCode.CHECK_FAILED,
-          fact.table()
-              + " has not been loaded yet, or since it changed. Start the job, and wait for its"
-              + " load.");
-    }
-    FactErrors.naming(
-        fact.table(),
-        () -> new CurrentSettings(warehouse, config.name()).read(fact, this::requireSound));
-  }
-
-  private boolean requireSound(StoredFact fact) {
-    Findings findings = new Findings();
-    warehouse.run(sql -> StateCheck.checkFact(sql, config, fact, false, findings));
-    findings.throwIfProblems();
-    return true;
-  }
-
-  /** Returns false if cleanup has passed this mark, but perhaps not a newer one. */
+  /** Runs the scan. Returns false if it is void, but may succeed from a newer mark. */
   private boolean readSource(
       BiConsumer<SourceTotals, List<Capture>> scan, Plan plan, List<Capture> captures, Mark mark) {
     SourceLog log = new JdbcSourceLog(source);
