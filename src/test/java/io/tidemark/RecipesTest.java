@@ -41,7 +41,7 @@ class RecipesTest {
                  SUM((SELECT SUM(Quantity * UnitPrice) FROM dbo.OrderDetails d WHERE d.OrderID = o.OrderID))
           FROM dbo.Orders o GROUP BY 1
           """,
-          "Daily",
+          "ProductDays",
           """
           SELECT ProductID, OrderDate::date + 1, SUM(Quantity * UnitPrice)
           FROM dbo.OrderDetails JOIN dbo.Orders USING (OrderID) GROUP BY 1, 2
@@ -83,13 +83,12 @@ class RecipesTest {
             pipeline.warehouse.rows("SELECT Currency FROM fact.Freight_Current WHERE Unrated > 0"))
         .containsExactly("GBP");
 
-    List<String> statements = Manual.blocks(PAGE, "sql");
-    assertPastSalesKeepTheirCategory(statements.get(0), byCategoryThen);
+    assertPastSalesKeepTheirCategory(Manual.blocks(PAGE, "sql").get(0), byCategoryThen);
     pipeline.assertSame(
         "SELECT COUNT(*), COUNT(*) - COUNT(EmployeeID) FROM dbo.Orders",
         "SELECT SUM(Orders), SUM(Orders) FILTER (WHERE LastName = 'Unknown') FROM"
             + " fact.OrderTotals_Current JOIN dim.Employee_Current USING (EmployeeID)");
-    assertPurgeKeepsTheMargin(Manual.blocks(PAGE, "sh").get(0), statements.get(1));
+    assertPurgeKeepsTheMargin();
   }
 
   @Test
@@ -132,11 +131,13 @@ class RecipesTest {
             + " = (SELECT MAX(VersionID) FROM dim.Product_History WHERE ProductID = 3)");
   }
 
-  private void assertPurgeKeepsTheMargin(String close, String purge) {
+  private void assertPurgeKeepsTheMargin() {
     List<String> before = pipeline.source.rows(MARGIN);
-    pipeline.cli(close.strip().replace("tidemark ", "").split(" ")).exitsWith(0);
+    pipeline.cli("close --fact Margin --dimension SaleDate --before 2024-01-01 --allow-other-facts".split(" ")).exitsWith(0);
 
-    pipeline.source.execute(purge);
+    pipeline.source.execute(
+        "DELETE FROM dbo.OrderDetails WHERE OrderID IN (SELECT OrderID FROM dbo.Orders WHERE OrderDate < '2024-01-01')",
+        "DELETE FROM dbo.Orders WHERE OrderDate < '2024-01-01'");
 
     pipeline.assertSame(EXPECTED.get("ByCategory"), "SELECT * FROM fact.ByCategory_Current");
     assertThat(pipeline.source.rows(MARGIN)).hasSizeLessThan(before.size());

@@ -38,9 +38,7 @@ record ScriptFile(Path path, String text) {
         report.println(path + " has run before, and is skipped.");
         return;
       }
-      report.printf(
-          "Loaded %s. New tables: %s. New views: %s. Rows inserted: %s.%n",
-          path, loaded.tables(), loaded.views(), loaded.rows());
+      report.println(loaded.summary(path.toString()));
       loaded.leftOut().lines().forEach(line -> report.println("  Left out " + Printable.of(line)));
     }
   }

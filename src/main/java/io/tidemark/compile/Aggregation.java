@@ -1,5 +1,6 @@
 package io.tidemark.compile;
 
+import java.util.ArrayList;
 import static io.tidemark.compile.Compilation.REFUSED;
 import static io.tidemark.ir.Node.partName;
 
@@ -25,6 +26,21 @@ final class Aggregation {
   private final GroupKeys keys;
   private final StoredAggregates calls;
 
+  /**
+   * Where in an item an expression stands.
+   *
+   * @param spacesCount whether a text's trailing spaces go into a result
+   * @param guarded whether a CASE or a COALESCE around it can keep it from being evaluated
+   */
+  private record Site(boolean spacesCount, boolean guarded) {
+    static final Site PLAIN = new Site(false, false);
+
+    Site ofArgument(Expr node, int index) {
+      return new Site(
+          Spellings.spacesCount(node, spacesCount), guarded || Guards.isGuarded(node, index));
+    }
+  }
+
   /** The SELECT's base must be a {@link Rel.Reduce}, and the branches are the rows that it reads. */
   Aggregation(
       Compilation compilation, Selection select, NodeColumns.Branches branches, ViewPart view) {
@@ -48,7 +64,7 @@ final class Aggregation {
       if (item.is(Op.AGGREGATE)
           ? item.text().matches("SUM|COUNT(_BIG)?")
           : !item.contains(Op.AGGREGATE) || (StoredAggregates.isSumOrZero(item) && item.type().is(Family.FLOAT))) {
-        finish(item, column.name(), true, false);
+        finish(item, column.name(), true, Site.PLAIN);
       }
     }
     for (Rel.Column key : select.reduce().keys()) {
@@ -56,13 +72,13 @@ final class Aggregation {
     }
     List<Expr> overTotals =
         select.columns().stream()
-            .map(column -> finish(select.writtenOut(column.value()), column.name(), false, false))
+            .map(column -> finish(select.writtenOut(column.value()), column.name(), false, Site.PLAIN))
             .toList();
     Expr condition = select.having();
     Expr having =
         condition == null
             ? null
-            : view.of(finish(condition, "Having", false, false), "HAVING", null);
+            : view.of(finish(condition, "Having", false, Site.PLAIN), "HAVING", null);
     List<Expr> values =
         IntStream.range(0, overTotals.size())
             .mapToObj(i -> view.of(overTotals.get(i), select.columns().get(i).name(), having))
@@ -88,20 +104,23 @@ final class Aggregation {
    *
    * @param whole whether it is all of an item, whose name its column then gets
    */
-  private Expr finish(Expr expr, String name, boolean whole, boolean spacesCount) {
+  private Expr finish(Expr expr, String name, boolean whole, Site site) {
+    boolean spacesCount = site.spacesCount();
     if (expr.is(Op.AGGREGATE)) {
       return compilation.orRefused(
           () -> calls.of(expr, name, whole, spacesCount).placed(expr.at()));
     }
-    if (expr.contains(Op.AGGREGATE) || waitsForHaving(expr)) {
-      boolean inArgs = Spellings.spacesCount(expr, spacesCount);
-      Expr node =
-          expr.mapArgs(
-              arg ->
-                  StoredAggregates.isSumOrZero(expr) && arg.contains(Op.AGGREGATE)
-                      ? compilation.orRefused(() -> calls.sumOrZero(arg.withoutImplicitCast(), name, whole))
-                      : finish(arg.withoutImplicitCast(), name, false, inArgs));
-      return node.args().contains(REFUSED) ? REFUSED : compilation.typer.typed(node);
+    if (expr.contains(Op.AGGREGATE) || waitsForTotals(expr, site)) {
+      List<Expr> args = new ArrayList<>();
+      for (Expr arg : expr.args()) {
+        args.add(
+            StoredAggregates.isSumOrZero(expr) && arg.contains(Op.AGGREGATE)
+                ? compilation.orRefused(
+                    () -> calls.sumOrZero(arg.withoutImplicitCast(), name, whole))
+                : finish(
+                    arg.withoutImplicitCast(), name, false, site.ofArgument(expr, args.size())));
+      }
+      return args.contains(REFUSED) ? REFUSED : compilation.typer.typed(expr.withArgs(args));
     }
     List<Expr> values = branches.valuesOf(expr);
     if (values.contains(REFUSED)) {
@@ -125,11 +144,11 @@ final class Aggregation {
   }
 
   /**
-   * Whether an expression over the keys must be computed after HAVING. The source would compute it
-   * for every group, and could fail on one that HAVING leaves out.
+   * Whether an expression over the keys must be computed with the totals. The source would compute
+   * it for every group, and could fail on one that HAVING, or a CASE around it, leaves out.
    */
-  private boolean waitsForHaving(Expr ofKeys) {
-    return !select.conditions().isEmpty()
+  private boolean waitsForTotals(Expr ofKeys, Site site) {
+    return (site.guarded() || !select.conditions().isEmpty())
         && !keys.isKey(ofKeys)
         && !ofKeys.isConstant()
         && Hazards.mayFail(withPlainKeys(ofKeys))

@@ -20,10 +20,14 @@ record Guards(List<Way> ways) {
   /** A CASE or a COALESCE, and which of its arguments has the part. */
   record Way(Expr node, int index) {}
 
+  /** Whether T-SQL evaluates this argument of the node only under some condition. */
+  static boolean isGuarded(Expr node, int index) {
+    return index > 0 && (node.is(Op.CASE) || node.calls("COALESCE"));
+  }
+
   /** These guards, plus those that the node puts on one of its arguments. */
   Guards forArgument(Expr node, int index) {
-    boolean guards = index > 0 && (node.is(Op.CASE) || node.calls("COALESCE"));
-    return guards
+    return isGuarded(node, index)
         ? new Guards(Stream.concat(ways.stream(), Stream.of(new Way(node, index))).toList())
         : this;
   }

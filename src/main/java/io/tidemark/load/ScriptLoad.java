@@ -26,7 +26,13 @@ public final class ScriptLoad {
   private final RowChanges rows;
 
   /** What a script has made. */
-  public record Loaded(long tables, long views, long rows, LeftOut leftOut) {}
+  public record Loaded(long tables, long views, long rows, LeftOut leftOut) {
+    /** One line for the user, who knows the script by that name. */
+    public String summary(String name) {
+      return "Loaded %s. New tables: %s. New views: %s. Rows inserted: %s."
+          .formatted(name, tables, views, rows);
+    }
+  }
 
   private ScriptLoad(Sql sql) {
     this.loading = new Loading(sql);

@@ -1,5 +1,7 @@
 package io.tidemark.tsql;
 
+import io.tidemark.ir.Expr.Op;
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Expr;
@@ -21,6 +23,7 @@ record PostgresText(Expr call, PostgresWriter writer) {
       """;
 
   String sql() {
+    requireExactSearch();
     int count = call.args().size();
     return switch (call.text()) {
       case "LEN" -> typed("length(rtrim(" + text(0) + "))");
@@ -56,6 +59,22 @@ record PostgresText(Expr call, PostgresWriter writer) {
           Template.fill("CASE WHEN @0 BETWEEN 0 AND 65535 THEN chr(@0) END", integer(0));
       default -> typed(call.text() + "(" + textsFrom(0) + ")");
     };
+  }
+
+  /** Refuses a search that the collation would let match more letters than the translation does. */
+  private void requireExactSearch() {
+    if (call.text().matches("CHARINDEX|REPLACE") && has(Collation::ignoresAccents)) {
+      throw new Untranslated(call, call.text() + " under a collation that ignores accents");
+    }
+    if (call.text().matches("[LR]?TRIM") && call.args().size() > 1) {
+      Expr trimmed = call.arg(call.text().equals("TRIM") ? 0 : 1).withoutImplicitCast();
+      boolean hasNoLetters =
+          trimmed.is(Op.STRING) && trimmed.text().codePoints().noneMatch(Character::isLetter);
+      if (!hasNoLetters && (ignoresCase() || has(Collation::ignoresAccents))) {
+        throw new Untranslated(
+            call, call.text() + " of letters under a collation that ignores case or accents");
+      }
+    }
   }
 
   private String repeated(String text, String times) {
@@ -97,8 +116,12 @@ record PostgresText(Expr call, PostgresWriter writer) {
   }
 
   private boolean ignoresCase() {
+    return has(Collation::ignoresCase);
+  }
+
+  private boolean has(Predicate<Collation> rule) {
     Collation collation = Types.collationOf(call.args().stream().map(Expr::type).toList());
-    return collation != null && collation.ignoresCase();
+    return collation != null && rule.test(collation);
   }
 
   private String textsFrom(int first) {

@@ -18,6 +18,10 @@ class LateCorrectionsTest {
       "current: table, query: \"SELECT s.Day, p.Category, SUM(s.Amount) AS Amount, COUNT(*) AS"
           + " Sales FROM shop.Sales s LEFT JOIN shop.Products p ON p.ID = s.Product GROUP BY s.Day,"
           + " p.Category\"";
+  private static final String UNION =
+      query(
+          "SELECT Day, SUM(Amount) AS Amount FROM (SELECT Day, Amount FROM shop.Sales UNION ALL"
+              + " SELECT Day, Amount FROM shop.Refunds) u GROUP BY Day");
   private static final String CLOSE = "close --dimension Day --before 2024-02-01";
   private static final String OUT = "UPDATE shop.Sales SET Day = '2024-02-20' WHERE ID = 1";
   private static final String IN = "UPDATE shop.Sales SET Day = '2024-01-20' WHERE ID = 2";
@@ -231,11 +235,7 @@ class LateCorrectionsTest {
 
   @Test
   void aRowThatMovesToAnotherTableOfAUnionIsNeitherPurgedNorNew() {
-    till.open(
-        SALES,
-        query(
-            "SELECT Day, SUM(Amount) AS Amount FROM (SELECT Day, Amount FROM shop.Sales UNION ALL"
-                + " SELECT Day, Amount FROM shop.Refunds) u GROUP BY Day"));
+    till.open(SALES, UNION);
     till.run(CLOSE).exitsWith(0);
 
     till.write("INSERT INTO shop.Refunds SELECT * FROM shop.Sales; DELETE FROM shop.Sales");
@@ -275,6 +275,17 @@ class LateCorrectionsTest {
   void aRedatingThatACloseAsOfUndoesWithThePurgeFailsVerify() {
     String loaded = till.open(SALES + ", (3, '2024-01-11', 1, 1, 5)", BY_DAY).auditId();
     till.write(OUT, "DELETE FROM shop.Sales WHERE ID = 3");
+
+    assertThat(till.run(CLOSE + " --as-of " + loaded).exitsWith(0).out())
+        .contains("may be no purge");
+    assertThat(till.run("verify").exitsWith(1).out()).contains("may be no purge");
+  }
+
+  @Test
+  void aRedatingIntoAnotherTableOfAUnionThatACloseAsOfUndoesFailsVerify() {
+    String loaded = till.open(SALES, UNION).auditId();
+    till.write(
+        "INSERT INTO shop.Refunds VALUES (1, '2024-02-20', 1, 1, 100); DELETE FROM shop.Sales WHERE ID = 1");
 
     assertThat(till.run(CLOSE + " --as-of " + loaded).exitsWith(0).out())
         .contains("may be no purge");

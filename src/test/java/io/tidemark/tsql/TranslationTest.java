@@ -142,6 +142,20 @@ class TranslationTest {
     assertThatThrownBy(() -> translated(expression)).isExactlyInstanceOf(Refused.class);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CHARINDEX(N'e', N'é' COLLATE Latin1_General_CI_AI)",
+        "REPLACE(N'é' COLLATE Latin1_General_CI_AI, N'e', N'x')",
+        "TRIM('h' FROM Name COLLATE Latin1_General_CI_AS)",
+        "LTRIM(Name COLLATE Latin1_General_CI_AS, Name)"
+      })
+  void aSearchThatWouldMissWhatItsCollationMatchesIsRefused(String expression) {
+    assertThatThrownBy(() -> translated(expression))
+        .isInstanceOf(Untranslated.class)
+        .hasMessageContaining("under a collation that ignores");
+  }
+
   /** What refusals say to write instead. */
   @ParameterizedTest
   @ValueSource(

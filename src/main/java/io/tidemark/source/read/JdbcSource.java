@@ -182,18 +182,11 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
             if (!changed.contains(through.changeTable())) {
               continue;
             }
-            // A row that moves to another table of a UNION ALL has not left the fact.
             List<CaptureInstance> others =
-                inputs.stream()
-                    .filter(
-                        other ->
-                            other.fact() == input.fact()
-                                && schema.stored(input.fact()).definition().plan().branches().size()
-                                    > 1)
-                    .map(instance)
-                    .filter(
-                        other -> !other.equals(through) && changed.contains(other.changeTable()))
-                    .distinct()
+                Purges.othersOfUnion(
+                        schema.stored(input.fact()).definition(), input, inputs, selection.through())
+                    .stream()
+                    .filter(other -> changed.contains(other.changeTable()))
                     .toList();
             OpenIncrement.Packer packer = into.packer(StagedRows.purgesOf(input.staging()));
             TableRead.of(sql.dialect(), input.query(), packer)

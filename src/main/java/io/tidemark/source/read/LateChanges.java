@@ -41,6 +41,11 @@ public record LateChanges(
     if (!through.isAfter(after)) {
       return false;
     }
+    List<Capture> instances =
+        LowMarks.after(log, after).choose(new Plan(plan.inputs()).followed()).orElse(null);
+    if (instances == null) {
+      return true;
+    }
     for (Node.Branch branch : fact.plan().branches()) {
       List<Expr> keys = new Meanings(fact).keysOfOneInput(before, branch);
       if (keys.isEmpty()) {
@@ -49,21 +54,16 @@ public record LateChanges(
       for (int number : branch.join().inputs()) {
         PlannedInput input = plan.inputs().get(number);
         boolean dated = number == keys.get(0).input();
-        List<Capture> instance =
-            LowMarks.after(log, after).choose(new Plan(List.of(input)).followed()).orElse(null);
-        if (instance == null) {
-          return true;
-        }
-        CaptureInstance capture = input.table().instanceAmong(instance);
+        CaptureInstance capture = input.table().instanceAmong(instances);
         // Only the dated input shows a row's period. For any other input, a row that has left its
         // key may have left the period, so every such loss counts.
         Net net = new Net(dated ? row -> isAmong(row, keys) : row -> row.measure(0).signum() < 0);
         TableRead.of(sql.dialect(), input.query(), net::add)
             .readChanges(sql, capture, after, through, true);
         TableRead.of(sql.dialect(), input.query(), net::subtract)
-            .readPurges(sql, capture, List.of(), after, through);
+            .readPurges(sql, capture, Purges.othersOfUnion(fact, input, plan.inputs(), instances), after, through);
         if ((dated ? net.isAnyNonZero() : net.isAnyFirstNegative())
-            || !LowMarks.after(log, after).pass(instance)) {
+            || !LowMarks.after(log, after).pass(instances)) {
           return true;
         }
       }

@@ -1,5 +1,7 @@
 package io.tidemark.warehouse.install;
 
+import io.tidemark.testing.Manual;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Items;
@@ -14,14 +16,14 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Runs the queries of docs/analysts.md, in their order there. */
+/** Runs the queries of docs/analysts.md and docs/archive.md, in their order there. */
 class AnalystQueriesTest {
   private static final String MONTH_END = "2025-04-01T00:00:00+02:00";
 
   @RegisterExtension final TestPipeline pipeline = TestPipeline.create();
 
   @Test
-  void eachGivesWhatThePageSays() throws IOException {
+  void eachGivesWhatThePageSays() {
     pipeline.source.execute(
         """
         CREATE SCHEMA staging;
@@ -49,10 +51,9 @@ class AnalystQueriesTest {
     String otherServer =
         pipeline.warehouse.url().contains("sqlserver") ? "PostgreSQL" : "SQL Server";
     Iterator<List<String>> results =
-        Pattern.compile("(?s)```sql\n(.*?)```")
-            .matcher(Files.readString(Path.of("docs", "analysts.md")))
-            .results()
-            .map(block -> block.group(1).replace(MONTH_END, loaded))
+        Stream.of("docs/analysts.md", "docs/archive.md")
+            .flatMap(page -> Manual.blocks(page, "sql").stream())
+            .map(query -> query.replace(MONTH_END, loaded))
             .filter(query -> !query.startsWith("-- " + otherServer))
             .map(pipeline.warehouse::rows)
             .iterator();
