@@ -2,8 +2,8 @@ package io.tidemark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.testing.Scripts;
 import io.tidemark.testing.Manual;
+import io.tidemark.testing.Scripts;
 import io.tidemark.testing.TestPipeline;
 import java.util.List;
 import java.util.Map;
@@ -122,8 +122,8 @@ class RecipesTest {
     assertThat(pipeline.source.rows(BY_CATEGORY_ID)).isNotEqualTo(then);
 
     pipeline.source.execute(
-        "INSERT INTO dbo.Orders VALUES (1, 1, current_date); INSERT INTO dbo.OrderDetails VALUES (1, 3, 5,"
-            + " 1, 0)");
+        "INSERT INTO dbo.Orders VALUES (1, 1, current_date); INSERT INTO dbo.OrderDetails VALUES"
+            + " (1, 3, 5, 1, 0)");
     // Product 3 has lost its category.
     pipeline.assertSame(
         "SELECT 5",
@@ -133,10 +133,15 @@ class RecipesTest {
 
   private void assertPurgeKeepsTheMargin() {
     List<String> before = pipeline.source.rows(MARGIN);
-    pipeline.cli("close --fact Margin --dimension SaleDate --before 2024-01-01 --allow-other-facts".split(" ")).exitsWith(0);
+    pipeline
+        .cli(
+            "close --fact Margin --dimension SaleDate --before 2024-01-01 --allow-other-facts"
+                .split(" "))
+        .exitsWith(0);
 
     pipeline.source.execute(
-        "DELETE FROM dbo.OrderDetails WHERE OrderID IN (SELECT OrderID FROM dbo.Orders WHERE OrderDate < '2024-01-01')",
+        "DELETE FROM dbo.OrderDetails WHERE OrderID IN (SELECT OrderID FROM dbo.Orders WHERE"
+            + " OrderDate < '2024-01-01')",
         "DELETE FROM dbo.Orders WHERE OrderDate < '2024-01-01'");
 
     pipeline.assertSame(EXPECTED.get("ByCategory"), "SELECT * FROM fact.ByCategory_Current");

@@ -134,8 +134,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
             .formatted(String.join(", ", floats));
   }
 
-  private boolean takeOver(
-      List<PlannedFact> facts, VerifyReport report, List<String> notes) {
+  private boolean takeOver(List<PlannedFact> facts, VerifyReport report, List<String> notes) {
     List<PlannedInput> inputs =
         facts.stream()
             .flatMap(fact -> fact.inputs().stream())
@@ -204,8 +203,7 @@ public record Adoption(Database source, Database warehouse, FeedConfig config, P
           through);
       report.begin(mark);
       for (Subject subject : subjects) {
-        FactOutcome outcome =
-            comparison.report(subject, warehouse, Position.ALL_ROWS, report);
+        FactOutcome outcome = comparison.report(subject, warehouse, Position.ALL_ROWS, report);
         report.endFact(outcome);
         boolean matches = outcome.drift() == 0;
         // Even a join that matches needs a load, to fill its hidden tables.

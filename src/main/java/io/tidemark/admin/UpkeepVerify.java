@@ -88,11 +88,7 @@ record UpkeepVerify(
       Verification verification = new Verification(source, sources, own, config, Progress.NONE);
       Verification.Drift drift =
           WholeVerification.run(
-              verification,
-              warehouse,
-              config,
-              Verification.Depth.OWN_QUERY,
-              VerifyReport.NONE);
+              verification, warehouse, config, Verification.Depth.OWN_QUERY, VerifyReport.NONE);
       if (drift.keys() > 0) {
         LOG.error(
             "{} keys differ in {}. `tidemark verify` lists them.", drift.keys(), drift.facts());

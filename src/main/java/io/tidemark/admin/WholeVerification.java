@@ -16,8 +16,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Verifies all of a file's facts, for the job or for a person, and records the result for
- * {@code status} and the metrics.
+ * Verifies all of a file's facts, for the job or for a person, and records the result for {@code
+ * status} and the metrics.
  */
 public final class WholeVerification {
   private WholeVerification() {}

@@ -15,8 +15,8 @@ final class FactNames {
   private FactNames() {}
 
   /**
-   * The facts that the name can mean. Fails if there is none, in a message that starts with
-   * {@code where}.
+   * The facts that the name can mean. Fails if there is none, in a message that starts with {@code
+   * where}.
    */
   static List<TableName> matching(String fact, List<TableName> all, String where) {
     List<TableName> named = asInSql(fact, all);

@@ -2,20 +2,11 @@ package io.tidemark.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tidemark.sandbox.RunningSandbox;
-import io.tidemark.config.Endpoint;
-import io.tidemark.config.SavedText;
-import io.tidemark.config.Tuning;
-import io.tidemark.jdbc.Database;
-import io.tidemark.jdbc.Retries;
-import io.tidemark.load.ScriptLoad;
 import io.tidemark.model.Printable;
 import io.tidemark.model.Shell;
+import io.tidemark.sandbox.RunningSandbox;
 import io.tidemark.sandbox.Sandbox;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;

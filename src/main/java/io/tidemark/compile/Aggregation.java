@@ -1,6 +1,5 @@
 package io.tidemark.compile;
 
-import java.util.ArrayList;
 import static io.tidemark.compile.Compilation.REFUSED;
 import static io.tidemark.ir.Node.partName;
 
@@ -10,6 +9,7 @@ import io.tidemark.ir.Node;
 import io.tidemark.ir.Rel;
 import io.tidemark.model.SqlType;
 import io.tidemark.model.SqlType.Family;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -41,7 +41,9 @@ final class Aggregation {
     }
   }
 
-  /** The SELECT's base must be a {@link Rel.Reduce}, and the branches are the rows that it reads. */
+  /**
+   * The SELECT's base must be a {@link Rel.Reduce}, and the branches are the rows that it reads.
+   */
   Aggregation(
       Compilation compilation, Selection select, NodeColumns.Branches branches, ViewPart view) {
     this.compilation = compilation;
@@ -63,7 +65,8 @@ final class Aggregation {
       Expr item = select.writtenOut(column.value());
       if (item.is(Op.AGGREGATE)
           ? item.text().matches("SUM|COUNT(_BIG)?")
-          : !item.contains(Op.AGGREGATE) || (StoredAggregates.isSumOrZero(item) && item.type().is(Family.FLOAT))) {
+          : !item.contains(Op.AGGREGATE)
+              || (StoredAggregates.isSumOrZero(item) && item.type().is(Family.FLOAT))) {
         finish(item, column.name(), true, Site.PLAIN);
       }
     }
@@ -72,7 +75,9 @@ final class Aggregation {
     }
     List<Expr> overTotals =
         select.columns().stream()
-            .map(column -> finish(select.writtenOut(column.value()), column.name(), false, Site.PLAIN))
+            .map(
+                column ->
+                    finish(select.writtenOut(column.value()), column.name(), false, Site.PLAIN))
             .toList();
     Expr condition = select.having();
     Expr having =

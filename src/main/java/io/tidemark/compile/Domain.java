@@ -192,7 +192,8 @@ record Domain(Compilation compilation, Rel outer, List<Rel.Column> parameters) {
       Expr value = parameter.value();
       if (!Origins.isNeverNull(compilation, outer, value)) {
         identity.add(
-            Typing.of(Op.CASE, "", Conditions.isNotNull(value), Typing.number(1), Typing.number(0)));
+            Typing.of(
+                Op.CASE, "", Conditions.isNotNull(value), Typing.number(1), Typing.number(0)));
         value =
             compilation.typer.of(
                 Op.CALL, "COALESCE", value, anyValueOf(Types.ofColumn(value.type())));

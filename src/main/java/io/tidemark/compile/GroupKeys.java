@@ -94,6 +94,8 @@ final class GroupKeys {
   static List<Expr> storable(List<Expr> values) {
     return values.contains(REFUSED)
         ? values
-        : values.stream().map(value -> Pushdown.requireStorable(Typing.requireValue(value))).toList();
+        : values.stream()
+            .map(value -> Pushdown.requireStorable(Typing.requireValue(value)))
+            .toList();
   }
 }

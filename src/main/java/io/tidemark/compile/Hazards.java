@@ -93,7 +93,8 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
           Expr plain = node.mapArgs(this::value);
           if (dividesByZero(node)) {
             return Conditions.all(
-                Typing.of(Op.COMPARE, "=", plain.arg(1), Typing.number(0)), Conditions.isNotNull(plain.arg(0)));
+                Typing.of(Op.COMPARE, "=", plain.arg(1), Typing.number(0)),
+                Conditions.isNotNull(plain.arg(0)));
           }
           return source == null ? null : OperandLimits.failsWhen(plain);
         });
@@ -168,7 +169,9 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
         expr.nodes()
             .filter(node -> node.is(Op.AGGREGATE) && node.text().startsWith("SUM"))
             .filter(node -> OperandLimits.hasRange(node.type()))
-            .map(node -> OperandLimits.isBeyond(node.withArgs(node.args().subList(0, 1)), node.type()))
+            .map(
+                node ->
+                    OperandLimits.isBeyond(node.withArgs(node.args().subList(0, 1)), node.type()))
             .distinct());
   }
 

@@ -76,7 +76,8 @@ final class OperandLimits {
   /** The condition under which the top node fails, other than by overflow or by a zero divisor. */
   static @Nullable Expr failsWhen(Expr node) {
     if (isTried(node)) {
-      return Conditions.all(Conditions.isNotNull(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
+      return Conditions.all(
+          Conditions.isNotNull(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
     } else if (isLongSpan(node)) {
       return isBeyond(asBig(node), SqlType.INT);
     }

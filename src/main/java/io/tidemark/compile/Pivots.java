@@ -98,7 +98,8 @@ record Pivots(Binder binder, Query.Pivot pivot, FromBinder.Rows source) {
             pivot.column().text(),
             ConstantRows.chosen(compilation, numbers.column().ref(), labels)));
     return new Rel.Project(
-        new Rel.Filter(new Rel.Join(source.rel(), numbers, pivot.at()), Conditions.isNotNull(value)),
+        new Rel.Filter(
+            new Rel.Join(source.rel(), numbers, pivot.at()), Conditions.isNotNull(value)),
         columns,
         pivot.at());
   }

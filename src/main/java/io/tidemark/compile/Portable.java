@@ -210,9 +210,7 @@ final class Portable {
    * node that implies it.
    */
   static Expr explicit(Expr arg) {
-    return arg.castsImplicitly()
-        ? Typing.cast(arg.arg(0), arg.type())
-        : arg;
+    return arg.castsImplicitly() ? Typing.cast(arg.arg(0), arg.type()) : arg;
   }
 
   /**

@@ -181,7 +181,8 @@ final class Pushdown {
   /** Notes the conditions under which an expression fails, and returns them. */
   private List<Expr> count(Expr written, Expr lowered) {
     Map<Expr, String> own = new LinkedHashMap<>();
-    Optional.ofNullable(Conditions.any(Stream.of(hazards.invalid(lowered), hazards.overflow(lowered))))
+    Optional.ofNullable(
+            Conditions.any(Stream.of(hazards.invalid(lowered), hazards.overflow(lowered))))
         .ifPresent(fails -> own.put(fails, Reasons.ofRows(quoted(written))));
     own.putAll(hazards.refusals(lowered));
     Optional.ofNullable(hazards.doubt(lowered))

@@ -83,8 +83,8 @@ record Selection(Rel base, List<Rel.Column> columns, List<Expr> conditions, int 
   }
 
   /**
-   * Replaces each reference to a key or an aggregate with its definition. The base must be a
-   * {@link Rel.Reduce}.
+   * Replaces each reference to a key or an aggregate with its definition. The base must be a {@link
+   * Rel.Reduce}.
    */
   Expr writtenOut(Expr overTotals) {
     return overTotals.is(Expr.Op.REF)

@@ -60,7 +60,8 @@ record StepValues(
           spacesCount);
     } else if (expr.is(Op.IF_PRESENT)) {
       Expr isThere =
-          Conditions.isNotNull(Typing.of(Op.IF_PRESENT, "", Typing.number(1)).onInput(expr.input()));
+          Conditions.isNotNull(
+              Typing.of(Op.IF_PRESENT, "", Typing.number(1)).onInput(expr.input()));
       return split(Typing.onlyIf(isThere, expr.arg(0)), name, false, spacesCount, own);
     }
     boolean inArgs = Spellings.spacesCount(expr, spacesCount);

@@ -42,7 +42,9 @@ record StoredAggregates(
     if (call.picksAny()) {
       String of = partName(name, "Of");
       return GroupKeys.anyOf(
-          spacesCount && type.is(Family.TEXT) ? keys.withSpaces(values, of) : keys.dimension(values, of));
+          spacesCount && type.is(Family.TEXT)
+              ? keys.withSpaces(values, of)
+              : keys.dimension(values, of));
     } else if (function.matches("MIN|MAX")) {
       return extreme(call, function, partName(name, "Of"), spacesCount);
     }
@@ -79,7 +81,9 @@ record StoredAggregates(
     }
     Collations.requireOne(type, call);
     Expr value =
-        spacesCount && type.is(Family.TEXT) ? keys.withSpaces(values, name) : keys.dimension(values, name);
+        spacesCount && type.is(Family.TEXT)
+            ? keys.withSpaces(values, name)
+            : keys.dimension(values, name);
     return Expr.of(Op.AGGREGATE, function, value).typed(type);
   }
 
@@ -121,12 +125,16 @@ record StoredAggregates(
     if (!type.is(Family.FLOAT)) {
       return ifEmpty.apply(total(values, column, Types.ofSum(type)));
     }
-    Expr total = total(values.stream().map(FloatSums::inFixedPoint).toList(), column, FloatSums.FIXED_POINT);
+    Expr total =
+        total(values.stream().map(FloatSums::inFixedPoint).toList(), column, FloatSums.FIXED_POINT);
     List<Expr> misfits =
-        values.stream().map(value -> Typing.onlyIf(FloatSums.doesNotFit(value), Typing.number(1))).toList();
+        values.stream()
+            .map(value -> Typing.onlyIf(FloatSums.doesNotFit(value), Typing.number(1)))
+            .toList();
     view.fail(
         ViewPart.whileCounted(
-            branches.node().measures().with(misfits, branches.first(), partName(name, "Errors")), Reasons.ofFloat(name)));
+            branches.node().measures().with(misfits, branches.first(), partName(name, "Errors")),
+            Reasons.ofFloat(name)));
     return Typing.cast(ifEmpty.apply(total), SqlType.FLOAT);
   }
 
@@ -157,8 +165,12 @@ record StoredAggregates(
 
   private Expr total(List<Expr> values, String name, SqlType type) {
     List<Expr> typed =
-        values.stream().map(value -> value.is(Op.NULL) ? Typing.nullOf(SqlType.INT) : value).toList();
-    return Expr.of(Op.AGGREGATE, "SUM", branches.node().measures().with(typed, branches.first(), name)).typed(type);
+        values.stream()
+            .map(value -> value.is(Op.NULL) ? Typing.nullOf(SqlType.INT) : value)
+            .toList();
+    return Expr.of(
+            Op.AGGREGATE, "SUM", branches.node().measures().with(typed, branches.first(), name))
+        .typed(type);
   }
 
   /** A grand total has its one row even if the fact is empty, and its sums would then be NULL. */

@@ -142,7 +142,9 @@ record Subqueries(Compilation compilation) {
         Rel.Column.map(
             keyed.columns(),
             value ->
-                isOwn.test(value) ? value : Typing.onlyIf(Conditions.isNotNull(marker.ref()), value)),
+                isOwn.test(value)
+                    ? value
+                    : Typing.onlyIf(Conditions.isNotNull(marker.ref()), value)),
         at);
   }
 

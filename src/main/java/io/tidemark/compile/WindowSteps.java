@@ -72,7 +72,8 @@ final class WindowSteps {
     Expr found = Expr.stored(Expr.NO_INPUT, "k" + spread.size(), SqlType.INT);
     spread.add(WindowCalls.over(WindowCalls.aggregate("MAX", any, window.at()), keys, ""));
     String where = String.join(" or ", doubts.values().stream().distinct().toList());
-    Node.Failure failure = new Node.Failure(Conditions.isNotNull(found), Reasons.ofDoubt(where), false);
+    Node.Failure failure =
+        new Node.Failure(Conditions.isNotNull(found), Reasons.ofDoubt(where), false);
     return List.of(
         passing(gives.values()),
         passing(spread),
@@ -150,7 +151,8 @@ final class WindowSteps {
     Expr sum =
         total.apply(value.is(Op.NUMBER) ? Typing.cast(value, Types.ofColumn(value.type())) : value);
     return OperandLimits.hasRange(sum.type())
-        ? Typing.of(Op.UNLESS, Reasons.ofOverflow(name), sum, OperandLimits.isBeyond(sum, sum.type()))
+        ? Typing.of(
+            Op.UNLESS, Reasons.ofOverflow(name), sum, OperandLimits.isBeyond(sum, sum.type()))
         : sum;
   }
 

@@ -66,8 +66,7 @@ public record LateCorrections(FactDefinition fact, ClosedKeys closed) {
   /** COALESCE changes only a sum that has no values, and a sum of floats is kept as a decimal. */
   private static boolean isSum(Expr value) {
     if (value.calls("COALESCE")
-        || (value.is(Op.CAST)
-            && (value.castsImplicitly() || value.type().equals(SqlType.FLOAT)))) {
+        || (value.is(Op.CAST) && (value.castsImplicitly() || value.type().equals(SqlType.FLOAT)))) {
       return isSum(value.arg(0));
     }
     return value.is(Op.AGGREGATE) && value.text().equals("SUM");

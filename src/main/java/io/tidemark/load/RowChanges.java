@@ -90,7 +90,8 @@ final class RowChanges {
   private void insert(TableName table, List<String> columns, String rows) throws SQLException {
     inserted +=
         loading.sql.change(
-            "INSERT INTO %s %s %s".formatted(SandboxNames.table(table), SandboxNames.list(columns), rows));
+            "INSERT INTO %s %s %s"
+                .formatted(SandboxNames.table(table), SandboxNames.list(columns), rows));
   }
 
   private List<String> columns(TableName table, List<String> named) throws SQLException {
@@ -139,7 +140,10 @@ final class RowChanges {
     String values =
         step.values().entrySet().stream()
             .map(
-                each -> SandboxNames.name(each.getKey()) + " = " + to.of(each.getKey(), each.getValue()))
+                each ->
+                    SandboxNames.name(each.getKey())
+                        + " = "
+                        + to.of(each.getKey(), each.getValue()))
             .collect(joining(", "));
     loading.sql.change(
         "UPDATE %s SET %s%s"

@@ -40,7 +40,8 @@ record Views(Loading loading) {
         });
     loading.define(
         "DROP VIEW IF EXISTS %1$s; CREATE VIEW %1$s %2$s AS %3$s; COMMENT ON VIEW %1$s IS %4$s"
-            .formatted(view, SandboxNames.list(columns), query, Dialect.POSTGRES.literal(step.text())));
+            .formatted(
+                view, SandboxNames.list(columns), query, Dialect.POSTGRES.literal(step.text())));
   }
 
   /**

@@ -1,8 +1,8 @@
 package io.tidemark.sandbox;
 
-import java.nio.file.Path;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -31,7 +31,8 @@ final class SandboxLogin {
 
   /** With the password in the directory's file, or else a new one. */
   static SandboxLogin of(SandboxDirectory directory) throws IOException {
-    return new SandboxLogin(directory, stored(directory.passwordFile()).orElseGet(SandboxLogin::generate));
+    return new SandboxLogin(
+        directory, stored(directory.passwordFile()).orElseGet(SandboxLogin::generate));
   }
 
   String password() {

@@ -78,7 +78,8 @@ public record Shorthand(List<Table> tables, List<Entry> measures) {
 
   private List<Line> from(int index) {
     Table table = tables.get(index);
-    String name = Names.tableInSql(table.name()) + (tables.size() == 1 ? "" : " AS " + alias(index));
+    String name =
+        Names.tableInSql(table.name()) + (tables.size() == 1 ? "" : " AS " + alias(index));
     if (index == 0) {
       return List.of(new Line("FROM " + name, table.origin()));
     }

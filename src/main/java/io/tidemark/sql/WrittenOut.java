@@ -35,7 +35,10 @@ final class WrittenOut {
   String statement() {
     narrowed.forEach(
         (table, columns) ->
-            standIn(table, List.of(), "SELECT %s FROM %s".formatted(list(columns), Names.tableInSql(table))));
+            standIn(
+                table,
+                List.of(),
+                "SELECT %s FROM %s".formatted(list(columns), Names.tableInSql(table))));
     for (WholeQuery.Named named : whole.named()) {
       standIn(named.name(), columnsOf(named.query()), bodyOf(named.text(), named.query()));
     }

@@ -39,8 +39,7 @@ final class NestedCases {
    * Drops an implicit cast between exact numbers, since the merged CASE makes the same conversion.
    */
   private static Expr unconverted(Expr value) {
-    boolean harmless =
-        value.castsImplicitly() && value.type().exactNumber();
+    boolean harmless = value.castsImplicitly() && value.type().exactNumber();
     return harmless && value.arg(0).type().exactNumber() ? value.arg(0) : value;
   }
 

@@ -1,11 +1,11 @@
 package io.tidemark.tsql;
 
-import io.tidemark.ir.Expr.Op;
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Expr;
+import io.tidemark.ir.Expr.Op;
 import io.tidemark.model.Collation;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** One call of a function of text, for PostgreSQL. */

@@ -26,8 +26,8 @@ public record FactOutcome(
   }
 
   /**
-   * How many keys are wrong in any of the fact's tables. A wrong checksum or a doubted close
-   * makes it at least one.
+   * How many keys are wrong in any of the fact's tables. A wrong checksum or a doubted close makes
+   * it at least one.
    */
   public long drift() {
     long keys =

@@ -41,15 +41,13 @@ public record Subject(
   List<StagingTable> hidden() {
     return stored == null
         ? List.of()
-        : stored.stagingTables().stream()
-            .filter(staging -> staging.hidden().isPresent())
-            .toList();
+        : stored.stagingTables().stream().filter(staging -> staging.hidden().isPresent()).toList();
   }
 
   /**
-   * Whether the source's totals may have to be joined in temporary tables. That is needed if
-   * there are no hidden tables yet. For a fact without a finish it also serves to name the wrong
-   * keys, if the hidden tables turn out to be wrong.
+   * Whether the source's totals may have to be joined in temporary tables. That is needed if there
+   * are no hidden tables yet. For a fact without a finish it also serves to name the wrong keys, if
+   * the hidden tables turn out to be wrong.
    */
   boolean mayJoinSource() {
     return fact.joins() && (stored == null || fact.plan().finish() == null);

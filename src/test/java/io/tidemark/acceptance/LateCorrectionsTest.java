@@ -285,7 +285,8 @@ class LateCorrectionsTest {
   void aRedatingIntoAnotherTableOfAUnionThatACloseAsOfUndoesFailsVerify() {
     String loaded = till.open(SALES, UNION).auditId();
     till.write(
-        "INSERT INTO shop.Refunds VALUES (1, '2024-02-20', 1, 1, 100); DELETE FROM shop.Sales WHERE ID = 1");
+        "INSERT INTO shop.Refunds VALUES (1, '2024-02-20', 1, 1, 100); DELETE FROM shop.Sales WHERE"
+            + " ID = 1");
 
     assertThat(till.run(CLOSE + " --as-of " + loaded).exitsWith(0).out())
         .contains("may be no purge");

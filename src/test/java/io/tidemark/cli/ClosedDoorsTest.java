@@ -3,9 +3,9 @@ package io.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.testing.Db;
 import io.tidemark.cli.Terminal.Command;
 import io.tidemark.testing.Cli;
+import io.tidemark.testing.Db;
 import io.tidemark.testing.ListeningSockets;
 import io.tidemark.testing.ListeningSockets.Listener;
 import io.tidemark.testing.Manual;

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.tidemark.testing.Scripts;
 import io.tidemark.config.FeedConfig;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.testing.Cli;
@@ -12,6 +11,7 @@ import io.tidemark.testing.Drafts;
 import io.tidemark.testing.Manual;
 import io.tidemark.testing.Northwind;
 import io.tidemark.testing.Sales;
+import io.tidemark.testing.Scripts;
 import io.tidemark.testing.SharedSandbox;
 import io.tidemark.testing.TestPipeline;
 import java.io.IOException;

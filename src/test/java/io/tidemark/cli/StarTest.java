@@ -2,12 +2,11 @@ package io.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.testing.Scripts;
 import io.tidemark.config.PipelineFile;
 import io.tidemark.testing.Drafts;
 import io.tidemark.testing.Job;
 import io.tidemark.testing.JobProcess;
-import io.tidemark.testing.Manual;
+import io.tidemark.testing.Scripts;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
 import java.util.stream.Stream;

@@ -5,7 +5,6 @@ import static io.tidemark.testing.StatementName.ADVANCE_MARK;
 import static io.tidemark.testing.StatementName.STAGE_ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Collections;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TcpProxy;
@@ -14,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -104,7 +104,8 @@ final class Faults {
     CompletableFuture<Boolean> cut = deployment.toWarehouse.cutAt(ADVANCE_MARK);
     job = deployment.launch(1 + random.nextInt(3), savepoint);
     await(cut);
-    patiently("the rebuild").until(() -> warehouse.count("tidemark.Fact WHERE State <> 'LIVE'") == 0);
+    patiently("the rebuild")
+        .until(() -> warehouse.count("tidemark.Fact WHERE State <> 'LIVE'") == 0);
     // An older backup has another definition, for which the job would rightly stop.
     backUp();
   }

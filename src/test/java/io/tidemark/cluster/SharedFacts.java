@@ -2,7 +2,6 @@ package io.tidemark.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Stream;
 import io.tidemark.testing.Background;
 import io.tidemark.testing.Db;
 import io.tidemark.testing.GrandTotal;
@@ -11,6 +10,7 @@ import io.tidemark.testing.TestPipeline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The facts of a deployment with {@code sources}, and what SQL on each source says they must be.

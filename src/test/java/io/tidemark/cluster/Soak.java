@@ -70,14 +70,16 @@ final class Soak {
                 "%-13s %4d of %4.1f s  %s%n",
                 publish, times.getCount(), times.getAverage() / 1000, name));
     System.out.printf(
-        "%s, seed %d: %d faults of %d kinds in %d s, of which %d were kills, cuts or restores. The totals match, after %d publishes with"
-            + " rows.%n",
+        "%s, seed %d: %d faults of %d kinds in %d s, of which %d were kills, cuts or restores. The"
+            + " totals match, after %d publishes with rows.%n",
         publish,
         deployment.seed,
         plan.size(),
         millis.size(),
         secondsSince(start),
-        faults.killsCutsAndRestores().stream().mapToLong(kind -> millis.get(kind.name()).getCount()).sum(),
+        faults.killsCutsAndRestores().stream()
+            .mapToLong(kind -> millis.get(kind.name()).getCount())
+            .sum(),
         deployment.pipeline.warehouse.count("dim.Audit"));
     assertNothingIsLeft(faults.job());
   }

@@ -8,8 +8,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The {@link Soak} of two sources, a closed period, a layered query, a dimension and edits, which only .ci/soak runs. Each
- * publish mode is a class, so that it gets a JVM and a cluster of its own.
+ * The {@link Soak} of two sources, a closed period, a layered query, a dimension and edits, which
+ * only .ci/soak runs. Each publish mode is a class, so that it gets a JVM and a cluster of its own.
  */
 @Tag("cluster")
 abstract class SourcesSoak {

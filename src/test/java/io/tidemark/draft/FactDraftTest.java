@@ -3,9 +3,9 @@ package io.tidemark.draft;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tidemark.testing.Scripts;
 import io.tidemark.testing.Drafts;
 import io.tidemark.testing.Manual;
+import io.tidemark.testing.Scripts;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,12 +3,10 @@ package io.tidemark.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidemark.testing.Scripts;
-import io.tidemark.config.FeedConfig;
-import io.tidemark.jdbc.Database;
 import io.tidemark.testing.Drafts;
 import io.tidemark.testing.Manual;
 import io.tidemark.testing.Sales;
+import io.tidemark.testing.Scripts;
 import io.tidemark.testing.TestPipeline;
 import java.nio.file.Path;
 import java.util.List;

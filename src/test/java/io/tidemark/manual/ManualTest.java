@@ -31,7 +31,8 @@ class ManualTest {
   void everyLinkLeadsSomewhere(Page page) {
     SoftAssertions all = new SoftAssertions();
     for (MatchResult link : LINK.matcher(page.prose()).results().toList()) {
-      Path target = link.group(1).isEmpty() ? page.path() : page.path().resolveSibling(link.group(1));
+      Path target =
+          link.group(1).isEmpty() ? page.path() : page.path().resolveSibling(link.group(1));
       all.assertThat(target).exists();
       if (link.group(2) != null) {
         all.assertThat(new Page(target).anchors()).as(target.toString()).contains(link.group(2));
@@ -75,6 +76,8 @@ class ManualTest {
   void everyErrorCodeHasAnEntry() {
     assertThat(new Page(Path.of("docs/errors.md")).anchors())
         .containsAll(
-            Stream.of(ErrorCode.values()).map(code -> code.name().toLowerCase(Locale.ROOT)).toList());
+            Stream.of(ErrorCode.values())
+                .map(code -> code.name().toLowerCase(Locale.ROOT))
+                .toList());
   }
 }

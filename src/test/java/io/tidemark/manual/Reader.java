@@ -48,8 +48,7 @@ final class Reader {
       } else if (block.kind().equals("sql source")) {
         pipeline.source.execute(block.text().split("(?<=;)\\s*(--.*)?\n"));
       } else if (block.kind().equals("console")) {
-        Stream.of(block.text().replace("\\\n", "").split("(?m)^(?=\\$ |\\^C)"))
-            .forEach(this::type);
+        Stream.of(block.text().replace("\\\n", "").split("(?m)^(?=\\$ |\\^C)")).forEach(this::type);
       }
     }
   }

@@ -1,5 +1,7 @@
 package io.tidemark.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tidemark.config.Endpoint;
 import io.tidemark.config.Tuning;
 import io.tidemark.jdbc.Database;
@@ -19,6 +21,6 @@ public final class Scripts {
 
   /** The tables that the manual's examples use. */
   public static void loadNorthwind(Db source) {
-    load(source, Manual.file("examples/northwind.sql")).orElseThrow();
+    assertThat(load(source, Manual.file("examples/northwind.sql"))).isPresent();
   }
 }

@@ -9,7 +9,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * The same SQL on the source and on the facts. The servers do the sums, so no fault in the job's netting can hide here.
+ * The same SQL on the source and on the facts. The servers do the sums, so no fault in the job's
+ * netting can hide here.
  *
  * @param keys how many keys have a total on either side
  * @param differences one line for each key whose totals differ
@@ -29,8 +30,14 @@ record Comparison(int keys, List<String> differences) {
       """;
 
   static Comparison of(Database source, Database warehouse) {
-    Map<String, String> sales = totals(source, TOTALS.formatted(Shop.TABLE, "staging.Product", "(" + Mart.BEST_SELLERS + ")"));
-    Map<String, String> facts = totals(warehouse, TOTALS.formatted("fact.SalesDetail", "dim.Product_Current", "fact.BestSellers_Current"));
+    Map<String, String> sales =
+        totals(
+            source, TOTALS.formatted(Shop.TABLE, "staging.Product", "(" + Mart.BEST_SELLERS + ")"));
+    Map<String, String> facts =
+        totals(
+            warehouse,
+            TOTALS.formatted(
+                "fact.SalesDetail", "dim.Product_Current", "fact.BestSellers_Current"));
     Set<String> keys = new TreeSet<>(sales.keySet());
     keys.addAll(facts.keySet());
     List<String> differences = new ArrayList<>();

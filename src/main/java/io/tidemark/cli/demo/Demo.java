@@ -66,7 +66,9 @@ public final class Demo implements AutoCloseable {
         Files.writeString(
             directory.resolve("pipeline.yaml"),
             PIPELINE.formatted(
-                sandbox.jdbcUrl(Sandbox.SOURCE), sandbox.jdbcUrl(Sandbox.WAREHOUSE), Mart.BEST_SELLERS.indent(6)));
+                sandbox.jdbcUrl(Sandbox.SOURCE),
+                sandbox.jdbcUrl(Sandbox.WAREHOUSE),
+                Mart.BEST_SELLERS.indent(6)));
     config = PipelineFile.read(pipelineFile);
     source = new Database(config.first().source(), config.tuning());
     warehouse = new Database(config.first().warehouse(), config.tuning());
@@ -129,7 +131,8 @@ public final class Demo implements AutoCloseable {
   }
 
   private View.Progress progress(Duration elapsed, Duration length) {
-    return new View.Progress(elapsed, length, shop.counts(), Standing.read(source, warehouse), Mart.read(warehouse));
+    return new View.Progress(
+        elapsed, length, shop.counts(), Standing.read(source, warehouse), Mart.read(warehouse));
   }
 
   /** Waits until the mark has passed every commit made so far. */

@@ -1,10 +1,10 @@
 package io.tidemark.cli.demo;
 
-import java.util.List;
 import io.tidemark.jdbc.Database;
 import io.tidemark.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
@@ -47,7 +47,8 @@ final class Shop {
                   + " Quantity int, Revenue decimal(19, 4))");
           insert(sql, sales, 7);
           sql.execute(
-              "CREATE TABLE staging.Product (ProductID int PRIMARY KEY, Category varchar(20) NOT NULL)");
+              "CREATE TABLE staging.Product (ProductID int PRIMARY KEY, Category varchar(20) NOT"
+                  + " NULL)");
           for (int product = 1; product <= PRODUCTS; product++) {
             sql.update("INSERT INTO staging.Product VALUES (?, ?)", product, category(product));
           }
@@ -69,7 +70,9 @@ final class Shop {
     source.run(
         sql ->
             sql.update(
-                "UPDATE staging.Product SET Category = ? WHERE ProductID = ?", next, MOVING_PRODUCT));
+                "UPDATE staging.Product SET Category = ? WHERE ProductID = ?",
+                next,
+                MOVING_PRODUCT));
   }
 
   private static String category(int number) {

@@ -1,13 +1,13 @@
 package io.tidemark.cli.demo;
 
-import java.time.ZoneId;
-import java.time.OffsetDateTime;
-import java.util.stream.Stream;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import picocli.CommandLine.Help.Ansi;
 
 /** What the demo shows: redrawn in place on a terminal, and line after line anywhere else. */
@@ -27,7 +27,8 @@ public abstract sealed class View permits LiveView, PlainView {
               + "|@");
 
   /** How far the demo has come. */
-  record Progress(Duration elapsed, Duration length, Shop.Counts changes, Standing standing, Mart mart) {}
+  record Progress(
+      Duration elapsed, Duration length, Shop.Counts changes, Standing standing, Mart mart) {}
 
   private final PrintWriter out;
   private final Ansi ansi;
@@ -120,9 +121,7 @@ public abstract sealed class View permits LiveView, PlainView {
 
   private static String until(Mart.Version version) {
     OffsetDateTime end = version.until();
-    return end == null
-        ? "now"
-        : format("until %tT", end.atZoneSameInstant(ZoneId.systemDefault()));
+    return end == null ? "now" : format("until %tT", end.atZoneSameInstant(ZoneId.systemDefault()));
   }
 
   private static List<String> totals(Progress progress) {

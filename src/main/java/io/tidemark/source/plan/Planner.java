@@ -297,10 +297,7 @@ public final class Planner {
    */
   public OwnQuery ownQuery(TableName fact, QueryText query) {
     Identity known =
-        state
-            .fact(fact)
-            .map(stored -> stored.definition().identity())
-            .orElse(Identity.UNKNOWN);
+        state.fact(fact).map(stored -> stored.definition().identity()).orElse(Identity.UNKNOWN);
     return OwnQuery.of(WholeQuery.of(query, views), known, schema(), sql.dialect());
   }
 

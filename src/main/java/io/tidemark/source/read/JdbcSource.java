@@ -184,7 +184,10 @@ public final class JdbcSource extends JdbcSourceLog implements Source {
             }
             List<CaptureInstance> others =
                 Purges.othersOfUnion(
-                        schema.stored(input.fact()).definition(), input, inputs, selection.through())
+                        schema.stored(input.fact()).definition(),
+                        input,
+                        inputs,
+                        selection.through())
                     .stream()
                     .filter(other -> changed.contains(other.changeTable()))
                     .toList();

@@ -61,7 +61,12 @@ public record LateChanges(
         TableRead.of(sql.dialect(), input.query(), net::add)
             .readChanges(sql, capture, after, through, true);
         TableRead.of(sql.dialect(), input.query(), net::subtract)
-            .readPurges(sql, capture, Purges.othersOfUnion(fact, input, plan.inputs(), instances), after, through);
+            .readPurges(
+                sql,
+                capture,
+                Purges.othersOfUnion(fact, input, plan.inputs(), instances),
+                after,
+                through);
         if ((dated ? net.isAnyNonZero() : net.isAnyFirstNegative())
             || !LowMarks.after(log, after).pass(instances)) {
           return true;

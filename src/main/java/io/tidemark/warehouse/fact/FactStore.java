@@ -245,11 +245,13 @@ public record FactStore(
               .collect(joining(", "));
       String open = closed == null ? "1 = 1" : "NOT " + fact.has(closed.keys());
       filled =
-          new FactWriter(fact, sql).insert(Fragment.of(
-                  "SELECT %s, %s AS Label FROM (%s) t WHERE %s",
-                  zeros, auditId, fact.totals(open, settings), lacking),
-              List.of(),
-              Map.of());
+          new FactWriter(fact, sql)
+              .insert(
+                  Fragment.of(
+                      "SELECT %s, %s AS Label FROM (%s) t WHERE %s",
+                      zeros, auditId, fact.totals(open, settings), lacking),
+                  List.of(),
+                  Map.of());
     }
     if (history != null) {
       new KeyCheck(fact, sql).requireAllSound();

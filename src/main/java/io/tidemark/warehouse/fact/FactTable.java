@@ -34,8 +34,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL that reads one table that has a fact's columns. Signed rows have the columns {@code
- * k0..} and {@code m0..}. {@link FactWriter} appends to it.
+ * The SQL that reads one table that has a fact's columns. Signed rows have the columns {@code k0..}
+ * and {@code m0..}. {@link FactWriter} appends to it.
  *
  * @param source with several sources, the one whose rows it reads and writes; null for all rows
  * @param version the version whose rows it reads and writes; null for all rows, or while the fact

@@ -23,8 +23,7 @@ public record FactWriter(FactTable table, PublishSql sql) {
   }
 
   /** The same, and fills further columns. {@code more} has the SQL of each one's value. */
-  long append(Fragment rows, long auditId, Map<String, String> more)
-      throws SQLException {
+  long append(Fragment rows, long auditId, Map<String, String> more) throws SQLException {
     return insert(Netted.select(table.keys(), table.measures(), auditId, rows), List.of(), more);
   }
 
@@ -48,8 +47,7 @@ public record FactWriter(FactTable table, PublishSql sql) {
    * @param further the columns that the query fills after the audit id
    * @param more the SQL of a constant value for other columns
    */
-  long insert(Fragment select, List<String> further, Map<String, String> more)
-      throws SQLException {
+  long insert(Fragment select, List<String> further, Map<String, String> more) throws SQLException {
     new ColumnLimits(table, sql).require(select);
     boundLocks(select);
     Map<String, String> constants = table.owner();

@@ -65,8 +65,8 @@ public record ShownRows(FactTable today, List<Version> past) {
   }
 
   /**
-   * The query that a version's views ran over its totals, with the columns {@code c0..}, and
-   * {@link FactTable#SOURCE} if it is by source.
+   * The query that a version's views ran over its totals, with the columns {@code c0..}, and {@link
+   * FactTable#SOURCE} if it is by source.
    *
    * @param fails whether a group on which the query fails is an error, as in the views. Otherwise
    *     that group is left out.

@@ -95,7 +95,9 @@ public record TotalsTable(FactTable fact, TableShape shape, FactSettings setting
   }
 
   void refill(PublishSql sql) throws SQLException {
-    new FactWriter(asFact(), sql).boundLocks(Fragment.of(
+    new FactWriter(asFact(), sql)
+        .boundLocks(
+            Fragment.of(
                 "%s UNION ALL SELECT 1 FROM (%s) t",
                 asFact().ownWhere("1 = 1"), fact.totals("1 = 1", settings)));
     for (String statement : refill()) {

@@ -192,8 +192,7 @@ final class FactViews {
       throws SQLException {
     PastTotals past = new PastTotals(totals.fact(), totals, pipeline);
     ViewShape shape =
-        ViewShape.of(
-            pending.order(), totals.current() + past.asOf("?") + past.asOfAudit("?"));
+        ViewShape.of(pending.order(), totals.current() + past.asOf("?") + past.asOfAudit("?"));
     ViewDialect.View view =
         new ViewDialect.View(
             names.current(),

@@ -35,9 +35,7 @@ final class SharedTables {
     }
   }
 
-  /**
-   * As {@code PastTotals.asOfTurn}: the totals of each source and fact, or empty for a refusal.
-   */
+  /** As {@code PastTotals.asOfTurn}: the totals of each source and fact, or empty for a refusal. */
   Optional<List<Map<Integer, Map<Long, Long>>>> asOfAudit(long auditId) {
     long turn = turnOf(auditId);
     if (turn == 0) {

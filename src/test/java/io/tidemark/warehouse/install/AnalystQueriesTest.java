@@ -1,18 +1,15 @@
 package io.tidemark.warehouse.install;
 
-import io.tidemark.testing.Manual;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.testing.Items;
+import io.tidemark.testing.Manual;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
