@@ -18,7 +18,7 @@ class RecipesTest {
       """
       SELECT ProductID, OrderDate::date AS SaleDate, SUM(Quantity * (UnitPrice - Cost)) AS Margin
       FROM dbo.OrderDetails JOIN dbo.Orders USING (OrderID) JOIN dbo.Costs USING (ProductID)
-      WHERE tsrange(FromDate, ToDate) @> OrderDate GROUP BY 1, 2
+      WHERE tsrange(FromDate, ToDate) @> OrderDate::timestamp GROUP BY 1, 2
       """;
 
   private static final String BY_CATEGORY_ID =

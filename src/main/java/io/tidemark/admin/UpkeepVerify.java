@@ -92,6 +92,8 @@ record UpkeepVerify(
       if (drift.keys() > 0) {
         LOG.error(
             "{} keys differ in {}. `tidemark verify` lists them.", drift.keys(), drift.facts());
+      } else {
+        LOG.info("The verify has found no drift.");
       }
     } catch (CancellationException e) {
       throw e;

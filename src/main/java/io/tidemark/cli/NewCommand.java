@@ -230,14 +230,16 @@ final class NewCommand extends Subcommand {
     for (Endpoint endpoint : List.of(draft.source(), draft.warehouse())) {
       if (endpoint.passwordEnv() == null && endpoint.passwordFile() == null) {
         say(
-            "It names no password for the %s, since %s is not set."
+            "The file names no password for the %s, since %s is not set. The sandbox needs none."
                 .formatted(endpoint.role(), PipelineDraft.usualVariable(endpoint.role())));
       }
     }
     say(
         "Each of those tables gets CDC, which forbids TRUNCATE."
             + (first.view() == null ? " Remove any join that you do not need." : ""));
-    say("Next, prepare the source. Without --apply this prints the SQL for an administrator:");
+    say(
+        "Next, prepare the source. To get a script for an administrator instead, leave out"
+            + " --apply.");
     say("  tidemark enable --marker --apply" + sharedOptions());
   }
 

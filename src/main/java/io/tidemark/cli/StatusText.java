@@ -115,7 +115,10 @@ final class StatusText {
         mark == null ? "none yet" : mark.lsn() + ", committed " + time(mark.time().toInstant()));
     if (stored.lastPublish() != null) {
       line(
-          "Last publish", ago(stored.lastPublish(), stored) + ", number " + count(row.publishes()));
+          "Last publish",
+          ago(stored.lastPublish(), stored)
+              + ". Times that the mark has moved: "
+              + count(row.publishes()));
     }
   }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class SandboxSteps implements Steps {
   private static final Dialect SQL = Dialect.POSTGRES;
   private static final String RAISED_BY_SCRIPT = "P0001";
+  private static final String NO_SUCH_ROUTINE = "42883";
 
   private final EnableOptions options;
   private final String role;
@@ -39,6 +40,11 @@ final class SandboxSteps implements Steps {
 
   @Override
   public Optional<String> advice(SQLException fault) {
+    if (NO_SUCH_ROUTINE.equals(fault.getSQLState())) {
+      return Optional.of(
+          "If an earlier release has started this sandbox, stop it and start it with this release. "
+              + EnableScript.RUN_AGAIN);
+    }
     return Optional.of(EnableScript.RUN_AGAIN)
         .filter(again -> RAISED_BY_SCRIPT.equals(fault.getSQLState()));
   }

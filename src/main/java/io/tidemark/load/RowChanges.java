@@ -23,6 +23,7 @@ final class RowChanges {
 
   private final Loading loading;
   private long inserted;
+  private long changed;
 
   /** For each table, the identity column to which the script has given values of its own. */
   private final Map<String, String> filledIdentities = new HashMap<>();
@@ -36,6 +37,11 @@ final class RowChanges {
 
   long inserted() {
     return inserted;
+  }
+
+  /** The rows that have been updated or deleted. */
+  long changed() {
+    return changed;
   }
 
   void insert(Step.Insert step) throws SQLException {
@@ -145,9 +151,10 @@ final class RowChanges {
                         + " = "
                         + to.of(each.getKey(), each.getValue()))
             .collect(joining(", "));
-    loading.sql.change(
-        "UPDATE %s SET %s%s"
-            .formatted(SandboxNames.table(step.table()), values, where(to, step.where())));
+    changed +=
+        loading.sql.change(
+            "UPDATE %s SET %s%s"
+                .formatted(SandboxNames.table(step.table()), values, where(to, step.where())));
   }
 
   /** Runs it as a DELETE, since a captured table refuses TRUNCATE. */
@@ -162,10 +169,11 @@ final class RowChanges {
 
   void delete(Step.Delete step) throws SQLException {
     raiseIdentities();
-    loading.sql.change(
-        "DELETE FROM "
-            + SandboxNames.table(step.table())
-            + where(loading.to(step.table()), step.where()));
+    changed +=
+        loading.sql.change(
+            "DELETE FROM "
+                + SandboxNames.table(step.table())
+                + where(loading.to(step.table()), step.where()));
   }
 
   private String where(Assignment to, @Nullable Syntax condition) {

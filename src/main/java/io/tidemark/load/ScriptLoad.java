@@ -26,11 +26,12 @@ public final class ScriptLoad {
   private final RowChanges rows;
 
   /** What a script has made. */
-  public record Loaded(long tables, long views, long rows, LeftOut leftOut) {
+  public record Loaded(long tables, long views, long rows, long changed, LeftOut leftOut) {
     /** One line for the user, who knows the script by that name. */
     public String summary(String name) {
       return "Loaded %s. New tables: %s. New views: %s. Rows inserted: %s."
-          .formatted(name, tables, views, rows);
+              .formatted(name, tables, views, rows)
+          + (changed == 0 ? "" : " Rows updated or deleted: " + changed + ".");
     }
   }
 
@@ -86,7 +87,11 @@ public final class ScriptLoad {
     }
     rows.raiseIdentities();
     return new Loaded(
-        count("r") - tablesBefore, count("v") - viewsBefore, rows.inserted(), loading.leftOut);
+        count("r") - tablesBefore,
+        count("v") - viewsBefore,
+        rows.inserted(),
+        rows.changed(),
+        loading.leftOut);
   }
 
   private long count(String kind) throws SQLException {

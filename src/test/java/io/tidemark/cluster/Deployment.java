@@ -200,7 +200,9 @@ final class Deployment implements AfterEachCallback {
       command.addAll(List.of("-m", rest().address()));
     }
     Map<String, String> environment = flink.environment();
-    environment.put("TIDEMARK_JAVA_OPTS", "-Xmx400m -Djava.io.tmpdir=" + directory);
+    environment.put(
+        "TIDEMARK_JAVA_OPTS",
+        "-Xmx400m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + directory);
     Child child = Child.start(flink.logs, environment, command);
     children.add(child);
     return child;

@@ -169,7 +169,10 @@ final class SharedFacts {
     assertAuditAgrees(Stream.concat(tables().stream(), otherTables.stream()).toList());
   }
 
-  /** Each audit row counts its facts, and no two of one source overlap. */
+  /**
+   * Each audit row counts its facts, and no two of one source overlap. One without facts must be a
+   * close, or record a span for which {@code _AsOf} has no totals.
+   */
   private void assertAuditAgrees(List<String> tables) {
     assertRows(
         """
@@ -177,7 +180,8 @@ final class SharedFacts {
           (SELECT AuditID, COUNT(*) AS n FROM (SELECT AuditID FROM %s) u GROUP BY AuditID) f
           ON f.AuditID = a.AuditID
         WHERE a.NumRecords IS DISTINCT FROM COALESCE(f.n, 0) OR f.n IS NULL
-          AND a.AuditID NOT IN (SELECT AuditID FROM tidemark.Publish WHERE Kind = 'close')
+          AND a.AuditID NOT IN
+            (SELECT AuditID FROM tidemark.Publish WHERE Kind = 'close' OR UnknownFrom IS NOT NULL)
         """
             .formatted(String.join(" UNION ALL SELECT AuditID FROM ", tables)),
         List.of());

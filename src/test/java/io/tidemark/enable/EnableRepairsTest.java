@@ -113,6 +113,16 @@ class EnableRepairsTest {
   }
 
   @Test
+  void aSandboxThatAnEarlierReleaseHasStartedIsNamedAsTheCause() {
+    Sales.createTable(pipeline.source);
+    pipeline.source.execute("DROP PROCEDURE sys.grant_changes");
+
+    assertThat(pipeline.cli("enable", "--apply").exitsWith(1).err())
+        .contains("start it with this release")
+        .doesNotContain("--admin-user");
+  }
+
+  @Test
   void runningItAgainStartsAStoppedCapture() {
     Sales.createTable(pipeline.source);
     enableTwice();

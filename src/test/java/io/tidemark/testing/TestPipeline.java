@@ -374,7 +374,10 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
     assertThat(warehouse.rows(onWarehouse).stream().sorted().toList()).isEqualTo(expected);
   }
 
-  /** No two audit rows overlap, and each agrees with its facts. */
+  /**
+   * No two audit rows overlap, and each agrees with its facts. One without facts must record a span
+   * for which {@code _AsOf} has no totals.
+   */
   public void assertAuditAgrees(String... factTables) {
     String facts =
         Stream.of(factTables)
@@ -386,7 +389,8 @@ public final class TestPipeline implements AutoCloseable, AfterEachCallback {
                     + " (SELECT AuditID, COUNT(*) AS n FROM ("
                     + facts
                     + ") u GROUP BY AuditID) f ON f.AuditID = a.AuditID WHERE COALESCE(f.n, 0) <>"
-                    + " COALESCE(a.NumRecords, 0) OR f.n IS NULL"))
+                    + " COALESCE(a.NumRecords, 0) OR f.n IS NULL AND a.AuditID NOT IN (SELECT"
+                    + " AuditID FROM tidemark.Publish WHERE UnknownFrom IS NOT NULL)"))
         .as("audit rows that disagree with their facts")
         .isEmpty();
     assertThat(

@@ -21,7 +21,7 @@ record EditNotes(Script script, FactEdit edit, VersionPlan versions) {
     List<String> gained = before.lacking(now);
     if (!versions.past().isEmpty() && !edit.changes().isEmpty()) {
       script.note(
-          "The past totals of %s keep their definition. Readers get that one until the rebuild is published."
+          "The past totals of %s keep their definition. Readers get the old definition until the rebuild is published."
               .formatted(now.table()));
       for (String column : gained) {
         boolean returns = versions.past().stream().anyMatch(each -> each.indexOf(column) >= 0);
