@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The jars that a Flink cluster's lib/ needs for the cluster suite. install-flink gives the version. -->
+<!-- The jars that a Flink cluster's lib/ needs for the cluster suite. .ci/install-flink gives the version. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.tidemark</groupId>
