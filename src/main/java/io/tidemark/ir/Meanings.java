@@ -313,7 +313,7 @@ public record Meanings(FactDefinition fact) {
    */
   private static boolean isItsArgument(Expr expr) {
     return expr.picksAny()
-        || (expr.castsImplicitly())
+        || expr.castsImplicitly()
         || (expr.calls("COALESCE")
             && expr.arg(0).is(Op.AGGREGATE)
             && expr.arg(1).is(Op.CAST)
