@@ -1,5 +1,7 @@
 package io.tidemark.protocol.simulation;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import io.tidemark.model.Lsn;
 import io.tidemark.model.Mark;
 import io.tidemark.model.TableName;
@@ -10,6 +12,7 @@ import io.tidemark.protocol.Source;
 import io.tidemark.protocol.simulation.FakeWarehouse.Contents;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** As {@code tidemark close}: it waits for the mark, and then asks again under the lock. */
 final class CloseCommand implements Maintenance.Command {
@@ -31,7 +34,10 @@ final class CloseCommand implements Maintenance.Command {
     this.source =
         new SourceConnection(
             site, "close", world::interleave, new SourceConnection.Binding(Set.of(), false));
-    site.warehouse.change(next -> next.closing = FakeWarehouse.plus(next.closing, fact));
+    site.warehouse.change(
+        next ->
+            next.closing =
+                Stream.concat(next.closing.stream(), Stream.of(fact)).collect(toUnmodifiableSet()));
     this.logEndAtCall = site.source.now.end;
     this.lastWriteAtCall = site.source.now.lastWriteSerial;
     site.say(() -> "a close of fact " + fact + " below " + below + " is called");

@@ -36,7 +36,7 @@ final class FakeWarehouse {
     List<FactRow> rows = List.of();
     List<PublishRow> history = List.of();
     Map<Integer, Long> bounds = Map.of();
-    List<Integer> closing = List.of();
+    Set<Integer> closing = Set.of();
     long compactedThrough;
 
     /** The removed publish whose rows have yet to move, or 0. */

@@ -111,7 +111,7 @@ final class WarehouseConnection implements Warehouse {
 
   @Override
   public Set<Integer> closingFacts() {
-    return Set.copyOf(ask().closing);
+    return ask().closing;
   }
 
   @Override
