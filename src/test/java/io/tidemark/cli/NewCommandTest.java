@@ -118,13 +118,10 @@ class NewCommandTest {
             .findFirst()
             .orElseThrow()
             .replaceAll("^tidemark | *[#&].*", "")
-            .replace("jdbc:postgresql://127.0.0.1:5433/source", bare(pipeline.source.url()))
-            .replace("jdbc:postgresql://127.0.0.1:5433/warehouse", bare(pipeline.warehouse.url()));
+            .replace("jdbc:postgresql://127.0.0.1:5433/source", pipeline.source.urlWithoutUser())
+            .replace(
+                "jdbc:postgresql://127.0.0.1:5433/warehouse", pipeline.warehouse.urlWithoutUser());
     return Cli.run((line + " -f " + file).split(" +"));
-  }
-
-  private static String bare(String url) {
-    return url.replace("?user=postgres", "");
   }
 
   private void awaitTotals(FutureTask<Cli> job) {
@@ -209,9 +206,9 @@ class NewCommandTest {
         Cli.run(
             "new",
             Sales.TABLE,
-            "--source=" + bare(pipeline.source.url()) + (inSource == null ? "" : inSource),
+            "--source=" + pipeline.source.urlWithoutUser() + (inSource == null ? "" : inSource),
             "--warehouse="
-                + bare(pipeline.warehouse.url())
+                + pipeline.warehouse.urlWithoutUser()
                 + (inWarehouse == null ? "" : inWarehouse),
             "-f=" + file,
             option);
@@ -252,7 +249,7 @@ class NewCommandTest {
     pipeline.source.execute(
         "CALL sys.sp_cdc_enable_db()",
         "CREATE ROLE new_clerk LOGIN; GRANT USAGE ON SCHEMA dbo TO new_clerk");
-    pipeline.connectThrough(bare(pipeline.source.url()), pipeline.warehouse.url());
+    pipeline.connectThrough(pipeline.source.urlWithoutUser(), pipeline.warehouse.url());
     String clerk = "--username=new_clerk";
 
     assertThat(drafts.run("OrderDetails", "--username=new_nobody").exitsWith(3).err())

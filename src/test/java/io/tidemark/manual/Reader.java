@@ -117,17 +117,13 @@ final class Reader {
     Path file = folder.resolve("pipeline.yaml");
     Stream<String> own =
         arguments.stream()
-            .map(word -> word.endsWith("/source") ? bare(pipeline.source.url()) : word)
-            .map(word -> word.endsWith("/warehouse") ? bare(pipeline.warehouse.url()) : word);
+            .map(word -> word.endsWith("/source") ? pipeline.source.urlWithoutUser() : word)
+            .map(word -> word.endsWith("/warehouse") ? pipeline.warehouse.urlWithoutUser() : word);
     Cli done =
         Cli.run(Stream.concat(own, Stream.of("-f", file.toString())).toArray(String[]::new))
             .exitsWith(0);
     put(Manual.file(file.toString()).split("(?m)^facts:\n", 2)[1]);
     return done.out() + done.err();
-  }
-
-  private static String bare(String url) {
-    return url.replace("?user=postgres", "");
   }
 
   /** Three dots stand for any text: on a line of their own for any lines, or for none. */

@@ -144,4 +144,9 @@ public record Db(String url) {
   public long count(String table) {
     return Long.parseLong(value("SELECT COUNT(*) FROM " + table));
   }
+
+  /** A sandbox's URL as the manual writes it, for a command that takes the login separately. */
+  public String urlWithoutUser() {
+    return url().replace("?user=postgres", "");
+  }
 }
