@@ -1,5 +1,7 @@
 package io.tidemark.delta;
 
+import io.tidemark.model.ValueType;
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -77,7 +79,7 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
                         totals().keys().get(key.storedIndex()).type(),
                         key.type().folds()))
             .toList();
-    return withHashes(totals(), rows, "", hash(partition));
+    return withHashes(totals(), rows, hash(partition));
   }
 
   /**
@@ -127,32 +129,38 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
     return withHashes(
         table(output.input()),
         new Fragment(rows, totals.parameters()),
-        whole ? "" : ", " + PARTITION,
         whole ? hash(List.of()) : PARTITION);
   }
 
   /**
    * The keys get their columns' types first, since equal values of two types can have two hashes.
+   *
+   * @param partition the SQL of the partition's hash: over the keys, or the rows' own {@link
+   *     #PARTITION}
    */
-  private Fragment withHashes(HiddenTable table, Fragment rows, String passedOn, String partition) {
+  private Fragment withHashes(HiddenTable table, Fragment rows, String partition) {
     List<Column> keys = table.keys().subList(0, table.keys().size() - 1);
     StringJoiner typed = new StringJoiner(", ");
     StringJoiner select = new StringJoiner(", ");
+    List<Hashed> hashed = new ArrayList<>();
     for (Column key : keys) {
       typed.add(StepQuery.asStored(dialect, key.name(), key.type()) + " AS " + key.name());
       select.add(key.name());
+      hashed.add(new Hashed(key.name(), key.type(), false));
+    }
+    if (partition.equals(PARTITION)) {
+      // Many partitions can give the same row, and rows that share a hash are rewritten together.
+      typed.add(PARTITION);
+      hashed.add(new Hashed(PARTITION, ValueType.BIGINT, false));
     }
     select.add(partition + " AS " + table.partition());
-    select.add(
-        hash(keys.stream().map(key -> new Hashed(key.name(), key.type(), false)).toList())
-            + " AS "
-            + HiddenTable.HASH.name());
+    select.add(hash(hashed) + " AS " + HiddenTable.HASH.name());
     for (Column measure : table.measures()) {
       typed.add(
           "CAST(%1$s AS %2$s) AS %1$s".formatted(measure.name(), dialect.typeName(measure.type())));
       select.add(measure.name());
     }
-    return Fragment.of("SELECT %s FROM (SELECT %s%s FROM (%s) u) h", select, typed, passedOn, rows);
+    return Fragment.of("SELECT %s FROM (SELECT %s FROM (%s) u) h", select, typed, rows);
   }
 
   private String hash(List<Hashed> values) {

@@ -137,6 +137,20 @@ class CliffsTest {
   }
 
   @Test
+  void soDoesOneInALayerWhoseGroupsGiveTheSameRow() {
+    table("T", "Customer int", "n", ROWS);
+    load(
+        "",
+        "SELECT Orders, COUNT(*) AS Customers FROM (SELECT Customer, COUNT(*) AS Orders FROM dbo.T"
+            + " GROUP BY Customer) c GROUP BY Orders");
+
+    change("UPDATE dbo.T SET Customer = 1 WHERE ID = 2", "DELETE FROM dbo.T WHERE ID = 3");
+
+    assertThat(reads("hidden%")).isNotEmpty().allMatch(rows -> rows < ROWS / 100);
+    assertExact();
+  }
+
+  @Test
   void aHiddenTableThatIsRewrittenAgainAndAgainKeepsItsSize() {
     table("Header", "Kind int", "n % 7", 10);
     table("Line", "Header int, Amount int", "n, 1", ROWS / 2);
