@@ -15,7 +15,7 @@ record CostCheck(Findings findings, FactDefinition fact, Dialect warehouse) {
   void run() {
     fact.plan().allJoins().forEach(branch -> scans(branch.join()));
     for (Layer layer : fact.plan().layers()) {
-      if (layer.hasOnePartition()) {
+      if (fact.plan().hasPartitionOfAll(layer)) {
         findings.warning(
             "%s: %s has a window, a TOP, or a MIN, MAX or DISTINCT over all its rows, so each change reads them all again. If they are many, partition or group it, or move it to the outermost SELECT."
                 .formatted(fact.table(), name(layer.totals())));

@@ -72,18 +72,24 @@ public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
           List<Fragment> conditions = new ArrayList<>(inTermOf(input, other));
           if (other == affected.first()) {
             conditions.add(hasNoMatch);
+          } else if (affected.reached().contains(other)) {
+            conditions.add(JoinQuery.hasPickedHash(other));
           }
           return conditions;
         };
     return join.over(affected.rows())
-        .rows(affected.first(), affected.reach().map(this::reached), Sign.EACH, only);
+        .rows(
+            affected.first(),
+            affected.reach().map(reach -> hashes(reach, affected.reached())),
+            Sign.EACH,
+            only);
   }
 
   /**
-   * A query for the rows at the end of the reach. It gives their hashes, since keys may be NULL. It
-   * passes through rows of any version.
+   * A query for the rows of some inputs that the reach leads to. It gives their hashes, since keys
+   * may be NULL. It passes through rows of any version.
    */
-  private Fragment reached(Reach reach) {
+  private Fragment hashes(Reach reach, List<Integer> inputs) {
     int start = reach.inputs().get(0);
     StringBuilder from = new StringBuilder(join.table(start).name() + " r" + start);
     for (int step = 1; step < reach.inputs().size(); step++) {
@@ -95,8 +101,11 @@ public record JoinDelta(JoinQuery join, long version, List<Integer> changed) {
                   .collect(joining(" AND ")));
     }
     return Fragment.of(
-        "SELECT DISTINCT r%s.KeyHash FROM %s WHERE r%s.Version = %s",
-        reach.end(), from, start, version);
+        "SELECT DISTINCT %s FROM %s WHERE r%s.Version = %s",
+        inputs.stream().map("r%1$s.KeyHash AS h%1$s"::formatted).collect(joining(", ")),
+        from,
+        start,
+        version);
   }
 
   /** The conditions that pick another input's old or new rows, for the term of a changed input. */

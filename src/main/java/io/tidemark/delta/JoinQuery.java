@@ -103,8 +103,8 @@ public record JoinQuery(
   }
 
   /**
-   * {@code hashes}, if present, is a query for the distinct hashes of the first input's rows to
-   * join.
+   * {@code hashes}, if present, is a query for the distinct hashes of the rows to join. It has a
+   * column such as {@code h3} for the first input, and perhaps for others.
    */
   Fragment rows(int first, Optional<Fragment> hashes, Sign sign, IntFunction<List<Fragment>> only) {
     List<Fragment> where = new ArrayList<>();
@@ -113,8 +113,7 @@ public record JoinQuery(
         hashes
             .map(
                 own ->
-                    Fragment.of(
-                        "(%s) h JOIN %s ON i%s.KeyHash = h.KeyHash", own, aliased(first), first))
+                    Fragment.of("(%s) h JOIN %s ON %s", own, aliased(first), hasPickedHash(first)))
             .orElse(Fragment.of("%s", aliased(first)));
     Fragment from = from(branch.join(), first, start, only, where);
     return Fragment.of(
@@ -123,6 +122,10 @@ public record JoinQuery(
         from,
         sign == Sign.EACH ? " CROSS JOIN (VALUES (1), (-1)) sides (side)" : "",
         where.isEmpty() ? "" : Fragment.of(" WHERE %s", all(where)));
+  }
+
+  static Fragment hasPickedHash(int input) {
+    return Fragment.of("i%s.KeyHash = h.h%s", input, input);
   }
 
   /** The same columns from another join of the same inputs. */
@@ -191,7 +194,6 @@ public record JoinQuery(
   }
 
   private String selectList(Sign sign) {
-
     StringJoiner select = new StringJoiner(", ");
     for (int i = 0; i < branch.dimensions().size(); i++) {
       select.add(dimension(i) + " AS k" + i);

@@ -1,18 +1,18 @@
 package io.tidemark.delta;
 
-import io.tidemark.model.ValueType;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.ir.Layer;
 import io.tidemark.jdbc.Dialect;
 import io.tidemark.jdbc.Fragment;
+import io.tidemark.model.ValueType;
 import io.tidemark.tsql.SqlWriter;
 import io.tidemark.warehouse.dialect.WarehouseDialect;
 import io.tidemark.warehouse.dialect.WarehouseDialect.Hashed;
 import io.tidemark.warehouse.state.Column;
 import io.tidemark.warehouse.state.HiddenTable;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -150,8 +150,9 @@ public record LayerQuery(Dialect dialect, Layer layer, Map<Integer, HiddenTable>
     }
     if (partition.equals(PARTITION)) {
       // Many partitions can give the same row, and rows that share a hash are rewritten together.
+      // It comes first, since a dialect may leave out the last of many values.
       typed.add(PARTITION);
-      hashed.add(new Hashed(PARTITION, ValueType.BIGINT, false));
+      hashed.add(0, new Hashed(PARTITION, ValueType.BIGINT, false));
     }
     select.add(partition + " AS " + table.partition());
     select.add(hash(hashed) + " AS " + HiddenTable.HASH.name());

@@ -59,7 +59,7 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
     }
     List<Integer> way = reach.inputs();
     return IntStream.range(1, way.size())
-        .mapToObj(i -> step(way.get(i), List.of(way.get(i - 1)), reach.equalities().get(i - 1)))
+        .mapToObj(i -> step(way.get(i), way.subList(0, i), reach.equalities().get(i - 1)))
         .toList();
   }
 
@@ -116,10 +116,14 @@ public record Lookups(Dialect dialect, JoinBlock join, IntFunction<List<Field>> 
             .filter(each -> each.finds(input) && read.containsAll(each.value().inputs()))
             .toList();
     List<String> columns = known.stream().map(each -> each.key().text()).toList();
+    List<List<String>> indexes =
+        Index.of(dialect, join, input, keys.apply(input)).stream().map(Index::columns).toList();
+    // The keys that are left without a long text may be the same in all rows.
+    boolean covered =
+        columns.stream().allMatch(key -> indexes.stream().anyMatch(each -> each.contains(key)));
     List<String> index =
-        Index.of(dialect, join, input, keys.apply(input)).stream()
-            .map(Index::columns)
-            .filter(each -> columns.contains(each.get(0)))
+        indexes.stream()
+            .filter(each -> covered && columns.contains(each.get(0)))
             .max(Comparator.comparing(each -> each.stream().takeWhile(columns::contains).count()))
             .orElse(List.of());
     int from =

@@ -25,7 +25,7 @@ record Unmatched(JoinBlock rows, JoinBlock part, Optional<Reach> reach) {
       // If narrowing the join has made the part required, no row is unmatched.
       if (rows.optional().contains(part)
           && (part.required().contains(changed) || filtersOnOptional(part))) {
-        all.add(new Unmatched(rows, part, reach));
+        all.add(new Unmatched(rows, part, reach.map(way -> way.toAllOf(part, rows))));
       }
     }
     return all;
@@ -39,6 +39,14 @@ record Unmatched(JoinBlock rows, JoinBlock part, Optional<Reach> reach) {
     return part.conditions().stream()
         .flatMap(condition -> condition.inputs().stream())
         .anyMatch(input -> part.inputs().contains(input) && !part.required().contains(input));
+  }
+
+  /** The inputs outside the part whose rows the reach picks. */
+  List<Integer> reached() {
+    return reach.stream()
+        .flatMap(way -> way.inputs().stream())
+        .filter(input -> !part.inputs().contains(input))
+        .toList();
   }
 
   /** The input to start from. */

@@ -101,11 +101,12 @@ public final class PlanText {
       PlanNames own = names.over(column -> layer.node().stored(column).name());
       line(
           1,
-          layer.hasOnePartition()
+          plan.hasPartitionOfAll(layer)
               ? "It then finishes %s again, by a SCAN of all its totals".formatted(name)
-              : "It then finishes %s again%s"
+              : "It then finishes %s again%s%s"
                   .formatted(
                       name,
+                      layer.splitsPartitions() ? ", reading all its values" : "",
                       layer.partition().isEmpty()
                           ? ""
                           : layer.partition().stream()
@@ -189,7 +190,7 @@ public final class PlanText {
       } else {
         line(
             depth,
-            "SCAN %s: no index starts with %s"
+            "SCAN %s: no index has %s"
                 .formatted(
                     input,
                     names.columns(

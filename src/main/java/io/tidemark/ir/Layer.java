@@ -84,12 +84,9 @@ public record Layer(
     return fields.stream().map(field -> new InputDefinition.Field("", "", field.type())).toList();
   }
 
-  /**
-   * Whether every change finishes all of its totals again. A grand total does not count, since it
-   * is one row.
-   */
-  public boolean hasOnePartition() {
-    return numbers == 0 && partition.isEmpty() && !node.dimensions().isEmpty();
+  /** Whether a partition can have many rows of totals, as one for each value under a MAX. */
+  public boolean splitsPartitions() {
+    return numbers == 0 && node.dimensions().size() > partition.size();
   }
 
   /** Whether its result has a number of rows that does not grow with the source. */

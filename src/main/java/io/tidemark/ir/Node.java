@@ -389,6 +389,22 @@ public record Node(
     return Layer.fills(input) && layerOf(input).numbers() > 0;
   }
 
+  /**
+   * Whether one of a layer's partitions can have totals of all its rows, so that every change
+   * finishes those again. A ROLLUP has such a partition: the number of the grouping set decides
+   * whether a key is NULL.
+   */
+  public boolean hasPartitionOfAll(Layer layer) {
+    return layer.splitsPartitions()
+        && layer.node().branches().stream()
+            .anyMatch(
+                branch ->
+                    layer.partition().stream()
+                        .map(key -> branch.dimensions().get(key.storedIndex()))
+                        .map(key -> key.is(Expr.Op.CASE) ? key.arg(0) : key)
+                        .allMatch(key -> key.inputs().stream().allMatch(this::isConstant)));
+  }
+
   /** Whether the number of an input's rows does not grow with the source. */
   public boolean isSmall(int input) {
     return Layer.fills(input) && layerOf(input).staysSmall();

@@ -32,6 +32,14 @@ class LookupsTest {
   }
 
   @Test
+  void aShortKeyBesideItMayNarrowNothing() {
+    JoinBlock join = inner(0, 1).where(List.of(compare("0.k0 = 1.k0"), compare("0.k2 = 1.k2")));
+
+    assertThat(scans(lookups(Dialect.POSTGRES, join))).isEmpty();
+    assertThat(scans(lookups(Dialect.SQL_SERVER, join))).hasSize(2);
+  }
+
+  @Test
   void aChangeFollowsTheEqualitiesFromWhereItIs() {
     JoinBlock join = inner(0, 1, 2).where(List.of(compare("0.k0 = 1.k0"), compare("1.k1 = 2.k0")));
 

@@ -151,6 +151,25 @@ class CliffsTest {
   }
 
   @Test
+  void soDoesOneInASubqueryThatIsFirstEquatedWithACommonValue() {
+    table("Header", "Company int, Customer int", "1, n", ROWS / 4);
+    table("Customer", "Code int", "n", ROWS / 4);
+    table("Block", "Company int, Code int", "1, n", ROWS / 4);
+    String select =
+        "SELECT COUNT(*) AS N FROM dbo.Header h JOIN dbo.Customer c ON c.ID = h.Customer WHERE NOT"
+            + " EXISTS (SELECT 1 FROM dbo.Block b WHERE %s AND %s)";
+    load(
+        "",
+        select.formatted("b.Company = h.Company", "b.Code = c.Code"),
+        select.formatted("b.Code = c.Code", "b.Company = h.Company"));
+
+    change("DELETE FROM dbo.Block WHERE ID = 7", "UPDATE dbo.Block SET Code = 7 WHERE ID = 8");
+
+    assertThat(reads("hidden%")).isNotEmpty().allMatch(rows -> rows < ROWS / 100);
+    assertExact();
+  }
+
+  @Test
   void aHiddenTableThatIsRewrittenAgainAndAgainKeepsItsSize() {
     table("Header", "Kind int", "n % 7", 10);
     table("Line", "Header int, Amount int", "n, 1", ROWS / 2);
