@@ -10,7 +10,6 @@ import io.tidemark.warehouse.state.HiddenTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -28,9 +27,9 @@ import java.util.stream.Stream;
 public final class Ties {
   private Ties() {}
 
-  /** Queries that count such rows, for each window of a plan that could have some. */
-  public static List<String> counts(
-      Dialect dialect, Node plan, Map<Integer, HiddenTable> hidden, String totals, String now) {
+  /** Queries that count such rows, for each window of a plan's layers that could have some. */
+  public static List<String> inLayers(
+      Dialect dialect, Node plan, Map<Integer, HiddenTable> hidden, String now) {
     List<String> all = new ArrayList<>();
     for (Layer layer : plan.layers()) {
       LayerQuery query = new LayerQuery(dialect, layer, hidden);
@@ -40,23 +39,28 @@ public final class Ties {
               layer.outputs().get(0).finish(),
               query.allTotals()));
     }
-    Optional.ofNullable(plan.finish())
-        .ifPresent(
-            finish -> all.addAll(counts(new StepQuery(dialect, null, null, now), finish, totals)));
     return all;
+  }
+
+  /** The same for the windows that the views compute. */
+  public static List<String> inViews(Dialect dialect, Node plan, String totals, String now) {
+    Node.Finish finish = plan.finish();
+    return finish == null
+        ? List.of()
+        : counts(new StepQuery(dialect, null, null, now), finish, totals);
   }
 
   private static List<String> counts(StepQuery steps, Node.Finish finish, String totals) {
     List<String> all = new ArrayList<>();
     for (int i = 0; i < finish.steps().size(); i++) {
       for (Expr window : finish.steps().get(i).select().values()) {
-        Expr tie = window.args().stream().filter(Ties::breaksOne).findFirst().orElse(null);
+        Expr tie = window.args().stream().filter(Expr::breaksTie).findFirst().orElse(null);
         if (tie != null) {
           all.add(
               "SELECT COUNT(*) FROM (SELECT %s AS a, %s AS b FROM (%s) t) r WHERE a <> b%s"
                   .formatted(
                       steps.sql(rank(window, any -> true)),
-                      steps.sql(rank(window, key -> !breaksOne(key))),
+                      steps.sql(rank(window, key -> !key.breaksTie())),
                       steps.rows(finish, i, totals),
                       tie.args().size() > 1 ? " AND b <= " + steps.sql(tie.arg(1)) : ""));
         }
@@ -74,9 +78,5 @@ public final class Ties {
                     window.args().stream().skip(1).filter(keys))
                 .toList())
         .typed(SqlType.BIGINT);
-  }
-
-  private static boolean breaksOne(Expr key) {
-    return key.is(Op.SORT) && key.text().equals(Expr.TIE);
   }
 }

@@ -145,6 +145,10 @@ public record Expr(
     return op == Op.AGGREGATE && text.equals(ANY);
   }
 
+  public boolean breaksTie() {
+    return op == Op.SORT && text.equals(TIE);
+  }
+
   /** Whether it has the same value in every row, and at every time. */
   @JsonIgnore
   public boolean isConstant() {

@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,34 @@ record Answer(List<ResultColumn> columns, boolean testsFloats, Totals rows) {
 
   /** Compares this result with what the fact shows, and empties both. */
   AnswerOutcome compare(Answer shown, Progress progress) {
+    return compare(shown, progress, any -> {});
+  }
+
+  /**
+   * Like {@link #compare}, but a difference counts as one of ties if the results agree in the
+   * columns at these places.
+   */
+  AnswerOutcome compareTied(
+      Answer shown, List<Integer> settled, Workspace workspace, Progress progress) {
+    Totals surplus = new Totals(workspace);
+    AnswerOutcome outcome =
+        compare(
+            shown,
+            progress,
+            difference -> {
+              List<@Nullable Object> all = difference.key().values();
+              List<@Nullable Object> key = new ArrayList<>();
+              settled.forEach(place -> key.add(all.get(place)));
+              BigDecimal count = difference.source().get(0).subtract(difference.facts().get(0));
+              surplus.accept(new Row(Key.of(key), new BigDecimal[] {count}));
+            });
+    long unexplained =
+        Difference.between(surplus, new Totals(workspace), any -> true, progress, any -> {})
+            .differing();
+    return outcome.differing() > 0 && unexplained == 0 ? outcome.asTied() : outcome;
+  }
+
+  private AnswerOutcome compare(Answer shown, Progress progress, Consumer<Difference> out) {
     List<AnswerOutcome.Stray> strays = new ArrayList<>();
     long[] differing = {0};
     Difference.Counts counts =
@@ -71,6 +100,7 @@ record Answer(List<ResultColumn> columns, boolean testsFloats, Totals rows) {
             difference -> {
               if (!agrees(difference)) {
                 differing[0]++;
+                out.accept(difference);
                 if (strays.size() < MOST_LISTED) {
                   addStrays(difference, strays);
                 }

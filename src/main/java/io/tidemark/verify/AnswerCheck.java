@@ -30,6 +30,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -133,7 +134,7 @@ final class AnswerCheck {
                 || fact.plan().parts().stream().noneMatch(part -> part.groupBy().isEmpty()));
     if (woundBack == 0 && sameRows && !hasMoved(sql, feed, auditId)) {
       Answer shown = read(sql, current);
-      boolean tied = hasTies(sql, now.hiddenTables(), FactTable.of(sql, now).totals("1 = 1"));
+      Tied tied = tiesIn(sql, now.hiddenTables(), FactTable.of(sql, now).totals("1 = 1"));
       if (!hasMoved(sql, feed, auditId)) {
         AnswerOutcome outcome = againstQuery(shown, tied, progress);
         // A tie can explain a difference from the query, but none from the view's own SQL.
@@ -148,15 +149,38 @@ final class AnswerCheck {
         : snapshot.finish(sql, (totals, tables) -> overSnapshot(sql, totals, tables, progress));
   }
 
-  private AnswerOutcome againstQuery(Answer shown, boolean tied, Progress progress) {
-    AnswerOutcome outcome = ofQuery.compare(shown, progress);
-    return tied && outcome.differing() > 0 ? outcome.asTied() : outcome;
+  /** The deepest place at which an ORDER BY leaves rows tied. */
+  private enum Tied {
+    NOWHERE,
+    IN_THE_VIEWS,
+    IN_A_LAYER
   }
 
-  private boolean hasTies(Sql sql, Map<Integer, HiddenTable> hidden, String totals)
+  private AnswerOutcome againstQuery(Answer shown, Tied tied, Progress progress) {
+    Optional<List<Integer>> settled =
+        tied == Tied.IN_THE_VIEWS
+            ? SettledColumns.of(requireNonNull(fact.plan().finish()))
+            : Optional.empty();
+    if (settled.isPresent()) {
+      return ofQuery.compareTied(shown, settled.get(), workspace, progress);
+    }
+    AnswerOutcome outcome = ofQuery.compare(shown, progress);
+    return tied != Tied.NOWHERE && outcome.differing() > 0 ? outcome.asTied() : outcome;
+  }
+
+  private Tied tiesIn(Sql sql, Map<Integer, HiddenTable> hidden, String totals)
       throws SQLException {
-    for (String count :
-        Ties.counts(sql.dialect(), fact.plan(), hidden, totals, query.nowIn(sql.dialect()))) {
+    String now = query.nowIn(sql.dialect());
+    if (findsAny(sql, Ties.inLayers(sql.dialect(), fact.plan(), hidden, now))) {
+      return Tied.IN_A_LAYER;
+    }
+    return findsAny(sql, Ties.inViews(sql.dialect(), fact.plan(), totals, now))
+        ? Tied.IN_THE_VIEWS
+        : Tied.NOWHERE;
+  }
+
+  private static boolean findsAny(Sql sql, List<String> counts) throws SQLException {
+    for (String count : counts) {
       if (sql.number(count) > 0) {
         return true;
       }
@@ -233,7 +257,7 @@ final class AnswerCheck {
                     names,
                     names)
                 .over("SELECT * FROM " + totals, query.nowIn(sql.dialect())));
-    boolean tied = hasTies(sql, tables, "SELECT * FROM " + totals);
+    Tied tied = tiesIn(sql, tables, "SELECT * FROM " + totals);
     sql.execute("DROP TABLE " + totals);
     return againstQuery(answer, tied, progress);
   }

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Layered queries together with the other features. */
 class LayeredFactsTest {
@@ -273,6 +275,24 @@ class LayeredFactsTest {
     site.pipeline.cli("verify").exitsWith(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT ID, ROW_NUMBER() OVER (ORDER BY Day) AS n FROM dbo.Sales WHERE Qty > 1",
+        "SELECT TOP 2 ID, Day FROM dbo.Sales WHERE Qty > 1 ORDER BY Day DESC"
+      })
+  void norDoesItExcuseARowThatAFaultyPlanLoses(String query) {
+    site.write("INSERT INTO dbo.Sales VALUES (0, '2024-01-10', 3, 9), (4, '2024-01-10', 3, 9)");
+    define(fact("Right", query), fact("Wrong", query.replace("> 1", "> 0"))).init();
+    site.warehouse.execute(
+        "UPDATE tidemark.Fact SET Definition = REPLACE(Definition, '] > 0', '] <> 3')");
+    site.pipeline.start().awaitLoaded();
+
+    site.pipeline.cli("verify", "--fact", "Right").exitsWith(0);
+    assertThat(site.pipeline.cli("verify", "--fact", "Wrong").exitsWith(1).out())
+        .contains("differs from its query");
+  }
+
   @Test
   void anObstacleInAViewIsShownInItsText() {
     site.write(
@@ -454,12 +474,22 @@ class LayeredFactsTest {
             "Share",
             "SELECT Product, 100 * SUM(Qty) / (SELECT SUM(Qty) FROM dbo.Sales) AS Share FROM"
                 + " dbo.Sales GROUP BY ROLLUP (Product)"),
-        fact("Latest", LATEST));
+        fact("Latest", LATEST),
+        fact("Rolled", sumOf("COUNT(DISTINCT Qty) AS n FROM dbo.Sales GROUP BY ROLLUP (Product)")),
+        fact("Summed", sumOf("SUM(Qty) AS n FROM dbo.Sales GROUP BY ROLLUP (Product)")),
+        fact("Largest", sumOf("MAX(Qty) AS n FROM dbo.Sales GROUP BY Product")),
+        fact(
+            "Pivoted",
+            sumOf(
+                "[1] AS n FROM (SELECT Product, Qty FROM dbo.Sales) s PIVOT (MAX(Qty) FOR Product"
+                    + " IN ([1], [2])) p")));
 
     assertThat(site.pipeline.cli("check").out())
+        .containsPattern("fact.Rolled: layer \\d .* each change reads them all again")
+        .containsPattern("fact.Pivoted: layer \\d .* each change reads them all again")
         .containsPattern("fact.Ranked: layer 1 .* each change reads them all again")
         .containsPattern("fact.Above: no equality of two columns joins dbo.Sales to layer 1")
-        .doesNotContainPattern("fact.(Share|Latest): ");
+        .doesNotContainPattern("fact.(Share|Latest|Summed|Largest): ");
     assertThat(site.pipeline.cli("explain", "--fact", "Ranked").exitsWith(0).out())
         .contains("finishes layer 1 again, by a SCAN");
     assertThat(site.pipeline.cli("explain", "--fact", "Above").exitsWith(0).out())
@@ -468,6 +498,12 @@ class LayeredFactsTest {
             site.pipeline.cli("explain", "--fact", "Latest").exitsWith(0).out()
                 + site.pipeline.cli("explain", "--fact", "Share").out())
         .doesNotContain("SCAN");
+    assertThat(site.pipeline.cli("explain", "--fact", "Largest").out())
+        .containsIgnoringCase("again, reading all its values, for each changed (Product)");
+  }
+
+  private static String sumOf(String select) {
+    return "SELECT SUM(n) AS N FROM (SELECT " + select + ") t";
   }
 
   @Test
