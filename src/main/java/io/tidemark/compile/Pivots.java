@@ -106,7 +106,7 @@ record Pivots(Binder binder, Query.Pivot pivot, FromBinder.Rows source) {
 
   private List<Rel.Column> othersThan(List<Expr> used) {
     return source.scope().columns().stream()
-        .filter(each -> !used.contains(each.value()))
+        .filter(each -> Compilation.isRefused(each.value()) || !used.contains(each.value()))
         .map(each -> binder.compilation().newColumn(each.name(), each.value().placed(pivot.at())))
         .toList();
   }

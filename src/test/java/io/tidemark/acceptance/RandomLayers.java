@@ -2,6 +2,7 @@ package io.tidemark.acceptance;
 
 import static io.tidemark.acceptance.Spelling.either;
 import static io.tidemark.acceptance.Spelling.inOracle;
+import static io.tidemark.acceptance.Spelling.oracle;
 import static java.util.stream.Collectors.joining;
 
 import io.tidemark.acceptance.RandomExpressions.Operand;
@@ -9,6 +10,7 @@ import io.tidemark.acceptance.RandomJoins.Relation;
 import io.tidemark.acceptance.RandomSchema.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -99,12 +101,14 @@ record RandomLayers(Dice dice, RandomJoins joins, int depth) {
   /** A SELECT whose columns are {@code c0..}, of which the first is an integer. */
   Relation body(int nesting, List<Relation> around) {
     Relation from = from(nesting, around);
-    return switch (dice.below(8)) {
+    return switch (dice.below(10)) {
       case 0, 1 -> grouped(from);
       case 2 -> set(from, from(nesting, dice.oneIn(2) ? around : List.of()));
       case 3, 4 -> windowed(from);
       case 5 -> first(from);
       case 6 -> withValue(from, from(nesting + 1, dice.oneIn(4) ? List.of() : List.of(from)));
+      case 7 -> pivoted(from);
+      case 8 -> everyColumnOf(dice.oneIn(2) ? grouped(from) : windowed(from));
       default ->
           select(dice.pick("", "DISTINCT "), items(from, kinds(List.of(Kind.values()))), from, "");
     };
@@ -159,11 +163,37 @@ record RandomLayers(Dice dice, RandomJoins joins, int depth) {
         (keys.isEmpty()
                 ? ""
                 : " GROUP BY "
-                    + (subtotals ? dice.pick("ROLLUP", "CUBE") + " (" + list + ")" : list))
+                    + (subtotals
+                        ? dice.pick("ROLLUP", "CUBE", "GROUPING SETS") + " (" + list + ")"
+                        : list))
             // SQL Server has no grand total of no rows.
             + (subtotals
                 ? " HAVING COUNT(*) > 0 AND " + having
                 : having.equals("1 = 1") ? "" : " HAVING " + having));
+  }
+
+  private Relation pivoted(Relation from) {
+    Relation rows =
+        select("", items(from, List.of(Kind.INTEGER, Kind.INTEGER, dice.pick(SORTED))), from, "");
+    String function = dice.pick("MAX", "MIN", "COUNT");
+    IntFunction<Operand> column =
+        key ->
+            new Operand(
+                either("[" + key + "]", function + "(c0) FILTER (WHERE c1 = " + key + ")"),
+                Kind.INTEGER,
+                false);
+    return select(
+        "",
+        List.of(
+            column.apply(1),
+            column.apply(2),
+            new Operand("p.c2", rows.columns().get(2).kind(), false)),
+        rows.spelled(" FROM (" + rows.sql() + ")"),
+        either(" s PIVOT (" + function + "(c0) FOR c1 IN ([1], [2])) p", " p GROUP BY p.c2"));
+  }
+
+  private Relation everyColumnOf(Relation body) {
+    return body.spelled("SELECT * FROM (" + body.sql() + ") " + joins.alias());
   }
 
   private Relation set(Relation first, Relation second) {
@@ -218,16 +248,45 @@ record RandomLayers(Dice dice, RandomJoins joins, int depth) {
     int count = dice.between(1, 4);
     String order =
         " " + order(IntStream.rangeClosed(1, items.size()).mapToObj(String::valueOf).toList());
-    return dice.oneIn(3)
-        ? select("", items, from, order + " OFFSET 1 ROWS FETCH NEXT " + count + " ROWS ONLY")
-        : select(
-            either("TOP (" + count + ") ", ""), items, from, order + either("", " LIMIT " + count));
+    return switch (dice.below(5)) {
+      case 0 ->
+          select("", items, from, order + " OFFSET 1 ROWS FETCH NEXT " + count + " ROWS ONLY");
+      case 1 ->
+          select(
+              either("TOP (" + count + ") WITH TIES ", ""),
+              items,
+              from,
+              " " + order(List.of("1")) + either("", " FETCH FIRST " + count + " ROWS WITH TIES"));
+      case 2 ->
+          select(
+              either("TOP (25) PERCENT ", ""),
+              items,
+              from,
+              order + either("", " LIMIT (SELECT (COUNT(*) + 3) / 4" + oracle(from.sql()) + ")"));
+      default ->
+          select(
+              either("TOP (" + count + ") ", ""),
+              items,
+              from,
+              order + either("", " LIMIT " + count));
+    };
   }
 
   private Relation withValue(Relation from, Relation inner) {
     List<Operand> items = new ArrayList<>(items(from, kinds(List.of(Kind.values()))));
     Operand total = of(inner).total();
-    items.add(new Operand("(SELECT " + total.sql() + inner.sql() + ")", total.kind(), false));
+    String least =
+        "(SELECT %s%s%s %s%s)"
+            .formatted(
+                either("TOP (1) ", ""),
+                dice.pick(of(inner).operands(Kind.INTEGER)).sql(),
+                inner.sql(),
+                order(List.of("1")),
+                either("", " LIMIT 1"));
+    items.add(
+        dice.oneIn(3)
+            ? new Operand(least, Kind.INTEGER, false)
+            : new Operand("(SELECT " + total.sql() + inner.sql() + ")", total.kind(), false));
     Relation select = select("", items, from, "");
     return new Relation(
         select.sql(), select.columns(), false, select.branches(), select.uses() + inner.uses() + 1);

@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 
 /** One text for a query and its oracle, with marks where T-SQL and PostgreSQL differ. */
 final class Spelling {
-  private static final Pattern DIFFERENCE = Pattern.compile("«(.*?)¦(.*?)»");
+  private static final Pattern DIFFERENCE = Pattern.compile("(?s)«(.*?)¦(.*?)»");
 
   private Spelling() {}
 
@@ -20,8 +20,18 @@ final class Spelling {
 
   /** For T-SQL that Babelfish reads otherwise than SQL Server. It gets the oracle's form. */
   static String onlyAsDocumented(String tsql, String postgres) {
-    return either(
-        Servers.chosen().source().kind() == Server.Kind.BABELFISH ? postgres : tsql, postgres);
+    return either(isOnBabelfish() ? postgres : tsql, postgres);
+  }
+
+  /** SQL Server cuts each quotient off at its scale by itself. Babelfish must be told to. */
+  static String cutOff(String quotient, int scale) {
+    return either(isOnBabelfish() ? "ROUND(" : "", "trunc(")
+        + quotient
+        + either(isOnBabelfish() ? ", " + scale + ", 1)" : "", ", " + scale + ")");
+  }
+
+  private static boolean isOnBabelfish() {
+    return Servers.chosen().source().kind() == Server.Kind.BABELFISH;
   }
 
   static String tsql(String marked) {
