@@ -51,6 +51,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
                     ? Expr.stored(Expr.NO_INPUT, "k0", node.type())
                     : null)
         .nodes()
+        .filter(node -> Overflows.inWiderType(node) == null)
         .anyMatch(node -> mayDivideByZero(node) || OperandLimits.failsWhen(node) != null);
   }
 
@@ -100,9 +101,16 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
         });
   }
 
-  /** The conditions of the {@link Op#UNLESS} nodes in the expression, each with its reason. */
-  Map<Expr, String> refusals(Expr expr) {
+  /**
+   * The conditions under which the expression has no result for another cause than its arithmetic,
+   * each with its reason. {@code name} is what a reason calls the expression.
+   */
+  Map<Expr, String> refusals(Expr expr, String name) {
     Map<Expr, String> all = new LinkedHashMap<>();
+    if (warehouse.mayDoubt()) {
+      Optional.ofNullable(anywhere(expr, node -> SurrogatePairs.countIn(node, this::value)))
+          .ifPresent(condition -> all.put(condition, Reasons.ofPairs(name)));
+    }
     for (String why :
         expr.nodes().filter(node -> node.is(Op.UNLESS)).map(Expr::text).distinct().toList()) {
       Optional.ofNullable(
@@ -136,6 +144,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     }
     Expr test = divisor.arg(0);
     return test.text().equals("=")
+        && test.arg(0).equals(divisor.arg(2))
         && test.arg(1).is(Op.NUMBER)
         && test.arg(1).text().matches("[0.]+")
         && divisor.arg(1).contains(Op.NULL)
@@ -157,7 +166,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
             && node.text().equals("-")
             && node.args().stream()
                 .allMatch(arg -> arg.is(Op.STORED) && source.apply(arg).calls("DATEDIFF"));
-    return OperandLimits.isNarrowOperation(node) && !ofSpans;
+    return Overflows.isNarrowOperation(node) && !ofSpans;
   }
 
   /**
@@ -168,7 +177,7 @@ record Hazards(SqlWriter warehouse, @Nullable UnaryOperator<Expr> source) {
     return Conditions.any(
         expr.nodes()
             .filter(node -> node.is(Op.AGGREGATE) && node.text().startsWith("SUM"))
-            .filter(node -> OperandLimits.hasRange(node.type()))
+            .filter(node -> Overflows.hasRange(node.type()))
             .map(
                 node ->
                     OperandLimits.isBeyond(node.withArgs(node.args().subList(0, 1)), node.type()))

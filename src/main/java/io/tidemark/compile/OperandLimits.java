@@ -40,11 +40,13 @@ final class OperandLimits {
   }
 
   /** Rewrites the top node to give NULL, or a number of a wider type, where it would fail. */
-  static Expr harmless(Expr node) {
-    if (isNarrowOperation(node)) {
-      SqlType wide = node.type().is(Family.MONEY) ? SqlType.MONEY : SqlType.BIGINT;
-      Expr widened = node.mapArgs(arg -> isWide(arg, wide) ? arg : Typing.cast(arg, wide));
-      return wide.is(Family.MONEY) ? widened.typed(wide) : widened;
+  static Expr harmless(Expr written) {
+    Expr node = isTried(written) ? written : Overflows.withOperandsInRange(written);
+    Expr wide = Overflows.inWiderType(node);
+    if (wide != null) {
+      return harmless(Typing.cast(wide, node.type()));
+    } else if (Overflows.isNarrowOperation(node)) {
+      return Overflows.widened(node);
     } else if (isTried(node)) {
       return new Expr(Op.CAST, "TRY_CAST", node.args(), node.type(), node.input(), node.at());
     } else if (isLongSpan(node)) {
@@ -61,21 +63,14 @@ final class OperandLimits {
   }
 
   /**
-   * Whether the operand needs no cast to the wide type. A stored integer is already a bigint, and
-   * so is what is computed from one.
+   * The condition under which the top node fails, other than by a zero divisor or as a {@linkplain
+   * Overflows#isNarrowOperation narrow operation}.
    */
-  private static boolean isWide(Expr operand, SqlType wide) {
-    return wide.is(Family.MONEY)
-        ? !operand.type().equals(SqlType.SMALLMONEY)
-        : operand.is(Op.STORED)
-            || operand.is(Op.ARITHMETIC)
-            || operand.is(Op.NUMBER)
-            || !operand.type().is(Family.INTEGER);
-  }
-
-  /** The condition under which the top node fails, other than by overflow or by a zero divisor. */
   static @Nullable Expr failsWhen(Expr node) {
-    if (isTried(node)) {
+    Expr wide = Overflows.inWiderType(node);
+    if (wide != null) {
+      return failsWhen(Typing.cast(wide, node.type()));
+    } else if (isTried(node)) {
       return Conditions.all(
           Conditions.isNotNull(node.arg(0)), Typing.of(Op.IS_NULL, "", harmless(node)));
     } else if (isLongSpan(node)) {
@@ -90,25 +85,6 @@ final class OperandLimits {
         node.args().stream().filter(arg -> arg.contains(Op.STORED)).map(Conditions::isNotNull);
     return Conditions.all(
         Stream.concat(given, Stream.of(Typing.of(Op.NOT, "", limit.holds()))).toList());
-  }
-
-  /**
-   * Whether the top node can overflow its T-SQL type, while the warehouse has a wider one to
-   * compute it in.
-   */
-  static boolean isNarrowOperation(Expr node) {
-    boolean grows =
-        (node.is(Op.ARITHMETIC) && node.text().matches("[-+*]"))
-            || (node.is(Op.NEGATE) && node.text().equals("-"))
-            || node.calls("ABS");
-    return grows
-        && node.contains(Op.STORED)
-        && hasRange(node.type())
-        && !node.type().equals(SqlType.MONEY);
-  }
-
-  static boolean hasRange(SqlType type) {
-    return type.is(Family.MONEY) || (type.is(Family.INTEGER) && type.size() <= SqlType.INT.size());
   }
 
   /**

@@ -195,7 +195,7 @@ final class Portable {
   }
 
   /** Whether it casts a text to a type that holds all of it, which changes no stored key. */
-  private static boolean isWiderText(Expr expr) {
+  static boolean isWiderText(Expr expr) {
     if (!expr.is(Op.CAST) || !expr.type().is(Family.TEXT) || !expr.arg(0).type().is(Family.TEXT)) {
       return false;
     }

@@ -184,7 +184,7 @@ final class Pushdown {
     Optional.ofNullable(
             Conditions.any(Stream.of(hazards.invalid(lowered), hazards.overflow(lowered))))
         .ifPresent(fails -> own.put(fails, Reasons.ofRows(quoted(written))));
-    own.putAll(hazards.refusals(lowered));
+    own.putAll(hazards.refusals(lowered, quoted(written)));
     Optional.ofNullable(hazards.doubt(lowered))
         .ifPresent(doubt -> own.put(doubt, Reasons.ofDoubt(quoted(written))));
     own.forEach(counted::putIfAbsent);

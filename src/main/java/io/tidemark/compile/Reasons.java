@@ -17,6 +17,11 @@ final class Reasons {
         .formatted(where);
   }
 
+  static String ofPairs(String where) {
+    return "has texts in %s with a character such as an emoji, which SQL Server cuts in two and PostgreSQL cannot. Add COLLATE %s, under which it is one."
+        .formatted(where, SurrogatePairs.WHOLE);
+  }
+
   static String ofDivision(String column) {
     return "divides by zero in %s. Write NULLIF(divisor, 0).".formatted(column);
   }

@@ -54,7 +54,22 @@ final class Spellings {
         parts.stream().filter(part -> part.is(Op.STRING)).map(Expr::text).distinct().toList();
     return parts.stream()
             .noneMatch(part -> part.is(Op.COLUMN) || part.calls("CHAR") || part.calls("NCHAR"))
-        && labels.stream().map(Collation::coarsestKey).distinct().count() == labels.size();
+        && areApart(labels)
+        && (parts.stream().noneMatch(Spellings::reworksALabel)
+            || (areApart(List.of(String.join("", labels).split("")))
+                && parts.stream().noneMatch(part -> part.calls("UPPER") || part.calls("LOWER"))));
+  }
+
+  private static boolean areApart(List<String> texts) {
+    return texts.stream().map(Collation::coarsestKey).distinct().count()
+        == texts.stream().distinct().count();
+  }
+
+  /** Whether it makes a new text of labels, which may then equal another in all but its case. */
+  private static boolean reworksALabel(Expr node) {
+    return (node.is(Op.ARITHMETIC)
+            || (node.is(Op.CALL) && !node.text().matches("COALESCE|ISNULL|NULLIF|CHOOSE|FORMAT")))
+        && textsIn(node).anyMatch(part -> part.is(Op.STRING));
   }
 
   /** The nodes whose text goes into the value. Texts in the conditions of a CASE do not. */

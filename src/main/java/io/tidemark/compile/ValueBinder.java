@@ -115,12 +115,6 @@ final class ValueBinder {
   }
 
   private Expr aggregate(Syntax call, Clause clause) {
-    if (clause == Clause.ROWS) {
-      throw new Refused(
-          call.at(),
-          "An aggregate belongs in a select list or in HAVING, and not inside another. Move it"
-              + " there, or into a subquery.");
-    }
     Expr value = Typing.requireValue(bind(call.arg(0), Clause.ROWS));
     List<Expr> columns =
         value.nodes().filter(node -> node.is(Op.COLUMN) || node.is(Op.REF)).toList();
@@ -129,6 +123,12 @@ final class ValueBinder {
           call.at(),
           "This aggregate has only columns of the query around its subquery. Compute it in a"
               + " derived table of that query, and name its column here.");
+    }
+    if (clause == Clause.ROWS) {
+      throw new Refused(
+          call.at(),
+          "An aggregate belongs in a select list or in HAVING, and not inside another. Move it"
+              + " there, or into a subquery.");
     }
     return isRefused(value) ? REFUSED : Aggregates.of(call.text(), value).placed(call.at());
   }

@@ -74,7 +74,7 @@ final class ViewPart {
         inLayer ? Reasons.ofRows(name) : Reasons.ofDivision(name),
         false);
     fail(hazards.overflow(node), having, Reasons.ofOverflow(name), true);
-    hazards.refusals(node).forEach((condition, why) -> fail(condition, having, why, false));
+    hazards.refusals(node, name).forEach((condition, why) -> fail(condition, having, why, false));
     return inLayer && !node.type().equals(SqlType.CONDITION)
         ? hazards.valueUnlessTooLarge(node)
         : hazards.value(node);

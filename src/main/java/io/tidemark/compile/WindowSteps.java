@@ -150,7 +150,7 @@ final class WindowSteps {
     // SQL Server would sum a plain number as an int.
     Expr sum =
         total.apply(value.is(Op.NUMBER) ? Typing.cast(value, Types.ofColumn(value.type())) : value);
-    return OperandLimits.hasRange(sum.type())
+    return Overflows.hasRange(sum.type())
         ? Typing.of(
             Op.UNLESS, Reasons.ofOverflow(name), sum, OperandLimits.isBeyond(sum, sum.type()))
         : sum;

@@ -85,6 +85,11 @@ public record Collation(String name, Rank rank) {
     return folds() && !has("WS");
   }
 
+  /** Whether it counts a character beyond U+FFFF, such as an emoji, as two. */
+  public boolean splitsPairs() {
+    return !has("SC|UTF8|140");
+  }
+
   /**
    * Whether its name starts with {@code SQL_}. Such a collation has simpler rules for varchar than
    * for nvarchar.

@@ -64,6 +64,11 @@ public record SqlType(
     return collation != null && collation.folds();
   }
 
+  /** Whether it is a text whose collation {@linkplain Collation#splitsPairs splits pairs}. */
+  public boolean splitsPairs() {
+    return collation != null && collation.splitsPairs();
+  }
+
   public static SqlType named(String name) {
     return new SqlType(name, 0, 0);
   }

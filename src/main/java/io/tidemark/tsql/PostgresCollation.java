@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.tidemark.model.Collation;
 import io.tidemark.model.SqlType;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
@@ -43,6 +45,19 @@ record PostgresCollation(Collation collation, boolean simple) {
   /** These come after a space and before a digit, in an order that varies. */
   private static final String SIGNS = "!\"#$%&()*+,./";
 
+  /**
+   * Letters that a language takes for equal to others, although they do not just differ in an
+   * accent. Each entry is a letter and what it becomes.
+   */
+  private record Alike(String languages, boolean ifAccentsCount, String letters) {}
+
+  private static final List<Alike> ALIKE =
+      List.of(
+          new Alike("Swedish\\w*|Sweden|Estonian", false, "wv üy æä øö"),
+          new Alike("Danish|Norwegian|Norway|Scandinavian", false, "üy äæ öø"),
+          new Alike("Danish|Norwegian|Norway|Scandinavian", true, "åaa"),
+          new Alike("Lithuanian|Latvian|Frisian", false, "yi"));
+
   private static final String SMALL_KANA = "ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮ";
 
   static PostgresCollation of(SqlType text) {
@@ -77,7 +92,30 @@ record PostgresCollation(Collation collation, boolean simple) {
       key = translated("normalize(" + key + ", NFD)", "øđðłħŧØĐÐŁĦŦ", "oddlhtODDLHT");
     }
     // NFD splits Hangul syllables into their letters, so that range is kept too.
-    return unlessAscii(text, "", without(key, "[^" + WEIGHED + "\\u1100-\\u11ff]"));
+    return unlessAscii(withAlikeAsOne(text), "", without(key, "[^" + WEIGHED + "\\u1100-\\u11ff]"));
+  }
+
+  private String withAlikeAsOne(String text) {
+    String key = text;
+    for (Alike alike : ALIKE) {
+      if (collation.has(alike.languages) && (alike.ifAccentsCount || collation.ignoresAccents())) {
+        String inBothCases = alike.letters + " " + alike.letters.toUpperCase(Locale.ROOT);
+        for (String pair : inBothCases.split(" ", -1)) {
+          key = replaced(key + " COLLATE \"C\"", pair.substring(0, 1), pair.substring(1));
+        }
+      }
+    }
+    return key;
+  }
+
+  /** Whether LIKE goes letter by letter. In Czech, {@code 'c%'} does not match {@code ch}. */
+  boolean matchesByLetter() {
+    return collation.has(USUAL) && !collation.has("Traditional|Norwegian|Czech|Slovak");
+  }
+
+  /** Whether the capital of i is another letter than I. */
+  boolean hasDotlessI() {
+    return collation.has("Turkish|Azeri|CP1254");
   }
 
   /** Orders texts as the collation does, unless {@link #isOrderInDoubt}. */

@@ -93,8 +93,14 @@ record PostgresComparison(Expr node, PostgresWriter writer) {
         && !isEquality()
         && node.arg(0).type().name().equals("uniqueidentifier")) {
       return Optional.of("the order of uniqueidentifier");
+    } else if ((node.calls("UPPER") || node.calls("LOWER"))
+        && type().collation() != null
+        && collation().hasDotlessI()) {
+      return Optional.of(node.text() + " under a collation with a dotless i");
     } else if (node.args().stream().noneMatch(arg -> arg.type().folds())) {
       return Optional.empty();
+    } else if (node.is(Op.LIKE) && type().folds() && !collation().matchesByLetter()) {
+      return Optional.of("LIKE under a collation whose language has rules of its own for letters");
     } else if (node.is(Op.LIKE)
         && node.arg(1).text().replace("0-9", "").matches("(?s).*\\[[^]]+-.*")) {
       return Optional.of("a range of letters in LIKE, which follows the collation's order");

@@ -26,7 +26,7 @@ record PostgresText(Expr call, PostgresWriter writer) {
     requireExactSearch();
     int count = call.args().size();
     return switch (call.text()) {
-      case "LEN" -> typed("length(rtrim(" + text(0) + "))");
+      case "LEN" -> typed("length(" + withPairsAsTwo("rtrim(" + text(0) + ")") + ")");
       // Unlike left and right, substr fails on a negative length as T-SQL does.
       case "LEFT" -> "substr(%s, 1, %s)".formatted(text(0), integer(1));
       case "RIGHT" -> "reverse(substr(reverse(%s), 1, %s))".formatted(text(0), integer(1));
@@ -75,6 +75,13 @@ record PostgresText(Expr call, PostgresWriter writer) {
             call, call.text() + " of letters under a collation that ignores case or accents");
       }
     }
+  }
+
+  private String withPairsAsTwo(String text) {
+    return has(Collation::splitsPairs)
+        ? "regexp_replace(%s COLLATE \"C\", %s, '..', 'g')"
+            .formatted(text, Template.quoted("[\\U00010000-\\U0010FFFF]"))
+        : text;
   }
 
   private String repeated(String text, String times) {

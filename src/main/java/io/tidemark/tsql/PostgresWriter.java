@@ -144,6 +144,7 @@ public final class PostgresWriter extends SqlWriter {
     SqlType type = expr.type();
     return switch (expr.op()) {
       case COLUMN -> sourceColumn(expr);
+      case REF, SUBQUERY, OVER -> padded(super.sql(expr), type);
       case UNMARKED -> "left(" + column(expr.arg(0)) + ", -1)";
       case IN_DOUBT -> new PostgresComparison(expr.arg(0), this).isInDoubt();
       case AGGREGATE ->
@@ -175,7 +176,12 @@ public final class PostgresWriter extends SqlWriter {
     SqlType type = column.type();
     String name =
         type.collation() == null ? column(column) : "(" + column(column) + " COLLATE \"default\")";
-    return Types.isPadded(type) ? "RPAD(CAST(%s AS text), %s)".formatted(name, type.size()) : name;
+    return padded(name, type);
+  }
+
+  /** PostgreSQL drops the padding of a char(n) whenever it converts one. */
+  private static String padded(String sql, SqlType type) {
+    return Types.isPadded(type) ? "RPAD(CAST(%s AS text), %s)".formatted(sql, type.size()) : sql;
   }
 
   private String negation(Expr expr) {

@@ -2,13 +2,18 @@ package io.tidemark.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tidemark.testing.Cli;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A view fails just as long as its query would, and the job goes on meanwhile. */
 class FailingRowsTest {
@@ -22,8 +27,8 @@ class FailingRowsTest {
     site.capture(
         "dbo",
         "Sales",
-        "ID int PRIMARY KEY, RateID int, Day date, Qty int NOT NULL, Share float, " + name);
-    site.capture("dbo", "Rates", "ID int PRIMARY KEY, Rate int, " + name);
+        "ID int PRIMARY KEY, RateID int, Day date, qty int NOT NULL, Share float, " + name);
+    site.capture("dbo", "Rates", "ID int PRIMARY KEY, rate int, " + name);
     site.write(
         "INSERT INTO dbo.Rates VALUES (1, 2, N'Aero')",
         "INSERT INTO dbo.Sales VALUES (1, 1, '2024-01-10', 10, 0.5, N'AERO')");
@@ -90,6 +95,49 @@ class FailingRowsTest {
     site.pipeline.cli("verify").exitsWith(1);
   }
 
+  /** Each can take the larger Qty, or the larger Rate, but not both. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          CAST(s.Qty AS bigint) * 5 * (CAST(r.Rate AS bigint) * 5) | 50000000000
+          CAST(s.Qty * r.Rate * s.Qty % 7 AS bigint)               | 5
+          s.Qty * r.Rate * 0.5                                     | 1000000000
+          """)
+  void norDoTheyInAnIntegerOfAnySize(String value, BigDecimal expected) {
+    start("SELECT SUM(%s) AS v%s".formatted(value, JOINED));
+
+    change("UPDATE dbo.Rates SET Rate = 0; UPDATE dbo.Sales SET Qty = 2000000000");
+    change(
+        "BEGIN TRANSACTION; UPDATE dbo.Sales SET Qty = 1; UPDATE dbo.Rates SET Rate = 2000000000;"
+            + " COMMIT");
+    assertThat(new BigDecimal(shown("Current").get(0))).isEqualByComparingTo(expected);
+    change(
+        "BEGIN TRANSACTION; UPDATE dbo.Rates SET Rate = 0; UPDATE dbo.Sales SET Qty = 2000000000;"
+            + " COMMIT");
+    assertThat(new BigDecimal(shown("Current").get(0))).isZero();
+
+    change("UPDATE dbo.Rates SET Rate = 2000000000");
+    assertFails("Current", "fails, as by a zero divisor or an overflow");
+  }
+
+  @Test
+  void norDoTheyInARounding() {
+    site.skipIfWarehouseIs(Server.Kind.BABELFISH, "Its TRY_CAST ignores a precision.");
+    start("SELECT SUM(ROUND(CAST(s.Qty / 100.0 AS decimal(3,2)), r.Rate)) AS v" + JOINED);
+
+    String both =
+        "BEGIN TRANSACTION; UPDATE dbo.Sales SET Qty = %s; UPDATE dbo.Rates SET Rate = %s; COMMIT";
+    change(both.formatted(111, 1));
+    change(both.formatted(999, 2));
+    change(both.formatted(111, 1));
+    assertThat(shown("Current")).containsExactly("1.1");
+
+    change("UPDATE dbo.Sales SET Qty = 999");
+    assertFails("Current", "ROUND(");
+  }
+
   @Test
   void floatsCancelExactlyAndOneThatDoesNotFitFailsTheView() {
     start("SELECT SUM(Share) AS v FROM dbo.Sales");
@@ -123,6 +171,50 @@ class FailingRowsTest {
 
     change("UPDATE dbo.Sales SET Name = N'aero '");
     assertThat(shown("Current")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Finnish_Swedish_CI_AI  | Wik   | Vik
+          Danish_Norwegian_CI_AS | Århus | Aarhus
+          Lithuanian_CI_AI       | Yra   | Ira
+          """)
+  void soItDoesForLettersThatALanguageTakesForOne(String collation, String one, String other) {
+    assumeTrue(site.servers.warehouse().kind() == Server.Kind.SANDBOX, "It has the collation.");
+    start("SELECT COUNT(DISTINCT Name COLLATE %s) AS v FROM dbo.Sales".formatted(collation));
+
+    change("INSERT INTO dbo.Sales (ID, Qty, Name) VALUES (2, 1, N'%s')".formatted(one));
+    assertThat(shown("Current")).containsExactly("2");
+
+    change("INSERT INTO dbo.Sales (ID, Qty, Name) VALUES (3, 1, N'%s')".formatted(other));
+    assertFails("Current", "cannot be sure");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT LEFT(MAX(Name%s), 2) AS v FROM dbo.Sales",
+        "SELECT SUBSTRING(s.Name%s, 1, r.Rate) AS v" + JOINED
+      })
+  void postgresFailsWhereSqlServerWouldCutAnEmoji(String query) {
+    assumeTrue(site.servers.warehouse().kind() == Server.Kind.SANDBOX, "It cuts as the source.");
+    site.pipeline
+        .define(
+            "facts:\n  - {table: fact.F, query: \"%s\"}\n  - {table: fact.Whole, query: \"%s\"}\n"
+                .formatted(
+                    query.formatted(""), query.formatted(" COLLATE Latin1_General_100_CI_AS_SC")))
+        .init()
+        .start()
+        .awaitLoaded();
+    assertThat(shown("Current")).containsExactly("AE");
+
+    change("UPDATE dbo.Sales SET Name = N'a😀b'");
+
+    assertFails("Current", "Add COLLATE Latin1_General_100_CI_AS_SC");
+    assertThat(site.warehouse.rows("SELECT v FROM fact.Whole_Current")).containsExactly("a😀");
   }
 
   @Test

@@ -35,7 +35,7 @@ class OwnQueryTest {
     site.capture(
         "dbo",
         "Sales",
-        "ID int PRIMARY KEY, Day date, Product int, Qty int, Bonus int, Share float");
+        "ID int PRIMARY KEY, Day date, Product int, qty int, bonus int, Share float");
     site.capture(
         "dbo",
         "Products",

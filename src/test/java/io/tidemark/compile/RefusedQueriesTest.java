@@ -37,6 +37,12 @@ class RefusedQueriesTest {
               + " most 256 grouping sets",
           "SELECT o.Day FROM Orders o GROUP BY o.Day HAVING EXISTS (SELECT 1 FROM Lines HAVING"
               + " ¦SUM(o.Rate) > 1) => only columns of the query around",
+          "SELECT o.Day FROM Orders o GROUP BY o.Day HAVING EXISTS (SELECT 1 FROM Lines WHERE"
+              + " OrderID = ¦MAX(o.ID)) => only columns of the query around",
+          "SELECT ¦UPPER(MAX(CAST(ID AS varchar(9)) + 'i') COLLATE Turkish_CI_AS) FROM Lines =>"
+              + " a dotless i",
+          "SELECT ID FROM Lines GROUP BY ID HAVING ¦MAX(CAST(Qty AS varchar(9)) + 'h') COLLATE"
+              + " Czech_CI_AS LIKE 'c%' => rules of its own for letters",
           "SELECT 1 FROM Orders o LEFT JOIN Lines l ON ¦EXISTS (SELECT 1 FROM Costs WHERE ID IN"
               + " (o.ID, l.ID)) => both sides of its outer join",
           "SELECT 1 FROM Orders o LEFT JOIN Costs c ON c.ID = o.ID AND c.Until > ¦GETDATE() => only"
