@@ -60,6 +60,7 @@ class FailingRowsTest {
     String failing = site.warehouse.value("SELECT MAX(AuditID) FROM tidemark.Publish");
     assertFails("Current", "(qty / rate)");
     assertThat(site.pipeline.cli("verify").exitsWith(1).out()).contains("fails on the source");
+    site.skipIfWarehouseIs(Server.Kind.BABELFISH, "A failed conversion lacks its error number.");
     assertThat(close().exitsWith(1).err()).contains("The view of fact.F fails");
 
     change("UPDATE dbo.Rates SET Rate = 5");
@@ -219,6 +220,7 @@ class FailingRowsTest {
 
   @Test
   void aSumOfAColumnThatStartsToAllowNullGetsACount() {
+    site.skipIfSourceIs(Server.Kind.BABELFISH, "It cannot make a column allow NULL.");
     start("SELECT SUM(Qty) AS v FROM dbo.Sales");
     site.pipeline.stop();
 

@@ -234,6 +234,7 @@ class LayeredFactsTest {
 
   @Test
   void aWiderTextNeedsNoRebuild() {
+    site.skipIfSourceIs(Server.Kind.BABELFISH, "Its change tables do not follow ALTER COLUMN.");
     site.capture("dbo", "People", "ID int PRIMARY KEY, Name varchar(5)");
     define(fact("F", "SELECT Name FROM dbo.People WHERE ID IN (SELECT Product FROM dbo.Sales)"))
         .init()

@@ -66,7 +66,7 @@ final class QueriesUnderChange {
                 i ->
                     "  - table: fact.Q%s\n    query: |\n%s"
                         .formatted(i, Spelling.tsql(queries.get(i)).indent(6)))
-            .collect(joining("", "facts:\n", "")));
+            .collect(joining("", "facts:\n", site.hasBabelfish() ? "time-zone: UTC\n" : "")));
     // Every poll reads over a hundred inputs, and every restart plans them.
     site.pipeline.tune("writer-timeout", "600s").tune("poll-interval", "200ms").init().start();
   }

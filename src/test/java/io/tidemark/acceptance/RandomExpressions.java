@@ -158,7 +158,8 @@ record RandomExpressions(Dice dice, List<Operand> operands) {
   String quotient() {
     String dividend = "CAST(%s AS decimal(15,3))".formatted(value(numberKind(), 1));
     String divisor = "NULLIF(CAST(%s AS decimal(9,1)), 0)".formatted(value(numberKind(), 0));
-    return Spelling.cutOff(inOracle("CAST(? AS numeric(60,30))", dividend) + " / " + divisor, 13);
+    return Spelling.cutOff(
+        inOracle("CAST(? AS numeric(60,30))", dividend) + " / " + divisor, 26, 13);
   }
 
   String condition(int depth) {

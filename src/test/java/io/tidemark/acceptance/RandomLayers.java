@@ -107,7 +107,7 @@ record RandomLayers(Dice dice, RandomJoins joins, int depth) {
       case 3, 4 -> windowed(from);
       case 5 -> first(from);
       case 6 -> withValue(from, from(nesting + 1, dice.oneIn(4) ? List.of() : List.of(from)));
-      case 7 -> pivoted(from);
+      case 7 -> Spelling.isOnBabelfish() ? grouped(from) : pivoted(from);
       case 8 -> everyColumnOf(dice.oneIn(2) ? grouped(from) : windowed(from));
       default ->
           select(dice.pick("", "DISTINCT "), items(from, kinds(List.of(Kind.values()))), from, "");
@@ -248,7 +248,8 @@ record RandomLayers(Dice dice, RandomJoins joins, int depth) {
     int count = dice.between(1, 4);
     String order =
         " " + order(IntStream.rangeClosed(1, items.size()).mapToObj(String::valueOf).toList());
-    return switch (dice.below(5)) {
+    // Babelfish has neither WITH TIES nor PERCENT.
+    return switch (Spelling.isOnBabelfish() ? dice.pick(List.of(0, 3)) : dice.below(5)) {
       case 0 ->
           select("", items, from, order + " OFFSET 1 ROWS FETCH NEXT " + count + " ROWS ONLY");
       case 1 ->

@@ -23,14 +23,15 @@ final class Spelling {
     return either(isOnBabelfish() ? postgres : tsql, postgres);
   }
 
-  /** SQL Server cuts each quotient off at its scale by itself. Babelfish must be told to. */
-  static String cutOff(String quotient, int scale) {
-    return either(isOnBabelfish() ? "ROUND(" : "", "trunc(")
+  /** SQL Server cuts each quotient off at its type by itself. Babelfish must be told to. */
+  static String cutOff(String quotient, int digits, int scale) {
+    String end = ", %2$s, 1) AS decimal(%1$s,%2$s))".formatted(digits, scale);
+    return either(isOnBabelfish() ? "CAST(ROUND(" : "", "trunc(")
         + quotient
-        + either(isOnBabelfish() ? ", " + scale + ", 1)" : "", ", " + scale + ")");
+        + either(isOnBabelfish() ? end : "", ", " + scale + ")");
   }
 
-  private static boolean isOnBabelfish() {
+  static boolean isOnBabelfish() {
     return Servers.chosen().source().kind() == Server.Kind.BABELFISH;
   }
 
