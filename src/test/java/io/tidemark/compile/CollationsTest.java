@@ -95,7 +95,10 @@ class CollationsTest {
   @Test
   void roundGetsAnIntForItsLength() {
     assertThat(SCHEMA.sqlOf("SELECT SUM(ROUND(a.price, b.i)) AS n" + JOINED))
-        .anyMatch(sql -> sql.contains("ROUND(CAST(k1 AS decimal(9,2)), CAST(k0 AS int))"));
+        .anyMatch(
+            sql ->
+                sql.contains(
+                    "ROUND(CAST(CAST(k1 AS decimal(9,2)) AS decimal(10,2)), CAST(k0 AS int))"));
   }
 
   static Stream<String> deepChoices() {
