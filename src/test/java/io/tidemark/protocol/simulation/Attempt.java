@@ -2,7 +2,6 @@ package io.tidemark.protocol.simulation;
 
 import io.tidemark.config.Tuning;
 import io.tidemark.model.Increment;
-import io.tidemark.model.IncrementId;
 import io.tidemark.model.RestartNeeded;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.protocol.Publication;
@@ -108,14 +107,11 @@ final class Attempt {
     return job.submission.id().equals(submission);
   }
 
-  List<IncrementId> restoredIncrements() {
+  List<Increment> restoredIncrements() {
     // A job with lanes does not wait for what the sink has left.
     return restored == null || job.usesLanes()
         ? List.of()
-        : restored.committables.stream()
-            .flatMap(each -> each.increments().stream())
-            .map(Increment::id)
-            .toList();
+        : restored.committables.stream().flatMap(each -> each.increments().stream()).toList();
   }
 
   @Override

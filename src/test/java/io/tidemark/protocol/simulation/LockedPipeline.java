@@ -117,12 +117,21 @@ final class LockedPipeline implements Warehouse.Locked {
   /** What a restored checkpoint holds may be hours of reading, and cleanup may have passed it. */
   private void requireCheckpointKept(Published before) {
     Set<IncrementId> published = site.warehouse.publishedByRun;
-    for (IncrementId restored : caller.attempt.restoredIncrements()) {
+    List<Increment> held = caller.attempt.restoredIncrements();
+    if (next.marksMoved && held.stream().noneMatch(this::isWholeResync)) {
+      // The warehouse must refuse all others, as after a run has given its resync up.
+      return;
+    }
+    for (IncrementId restored : held.stream().map(Increment::id).toList()) {
       if (published != null && restored.run() == before.run() && !published.contains(restored)) {
         throw new Violation(
             "Checkpointed work is thrown away: " + restored + " could have been published");
       }
     }
+  }
+
+  private boolean isWholeResync(Increment increment) {
+    return increment.request() != 0 && site.warehouse.request(increment.request()).isWhole();
   }
 
   @Override
@@ -136,7 +145,7 @@ final class LockedPipeline implements Warehouse.Locked {
   public long append(Publication publication) {
     Published before = next.published;
     Increment last = publication.last();
-    boolean wholeResync = last.request() != 0 && site.warehouse.request(last.request()).isWhole();
+    boolean wholeResync = isWholeResync(last);
     if (wholeResync) {
       next.marksMoved = false;
     }
