@@ -1,8 +1,11 @@
 package io.tidemark.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** What PostgreSQL has counted of a job's reads. The pipeline needs new sessions. */
 public final class RowsRead {
@@ -17,6 +20,18 @@ public final class RowsRead {
   /** Stops the job, and gives the rows read of each table whose name is LIKE the pattern. */
   public static List<Long> of(TestPipeline pipeline, Db database, String pattern) {
     awaitCounts(pipeline, database);
+    // The counts can arrive after their session has gone, and zeros would pass any upper bound.
+    AtomicReference<List<Long>> last = new AtomicReference<>(List.of());
+    return await()
+        .pollInterval(Duration.ofMillis(300))
+        .atMost(Duration.ofMinutes(1))
+        .pollInSameThread()
+        .until(
+            () -> counts(database, pattern),
+            now -> now.equals(last.getAndSet(now)) && now.stream().anyMatch(rows -> rows > 0));
+  }
+
+  private static List<Long> counts(Db database, String pattern) {
     return database
         .rows(
             """
