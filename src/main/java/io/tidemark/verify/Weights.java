@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * <p>Each key gets a weight of about 30 bits from a hash, and each measure after the first gets a
  * factor of that size. A bucket's sum is that of weight times factor times measure. That is linear,
  * so the rows need not be netted first. The hash and the factors are drawn anew for each
- * comparison, and a difference leaves a sum unchanged about once in a billion.
+ * comparison, and a difference leaves a sum unchanged a few times in a billion.
  *
  * @param keys the types of the keys in the fact's definition
  * @param decimals the most that any measure has
@@ -33,8 +33,14 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
 
   private static final int BITS = 31;
 
-  /** Rounds of mixing, so that regular keys such as 1, 2, 3 do not get regular weights. */
-  private static final int FINAL_ROUNDS = 2;
+  /**
+   * Rounds of mixing. Without them the hash is linear, and the four weights cancel when two keys
+   * trade a column's values. That survives each round about once in 5,000.
+   */
+  private static final int FINAL_ROUNDS = 3;
+
+  /** Flipping every second bit disturbs the most carries. A random mask disturbs far fewer. */
+  private static final String MASK = Integer.toString(0x15555555);
 
   /** The kinds of keys that every server turns into the same numbers. */
   private static final Set<Kind> ARITHMETIC =
@@ -86,10 +92,7 @@ public record Weights(long seed, List<ValueType> keys, int decimals) {
       }
     }
     for (int i = 0; i < FINAL_ROUNDS; i++) {
-      weight =
-          "(%s * %s %% %s)"
-              .formatted(
-                  server.exclusiveOr(weight, constant.get().toString()), constant.get(), prime);
+      weight = server.exclusiveOr("(%s * %s %% %s)".formatted(weight, constant.get(), prime), MASK);
     }
 
     String number = server.exactNumber(decimals).orElseThrow();

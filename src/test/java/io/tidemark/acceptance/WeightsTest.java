@@ -1,5 +1,6 @@
 package io.tidemark.acceptance;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -11,7 +12,10 @@ import io.tidemark.testing.Seeds;
 import io.tidemark.verify.Weights;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -64,6 +68,37 @@ class WeightsTest {
           .isPresent()) {
         assertThat(weigh(source, weights, type, all)).isEqualTo(weighed);
       }
+    }
+  }
+
+  /**
+   * If two orders trade their salespeople, four weights cancel under a hash that is nearly linear.
+   * This tries 90,000 such trades.
+   */
+  @Test
+  void noTradeBetweenTwoKeysLeavesTheSumUnchanged() {
+    try (Database warehouse = site.openWarehouse()) {
+      List<Weights.Value> keys =
+          Stream.of("k0", "k1").map(key -> new Weights.Value(key, ValueType.INT)).toList();
+      Weights weights = new Weights(Seeds.seed(), List.of(ValueType.INT, ValueType.INT), 0);
+      String numbers =
+          IntStream.rangeClosed(1, 300).mapToObj(n -> "(" + n + ")").collect(joining(", "));
+      String query =
+          """
+          WITH numbers AS (SELECT n FROM (VALUES %s) v (n))
+          SELECT COUNT(*), SUM(CASE WHEN total = 0 THEN 1 ELSE 0 END) FROM (
+            SELECT SUM(%s) AS total FROM (
+              SELECT a.n AS a, b.n AS b, a.n + other * b.n AS k0, a.n + traded * 4 AS k1, m
+              FROM numbers a, numbers b,
+                   (VALUES (0, 0, 1), (0, 1, -1), (1, 1, 1), (1, 0, -1)) c (other, traded, m)) r
+            GROUP BY a, b) trades
+          """
+              .formatted(numbers, weights.weighed(warehouse.dialect(), keys, List.of("m")));
+
+      Optional<String> hidden =
+          warehouse.call(sql -> sql.first(query, row -> row.getInt(2) + " of " + row.getInt(1)));
+
+      assertThat(hidden).contains("0 of 90000");
     }
   }
 
