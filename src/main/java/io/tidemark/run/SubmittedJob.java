@@ -26,15 +26,14 @@ public record SubmittedJob(PipelineConfig pipeline, Submission submission, int p
   public @Nullable SessionPool newPool(int sources) {
     long share =
         (long) pipeline.tuning().warehouseConnections() * sources / pipeline.feeds().size();
-    // At least one for heartbeats and one for work. Several sources get a third, so that a slow one
-    // cannot block the others.
-    int least = sources > 1 ? 3 : 2;
+    // At least one for heartbeats and one for work. A slow source can hold two, for a publish and a
+    // compaction, so several sources need a fourth.
+    int least = sources > 1 ? 4 : 2;
     return pipeline.hasSources() ? new SessionPool((int) Math.max(least, share)) : null;
   }
 
   /**
-   * With {@code sources}, each lane has one worker, so that no source holds more than one
-   * connection for long.
+   * With {@code sources}, each lane has one worker, so that it borrows one connection at a time.
    */
   int workersPerLane() {
     return pipeline.hasSources() ? 1 : parallelism + 1;

@@ -186,6 +186,24 @@ class IsolationTest {
 
   /** As when {@code init} edits a fact while the job is frozen: its heartbeat then goes on. */
   @Test
+  void sourcesLoadAndPublishThroughFewerConnectionsThanTheyAre() {
+    String[] all = {"north", "south", "east", "west", "far"};
+    regions.add("east", "west", "far");
+    pipeline.tune("warehouse-connections", "4").init().start();
+
+    regions.assertMatch(all);
+    regions.change(all);
+    regions.assertMatch(all);
+
+    // The pool keeps a session for a minute after its last use, so this is the most that it needed.
+    assertThat(
+            pipeline.warehouse.count(
+                "pg_stat_activity WHERE datname = current_database() AND application_name ="
+                    + " 'tidemark'"))
+        .isBetween(1L, 4L);
+  }
+
+  @Test
   void aRunThatIsFencedOffWhileItWaitsToLoadIsReplaced() throws Exception {
     pipeline.tune("loads-at-once", "1").tune("lock-timeout", "5min").init();
 
