@@ -3,13 +3,17 @@ package io.tidemark.source.cdc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.flink.Jobs;
+import io.tidemark.model.ErrorCode;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.testing.Gate;
 import io.tidemark.testing.Leftovers;
 import io.tidemark.testing.Sales;
 import io.tidemark.testing.TestPipeline;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -61,6 +65,25 @@ class InitialLoadTest {
     }
 
     Sales.assertTotalsMatch(pipeline);
+  }
+
+  @Test
+  void aLoadThatCannotSpillEndsTheJobAndWritesNothing(@TempDir Path folder) {
+    pipeline.source.execute(Sales.insertMany(1, 5_000, 5_000));
+    pipeline.tune("slice-rows", "1000").init().awaitCaptured();
+
+    String usual = System.setProperty("java.io.tmpdir", folder.resolve("gone").toString());
+    TidemarkException failure;
+    try {
+      failure = pipeline.start().awaitFailure();
+    } finally {
+      System.setProperty("java.io.tmpdir", usual);
+    }
+
+    assertThat(failure.code()).isEqualTo(ErrorCode.CHECK_FAILED);
+    assertThat(failure).hasMessageContainingAll("gone", "Make room there");
+    assertThat(pipeline.warehouse.count(Sales.FACT_TABLE)).isZero();
+    Sales.assertTotalsMatch(pipeline.start());
   }
 
   private static String changesAround(int id) {
