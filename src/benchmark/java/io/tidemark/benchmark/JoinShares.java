@@ -8,6 +8,7 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /** Following a share of a join's orders, in turns with running its query again. */
 final class JoinShares {
@@ -16,7 +17,9 @@ final class JoinShares {
   /** A long pause between polls would be all that the smallest change measures. */
   private static final String TUNING = "tuning: {publish: when-staged, poll-interval: 5ms}\n";
 
-  private static final int WARM_UP = 40;
+  private static final List<Double> WARM_UP =
+      IntStream.range(0, 40).mapToObj(i -> i % 20 == 0 ? 1 : 0.1).toList();
+
   private static final int MEASURED = 5;
 
   private final Sandbox sandbox;
@@ -46,8 +49,8 @@ final class JoinShares {
     try (Pipeline pipeline = new Pipeline(sandbox, orders.source(), facts + TUNING)) {
       pipeline.start(Pipeline.WHEN_STAGED);
       pipeline.awaitPublished();
-      for (int i = 0; i < WARM_UP; i++) {
-        follow(pipeline, i % 20 == 0 ? 1 : 0.1);
+      for (double percent : WARM_UP) {
+        follow(pipeline, percent);
       }
       for (double percent : PERCENTS) {
         Samples visible = new Samples();
@@ -96,11 +99,13 @@ final class JoinShares {
     Process job = FlinkSqlJoin.start(source);
     try {
       JoinedOrders.firstSeen(source, hasQuantity(0), 500);
+      for (double percent : WARM_UP) {
+        followInFlinkSql(percent);
+      }
       for (double percent : PERCENTS) {
         Samples visible = new Samples();
         for (int i = 0; i < MEASURED; i++) {
-          long lines = 4 * Math.round(orders.orders() * percent / 100);
-          visible.add(orders.millisUntilVisible(percent, turn++, source, hasQuantity(lines), 20));
+          visible.add(followInFlinkSql(percent));
           TimeUnit.MILLISECONDS.sleep(500);
         }
         report.add(percent + "% of the orders: Flink SQL, captured to visible, ms", visible);
@@ -112,6 +117,11 @@ final class JoinShares {
     } finally {
       job.destroyForcibly().waitFor();
     }
+  }
+
+  private double followInFlinkSql(double percent) throws Exception {
+    long lines = 4 * Math.round(orders.orders() * percent / 100);
+    return orders.millisUntilVisible(percent, turn++, orders.source(), hasQuantity(lines), 20);
   }
 
   /** Its upserts are no transaction, so they count as visible once the grand total is right. */

@@ -29,7 +29,7 @@ final class ManyFacts {
   private final JoinedOrders orders;
   private final Report report;
 
-  /** Milliseconds in the source's statements. */
+  /** Milliseconds in the source's statements, beyond those of a start with nothing to read. */
   private record Cost(double load, double changes) {}
 
   ManyFacts(Sandbox sandbox, int orders, Report report) {
@@ -68,11 +68,13 @@ final class ManyFacts {
             .collect(joining("", "facts:\n", "tuning: {poll-interval: 1s}\n"));
     try (Pipeline pipeline = new Pipeline(sandbox, orders.source(), facts)) {
       double load = busyDuringRun(pipeline);
+      double start = busyDuringRun(pipeline);
       for (int turn = 0; turn < 3; turn++) {
         orders.change(10, turn);
       }
       orders.source().execute("VACUUM ANALYZE");
-      Cost cost = new Cost(load, busyDuringRun(pipeline));
+      Cost cost = new Cost(load - start, busyDuringRun(pipeline) - start);
+      report.add(label + ": the source's time for a start, ms", start);
       report.add(label + ": the source's time for the load, ms", cost.load);
       report.add(label + ": the source's time for changes, ms", cost.changes);
       report.add(

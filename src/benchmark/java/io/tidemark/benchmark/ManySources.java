@@ -74,8 +74,14 @@ final class ManySources {
       sources.values().forEach(source -> source.execute("CALL sys.sp_cdc_start_job()"));
       Instant launched = Instant.now();
       pipeline.start(parallelism);
+      Samples connections = new Samples();
       pipeline.awaitOfSeveral(
-          "load", () -> pipeline.warehouse.count("tidemark.Fact WHERE State = 'LIVE'") == count);
+          "load",
+          () -> {
+            connections.add(pipeline.warehouse.count(JOB_CONNECTIONS + "= current_database()"));
+            return pipeline.warehouse.count("tidemark.Fact WHERE State = 'LIVE'") == count;
+          });
+      report.add(label + "connections to the warehouse during loads", connections.percentile(100));
       report.add(label + "start-up and loads, s", Samples.seconds(launched, Instant.now()));
 
       sources.values().forEach(source -> source.execute("CALL sys.sp_cdc_stop_job()"));
