@@ -98,25 +98,30 @@ public final class Benchmark implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Files.createDirectories(output);
+    for (Scenario scenario : scenarios) {
+      Path json = output.resolve(scenario.name().toLowerCase(Locale.ROOT) + ".json");
+      new ObjectMapper()
+          .writerWithDefaultPrettyPrinter()
+          .writeValue(json.toFile(), measure(scenario).figures());
+      System.out.println("Written to " + json + "\n");
+    }
+    return 0;
+  }
+
+  /** On a server of its own, since another scenario's capture jobs would decode or keep its log. */
+  private Report measure(Scenario scenario) throws Exception {
     Path data = directory == null ? Scratch.directory() : directory;
     try (Sandbox sandbox =
         Sandbox.start(TestLogin.sandboxIn(data).withSetting("max_wal_size", "8GB"))) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(sandbox)));
-      for (Scenario scenario : scenarios) {
-        Report report = new Report();
-        run(scenario, sandbox, report);
-        Path json = output.resolve(scenario.name().toLowerCase(Locale.ROOT) + ".json");
-        new ObjectMapper()
-            .writerWithDefaultPrettyPrinter()
-            .writeValue(json.toFile(), report.figures());
-        System.out.println("Written to " + json + "\n");
-      }
+      Report report = new Report();
+      run(scenario, sandbox, report);
+      return report;
     } finally {
       if (directory == null) {
         Scratch.delete(data);
       }
     }
-    return 0;
   }
 
   private static void stop(Sandbox sandbox) {

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What a job costs, and how fresh it is, while each of its sources commits once a second. Each
@@ -74,14 +75,15 @@ final class ManySources {
       sources.values().forEach(source -> source.execute("CALL sys.sp_cdc_start_job()"));
       Instant launched = Instant.now();
       pipeline.start(parallelism);
-      Samples connections = new Samples();
+      AtomicLong connections = new AtomicLong();
       pipeline.awaitOfSeveral(
           "load",
           () -> {
-            connections.add(pipeline.warehouse.count(JOB_CONNECTIONS + "= current_database()"));
+            connections.accumulateAndGet(
+                pipeline.warehouse.count(JOB_CONNECTIONS + "= current_database()"), Math::max);
             return pipeline.warehouse.count("tidemark.Fact WHERE State = 'LIVE'") == count;
           });
-      report.add(label + "connections to the warehouse during loads", connections.percentile(100));
+      report.add(label + "connections to the warehouse during loads", connections.get());
       report.add(label + "start-up and loads, s", Samples.seconds(launched, Instant.now()));
 
       sources.values().forEach(source -> source.execute("CALL sys.sp_cdc_stop_job()"));

@@ -11,8 +11,8 @@ import java.util.TreeSet;
 import picocli.CommandLine.Option;
 
 /**
- * The options and the sandbox of the scenario {@code sources}. It has a server of its own, since
- * its limits and its many capture jobs would change the other scenarios' figures.
+ * The options and the sandbox of the scenario {@code sources}. Its server needs higher limits,
+ * because it holds all the sources as well as the warehouse.
  */
 final class SourcesScenario {
   /** For the job, capture and the writer, with room to spare. */
