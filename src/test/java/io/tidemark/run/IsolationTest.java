@@ -184,7 +184,6 @@ class IsolationTest {
     regions.assertMatch("north", "south", "east", "west");
   }
 
-  /** As when {@code init} edits a fact while the job is frozen: its heartbeat then goes on. */
   @Test
   void sourcesLoadAndPublishThroughFewerConnectionsThanTheyAre() {
     String[] all = {"north", "south", "east", "west", "far"};
@@ -203,6 +202,7 @@ class IsolationTest {
         .isBetween(1L, 4L);
   }
 
+  /** As when {@code init} edits a fact while the job is frozen: its heartbeat then goes on. */
   @Test
   void aRunThatIsFencedOffWhileItWaitsToLoadIsReplaced() throws Exception {
     pipeline.tune("loads-at-once", "1").tune("lock-timeout", "5min").init();
